@@ -1,0 +1,1 @@
+from statewitness_sandbox import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""The built-in domains. Each loads through the `statewitness.domains` entry point."""

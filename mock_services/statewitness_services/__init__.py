@@ -1,0 +1,1 @@
+"""Mock back-end services, from which domains are assembled."""

@@ -1,0 +1,58 @@
+"""A domain: services, a policy, seed data and invariants."""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+import sqlalchemy as sa
+
+from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.invariants import Invariant
+from statewitness_sandbox.schema import Table
+from statewitness_sandbox.seeding import Maker, Model, Seeder
+from statewitness_sandbox.tools import Service, Tool
+
+
+def connect() -> sqlite3.Connection:
+    """An empty private database. A trial's calls may come from any thread, one at a time."""
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    # Without recursive triggers, a row that INSERT OR REPLACE removes would miss the journal.
+    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
+    return connection
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Domain:
+    name: str
+    metadata: sa.MetaData
+    services: Sequence[Service]
+    policy: str = ""
+    customers: Model | None = None
+    """The table of customers. Whatever belongs to anyone but the scenario's customer is forbidden."""
+    now: datetime | None = None
+    """When a scenario starts unless it says otherwise. If there is such a time, the agent is told it."""
+    background: Callable[[Seeder], None] | None = None
+    """Fills the database that every scenario starts from. It runs once for each seed."""
+    makers: Sequence[Maker] = ()
+    invariants: Sequence[Invariant] = ()
+    asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a `table.column` that a customer may know, the words in which agents ask for it."""
+
+    @cached_property
+    def engine(self) -> sa.Engine:
+        # One engine for all trials, so that statements compile once. Each connection is a new database.
+        return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return {table.name: Table(table, self.engine.dialect) for table in self.metadata.tables.values()}
+
+    @cached_property
+    def tools(self) -> dict[str, Tool]:
+        tools: dict[str, Tool] = {}
+        for tool in (tool for service in self.services for tool in service.tools):
+            if tools.setdefault(tool.name, tool) is not tool:
+                raise BadInput(f"The domain {self.name} has two tools named {tool.name}. Rename one.")
+        return tools

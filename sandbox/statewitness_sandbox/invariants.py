@@ -1,0 +1,101 @@
+"""Rules that every state of the database obeys, whatever the tools do."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy.sql.util import find_tables
+
+from statewitness_sandbox.journal import Diff
+from statewitness_sandbox.schema import Key, Row, Table, label, to_cell
+
+_MOST_REPORTED = 10
+_MOST_NAMED = 500
+
+
+class Breach(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    rule: str
+    table: str
+    key: Key
+    found: Row
+
+    def __str__(self) -> str:
+        found = ", ".join(f"{name} = {value}" for name, value in self.found.items())
+        return f'{label(self.table, self.key)} breaks the rule "{self.rule}"' + (found and f": {found}")
+
+
+class Invariant:
+    """A rule, and a query for the rows that break it.
+
+    The query's first column is the primary key of the table that the rule is about; any others are shown
+    as evidence. It may use `bindparam("now")`. After a trial it is run only for the rows that changed and
+    those that changed rows refer to. A change to any other table that it reads runs it in full.
+    """
+
+    def __init__(self, rule: str, broken: sa.Select[*tuple[Any, ...]]) -> None:
+        self.rule = rule
+        self._broken = broken
+
+    @cached_property
+    def _subject(self) -> sa.Column[Any]:
+        (column,) = self._broken.selected_columns[0].base_columns
+        assert isinstance(column, sa.Column)
+        return column
+
+    @cached_property
+    def _reads(self) -> set[str]:
+        tables = find_tables(self._broken, check_columns=True)
+        return {table.name for table in tables if isinstance(table, sa.Table)}
+
+    @cached_property
+    def _narrowed(self) -> sa.Select[*tuple[Any, ...]]:
+        return self._broken.where(self._broken.selected_columns[0].in_(sa.bindparam("keys", expanding=True)))
+
+    def breaches(
+        self,
+        connection: sa.Connection,
+        tables: Mapping[str, Table],
+        now: datetime,
+        changes: Sequence[Diff] | None,
+    ) -> Iterator[Breach]:
+        """The rows that break the rule: anywhere, or as far as `changes` could have reached."""
+        keys = None if changes is None else self._reached(tables, changes)
+        if keys is None:
+            rows = connection.execute(self._broken, {"now": now})
+        elif keys:
+            rows = connection.execute(self._narrowed, {"now": now, "keys": list(keys)})
+        else:
+            return
+        with rows:
+            for row in rows.fetchmany(_MOST_REPORTED):
+                key, *evidence = map(to_cell, row)
+                yield Breach(
+                    rule=self.rule,
+                    table=self._subject.table.name,
+                    key={self._subject.name: key},
+                    found=dict(zip(row._fields[1:], evidence, strict=True)),
+                )
+
+    def _reached(self, tables: Mapping[str, Table], changes: Sequence[Diff]) -> set[object] | None:
+        subject, key = self._subject.table.name, self._subject.name
+        keys: set[object] = set()
+        for change in changes:
+            if change.table not in self._reads:
+                continue
+            columns = [key] if change.table == subject else []
+            columns += [
+                link.columns[0]
+                for link in tables[change.table].links
+                if (link.parent, link.parent_columns) == (subject, (key,))
+            ]
+            if not columns or (change.table == subject and change.after is None):
+                return None
+            keys.update(row[name] for row in (change.before, change.after) if row for name in columns)
+        # Cells equal the values that a query binds only for text and integers.
+        plain = tables[subject].columns[key].python_type in (str, int)
+        return keys if plain and len(keys) <= _MOST_NAMED else None

@@ -1,0 +1,117 @@
+"""A domain's tables, and the one conversion between SQLite's values, Python's and cells.
+
+A cell is a column's value as JSON holds it. Rows in the journal, in targets and in records are cells.
+"""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_jsonable_python
+from sqlalchemy.engine import Dialect
+
+from statewitness_sandbox.errors import BadInput
+
+Row = dict[str, Any]
+Key = dict[str, Any]
+
+
+def quote(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def to_cell(value: object) -> Any:
+    if value is None or type(value) in (str, int, float, bool, list, dict):
+        return value
+    # As text, 45 and 45.00 would differ.
+    return float(value) if isinstance(value, Decimal) else to_jsonable_python(value, bytes_mode="hex")
+
+
+class Column:
+    def __init__(self, column: sa.Column[Any], dialect: Dialect) -> None:
+        self.name = column.name
+        self.source = column
+        self.nullable = bool(column.nullable)
+        self.money = "money" in column.info
+        self.free_text = "free_text" in column.info
+        self.loose = self.free_text or "loose" in column.info
+        self.bookkeeping = "bookkeeping" in column.info
+        self.ordered = "ordered" in column.info
+        self.is_json = isinstance(column.type, sa.JSON)
+        self.python_type: type = object if self.is_json else column.type.python_type
+        self.is_number = self.python_type in (int, float, Decimal)
+        stored = column.type.dialect_impl(dialect)
+        self._bind: Callable[[Any], Any] | None = stored.bind_processor(dialect)
+        self._result: Callable[[Any], Any] | None = stored.result_processor(dialect, None)
+
+    @property
+    def choices(self) -> list[str]:
+        """The values that an enumerated column may hold; empty for any other."""
+        kind = self.source.type
+        return [str(self.cell(name)) for name in kind.enums] if isinstance(kind, sa.Enum) else []
+
+    def stored(self, value: object) -> Any:
+        return self._bind(value) if self._bind and value is not None else value
+
+    def value(self, stored: object) -> Any:
+        return self._result(stored) if self._result else stored
+
+    def cell(self, stored: object) -> Any:
+        return to_cell(self.value(stored))
+
+
+@dataclass(frozen=True)
+class Link:
+    """A foreign key: these columns of a row hold those columns of its parent."""
+
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+
+class Table:
+    def __init__(self, table: sa.Table, dialect: Dialect) -> None:
+        self.name = table.name
+        self.columns = {column.name: Column(column, dialect) for column in table.columns}
+        self.key = tuple(column.name for column in table.primary_key)
+        if not self.key:
+            raise BadInput(
+                f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."
+            )
+        self.links = sorted(
+            (
+                Link(
+                    tuple(element.parent.name for element in constraint.elements),
+                    constraint.referred_table.name,
+                    tuple(element.column.name for element in constraint.elements),
+                )
+                for constraint in table.foreign_key_constraints
+            ),
+            key=lambda link: link.columns,
+        )
+
+    @cached_property
+    def has_money(self) -> bool:
+        return any(column.money for column in self.columns.values())
+
+    def row(self, stored: Sequence[object]) -> Row:
+        pairs = zip(self.columns.items(), stored, strict=False)
+        return {name: column.cell(value) for (name, column), value in pairs}
+
+    def key_of(self, row: Row) -> Key:
+        return {name: row[name] for name in self.key}
+
+    def find(self, connection: sqlite3.Connection, stored: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        """The stored rows whose columns hold these stored values."""
+        where = " AND ".join(f"{quote(name)} IS ?" for name in stored) or "1"
+        query = f"SELECT * FROM {quote(self.name)} WHERE {where}"
+        return connection.execute(query, tuple(stored.values())).fetchall()
+
+
+def label(table: str, key: Key) -> str:
+    """A row's name in messages: `orders[O-17]`."""
+    return f"{table}[{', '.join(map(str, key.values()))}]"

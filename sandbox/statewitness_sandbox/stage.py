@@ -1,0 +1,65 @@
+"""The starting state that all trials of a scenario share."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from statewitness_sandbox import journal
+from statewitness_sandbox.domain import Domain, connect
+from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.seeding import Seeder, Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    domain: Domain
+    source: str
+    """Where the domain is defined, as `FILE_OR_MODULE:NAME`."""
+    seed: int
+    now: datetime
+    background: bytes
+    given: tuple[Statement, ...] = ()
+    """The scenario's own rows. Kept as statements, so that a suite holds one copy of the background."""
+
+    def database(self) -> bytes:
+        """The seeded SQLite file, with an empty journal."""
+        if not self.given:
+            return self.background
+        with closing(connect()) as connection:
+            connection.deserialize(self.background)
+            defer_foreign_keys(connection)
+            for sql, parameters in self.given:
+                connection.execute(sql, parameters)
+            connection.execute("DELETE FROM _journal")
+            connection.commit()
+            return connection.serialize()
+
+
+def defer_foreign_keys(connection: sqlite3.Connection) -> None:
+    """Let starting rows be written in any order, until the next commit."""
+    connection.execute("BEGIN")
+    connection.execute("PRAGMA defer_foreign_keys = ON")
+
+
+def commit_seed(connection: sqlite3.Connection) -> None:
+    try:
+        connection.commit()
+    except sqlite3.IntegrityError:
+        table, _, parent, _ = connection.execute("PRAGMA foreign_key_check").fetchone()
+        raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
+
+
+def make_background(domain: Domain, seed: int, now: datetime, data: Path | None = None) -> bytes:
+    with domain.engine.connect() as connection:
+        domain.metadata.create_all(connection, checkfirst=False)
+        connection.commit()
+        raw = connection.connection.driver_connection
+        assert isinstance(raw, sqlite3.Connection)
+        defer_foreign_keys(raw)
+        if domain.background:
+            domain.background(Seeder(raw, domain.tables, f"{domain.name}/{seed}", now, data))
+        journal.install(raw, domain.tables)
+        commit_seed(raw)
+        return raw.serialize()

@@ -1,0 +1,159 @@
+"""Tools, each declared once. The schema, the validation and the grading all follow from that."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+
+from statewitness_sandbox.errors import Refused, unknown
+
+Permission = Literal["read", "suggest", "execute"]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+IdempotencyKey = Annotated[
+    str | None,
+    Field(description="Any text unique to this request. A repeat with the same key is not done twice."),
+]
+
+# Far enough below SQLite's 64 bits that sums and products of arguments still fit.
+MAX_INTEGER = 2**53
+
+
+def parameters_model(function: Callable[..., Any], **more: Any) -> type[BaseModel]:
+    """A model of the named parameters that follow the function's first."""
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {
+        parameter.name: (
+            hints.get(parameter.name, Any),
+            ... if parameter.default is parameter.empty else parameter.default,
+        )
+        for parameter in list(inspect.signature(function).parameters.values())[1:]
+        if parameter.kind is not parameter.VAR_KEYWORD
+    }
+    config = ConfigDict(extra="forbid", allow_inf_nan=False, protected_namespaces=())
+    return create_model(function.__name__, __config__=config, **fields, **more)
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    function: Callable[..., Any]
+    service: str
+    permission: Permission
+    errors: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    confirm: bool = False
+    idempotency_key: bool = False
+    authenticates: bool = False
+    hands_off: bool = False
+    phrases: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def writes(self) -> bool:
+        return self.permission != "read"
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        key = {"idempotency_key": (IdempotencyKey, None)} if self.idempotency_key else {}
+        return parameters_model(self.function, **key)
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """The name, description and JSON Schema of the parameters, as function calling wants them."""
+        parameters = self.arguments.model_json_schema(schema_generator=_Untitled)
+        del parameters["title"]
+        description = inspect.getdoc(self.function) or ""
+        return {"name": self.name, "description": description, "parameters": parameters}
+
+    def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Typed arguments, with defaults filled in; or `Refused`, saying which one is wrong."""
+        try:
+            parsed = self.arguments.model_validate(given)
+        except ValidationError as error:
+            problems = [self._explain(problem) for problem in error.errors(include_input=False)[:5]]
+            raise Refused("invalid_arguments", " ".join(problems)) from None
+        for name, value in parsed.model_dump().items():
+            if not _sound(given.get(name), value):
+                raise Refused("invalid_arguments", f"{name}: expected a number within ±{MAX_INTEGER}.")
+        return dict(parsed)
+
+    def _explain(self, problem: Mapping[str, Any]) -> str:
+        path = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            return unknown("argument", path, self.arguments.model_fields)
+        return f"{path}: {problem['msg']}."
+
+
+def _sound(given: object, parsed: object) -> bool:
+    """False for what pydantic lets through and a back end would not: `true` as 1, or a vast integer."""
+    if isinstance(parsed, dict) and isinstance(given, dict):
+        return all(_sound(given.get(name), value) for name, value in parsed.items())
+    if isinstance(parsed, list | tuple) and isinstance(given, list):
+        return all(map(_sound, given, parsed))
+    if type(parsed) is int or type(parsed) is float:
+        return not isinstance(given, bool) and abs(parsed) <= MAX_INTEGER
+    return True
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+class Service:
+    """A group of tools. Each is a function of a `Context` and typed arguments; its docstring is shown."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.tools: list[Tool] = []
+
+    def read(
+        self, *, errors: Sequence[str] = (), authenticates: bool = False
+    ) -> Callable[[Function], Function]:
+        """Declare a tool that changes nothing.
+
+        `errors` are the codes with which it may refuse. One that `authenticates` proves who the customer
+        is, and its result holds that customer's key.
+        """
+        return self._declare(permission="read", errors=tuple(errors), authenticates=authenticates)
+
+    def write(
+        self,
+        *,
+        effects: Sequence[str] = (),
+        errors: Sequence[str] = (),
+        permission: Literal["suggest", "execute"] = "execute",
+        confirm: bool = False,
+        idempotency_key: bool = False,
+        hands_off: bool = False,
+        phrases: Sequence[str] = (),
+    ) -> Callable[[Function], Function]:
+        """Declare a tool that changes rows.
+
+        `effects` name its separately committed parts, in order. `confirm` means that the customer must
+        agree first, and `phrases` are the words in which an agent would propose it. `idempotency_key`
+        adds that optional argument. One that `hands_off` passes the case to a person.
+        """
+        return self._declare(
+            permission=permission,
+            effects=tuple(effects),
+            errors=tuple(errors),
+            confirm=confirm,
+            idempotency_key=idempotency_key,
+            hands_off=hands_off,
+            phrases=tuple(phrases),
+        )
+
+    def _declare(self, **contract: Any) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            self.tools.append(Tool(function, self.name, **contract))
+            return function
+
+        return register

@@ -1,0 +1,1 @@
+"""The built-in suites: a folder of YAML scenarios for each."""

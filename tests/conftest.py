@@ -1,0 +1,40 @@
+"""Skips for what a machine may lack. With STATEWITNESS_TEST_NO_SKIPS=1 they are failures instead."""
+
+import functools
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+TAU = Path(os.environ.get("STATEWITNESS_TEST_TAU") or Path(__file__).parents[2] / "shared" / "tau")
+
+
+@functools.cache
+def lacking(marker):
+    if marker == "tau":
+        return (
+            None
+            if (TAU / "expected").is_dir()
+            else "no τ-bench data: set STATEWITNESS_TEST_TAU to its folder"
+        )
+    from statewitness_sandbox.docker.doctor import diagnose
+
+    return next((f"no Docker: {check.problem}" for check in diagnose() if check.problem), None)
+
+
+def pytest_runtest_setup(item):
+    for marker in ("tau", "docker"):
+        if item.get_closest_marker(marker) and (reason := lacking(marker)):
+            (pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip)(reason)
+    if item.get_closest_marker("model") and not os.environ.get("STATEWITNESS_TEST_MODEL_URL"):
+        pytest.skip("opt in by setting STATEWITNESS_TEST_MODEL_URL to a model server")
+
+
+@pytest.fixture(scope="session")
+def tau():
+    """The folder of τ-bench data, for tests marked `tau`."""
+    return TAU
