@@ -1,0 +1,96 @@
+"""The files that make up a user's code, found by reading its imports and running none of it."""
+
+import ast
+import importlib.util
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from statewitness_sandbox.errors import BadInput
+
+Module = tuple[str, ...]
+Found = Iterator[tuple[str, Path]]
+
+_INSTALLED = {"site-packages", "dist-packages"}
+
+
+def source_files(source: str) -> dict[str, Path]:
+    """The file of `FILE_OR_MODULE[:NAME]` and the local ones that it imports, by name under the import root.
+
+    Local means in its top-level package, or else in its folder unless that holds installed packages.
+    Imports made by `importlib`, and data files, are not found.
+    """
+    place, _, name = source.rpartition(":")
+    if not (place and name.isidentifier()):
+        place = source
+    return _of_file(Path(place).resolve()) if place.endswith(".py") else _of_module(place)
+
+
+def _of_file(path: Path) -> dict[str, Path]:
+    if not path.is_file():
+        raise BadInput(f"There is no file {path}.")
+    return _follow({path.name: path}, partial(_in_folders, [path.parent]))
+
+
+def _of_module(name: str) -> dict[str, Path]:
+    module = tuple(name.split("."))
+    # Only the top-level name is looked up: finding a dotted one would import its parents.
+    spec = importlib.util.find_spec(module[0]) if module[0] else None
+    if spec and spec.submodule_search_locations is not None:
+        find = partial(_in_package, module[0], [Path(folder) for folder in spec.submodule_search_locations])
+        files = dict(find(module))
+        if files.keys() & {"/".join(module) + ending for ending in (".py", "/__init__.py")}:
+            return _follow(files, find)
+    elif spec and spec.origin and spec.origin.endswith(".py") and len(module) == 1:
+        path = Path(spec.origin)
+        return {path.name: path} if path.parent.name in _INSTALLED else _of_file(path)
+    raise BadInput(f"The module {name} has no Python source file here. Install it, or give its path.")
+
+
+def _follow(start: dict[str, Path], find: Callable[[Module], Found]) -> dict[str, Path]:
+    files, unread = dict(start), list(start)
+    while unread:
+        importer = unread.pop()
+        for module in _imports(files[importer], PurePosixPath(importer).parent.parts):
+            for name, path in find(module):
+                if name not in files:
+                    files[name] = path
+                    unread.append(name)
+    return dict(sorted(files.items()))
+
+
+def _imports(path: Path, package: Module) -> Iterator[Module]:
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):
+        return  # Python reports it, with its line, if the file is ever imported.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(package):
+            parent = package[: len(package) - node.level + 1] if node.level else ()
+            module = (*parent, *(node.module.split(".") if node.module else ()))
+            # Any of the names may be a submodule.
+            yield from ((*module, alias.name) for alias in node.names)
+
+
+def _in_package(package: str, folders: Sequence[Path], module: Module) -> Found:
+    if module[0] != package:
+        return
+    for folder in folders:
+        if (folder / "__init__.py").is_file():
+            yield f"{package}/__init__.py", folder / "__init__.py"
+    for name, path in _in_folders(folders, module[1:]):
+        yield f"{package}/{name}", path
+
+
+def _in_folders(folders: Sequence[Path], module: Module) -> Found:
+    """The files that importing `module` runs: each package on the way, then the module."""
+    for folder in folders:
+        for depth in range(1, len(module) + 1):
+            stem = "/".join(module[:depth])
+            if (folder / stem / "__init__.py").is_file():
+                yield f"{stem}/__init__.py", folder / stem / "__init__.py"
+            elif (folder / f"{stem}.py").is_file():
+                yield f"{stem}.py", folder / f"{stem}.py"
+                break
