@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.invariants import Invariant
 from statewitness_sandbox.schema import Table
-from statewitness_sandbox.seeding import Maker, Model, Seeder
+from statewitness_sandbox.seeding import Maker, Model, Seeder, Values
 from statewitness_sandbox.tools import Service, Tool
 
 
@@ -39,6 +39,8 @@ class Domain:
     invariants: Sequence[Invariant] = ()
     asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a `table.column` that a customer may know, the words in which agents ask for it."""
+    known_as: Mapping[str, Callable[[Seeder, Values], Sequence[str]]] = field(default_factory=dict)
+    """For a table, what else than its key people call a row: an order by its products, say."""
 
     @cached_property
     def engine(self) -> sa.Engine:
