@@ -1,0 +1,25 @@
+"""The shape of the tools' results.
+
+A write answers with what it set out to do, and does not read it back: as with real services, only a
+later read shows that an effect was lost.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from statewitness_sandbox import Context
+
+Answer = dict[str, Any]
+
+
+def answer(ctx: Context, **content: object) -> Answer:
+    """A result, stamped with its time so that a stale one can be told from a fresh one."""
+    return {**content, "as_of": ctx.now}
+
+
+def view(row: object, *names: str) -> Answer:
+    return {name: getattr(row, name) for name in names}
+
+
+def views(rows: Iterable[object], *names: str) -> list[Answer]:
+    return [view(row, *names) for row in rows]
