@@ -1,0 +1,1 @@
+"""The Docker sandbox. Containers run `server` and `wire`; every other module is the host's."""

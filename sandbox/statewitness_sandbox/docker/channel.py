@@ -1,0 +1,70 @@
+"""Frames over a container's attached streams, each exchange within a deadline."""
+
+import socket
+import struct
+import time
+from contextlib import suppress
+from typing import Any
+
+from statewitness_sandbox.docker.wire import Frame, read_frame
+
+# The engine joins stdout and stderr into one stream, with this header before each piece.
+_PIECE = struct.Struct(">BxxxI")
+_STDOUT = 1
+_TAIL_BYTES = 4000
+
+
+class Channel:
+    """For one thread at a time, except `hang_up`. Raises `TimeoutError`, `EOFError` or another `OSError`."""
+
+    def __init__(self, attached: Any) -> None:
+        self._attached = attached
+        # The library gives a read-only wrapper for a plain socket, and the socket itself for TLS and SSH.
+        self._socket: socket.socket = getattr(attached, "_sock", attached)
+        self._stdout = bytearray()
+        self._stderr = b""
+        self._deadline = 0.0
+
+    @property
+    def stderr_tail(self) -> str:
+        return self._stderr.decode(errors="replace").strip()
+
+    def exchange(self, frame: Frame | None, seconds: float) -> Frame:
+        """Send the frame, if any, and wait for the next one back."""
+        self._deadline = time.monotonic() + seconds
+        if frame:
+            self._socket.settimeout(seconds)
+            self._socket.sendall(frame.pack())
+        return read_frame(self._read_stdout)
+
+    def hang_up(self) -> None:
+        """Close the container's stdin, and wake a thread that waits for an answer."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self._attached._response.close()
+        self._socket.close()
+
+    def _read_stdout(self, length: int) -> bytes:
+        while len(self._stdout) < length:
+            stream, size = _PIECE.unpack(self._receive(_PIECE.size))
+            if stream == _STDOUT:
+                self._stdout += self._receive(size)
+            else:
+                self._stderr = (self._stderr + self._receive(size))[-_TAIL_BYTES:]
+        data = bytes(self._stdout[:length])
+        del self._stdout[:length]
+        return data
+
+    def _receive(self, length: int) -> bytes:
+        data = b""
+        while len(data) < length:
+            # The time left, not a time for each read: a tool that prints for ever must run out too.
+            if (left := self._deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            self._socket.settimeout(left)
+            if not (piece := self._socket.recv(length - len(data))):
+                raise EOFError
+            data += piece
+        return data

@@ -1,0 +1,132 @@
+"""The sandbox that runs each scenario in a fresh container."""
+
+import itertools
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing
+
+from statewitness_sandbox.docker import owner, reaper
+from statewitness_sandbox.docker.base import fetch_base
+from statewitness_sandbox.docker.container import Container
+from statewitness_sandbox.docker.engine import ENGINE_SECONDS, client, connect
+from statewitness_sandbox.docker.image import Image, image_for
+from statewitness_sandbox.docker.trial import ContainedWorld
+from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.stage import Stage
+
+AHEAD = 3
+"""How many containers are started before a trial asks for them."""
+
+
+class Docker:
+    """`notify` is told when an image is pulled or built. `deadline` is the seconds that one call may take."""
+
+    def __init__(self, notify: Callable[[str], None] | None = None, *, deadline: float = 60) -> None:
+        self.run = owner.new_run()
+        """The value of the label `statewitness.run` on this sandbox's containers."""
+        self._notify = notify or (lambda _: None)
+        self._deadline = deadline
+        self._numbers = itertools.count(1)
+        self._starter = ThreadPoolExecutor(AHEAD, "statewitness-start")
+        self._remover = ThreadPoolExecutor(8, "statewitness-remove")
+        self._lock = threading.Lock()
+        self._closed = False
+        self._version: str | None = None
+        self._reaper: subprocess.Popen[bytes] | None = None
+        self._images: dict[str, Image] = {}
+        self._upcoming: dict[Stage, None] = {}
+        self._ahead: dict[Stage, Container] = {}
+        self._in_use: dict[Stage, Container] = {}
+        self._removals: list[Future[None]] = []
+
+    def prepare(self, stages: Sequence[Stage]) -> None:
+        if not stages:
+            return
+        with connect() as engine:
+            base = fetch_base(engine, self._notify)
+            sources = dict.fromkeys(stage.source for stage in stages if stage.source not in self._images)
+            images = {source: image_for(engine, base, source, self._notify) for source in sources}
+        with self._lock:
+            self._refuse_if_closed()
+            self._version = engine.api.api_version
+            self._images |= images
+            self._reaper = self._reaper or reaper.watch(f"{owner.LABEL}={self.run}")
+            self._upcoming |= {s: None for s in stages if s not in self._ahead and s not in self._in_use}
+            self._start_ahead()
+
+    def world(self, stage: Stage) -> AbstractContextManager[ContainedWorld]:
+        if stage.source not in self._images:
+            self.prepare([stage])
+        container = self._started(stage)
+        try:
+            return closing(ContainedWorld(container, next(self._numbers), stage))
+        except SandboxError:
+            if not container.lost:
+                raise
+        # It died while idle, or in another trial. This one has not begun, so nothing is lost.
+        return closing(ContainedWorld(self._started(stage), next(self._numbers), stage))
+
+    def release(self, stage: Stage) -> None:
+        with self._lock:
+            self._upcoming.pop(stage, None)
+            if container := self._take(stage):
+                self._discard(container)
+            self._start_ahead()
+
+    def close(self) -> None:
+        """Raises `SandboxError` if the engine did not remove a container."""
+        with self._lock:
+            self._closed = True
+            self._upcoming.clear()
+            for stage in [*self._in_use, *self._ahead]:
+                if container := self._take(stage):
+                    self._discard(container)
+        self._remover.shutdown()
+        self._starter.shutdown()
+        with self._lock:
+            removals, self._removals = self._removals, []
+            if self._reaper:
+                self._reaper.kill()
+                self._reaper.communicate()
+                self._reaper = None
+        if failures := [str(error) for removal in removals if (error := removal.exception())]:
+            raise SandboxError("\n".join([*failures, "When the engine is back, run: statewitness clean"]))
+
+    def _started(self, stage: Stage) -> Container:
+        with self._lock:
+            self._refuse_if_closed()
+            self._upcoming.pop(stage, None)
+            container = self._take(stage)
+            if container and container.lost:
+                self._discard(container)
+                container = None
+            container = self._in_use[stage] = container or self._new(stage)
+            self._start_ahead()
+        container.start()
+        return container
+
+    def _start_ahead(self) -> None:
+        while self._upcoming and len(self._ahead) < AHEAD:
+            stage = next(iter(self._upcoming))
+            del self._upcoming[stage]
+            self._ahead[stage] = self._new(stage)
+            # If this start fails, the stage's first trial tries again and reports the cause.
+            self._starter.submit(self._ahead[stage].start)
+
+    def _new(self, stage: Stage) -> Container:
+        # A client each, because a client's connection pools are evicted under many threads.
+        engine = client(ENGINE_SECONDS, self._version)
+        return Container(engine, self._images[stage.source], stage, self.run, self._deadline)
+
+    def _take(self, stage: Stage) -> Container | None:
+        return self._in_use.pop(stage, None) or self._ahead.pop(stage, None)
+
+    def _discard(self, container: Container) -> None:
+        self._removals = [removal for removal in self._removals if not removal.done() or removal.exception()]
+        self._removals.append(self._remover.submit(container.remove))
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise SandboxError("The sandbox is closed.")

@@ -1,0 +1,103 @@
+"""The program in a container: it keeps one scenario's worlds, and answers frames until its stdin closes."""
+
+import faulthandler
+import gc
+import os
+import select
+import sys
+import threading
+import traceback
+from functools import partial
+from typing import BinaryIO
+
+from sqlalchemy.orm import configure_mappers
+
+from statewitness_sandbox.docker.wire import DOMAIN_FOLDER, Frame, Kind, Opening, decode, encode, read_frame
+from statewitness_sandbox.domain import Domain
+from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.loading import load_object
+from statewitness_sandbox.messages import Request
+from statewitness_sandbox.world import World
+
+
+class Server:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._database = b""
+        self._worlds: dict[int, World] = {}
+
+    def answer(self, frame: Frame) -> Frame:
+        try:
+            return Frame(Kind.DONE, frame.world, self._serve(frame))
+        except Exception:
+            # One world's failure need not end the trials that share its container.
+            return Frame(Kind.FAILED, frame.world, traceback.format_exc().encode(errors="backslashreplace"))
+
+    def _serve(self, frame: Frame) -> bytes:
+        match frame.kind:
+            case Kind.DATABASE:
+                self._database = frame.body
+            case Kind.OPEN:
+                opening = decode(Opening, frame.body)
+                self._worlds[frame.world] = World(self._domain, self._database, opening.seed, opening.now)
+            case Kind.CALL:
+                return encode(self._worlds[frame.world].call(decode(Request, frame.body)))
+            case Kind.FINISH:
+                return encode(self._worlds[frame.world].finish())
+            case Kind.CLOSE:
+                self._worlds.pop(frame.world).close()
+        return b""
+
+
+def main() -> None:
+    faulthandler.enable()
+    asked, answers = _take_over_stdio()
+    threading.Thread(target=_exit_on_hangup, args=[asked], daemon=True).start()
+    server = Server(_warm_domain(sys.argv[1]))
+    gc.freeze()
+    gc.enable()
+    answer = Frame(Kind.DONE)
+    while True:
+        answers.write(answer.pack())
+        answers.flush()
+        answer = server.answer(read_frame(partial(_read_or_exit, asked)))
+
+
+def _take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the streams for frames. The domain's code reads an empty stdin, and prints to stderr."""
+    asked, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return asked, answers
+
+
+def _warm_domain(source: str) -> Domain:
+    """Do now what the first trial would wait for, since most containers start before they are needed."""
+    sys.path.insert(0, DOMAIN_FOLDER)
+    try:
+        domain = load_object(source)
+    except BadInput as error:
+        sys.exit(
+            f"{error}\nA container holds SQLAlchemy, pydantic and the Python files that the domain imports. "
+            "Import other packages, and read other files, inside the functions that seed the database."
+        )
+    assert isinstance(domain, Domain)
+    configure_mappers()
+    domain.engine.connect().close()
+    _ = domain.tables, [tool.arguments for tool in domain.tools.values()]
+    return domain
+
+
+def _read_or_exit(stream: BinaryIO, length: int) -> bytes:
+    data = stream.read(length)
+    if len(data) < length:
+        os._exit(0)
+    return data
+
+
+def _exit_on_hangup(stream: BinaryIO) -> None:
+    """Notice that the host has gone, even while a tool hangs."""
+    watch = select.poll()
+    watch.register(stream, select.POLLHUP)
+    watch.poll()
+    os._exit(0)
