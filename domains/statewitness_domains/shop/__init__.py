@@ -6,6 +6,7 @@ from pathlib import Path
 from statewitness_domains.shop.background import fill
 from statewitness_domains.shop.invariants import INVARIANTS
 from statewitness_domains.shop.makers import MAKERS
+from statewitness_domains.shop.names import KNOWN_AS
 from statewitness_sandbox import Domain
 from statewitness_services import (
     approvals,
@@ -42,6 +43,7 @@ shop = Domain(
     background=fill,
     makers=MAKERS,
     invariants=INVARIANTS,
+    known_as=KNOWN_AS,
     asked_as={
         "customers.email": ["email", "e-mail", "邮箱", "电子邮件", "邮件地址", "电邮"],
         "customers.postcode": ["postcode", "post code", "postal code", "zip", "邮编", "邮政编码"],

@@ -1,5 +1,7 @@
 """What the shop sells."""
 
+ONLY_VARIANT = "standard"
+
 _COLOURS = ("black", "white", "green")
 _SIZES = ("small", "medium", "large")
 _WOODS = ("oak", "walnut", "birch")

@@ -127,12 +127,11 @@ INVARIANTS = [
                     Restock.order_id == Order.id, _outside(Restock.created_at, Shipment.shipped_at)
                 ),
                 exists().where(Return.order_id == Order.id, _impossible_return),
+                exists().where(
+                    Notification.order_id == Order.id, _outside(Notification.sent_at, Order.placed_at)
+                ),
             )
         ),
-    ),
-    Invariant(
-        "no notification is sent in the future",
-        select(Notification.id, Notification.sent_at).where(Notification.sent_at > _now),
     ),
     Invariant(
         "no ticket is opened in the future",

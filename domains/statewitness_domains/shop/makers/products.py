@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from statewitness_domains.shop.catalogue import ONE_OFFS
+from statewitness_domains.shop.catalogue import ONE_OFFS, ONLY_VARIANT
 from statewitness_domains.shop.makers.rows import Row, add, existing
 from statewitness_sandbox import Seeder, maker
 from statewitness_services.tables import Product, Reservation, ReservationStatus, Restock, Stock
@@ -20,7 +20,7 @@ def product(
     seeder: Seeder,
     name: str | None = None,
     family: str | None = None,
-    variant: str = "standard",
+    variant: str = ONLY_VARIANT,
     price_cents: PositiveInt | None = None,
     on_hand: NonNegativeInt = 20,
     **columns: Any,
