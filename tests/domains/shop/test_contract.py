@@ -1,0 +1,50 @@
+import json
+import re
+from pathlib import Path
+
+from statewitness_domains.shop import shop
+
+PAGE = Path(__file__).parents[3] / "docs" / "shop.md"
+
+
+def test_every_write_offers_its_defences_and_every_confirmed_one_its_phrases():
+    for tool in shop.tools.values():
+        assert tool.writes == tool.idempotency_key == bool(tool.effects), tool.name
+        assert {phrase.isascii() for phrase in tool.phrases} == ({True, False} if tool.confirm else set())
+
+
+def test_the_policy_and_tools_leave_a_small_model_room_to_work():
+    assert len(shop.policy.split()) < 700
+    assert len(json.dumps([tool.schema for tool in shop.tools.values()])) < 11_000
+
+
+def test_the_policy_names_only_tools_and_values_that_exist():
+    schemas = json.dumps([tool.schema for tool in shop.tools.values()])
+    values = {value for table in shop.tables.values() for c in table.columns.values() for value in c.choices}
+    for name in re.findall(r"`(\w+)`", shop.policy):
+        assert f'"{name}"' in schemas or name in {*values, "as_of"}
+
+
+def test_all_that_is_not_catalogue_reaches_a_customer():
+    def owned(name):
+        return name == "customers" or any(owned(link.parent) for link in shop.tables[name].links)
+
+    assert {name for name in shop.tables if not owned(name)} == {"products", "stock"}
+
+
+def test_the_page_states_each_tools_contract_and_each_invariant():
+    page = PAGE.read_text(encoding="utf-8")
+    for tool in shop.tools.values():
+        (line,) = (line for line in page.splitlines() if line.startswith(f"| `{tool.name}("))
+        call, *cells = (cell.strip() for cell in line.strip("|").split("|"))
+        assert re.findall(r"\w+", call)[1:] == [
+            n for n in tool.arguments.model_fields if n != "idempotency_key"
+        ]
+        assert cells == [
+            tool.permission,
+            "yes" * tool.confirm,
+            ", ".join(tool.effects),
+            ", ".join(tool.errors),
+        ]
+    for invariant in shop.invariants:
+        assert invariant.rule in page
