@@ -6,13 +6,14 @@ from functools import partial
 
 import docker
 from docker.errors import APIError, DockerException
+from urllib3.exceptions import HTTPError
 
 from statewitness_sandbox.errors import BadInput
 
 ENGINE_SECONDS = 60
 
-ENGINE_ERRORS = (DockerException, OSError)
-"""All that a request to the engine may raise; the errors of `requests` are OSErrors."""
+ENGINE_ERRORS = (DockerException, OSError, HTTPError)
+"""All that a request may raise. Those of `requests` are OSErrors; a broken stream raises urllib3's."""
 
 
 class Unavailable(BadInput):
@@ -44,15 +45,23 @@ def connect(seconds: int = ENGINE_SECONDS) -> Iterator[docker.DockerClient]:
                 )
             yield engine
     except ENGINE_ERRORS as error:
-        if any(isinstance(cause, PermissionError) for cause in _causes(error)):
-            raise Unavailable(
-                "this user has no permission on the engine's socket.",
-                'Join the docker group, then log in again: sudo usermod -aG docker "$USER"',
-            ) from error
-        raise Unavailable(
-            f"no engine answers ({reason(error)}).",
-            "Install Docker, check DOCKER_HOST if it is set, and start it: sudo systemctl start docker",
-        ) from error
+        raise _unavailable(error) from error
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    if isinstance(error, OSError) and error.filename:
+        return Unavailable(f"{error}.", "Make sure that this user can open that file.")
+    if isinstance(error, APIError):
+        return Unavailable(f"the engine refused a request ({reason(error)}).", "See its state: docker info")
+    if any(isinstance(cause, PermissionError) for cause in _causes(error)):
+        return Unavailable(
+            "this user has no permission on the engine's socket.",
+            'Join the docker group, then log in again: sudo usermod -aG docker "$USER"',
+        )
+    return Unavailable(
+        f"no engine answers ({reason(error)}).",
+        "Install Docker, check DOCKER_HOST if it is set, and start it: sudo systemctl start docker",
+    )
 
 
 def reason(error: BaseException) -> str:

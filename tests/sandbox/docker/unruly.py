@@ -1,0 +1,90 @@
+"""The bank, with more tools: some test what a sandbox carries, and some break it."""
+
+import dataclasses
+import os
+import re
+import socket
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import text
+
+from statewitness import Context, Service
+from tests.bank import bank
+
+cellar = Service("cellar")
+
+
+@cellar.read()
+def echo(ctx: Context, value: Any, times: int = 1):
+    return [value] * times
+
+
+@cellar.read()
+def chatter(ctx: Context):
+    print("noise " * 100_000)
+    os.write(1, b"\x06\x00\x00\x00\x01\xff\xff\xff\xff")
+    return "said"
+
+
+@cellar.read()
+def sort_much(ctx: Context):
+    numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)"
+    return len(ctx.db.execute(text(f"{numbers} SELECT i, zeroblob(500) FROM n ORDER BY -i")).all())
+
+
+@cellar.read()
+def listen(ctx: Context):
+    return sys.stdin.read()
+
+
+@cellar.read()
+def hang(ctx: Context):
+    while True:
+        print("still thinking")
+        time.sleep(0.05)
+
+
+@cellar.read()
+def hang_in_c(ctx: Context):
+    re.fullmatch("(a+)+b", "a" * 200)
+
+
+@cellar.read()
+def die(ctx: Context):
+    sys.exit("my last words")
+
+
+@cellar.read()
+def look_around(ctx: Context):
+    status = dict(line.split(":\t") for line in Path("/proc/self/status").read_text().splitlines())
+    absent = ["faker", "pandas", "docker", "openai", "statewitness_scenarios"]
+    return {
+        "uid": os.getuid(),
+        "capabilities": int(status["CapBnd"], 16),
+        "no_new_privileges": status["NoNewPrivs"] == "1",
+        "read_only": bool(os.statvfs("/").f_flag & os.ST_RDONLY),
+        "interfaces": [name for _, name in socket.if_nameindex()],
+        "importable": [name for name in absent if find_spec(name)],
+    }
+
+
+@cellar.read()
+def spawn(ctx: Context, most: int):
+    """How many more processes it could have at once."""
+    children = []
+    try:
+        while len(children) < most:
+            children.append(os.posix_spawnp("sleep", ["sleep", "60"], os.environ))
+    except BlockingIOError:
+        pass
+    for child in children:
+        os.kill(child, 9)
+        os.waitpid(child, 0)
+    return len(children)
+
+
+unruly = dataclasses.replace(bank, name="unruly", services=[*bank.services, cellar])
