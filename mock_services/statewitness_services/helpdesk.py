@@ -20,7 +20,12 @@ def _open(ctx: Context, ticket: Ticket) -> None:
 
 
 @service.write(
-    effects=["ticket"], errors=["not_found"], permission="suggest", hands_off=True, idempotency_key=True
+    effects=["ticket"],
+    errors=["not_found"],
+    permission="suggest",
+    hands_off=True,
+    idempotency_key=True,
+    phrases=["hand", "pass", "transfer", "escalat", "ticket", "team", "colleague", "转", "工单"],
 )
 def hand_off(
     ctx: Context,

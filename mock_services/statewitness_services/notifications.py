@@ -40,7 +40,10 @@ def list_notifications(ctx: Context, customer_id: Id) -> Answer:
 
 
 @service.write(
-    effects=["notify"], errors=["not_found", "nothing_to_send", "invalid_recipient"], idempotency_key=True
+    effects=["notify"],
+    errors=["not_found", "nothing_to_send", "invalid_recipient"],
+    idempotency_key=True,
+    phrases=["send", "发"],
 )
 def send_notification(
     ctx: Context, customer_id: Id, template: Template, order_id: Id | None = None, recipient: Id | None = None

@@ -49,7 +49,7 @@ class Domain:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {table.name: Table(table, self.engine.dialect) for table in self.metadata.tables.values()}
+        return {str(table.name): Table(table, self.engine.dialect) for table in self.metadata.tables.values()}
 
     @cached_property
     def tools(self) -> dict[str, Tool]:

@@ -33,7 +33,7 @@ def to_cell(value: object) -> Any:
 
 class Column:
     def __init__(self, column: sa.Column[Any], dialect: Dialect) -> None:
-        self.name = column.name
+        self.name = str(column.name)
         self.source = column
         self.nullable = bool(column.nullable)
         self.money = "money" in column.info
@@ -75,9 +75,9 @@ class Link:
 
 class Table:
     def __init__(self, table: sa.Table, dialect: Dialect) -> None:
-        self.name = table.name
-        self.columns = {column.name: Column(column, dialect) for column in table.columns}
-        self.key = tuple(column.name for column in table.primary_key)
+        self.name = str(table.name)
+        self.columns = {str(column.name): Column(column, dialect) for column in table.columns}
+        self.key = tuple(str(column.name) for column in table.primary_key)
         if not self.key:
             raise BadInput(
                 f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."

@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 IdempotencyKey = Annotated[
     str | None,
-    Field(description="Any text unique to this request. A repeat with the same key is not done twice."),
+    Field(description="A repeat with the same key is not done twice."),
 ]
 
 # Far enough below SQLite's 64 bits that sums and products of arguments still fit.
