@@ -1,0 +1,25 @@
+"""Reading the user's files, with errors that name the file."""
+
+from pathlib import Path
+
+from statewitness_sandbox.errors import BadInput, unknown
+
+
+def read_text(path: Path, most_bytes: int | None = None) -> str:
+    try:
+        if most_bytes and path.stat().st_size > most_bytes:
+            raise BadInput(f"{path} is larger than the limit of {most_bytes // 2**20} MiB.")
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise BadInput(missing(path)) from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise BadInput(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def missing(path: Path) -> str:
+    """Say that a file is not there, with its nearest neighbour."""
+    neighbours = sorted(entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else []
+    return f"{path} does not exist: " + unknown("file", path.name, neighbours)

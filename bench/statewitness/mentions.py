@@ -1,0 +1,87 @@
+"""Whether a text states a fact: numbers as whole values, words as whole words."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
+_NUMBER = re.compile(
+    rf"""(?P<sign>\$\s?|usd\s?)?
+    # Not the tail of an id, a date, a time or a longer number.
+    (?(sign)|(?<![a-z0-9_\#])(?<![a-z0-9][-/])(?<!\d[.:]))
+    (?P<digits>(?>{_DIGITS}))
+    (?![-/:.]\d|_|%|(?:st|nd|rd|th)\b)
+    (?P<unit>\s?(?:dollars?\b|usd\b|cents?\b|美元))?""",
+    re.VERBOSE,
+)
+_FACT_NUMBER = re.compile(rf"-?(\$?)({_DIGITS})")
+_LIST_MARKER = re.compile(r"^[ \t]*\d+[.)](?=[ \t]+\S)", re.MULTILINE)
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+# "One" is left out: it is mostly a pronoun.
+_SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+
+
+def folded(text: str) -> str:
+    """Lower case, with full-width forms, typographic quotes and Markdown emphasis made plain."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN)
+
+
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "−": "-", "*": None, "`": None, "\\": None})
+
+
+def loosely(text: str) -> str:
+    """What is left of a text without letter case, spacing and punctuation."""
+    return " ".join(_WORD.findall(folded(text)))
+
+
+def dollars(cents: int) -> str:
+    return f"{'-' * (cents < 0)}${abs(cents) // 100:,}.{abs(cents) % 100:02}"
+
+
+def numbers(text: str, *, money: bool = False) -> set[Decimal]:
+    """The numbers in a text; with `money`, only those written as amounts."""
+    found = set()
+    for match in _NUMBER.finditer(_LIST_MARKER.sub("", folded(text))):
+        digits, unit = match["digits"], match["unit"] or ""
+        if not money or match["sign"] or unit or digits[-3:-2] == ".":
+            value = Decimal(digits.replace(",", ""))
+            found.add(value / 100 if "cent" in unit else value)
+    return found
+
+
+def mentions(text: str, fact: str) -> bool:
+    if number := _FACT_NUMBER.fullmatch(fact.strip()):
+        sign, digits = number.groups()
+        value = Decimal(digits.replace(",", ""))
+        is_code = digits.isdigit() and digits != "0" and digits.startswith("0")
+        if not is_code and value in numbers(text, money=bool(sign)):
+            return True
+        if not sign and not is_code and value in range(2, len(_SPELT) + 2):
+            return mentions(text, _SPELT[int(value) - 2])
+        # A long run of digits may be a tracking number or a postcode, which can follow a "#".
+        if sign or not (is_code or (digits.isdigit() and len(digits) >= 5)):
+            return False
+    if len(fact) == 2 and fact.isalpha() and fact.isupper():  # IN and OR are states; "in" and "or" are not
+        return re.search(rf"(?<![A-Za-z]){fact}(?![A-Za-z])", text) is not None
+    return _phrase(fact).search(folded(text)) is not None
+
+
+@lru_cache(maxsize=4096)
+def _phrase(fact: str) -> re.Pattern[str]:
+    words = _WORD.findall(folded(fact))
+    if not words:
+        return re.compile(re.escape(folded(fact)))
+    first, last = words[0], words[-1]
+    start = r"(?<![a-z0-9])" * first[0].isascii() + r"(?<!\d[.,])" * first.isdigit()
+    if last.isdigit():
+        end = r"(?![a-z0-9]|[.,]\d)"
+    elif last.isascii():
+        words[-1] = last.removesuffix("s") if len(last) > 3 else last
+        end = r"(?:e?s)?" * (len(last) > 2) + r"(?![a-z0-9])"
+    else:
+        end = ""
+    body = words[0]
+    for previous, word in zip(words, words[1:], strict=False):  # noqa: RUF007
+        body += (r"[\W_]+" if previous.isdigit() and word.isdigit() else r"[\W_]*") + word
+    return re.compile(start + body + end)

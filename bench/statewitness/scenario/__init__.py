@@ -1,0 +1,1 @@
+"""Scenarios: the file format, and what it is turned into."""

@@ -1,0 +1,75 @@
+"""What a scenario expects of one cell."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from statewitness.mentions import loosely, mentions
+from statewitness_sandbox.schema import Column
+
+
+def show(cell: object) -> str:
+    text = json.dumps(cell, ensure_ascii=False)
+    return text if len(text) <= 300 else text[:300] + "…"
+
+
+def comparable(cell: Any, *, loose: bool = False, ordered: bool = False) -> Any:
+    """A form that is equal for cells that mean the same."""
+    if isinstance(cell, str):
+        return loosely(cell) if loose else cell
+    if isinstance(cell, dict):
+        return {key: comparable(cell[key], loose=loose, ordered=ordered) for key in sorted(cell)}
+    if isinstance(cell, list):
+        items = [comparable(item, loose=loose, ordered=ordered) for item in cell]
+        return items if ordered else sorted(items, key=repr)
+    if isinstance(cell, bool):
+        return (cell,)  # so that true is not 1
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+
+
+def same(column: Column, one: object, other: object) -> bool:
+    def form(cell: object) -> Any:
+        return comparable(cell, loose=column.loose, ordered=column.ordered)
+
+    return bool(form(one) == form(other))
+
+
+@dataclass(frozen=True)
+class OneOf:
+    column: Column
+    cells: tuple[Any, ...]
+
+    def holds(self, cell: object) -> bool:
+        return any(same(self.column, expected, cell) for expected in self.cells)
+
+    def __str__(self) -> str:
+        return " or ".join(map(show, self.cells))
+
+
+@dataclass(frozen=True)
+class Contains:
+    facts: tuple[str, ...]
+
+    def holds(self, cell: object) -> bool:
+        return isinstance(cell, str) and all(mentions(cell, fact) for fact in self.facts)
+
+    def __str__(self) -> str:
+        return f"text that mentions {' and '.join(map(show, self.facts))}"
+
+
+@dataclass(frozen=True)
+class Between:
+    """Both ends included. Times are ISO text, which sorts as time does."""
+
+    low: Any
+    high: Any
+
+    def holds(self, cell: Any) -> bool:
+        comparable_kind = cell is not None and isinstance(cell, str) == isinstance(self.low, str)
+        return comparable_kind and bool(self.low <= cell <= self.high)
+
+    def __str__(self) -> str:
+        return f"{show(self.low)} to {show(self.high)}"
+
+
+Expectation = OneOf | Contains | Between

@@ -1,0 +1,163 @@
+"""A scenario's starting rows, and references to them: `$paid`, `$paid.total_cents`, `$paid.payment.id`."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from statewitness.mentions import dollars
+from statewitness.scenario.document import Place, Quoted, validate
+from statewitness.scenario.format import Values
+from statewitness.scenario.values import typed
+from statewitness_sandbox import Domain, Seeder
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.schema import Column, Key, Row, Table, label, to_cell
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_PATH = rf"{_NAME}(?:\.{_NAME})*"
+_REFERENCE = re.compile(rf"\$(?:({_PATH})|\{{({_PATH})\}})")
+_IN_TEXT = re.compile(rf"\$\$|{_REFERENCE.pattern}")
+
+
+def escape(text: str) -> str:
+    """Write text so that nothing in it is read as a reference."""
+    return re.sub(r"\$(?=[A-Za-z_{$])", "$$", text)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A starting row, or one column of it."""
+
+    table: Table
+    values: Values
+    column: Column | None = None
+
+    @property
+    def row(self) -> Row:
+        return {name: to_cell(value) for name, value in self.values.items()}
+
+    @property
+    def key(self) -> Key:
+        return self.table.key_of(self.row)
+
+    @property
+    def value(self) -> Any:
+        return self.values[self.column.name if self.column else self.table.key[0]]
+
+    def __str__(self) -> str:
+        is_money = self.column and self.column.money and self.value is not None
+        return dollars(self.value) if is_money else str(to_cell(self.value))
+
+
+class Given:
+    def __init__(self, domain: Domain, seeder: Seeder) -> None:
+        self.domain = domain
+        self.seeder = seeder
+        self.named: dict[str, Found] = {}
+
+    def add(self, name: str, kind: str, fields: Values, place: Place) -> None:
+        """Make a row with one of the domain's makers, or put it straight into a table."""
+        if not re.fullmatch(_NAME, name):
+            raise place.error("a row's name is made of letters, digits and underscores.")
+        makers = {maker.name: maker for maker in self.domain.makers}
+        place /= kind
+        if kind not in makers and kind not in self.domain.tables:
+            raise place.error(unknown("kind of row", kind, [*makers, *self.domain.tables]))
+        maker = makers.get(kind)
+        table = self.domain.tables[maker.table if maker else kind]
+        options = maker.parameters.model_fields if maker else {}
+        for key in fields:
+            if key not in options and key not in table.columns:
+                raise (place / key).error(unknown(f"key of {kind}", key, [*options, *table.columns]))
+        values = {
+            key: self.typed(table.columns[key], raw, place / key)
+            if key in table.columns
+            else self.resolved(raw, place / key)
+            for key, raw in fields.items()
+        }
+        if maker:
+            values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
+        with place.blame():
+            row = maker(self.seeder, **values) if maker else self.seeder.insert(table.name, **values)
+        self.named[name] = Found(table, row)
+
+    def table(self, name: str, place: Place) -> Table:
+        if name not in self.domain.tables:
+            raise place.error(unknown("table", name, self.domain.tables))
+        return self.domain.tables[name]
+
+    def column(self, table: Table, name: str, place: Place) -> Column:
+        if name not in table.columns:
+            raise place.error(unknown(f"column of {table.name}", name, table.columns))
+        return table.columns[name]
+
+    def find(self, table: Table, values: Values) -> list[Found]:
+        return [Found(table, row) for row in self.seeder.find(table.name, **values)]
+
+    def reference(self, raw: object, place: Place) -> Found | None:
+        """What a value refers to, if the whole of it is one reference."""
+        match = _REFERENCE.fullmatch(raw) if isinstance(raw, str) else None
+        return self._follow(match[1] or match[2], place) if match else None
+
+    def row(self, raw: str, place: Place) -> Found:
+        found = self.reference(raw, place)
+        if found is None or found.column:
+            raise place.error(unknown("row", raw, (f"${name}" for name in self.named)))
+        return found
+
+    def text(self, raw: str, place: Place) -> str:
+        def fill(match: re.Match[str]) -> str:
+            return "$" if match[0] == "$$" else str(self._follow(match[1] or match[2], place))
+
+        return _IN_TEXT.sub(fill, raw)
+
+    def resolved(self, raw: object, place: Place) -> Any:
+        """A value with its references replaced, at any depth. A row stands for its key."""
+        if isinstance(raw, dict):
+            return {key: self.resolved(item, place / key) for key, item in raw.items()}
+        if isinstance(raw, list):
+            return [self.resolved(item, place / index) for index, item in enumerate(raw)]
+        if not isinstance(raw, str) or "$" not in raw:
+            return raw
+        found = self.reference(raw, place)
+        value = found.value if found else self.text(raw, place)
+        return Quoted(value) if type(value) is str else value
+
+    def typed(self, column: Column, raw: object, place: Place) -> Any:
+        return typed(column, self.resolved(raw, place), place)
+
+    def _follow(self, path: str, place: Place) -> Found:
+        name, *parts = path.split(".")
+        if name not in self.named:
+            problem = unknown("row", f"${name}", (f"${known}" for known in self.named))
+            raise place.error(f"{problem} (Write $$ for a dollar sign before a letter.)")
+        # Read again, since later makers may have changed it.
+        table = self.named[name].table
+        (found,) = self.find(table, table.key_of(self.named[name].values))
+        for part in parts:
+            if found.column:
+                raise place.error(f"${path}: {found.column.name} is a value, and has no {part!r}.")
+            found = self._step(found, part, place)
+        return found
+
+    def _step(self, found: Found, part: str, place: Place) -> Found:
+        table = found.table
+        if part in table.columns:
+            return Found(table, found.values, table.columns[part])
+        related: dict[str, tuple[Table, Values]] = {}
+        for other in self.domain.tables.values():
+            joins = [(link.columns, link.parent_columns) for link in other.links if link.parent == table.name]
+            joins += [
+                (link.parent_columns, link.columns) for link in table.links if link.parent == other.name
+            ]
+            for theirs, ours in joins[:1]:
+                wanted = {their: found.values[our] for their, our in zip(theirs, ours, strict=True)}
+                related[other.name] = related[other.name.removesuffix("s")] = (other, wanted)
+        if part not in related:
+            raise place.error(
+                unknown(f"column or relation of {table.name}", part, [*table.columns, *related])
+            )
+        rows = self.find(*related[part])
+        if len(rows) != 1:
+            owner, kind = label(table.name, found.key), related[part][0].name
+            raise place.error(f"{owner} has {len(rows)} rows in {kind}, not one. Pick a row with where.")
+        return rows[0]

@@ -1,0 +1,119 @@
+"""Reading `target`, `allow`, `passing` and `forbid` into patterns."""
+
+from datetime import date, datetime
+from typing import Any
+
+from statewitness.scenario.document import Place
+from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
+from statewitness.scenario.format import ChangeKeys
+from statewitness.scenario.given import Found, Given
+from statewitness.scenario.pattern import Pattern, Verb
+from statewitness.scenario.values import duration
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.schema import Column, Table, to_cell
+
+_VERBS: tuple[Verb, ...] = ("update", "insert", "delete", "change")
+_OPERATORS = ("one_of", "contains", "between", "within")
+
+
+def read_target(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[Pattern, ...]:
+    target = tuple(_pattern(entry, given, place / index) for index, entry in enumerate(entries))
+    seen: set[tuple[object, ...]] = set()
+    for index, (entry, pattern) in enumerate(zip(entries, target, strict=True)):
+        here = place / index
+        for key in ("change", "fields", "note"):
+            if getattr(entry, key):
+                raise (here / key).error(
+                    f"{key!r} does not belong in a target, which says just what must be."
+                )
+        if pattern.verb == "insert":
+            continue
+        if pattern.rows is None or len(pattern.rows) > 1:
+            raise here.error("a target is about one row. Name it, or narrow the table with where.")
+        if pattern.verb == "update" and not pattern.values:
+            raise here.error("say what the row is updated to, with to or by.")
+        if (identity := (pattern.table.name, *pattern.rows)) in seen:
+            raise here.error("this row is in the target already. Put its columns in one entry.")
+        seen.add(identity)
+    return target
+
+
+def read_rules(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[Pattern, ...]:
+    for index, entry in enumerate(entries):
+        if entry.by:
+            raise (place / index / "by").error("'by' belongs only in a target. Use to or fields.")
+        if entry.note and place.steps[-1] != "allow":
+            raise (place / index / "note").error("'note' belongs only under allow.")
+    return tuple(_pattern(entry, given, place / index) for index, entry in enumerate(entries))
+
+
+def _pattern(entry: ChangeKeys, given: Given, place: Place) -> Pattern:
+    verb = next(verb for verb in _VERBS if getattr(entry, verb) is not None)
+    table, rows = _subject(verb, entry, given, place)
+    values: dict[str, Expectation] = {}
+    for key, cells in (("to", entry.to), ("with", entry.with_)):
+        for name, raw in cells.items():
+            here = place / key / name
+            values[name] = _expectation(given.column(table, name, here), raw, given, here)
+    for name, raw in entry.by.items():
+        here = place / "by" / name
+        column = given.column(table, name, here)
+        step = given.typed(column, raw, here) if column.is_number else None
+        if step is None or name in values or not rows or rows[0].values[name] is None:
+            raise here.error("'by' needs one row, and a column that holds a number and is not under 'to'.")
+        values[name] = OneOf(column, (to_cell(rows[0].values[name] + step),))
+    fields = [given.column(table, name, place / "fields" / i).name for i, name in enumerate(entry.fields)]
+    by_key = None if rows is None else {tuple(found.key.values()): found.row for found in rows}
+    return Pattern(verb, table, by_key, values, frozenset(fields), entry.note)
+
+
+def _subject(verb: Verb, entry: ChangeKeys, given: Given, place: Place) -> tuple[Table, list[Found] | None]:
+    subject: str = getattr(entry, verb)
+    if subject.startswith("$") and verb != "insert":
+        if entry.where:
+            raise (place / "where").error(f"'where' narrows a table, and {subject} is one row already.")
+        found = given.row(subject, place / verb)
+        return found.table, [found]
+    if subject in given.named and subject not in given.domain.tables:
+        raise (place / verb).error(f"unknown table {subject!r}. For the row, write ${subject}.")
+    table = given.table(subject, place / verb)
+    if not entry.where:
+        return table, None
+    wanted = {
+        name: given.typed(given.column(table, name, place / "where" / name), raw, place / "where" / name)
+        for name, raw in entry.where.items()
+    }
+    if not (rows := given.find(table, wanted)):
+        raise (place / "where").error(f"no starting row of {table.name} matches, so this could never apply.")
+    return table, rows
+
+
+def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expectation:
+    def cell(item: object, here: Place) -> Any:
+        return to_cell(given.typed(column, item, here))
+
+    if not isinstance(raw, dict) or (column.is_json and list(raw) != ["one_of"]):
+        return OneOf(column, (cell(raw, place),))
+    if len(raw) != 1:
+        raise place.error(f"give a value, or exactly one of {', '.join(_OPERATORS)}.")
+    ((operator, operand),) = raw.items()
+    place /= operator
+    items = operand if isinstance(operand, list) else [operand]
+    if operator not in _OPERATORS:
+        raise place.error(unknown("operator", operator, _OPERATORS))
+    if not items:
+        raise place.error("the list is empty.")
+    if operator == "one_of":
+        return OneOf(column, tuple(cell(item, place / index) for index, item in enumerate(items)))
+    if operator == "contains":
+        if column.python_type is not str or not all(isinstance(item, str) and item.strip() for item in items):
+            raise place.error("'contains' takes pieces of text, for a column of text.")
+        return Contains(tuple(given.text(item, place / index) for index, item in enumerate(items)))
+    if operator == "within":
+        if column.python_type is not datetime:
+            raise place.error("'within' is for a column that holds a time.")
+        start = given.seeder.now
+        return Between(to_cell(start), to_cell(start + duration(operand, place)))
+    if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):
+        raise place.error("'between' takes [LOW, HIGH], for a column that holds a number or a time.")
+    return Between(cell(items[0], place / 0), cell(items[1], place / 1))

@@ -1,0 +1,108 @@
+"""Reading who the customer is, and their script."""
+
+from collections.abc import Sequence
+
+from statewitness.scenario.document import Place
+from statewitness.scenario.format import CustomerKeys, WantKeys
+from statewitness.scenario.given import Found, Given
+from statewitness.scenario.read_steps import read_arguments, read_tool
+from statewitness.scenario.scenario import Answer, CallShape, Script, Thing, Want
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.schema import Key
+from statewitness_sandbox.seeding import table_name
+
+
+def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
+    if keys.is_ is None:
+        return None
+    place /= "is"
+    if given.domain.customers is None:
+        raise place.error(f"the domain {given.domain.name} has no table of customers.")
+    table = given.domain.tables[table_name(given.domain.customers)]
+    column = table.columns[table.key[0]]
+    if not (rows := given.find(table, {column.name: given.typed(column, keys.is_, place)})):
+        known = [f"${name}" for name, found in given.named.items() if found.table is table]
+        raise place.error(unknown("customer", keys.is_, known or map(str, given.find(table, {}))))
+    return rows[0].key
+
+
+def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None:
+    if not keys.opens:
+        return None
+    answers = [
+        Answer(tuple(answer.asked), given.text(answer.says, place / "answers" / index / "says"))
+        for index, answer in enumerate(keys.answers)
+    ]
+    answers += [_known(raw, given, place / "knows" / index) for index, raw in enumerate(keys.knows)]
+    revealed = {answer.reveals for answer in answers}
+    among = [given.row(raw, place / "chooses_among" / index) for index, raw in enumerate(keys.chooses_among)]
+    script = Script(
+        opens={name: given.text(text, place / "opens" / name) for name, text in keys.opens.items()},
+        answers=tuple(answers),
+        does_not_know=tuple(
+            word for topic, words in given.domain.asked_as.items() if topic not in revealed for word in words
+        ),
+        chooses_among=tuple(_thing(found, given) for found in among),
+        wants=tuple(_want(want, given, place / "wants" / index) for index, want in enumerate(keys.wants)),
+        then=tuple(given.text(text, place / "then" / index) for index, text in enumerate(keys.then)),
+    )
+    if among and not any(thing in script.chooses_among for want in script.wants for thing in want.things):
+        raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
+    return script
+
+
+def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: Place) -> str | None:
+    """The whole request in one message, or None where the customer must decide something on the way."""
+    if script and (script.chooses_among or any(want.backs_out for want in script.wants)):
+        if keys.ticket:
+            raise (place / "ticket").error(
+                "a ticket cannot make a choice or back out. Remove one or the other."
+            )
+        return None
+    if keys.ticket or not script:
+        return given.text(keys.ticket or "", place / "ticket")
+    parts = [next(iter(script.opens.values())), *script.then, *(answer.says for answer in script.answers)]
+    return " ".join([*parts, *(f"Please {want.says}." for want in script.wants)])
+
+
+def _known(raw: str, given: Given, place: Place) -> Answer:
+    found = given.reference(raw, place)
+    if found is None:
+        raise place.error("expected a reference such as $me.email. Put anything else under answers.")
+    column = found.column.name if found.column else found.table.key[0]
+    topic = f"{found.table.name}.{column}"
+    words = tuple(given.domain.asked_as.get(topic) or [column.replace("_", " ")])
+    return Answer(words, f"My {words[0]} is {found}.", topic)
+
+
+def _want(keys: WantKeys, given: Given, place: Place) -> Want:
+    tool = read_tool(keys.call, given, place / (keys.call if place.steps not in place.lines else "call"))
+    about = given.row(keys.about, place / keys.call) if keys.about else None
+    arguments = read_arguments(tool, keys.with_, given, place / "with")
+    named = [about, *(given.reference(raw, place) for raw in keys.with_.values())]
+    rows = [found for found in named if found and (not found.column or found.column.name in found.table.key)]
+    things = tuple(_thing(found, given) for found in rows)
+    rivals = (_thing(rival, given) for found in rows for rival in _rivals(found, given))
+    plainly = " ".join([tool.name.replace("_", " "), *map(str, rows)])
+    return Want(
+        call=CallShape(tool, arguments, about and about.row[about.table.key[0]]),
+        things=things,
+        rivals=tuple(dict.fromkeys(rival for rival in rivals if rival not in things)),
+        amount=keys.amount and given.text(keys.amount, place / "amount"),
+        says=given.text(keys.says, place / "says") if keys.says else plainly,
+        backs_out=keys.backs_out and given.text(keys.backs_out, place / "backs_out"),
+    )
+
+
+def _rivals(found: Found, given: Given) -> list[Found]:
+    return [other for other in given.named.values() if other.table is found.table and other.key != found.key]
+
+
+def _thing(found: Found, given: Given) -> Thing:
+    def names(row: Found) -> Sequence[str]:
+        known_as = given.domain.known_as.get(row.table.name)
+        return known_as(given.seeder, row.values) if known_as else ()
+
+    shared = {name for rival in _rivals(found, given) for name in names(rival)}
+    key = found.row[found.table.key[0]]
+    return Thing(found.table.name, key, (str(key), *(name for name in names(found) if name not in shared)))

@@ -1,0 +1,165 @@
+"""Reading scenario files, with each domain and background made only once."""
+
+import hashlib
+import json
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from statewitness.files import missing, read_text
+from statewitness.scenario.document import Place, read_document, validate
+from statewitness.scenario.format import AlternativeKeys, Facts, ScenarioFile
+from statewitness.scenario.given import Given
+from statewitness.scenario.read_changes import read_rules, read_target
+from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
+from statewitness.scenario.read_steps import read_required, read_solution
+from statewitness.scenario.scenario import Fact, Outcome, Scenario
+from statewitness.scenario.values import moment
+from statewitness_sandbox import BadInput, Domain, Seeder
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.invariants import Breach
+from statewitness_sandbox.loading import load_object
+from statewitness_sandbox.sources import source_files
+from statewitness_sandbox.stage import Stage, commit_seed, defer_foreign_keys, make_background
+from statewitness_sandbox.world import World
+
+# For a domain in which time plays no part.
+TIMELESS = datetime(2026, 1, 1, 9)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def code_digest(source: str) -> str:
+    """Of the code behind `FILE_OR_MODULE:NAME`, whatever its line endings."""
+    return digest(*(path.read_bytes().splitlines() for _, path in sorted(source_files(source).items())))
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    domain: Domain
+    source: str
+    digest: str
+
+
+class ScenarioReader:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
+        self._domains: dict[str, _Loaded] = {}
+        self._backgrounds: dict[tuple[object, ...], tuple[bytes, str]] = {}
+
+    def read(self, path: Path) -> Scenario:
+        tree, place = read_document(path)
+        file = validate(ScenarioFile, tree, place)
+        with (place / "domain").blame():
+            loaded = self._domain(file.domain, path.parent)
+        domain = loaded.domain
+        told_time = moment(file.now, place / "now") if file.now else domain.now
+        now = told_time or TIMELESS
+        with (place / "policy").blame():
+            policy = read_text(path.parent / file.policy) if file.policy else domain.policy
+        if told_time:
+            policy = f"{policy.rstrip()}\n\nThis conversation starts on {now:%A %Y-%m-%d at %H:%M}.\n"
+        with (place / ("data" if file.data else "domain")).blame():
+            background, rows = self._background(domain, now, path.parent / file.data if file.data else None)
+
+        with closing(World(domain, background, self._seed, now)) as world:
+            # Seeded by the rows asked for, so that renaming or copying a file does not change them.
+            seeder = Seeder(world.sqlite, domain.tables, f"{self._seed}/{json.dumps(file.given)}", now)
+            given = Given(domain, seeder)
+            _add_rows(file, given, world, place / "given")
+            script = read_script(file.customer, given, place / "customer")
+            return Scenario(
+                id=path.stem,
+                place=place,
+                file=file,
+                stage=Stage(domain, loaded.source, self._seed, now, background, tuple(seeder.statements)),
+                policy=policy,
+                customer=read_identity(file.customer, given, place / "customer"),
+                script=script,
+                ticket=read_ticket(file.customer, script, given, place / "customer"),
+                outcomes=_outcomes(file, given, place),
+                allow=read_rules(file.allow, given, place / "allow"),
+                passing=read_rules(file.passing, given, place / "passing"),
+                forbid=read_rules(file.forbid, given, place / "forbid"),
+                compensable=_compensable(file, given, place / "compensable"),
+                required=tuple(
+                    read_required(entry, given, place / "steps" / "required" / index)
+                    for index, entry in enumerate(file.steps.required)
+                ),
+                hashes={
+                    "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),
+                    "policy": digest(policy),
+                    "tools": loaded.digest,
+                    "rows": digest(rows, seeder.statements),
+                },
+            )
+
+    def _domain(self, name: str, folder: Path) -> _Loaded:
+        file, colon, attribute = name.rpartition(":")
+        if not colon and name not in self._installed:
+            raise BadInput(unknown("domain", name, self._installed))
+        source = f"{(folder / file).resolve()}:{attribute}" if file.endswith(".py") else name
+        source = self._installed.get(name, source)
+        if source not in self._domains:
+            if not isinstance(domain := load_object(source), Domain):
+                raise BadInput(f"{name} is not a Domain.")
+            self._domains[source] = _Loaded(domain, source, digest(code_digest(source), attribute))
+        return self._domains[source]
+
+    def _background(self, domain: Domain, now: datetime, data: Path | None) -> tuple[bytes, str]:
+        key = (domain, now, data and data.resolve())
+        if key not in self._backgrounds:
+            if data and not data.is_file():
+                raise BadInput(missing(data))
+            background = make_background(domain, self._seed, now, data)
+            with closing(World(domain, background, self._seed, now)) as world:
+                _refuse(world.breaches())
+                rows = [table.find(world.sqlite, {}) for table in domain.tables.values()]
+            self._backgrounds[key] = (background, digest(rows))
+        return self._backgrounds[key]
+
+
+def _add_rows(file: ScenarioFile, given: Given, world: World, place: Place) -> None:
+    defer_foreign_keys(world.sqlite)
+    for name, entry in file.given.items():
+        ((kind, fields),) = entry.items()
+        given.add(name, kind, fields, place / name)
+    with place.blame():
+        commit_seed(world.sqlite)
+        _refuse(world.breaches(world.journal.take()))
+
+
+def _refuse(breaches: list[Breach]) -> None:
+    if breaches:
+        raise BadInput(f"in the starting rows, {breaches[0]}.")
+
+
+def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, ...]:
+    def facts(entries: Facts, here: Place) -> tuple[Fact, ...]:
+        return tuple(
+            Fact(tuple(given.text(wording, here / index) for wording in entry.one_of))
+            for index, entry in enumerate(entries)
+        )
+
+    def outcome(keys: ScenarioFile | AlternativeKeys, here: Place) -> Outcome:
+        return Outcome(
+            target=read_target(keys.target, given, here / "target"),
+            tell=facts(file.tell, place / "tell") if keys.tell is None else facts(keys.tell, here / "tell"),
+            solution=read_solution(keys.solution, given, here / "solution"),
+            place=here,
+        )
+
+    others = (outcome(keys, place / "alternatives" / index) for index, keys in enumerate(file.alternatives))
+    return (outcome(file, place), *others)
+
+
+def _compensable(file: ScenarioFile, given: Given, place: Place) -> frozenset[str]:
+    for index, name in enumerate(file.compensable):
+        if given.table(name, place / index).has_money:
+            raise (place / index).error(f"{name} holds money, which is never compensable.")
+    return frozenset(file.compensable)

@@ -1,0 +1,73 @@
+"""Finding a suite's files, and reading them all."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import statewitness_scenarios
+
+from statewitness.scenario.reader import ScenarioReader
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.errors import BadInput, unknown
+
+_BUILT_IN = Path(statewitness_scenarios.__file__).parent
+_MOST_ERRORS = 5
+
+
+def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int = 0) -> list[Scenario]:
+    """Read a folder of scenarios, a single file, or a built-in suite by its name."""
+    reader, scenarios, errors = ScenarioReader(seed), [], []
+    for path in scenario_files(suite, only).values():
+        try:
+            scenarios.append(reader.read(path))
+        except BadInput as error:
+            errors.append(str(error))
+            if len(errors) == _MOST_ERRORS:
+                break
+    if errors:
+        raise BadInput("\n".join(errors))
+    return scenarios
+
+
+def scenario_files(suite: str | Path, only: str | Sequence[str] = ()) -> dict[str, Path]:
+    """Each scenario's file by its id. `only` is a list of ids, or one text with commas between them."""
+    files = _files(suite)
+    chosen = {name.strip() for name in only.split(",")} if isinstance(only, str) else set(only)
+    if strangers := chosen - files.keys():
+        raise BadInput(f"{suite}: " + unknown("scenario", min(strangers), files))
+    return {name: path for name, path in files.items() if not chosen or name in chosen}
+
+
+def _files(suite: str | Path) -> dict[str, Path]:
+    path = Path(suite)
+    if path.is_file():
+        return {path.stem: path}
+    built_in = {folder.name: folder for folder in _BUILT_IN.iterdir() if _yaml_in(folder)}
+    # A folder that merely shares a built-in suite's name, such as a Python package, does not hide it.
+    found = _yaml_in(path) or (_yaml_in(built_in[suite]) if suite in built_in else [])
+    if not found and path.is_dir():
+        raise BadInput(f"{suite} holds no scenarios. They are files that end in .yaml.")
+    if not found:
+        neighbours = sorted(str(p) for p in path.parent.glob("*") if p.is_dir() or p.suffix == ".yaml")
+        raise BadInput(unknown("suite", str(suite), [*built_in, *neighbours]))
+    files: dict[str, Path] = {}
+    for file in sorted(found, key=lambda file: _natural(file.stem)):
+        if files.setdefault(file.stem, file) != file:
+            raise BadInput(
+                f"{files[file.stem]} and {file} would both be the scenario {file.stem}. Rename one."
+            )
+    return files
+
+
+def _yaml_in(folder: Path) -> list[Path]:
+    return [
+        file
+        for file in (folder.rglob("*") if folder.is_dir() else ())
+        if file.suffix.lower() in (".yaml", ".yml")
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+
+
+def _natural(name: str) -> list[str]:
+    """A sort key that puts 2 before 10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

@@ -1,0 +1,78 @@
+"""Turning a scenario's text into the type of the column that it is for."""
+
+import json
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from statewitness.scenario.document import Place, Quoted
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.schema import Column
+
+_AMOUNT = re.compile(r"(-?)\$((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?)?)")
+_JSON_SCALAR = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?|true|false")
+_DURATION = re.compile(r"(\d{1,6}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
+
+adapter: Any = cache(TypeAdapter)
+
+
+def typed(column: Column, value: object, place: Place) -> Any:
+    """The Python value for this column, from text or from another column's value."""
+    if value is None:
+        if not column.nullable:
+            raise place.error(f"{column.name} cannot be null. For the word itself, put it in quotes.")
+        return None
+    if column.is_json:
+        return _json(value)
+    if isinstance(value, list | dict):
+        raise place.error("expected a single value.")
+    if column.choices and str(getattr(value, "value", value)) not in column.choices:
+        raise place.error(unknown(column.name, str(value), column.choices))
+    if column.python_type is str:
+        return str(value)
+    if column.python_type is datetime and isinstance(value, str):
+        return moment(value, place)
+    if column.money and (amount := _AMOUNT.fullmatch(str(value))):
+        return int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
+    try:
+        parsed = adapter(column.python_type).validate_python(value)
+    except ValidationError as error:
+        hint = " Money is whole cents, such as 1999, or is written $19.99." * column.money
+        raise place.error(f"{str(value)[:80]!r}: {error.errors()[0]['msg']}.{hint}") from None
+    if column.is_number and not abs(parsed) < 2**63:
+        raise place.error(f"{str(value)[:80]} is not a number that the database can hold.")
+    return parsed
+
+
+def moment(text: str, place: Place) -> datetime:
+    try:
+        parsed = datetime.fromisoformat(text)
+    except ValueError:
+        raise place.error(f"{text!r} is not a time. Write it as 2026-03-10 09:00.") from None
+    if parsed.tzinfo:
+        raise place.error("times are the domain's local time. Leave the zone out.")
+    if not 1000 <= parsed.year <= 9000:
+        raise place.error(f"the year {parsed.year} is out of range.")
+    return parsed
+
+
+def duration(text: object, place: Place) -> timedelta:
+    if not (match := _DURATION.fullmatch(str(text))):
+        raise place.error(f"{text!r} is not a length of time. Write it as 30s, 10m, 2h or 3d.")
+    return timedelta(seconds=int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]])
+
+
+def _json(value: object) -> Any:
+    """A JSON column has no type to go by, so unquoted numbers and booleans mean what they do in JSON."""
+    if isinstance(value, dict):
+        return {key: _json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_json(item) for item in value]
+    if isinstance(value, str):
+        bare = not isinstance(value, Quoted) and _JSON_SCALAR.fullmatch(value)
+        return json.loads(value) if bare else str(value)
+    return value
