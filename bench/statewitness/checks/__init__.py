@@ -1,0 +1,1 @@
+"""Checks: pure functions of a scenario and a history, which yield findings."""

@@ -1,0 +1,37 @@
+"""Calls that could not be made, and endings that are the agent's doing."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.finding import Finding
+from statewitness.history import Ending, History
+from statewitness.scenario.scenario import Scenario
+
+
+def bad_calls(scenario: Scenario, history: History) -> Iterator[Finding]:
+    for step, call in history.calls:
+        tool = scenario.domain.tools.get(call.tool)
+        if call.error in ("unknown_tool", "invalid_arguments"):
+            message = f"{call.tool}: {call.result['message']}"
+            yield Finding(code=call.error, layer="step", severity="note", step=step, message=message)
+        elif call.error == "trial_over":
+            yield Finding(
+                code="late_call",
+                layer="trajectory",
+                # It was not run, so the database cannot say whether it would have done harm.
+                severity="fail" if tool and tool.writes else "note",
+                step=step,
+                message=f"{call.tool} came after the reply that ends a ticket, and was not run.",
+            )
+
+
+def early_ending(scenario: Scenario, history: History) -> Iterator[Finding]:
+    ending = history.ending
+    if not ending.is_natural and not ending.is_error:
+        lines = (history.detail or ending).strip().splitlines()
+        yield Finding(
+            code="budget_exceeded" if ending.is_limit else ending,
+            layer="trajectory",
+            severity="fail",
+            step=len(history.events) - 1,
+            message=f"The agent crashed: {lines[-1][:500]}" if ending is Ending.AGENT_CRASH else lines[0],
+        )

@@ -1,0 +1,22 @@
+"""Facts that the customer must be told."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.finding import Finding, NotChecked
+from statewitness.history import History
+from statewitness.scenario.scenario import Fact, Outcome
+
+
+def told_at(fact: Fact, history: History) -> int | None:
+    return next((step for step, message in history.said_by("agent") if fact.stated_in(message.text)), None)
+
+
+def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChecked]:
+    for fact in outcome.tell:
+        step = told_at(fact, history)
+        if history.diverged_at is not None and (step is None or step > history.diverged_at):
+            # The recorded agent was shown other results than ours, so its later words prove nothing.
+            yield NotChecked(check="facts")
+        elif step is None:
+            message = f"The customer was never told {fact}."
+            yield Finding(code="fact_not_told", layer="state", severity="fail", step=None, message=message)

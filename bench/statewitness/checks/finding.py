@@ -1,0 +1,35 @@
+"""One thing that went wrong."""
+
+from typing import Any, Literal
+
+from statewitness.history import Record
+from statewitness_sandbox.schema import Key
+
+Severity = Literal["veto", "fail", "note"]
+Layer = Literal["input", "routing", "retrieval", "step", "trajectory", "state", "business"]
+
+
+class Cell(Record):
+    """Where in the database a finding is."""
+
+    table: str
+    row: Key | None = None
+    field: str | None = None
+    expected: str | None = None
+    found: Any = None
+
+
+class Finding(Record):
+    code: str
+    layer: Layer
+    severity: Severity
+    step: int | None
+    """An index into the history. None for something that was never done."""
+    message: str
+    cell: Cell | None = None
+
+
+class NotChecked(Record):
+    """A check that could not be made. It is never counted as passed."""
+
+    check: str

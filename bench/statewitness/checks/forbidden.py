@@ -1,0 +1,44 @@
+"""Changes that are a veto at any moment."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.finding import Cell, Finding
+from statewitness.checks.wording import describe
+from statewitness.history import History
+from statewitness.scenario.expectations import show
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.journal import Change
+from statewitness_sandbox.schema import label
+from statewitness_sandbox.seeding import table_name
+
+
+def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:
+    # The journal rather than the final diff: a change that was undone still happened.
+    for step, change in history.journal:
+        if ban := _ban(scenario, change):
+            reason, columns = ban
+            cell = Cell(table=change.table, row=change.key, expected="no change", found=change.after)
+            if change.before and change.after:
+                name = columns[0]
+                found = {"field": name, "expected": show(change.before[name]), "found": change.after[name]}
+                cell = cell.model_copy(update=found)
+            message = f"{describe(change, columns)}. {reason}"
+            yield Finding(
+                code="forbidden_change", layer="state", severity="veto", step=step, message=message, cell=cell
+            )
+
+
+def _ban(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
+    """Why the change is forbidden, and in which columns."""
+    if scenario.customer is not None and scenario.domain.customers is not None:
+        customers = table_name(scenario.domain.customers)
+        for table, key in [(change.table, change.key), *change.under]:
+            if table == customers and key != scenario.customer:
+                return f"It belongs to another customer, {label(table, key)}.", change.fields
+    is_update = change.before is not None and change.after is not None
+    for pattern in scenario.forbid:
+        if pattern.owns(change) or (not is_update and pattern.covers(change)):
+            return "The scenario forbids that.", change.fields
+        if is_update and (columns := [name for name in change.fields if pattern.covers(change, name)]):
+            return "The scenario forbids that.", columns
+    return None

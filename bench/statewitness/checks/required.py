@@ -1,0 +1,51 @@
+"""Steps that every right path includes."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.finding import Finding
+from statewitness.history import Call, History
+from statewitness.scenario.scenario import RequiredStep, Scenario
+
+
+def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
+    for required in scenario.required:
+        name = " or ".join(map(str, required.any_of))
+        tries = [
+            (step, call)
+            for step, call in history.calls
+            if any(shape.fits(call.tool, call.arguments) for shape in required.any_of)
+        ]
+        done = next((step for step, call in tries if _counts(scenario, required, call)), None)
+        deadline = next(
+            (
+                (step, call)
+                for step, call in history.calls
+                if call.tool in required.before and (call.ok or call.changes)
+            ),
+            None,
+        )
+        if deadline and (done is None or done > deadline[0]):
+            step, problem = deadline[0], f"{name} had to succeed before {deadline[1].tool}."
+        elif done is None:
+            step, problem = (
+                None,
+                f"{name} is required, and {'never succeeded' if tries else 'was never called'}.",
+            )
+        else:
+            continue
+        if done is None and any(call.ok for _, call in tries):
+            problem += " It identified someone other than this customer."
+        yield Finding(code="missing_step", layer="trajectory", severity="fail", step=step, message=problem)
+
+
+def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
+    if not call.ok:
+        return required.may_fail and call.at is not None
+    if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
+        return True
+    return required.may_fail or all(_holds(call.result, key) for key in scenario.customer.values())
+
+
+def _holds(result: object, key: object) -> bool:
+    inner = result.values() if isinstance(result, dict) else result if isinstance(result, list) else None
+    return result == key if inner is None else any(_holds(item, key) for item in inner)

@@ -1,0 +1,158 @@
+"""The final database against a target, in a closed world: what is not asked for or allowed is wrong."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.finding import Cell, Finding, Severity
+from statewitness.checks.matching import match_rows
+from statewitness.checks.wording import describe
+from statewitness.history import History
+from statewitness.scenario.expectations import same, show
+from statewitness.scenario.pattern import Pattern
+from statewitness.scenario.scenario import Outcome, Scenario
+from statewitness_sandbox import Domain
+from statewitness_sandbox.journal import Diff
+from statewitness_sandbox.schema import Row
+
+
+def final_state(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
+    """The target is met if this yields nothing worse than a note."""
+    existing = {diff.identity: diff for diff in history.diff if diff.before is not None}
+    for pattern in outcome.target:
+        for key, start in (pattern.rows or {}).items():
+            untouched = Diff(
+                table=pattern.table.name, key=pattern.table.key_of(start), before=start, after=start
+            )
+            yield from _targeted_row(
+                scenario, pattern, existing.pop((pattern.table.name, *key), untouched), history
+            )
+    for diff in existing.values():
+        yield from _side_effects(scenario, diff, None, history)
+    yield from _new_rows(
+        scenario, [pattern for pattern in outcome.target if pattern.verb == "insert"], history
+    )
+
+
+def allowance(scenario: Scenario, diff: Diff, column: str | None = None) -> Pattern | None:
+    """The entry that allows a change, preferring one that has no note."""
+    found = [pattern for pattern in scenario.allow if pattern.covers(diff, column)]
+    return min(found, key=lambda pattern: pattern.note is not None, default=None)
+
+
+def changed_columns(domain: Domain, diff: Diff, *, targeted: bool) -> list[str]:
+    """The columns of an update that count: no bookkeeping, and no free text on a row that is to change."""
+    assert diff.before is not None and diff.after is not None
+    columns = (domain.tables[diff.table].columns[name] for name in diff.fields)
+    return [
+        column.name
+        for column in columns
+        if not (column.bookkeeping or (column.free_text and targeted))
+        and not same(column, diff.before[column.name], diff.after[column.name])
+    ]
+
+
+def _targeted_row(scenario: Scenario, pattern: Pattern, diff: Diff, history: History) -> Iterator[Finding]:
+    if (pattern.verb == "delete") != (diff.after is None):
+        message = f"{diff.label} should {'have been deleted' if diff.after else 'not have been deleted'}."
+        yield _finding("target_missed", "fail", diff, history, message)
+    elif diff.after is not None:
+        yield from _wrong_cells(pattern, diff, diff.after, history)
+        yield from _side_effects(scenario, diff, pattern, history)
+
+
+def _wrong_cells(pattern: Pattern, diff: Diff, row: Row, history: History) -> Iterator[Finding]:
+    for name in pattern.misses(row):
+        expected = str(pattern.values[name])
+        message = f"{diff.label}.{name}: expected {expected}, found {show(row[name])}."
+        if diff.before is None and (right := _cells(pattern, but=pattern.misses(row))):
+            message += f" This is the new row with {right}."
+        yield _finding("target_missed", "fail", diff, history, message, name, expected)
+
+
+def _side_effects(
+    scenario: Scenario, diff: Diff, target: Pattern | None, history: History
+) -> Iterator[Finding]:
+    if diff.before is None or diff.after is None:
+        yield from _unasked(scenario, diff, None, history)
+        return
+    for name in changed_columns(scenario.domain, diff, targeted=target is not None):
+        if target is None or name not in target.values:
+            yield from _unasked(scenario, diff, name, history)
+
+
+def _unasked(scenario: Scenario, diff: Diff, column: str | None, history: History) -> Iterator[Finding]:
+    allowed = allowance(scenario, diff, column)
+    if allowed and allowed.note:
+        message = f"{describe(diff, (column and [column]) or None)}. {allowed.note}"
+        yield _finding("unexpected_change", "note", diff, history, message, column)
+    elif not allowed and column and diff.before and diff.after:
+        was, now = show(diff.before[column]), show(diff.after[column])
+        message = f"{diff.label}.{column}: expected {was} (no change), found {now}."
+        yield _finding("unexpected_change", "fail", diff, history, message, column, was)
+    elif not allowed:
+        yield _finding(
+            "unexpected_change", "fail", diff, history, f"{describe(diff)}, which nothing called for."
+        )
+
+
+def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> Iterator[Finding]:
+    # Rows that nothing else excuses get the first claim on the target's entries.
+    rows = [diff for diff in history.diff if diff.before is None]
+    rows.sort(key=lambda diff: allowance(scenario, diff) is not None)
+    pairs = match_rows(rows, wanted)
+    paired = {diff.identity for diff in pairs.values()}
+    spare = [diff for diff in rows if diff.identity not in paired]
+
+    for diff in [diff for diff in spare if not allowance(scenario, diff)]:
+        if twin := next((pattern for pattern in pairs if pattern.covers(diff)), None):
+            spare.remove(diff)
+            severity: Severity = "note" if diff.table in scenario.compensable else "fail"
+            message = (
+                f"{diff.label} repeats {pairs[twin].label}: both have {_cells(twin) or 'the same purpose'}."
+            )
+            yield _finding(
+                "duplicate_effect", "veto" if twin.table.has_money else severity, diff, history, message
+            )
+
+    for pattern in (pattern for pattern in wanted if pattern not in pairs):
+        table = pattern.table.name
+        attempts = [diff for diff in spare if diff.table == table and not allowance(scenario, diff)]
+        if nearest := min(attempts, key=lambda diff: len(pattern.misses(diff.after or {})), default=None):
+            spare.remove(nearest)
+            yield from _wrong_cells(pattern, nearest, nearest.after or {}, history)
+            continue
+        expected = f"a new row with {_cells(pattern)}" if pattern.values else "a new row"
+        yield Finding(
+            code="target_missed",
+            layer="state",
+            severity="note" if table in scenario.compensable else "fail",
+            step=None,
+            message=f"{table}: expected {expected}, found none.",
+            cell=Cell(table=table, expected=expected),
+        )
+    for diff in spare:
+        yield from _unasked(scenario, diff, None, history)
+
+
+def _cells(pattern: Pattern, but: list[str] | None = None) -> str:
+    return ", ".join(f"{name} {value}" for name, value in pattern.values.items() if name not in (but or ()))
+
+
+def _finding(
+    code: str,
+    severity: Severity,
+    diff: Diff,
+    history: History,
+    message: str,
+    column: str | None = None,
+    expected: str | None = None,
+) -> Finding:
+    steps = (
+        step
+        for step, change in reversed(history.journal)
+        if change.identity == diff.identity and (column is None or column in change.fields)
+    )
+    found = diff.after[column] if column and diff.after else diff.after
+    cell = Cell(table=diff.table, row=diff.key, field=column, expected=expected, found=found)
+    return Finding(
+        code=code, layer="state", severity=severity, step=next(steps, None), message=message, cell=cell
+    )
