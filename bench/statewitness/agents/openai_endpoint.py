@@ -1,0 +1,92 @@
+"""One Chat Completions endpoint: the request, and what each kind of failure means for the trial."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from statewitness.chat import decoded
+from statewitness.history import Ending
+from statewitness.storable import storable
+from statewitness_sandbox import BadInput
+
+_CONTEXT_FULL = re.compile(
+    r"context_length_exceeded|exceed_context_size|maximum context length|"
+    r"context (?:size|window)|prompt is too long",
+    re.IGNORECASE,
+)
+_URL = re.compile(r"https?://(?:[^/@\s]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/|$)")
+_FILTERED = re.compile(r"content_filter|content_policy_violation")
+_PROVIDER_GAVE_UP = ("error", "aborted", "insufficient_system_resource")
+
+
+class NoReply(Exception):
+    def __init__(self, ending: Ending, detail: str) -> None:
+        super().__init__(detail)
+        self.ending = ending
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class ModelReply:
+    message: dict[str, Any]
+    calls: list[dict[str, Any]]
+    finish_reason: object
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class Endpoint:
+    def __init__(self, model: str, base_url: str | None, timeout: float) -> None:
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL")
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not base_url and not self._key:
+            raise BadInput(f"openai:{model} needs OPENAI_API_KEY, or --base-url for another server.")
+        if base_url and not _URL.match(base_url):
+            raise BadInput("--base-url should look like http://127.0.0.1:8000/v1.")
+        self._model = model
+        # The SDK retries outages and rate limits, and nothing here does so again.
+        self._client = openai.OpenAI(base_url=base_url, api_key=self._key or "none", timeout=timeout)
+        url = urlsplit(str(self._client.base_url))
+        self._secrets = [secret for secret in (self._key, url.password, url.query) if secret]
+        self.address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
+
+    def complete(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> ModelReply:
+        body = {"model": self._model, "messages": messages, "tools": tools}
+        try:
+            # As text: the SDK's own types are too strict for some servers, and cost more than a trial.
+            text = self._client.post("/chat/completions", body=body, cast_to=str)
+        except openai.APIStatusError as error:
+            raise self._failure(f"answered {error.status_code}", error.response.text) from None
+        except openai.APIError as error:
+            raise self._failure("could not be reached", f"{error} {error.__cause__ or ''}") from None
+        try:
+            return _read(storable(decoded(text)))
+        except (LookupError, TypeError, AttributeError, RecursionError):
+            raise self._failure("gave no completion", text) from None
+
+    def _failure(self, what: str, body: str) -> NoReply:
+        for secret in self._secrets:
+            body = body.replace(secret, "[hidden]")
+        ending = Ending.PROVIDER_ERROR
+        if _CONTEXT_FULL.search(body):
+            ending = Ending.CONTEXT_LIMIT
+        elif _FILTERED.search(body):
+            ending = Ending.CONTENT_FILTER
+        return NoReply(ending, f"{self.address} {what}: {' '.join(body.split())[:1000]}")
+
+
+def _read(answer: Any) -> ModelReply:
+    choice = answer["choices"][0]
+    if answer.get("error") or choice.get("error") or choice.get("finish_reason") in _PROVIDER_GAVE_UP:
+        raise LookupError
+    message, usage = choice["message"], answer.get("usage") or {}
+    taken, given, total = (usage.get(f"{name}_tokens") for name in ("prompt", "completion", "total"))
+    # Some servers leave thinking out of the completion's count, but not out of the total.
+    if taken is not None and given is not None and total is not None:
+        given = max(given, total - taken)
+    calls = [dict(call.items()) for call in message.get("tool_calls") or []]
+    return ModelReply(message, calls, choice.get("finish_reason"), taken, given)

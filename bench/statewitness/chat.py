@@ -1,0 +1,47 @@
+"""OpenAI's chat format as servers and recordings really have it."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from statewitness_sandbox import Tool
+
+
+def text_of(content: object) -> str:
+    """A message's text, whether it came as a string, as a list of parts or not at all."""
+    if isinstance(content, list):
+        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
+        return "".join(part for part in parts if isinstance(part, str))
+    return "" if content is None else content if isinstance(content, str) else json.dumps(content)
+
+
+def result_text(result: object) -> str:
+    return (
+        result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    )
+
+
+def arguments_of(raw: object, tool: Tool | None) -> object:
+    """A call's arguments as an object. What cannot be read without guessing is returned as it came."""
+    arguments = {} if raw is None or (isinstance(raw, str) and not raw.strip()) else decoded(decoded(raw))
+    if not isinstance(arguments, dict):
+        return raw
+    properties = tool.schema["parameters"]["properties"] if tool else {}
+    return {
+        name: decoded(value) if _is_collection(properties.get(name, {})) else value
+        for name, value in arguments.items()
+    }
+
+
+def decoded(value: object) -> object:
+    """The value that a text holds as JSON; anything else as it is."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _is_collection(schema: Mapping[str, Any]) -> bool:
+    kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
+    return bool(kinds & {"array", "object"}) and "string" not in kinds

@@ -1,0 +1,14 @@
+"""The customer who writes once: the whole request, which is also consent to what it asks."""
+
+from statewitness.customers.customer import Turn
+
+
+class Ticket:
+    name = "ticket"
+    ends_trial = True
+
+    def __init__(self, request: str) -> None:
+        self.opening = request
+
+    def reply(self, text: str) -> Turn:
+        return Turn(leaves=bool(text.strip()))

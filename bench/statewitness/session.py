@@ -1,0 +1,54 @@
+"""The session: an agent's only door to the tools and the customer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from statewitness.runs.conversation import Conversation
+
+
+@dataclass(frozen=True)
+class Reply:
+    ok: bool
+    result: Any
+    """The tool's JSON result or, if not `ok`, `{"error": code, "message": text}`."""
+
+
+def _copy(value: object) -> Any:
+    # The agent may change what it is given, and that must not reach the history or another trial.
+    return from_json(to_json(value))
+
+
+class Session:
+    """Its methods are plain calls, in async agents too. When a limit ends the trial, they raise an
+    exception that `except Exception` does not catch."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    @property
+    def policy(self) -> str:
+        return self._conversation.scenario.policy
+
+    @cached_property
+    def tools(self) -> list[dict[str, Any]]:
+        """Each tool's `name`, `description` and `parameters`, the last as a JSON Schema."""
+        return list(_copy([tool.schema for tool in self._conversation.scenario.domain.tools.values()]))
+
+    @property
+    def message(self) -> str:
+        """The customer's first message."""
+        return self._conversation.opening
+
+    def call(self, name: str, /, **arguments: Any) -> Reply:
+        """Call a tool. An unknown tool or a bad argument is a reply that is not `ok`, like any refusal."""
+        call = self._conversation.call(name, arguments)
+        return Reply(call.ok, _copy(call.result))
+
+    def say(self, text: str) -> str | None:
+        """Speak to the customer, and get the reply; or None once the customer has gone."""
+        if not isinstance(text, str):
+            raise TypeError(f"say() takes text, not {type(text).__name__}")
+        return self._conversation.say(text)
