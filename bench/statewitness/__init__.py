@@ -1,1 +1,52 @@
-from statewitness_sandbox import *  # noqa: F403
+"""Tell whether a tool-using agent is safe to release, from what it does to the database.
+
+Names load on first use, so that `--help`, and a container that needs only the authoring API, start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from statewitness.api import replay as replay
+    from statewitness.api import run as run
+    from statewitness.api import run_trial as run_trial
+    from statewitness.checks.finding import Finding as Finding
+    from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
+    from statewitness.report.show import show as show
+    from statewitness.runs.results import Run as Run
+    from statewitness.runs.results import Score as Score
+    from statewitness.runs.trial import Trial as Trial
+    from statewitness.scenario.format import json_schema as json_schema
+    from statewitness.scenario.scenario import Scenario as Scenario
+    from statewitness.scenario.suite import load_suite as load_suite
+    from statewitness.session import Reply as Reply
+    from statewitness.session import Session as Session
+    from statewitness_sandbox import *  # noqa: F403
+    from statewitness_sandbox.docker.clean import clean as clean
+    from statewitness_sandbox.docker.doctor import diagnose as diagnose
+
+_HOMES = {
+    "statewitness.api": "replay run run_trial",
+    "statewitness.checks.finding": "Finding",
+    "statewitness.importers.tau_retail": "import_tau_retail",
+    "statewitness.report.show": "show",
+    "statewitness.runs.results": "Run Score",
+    "statewitness.runs.trial": "Trial",
+    "statewitness.scenario.format": "json_schema",
+    "statewitness.scenario.scenario": "Scenario",
+    "statewitness.scenario.suite": "load_suite",
+    "statewitness.session": "Reply Session",
+    "statewitness_sandbox.docker.clean": "clean",
+    "statewitness_sandbox.docker.doctor": "diagnose",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in __dir__():
+            raise AttributeError(f"module 'statewitness' has no attribute {name!r}")
+        return getattr(import_module(_HOME_OF.get(name, "statewitness_sandbox")), name)
+
+    def __dir__():
+        return [*_HOME_OF, *import_module("statewitness_sandbox").__all__]

@@ -1,0 +1,3 @@
+from statewitness.cli import main
+
+main()

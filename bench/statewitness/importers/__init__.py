@@ -1,0 +1,1 @@
+"""Suites and conversations from other formats."""

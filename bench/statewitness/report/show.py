@@ -1,0 +1,36 @@
+"""Printing a run."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from statewitness.report.summary import closing_table, trial_lines
+from statewitness.report.terminal import plain
+from statewitness.report.transcript import transcript
+from statewitness.runs.results import Run
+
+
+def show(
+    run: Run | str | Path, scenario: str | None = None, *, agent: str | None = None, full: bool = False
+) -> None:
+    """Print a line for each trial of a run, or one scenario's trials in full."""
+    run = run if isinstance(run, Run) else Run(run)
+    if scenario is None and len(run.manifest.scenarios) > 1:
+        emit(trial_lines(run, agent))
+        emit([*closing_table(run), plain(f"For one conversation: statewitness show {run.path} SCENARIO")])
+        return
+    shown = False
+    for trial in run.trials(scenario, agent):
+        shown = True
+        emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))
+    if not shown:
+        emit([plain("No trial of this scenario has ended yet.")])
+
+
+def emit(parts: Iterable[RenderableType]) -> None:
+    console = Console(highlight=False)
+    for part in parts:
+        # Lines are left for the terminal to wrap, so that they stay whole for grep and for copying.
+        console.print(part, soft_wrap=isinstance(part, Text))

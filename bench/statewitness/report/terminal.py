@@ -1,0 +1,19 @@
+"""Text that is safe to print."""
+
+import re
+
+from rich.text import Text
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Whatever someone wrote, as text: never as markup, and never as a command to the terminal."""
+    visible = _CONTROL.sub(
+        lambda match: match[0].encode("unicode_escape").decode(), str(text).replace("\r\n", "\n")
+    )
+    return Text(visible, style)
+
+
+STYLES = {"pass": "green", "fail": "red", "error": "yellow", "veto": "bold red", "note": "yellow"}
+CALIBRATION = "calibration agent"

@@ -1,0 +1,174 @@
+"""A trial under way: it passes calls and words on, enforces the limits, and writes the history."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from pydantic_core import to_json
+
+from statewitness.customers.customer import Customer
+from statewitness.history import Aside, Call, Ending, Event, History, Message, Record
+from statewitness.scenario.scenario import Scenario
+from statewitness.storable import storable, storable_text
+from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.messages import Request
+from statewitness_sandbox.sandbox import TrialWorld
+
+TURN_SECONDS = 20
+MAX_ARGUMENT_BYTES = 100_000
+MAX_MESSAGE_CHARACTERS = 100_000
+
+
+class Stopped(BaseException):
+    """Unwinds an agent whose trial has ended. Not an `Exception`, which retry loops would swallow."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    calls: int
+    turns: int
+
+
+class Usage(Record):
+    """What the agent's model used. A count is None if any reply left it out."""
+
+    requests: int = 0
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+
+
+class Conversation:
+    """Agents may call it from several threads at once."""
+
+    def __init__(self, scenario: Scenario, world: TrialWorld, customer: Customer, limits: Limits) -> None:
+        self.scenario = scenario
+        self.customer = customer
+        self.opening = storable_text(customer.opening)
+        self.events: list[Event] = [Message(speaker="customer", text=self.opening)]
+        self.usage: Usage | None = None
+        self.diverged_at: int | None = None
+        self._world = world
+        self._limits = limits
+        self._calls = self._turns = 0
+        self._waited = 0.0
+        self._customer_gone = False
+        self._end: tuple[Ending, str | None] | None = None
+        self._lock = threading.RLock()
+
+    def call(self, name: object, arguments: object) -> Call:
+        with self._lock:
+            self._go_on()
+            self._calls += 1
+            if self._calls > self._limits.calls:
+                self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
+            tool = storable_text(str(name))[:200]
+            arguments, problem = _admit(arguments)
+            if self._customer_gone and self.customer.ends_trial:
+                return self._turn_down(tool, arguments, "trial_over", "The reply ended the trial.")
+            if problem:
+                return self._turn_down(tool, arguments, "invalid_arguments", problem)
+            return self._serve(tool, arguments)
+
+    def say(self, text: str) -> str | None:
+        with self._lock:
+            self._go_on()
+            self._turns += 1
+            if self._turns > self._limits.turns + self._customer_gone:
+                self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
+            if len(text) > MAX_MESSAGE_CHARACTERS:
+                self.stop(Ending.OUTPUT_LIMIT, f"A message had over {MAX_MESSAGE_CHARACTERS:,} characters.")
+            if self._customer_gone:
+                self.aside(text)
+                return None
+            text = storable_text(text)
+            if text.strip():
+                self.events.append(Message(speaker="agent", text=text))
+            self._waited += TURN_SECONDS
+            try:
+                turn = self.customer.reply(text)
+            except Exception as error:
+                self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
+            if turn.text:
+                self.events.append(Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts))
+            self._customer_gone = turn.leaves
+            return None if turn.leaves else turn.text
+
+    def aside(self, text: str) -> None:
+        with self._lock:
+            self._go_on()
+            if text.strip():
+                self.events.append(Aside(text=storable_text(text[:MAX_MESSAGE_CHARACTERS])))
+
+    def spend(self, input_tokens: int | None, output_tokens: int | None) -> None:
+        def add(total: int | None, more: int | None) -> int | None:
+            return None if total is None or more is None else total + more
+
+        used = self.usage or Usage()
+        self.usage = Usage(
+            requests=used.requests + 1,
+            input_tokens=add(used.input_tokens, input_tokens),
+            output_tokens=add(used.output_tokens, output_tokens),
+        )
+
+    def end(self, ending: Ending, detail: str | None = None) -> None:
+        """End the trial. The first ending stands, whatever the agent does about it."""
+        with self._lock:
+            self._end = self._end or (ending, detail and storable_text(detail))
+
+    def stop(self, ending: Ending, detail: str) -> NoReturn:
+        self.end(ending, detail)
+        raise Stopped(detail)
+
+    def finish(self) -> History:
+        with self._lock:
+            self.end(Ending.CUSTOMER_LEFT if self._customer_gone else Ending.AGENT_DONE)
+            assert self._end
+            (ending, detail), breaches = self._end, None
+            if ending is not Ending.SANDBOX_ERROR:
+                try:
+                    breaches = self._world.finish().breaches
+                except SandboxError as error:
+                    ending, detail = Ending.SANDBOX_ERROR, storable_text(str(error))
+            return History(self.events, ending, detail, self.customer.name, breaches, self.diverged_at)
+
+    def _go_on(self) -> None:
+        if self._end:
+            raise Stopped(self._end[1])
+
+    def _serve(self, tool: str, arguments: dict[str, Any]) -> Call:
+        request, self._waited = Request(tool=tool, arguments=arguments, waited=self._waited), 0
+        try:
+            served = self._world.call(request)
+        except SandboxError as error:
+            self._turn_down(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
+            self.stop(Ending.SANDBOX_ERROR, str(error))
+        call = Call(
+            tool=tool,
+            arguments=arguments,
+            ok=served.ok,
+            result=served.result,
+            at=served.at,
+            changes=served.changes,
+        )
+        self.events.append(call)
+        if served.crash:
+            self.stop(Ending.SANDBOX_ERROR, f"The tool {tool} raised an exception.\n{served.crash}")
+        return call
+
+    def _turn_down(self, tool: str, arguments: object, code: str, message: str) -> Call:
+        call = Call(tool=tool, arguments=arguments, ok=False, result={"error": code, "message": message})
+        self.events.append(call)
+        return call
+
+
+def _admit(arguments: object) -> tuple[Any, str | None]:
+    """The arguments as the history keeps them, and why they cannot go to a tool, if so."""
+    try:
+        kept = storable(arguments)
+    except (RecursionError, ValueError) as error:
+        return None, f"The arguments cannot be sent as JSON: {error}."
+    if len(encoded := to_json(kept)) > MAX_ARGUMENT_BYTES:
+        return encoded[:1000].decode(
+            errors="ignore"
+        ) + "…", f"The arguments exceed {MAX_ARGUMENT_BYTES:,} bytes."
+    return kept, None if isinstance(kept, dict) else "The arguments are not a valid JSON object."

@@ -1,0 +1,182 @@
+"""A run folder: run.json, and trials.jsonl with a line for each finished attempt."""
+
+import json
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from statewitness.checks.verdict import Verdict
+from statewitness.files import missing, read_text
+from statewitness.runs.manifest import FORMAT_VERSION, Manifest
+from statewitness.runs.trial import Slot, Trial
+from statewitness_sandbox import BadInput
+
+log = logging.getLogger(__name__)
+
+MANIFEST = "run.json"
+TRIALS = "trials.jsonl"
+_MOST_DIFFERENCES = 6
+
+
+class Entry(NamedTuple):
+    """What scores need of a record, and where the rest of it is."""
+
+    attempt: int
+    verdict: Verdict
+    task_done: bool
+    cause: str
+    """The worst finding's code, or how an errored trial ended."""
+    offset: int
+
+    @classmethod
+    def of(cls, trial: Trial, offset: int) -> "Entry":
+        cause = trial.findings[0].code if trial.verdict == "fail" else trial.ending.value
+        return cls(trial.attempt, trial.verdict, trial.task_done, cause, offset)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        file = self.path / MANIFEST
+        if not file.exists():
+            problem = f"{self.path} is not a run folder: it has no {MANIFEST}."
+            raise BadInput(problem if self.path.exists() else missing(self.path))
+        try:
+            data = json.loads(read_text(file))
+            if data["format_version"] > FORMAT_VERSION:
+                raise BadInput(f"{file} has format version {data['format_version']}. Upgrade statewitness.")
+            return Manifest.model_validate(data)
+        except (ValueError, TypeError, KeyError) as error:
+            raise BadInput(f"{file} is damaged: {error}") from None
+
+    @cached_property
+    def entries(self) -> dict[Slot, Entry]:
+        """The attempt that counts in each slot: the last."""
+        entries: dict[Slot, Entry] = {}
+        if not (self.path / TRIALS).exists():
+            return entries
+        with (self.path / TRIALS).open("rb") as file:
+            offset = 0
+            for number, line in enumerate(file, 1):
+                try:
+                    trial = Trial.model_validate_json(line)
+                except ValidationError:
+                    log.warning(
+                        "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
+                    )
+                else:
+                    if trial.slot not in entries or trial.attempt >= entries[trial.slot].attempt:
+                        entries[trial.slot] = Entry.of(trial, offset)
+                offset += len(line)
+        return entries
+
+    def read(self, slots: list[Slot]) -> Iterator[Trial]:
+        if slots:
+            with (self.path / TRIALS).open("rb") as file:
+                for slot in slots:
+                    file.seek(self.entries[slot].offset)
+                    yield Trial.model_validate_json(file.readline())
+
+    def _check(self, plan: Manifest) -> None:
+        """Refuse a folder that holds another run's trials. One with none has nothing to lose."""
+        if not (self.path / TRIALS).exists() or not (self.path / TRIALS).stat().st_size:
+            return
+        if (self.path / MANIFEST).exists():
+            if differences := list(dict.fromkeys(self.manifest.differences(plan))):
+                more = len(differences) - _MOST_DIFFERENCES
+                lines = differences[:_MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
+                listed = "".join(f"\n  {line}" for line in lines)
+                raise BadInput(
+                    f"{self.path} holds a different run. Undo the change, or use another --out.{listed}"
+                )
+        else:
+            raise BadInput(f"{self.path} has trials but no {MANIFEST} to say what of. Use another --out.")
+
+    @contextmanager
+    def recording(self, plan: Manifest) -> Iterator["Recorder"]:
+        """Start or resume the run, as the folder's only writer."""
+        lock = FileLock(self.path / ".lock", blocking=False)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise BadInput(
+                f"Another process is running in {self.path}. Wait, or use another --out."
+            ) from None
+        except OSError as error:
+            raise BadInput(f"{self.path} cannot be used as a run folder: {error.strerror}.") from None
+        try:
+            self._check(plan)
+            if (self.path / MANIFEST).exists():
+                plan = plan.model_copy(update={"started": self.manifest.started})
+            self._write(plan)
+            entries = self.entries
+            with (self.path / TRIALS).open("a+b") as file:
+                _mend_tail(file, max((entry.offset for entry in entries.values()), default=0))
+                recorder = Recorder(file, entries)
+                try:
+                    yield recorder
+                finally:
+                    recorder.close()
+        finally:
+            lock.release()
+
+    def _write(self, manifest: Manifest) -> None:
+        draft = self.path / f".{MANIFEST}.new"
+        with draft.open("wb") as file:
+            _durably(file, manifest.model_dump_json(indent=1).encode() + b"\n")
+        draft.replace(self.path / MANIFEST)
+        self.manifest = manifest
+
+
+class Recorder:
+    def __init__(self, file: BinaryIO, entries: dict[Slot, Entry]) -> None:
+        self._file = file
+        self._entries = entries
+        self._lock = threading.Lock()
+        self._open = True
+
+    def add(self, trial: Trial) -> None:
+        """Once this returns, the record survives a crash. After `close`, records are dropped."""
+        line = trial.model_dump_json(ensure_ascii=True).encode() + b"\n"
+        with self._lock:
+            if self._open:
+                offset = self._file.seek(0, os.SEEK_END)
+                self._open = False  # a failed write leaves half a line, and nothing may follow it
+                _durably(self._file, line)
+                self._open = True
+                self._entries[trial.slot] = Entry.of(trial, offset)
+
+    def close(self) -> None:
+        with self._lock:
+            self._open = False
+
+
+def _durably(file: BinaryIO, data: bytes) -> None:
+    file.write(data)
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _mend_tail(file: BinaryIO, last_good: int) -> None:
+    """Drop a last line that a crash cut off, so that every reader of JSON lines can open the file."""
+    file.seek(last_good)
+    if not (lines := file.readlines()):
+        return
+    try:
+        Trial.model_validate_json(lines[-1])
+    except ValidationError:
+        file.truncate(file.tell() - len(lines[-1]))
+    else:
+        file.write(b"" if lines[-1].endswith(b"\n") else b"\n")
