@@ -38,3 +38,11 @@ def pytest_runtest_setup(item):
 def tau():
     """The folder of τ-bench data, for tests marked `tau`."""
     return TAU
+
+
+@pytest.fixture(scope="session")
+def retail(tau, tmp_path_factory):
+    """The folder of the imported τ² retail suite, for tests marked `tau`."""
+    from statewitness import import_tau_retail
+
+    return import_tau_retail(tau / "tau2-bench", tmp_path_factory.mktemp("retail"))[0].parent
