@@ -3,16 +3,9 @@
 The policy and the database are the user's own copies, which a suite supplies.
 """
 
-from statewitness_domains.tau_retail import (
-    calculator,
-    catalogue,
-    delivered,
-    helpdesk,
-    orders,
-    pending,
-    tables,
-    users,
-)
+from statewitness_domains.tau import calculator
+from statewitness_domains.tau.helpdesk import helpdesk
+from statewitness_domains.tau_retail import catalogue, delivered, orders, pending, tables, users
 from statewitness_domains.tau_retail.background import background
 from statewitness_domains.tau_retail.invariants import INVARIANTS
 from statewitness_sandbox import Domain
@@ -29,7 +22,7 @@ tau_retail = Domain(
         pending.service,
         delivered.service,
         calculator.service,
-        helpdesk.service,
+        helpdesk(tables.metadata),
     ],
     customers=tables.users,
     background=background,

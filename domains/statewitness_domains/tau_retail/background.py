@@ -1,13 +1,12 @@
 """Loading τ²-bench's db.json into the tables."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
+from statewitness_domains.tau.data_file import DataFile
+from statewitness_domains.tau.records import Record
 from statewitness_domains.tau_retail import tables
-from statewitness_domains.tau_retail.records import Order, Product, Record, User
+from statewitness_domains.tau_retail.records import Order, Product, User
 from statewitness_domains.tau_retail.references import broken_references
 from statewitness_sandbox import BadInput, Seeder
 
@@ -24,30 +23,16 @@ class Database(Record):
 def background(seeder: Seeder) -> None:
     if seeder.data is None:
         raise BadInput(f"The tau_retail domain has no rows of its own. Set `data` to {_WANTED}.")
-    database = _parse(seeder.data)
+    file = DataFile(seeder.data, _WANTED)
+    database = file.parse(Database)
+    for place, problem in broken_references(database.products, database.users, database.orders):
+        raise file.malformed(place, problem)
     for product in database.products.values():
         _insert_product(seeder, product)
     for position, user in enumerate(database.users.values()):
         _insert_user(seeder, user, position)
     for order in database.orders.values():
         _insert_order(seeder, order, database)
-
-
-def _parse(path: Path) -> Database:
-    try:
-        database = TypeAdapter(Database).validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-    except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}. It should be {_WANTED}.") from None
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        raise _malformed(path, ".".join(map(str, first["loc"])), first["msg"]) from None
-    for place, problem in broken_references(database.products, database.users, database.orders):
-        raise _malformed(path, place, problem)
-    return database
-
-
-def _malformed(path: Path, place: str, problem: str) -> BadInput:
-    return BadInput(f"{path}: {place and f'{place}: '}{problem}. Correct it, or use a fresh {_WANTED}.")
 
 
 def _insert_product(seeder: Seeder, product: Product) -> None:

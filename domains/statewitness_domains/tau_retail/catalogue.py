@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
+from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.parameters import ItemId, ProductId
 from statewitness_domains.tau_retail.records import Product, Variant, shown
-from statewitness_domains.tau_retail.statements import run
 from statewitness_domains.tau_retail.tables import products, variants
 from statewitness_sandbox import Context, Refused, Service
 

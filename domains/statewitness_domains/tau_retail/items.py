@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, select, update
 
+from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.catalogue import available_variant
 from statewitness_domains.tau_retail.records import Item, Order, Variant
-from statewitness_domains.tau_retail.statements import run
 from statewitness_domains.tau_retail.tables import order_items
 from statewitness_sandbox import Context, Refused
 

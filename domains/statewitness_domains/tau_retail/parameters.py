@@ -2,19 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-
-def _storable(text: str) -> str:
-    # JSON can carry half of a surrogate pair, which SQLite cannot take.
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise ValueError("the text is not valid Unicode") from None
-    return text
-
-
-Text = Annotated[str, AfterValidator(_storable)]
+from statewitness_domains.tau.text import Text
 
 UserId = Annotated[Text, Field(description="A user id, such as 'jo_park_1234'.")]
 OrderId = Annotated[Text, Field(description="An order id with its leading '#', such as '#W1234567'.")]

@@ -4,15 +4,9 @@ from collections import Counter
 
 from sqlalchemy import bindparam, insert, select, update
 
-from statewitness_domains.tau_retail.records import (
-    CreditCard,
-    GiftCard,
-    Order,
-    PaymentMethod,
-    Paypal,
-    TransactionType,
-)
-from statewitness_domains.tau_retail.statements import run
+from statewitness_domains.tau.records import CreditCard
+from statewitness_domains.tau.statements import run
+from statewitness_domains.tau_retail.records import GiftCard, Order, PaymentMethod, Paypal, TransactionType
 from statewitness_domains.tau_retail.tables import payment_methods, transactions
 from statewitness_sandbox import Context, Refused
 

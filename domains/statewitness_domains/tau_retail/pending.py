@@ -5,6 +5,8 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
+from statewitness_domains.tau.records import Address
+from statewitness_domains.tau.text import Text
 from statewitness_domains.tau_retail import items, payments
 from statewitness_domains.tau_retail.orders import find_order, require_status, update_order
 from statewitness_domains.tau_retail.parameters import (
@@ -17,10 +19,9 @@ from statewitness_domains.tau_retail.parameters import (
     OrderId,
     PaymentMethodId,
     State,
-    Text,
     Zip,
 )
-from statewitness_domains.tau_retail.records import Address, CancelReason, Order, shown
+from statewitness_domains.tau_retail.records import CancelReason, Order, shown
 from statewitness_sandbox import Context, Refused, Service
 
 service = Service("pending_orders")

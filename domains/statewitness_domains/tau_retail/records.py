@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
-from statewitness_domains.tau_retail.money import Cents, SignedCents
+from statewitness_domains.tau.money import Cents, SignedCents
+from statewitness_domains.tau.records import Address, CreditCard, Name, Record
 
 Status = Literal[
     "pending",
@@ -18,12 +19,6 @@ Status = Literal[
 ]
 CancelReason = Literal["no longer needed", "ordered by mistake"]
 TransactionType = Literal["payment", "refund"]
-
-
-class Record:
-    """Subclasses are plain dataclasses: checked when a file is parsed, and cheap to build from rows."""
-
-    __pydantic_config__ = ConfigDict(extra="forbid", strict=True)
 
 
 @dataclass(frozen=True)
@@ -42,33 +37,9 @@ class Product(Record):
 
 
 @dataclass(frozen=True)
-class Name(Record):
-    first_name: str
-    last_name: str
-
-
-@dataclass(frozen=True)
-class Address(Record):
-    address1: str
-    address2: str
-    city: str
-    country: str
-    state: str
-    zip: str
-
-
-@dataclass(frozen=True)
 class Paypal(Record):
     source: Literal["paypal"]
     id: str
-
-
-@dataclass(frozen=True)
-class CreditCard(Record):
-    source: Literal["credit_card"]
-    id: str
-    brand: str
-    last_four: str
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy import Boolean, Column, Enum, ForeignKey, Integer, Table, Text
 
 from statewitness_domains.tau_retail.records import CancelReason, Status, TransactionType
-from statewitness_sandbox import BOOKKEEPING, FREE_TEXT, MONEY, ORDERED
+from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED
 
 metadata = sa.MetaData()
 
@@ -114,11 +114,4 @@ transactions = Table(
     Column("transaction_type", Enum(*get_args(TransactionType)), nullable=False),
     Column("amount_cents", Integer, nullable=False, info=MONEY),
     Column("payment_method_id", ForeignKey(payment_methods.c.id), nullable=False),
-)
-
-handoffs = Table(
-    "handoffs",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("summary", Text, nullable=False, info=FREE_TEXT),
 )

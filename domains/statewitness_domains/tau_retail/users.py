@@ -4,19 +4,20 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
+from statewitness_domains.tau.records import Address, Name
+from statewitness_domains.tau.statements import run
+from statewitness_domains.tau.text import Text
 from statewitness_domains.tau_retail.parameters import (
     Address1,
     Address2,
     City,
     Country,
     State,
-    Text,
     UserId,
     Zip,
 )
 from statewitness_domains.tau_retail.payments import methods_of
-from statewitness_domains.tau_retail.records import Address, Name, User, shown
-from statewitness_domains.tau_retail.statements import run
+from statewitness_domains.tau_retail.records import User, shown
 from statewitness_domains.tau_retail.tables import ADDRESS, orders, users
 from statewitness_sandbox import Context, Refused, Service
 

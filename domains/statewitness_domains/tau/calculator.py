@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from statewitness_domains.tau_retail.parameters import Text
+from statewitness_domains.tau.text import Text
 from statewitness_sandbox import Context, Refused, Service
 
 service = Service("calculator")

@@ -1,0 +1,1 @@
+"""What the τ retail and airline domains share. It is no domain itself."""
