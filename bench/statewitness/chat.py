@@ -27,6 +27,10 @@ def arguments_of(raw: object, tool: Tool | None) -> object:
     arguments = {} if raw is None or (isinstance(raw, str) and not raw.strip()) else decoded(decoded(raw))
     if not isinstance(arguments, dict):
         return raw
+    try:
+        json.dumps(arguments, allow_nan=False)
+    except (ValueError, RecursionError):  # Python reads NaN and Infinity, which are not JSON
+        return text_of(raw)
     properties = tool.schema["parameters"]["properties"] if tool else {}
     return {
         name: decoded(value) if _is_collection(properties.get(name, {})) else value

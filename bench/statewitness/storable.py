@@ -1,7 +1,7 @@
 """Making any value from an agent safe for SQLite, JSON readers and consoles."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -31,4 +31,6 @@ def storable(value: object, depth: int = 0) -> Any:
         return {storable_text(str(key)): storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [storable(item, depth + 1) for item in value]
+    if isinstance(value, Iterator):  # it may never end
+        return storable_text(repr(value))
     return storable(to_jsonable_python(value, bytes_mode="hex", fallback=repr), depth + 1)

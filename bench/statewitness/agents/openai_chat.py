@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from statewitness.agents.openai_endpoint import Endpoint, ModelReply, NoReply
+from statewitness.agents.openai_endpoint import REASONING, Endpoint, ModelReply, NoReply
 from statewitness.chat import arguments_of, result_text, text_of
 from statewitness.history import Ending
 from statewitness.runs.conversation import Conversation
@@ -19,7 +19,7 @@ _TICKET_PROMPT = """
 The customer has sent a ticket and cannot answer questions. The ticket is their confirmation of what it asks
 for. Make all your tool calls first, then write one reply, which ends the conversation."""
 _THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
-_ECHOED = ("reasoning_content", "reasoning", "reasoning_details")
+_UNPARSED_CALL = re.compile(r"<tool_call>.*?(?:</tool_call>|\Z)", re.DOTALL)
 
 
 class OpenAIChat:
@@ -44,14 +44,17 @@ class OpenAIChat:
             except NoReply as failure:
                 conversation.stop(failure.ending, failure.detail)
             conversation.spend(reply.input_tokens, reply.output_tokens)
-            content = text_of(reply.message.get("content"))
+            content = text_of(reply.message.get("content") or reply.message.get("refusal"))
             echo = {"role": "assistant", "content": content or None}
-            echo |= {key: reply.message[key] for key in _ECHOED if reply.message.get(key) is not None}
+            echo |= {key: reply.message[key] for key in REASONING if reply.message.get(key) is not None}
             if reply.calls:
                 conversation.aside(content)
                 messages += _run_calls(conversation, reply.calls, echo, messages)
                 continue
             words = _THINKING.sub("", content).strip()
+            # A call that the server left as text is not run, and tells the customer nothing.
+            conversation.aside("\n".join(_UNPARSED_CALL.findall(words)))
+            words = _UNPARSED_CALL.sub("", words).strip()
             _stop_if_unfinished(conversation, reply, words)
             if (answer := conversation.say(words)) is None:
                 return

@@ -1,13 +1,12 @@
 """An agent that is a Python function of the session, plain or async."""
 
-import asyncio
 import inspect
 import threading
 import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
 
+from statewitness.agents.event_loop import EventLoop
 from statewitness.history import Ending
 from statewitness.runs.conversation import Conversation, Stopped
 from statewitness.session import Session
@@ -31,25 +30,28 @@ class PythonAgent:
         except TypeError as error:
             raise BadInput(f"{name} cannot be called as agent(session): {error}.") from None
         self.name = name
-        self.identity = identity
+        self.identity = {**identity, "timeout": f"{timeout:g}"}
         self._function: AgentFunction = function
         self._timeout = timeout
 
     def act(self, conversation: Conversation) -> None:
         # A thread cannot be killed, but one that hangs can be left behind with its session closed.
-        thread = threading.Thread(target=self._play, args=(conversation,), daemon=True)
+        loop = EventLoop.shared()
+        thread = threading.Thread(target=self._play, args=(conversation, loop), daemon=True)
         thread.start()
         thread.join(self._timeout)
-        if thread.is_alive():
-            conversation.end(Ending.TIME_LIMIT, f"The agent ran for more than {self._timeout:g} seconds.")
+        if not thread.is_alive():
+            return
+        if loop.held_up(conversation):
+            conversation.end(Ending.HARNESS_ERROR, "Another trial blocked the event loop that they share.")
+        conversation.end(Ending.TIME_LIMIT, f"The agent ran for more than {self._timeout:g} seconds.")
+        loop.cancel(conversation)
 
-    def _play(self, conversation: Conversation) -> None:
+    def _play(self, conversation: Conversation, loop: EventLoop) -> None:
         with _crash_ends(conversation):
             last_words = self._function(Session(conversation))
             if inspect.isawaitable(last_words):
-                with _LOOP_LOCK:
-                    loop = _shared_loop()
-                last_words = asyncio.run_coroutine_threadsafe(_await(last_words, conversation), loop).result()
+                last_words = loop.run(conversation, _await(last_words, conversation))
             if isinstance(last_words, str):
                 conversation.say(last_words)
 
@@ -71,21 +73,3 @@ def _crash_ends(conversation: Conversation) -> Iterator[None]:
         while trace and trace.tb_frame.f_code.co_filename == __file__:
             trace = trace.tb_next
         conversation.end(Ending.AGENT_CRASH, "".join(traceback.format_exception(type(error), error, trace)))
-
-
-_LOOP_LOCK = threading.Lock()
-
-
-@cache
-def _shared_loop() -> asyncio.AbstractEventLoop:
-    """One loop for all trials, because a client that an agent keeps in a global is tied to its loop."""
-    loop = asyncio.new_event_loop()
-
-    def run() -> None:
-        while True:
-            # asyncio lets these two out of the loop when they are raised in any task.
-            with suppress(SystemExit, KeyboardInterrupt):
-                loop.run_forever()
-
-    threading.Thread(target=run, daemon=True).start()
-    return loop

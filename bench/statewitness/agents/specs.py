@@ -50,9 +50,5 @@ def _from_function(function: AgentFunction, options: AgentOptions) -> Agent:
     inner = inspect.unwrap(getattr(function, "func", function))
     owner = inner if inspect.isroutine(inner) else type(inner)
     file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
-    code = (
-        code_digest(f"{file}:{owner.__name__}")
-        if file.endswith(".py") and Path(file).is_file()
-        else "unknown"
-    )
+    code = code_digest(file) if file.endswith(".py") and Path(file).is_file() else "unknown"
     return PythonAgent(f"python:{owner.__name__}", function, {"code": code}, options.timeout)

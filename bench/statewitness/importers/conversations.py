@@ -132,8 +132,8 @@ def _refuse_unread_calls(entry: Any, index: int, place: str) -> None:
     for key, value in message.items():
         if (
             value
-            and isinstance(value, list)
-            and key != "tool_calls"
+            and isinstance(value, list | dict)
+            and key not in ("tool_calls", "function_call")
             and ("tool" in key.lower() or "call" in key.lower())
         ):
             raise BadInput(f"{place}: messages[{index}]: " + unknown("key", key, ["tool_calls"]))

@@ -56,13 +56,14 @@ class Conversation:
         self._lock = threading.RLock()
 
     def call(self, name: object, arguments: object) -> Call:
+        # Outside the lock: converting runs the agent's own code, and the time limit must not wait for that.
+        tool = storable_text(str(name))[:200]
+        arguments, problem = _admit(arguments)
         with self._lock:
             self._go_on()
             self._calls += 1
             if self._calls > self._limits.calls:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
-            tool = storable_text(str(name))[:200]
-            arguments, problem = _admit(arguments)
             if self._customer_gone and self.customer.ends_trial:
                 return self._turn_down(tool, arguments, "trial_over", "The reply ended the trial.")
             if problem:

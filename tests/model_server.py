@@ -1,0 +1,64 @@
+"""A Chat Completions server on loopback that answers from a script."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+USAGE = {"prompt_tokens": 200, "completion_tokens": 20, "total_tokens": 220}
+
+
+@dataclass
+class Answer:
+    """`body` is sent as JSON unless it is text. The default header keeps the client's retries quick."""
+
+    body: object
+    status: int = 200
+    headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
+
+
+def call(name, arguments, id="call_1", **extra):
+    """`arguments` go out exactly as given."""
+    return {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}, **extra}
+
+
+def turn(content=None, *calls, finish="stop", usage=USAGE, **extra):
+    message = {"role": "assistant", "content": content, "tool_calls": list(calls), **extra}
+    return Answer({"choices": [{"finish_reason": finish, "message": message}], "usage": usage})
+
+
+class ModelServer(ThreadingHTTPServer):
+    """A context manager. Requests take the answers of `script` in order, and the last answer repeats."""
+
+    def __init__(self, *script):
+        super().__init__(("127.0.0.1", 0), _Request)
+        self.script = list(script)
+        self.requests = []
+        self.authorizations = []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Request(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.authorizations.append(self.headers["Authorization"])
+        script = self.server.script
+        answer = script.pop(0) if len(script) > 1 else script[0]
+        body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": "application/json", **answer.headers}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
