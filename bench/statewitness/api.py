@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -114,7 +113,7 @@ def run_trial(
         scenario, make_agent(agent, AgentOptions(base_url, timeout)), cast(scenario, customer), 0, max_calls
     )
     prove([scenario])
-    with closing(open_sandbox(sandbox)) as box:
+    with open_sandbox(sandbox) as box:
         box.prepare([scenario.stage])
         return play(job, box)
 

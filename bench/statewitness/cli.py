@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -212,11 +213,12 @@ def main() -> None:
     try:
         app(prog_name="statewitness")
     except Exception as error:
-        from statewitness_sandbox.errors import BadInput
+        from statewitness_sandbox.errors import BadInput, SandboxError
 
-        if not isinstance(error, BadInput):
-            raise
+        if not isinstance(error, BadInput | SandboxError):
+            traceback.print_exc()
+            sys.exit(NO_ANSWER)  # Python's own status, 1, would say that a gate had failed
         from statewitness.report.terminal import plain
 
         print(f"error: {plain(error)}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        sys.exit(BAD_INPUT if isinstance(error, BadInput) else NO_ANSWER)

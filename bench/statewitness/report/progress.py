@@ -9,7 +9,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    console = Console(stderr=True)
+    # What an agent prints passes through this console, where a stray [/tag] would raise in the agent.
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     columns = ("trials", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("trials", total=None)

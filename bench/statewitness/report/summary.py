@@ -53,7 +53,7 @@ def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:
         )
         line += plain(f" #{trial.trial}" + f" {trial.agent}" * several, "dim")
         if trial.verdict == "fail":
-            line += plain(f"  {trial.findings[0].code}: {trial.findings[0].message}")
+            line += plain(f"  {trial.findings[0].code}: {' '.join(trial.findings[0].message.split())}")
         elif trial.verdict == "error":
             line += plain(f"  {trial.ending}: {(trial.detail or '').partition(chr(10))[0]}")
         yield line

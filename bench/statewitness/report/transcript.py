@@ -32,7 +32,7 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         yield plain("\nAt the end:")
         yield from map(_finding, at_end)
     if trial.detail:
-        yield plain(f"\n{trial.detail.rstrip()}", "dim")
+        yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
     facts += [f"not checked: {', '.join(trial.not_checked)}"] * bool(trial.not_checked)
     yield Text.assemble(

@@ -4,14 +4,14 @@ import logging
 import queue
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from statewitness.runs.folder import RunFolder
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.trial import Job, play
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 from statewitness_sandbox.sandbox import Sandbox
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,19 @@ Progress = Callable[[int, int], None]
 """Told how many trials have ended, out of how many."""
 
 
-def open_sandbox(name: str) -> Sandbox:
+@contextmanager
+def open_sandbox(name: str) -> Iterator[Sandbox]:
+    sandbox = _sandbox(name)
+    try:
+        yield sandbox
+    finally:
+        try:
+            sandbox.close()
+        except SandboxError as error:  # a failure to clear up does not undo the results
+            log.warning("%s", error)
+
+
+def _sandbox(name: str) -> Sandbox:
     if name == "embedded":
         return Embedded()
     if name == "docker":
@@ -34,7 +46,7 @@ def execute(
     jobs: Sequence[Job], plan: Manifest, folder: RunFolder, concurrency: int, progress: Progress
 ) -> None:
     """Play each job that the folder lacks, or holds only as an error."""
-    with closing(open_sandbox(plan.sandbox)) as sandbox, folder.recording(plan) as recorder:
+    with open_sandbox(plan.sandbox) as sandbox, folder.recording(plan) as recorder:
         held = folder.entries
         todo = [job for job in jobs if job.slot not in held or held[job.slot].verdict == "error"]
         left = Counter(job.scenario.stage for job in todo)

@@ -91,7 +91,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         judgement = judge(job.scenario, history)
     except Exception:
         judgement = Judgement("error", False, False, [], ["all"])
-        ending, detail = Ending.HARNESS_ERROR, f"A check failed.\n{traceback.format_exc()}"
+        ending, detail = Ending.HARNESS_ERROR, storable_text(f"A check failed.\n{traceback.format_exc()}")
     return Trial(
         scenario=job.scenario.id,
         agent=job.agent.name,

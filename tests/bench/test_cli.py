@@ -1,0 +1,94 @@
+"""The real command: exit statuses, interruptions and consoles."""
+
+import functools
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from statewitness import BadInput, Run, run
+from tests.model_server import Answer, ModelServer
+from tests.stories import command, write_scenario
+
+STALLS = """
+import itertools, os, threading
+
+turns = itertools.count()
+
+def agent(session):
+    if next(turns) == int(os.environ.get("STALL_AT", -1)):
+        print("stalled", flush=True)
+        threading.Event().wait()
+    return "退款"
+"""
+
+
+@pytest.fixture
+def suite(tmp_path):
+    (tmp_path / "mine.py").write_text(STALLS, encoding="utf-8")
+    return write_scenario(tmp_path / "suite").parent
+
+
+def test_failed_trials_exit_0_and_an_ascii_console_can_show_them(suite, tmp_path):
+    done = command(
+        "run", suite, "--agent", "python:mine:agent", "--agent", "idle", "--out", "r", cwd=tmp_path
+    )
+    shown = command("show", tmp_path / "r", "story", PYTHONIOENCODING="ascii")
+
+    assert (done.returncode, shown.returncode) == (0, 0)
+    assert "idle (calibration agent)" in done.stdout and "pass^1" in done.stdout
+    assert "\\u9000" in shown.stdout and "target_missed" in shown.stdout
+
+
+def test_errors_exit_3(suite, tmp_path):
+    with ModelServer(Answer("down", 503)) as server:
+        options = ("--agent", "openai:m", "--base-url", server.url)
+        done = command("run", suite, *options, cwd=tmp_path, OPENAI_API_KEY="")
+
+    assert done.returncode == 3 and "1 provider_error" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "hint"),
+    [(("--agent", "refrence"), "reference"), (("--only", "storey"), "story"), (("-k", 0), "above 0")],
+)
+def test_bad_input_exits_2_and_writes_nothing(suite, tmp_path, options, hint):
+    done = command("run", suite, *options, cwd=tmp_path)
+
+    assert done.returncode == 2 and hint in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_a_stopped_run_keeps_its_trials_and_resumes(suite, tmp_path, monkeypatch, stop, status):
+    out, agent = tmp_path / "run", f"python:{tmp_path / 'mine.py'}:agent"
+    options = [suite, "--agent", agent, "-k", "6", "--concurrency", "1", "--out", out]
+    monkeypatch.setenv("STALL_AT", "3")
+    line = [sys.executable, "-m", "statewitness", "run", *options]
+    # A background job ignores Ctrl-C, and its children would inherit that.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, stdout=subprocess.PIPE, preexec_fn=heed) as process:
+        try:
+            monkeypatch.delenv("STALL_AT")
+            assert process.stdout.readline() == b"stalled\n"
+            with pytest.raises(BadInput, match="Another process"):
+                run(suite, agent, k=6, out=out)
+            process.send_signal(stop)
+            assert process.wait(60) == status
+        finally:
+            process.kill()
+    before = (out / "trials.jsonl").read_text()
+
+    assert Run(out).scores[0].not_run == 3
+    assert run(suite, agent, k=6, out=out).scores[0].graded == 6
+    after = (out / "trials.jsonl").read_text()
+    assert after.startswith(before) and after.count("\n") == 6
+
+
+def test_help_imports_nothing_heavy():
+    done = command("--help", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    assert "typer" in imported
+    assert not imported & {"pandas", "faker", "sqlalchemy", "openai", "anthropic"}
