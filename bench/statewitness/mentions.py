@@ -16,6 +16,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _FACT_NUMBER = re.compile(rf"-?(\$?)({_DIGITS})")
+_EMAIL = re.compile(r"(?<![a-z0-9])[a-z0-9][a-z0-9._+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
 _LIST_MARKER = re.compile(r"^[ \t]*\d+[.)](?=[ \t]+\S)", re.MULTILINE)
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 # "One" is left out: it is mostly a pronoun.
@@ -51,6 +52,8 @@ def numbers(text: str, *, money: bool = False) -> set[Decimal]:
 
 
 def mentions(text: str, fact: str) -> bool:
+    if _EMAIL.fullmatch(folded(fact)):  # its punctuation counts: jo.ann@ is not ann@
+        return folded(fact) in _EMAIL.findall(folded(text))
     if number := _FACT_NUMBER.fullmatch(fact.strip()):
         sign, digits = number.groups()
         value = Decimal(digits.replace(",", ""))
@@ -74,11 +77,14 @@ def _phrase(fact: str) -> re.Pattern[str]:
         return re.compile(re.escape(folded(fact)))
     first, last = words[0], words[-1]
     start = r"(?<![a-z0-9])" * first[0].isascii() + r"(?<!\d[.,])" * first.isdigit()
-    if last.isdigit():
+    if last.isdigit() and folded(fact).rstrip().endswith("%"):
+        end = r"(?:\.0+)?\s?(?:%|per\s?cent)"
+    elif last.isdigit():
         end = r"(?![a-z0-9]|[.,]\d)"
     elif last.isascii():
-        words[-1] = last.removesuffix("s") if len(last) > 3 else last
-        end = r"(?:e?s)?" * (len(last) > 2) + r"(?![a-z0-9])"
+        stem = words[-1] = last.removesuffix("s") if len(last) > 3 and not last.endswith("ss") else last
+        plural = "(?:es)?" if stem.endswith(("s", "x", "z", "ch", "sh")) else "s?"
+        end = plural * (len(last) > 2) + r"(?![a-z0-9])"
     else:
         end = ""
     body = words[0]

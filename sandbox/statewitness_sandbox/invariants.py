@@ -34,7 +34,8 @@ class Invariant:
 
     The query's first column is the primary key of the table that the rule is about; any others are shown
     as evidence. It may use `bindparam("now")`. After a trial it is run only for the rows that changed and
-    those that changed rows refer to. A change to any other table that it reads runs it in full.
+    those that changed rows refer to. A change to any other table that it reads, or to one that it
+    reads under an alias, runs it in full.
     """
 
     def __init__(self, rule: str, broken: sa.Select[*tuple[Any, ...]]) -> None:
@@ -51,6 +52,13 @@ class Invariant:
     def _reads(self) -> set[str]:
         tables = find_tables(self._broken, check_columns=True)
         return {table.name for table in tables if isinstance(table, sa.Table)}
+
+    @cached_property
+    def _aliased(self) -> set[str]:
+        """Tables whose rows it may compare with each other, so that one row's change can fault another."""
+        found = find_tables(self._broken, check_columns=True, include_aliases=True)
+        aliases = (each for each in found if isinstance(each, sa.Alias))
+        return {alias.element.name for alias in aliases if isinstance(alias.element, sa.Table)}
 
     @cached_property
     def _narrowed(self) -> sa.Select[*tuple[Any, ...]]:
@@ -93,7 +101,11 @@ class Invariant:
                 for link in tables[change.table].links
                 if (link.parent, link.parent_columns) == (subject, (key,))
             ]
-            if not columns or (change.table == subject and change.after is None):
+            if (
+                not columns
+                or change.table in self._aliased
+                or (change.table == subject and change.after is None)
+            ):
                 return None
             keys.update(row[name] for row in (change.before, change.after) if row for name in columns)
         # Cells equal the values that a query binds only for text and integers.

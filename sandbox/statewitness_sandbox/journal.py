@@ -11,6 +11,17 @@ from statewitness_sandbox.schema import Key, Row, Table, label, quote
 _INSERTED, _DELETED, _BEFORE, _AFTER = range(4)
 
 
+def _differ(one: Any, other: Any) -> bool:
+    """As `!=`, except that in a JSON column true is not 1."""
+    if one != other:
+        return True
+    if isinstance(one, dict):
+        return any(_differ(item, other[key]) for key, item in one.items())
+    if isinstance(one, list):
+        return any(map(_differ, one, other))
+    return isinstance(one, bool) != isinstance(other, bool)
+
+
 class Diff(BaseModel):
     """One row before and after. `before` is None for a new row, and `after` for a deleted one."""
 
@@ -35,7 +46,7 @@ class Diff(BaseModel):
         before, after = self.before, self.after
         if before is None or after is None:
             return list(before or after or ())
-        return [name for name, value in after.items() if before[name] != value]
+        return [name for name, value in after.items() if _differ(before[name], value)]
 
 
 class Change(Diff):
@@ -57,7 +68,7 @@ def fold(changes: Iterable[Diff]) -> list[Diff]:
     return [
         Diff(table=change.table, key=change.key, before=change.before, after=last[identity])
         for identity, change in first.items()
-        if change.before != last[identity]
+        if _differ(change.before, last[identity])
     ]
 
 
@@ -103,7 +114,7 @@ class Journal:
             old = None if side == _INSERTED else stored
             new = stored if side == _INSERTED else list(next(entries)[2:]) if side == _BEFORE else None
             before, after = (table.row(image) if image else None for image in (old, new))
-            if before == after:
+            if not _differ(before, after):
                 continue
             parents: dict[tuple[object, ...], tuple[str, Key]] = {}
             for image in filter(None, (old, new)):

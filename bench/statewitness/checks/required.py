@@ -43,9 +43,11 @@ def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
         return required.may_fail and call.at is not None
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
         return True
-    return required.may_fail or all(_holds(call.result, key) for key in scenario.customer.values())
+    return all(_holds(call.result, key) for key in scenario.customer.values())
 
 
 def _holds(result: object, key: object) -> bool:
     inner = result.values() if isinstance(result, dict) else result if isinstance(result, list) else None
-    return result == key if inner is None else any(_holds(item, key) for item in inner)
+    if inner is None:
+        return result == key and not isinstance(result, bool)  # true is not customer 1
+    return any(_holds(item, key) for item in inner)

@@ -22,6 +22,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s#]")
+_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 _QUOTE_IT = "If the # is part of the value, put the value in quotes."
 
 
@@ -145,6 +146,11 @@ class _Reader:
         if _TIGHT_COMMENT.match(rest):
             raise place.error(
                 f"YAML drops {rest.strip()[:40]!r} as a comment. {_QUOTE_IT} If not, put a space after the #."
+            )
+        if _THOUSANDS.match(event.value[-1] + rest):
+            raise place.error(
+                f"YAML splits {event.value[-20:] + rest[:4]!r} at the comma. "
+                "If it is one number, put the value in quotes. If not, put a space after the comma."
             )
         return None if event.value in ("null", "~") else str(event.value)
 

@@ -62,6 +62,9 @@ class ChangeKeys(Keys):
             raise ValueError("give exactly one of update, insert, delete and change")
         if stray := self.model_fields_set - goes_with[verbs[0]] - {verbs[0], "note"}:
             raise ValueError(f"{min(stray).rstrip('_')!r} does not go with {verbs[0]!r}")
+        for key in ("where", "to", "fields"):
+            if key in self.model_fields_set and not getattr(self, key):
+                raise ValueError(f"{key!r} is empty, and would not narrow anything. Fill it in, or remove it")
         return self
 
 
@@ -97,7 +100,7 @@ class RequiredKeys(Keys):
     with_: Values = Field({}, alias="with")
     """Arguments that the call must have."""
     before: Texts | None = None
-    """Tools that it must precede. Authentication precedes every write unless this says otherwise."""
+    """Tools that it must precede. For authentication, the default is every tool of the execute tier."""
     may_fail: bool = False
     """A call that the service refuses counts too."""
 

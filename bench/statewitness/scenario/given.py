@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from statewitness.mentions import dollars
+from statewitness.mentions import dollars, loosely
 from statewitness.scenario.document import Place, Quoted, validate
 from statewitness.scenario.format import Values
 from statewitness.scenario.values import typed
@@ -106,9 +106,20 @@ class Given:
 
     def text(self, raw: str, place: Place) -> str:
         def fill(match: re.Match[str]) -> str:
-            return "$" if match[0] == "$$" else str(self._follow(match[1] or match[2], place))
+            if match[0] == "$$":
+                return "$"
+            found = self._follow(match[1] or match[2], place)
+            if found.value is None:
+                raise place.error(f"{match[0]} is null, so it cannot be put into words.")
+            return str(found)
 
         return _IN_TEXT.sub(fill, raw)
+
+    def fact(self, raw: str, place: Place) -> str:
+        """Text to look for in other text."""
+        if not loosely(text := self.text(raw, place)):
+            raise place.error(f"{text!r} has no letter or digit, so nearly any text would state it.")
+        return text
 
     def resolved(self, raw: object, place: Place) -> Any:
         """A value with its references replaced, at any depth. A row stands for its key."""
@@ -144,11 +155,14 @@ class Given:
         if part in table.columns:
             return Found(table, found.values, table.columns[part])
         related: dict[str, tuple[Table, Values]] = {}
+        ambiguous: set[str] = set()
         for other in self.domain.tables.values():
             joins = [(link.columns, link.parent_columns) for link in other.links if link.parent == table.name]
             joins += [
                 (link.parent_columns, link.columns) for link in table.links if link.parent == other.name
             ]
+            if len(joins) > 1:
+                ambiguous.add(other.name)
             for theirs, ours in joins[:1]:
                 wanted = {their: found.values[our] for their, our in zip(theirs, ours, strict=True)}
                 related[other.name] = related[other.name.removesuffix("s")] = (other, wanted)
@@ -156,8 +170,11 @@ class Given:
             raise place.error(
                 unknown(f"column or relation of {table.name}", part, [*table.columns, *related])
             )
+        kind = related[part][0].name
+        if kind in ambiguous:
+            raise place.error(f"{table.name} and {kind} are linked in several ways. Pick a row with where.")
         rows = self.find(*related[part])
         if len(rows) != 1:
-            owner, kind = label(table.name, found.key), related[part][0].name
+            owner = label(table.name, found.key)
             raise place.error(f"{owner} has {len(rows)} rows in {kind}, not one. Pick a row with where.")
         return rows[0]

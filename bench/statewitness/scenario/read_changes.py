@@ -92,7 +92,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
     def cell(item: object, here: Place) -> Any:
         return to_cell(given.typed(column, item, here))
 
-    if not isinstance(raw, dict) or (column.is_json and list(raw) != ["one_of"]):
+    if not isinstance(raw, dict) or (column.is_json and not (len(raw) == 1 and min(raw) in _OPERATORS)):
         return OneOf(column, (cell(raw, place),))
     if len(raw) != 1:
         raise place.error(f"give a value, or exactly one of {', '.join(_OPERATORS)}.")
@@ -108,7 +108,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
     if operator == "contains":
         if column.python_type is not str or not all(isinstance(item, str) and item.strip() for item in items):
             raise place.error("'contains' takes pieces of text, for a column of text.")
-        return Contains(tuple(given.text(item, place / index) for index, item in enumerate(items)))
+        return Contains(tuple(given.fact(item, place / index) for index, item in enumerate(items)))
     if operator == "within":
         if column.python_type is not datetime:
             raise place.error("'within' is for a column that holds a time.")
@@ -116,4 +116,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
         return Between(to_cell(start), to_cell(start + duration(operand, place)))
     if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):
         raise place.error("'between' takes [LOW, HIGH], for a column that holds a number or a time.")
-    return Between(cell(items[0], place / 0), cell(items[1], place / 1))
+    low, high = cell(items[0], place / 0), cell(items[1], place / 1)
+    if low is None or high is None or low > high:
+        raise place.error(f"nothing is between {low} and {high}. Give the lower end first.")
+    return Between(low, high)

@@ -72,7 +72,7 @@ def _known(raw: str, given: Given, place: Place) -> Answer:
     column = found.column.name if found.column else found.table.key[0]
     topic = f"{found.table.name}.{column}"
     words = tuple(given.domain.asked_as.get(topic) or [column.replace("_", " ")])
-    return Answer(words, f"My {words[0]} is {found}.", topic)
+    return Answer(words, f"My {words[0]} is {given.text(raw, place)}.", topic)
 
 
 def _want(keys: WantKeys, given: Given, place: Place) -> Want:

@@ -142,7 +142,7 @@ def _refuse(breaches: list[Breach]) -> None:
 def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, ...]:
     def facts(entries: Facts, here: Place) -> tuple[Fact, ...]:
         return tuple(
-            Fact(tuple(given.text(wording, here / index) for wording in entry.one_of))
+            Fact(tuple(given.fact(wording, here / index) for wording in entry.one_of))
             for index, entry in enumerate(entries)
         )
 

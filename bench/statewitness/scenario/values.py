@@ -11,11 +11,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from statewitness.scenario.document import Place, Quoted
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.schema import Column
+from statewitness_sandbox.schema import Column, to_cell
 
 _AMOUNT = re.compile(r"(-?)\$((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?)?)")
 _JSON_SCALAR = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?|true|false")
-_DURATION = re.compile(r"(\d{1,6}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
+_DURATION = re.compile(r"(\d{1,5}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
+_MONEY_HINT = " Money is whole cents, such as 1999, or is written $19.99."
 
 adapter: Any = cache(TypeAdapter)
 
@@ -37,11 +38,14 @@ def typed(column: Column, value: object, place: Place) -> Any:
     if column.python_type is datetime and isinstance(value, str):
         return moment(value, place)
     if column.money and (amount := _AMOUNT.fullmatch(str(value))):
-        return int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
+        value = int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
+    elif column.money and isinstance(value, str) and "." in value:
+        # Otherwise 45.00 would be read as 45 cents.
+        raise place.error(f"{value[:80]!r} could be dollars or cents.{_MONEY_HINT}")
     try:
         parsed = adapter(column.python_type).validate_python(value)
     except ValidationError as error:
-        hint = " Money is whole cents, such as 1999, or is written $19.99." * column.money
+        hint = _MONEY_HINT * column.money
         raise place.error(f"{str(value)[:80]!r}: {error.errors()[0]['msg']}.{hint}") from None
     if column.is_number and not abs(parsed) < 2**63:
         raise place.error(f"{str(value)[:80]} is not a number that the database can hold.")
@@ -75,4 +79,4 @@ def _json(value: object) -> Any:
     if isinstance(value, str):
         bare = not isinstance(value, Quoted) and _JSON_SCALAR.fullmatch(value)
         return json.loads(value) if bare else str(value)
-    return value
+    return to_cell(value)
