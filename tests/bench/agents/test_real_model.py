@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from statewitness import Run
+from statewitness import run
 from tests.stories import command
 
 
@@ -12,15 +12,20 @@ from tests.stories import command
 @pytest.mark.docker
 def test_a_real_model_is_graded_and_show_says_why(tmp_path):
     agent = "openai:" + os.environ.get("STATEWITNESS_TEST_MODEL", "smollm2")
-    done = command(
-        *("run", "shop", "--only", "mistaken-purchase,damaged-item", "--sandbox", "docker"),
-        *("--agent", agent, "--base-url", os.environ["STATEWITNESS_TEST_MODEL_URL"]),
-        *("--max-calls", 2, "--concurrency", 1, "--out", tmp_path),
+    # Not through `command`, whose deadline is shorter than a trial of a model on a small CPU.
+    done = run(
+        "shop",
+        agent,
+        only="mistaken-purchase,damaged-item",
+        sandbox="docker",
+        base_url=os.environ["STATEWITNESS_TEST_MODEL_URL"],
+        max_calls=2,
+        concurrency=1,
+        out=tmp_path,
     )
 
-    assert done.returncode == 0, done.stdout + done.stderr
-    trials = list(Run(tmp_path).trials())
-    assert len(trials) == 2
+    trials = list(done.trials())
+    assert done.scores[0].graded == 2, [trial.detail for trial in trials]
     for trial in trials:
         shown = command("show", tmp_path, trial.scenario).stdout
         assert trial.usage.input_tokens > 0
