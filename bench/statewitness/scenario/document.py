@@ -70,6 +70,8 @@ def read_document(file: Path) -> tuple[Any, Place]:
         nearby = "".join(reader.source[begun : line + 1])
         hint = "Check the indentation and brackets, and quote any text that holds one of : , { } [ ]."
         hint = "Indent with spaces, not tabs." if "\t" in nearby else _QUOTE_IT if " #" in nearby else hint
+        if ":\xa0" in "".join(reader.source[: line + 1]):
+            hint = "A colon is followed by a no-break space, as in pasted text. Type an ordinary space."
         where = f" ({error.context}, from line {begun + 1})" * (begun != line)
         raise BadInput(f"{file}:{line + 1}: not valid YAML: {error.problem}{where}. {hint}") from None
     except yaml.reader.ReaderError as error:

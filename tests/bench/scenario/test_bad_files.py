@@ -175,3 +175,8 @@ def test_a_misspelt_domain_or_suite_gets_its_nearest_match(tmp_path):
         load_suite(path)
     with pytest.raises(BadInput, match="Did you mean 'shop'"):
         load_suite("shopp")
+
+
+def test_a_pasted_no_break_space_is_named(tmp_path):
+    with pytest.raises(BadInput, match="no-break space"):
+        load_suite(with_line(tmp_path, "tags:\xa0[a]"))
