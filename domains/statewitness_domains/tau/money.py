@@ -9,7 +9,7 @@ from pydantic import AfterValidator, PlainSerializer, PlainValidator
 _MOST_CENTS = 10**14
 
 
-def _to_cents(dollars: object) -> int:
+def to_cents(dollars: object) -> int:
     if type(dollars) not in (int, float):
         raise ValueError("expected an amount in dollars, such as 19.99")
     cents = Decimal(str(dollars)) * 100
@@ -26,5 +26,5 @@ def _not_negative(cents: int) -> int:
     return cents
 
 
-SignedCents = Annotated[int, PlainValidator(_to_cents), PlainSerializer(lambda cents: cents / 100, float)]
+SignedCents = Annotated[int, PlainValidator(to_cents), PlainSerializer(lambda cents: cents / 100, float)]
 Cents = Annotated[SignedCents, AfterValidator(_not_negative)]
