@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from statewitness.checks.detours import passing_states
 from statewitness.scenario.given import escape
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class GoldCall(BaseModel):
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = Field({}, validation_alias=AliasChoices("arguments", "kwargs"))
 
 
 @dataclass
@@ -32,6 +32,27 @@ class Derived:
     allow: list[object] = field(default_factory=list)
     required: list[object] = field(default_factory=list)
     solution: list[object] = field(default_factory=list)
+
+    def scenario_keys(self, customer: str, brief: str, facts: Sequence[str]) -> dict[str, Any]:
+        """The keys of a τ task, from `customer` on. Its `brief` is written to the simulated user."""
+        tell = [escape(fact) for fact in facts if fact.strip()]
+        reply = (
+            f"Here is what you asked about: {'; '.join(tell)}."
+            if tell
+            else "Your request has been dealt with."
+        )
+        return {
+            "customer": {
+                "is": escape(customer),
+                "ticket": escape(f'This is the customer\'s request. In it, "you" is the customer.\n{brief}'),
+            },
+            "target": self.target,
+            "passing": self.passing,
+            "allow": self.allow or [{"insert": "handoffs", "note": "The task needs no hand-off."}],
+            "steps": {"required": self.required} if self.required else None,
+            "tell": tell,
+            "solution": [*self.solution, {"say": reply}],
+        }
 
 
 def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: World) -> Derived:

@@ -13,7 +13,6 @@ from statewitness.importers.gold import GoldCall, from_gold_calls
 from statewitness.importers.writing import new_suite, write_scenario
 from statewitness.mentions import mentions
 from statewitness.runs.proof import prove
-from statewitness.scenario.given import escape
 from statewitness.scenario.reader import TIMELESS
 from statewitness.scenario.suite import load_suite
 from statewitness_domains.tau_retail import tau_retail
@@ -114,25 +113,13 @@ def _scenario(task: _Task, database: bytes, users: dict[str, Row]) -> dict[str, 
 
     with closing(World(tau_retail, database, 0, TIMELESS)) as world:
         derived = from_gold_calls(f"Task {task.id}", gold, tau_retail, world)
-    facts = [escape(fact) for fact in task.evaluation_criteria.communicate_info or [] if fact.strip()]
-    reply = (
-        f"Here is what you asked about: {'; '.join(facts)}." if facts else "Your request has been dealt with."
-    )
+    derived.required.insert(0, {"call": _AUTHENTICATION})
     return {
         "title": f"τ² retail task {task.id}",
         "domain": tau_retail.name,
         "data": "data/db.json",
         "policy": "data/policy.md",
-        "customer": {
-            "is": escape(user["id"]),
-            "ticket": escape(f'This is the customer\'s request. In it, "you" is the customer.\n{task.brief}'),
-        },
-        "target": derived.target,
-        "passing": derived.passing,
-        "allow": derived.allow or [{"insert": "handoffs", "note": "The task needs no hand-off."}],
-        "steps": {"required": [{"call": _AUTHENTICATION}, *derived.required]},
-        "tell": facts,
-        "solution": [*derived.solution, {"say": reply}],
+        **derived.scenario_keys(user["id"], task.brief, task.evaluation_criteria.communicate_info or []),
     }
 
 
