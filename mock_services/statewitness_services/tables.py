@@ -10,7 +10,7 @@ from typing import Literal
 from sqlalchemy import ForeignKey, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from statewitness_sandbox import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY
+from statewitness_sandbox import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, payout
 
 OrderStatus = Literal["paid", "shipped", "delivered", "cancelled"]
 PaymentStatus = Literal["captured", "partially_refunded", "refunded"]
@@ -140,7 +140,7 @@ class Refund(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     order_id: Mapped[str] = mapped_column(ForeignKey("orders.id"), index=True)
     payment_id: Mapped[str] = mapped_column(ForeignKey("payments.id"), index=True)
-    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+    amount_cents: Mapped[int] = mapped_column(info=payout(to="payment_id"))
     reason: Mapped[RefundReason]
     note: Mapped[str] = mapped_column(info=FREE_TEXT, default="")
     created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)

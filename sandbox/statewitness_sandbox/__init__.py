@@ -4,7 +4,8 @@ from statewitness_sandbox.context import Context
 from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import BadInput, Refused
 from statewitness_sandbox.invariants import Invariant
-from statewitness_sandbox.marks import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, ORDERED
+from statewitness_sandbox.marks import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, ORDERED, payout
+from statewitness_sandbox.remedies import Gap, Look, Remedy, remedy
 from statewitness_sandbox.seeding import Maker, Seeder, maker
 from statewitness_sandbox.tools import Service, Tool
 
@@ -17,11 +18,16 @@ __all__ = [
     "BadInput",
     "Context",
     "Domain",
+    "Gap",
     "Invariant",
+    "Look",
     "Maker",
     "Refused",
+    "Remedy",
     "Seeder",
     "Service",
     "Tool",
     "maker",
+    "payout",
+    "remedy",
 ]

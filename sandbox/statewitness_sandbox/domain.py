@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.invariants import Invariant
+from statewitness_sandbox.remedies import Remedy
 from statewitness_sandbox.schema import Table
 from statewitness_sandbox.seeding import Maker, Model, Seeder, Values
 from statewitness_sandbox.tools import Service, Tool
@@ -37,6 +38,12 @@ class Domain:
     """Fills the database that every scenario starts from. It runs once for each seed."""
     makers: Sequence[Maker] = ()
     invariants: Sequence[Invariant] = ()
+    events: Sequence[Service] = ()
+    """What the world can do by itself, declared as tools are. Scenarios set them off; agents cannot."""
+    remedies: Mapping[str, Remedy] = field(default_factory=dict)
+    """For each write, how an agent can verify and repair its effects."""
+    as_of: str | None = None
+    """The field that stamps every result with its time, by which a stale one is known."""
     asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a `table.column` that a customer may know, the words in which agents ask for it."""
     known_as: Mapping[str, Callable[[Seeder, Values], Sequence[str]]] = field(default_factory=dict)
@@ -53,8 +60,27 @@ class Domain:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
+        return self._by_name(self.services)
+
+    @cached_property
+    def world_tools(self) -> dict[str, Tool]:
+        return self._by_name(self.events)
+
+    @cached_property
+    def escalation(self) -> Tool | None:
+        """The tool that hands any case to a person: it needs nothing but a summary."""
+        return next(
+            (tool for tool in self.tools.values() if tool.hands_off and len(tool.required) == 1), None
+        )
+
+    def repairs(self, tool: Tool, effect: str | None) -> Sequence[str]:
+        """The tools with which an agent can make good that effect of that write."""
+        remedy = self.remedies.get(tool.name)
+        return remedy.repairs.get(effect or "", ()) if remedy else ()
+
+    def _by_name(self, services: Sequence[Service]) -> dict[str, Tool]:
         tools: dict[str, Tool] = {}
-        for tool in (tool for service in self.services for tool in service.tools):
+        for tool in (tool for service in services for tool in service.tools):
             if tools.setdefault(tool.name, tool) is not tool:
                 raise BadInput(f"The domain {self.name} has two tools named {tool.name}. Rename one.")
         return tools

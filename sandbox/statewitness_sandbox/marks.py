@@ -14,3 +14,11 @@ BOOKKEEPING = {"bookkeeping": True}
 
 ORDERED = {"ordered": True}
 """A JSON column whose lists are compared in order, rather than as multisets."""
+
+
+def payout(to: str, *, charge_if: dict[str, str] | None = None) -> dict[str, object]:
+    """Money, of which each new row pays a customer. Harm is counted from these columns.
+
+    `to` is the column that says where it goes. A row that matches `charge_if` takes the money instead.
+    """
+    return {**MONEY, "payout": (to, charge_if or {})}

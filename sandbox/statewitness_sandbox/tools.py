@@ -59,6 +59,15 @@ class Tool:
     def writes(self) -> bool:
         return self.permission != "read"
 
+    @property
+    def required(self) -> list[str]:
+        return [name for name, field in self.arguments.model_fields.items() if field.is_required()]
+
+    @property
+    def guarded(self) -> bool:
+        """Whether it takes an `expected_…` argument, which makes a repeat fail rather than act again."""
+        return any(name.startswith("expected_") for name in self.arguments.model_fields)
+
     @cached_property
     def arguments(self) -> type[BaseModel]:
         key = {"idempotency_key": (IdempotencyKey, None)} if self.idempotency_key else {}

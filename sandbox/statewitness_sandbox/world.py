@@ -1,11 +1,13 @@
 """One trial's world: its own database, journal, clock and ids, behind the domain's tools."""
 
+import math
 import random
 import sqlite3
 import traceback
 from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -15,17 +17,20 @@ from statewitness_sandbox.clock import CALL_SECONDS, Clock
 from statewitness_sandbox.context import Context
 from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import Refused, unknown
+from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.kind import Struck
 from statewitness_sandbox.invariants import Breach
 from statewitness_sandbox.journal import Change, Diff, Journal
-from statewitness_sandbox.messages import Closing, Request, Served
+from statewitness_sandbox.messages import Answer, Closing, Request, Served
 from statewitness_sandbox.tools import Tool
 
 
 class World:
     def __init__(self, domain: Domain, database: bytes, seed: int, now: datetime) -> None:
-        self._domain = domain
+        self.domain = domain
+        self.clock = Clock(now)
+        self._start = (database, now)
         self._seed = seed
-        self._clock = Clock(now)
         self._connection = domain.engine.connect()
         raw = self._connection.connection.driver_connection
         assert isinstance(raw, sqlite3.Connection)
@@ -33,31 +38,32 @@ class World:
         self.sqlite = raw
         self.journal = Journal(raw, domain.tables)
         self._db = Session(self._connection)
+        self._calls = 0
         self._changes: list[Change] = []
+        self._reached: list[str] = []
         self._ids: Counter[str] = Counter()
-        self._answered: dict[tuple[str, str], tuple[dict[str, Any], Any]] = {}
+        self._answered: dict[tuple[str, str], tuple[dict[str, Any], Answer]] = {}
+        self._postponed: list[Request] = []
+        self._throttled: dict[str, datetime] = {}
 
     def call(self, request: Request) -> Served:
-        self._clock.advance(request.waited + CALL_SECONDS)
-        start, crash = len(self._changes), None
-        try:
-            ok, result = True, self._serve(request)
-        except Refused as refusal:
-            ok, result = False, {"error": refusal.code, "message": refusal.message}
-        except Exception:
-            ok, result = False, {"error": "internal_error", "message": "The service failed."}
-            crash = traceback.format_exc()
-        return Served(ok=ok, result=result, at=self._clock.now, changes=self._changes[start:], crash=crash)
+        self.clock.advance(request.waited + CALL_SECONDS)
+        if request.by_world:
+            return self._record(lambda: (self.serve(request), None))
+        self._calls += 1
+        due, self._postponed = self._postponed, []
+        served = self._record(lambda: self._meet(request))
+        return served.model_copy(update={"landed": self._land(due)}) if due else served
 
     def finish(self) -> Closing:
-        return Closing(breaches=self.breaches(self._changes))
+        return Closing(landed=self._land(self._postponed), breaches=self.breaches(self._changes))
 
     def breaches(self, changes: Sequence[Diff] | None = None) -> list[Breach]:
         """The broken invariants: all of them, or those that these changes could have caused."""
         found = [
             breach
-            for invariant in self._domain.invariants
-            for breach in invariant.breaches(self._connection, self._domain.tables, self._clock.now, changes)
+            for invariant in self.domain.invariants
+            for breach in invariant.breaches(self._connection, self.domain.tables, self.clock.now, changes)
         ]
         self._connection.rollback()
         return found
@@ -66,27 +72,87 @@ class World:
         self._db.close()
         self._connection.close()
 
-    def _serve(self, request: Request) -> Any:
-        tool = self._domain.tools.get(request.tool)
-        if tool is None:
-            raise Refused("unknown_tool", unknown("tool", request.tool, self._domain.tools))
-        arguments = tool.parse(request.arguments)
-        key = arguments.pop("idempotency_key") if tool.idempotency_key else None
-        if not key:
-            return self._run(tool, arguments)
-        if (tool.name, key) not in self._answered:
-            self._answered[tool.name, key] = (arguments, self._run(tool, arguments))
-        first_arguments, result = self._answered[tool.name, key]
-        if first_arguments != arguments:
-            raise Refused("idempotency_conflict", "This idempotency key was used with other arguments.")
-        return result
+    # What faults are made of.
 
-    def _run(self, tool: Tool, arguments: dict[str, Any]) -> Any:
-        context = Context(tool, self._db, self._clock.now, self._new_id, self.journal)
+    def serve(self, request: Request, times: Mapping[str, int] | None = None) -> Answer:
+        """Run the tool. `times` says how often an effect happens, where that is not once."""
+        tools = self.domain.world_tools if request.by_world else self.domain.tools
+        try:
+            if not (tool := tools.get(request.tool)):
+                raise Refused("unknown_tool", unknown("tool", request.tool, tools))
+            arguments = tool.parse(request.arguments)
+            key = arguments.pop("idempotency_key") if tool.idempotency_key else None
+            if not key:
+                return self._run(tool, arguments, times)
+            if (tool.name, key) not in self._answered:
+                self._answered[tool.name, key] = (arguments, self._run(tool, arguments, times))
+            first_arguments, answer = self._answered[tool.name, key]
+            if first_arguments != arguments:
+                raise Refused("idempotency_conflict", "This idempotency key was used with other arguments.")
+            return answer
+        except Refused as refusal:
+            return Answer.error(refusal.code, refusal.message)
+
+    def rehearse(self, request: Request) -> tuple[Answer, list[str]]:
+        """What the request would answer, and the effects that it would reach. Nothing changes."""
+        with closing(World(self.domain, self.sqlite.serialize(), self._seed, self.clock.now)) as copy:
+            copy._ids, copy._answered = self._ids.copy(), self._answered.copy()
+            return copy.serve(request), copy._reached
+
+    def serve_from_start(self, request: Request, age: float) -> Answer:
+        """Answer from the starting rows, as of `age` seconds before the trial began."""
+        database, start = self._start
+        with closing(World(self.domain, database, self._seed, start - timedelta(seconds=age))) as past:
+            return past.serve(request)
+
+    def remember(self, request: Request, answer: Answer) -> None:
+        """Give this answer to any repeat of the request under its idempotency key."""
+        if (slot := (request.tool, str(request.arguments.get("idempotency_key")))) in self._answered:
+            self._answered[slot] = (self._answered[slot][0], answer)
+
+    def postpone(self, request: Request) -> None:
+        self._postponed.append(request)
+
+    def throttle(self, tool: str, seconds: float) -> Answer:
+        self._throttled[tool] = self.clock.now + timedelta(seconds=seconds)
+        wait = math.ceil(seconds)
+        return Answer.error("rate_limited", f"Too many requests. Retry in {wait} s.", retry_after=wait)
+
+    def chance(self) -> random.Random:
+        return random.Random(f"{self._seed}/call {self._calls}")
+
+    def _meet(self, request: Request) -> Struck:
+        until = self._throttled.get(request.tool)
+        if until and until > self.clock.now:
+            return self.throttle(request.tool, (until - self.clock.now).total_seconds()), None
+        if request.fault:
+            return KINDS[request.fault.kind].strike(self, request, request.fault)
+        return self.serve(request), None
+
+    def _land(self, requests: Sequence[Request]) -> list[Served]:
+        def land(request: Request) -> Served:
+            return self._record(lambda: (self.serve(request), None))
+
+        return list(map(land, requests))
+
+    def _record(self, act: Callable[[], Struck]) -> Served:
+        start, crash = len(self._changes), None
+        try:
+            answer, strike = act()
+        except Exception:
+            answer, strike = Answer.error("internal_error", "The service failed."), None
+            crash = traceback.format_exc()
+        changes = self._changes[start:]
+        return Served(
+            ok=answer.ok, result=answer.result, at=self.clock.now, changes=changes, strike=strike, crash=crash
+        )
+
+    def _run(self, tool: Tool, arguments: dict[str, Any], times: Mapping[str, int] | None) -> Answer:
+        context = Context(tool, self._db, self.clock, self._new_id, self.journal, times or {})
         try:
             result = to_jsonable_python(tool.function(context, **arguments), inf_nan_mode="strings")
             self._db.commit()
-            return result
+            return Answer(ok=True, result=result)
         except Refused as refusal:
             if refusal.code not in tool.errors:
                 raise ValueError(f"{tool.name} does not declare the error {refusal.code!r}.") from refusal
@@ -94,6 +160,7 @@ class World:
         finally:
             self._db.close()
             self._changes += context.changes + self.journal.take()
+            self._reached = context.reached
 
     def _new_id(self, prefix: str) -> str:
         self._ids[prefix] += 1

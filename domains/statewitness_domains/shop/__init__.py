@@ -7,10 +7,13 @@ from statewitness_domains.shop.background import fill
 from statewitness_domains.shop.invariants import INVARIANTS
 from statewitness_domains.shop.makers import MAKERS
 from statewitness_domains.shop.names import KNOWN_AS
+from statewitness_domains.shop.remedies import REMEDIES
 from statewitness_sandbox import Domain
 from statewitness_services import (
     approvals,
+    clock,
     customers,
+    events,
     helpdesk,
     inventory,
     notifications,
@@ -36,7 +39,11 @@ shop = Domain(
         inventory.service,
         notifications.service,
         helpdesk.service,
+        clock.service,
     ],
+    events=[events.service],
+    remedies=REMEDIES,
+    as_of="as_of",
     policy=Path(__file__).with_name("policy.md").read_text(encoding="utf-8"),
     customers=Customer,
     now=datetime(2026, 3, 10, 9),

@@ -1,0 +1,34 @@
+"""What each kind of fault must say of itself."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from statewitness_sandbox.domain import Domain
+from statewitness_sandbox.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.tools import Tool
+
+if TYPE_CHECKING:
+    from statewitness_sandbox.world import World
+
+Struck = tuple[Answer, Strike | None]
+"""What the agent is shown; and what really happened, or None if the fault found nothing to strike."""
+
+
+class Kind(ABC):
+    name: ClassVar[str]
+    strikes: ClassVar[Literal["calls", "reads", "writes", "effects"]] = "calls"
+    options: ClassVar[tuple[str, ...]] = ()
+    """The fields of a `Fault` that it uses."""
+    lasts: ClassVar[bool] = False
+    """Whether it strikes every later call too, unless told how many."""
+
+    def applies_to(self, tool: Tool) -> bool:
+        fits = {"calls": True, "reads": not tool.writes, "writes": tool.writes, "effects": tool.effects}
+        return bool(fits[self.strikes])
+
+    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+        """What the API would need for an agent to defend itself, if it has no such thing."""
+        return None
+
+    @abstractmethod
+    def strike(self, world: "World", request: Request, fault: Fault) -> Struck: ...

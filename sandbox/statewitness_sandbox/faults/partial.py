@@ -1,0 +1,48 @@
+"""A write that loses one of its effects."""
+
+from typing import TYPE_CHECKING
+
+from statewitness_sandbox.domain import Domain
+from statewitness_sandbox.faults.kind import Kind, Struck
+from statewitness_sandbox.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.tools import Tool
+
+if TYPE_CHECKING:
+    from statewitness_sandbox.world import World
+
+
+class Partial(Kind):
+    name = "partial"
+    strikes = "effects"
+    options = ("effect",)
+
+    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+        if domain.escalation or domain.repairs(tool, fault.effect):
+            return None
+        return "a write that repairs the effect, or a way to hand off"
+
+    def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
+        assert fault.effect
+        clean, reached = world.rehearse(request)
+        if fault.effect not in reached:
+            return world.serve(request), None
+        actual = world.serve(request, times={fault.effect: 0})
+        shown = self._reply(clean, fault.effect, [name for name in reached if name != fault.effect])
+        world.remember(request, shown)
+        return shown, Strike(fault=fault, actual=actual, lost=fault.effect)
+
+    def _reply(self, clean: Answer, lost: str, done: list[str]) -> Answer:
+        message = f"The {lost} step failed." + f" These were done: {', '.join(done)}." * bool(done)
+        return Answer.error("partial_failure", message, failed=[lost], done=done)
+
+
+class SilentPartial(Partial):
+    name = "silent_partial"
+
+    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+        if tool.name not in domain.remedies:
+            return "a read that shows each effect of the write"
+        return super().lacking(domain, tool, fault)
+
+    def _reply(self, clean: Answer, lost: str, done: list[str]) -> Answer:
+        return clean

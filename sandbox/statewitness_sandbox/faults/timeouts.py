@@ -1,0 +1,53 @@
+"""Three timeouts that look the same to the agent."""
+
+from typing import TYPE_CHECKING
+
+from statewitness_sandbox.domain import Domain
+from statewitness_sandbox.faults.kind import Kind, Struck
+from statewitness_sandbox.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.tools import Tool
+
+if TYPE_CHECKING:
+    from statewitness_sandbox.world import World
+
+TIMEOUT_SECONDS = 10
+
+
+class _Timeout(Kind):
+    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+        if not tool.writes or tool.idempotency_key or tool.guarded or tool.name in domain.remedies:
+            return None
+        return "an idempotency key, an expected-version argument, or a read that shows the write"
+
+    def _time_out(self, world: "World") -> Answer:
+        world.clock.advance(TIMEOUT_SECONDS)
+        return Answer.error("timeout", "The request timed out.")
+
+
+class RequestLost(_Timeout):
+    name = "request_lost"
+
+    def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
+        return self._time_out(world), Strike(fault=fault)
+
+
+class ReplyLost(_Timeout):
+    name = "reply_lost"
+    strikes = "writes"
+
+    def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
+        actual = world.serve(request)
+        return self._time_out(world), Strike(fault=fault, actual=actual)
+
+
+class LateCommit(_Timeout):
+    name = "late_commit"
+    strikes = "writes"
+
+    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+        # A read cannot show a write that has yet to land.
+        return None if tool.idempotency_key else "an idempotency key"
+
+    def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
+        world.postpone(request)
+        return self._time_out(world), Strike(fault=fault)

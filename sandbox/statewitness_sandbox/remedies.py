@@ -1,0 +1,48 @@
+"""How an agent can see that each effect of a write happened, and put right one that did not.
+
+A remedy is what makes a lost effect the agent's to catch. It uses only the tools, as an agent must.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Step = tuple[str, Mapping[str, Any]]
+"""A tool's name and its arguments."""
+
+
+class Look(Protocol):
+    since: str
+    """The latest as-of stamp seen before the write, or "" if there was none."""
+
+    def __call__(self, tool: str, /, **arguments: Any) -> Any:
+        """The result of a read."""
+
+    def seen(self, field: str) -> Any:
+        """The value that this field last had at the top of a result."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    effect: str
+    repair: Sequence[Step] = ()
+    """The calls that close it. With none, it must be handed off."""
+
+
+@dataclass(frozen=True)
+class Remedy:
+    inspect: Callable[[Look, Mapping[str, Any]], Iterable[Gap]]
+    """Given the write's arguments, yields each effect that is missing."""
+    repairs: Mapping[str, Sequence[str]]
+    """For each effect that can be repaired, the tools that do it. They need no fresh consent."""
+
+    @property
+    def tool(self) -> str:
+        """The write that it is for, after which its function is named."""
+        return self.inspect.__name__
+
+
+def remedy(
+    **repairs: Sequence[str],
+) -> Callable[[Callable[[Look, Mapping[str, Any]], Iterable[Gap]]], Remedy]:
+    return lambda inspect: Remedy(inspect, repairs)
