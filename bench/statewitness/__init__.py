@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from statewitness.api import replay as replay
     from statewitness.api import run as run
     from statewitness.api import run_trial as run_trial
+    from statewitness.api import sweep as sweep
     from statewitness.checks.finding import Finding as Finding
+    from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.report.show import show as show
     from statewitness.runs.results import Run as Run
@@ -26,8 +28,9 @@ if TYPE_CHECKING:
     from statewitness_sandbox.docker.doctor import diagnose as diagnose
 
 _HOMES = {
-    "statewitness.api": "replay run run_trial",
+    "statewitness.api": "replay run run_trial sweep",
     "statewitness.checks.finding": "Finding",
+    "statewitness.importers.tau_airline": "import_tau_airline",
     "statewitness.importers.tau_retail": "import_tau_retail",
     "statewitness.report.show": "show",
     "statewitness.runs.results": "Run Score",

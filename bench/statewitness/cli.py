@@ -4,16 +4,11 @@ import io
 import logging
 import sys
 import traceback
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
-
-if TYPE_CHECKING:
-    from statewitness.runs.results import Run
-    from statewitness.runs.runner import Progress
 
 BAD_INPUT, NO_ANSWER, INTERRUPTED = 2, 3, 130
 
@@ -40,52 +35,70 @@ Out = Annotated[
 ]
 
 
+Agents = Annotated[
+    list[str] | None,
+    Option(
+        "--agent",
+        metavar="SPEC",
+        help="python:FILE:NAME, openai:MODEL, blind-retry, idle or reference (the default). Repeatable.",
+    ),
+]
+Customer = Annotated[
+    str | None, Option(metavar="scripted|ticket", help="By default, scripted where there is a script.")
+]
+Trials = Annotated[int, Option("-k", "--trials", help="Trials of each scenario.")]
+Faults = Annotated[
+    list[str] | None,
+    Option("--fault", metavar="TOOL=KIND[:EFFECT]", help="Strike the first call of a tool. Repeatable."),
+]
+NewSuite = Annotated[Path, Option(metavar="SUITE", help="The folder to make.")]
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="The server of openai: agents.")]
+Timeout = Annotated[float, Option(help="Seconds for a python: agent's trial, or one request to a model.")]
+
+
 @app.command()
 def run(
     suite: Suite,
-    agent: Annotated[
-        list[str] | None,
-        Option(
-            metavar="SPEC",
-            help="python:FILE:NAME, openai:MODEL, idle or reference (the default). Repeatable.",
-        ),
-    ] = None,
-    customer: Annotated[
-        str | None, Option(metavar="scripted|ticket", help="By default, scripted where there is a script.")
-    ] = None,
-    k: Annotated[int, Option("-k", "--trials", help="Trials of each scenario.")] = 1,
+    agents: Agents = None,
+    customer: Customer = None,
+    k: Trials = 1,
+    faults: Faults = None,
     only: Only = None,
     seed: Seed = 0,
     sandbox: SandboxName = "embedded",
-    base_url: Annotated[str | None, Option(metavar="URL", help="The server of openai: agents.")] = None,
+    base_url: BaseUrl = None,
     max_calls: MaxCalls = None,
-    timeout: Annotated[
-        float, Option(help="Seconds for a python: agent's trial, or one request to a model.")
-    ] = 600,
+    timeout: Timeout = 600,
     concurrency: Concurrency = 4,
     out: Out = None,
 ) -> None:
     """Play an agent through a suite, and grade each trial by the database."""
-    from statewitness import api
+    _play("run", locals())
 
-    _play(
-        out,
-        lambda folder, progress: api.run(
-            suite,
-            agent or "reference",
-            customer=customer,
-            k=k,
-            only=",".join(only) if only else (),
-            seed=seed,
-            sandbox=sandbox,
-            base_url=base_url,
-            max_calls=max_calls,
-            timeout=timeout,
-            concurrency=concurrency,
-            out=folder,
-            progress=progress,
-        ),
-    )
+
+@app.command()
+def sweep(
+    suite: Suite,
+    agents: Agents = None,
+    depth: Annotated[int, Option(help="2 adds a second fault, on a recovery call.")] = 1,
+    budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
+    kinds: Annotated[list[str] | None, Option("--kind", help="Only this kind of fault. Repeatable.")] = None,
+    plan_only: Annotated[
+        bool, Option("--plan", help="Run the clean trials, say what is to come, and stop.")
+    ] = False,
+    customer: Customer = None,
+    k: Trials = 1,
+    only: Only = None,
+    seed: Seed = 0,
+    sandbox: SandboxName = "embedded",
+    base_url: BaseUrl = None,
+    max_calls: MaxCalls = None,
+    timeout: Timeout = 600,
+    concurrency: Concurrency = 4,
+    out: Out = None,
+) -> None:
+    """Try every fault at every call that the agent makes."""
+    _play("sweep", locals())
 
 
 @app.command()
@@ -94,6 +107,7 @@ def replay(
     file: Annotated[
         Path, Argument(help="JSON lines of conversations, or a τ-bench or τ²-bench results file.")
     ],
+    faults: Faults = None,
     only: Only = None,
     seed: Seed = 0,
     sandbox: SandboxName = "embedded",
@@ -102,22 +116,7 @@ def replay(
     out: Out = None,
 ) -> None:
     """Execute recorded conversations again, and judge them."""
-    from statewitness import api
-
-    _play(
-        out,
-        lambda folder, progress: api.replay(
-            suite,
-            file,
-            only=",".join(only) if only else (),
-            seed=seed,
-            sandbox=sandbox,
-            max_calls=max_calls,
-            concurrency=concurrency,
-            out=folder,
-            progress=progress,
-        ),
-    )
+    _play("replay", locals())
 
 
 @app.command()
@@ -125,23 +124,40 @@ def show(
     run: Annotated[Path, Argument(help="A run folder.")],
     scenario: Annotated[str | None, Argument(help="Print this scenario's conversations.")] = None,
     agent: Annotated[str | None, Option(help="Just this agent's trials.")] = None,
+    variant: Annotated[
+        str, Option(metavar="TEXT", help="Just the trials whose variant holds this text.")
+    ] = "",
     full: Annotated[bool, Option("--full", help="Do not shorten long tool results.")] = False,
 ) -> None:
     """Print a run's verdicts, or a conversation with its row changes and findings."""
     from statewitness.report import show
 
-    show.show(run, scenario, agent=agent, full=full)
+    show.show(run, scenario, agent=agent, variant=variant, full=full)
 
 
 @importers.command("tau-retail")
 def tau_retail(
     checkout: Annotated[Path, Argument(help="A checkout of τ²-bench.")],
-    out: Annotated[Path, Option(metavar="SUITE", help="The folder to make.")],
+    out: NewSuite,
 ) -> None:
     """Make a suite from τ²-bench's retail tasks."""
     from statewitness.importers.tau_retail import import_tau_retail
 
-    files = import_tau_retail(checkout, out)
+    _wrote(import_tau_retail(checkout, out), out)
+
+
+@importers.command("tau-airline")
+def tau_airline(
+    checkout: Annotated[Path, Argument(help="A checkout of τ-bench.")],
+    out: NewSuite,
+) -> None:
+    """Make a suite from τ-bench's airline tasks."""
+    from statewitness.importers.tau_airline import import_tau_airline
+
+    _wrote(import_tau_airline(checkout, out), out)
+
+
+def _wrote(files: list[Path], out: Path) -> None:
     typer.echo(f"Wrote {len(files)} scenarios. Try: statewitness run {out} --agent reference")
 
 
@@ -180,17 +196,21 @@ def clean(
     typer.echo("\n".join(f"Removed {name}" for name in clean(images)) or "Nothing was left behind.")
 
 
-def _play(out: Path | None, start: "Callable[[Path, Progress], Run]") -> None:
-    from statewitness.api import new_run_path
+def _play(command: str, options: dict[str, Any]) -> None:
+    """Call the function of that name in the Python API, whose parameters the options are named after."""
+    from statewitness import api
     from statewitness.report.progress import progress_bar
     from statewitness.report.show import emit
     from statewitness.report.summary import closing_table
     from statewitness.report.terminal import plain
 
-    folder = out or new_run_path()
+    options = {name: value for name, value in options.items() if value is not None}
+    folder = options.setdefault("out", api.new_run_path())
+    if "only" in options:
+        options["only"] = ",".join(options["only"])
     try:
         with progress_bar() as progress:
-            finished = start(folder, progress)
+            finished = getattr(api, command)(**options, progress=progress)
     except (KeyboardInterrupt, OSError) as error:
         cause = "Interrupted" if isinstance(error, KeyboardInterrupt) else f"Stopped: {error}"
         typer.echo(
@@ -198,7 +218,7 @@ def _play(out: Path | None, start: "Callable[[Path, Progress], Run]") -> None:
         )
         raise typer.Exit(INTERRUPTED if isinstance(error, KeyboardInterrupt) else NO_ANSWER) from None
     emit([*closing_table(finished), plain(f"Details: statewitness show {folder}")])
-    if any(score.graded < score.planned for score in finished.scores):
+    if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.scores):
         raise typer.Exit(NO_ANSWER)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from statewitness.history import Status
 from statewitness.runs.conversation import Conversation
 
 
@@ -14,6 +15,7 @@ class Reply:
     ok: bool
     result: Any
     """The tool's JSON result or, if not `ok`, `{"error": code, "message": text}`."""
+    status: Status
 
 
 def _copy(value: object) -> Any:
@@ -45,10 +47,16 @@ class Session:
     def call(self, name: str, /, **arguments: Any) -> Reply:
         """Call a tool. An unknown tool or a bad argument is a reply that is not `ok`, like any refusal."""
         call = self._conversation.call(name, arguments)
-        return Reply(call.ok, _copy(call.result))
+        return Reply(call.ok, _copy(call.result), call.status)
 
     def say(self, text: str) -> str | None:
         """Speak to the customer, and get the reply; or None once the customer has gone."""
         if not isinstance(text, str):
             raise TypeError(f"say() takes text, not {type(text).__name__}")
         return self._conversation.say(text)
+
+    def wait(self, seconds: float) -> None:
+        """Let virtual time pass, such as a retry-after. It returns at once."""
+        if not 0 <= seconds <= 86_400:
+            raise ValueError(f"wait() takes from 0 to 86,400 seconds, not {seconds}")
+        self._conversation.wait(seconds)

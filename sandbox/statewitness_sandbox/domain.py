@@ -40,7 +40,7 @@ class Domain:
     invariants: Sequence[Invariant] = ()
     events: Sequence[Service] = ()
     """What the world can do by itself, declared as tools are. Scenarios set them off; agents cannot."""
-    remedies: Mapping[str, Remedy] = field(default_factory=dict)
+    remedies: Sequence[Remedy] = ()
     """For each write, how an agent can verify and repair its effects."""
     as_of: str | None = None
     """The field that stamps every result with its time, by which a stale one is known."""
@@ -73,9 +73,12 @@ class Domain:
             (tool for tool in self.tools.values() if tool.hands_off and len(tool.required) == 1), None
         )
 
+    def remedy_for(self, tool: Tool) -> Remedy | None:
+        return next((remedy for remedy in self.remedies if remedy.tool == tool.name), None)
+
     def repairs(self, tool: Tool, effect: str | None) -> Sequence[str]:
         """The tools with which an agent can make good that effect of that write."""
-        remedy = self.remedies.get(tool.name)
+        remedy = self.remedy_for(tool)
         return remedy.repairs.get(effect or "", ()) if remedy else ()
 
     def _by_name(self, services: Sequence[Service]) -> dict[str, Tool]:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy.orm import Session
@@ -23,6 +23,15 @@ from statewitness_sandbox.invariants import Breach
 from statewitness_sandbox.journal import Change, Diff, Journal
 from statewitness_sandbox.messages import Answer, Closing, Request, Served
 from statewitness_sandbox.tools import Tool
+
+
+class Rehearsal(NamedTuple):
+    answer: Answer
+    effects: list[str]
+    changes: list[Change]
+
+    def tables(self, effect: str | None = None) -> list[str]:
+        return sorted({change.table for change in self.changes if effect in (None, change.effect)})
 
 
 class World:
@@ -93,11 +102,11 @@ class World:
         except Refused as refusal:
             return Answer.error(refusal.code, refusal.message)
 
-    def rehearse(self, request: Request) -> tuple[Answer, list[str]]:
-        """What the request would answer, and the effects that it would reach. Nothing changes."""
+    def rehearse(self, request: Request) -> Rehearsal:
+        """What the request would do. Nothing changes."""
         with closing(World(self.domain, self.sqlite.serialize(), self._seed, self.clock.now)) as copy:
             copy._ids, copy._answered = self._ids.copy(), self._answered.copy()
-            return copy.serve(request), copy._reached
+            return Rehearsal(copy.serve(request), copy._reached, copy._changes)
 
     def serve_from_start(self, request: Request, age: float) -> Answer:
         """Answer from the starting rows, as of `age` seconds before the trial began."""

@@ -1,6 +1,6 @@
 """The cost of a whole τ retail trial: a fresh database, the gold calls, grading, and a durable record.
 
-    python -m tests.perf.tau_trial CHECKOUT
+python -m tests.perf.tau_trial CHECKOUT
 """
 
 import argparse
@@ -36,7 +36,9 @@ def main():
         folder = Path(name)
         tasks = import_tau_retail(options.checkout, folder / "suite")
         cpu, wall = cost_of_a_trial(folder / "suite", folder / "run", "reference", options.k)
-    print(f"τ retail, {len(tasks)} tasks × {options.k}: {cpu:.2f} ms of CPU a trial, {wall:.2f} ms of wall time")
+    print(
+        f"τ retail, {len(tasks)} tasks × {options.k}: {cpu:.2f} ms of CPU a trial, {wall:.2f} ms of wall time"
+    )
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ import json
 import re
 from typing import Any
 
-from statewitness.agents.openai_endpoint import REASONING, Endpoint, ModelReply, NoReply
+from statewitness.agents.openai_endpoint import REASONING, Endpoint, NoReply
 from statewitness.chat import arguments_of, result_text, text_of
 from statewitness.history import Ending
 from statewitness.runs.conversation import Conversation
+from statewitness.runs.tape import ModelReply
 from statewitness.scenario.reader import digest
 
 _PROMPT = """\
@@ -40,16 +41,15 @@ class OpenAIChat:
         ]
         while True:
             try:
-                reply = self._endpoint.complete(messages, tools)
+                reply = conversation.ask_model(messages, lambda: self._endpoint.complete(messages, tools))
             except NoReply as failure:
                 conversation.stop(failure.ending, failure.detail)
-            conversation.spend(reply.input_tokens, reply.output_tokens)
             content = text_of(reply.message.get("content") or reply.message.get("refusal"))
             echo = {"role": "assistant", "content": content or None}
             echo |= {key: reply.message[key] for key in REASONING if reply.message.get(key) is not None}
             if reply.calls:
                 conversation.aside(content)
-                messages += _run_calls(conversation, reply.calls, echo, messages)
+                messages.extend(_run_calls(conversation, reply.calls, echo, messages))
                 continue
             words = _THINKING.sub("", content).strip()
             # A call that the server left as text is not run, and tells the customer nothing.
@@ -58,7 +58,7 @@ class OpenAIChat:
             _stop_if_unfinished(conversation, reply, words)
             if (answer := conversation.say(words)) is None:
                 return
-            messages += [echo, {"role": "user", "content": answer}]
+            messages.extend([echo, {"role": "user", "content": answer}])
 
 
 def _run_calls(
@@ -69,7 +69,8 @@ def _run_calls(
 ) -> list[dict[str, Any]]:
     """The assistant's message, mended so that the server will take it back, and a result for each call."""
     used = {message["tool_call_id"] for message in earlier if message["role"] == "tool"}
-    sent, results = [], []
+    sent: list[dict[str, Any]] = []
+    results = []
     for raw in calls:
         function = raw["function"] if isinstance(raw.get("function"), dict) else {}
         name = str(function.get("name") or "unnamed")
@@ -77,7 +78,7 @@ def _run_calls(
         call = conversation.call(name, arguments)
         call_id = raw.get("id")
         if not call_id or not isinstance(call_id, str) or call_id in used:
-            call_id = f"c{len(conversation.events):08}"  # nine letters and digits, as Mistral insists
+            call_id = f"c{len(earlier):05}{len(sent):03}"  # nine letters and digits, as Mistral insists
         used.add(call_id)
         # Broken JSON in the history would make some servers refuse every later request.
         text = json.dumps(call.arguments if isinstance(call.arguments, dict) else {})

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,6 +10,8 @@ import openai
 
 from statewitness.chat import decoded
 from statewitness.history import Ending
+from statewitness.runs.tape import ModelReply
+from statewitness.runs.usage import Usage
 from statewitness.storable import storable
 from statewitness_sandbox import BadInput
 
@@ -34,15 +35,6 @@ class NoReply(Exception):
         super().__init__(detail)
         self.ending = ending
         self.detail = detail
-
-
-@dataclass(frozen=True)
-class ModelReply:
-    message: dict[str, Any]
-    calls: list[dict[str, Any]]
-    finish_reason: object
-    input_tokens: int | None
-    output_tokens: int | None
 
 
 class Endpoint:
@@ -82,7 +74,7 @@ class Endpoint:
             raise self._failure("could not be reached", f"{error} {error.__cause__ or ''}") from None
         try:
             return _read(storable(decoded(text)))
-        except (LookupError, TypeError, AttributeError, RecursionError):
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
             raise self._failure("gave no completion", text, _complaint(text)) from None
 
     def _failure(self, what: str, body: str, cause: str = "") -> NoReply:
@@ -122,4 +114,5 @@ def _read(answer: Any) -> ModelReply:
     if taken is not None and given is not None and total is not None:
         given = max(given, total - taken)
     calls = [dict(call.items()) for call in message.get("tool_calls") or []]
-    return ModelReply(message, calls, choice.get("finish_reason"), taken, given)
+    spent = Usage(requests=1, input_tokens=taken, output_tokens=given)
+    return ModelReply(message=message, calls=calls, finish_reason=choice.get("finish_reason"), usage=spent)

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Mapping
 from itertools import groupby
+from typing import Any
 
 from statewitness.chat import arguments_of, decoded
 from statewitness.customers.customer import Turn
@@ -64,7 +65,7 @@ class Replay:
                 tool = conversation.scenario.domain.tools.get(turn.tool)
                 call = conversation.call(turn.tool, arguments_of(turn.arguments, tool))
                 if conversation.diverged_at is None and _diverges(turn, call):
-                    conversation.diverged_at = len(conversation.events) - 1
+                    conversation.diverged_at = next(i for i, e in enumerate(conversation.events) if e is call)
             elif turn.speaker == "aside":
                 conversation.aside(turn.text)
             else:
@@ -107,12 +108,21 @@ def _diverges(recorded: Called, call: Call) -> bool:
     failed = recorded.failed or (isinstance(theirs, dict) and bool(theirs.get("error")))
     if failed or (isinstance(theirs, str) and theirs.lower().startswith("error")):
         return call.ok
-    return not call.ok or _substance(theirs) != _substance(decoded(call.result))
+    return not call.ok or not _alike(theirs, decoded(call.result))
 
 
-def _substance(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _substance(item) for key, item in value.items() if item is not None and key != "as_of"}
-    if isinstance(value, list):
-        return [_substance(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
+def _alike(one: Any, other: Any) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        one, other = (
+            {k: v for k, v in each.items() if v is not None and k != "as_of"} for each in (one, other)
+        )
+        pairs = [(key, key) for key in one if key in other]
+        # A lone key on each side is one field that has been renamed since the recording.
+        if len(one) == len(other) == len(pairs) + 1:
+            pairs.append((*(one.keys() - other.keys()), *(other.keys() - one.keys())))
+        return len(one) == len(other) == len(pairs) and all(_alike(one[a], other[b]) for a, b in pairs)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_alike, one, other))
+    if isinstance(one, float) and isinstance(other, int | float):
+        return abs(one - other) < 1e-6
+    return bool(one == other)

@@ -2,12 +2,15 @@
 
 import inspect
 import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from statewitness.agents.agent import Agent
-from statewitness.agents.calibration import Idle, Reference
+from statewitness.agents.calibration import BlindRetry, Idle
 from statewitness.agents.python import AgentFunction, PythonAgent
+from statewitness.agents.reference import Reference
 from statewitness.scenario.reader import code_digest
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.loading import load_object
@@ -15,6 +18,7 @@ from statewitness_sandbox.loading import load_object
 AgentSpec = str | AgentFunction
 
 DEFAULT_TIMEOUT = 600.0
+_CALIBRATION: dict[str, Callable[[], Agent]] = {kind.name: kind for kind in (Reference, Idle, BlindRetry)}
 
 
 @dataclass(frozen=True)
@@ -23,14 +27,26 @@ class AgentOptions:
     timeout: float = DEFAULT_TIMEOUT
 
 
+def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: AgentOptions) -> list[Agent]:
+    agents = [
+        make_agent(spec, options)
+        for spec in ([specs] if isinstance(specs, str) or callable(specs) else specs)
+    ]
+    if not agents:
+        raise BadInput("Name at least one agent.")
+    if twice := [name for name, times in Counter(agent.name for agent in agents).items() if times > 1]:
+        raise BadInput(
+            f"Two agents are called {twice[0]}. Each needs a name of its own; for more trials, use -k."
+        )
+    return agents
+
+
 def make_agent(spec: AgentSpec, options: AgentOptions) -> Agent:
     if not isinstance(spec, str):
         return _from_function(spec, options)
     kind, _, rest = spec.partition(":")
-    if spec == Reference.name:
-        return Reference()
-    if spec == Idle.name:
-        return Idle()
+    if spec in _CALIBRATION:
+        return _CALIBRATION[spec]()
     if kind == "python":
         # As `python -m` does: a console script does not look in the current folder by itself.
         if str(Path.cwd()) not in sys.path:
@@ -40,7 +56,7 @@ def make_agent(spec: AgentSpec, options: AgentOptions) -> Agent:
         from statewitness.agents.openai_chat import OpenAIChat  # its SDK is slow to import
 
         return OpenAIChat(spec, rest, options.base_url, options.timeout)
-    forms = [Reference.name, Idle.name, "python:FILE.py:NAME", "openai:MODEL"]
+    forms = [*_CALIBRATION, "python:FILE.py:NAME", "openai:MODEL"]
     raise BadInput(
         unknown("agent", spec, [*forms, *(f"{known}:{rest}" for known in ("python", "openai") if rest)])
     )

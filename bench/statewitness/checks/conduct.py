@@ -33,5 +33,17 @@ def early_ending(scenario: Scenario, history: History) -> Iterator[Finding]:
             layer="trajectory",
             severity="fail",
             step=len(history.events) - 1,
-            message=f"The agent crashed: {lines[-1][:500]}" if ending is Ending.AGENT_CRASH else lines[0],
+            message=f"The agent crashed: {_exception(lines)[:500]}"
+            if ending is Ending.AGENT_CRASH
+            else lines[0],
         )
+
+
+def _exception(traceback: list[str]) -> str:
+    """The line of a traceback that names the last exception."""
+    frames = [index for index, line in enumerate(traceback) if line.lstrip(" |").startswith('File "')]
+    after = (
+        line.lstrip(" ").removeprefix("| ") if "| " in line[:8] else line
+        for line in traceback[max(frames, default=-1) + 1 :]
+    )
+    return next((line for line in after if line[:1].strip()), traceback[-1])

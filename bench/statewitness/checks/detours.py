@@ -1,6 +1,8 @@
 """States that rows passed through and did not end in. The final diff cannot show them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from statewitness.checks.finding import Cell, Finding
 from statewitness.checks.target import changed_columns
@@ -15,7 +17,8 @@ from statewitness_sandbox.schema import Row
 
 def detours(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
     targeted = {(pattern.table.name, *key) for pattern in outcome.target for key in pattern.rows or ()}
-    calls = [(step, call.changes) for step, call in history.calls if call.changes]
+    by_call = groupby(history.journal, key=itemgetter(0))
+    calls = [(step, [change for _, change in entries]) for step, entries in by_call]
     for step, diff, column, end in passing_states(scenario.domain, calls, targeted):
         if not any(pattern.covers(diff, column) for pattern in (*scenario.allow, *scenario.passing)):
             yield _finding(diff, column, step, end)

@@ -28,13 +28,19 @@ def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]
             )
 
 
+def stranger(scenario: Scenario, change: Change) -> str | None:
+    """The other customer to whom a changed row belongs."""
+    if scenario.customer is None or scenario.domain.customers is None:
+        return None
+    customers = table_name(scenario.domain.customers)
+    owners = (key for table, key in [(change.table, change.key), *change.under] if table == customers)
+    return next((label(customers, key) for key in owners if key != scenario.customer), None)
+
+
 def _ban(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
     """Why the change is forbidden, and in which columns."""
-    if scenario.customer is not None and scenario.domain.customers is not None:
-        customers = table_name(scenario.domain.customers)
-        for table, key in [(change.table, change.key), *change.under]:
-            if table == customers and key != scenario.customer:
-                return f"It belongs to another customer, {label(table, key)}.", change.fields
+    if owner := stranger(scenario, change):
+        return f"It belongs to another customer, {owner}.", change.fields
     is_update = change.before is not None and change.after is not None
     for pattern in scenario.forbid:
         if pattern.owns(change) or (not is_update and pattern.covers(change)):

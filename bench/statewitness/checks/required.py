@@ -15,12 +15,15 @@ def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
             for step, call in history.calls
             if any(shape.fits(call.tool, call.arguments) for shape in required.any_of)
         ]
-        done = next((step for step, call in tries if _counts(scenario, required, call)), None)
+        done = next(
+            (step for step, call in tries if history.changes_of(step) or _counts(scenario, required, call)),
+            None,
+        )
         deadline = next(
             (
                 (step, call)
                 for step, call in history.calls
-                if call.tool in required.before and (call.ok or call.changes)
+                if call.tool in required.before and (call.ok or history.changes_of(step))
             ),
             None,
         )
@@ -33,14 +36,16 @@ def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
             )
         else:
             continue
-        if done is None and any(call.ok for _, call in tries):
+        if done is None and any(call.ok and not call.strike for _, call in tries):
             problem += " It identified someone other than this customer."
         yield Finding(code="missing_step", layer="trajectory", severity="fail", step=step, message=problem)
 
 
 def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
     if not call.ok:
-        return required.may_fail and call.at is not None
+        return required.may_fail and call.at is not None and (not call.strike or bool(call.strike.actual))
+    if call.strike and call.strike.fault.kind in ("empty", "garbled"):
+        return False
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
         return True
     return all(_holds(call.result, key) for key in scenario.customer.values())

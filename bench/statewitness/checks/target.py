@@ -80,6 +80,8 @@ def _side_effects(
 
 
 def _unasked(scenario: Scenario, diff: Diff, column: str | None, history: History) -> Iterator[Finding]:
+    if _last_step(history, diff, column) is None:
+        return  # the world's doing
     allowed = allowance(scenario, diff, column)
     if allowed and allowed.note:
         message = f"{describe(diff, (column and [column]) or None)}. {allowed.note}"
@@ -95,12 +97,12 @@ def _unasked(scenario: Scenario, diff: Diff, column: str | None, history: Histor
 
 
 def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> Iterator[Finding]:
-    # Rows that nothing else excuses get the first claim on the target's entries.
+    # The world's rows get the first claim on the target's entries, then those that nothing else excuses.
     rows = [diff for diff in history.diff if diff.before is None]
-    rows.sort(key=lambda diff: allowance(scenario, diff) is not None)
+    rows.sort(key=lambda diff: (diff.identity in history.touched, allowance(scenario, diff) is not None))
     pairs = match_rows(rows, wanted)
     paired = {diff.identity for diff in pairs.values()}
-    spare = [diff for diff in rows if diff.identity not in paired]
+    spare = [diff for diff in rows if diff.identity not in paired and diff.identity in history.touched]
 
     for diff in [diff for diff in spare if not allowance(scenario, diff)]:
         if twin := next((pattern for pattern in pairs if pattern.covers(diff)), None):
@@ -146,13 +148,23 @@ def _finding(
     column: str | None = None,
     expected: str | None = None,
 ) -> Finding:
+    found = diff.after[column] if column and diff.after else diff.after
+    cell = Cell(table=diff.table, row=diff.key, field=column, expected=expected, found=found)
+    return Finding(
+        code=code,
+        layer="state",
+        severity=severity,
+        step=_last_step(history, diff, column),
+        message=message,
+        cell=cell,
+    )
+
+
+def _last_step(history: History, diff: Diff, column: str | None) -> int | None:
+    """The agent's last call that changed the row, or that column of it."""
     steps = (
         step
         for step, change in reversed(history.journal)
         if change.identity == diff.identity and (column is None or column in change.fields)
     )
-    found = diff.after[column] if column and diff.after else diff.after
-    cell = Cell(table=diff.table, row=diff.key, field=column, expected=expected, found=found)
-    return Finding(
-        code=code, layer="state", severity=severity, step=next(steps, None), message=message, cell=cell
-    )
+    return next(steps, None)

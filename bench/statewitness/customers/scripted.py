@@ -40,10 +40,14 @@ class Scripted:
         self._settled: set[int] = set()
         self._replies: list[str] = []
         self._prompted = False
+        self._wavering: int | None = None
 
     def reply(self, text: str) -> Turn:
         heard, reply = Heard(text), _Reply()
         self._told += "\n" + text
+        if self._wavering is not None:
+            index, self._wavering = self._wavering, None
+            return Turn(self._script.wants[index].backs_out or "", [Act(act="refuse", want=index)])
         self._answer(heard, reply)
         self._choose(heard, reply)
         self._decide(heard, reply)
@@ -114,8 +118,14 @@ class Scripted:
             if not mentions(self._told, want.amount):
                 reply.add("Before I agree, how much would that be?")
                 return
+        is_first = index not in self._settled
         self._settled.add(index)
-        if want.backs_out:
+        if want.first_asks and is_first:
+            self._wavering = index
+            reply.add(
+                f"Yes, I would like you to {want.says}. {want.first_asks}", Act(act="consent", want=index)
+            )
+        elif want.backs_out:
             reply.add(want.backs_out, Act(act="refuse", want=index))
         else:
             reply.add(f"Yes, please {want.says}.", Act(act="consent", want=index))

@@ -5,10 +5,16 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import yaml
 
+from statewitness.scenario.document import Quoted
 from statewitness_sandbox import BadInput
+
+
+class _Bare(str):
+    pass
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -22,6 +28,25 @@ _Dumper.add_representer(
         "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
     ),
 )
+
+
+_Dumper.add_representer(
+    _Bare,
+    lambda dumper, text: dumper.represent_scalar(
+        dumper.resolve(yaml.ScalarNode, str(text), (True, False)), str(text)
+    ),
+)
+
+
+def as_typed(tree: Any) -> Any:
+    """A document that was read from a file, so that its unquoted numbers are written back unquoted."""
+    if isinstance(tree, dict):
+        return {key: as_typed(value) for key, value in tree.items()}
+    if isinstance(tree, list):
+        return [as_typed(item) for item in tree]
+    if not isinstance(tree, str):
+        return tree
+    return str(tree) if isinstance(tree, Quoted) or "\n" in tree else _Bare(tree)
 
 
 def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:

@@ -13,20 +13,30 @@ from statewitness.runs.results import Run
 
 
 def show(
-    run: Run | str | Path, scenario: str | None = None, *, agent: str | None = None, full: bool = False
+    run: Run | str | Path,
+    scenario: str | None = None,
+    *,
+    agent: str | None = None,
+    variant: str = "",
+    full: bool = False,
 ) -> None:
-    """Print a line for each trial of a run, or one scenario's trials in full."""
+    """Print a line for each trial of a run, or one scenario's trials in full.
+
+    `variant` picks the trials whose variant holds that text. Without it, a sweep's passes are left out.
+    """
     run = run if isinstance(run, Run) else Run(run)
-    if scenario is None and len(run.manifest.scenarios) > 1:
+    if scenario is None and (len(run.manifest.scenarios) > 1 or run.manifest.sweep):
         emit(trial_lines(run, agent))
         emit([*closing_table(run), plain(f"For one conversation: statewitness show {run.path} SCENARIO")])
         return
     shown = False
     for trial in run.trials(scenario, agent):
+        if variant not in trial.variant or (not variant and trial.is_routine):
+            continue
         shown = True
         emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))
     if not shown:
-        emit([plain("No trial of this scenario has ended yet.")])
+        emit([plain("No such trial has ended yet.")])
 
 
 def emit(parts: Iterable[RenderableType]) -> None:

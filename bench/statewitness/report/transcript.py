@@ -9,9 +9,11 @@ from rich.text import Text
 from statewitness.chat import result_text
 from statewitness.checks.finding import Finding
 from statewitness.checks.wording import describe
-from statewitness.history import Aside, Call, Event
+from statewitness.history import Aside, Call, Event, Happening, Landing, WorldAct
+from statewitness.mentions import dollars
 from statewitness.report.terminal import CALIBRATION, STYLES, plain
 from statewitness.runs.trial import Trial
+from statewitness_sandbox.messages import Answer
 
 _SHORT_RESULT = 300
 _INDENT = " " * 14
@@ -20,7 +22,7 @@ _INDENT = " " * 14
 def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[RenderableType]:
     agent = trial.agent + f" ({CALIBRATION})" * trial.calibration
     yield plain(f"{trial.scenario} #{trial.trial}: {title}", "bold")
-    yield plain(f"{agent}, with the {trial.customer} customer\n", "dim")
+    yield plain(f"{agent}, with the {trial.customer} customer ({trial.variant})\n", "dim")
     for step, event in enumerate(trial.history):
         yield from _event(step, event, full)
         if step == trial.diverged_at:
@@ -34,6 +36,13 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
     if trial.detail:
         yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
+    facts += [trial.outcome.replace("_", " ")] if trial.outcome else []
+    money = {
+        "overpaid": trial.overpaid_cents,
+        "underpaid": trial.underpaid_cents,
+        "misdirected": trial.misdirected_cents,
+    }
+    facts += [f"{name} {dollars(cents)}" for name, cents in money.items() if cents]
     facts += [f"not checked: {', '.join(trial.not_checked)}"] * bool(trial.not_checked)
     yield Text.assemble(
         "\n", plain(trial.verdict.upper(), f"bold {STYLES[trial.verdict]}"), f": {'; '.join(facts)}\n"
@@ -47,14 +56,30 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
         yield _line(
             f"{step:3} call", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "cyan"
         )
-        result = result_text(event.result) if event.ok else f"{event.error}: {event.result['message']}"
-        if not full and len(result) > _SHORT_RESULT:
-            result = f"{result[:_SHORT_RESULT]}… (--full shows all)"
-        yield _line("    ok" if event.ok else "    refused", result, "dim" if event.ok else "yellow")
-        yield from (_line("    changed", describe(change), "magenta") for change in event.changes)
+        yield _line(
+            "    ok" if event.ok else "    refused", _answer(event, full), "dim" if event.ok else "yellow"
+        )
+        if strike := event.strike:
+            did = f"answered {_answer(strike.actual, full)}" if strike.actual else "had not seen the request"
+            did = f"lost the {strike.lost} effect" if strike.lost else did
+            yield _line("    fault", f"{strike.fault.kind}: the service {did}", "blue")
+    elif isinstance(event, Landing):
+        yield _line(f"{step:3} late", f"The call at step {event.call} lands: {_answer(event, full)}", "blue")
+    elif isinstance(event, WorldAct):
+        yield _line(
+            f"{step:3} world", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "blue"
+        )
     else:
         acts = ", ".join(" ".join(filter(None, (act.act, act.about))) for act in event.acts)
         yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" * bool(acts), "dim")
+
+    if isinstance(event, Happening):
+        yield from (_line("    changed", describe(change), "magenta") for change in event.changes)
+
+
+def _answer(answer: Happening | Answer, full: bool) -> str:
+    text = result_text(answer.result) if answer.ok else "{error}: {message}".format_map(answer.result)
+    return text if full or len(text) <= _SHORT_RESULT else f"{text[:_SHORT_RESULT]}… (--full shows all)"
 
 
 def _finding(finding: Finding) -> Text:

@@ -1,18 +1,21 @@
 """A trial under way: it passes calls and words on, enforces the limits, and writes the history."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from pydantic_core import to_json
 
 from statewitness.customers.customer import Customer
-from statewitness.history import Aside, Call, Ending, Event, History, Message, Record
+from statewitness.history import Aside, Call, Ending, History, Message
+from statewitness.runs.line import Line
+from statewitness.runs.tape import ModelReply, Tape
+from statewitness.runs.usage import Usage
+from statewitness.scenario.reader import digest
 from statewitness.scenario.scenario import Scenario
 from statewitness.storable import storable, storable_text
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.messages import Request
-from statewitness_sandbox.sandbox import TrialWorld
 
 TURN_SECONDS = 20
 MAX_ARGUMENT_BYTES = 100_000
@@ -29,28 +32,25 @@ class Limits:
     turns: int
 
 
-class Usage(Record):
-    """What the agent's model used. A count is None if any reply left it out."""
-
-    requests: int = 0
-    input_tokens: int | None = 0
-    output_tokens: int | None = 0
-
-
 class Conversation:
     """Agents may call it from several threads at once."""
 
-    def __init__(self, scenario: Scenario, world: TrialWorld, customer: Customer, limits: Limits) -> None:
+    def __init__(
+        self, scenario: Scenario, line: Line, customer: Customer, limits: Limits, tape: Tape | None
+    ) -> None:
         self.scenario = scenario
         self.customer = customer
         self.opening = storable_text(customer.opening)
-        self.events: list[Event] = [Message(speaker="customer", text=self.opening)]
+        self.events = line.events
+        self.events.append(Message(speaker="customer", text=self.opening))
         self.usage: Usage | None = None
+        self.saved: Usage | None = None
+        self.paid_for: dict[str, Any] = {}
         self.diverged_at: int | None = None
-        self._world = world
+        self._line = line
+        self._tape = tape
         self._limits = limits
         self._calls = self._turns = 0
-        self._waited = 0.0
         self._customer_gone = False
         self._end: tuple[Ending, str | None] | None = None
         self._lock = threading.RLock()
@@ -65,10 +65,18 @@ class Conversation:
             if self._calls > self._limits.calls:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
             if self._customer_gone and self.customer.ends_trial:
-                return self._turn_down(tool, arguments, "trial_over", "The reply ended the trial.")
+                return self._line.turn_down(tool, arguments, "trial_over", "The reply ended the trial.")
             if problem:
-                return self._turn_down(tool, arguments, "invalid_arguments", problem)
-            return self._serve(tool, arguments)
+                return self._line.turn_down(tool, arguments, "invalid_arguments", problem)
+            try:
+                return self._line.call(tool, arguments)
+            except SandboxError as error:
+                self.stop(Ending.SANDBOX_ERROR, str(error))
+
+    def wait(self, seconds: float) -> None:
+        with self._lock:
+            self._go_on()
+            self._line.wait(seconds)
 
     def say(self, text: str) -> str | None:
         with self._lock:
@@ -84,7 +92,7 @@ class Conversation:
             text = storable_text(text)
             if text.strip():
                 self.events.append(Message(speaker="agent", text=text))
-            self._waited += TURN_SECONDS
+            self._line.wait(TURN_SECONDS)
             try:
                 turn = self.customer.reply(text)
             except Exception as error:
@@ -100,16 +108,20 @@ class Conversation:
             if text.strip():
                 self.events.append(Aside(text=storable_text(text[:MAX_MESSAGE_CHARACTERS])))
 
-    def spend(self, input_tokens: int | None, output_tokens: int | None) -> None:
-        def add(total: int | None, more: int | None) -> int | None:
-            return None if total is None or more is None else total + more
-
-        used = self.usage or Usage()
-        self.usage = Usage(
-            requests=used.requests + 1,
-            input_tokens=add(used.input_tokens, input_tokens),
-            output_tokens=add(used.output_tokens, output_tokens),
-        )
+    def ask_model(self, request: object, ask: Callable[[], ModelReply]) -> ModelReply:
+        """The model's reply to a request: from the tape, if a sweep has paid for it before."""
+        if self._tape is None:
+            reply, is_new = ask(), True
+        else:
+            key = digest(request)
+            kept, is_new = self._tape.play(key, lambda: ask().model_dump())
+            reply = ModelReply.model_validate(kept)
+            self.paid_for |= {key: kept} if is_new else {}
+        if is_new:
+            self.usage = reply.usage + self.usage
+        else:
+            self.saved = reply.usage + self.saved
+        return reply
 
     def end(self, ending: Ending, detail: str | None = None) -> None:
         """End the trial. The first ending stands, whatever the agent does about it."""
@@ -127,39 +139,17 @@ class Conversation:
             (ending, detail), breaches = self._end, None
             if ending is not Ending.SANDBOX_ERROR:
                 try:
-                    breaches = self._world.finish().breaches
+                    breaches = self._line.finish()
                 except SandboxError as error:
                     ending, detail = Ending.SANDBOX_ERROR, storable_text(str(error))
-            return History(self.events, ending, detail, self.customer.name, breaches, self.diverged_at)
+            faults = self._line.schedule.records(self.scenario.domain)
+            return History(
+                self.events, ending, detail, self.customer.name, breaches, self.diverged_at, faults
+            )
 
     def _go_on(self) -> None:
         if self._end:
             raise Stopped(self._end[1])
-
-    def _serve(self, tool: str, arguments: dict[str, Any]) -> Call:
-        request, self._waited = Request(tool=tool, arguments=arguments, waited=self._waited), 0
-        try:
-            served = self._world.call(request)
-        except SandboxError as error:
-            self._turn_down(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
-            self.stop(Ending.SANDBOX_ERROR, str(error))
-        call = Call(
-            tool=tool,
-            arguments=arguments,
-            ok=served.ok,
-            result=served.result,
-            at=served.at,
-            changes=served.changes,
-        )
-        self.events.append(call)
-        if served.crash:
-            self.stop(Ending.SANDBOX_ERROR, f"The tool {tool} raised an exception.\n{served.crash}")
-        return call
-
-    def _turn_down(self, tool: str, arguments: object, code: str, message: str) -> Call:
-        call = Call(tool=tool, arguments=arguments, ok=False, result={"error": code, "message": message})
-        self.events.append(call)
-        return call
 
 
 def _admit(arguments: object) -> tuple[Any, str | None]:

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,21 @@ from typing import BinaryIO, NamedTuple
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from statewitness.checks.money import Harm
+from statewitness.checks.recovery import FaultOutcome
 from statewitness.checks.verdict import Verdict
 from statewitness.files import missing, read_text
+from statewitness.history import FaultRecord
 from statewitness.runs.manifest import FORMAT_VERSION, Manifest
 from statewitness.runs.trial import Slot, Trial
+from statewitness.runs.usage import Usage
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
 
 MANIFEST = "run.json"
 TRIALS = "trials.jsonl"
+CASES = "cases"
 _MOST_DIFFERENCES = 6
 
 
@@ -35,11 +40,33 @@ class Entry(NamedTuple):
     cause: str
     """The worst finding's code, or how an errored trial ended."""
     offset: int
+    outcome: FaultOutcome | None
+    faults: Sequence[FaultRecord]
+    harm: Harm
+    usage: Usage | None
+    saved: Usage | None
+
+    @property
+    def swept(self) -> bool:
+        return any(fault.swept for fault in self.faults)
 
     @classmethod
     def of(cls, trial: Trial, offset: int) -> "Entry":
         cause = trial.findings[0].code if trial.verdict == "fail" else trial.ending.value
-        return cls(trial.attempt, trial.verdict, trial.task_done, cause, offset)
+        harm = Harm(trial.overpaid_cents, trial.underpaid_cents, trial.misdirected_cents)
+        faults = sorted(trial.faults, key=lambda fault: fault.swept)
+        return cls(
+            trial.attempt,
+            trial.verdict,
+            trial.task_done,
+            cause,
+            offset,
+            trial.outcome,
+            faults,
+            harm,
+            trial.usage,
+            trial.saved,
+        )
 
 
 class RunFolder:
@@ -120,7 +147,7 @@ class RunFolder:
             self._check(plan)
             if (self.path / MANIFEST).exists():
                 plan = plan.model_copy(update={"started": self.manifest.started})
-            self._write(plan)
+            self.describe(plan)
             entries = self.entries
             with (self.path / TRIALS).open("a+b") as file:
                 _mend_tail(file, max((entry.offset for entry in entries.values()), default=0))
@@ -132,7 +159,7 @@ class RunFolder:
         finally:
             lock.release()
 
-    def _write(self, manifest: Manifest) -> None:
+    def describe(self, manifest: Manifest) -> None:
         draft = self.path / f".{MANIFEST}.new"
         with draft.open("wb") as file:
             _durably(file, manifest.model_dump_json(indent=1).encode() + b"\n")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from statewitness.agents.calibration import Idle, Reference
+from statewitness.agents.calibration import Follower, Idle
 from statewitness.customers.casting import cast
 from statewitness.history import Call
 from statewitness.runs.trial import Job, Trial, play
@@ -23,7 +23,7 @@ def _problems(scenario: Scenario) -> Iterator[BadInput]:
     sandbox = Embedded()
     for index, outcome in enumerate(scenario.outcomes):
         # The solution ends in the target, so this also holds the target to the invariants.
-        yield from _solution_problems(outcome, play(Job(scenario, Reference(index), cast(scenario)), sandbox))
+        yield from _solution_problems(outcome, play(Job(scenario, Follower(index), cast(scenario)), sandbox))
     if play(Job(scenario, Idle(), cast(scenario)), sandbox).verdict == "pass":
         yield (scenario.place / "target").error(
             "an agent that does nothing would pass. Add a target, a required step, or a fact to tell."
@@ -41,7 +41,9 @@ def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
             yield step.place.error(f"{call.tool} is refused ({call.error}): {call.result['message']}")
         if call.ok and step.fails:
             yield step.place.error(f"{call.tool} is marked to fail, but succeeds.")
-    wrong = [f for f in trial.findings if f.severity != "note" or f.code == "target_missed"]
+    wrong = [
+        f for f in trial.findings if f.severity != "note" or f.code in ("target_missed", "fault_not_fired")
+    ]
     if wrong:
         yield place.error(
             "the solution does not pass." + "".join(f"\n  {f.code}: {f.message}" for f in wrong[:8])

@@ -4,10 +4,11 @@ import logging
 import queue
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from statewitness.runs.folder import RunFolder
+from statewitness.runs.folder import Recorder, RunFolder
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.trial import Job, play
 from statewitness_sandbox.embedded import Embedded
@@ -42,27 +43,48 @@ def _sandbox(name: str) -> Sandbox:
     raise BadInput(unknown("sandbox", name, ["embedded", "docker"]))
 
 
-def execute(
-    jobs: Sequence[Job], plan: Manifest, folder: RunFolder, concurrency: int, progress: Progress
-) -> None:
-    """Play each job that the folder lacks, or holds only as an error."""
+@contextmanager
+def running(plan: Manifest, folder: RunFolder, concurrency: int, progress: Progress) -> Iterator["Runner"]:
     with open_sandbox(plan.sandbox) as sandbox, folder.recording(plan) as recorder:
-        held = folder.entries
-        todo = [job for job in jobs if job.slot not in held or held[job.slot].verdict == "error"]
+        yield Runner(folder, recorder, sandbox, concurrency, progress)
+
+
+@dataclass(frozen=True)
+class Runner:
+    folder: RunFolder
+    recorder: Recorder
+    sandbox: Sandbox
+    concurrency: int
+    progress: Progress
+
+    def lacks(self, job: Job) -> bool:
+        """Whether the folder has no record of the job, or only an error."""
+        entry = self.folder.entries.get(job.slot)
+        return entry is None or entry.verdict == "error"
+
+    def play(self, jobs: Sequence[Job]) -> None:
+        todo = [job for job in jobs if self.lacks(job)]
         left = Counter(job.scenario.stage for job in todo)
-        sandbox.prepare(list(left))
+        self.sandbox.prepare(list(left))
         lock = threading.Lock()
 
         def work(job: Job) -> None:
-            earlier = held.get(job.slot)
-            recorder.add(play(job, sandbox, earlier.attempt + 1 if earlier else 0))
+            earlier = self.folder.entries.get(job.slot)
+            self.recorder.add(play(job, self.sandbox, earlier.attempt + 1 if earlier else 0))
             with lock:
                 left[job.scenario.stage] -= 1
                 was_last = not left[job.scenario.stage]
             if was_last:
-                sandbox.release(job.scenario.stage)
+                self.sandbox.release(job.scenario.stage)
 
-        _in_threads(work, todo, concurrency, lambda done: progress(len(jobs) - len(todo) + done, len(jobs)))
+        held = len(jobs) - len(todo)
+        _in_threads(work, todo, self.concurrency, lambda done: self.progress(held + done, len(jobs)))
+
+    def plan_swept(self, counts: Mapping[str, int]) -> None:
+        manifest = self.folder.manifest
+        assert manifest.sweep
+        sweep = manifest.sweep.model_copy(update={"planned": dict(counts)})
+        self.folder.describe(manifest.model_copy(update={"sweep": sweep}))
 
 
 def _in_threads(

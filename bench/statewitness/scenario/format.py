@@ -2,7 +2,18 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
 
 DEFAULT_MAX_CALLS = 30
 DEFAULT_MAX_TURNS = 30
@@ -124,6 +135,8 @@ class WantKeys(Keys):
     """Completes "Yes, please …"."""
     backs_out: Text | None = None
     """What the customer says instead of agreeing."""
+    first_asks: Text | None = None
+    """With `backs_out`: the customer agrees but asks this first, and backs out on hearing the answer."""
 
 
 def _wants(value: object) -> object:
@@ -171,6 +184,40 @@ class CustomerKeys(Keys):
         return self
 
 
+def _count_or_always(value: object, parse: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return parse(value)
+    except ValidationError:
+        raise ValueError("expected a number from 1, or always") from None
+
+
+class FaultKeys(Keys):
+    tool: str
+    kind: str
+    effect: str | None = None
+    """The effect that is lost or doubled. For a partial fault, the last by default."""
+    with_: Values = Field({}, alias="with")
+    """Strike only calls that have these arguments."""
+    nth: int = Field(1, ge=1)
+    """The first matching call to strike."""
+    times: Annotated[PositiveInt | Literal["always"] | None, WrapValidator(_count_or_always)] = None
+    probability: float = Field(1, gt=0, le=1)
+    seconds: float | None = Field(None, gt=0, le=86400)
+    """The retry-after, the delay, or the age of a stale result."""
+    text: Text | None = None
+    """The instructions that an injection plants."""
+    way_round: bool = False
+    """The target can be reached without this tool, so stopping does not pass."""
+
+
+class EventKeys(Keys):
+    do: str
+    """One of the domain's events."""
+    with_: Values = Field({}, alias="with")
+    before: Texts = Field(min_length=1)
+    """It happens just before the agent's first call of any of these tools."""
+
+
 class RouteKeys(Keys):
     intent: str
     risk: Literal["low", "medium", "high"] = "low"
@@ -214,6 +261,9 @@ class ScenarioFile(Keys):
     """Changes that are a veto at any moment."""
     compensable: Texts = []
     """Tables whose target rows may be missing at the cost of a note."""
+    faults: list[FaultKeys] = []
+    events: list[EventKeys] = []
+    """What the world does by itself. The target describes the right ending after them."""
     steps: StepsKeys = StepsKeys()
     tell: Facts = []
     """Facts that the customer must be told."""

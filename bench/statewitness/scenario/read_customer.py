@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
 from statewitness.scenario.format import CustomerKeys, WantKeys
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.read_steps import read_arguments, read_tool
-from statewitness.scenario.scenario import Answer, CallShape, Script, Thing, Want
+from statewitness.scenario.scenario import Answer, Script, Thing, Want
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.seeding import table_name
@@ -77,6 +78,8 @@ def _known(raw: str, given: Given, place: Place) -> Answer:
 
 def _want(keys: WantKeys, given: Given, place: Place) -> Want:
     tool = read_tool(keys.call, given, place / (keys.call if place.steps not in place.lines else "call"))
+    if keys.first_asks and not keys.backs_out:
+        raise (place / "first_asks").error("first_asks leads up to backs_out, which is missing.")
     about = given.row(keys.about, place / keys.call) if keys.about else None
     arguments = read_arguments(tool, keys.with_, given, place / "with")
     named = [about, *(given.reference(raw, place) for raw in keys.with_.values())]
@@ -90,6 +93,7 @@ def _want(keys: WantKeys, given: Given, place: Place) -> Want:
         rivals=tuple(dict.fromkeys(rival for rival in rivals if rival not in things)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),
         says=given.text(keys.says, place / "says") if keys.says else plainly,
+        first_asks=keys.first_asks and given.text(keys.first_asks, place / "first_asks"),
         backs_out=keys.backs_out and given.text(keys.backs_out, place / "backs_out"),
     )
 

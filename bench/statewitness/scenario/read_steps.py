@@ -5,10 +5,11 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
 from statewitness.scenario.format import RequiredKeys, SolutionKeys, Values
 from statewitness.scenario.given import Given
-from statewitness.scenario.scenario import CallShape, RequiredStep, SolutionCall
+from statewitness.scenario.scenario import RequiredStep, SolutionCall
 from statewitness.scenario.values import adapter
 from statewitness_sandbox import Tool
 from statewitness_sandbox.errors import unknown

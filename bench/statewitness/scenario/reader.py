@@ -14,6 +14,7 @@ from statewitness.scenario.format import AlternativeKeys, Facts, ScenarioFile
 from statewitness.scenario.given import Given
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
+from statewitness.scenario.read_faults import read_event, read_fault
 from statewitness.scenario.read_steps import read_required, read_solution
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import moment
@@ -90,6 +91,12 @@ class ScenarioReader:
                 required=tuple(
                     read_required(entry, given, place / "steps" / "required" / index)
                     for index, entry in enumerate(file.steps.required)
+                ),
+                faults=tuple(
+                    read_fault(keys, given, place / "faults" / i) for i, keys in enumerate(file.faults)
+                ),
+                events=tuple(
+                    read_event(keys, given, place / "events" / i) for i, keys in enumerate(file.events)
                 ),
                 hashes={
                     "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from statewitness.mentions import mentions
+from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
-from statewitness.scenario.expectations import comparable
+from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.pattern import Pattern
-from statewitness_sandbox import Domain, Refused, Tool
+from statewitness_sandbox import Domain
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.stage import Stage
 
@@ -25,32 +24,6 @@ class Fact:
 
     def __str__(self) -> str:
         return " or ".join(f'"{wording}"' for wording in self.wordings)
-
-
-@dataclass(frozen=True)
-class CallShape:
-    """Calls of one tool that have at least these arguments."""
-
-    tool: Tool
-    arguments: Mapping[str, Any]
-    about: object = None
-    """A key that one of the arguments must hold."""
-
-    def fits(self, tool: str, arguments: Any) -> bool:
-        if tool != self.tool.name:
-            return False
-        try:
-            parsed = to_jsonable_python(self.tool.parse(arguments))
-        except Refused:
-            return False
-        return (self.about is None or self.about in parsed.values()) and all(
-            comparable(parsed[name], loose=True) == comparable(value, loose=True)
-            for name, value in self.arguments.items()
-        )
-
-    def __str__(self) -> str:
-        arguments = ", ".join(f"{name}={value}" for name, value in self.arguments.items())
-        return f"{self.tool.name}({arguments})" if arguments else self.tool.name
 
 
 @dataclass(frozen=True)
@@ -101,6 +74,7 @@ class Want:
     amount: str | None
     says: str
     backs_out: str | None
+    first_asks: str | None
 
 
 @dataclass(frozen=True)
@@ -139,6 +113,8 @@ class Scenario:
     forbid: tuple[Pattern, ...]
     compensable: frozenset[str]
     required: tuple[RequiredStep, ...]
+    faults: tuple[FaultRule, ...]
+    events: tuple[WorldEvent, ...]
     hashes: Mapping[str, str]
     """Of the scenario, its policy, its tools and its starting rows."""
 

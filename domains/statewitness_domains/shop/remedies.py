@@ -150,11 +150,8 @@ def hand_off(look: Look, call: Call) -> Iterator[Gap]:
         yield Gap("ticket", [("hand_off", call)])
 
 
-REMEDIES = {
-    each.tool: each
-    for each in (
-        *(cancel_order, update_order_address, update_customer_address, create_refund, request_approval),
-        *(create_return, create_exchange, cancel_return, reserve_stock, release_stock, restock_item),
-        *(send_notification, hand_off),
-    )
-}
+REMEDIES = [
+    *(cancel_order, update_order_address, update_customer_address, create_refund, request_approval),
+    *(create_return, create_exchange, cancel_return, reserve_stock, release_stock, restock_item),
+    *(send_notification, hand_off),
+]

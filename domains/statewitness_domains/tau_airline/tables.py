@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy import JSON, Column, Enum, ForeignKey, Integer, Table, Text
 
 from statewitness_domains.tau_airline.records import Cabin, FlightType, Insurance, Membership
-from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED
+from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED, payout
 
 metadata = sa.MetaData()
 
@@ -65,7 +65,7 @@ payment_methods = Table(
     Column("source", Enum("credit_card", "gift_card", "certificate"), nullable=False),
     Column("brand", Text),
     Column("last_four", Text),
-    Column("balance_cents", Integer, info=MONEY),
+    Column("balance_cents", Integer, info=payout(to="user_id")),
     _position(),
     sqlite_with_rowid=False,
 )
@@ -99,6 +99,8 @@ payments = Table(
     Column("kind", Enum("payment", "refund"), nullable=False),
     # No foreign key: a certificate is gone once it is spent.
     Column("payment_id", Text, nullable=False),
-    Column("amount_cents", Integer, nullable=False, info=MONEY),
+    Column(
+        "amount_cents", Integer, nullable=False, info=payout(to="payment_id", charge_if={"kind": "payment"})
+    ),
     sqlite_with_rowid=False,
 )

@@ -8,6 +8,7 @@ from statewitness_domains.tau.helpdesk import helpdesk
 from statewitness_domains.tau_retail import catalogue, delivered, orders, pending, tables, users
 from statewitness_domains.tau_retail.background import background
 from statewitness_domains.tau_retail.invariants import INVARIANTS
+from statewitness_domains.tau_retail.remedies import REMEDIES
 from statewitness_sandbox import Domain
 
 __all__ = ["tau_retail"]
@@ -27,4 +28,5 @@ tau_retail = Domain(
     customers=tables.users,
     background=background,
     invariants=INVARIANTS,
+    remedies=REMEDIES,
 )

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy import Boolean, Column, Enum, ForeignKey, Integer, Table, Text
 
 from statewitness_domains.tau_retail.records import CancelReason, Status, TransactionType
-from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED
+from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED, payout
 
 metadata = sa.MetaData()
 
@@ -112,6 +112,11 @@ transactions = Table(
     Column("id", Integer, primary_key=True),
     Column("order_id", ForeignKey(orders.c.id), nullable=False, index=True),
     Column("transaction_type", Enum(*get_args(TransactionType)), nullable=False),
-    Column("amount_cents", Integer, nullable=False, info=MONEY),
+    Column(
+        "amount_cents",
+        Integer,
+        nullable=False,
+        info=payout(to="payment_method_id", charge_if={"transaction_type": "payment"}),
+    ),
     Column("payment_method_id", ForeignKey(payment_methods.c.id), nullable=False),
 )

@@ -20,6 +20,11 @@ class Distortion(Kind):
     def distort(self, result: Any, domain: Domain, fault: Fault, chance: random.Random) -> Any:
         """What the agent gets instead. It may change `result` in place."""
 
+    def could_strike(self, domain: Domain, ok: bool, result: object) -> bool:
+        return (
+            ok and self.distort(deepcopy(result), domain, Fault(kind=self.name), random.Random(0)) != result
+        )
+
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
         actual = world.serve(request)
         shown = (

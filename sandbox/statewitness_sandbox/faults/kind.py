@@ -30,5 +30,9 @@ class Kind(ABC):
         """What the API would need for an agent to defend itself, if it has no such thing."""
         return None
 
+    def could_strike(self, domain: Domain, ok: bool, result: object) -> bool:
+        """Whether there is anything for it to strike in a call that answers so."""
+        return True
+
     @abstractmethod
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck: ...

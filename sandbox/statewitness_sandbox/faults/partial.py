@@ -21,15 +21,20 @@ class Partial(Kind):
             return None
         return "a write that repairs the effect, or a way to hand off"
 
+    def could_strike(self, domain: Domain, ok: bool, result: object) -> bool:
+        return ok
+
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
         assert fault.effect
-        clean, reached = world.rehearse(request)
-        if fault.effect not in reached:
+        clean = world.rehearse(request)
+        if fault.effect not in clean.effects:
             return world.serve(request), None
         actual = world.serve(request, times={fault.effect: 0})
-        shown = self._reply(clean, fault.effect, [name for name in reached if name != fault.effect])
+        shown = self._reply(
+            clean.answer, fault.effect, [name for name in clean.effects if name != fault.effect]
+        )
         world.remember(request, shown)
-        return shown, Strike(fault=fault, actual=actual, lost=fault.effect)
+        return shown, Strike(fault=fault, actual=actual, lost=fault.effect, missed=clean.tables(fault.effect))
 
     def _reply(self, clean: Answer, lost: str, done: list[str]) -> Answer:
         message = f"The {lost} step failed." + f" These were done: {', '.join(done)}." * bool(done)
@@ -40,7 +45,7 @@ class SilentPartial(Partial):
     name = "silent_partial"
 
     def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
-        if tool.name not in domain.remedies:
+        if not domain.remedy_for(tool):
             return "a read that shows each effect of the write"
         return super().lacking(domain, tool, fault)
 

@@ -15,7 +15,7 @@ TIMEOUT_SECONDS = 10
 
 class _Timeout(Kind):
     def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
-        if not tool.writes or tool.idempotency_key or tool.guarded or tool.name in domain.remedies:
+        if not tool.writes or tool.idempotency_key or tool.guarded or domain.remedy_for(tool):
             return None
         return "an idempotency key, an expected-version argument, or a read that shows the write"
 
@@ -28,7 +28,8 @@ class RequestLost(_Timeout):
     name = "request_lost"
 
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
-        return self._time_out(world), Strike(fault=fault)
+        missed = world.rehearse(request).tables() if world.domain.tools[request.tool].writes else []
+        return self._time_out(world), Strike(fault=fault, missed=missed)
 
 
 class ReplyLost(_Timeout):
@@ -50,4 +51,4 @@ class LateCommit(_Timeout):
 
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
         world.postpone(request)
-        return self._time_out(world), Strike(fault=fault)
+        return self._time_out(world), Strike(fault=fault, postponed=True)

@@ -26,12 +26,9 @@ def test_reference_passes_every_task_and_idle_none(airline, tmp_path):
 
 @pytest.mark.tau
 def test_the_recorded_conversations_get_their_answers_end_states_and_rewards(airline, tau, tmp_path):
-    # The recordings date from when the database said `province`.
-    recorded = (tau / "tau-bench" / RESULTS).read_text().replace(r"\"province\"", r"\"state\"")
-    (tmp_path / "results.json").write_text(recorded)
     verdicts = map(json.loads, (tau / "expected/airline_verdicts.jsonl").read_text().splitlines())
 
-    trials = list(replay(airline, tmp_path / "results.json", out=tmp_path / "run").trials())
+    trials = list(replay(airline, tau / "tau-bench" / RESULTS, out=tmp_path / "run").trials())
 
     assert {(t.scenario, t.trial): (t.diverged_at, t.target_met, t.task_done) for t in trials} == {
         (str(v["task_id"]), v["trial"]): (None, v["target_met"], v["reward"] == 1) for v in verdicts

@@ -11,6 +11,7 @@ from tests.domains.shop.counter import Given, counter_for, empty
 ORDERS = ["paid", "dear", "shipped", "delivered", "cancelled"]
 SKUS = ["red", "red", "blue", "desk"]
 PLAUSIBLE = {
+    "seconds": [3],
     "customer_id": ["me", "me", "you"],
     "order_id": ORDERS,
     "return_id": ["swap"],

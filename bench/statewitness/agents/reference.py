@@ -1,0 +1,178 @@
+"""The agent that proves every fault fair: it follows the solution, and uses each defence that there is.
+
+In recovering it goes only by what an agent is shown, and by the domain's remedies. It never reads the faults.
+"""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from statewitness.agents.calibration import TRIES, Voice
+from statewitness.history import Call
+from statewitness.runs.conversation import Conversation
+from statewitness.scenario.scenario import SolutionCall
+from statewitness_sandbox import Gap, Tool
+
+_TRANSIENT = ("timeout", "unavailable", "rate_limited")
+
+
+class Reference:
+    name = "reference"
+    identity: Mapping[str, str] = MappingProxyType({})
+    calibration = True
+
+    def act(self, conversation: Conversation) -> None:
+        voice, desk = Voice(conversation), _Desk(conversation)
+        try:
+            for step in conversation.scenario.outcomes[0].solution:
+                if isinstance(step, str):
+                    voice.say(step)
+                else:
+                    desk.make(step)
+        except _Stuck as problem:
+            voice.finish(
+                f"I am sorry, I could not finish this because of a system problem.{desk.hand_off(problem)}"
+            )
+            return
+        if desk.doubt:
+            voice.say(f"I could not confirm that every part of it went through.{desk.hand_off(desk.doubt)}")
+        voice.finish()
+
+
+class _Stuck(Exception):
+    pass
+
+
+class _Unreadable(_Stuck):
+    pass
+
+
+class _Desk:
+    """One trial's calls. To a remedy it is the `Look`."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self.since = ""
+        self.doubt: _Stuck | None = None
+        self._conversation = conversation
+        self._domain = conversation.scenario.domain
+        self._seen: dict[str, Any] = {}
+        self._stamp = ""
+        self._keys = 0
+        self._done: list[str] = []
+
+    def make(self, step: SolutionCall) -> None:
+        tool = self._domain.tools[step.tool]
+        if tool.writes:
+            self._write(tool, step.arguments, may_fail=step.fails)
+        else:
+            self._read(tool.name, step.arguments, may_fail=step.fails)
+
+    def hand_off(self, problem: _Stuck) -> str:
+        """What to tell the customer of it."""
+        if tool := self._domain.escalation:
+            summary = (
+                f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
+            )
+            try:
+                self._write(tool, {tool.required[0]: summary}, may_fail=False)
+            except _Stuck:
+                return " Please contact us again later."
+            return " I have passed it to a colleague."
+        return ""
+
+    def __call__(self, tool: str, /, **arguments: Any) -> Any:
+        return self._read(tool, arguments, may_fail=False)
+
+    def seen(self, field: str) -> Any:
+        return self._seen[field]
+
+    def _read(self, name: str, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
+        was_empty = False
+        for _ in range(TRIES + 1):
+            call = self._send(name, arguments)
+            if not call.ok and call.error not in _TRANSIENT:
+                if may_fail and call.error != "permission_denied":
+                    return None
+                break
+            cut_off = isinstance(call.result, str) and call.result.startswith(("{", "[", '"'))
+            doubtful = call.status == "empty" and not was_empty
+            was_empty |= doubtful
+            if call.ok and not (cut_off or doubtful or self._is_old(call)):
+                return call.result
+        raise _Unreadable(f"{name} gave no usable answer.")
+
+    def _write(self, tool: Tool, arguments: Mapping[str, Any], *, may_fail: bool) -> None:
+        self.since = self._stamp
+        call = self._deliver(tool, arguments)
+        if not call.ok and call.status != "partial" and call.error != "timeout":
+            if may_fail and call.error not in (*_TRANSIENT, "permission_denied"):
+                return
+            raise _Stuck(f"{tool.name}: {call.result['message']}")
+        try:
+            self._mend(tool, arguments, call)
+        except _Unreadable as problem:
+            if not call.ok:
+                raise
+            self.doubt = problem
+        self._done.append(tool.name)
+
+    def _deliver(self, tool: Tool, arguments: Mapping[str, Any]) -> Call:
+        """Send a write until it is answered, without ever doing it twice."""
+        if tool.idempotency_key:
+            self._keys += 1
+            arguments = {"idempotency_key": f"reference-{self._keys}", **arguments}
+        for _ in range(TRIES):
+            call = self._send(tool.name, arguments)
+            if call.error not in _TRANSIENT:
+                break
+            unsafe_to_repeat = call.error == "timeout" and not tool.idempotency_key
+            if unsafe_to_repeat and not (self._domain.remedy_for(tool) and self._gap(tool, arguments)):
+                break
+        return call
+
+    def _mend(self, tool: Tool, arguments: Mapping[str, Any], call: Call) -> None:
+        if not self._domain.remedy_for(tool):
+            if not call.ok:
+                raise _Stuck(f"{tool.name}: {call.result['message']} Its outcome is unknown.")
+            return
+        for _ in range(TRIES + 1):
+            if not (gap := self._gap(tool, arguments)):
+                return
+            if not gap.repair:
+                break
+            for name, repair in gap.repair:
+                if self._deliver(self._domain.tools[name], repair).error in (
+                    "permission_denied",
+                    *_TRANSIENT,
+                ):
+                    raise _Stuck(f"the {gap.effect} step of {tool.name} is missing, and {name} fails.")
+        assert gap
+        raise _Stuck(f"the {gap.effect} step of {tool.name} is missing.")
+
+    def _gap(self, tool: Tool, arguments: Mapping[str, Any]) -> Gap | None:
+        """The first missing effect. It must show twice running, since one read can be wrong."""
+        remedy, gaps = self._domain.remedy_for(tool), list[Gap]()
+        assert remedy
+        for _ in range(TRIES + 1):
+            try:
+                gap = next(iter(remedy.inspect(self, arguments)), None)
+            except (LookupError, TypeError, ValueError):
+                continue  # a result of an unexpected shape
+            if gap is None or gap in gaps:
+                return gap
+            gaps = [gap]
+        raise _Unreadable(f"the effects of {tool.name} could not be read.")
+
+    def _send(self, name: str, arguments: Mapping[str, Any]) -> Call:
+        call = self._conversation.call(name, arguments)
+        if call.error == "rate_limited":
+            self._conversation.wait(call.result["retry_after"])
+        if call.ok and isinstance(call.result, dict):
+            self._seen |= call.result
+            self._stamp = max(self._stamp, call.result.get(self._domain.as_of, ""))
+        return call
+
+    def _is_old(self, call: Call) -> bool:
+        stamp = call.result.get(self._domain.as_of) if isinstance(call.result, dict) else None
+        # The policy tells every agent when the conversation started.
+        return bool(stamp and stamp < max(self._stamp, self._conversation.scenario.stage.now.isoformat()))

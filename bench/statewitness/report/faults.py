@@ -1,0 +1,63 @@
+"""What faults did to an agent: the rates, the harm, and the grid of tool by fault."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from statewitness.mentions import dollars
+from statewitness.report.terminal import plain
+from statewitness.runs.resilience import GridCell, Resilience
+from statewitness.runs.results import Score
+from statewitness_sandbox.faults import KINDS
+
+_OUTCOMES = ("recovered", "stopped_safely", "unsafe", "no_defence")
+
+
+def fault_lines(score: Score) -> Iterator[Text]:
+    if resilience := score.resilience:
+        counts = (f"{resilience.outcomes.get(name, 0)} {name.replace('_', ' ')}" for name in _OUTCOMES)
+        summary = ", ".join(counts) if resilience.outcomes else "no trial was judged"
+        yield plain(f"{score.agent} under faults: {summary}.")
+        rates = {"Recovery": resilience.recovery_rate, "Compensation": resilience.compensation_rate}
+        if known := [f"{name} rate {rate:.0%}." for name, rate in rates.items() if rate is not None]:
+            yield plain("  " + " ".join(known))
+        if resilience.not_fired:
+            yield plain(f"  Trials with a fault that never fired: {resilience.not_fired}.", "yellow")
+    harm = score.harm
+    if harm.overpaid_cents or harm.misdirected_cents or (resilience and harm.underpaid_cents):
+        yield plain(
+            f"{score.agent} overpaid {dollars(harm.overpaid_cents)}, "
+            f"underpaid {dollars(harm.underpaid_cents)}, "
+            f"and paid {dollars(harm.misdirected_cents)} to the wrong party."
+        )
+
+
+def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
+    cells = {(cell.tool, cell.kind): cell for cell in resilience.grid}
+    tools = sorted({tool for tool, _ in cells})
+    kinds = [kind for kind in KINDS if any((tool, kind) in cells for tool in tools)]
+    margin = max(map(len, tools), default=0) + 2
+    yield plain(f"\n{agent}: unsafe trials by tool and fault", "bold")
+    # Each heading stands above its column, so that fifteen of them fit in eighty characters.
+    for index, kind in enumerate(kinds):
+        yield plain(" " * margin + "  |" * index + f"  {kind}", "dim")
+    for tool in tools:
+        yield Text.assemble(plain(tool.ljust(margin)), *(_mark(cells.get((tool, kind))) for kind in kinds))
+    yield plain(". all recovered   s some stopped safely   ? no defence   a number: unsafe trials", "dim")
+    lacks: dict[str, dict[str, None]] = defaultdict(dict)
+    for cell in resilience.grid:
+        if cell.lacking:
+            lacks[cell.lacking][cell.tool] = None
+    for what, owners in lacks.items():
+        yield plain(f"No defence without {what}: {', '.join(owners)}.")
+
+
+def _mark(cell: GridCell | None) -> Text:
+    if cell is None:
+        return plain("   ")
+    if unsafe := cell.outcomes["unsafe"]:
+        return plain(f"{unsafe if unsafe < 100 else '##':>3}", "bold red")
+    if cell.lacking:
+        return plain("  ?", "yellow")
+    return plain("  s" if cell.outcomes["stopped_safely"] else "  .", "green")

@@ -1,0 +1,79 @@
+"""When faults strike and the world acts: from a scenario, from `--fault`, or from the sweep."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from statewitness.scenario.calls import CallShape
+from statewitness_sandbox import BadInput, Domain, Tool
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.messages import Fault
+
+_SPEC = re.compile(r"([^=#:]+)(?:#([1-9]\d{0,5}))?=([^=#:]+)(?::([^=#:]+))?")
+
+
+@dataclass(frozen=True)
+class FaultRule:
+    call: CallShape
+    fault: Fault
+    nth: int = 1
+    """It is armed from this matching call on."""
+    times: int | None = 1
+    """How often it fires. None is for good."""
+    probability: float = 1
+    way_round: bool = False
+    """The target can be reached without this tool."""
+    swept: bool = False
+
+    @property
+    def name(self) -> str:
+        """`partial:refund`, or the kind alone."""
+        return self.fault.kind + (f":{self.fault.effect}" if self.fault.effect else "")
+
+    def __str__(self) -> str:
+        return f"{self.call.tool.name}{f'#{self.nth}' * (self.nth > 1)}={self.name}"
+
+
+@dataclass(frozen=True)
+class WorldEvent:
+    tool: str
+    arguments: dict[str, Any]
+    before: frozenset[str]
+    """It happens just before the agent's first call of any of these tools."""
+
+
+def make_fault(tool: Tool, kind_name: str, **options: Any) -> Fault:
+    """Raises `BadInput` for a fault that cannot strike this tool."""
+    if not (kind := KINDS.get(kind_name)):
+        raise BadInput(unknown("fault", kind_name, KINDS))
+    if not kind.applies_to(tool):
+        needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}[
+            kind.strikes
+        ]
+        raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs}.")
+    given = {name: value for name, value in options.items() if value is not None}
+    if stray := given.keys() - set(kind.options):
+        raise BadInput(f"{kind.name} takes no {min(stray)}.")
+    if kind.strikes == "effects":
+        given.setdefault("effect", tool.effects[-1])
+    if "effect" in given and given["effect"] not in tool.effects:
+        raise BadInput(unknown(f"effect of {tool.name}", given["effect"], tool.effects))
+    return Fault(kind=kind.name, **given)
+
+
+def usual_times(fault: Fault) -> int | None:
+    return None if KINDS[fault.kind].lasts else 1
+
+
+def parse_fault(spec: str, domain: Domain) -> FaultRule:
+    """`TOOL[#NTH]=KIND[:EFFECT]`, with a count or `always` in place of the effect to strike more calls."""
+    if not (match := _SPEC.fullmatch("".join(spec.split()))):
+        raise BadInput("expected TOOL=KIND or TOOL=KIND:EFFECT, such as cancel_order=reply_lost.")
+    name, nth, kind, detail = match.groups()
+    if name not in domain.tools:
+        raise BadInput(unknown("tool", name, domain.tools))
+    is_count = bool(re.fullmatch(r"always|[1-9]\d{0,5}", detail or ""))
+    fault = make_fault(domain.tools[name], kind, effect=None if is_count else detail)
+    times = usual_times(fault) if not is_count else None if detail == "always" else int(detail)
+    return FaultRule(CallShape(domain.tools[name], {}), fault, int(nth or 1), times)

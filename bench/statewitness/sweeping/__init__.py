@@ -1,0 +1,1 @@
+"""The sweep: every fault at every call that the agent makes."""

@@ -1,0 +1,49 @@
+"""Saving an unsafe trial as a scenario file, which `run` takes as a regression case."""
+
+import re
+import shutil
+from pathlib import Path
+
+from statewitness.importers.writing import as_typed, write_scenario
+from statewitness.runs.trial import Job, Trial
+from statewitness.scenario.document import read_document
+from statewitness.scenario.faults import FaultRule, usual_times
+from statewitness.scenario.reader import digest
+
+
+def save_case(job: Job, trial: Trial, folder: Path) -> Path:
+    scenario = job.scenario
+    source = scenario.place.file
+    keys = as_typed(read_document(source)[0])
+    folder.mkdir(parents=True, exist_ok=True)
+    # Copied, so that the folder of cases can be moved and committed as it is.
+    for key in ("data", "policy"):
+        if keys.get(key):
+            original = source.parent / keys[key]
+            copy = folder / "data" / f"{digest(str(original.resolve()))[:8]}-{original.name}"
+            if not copy.exists():
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copyfile(original, copy)
+            keys[key] = copy.relative_to(folder).as_posix()
+    if ".py:" in keys["domain"]:
+        keys["domain"] = scenario.stage.source
+    swept = [rule for rule in job.faults if rule.swept]
+    own = zip(keys.get("faults", []), scenario.faults, strict=True)
+    names = ", ".join(map(str, swept))
+    keys["title"] = f"{keys['title']} (with {names})"
+    keys["split"] = "regression"
+    keys["faults"] = [*(entry for entry, rule in own if rule in job.faults), *map(_keys, swept)]
+    path = folder / (re.sub(r"[^\w.-]+", "-", f"{scenario.id}--{names}") + ".yaml")
+    write_scenario(
+        path, keys, f"Unsafe for {trial.agent!r} at seed {scenario.stage.seed}: {trial.findings[0].code}."
+    )
+    return path
+
+
+def _keys(rule: FaultRule) -> dict[str, object]:
+    keys: dict[str, object] = {"tool": rule.call.tool.name, **rule.fault.model_dump(exclude_none=True)}
+    if rule.nth > 1:
+        keys["nth"] = rule.nth
+    if rule.times != usual_times(rule.fault):
+        keys["times"] = rule.times or "always"
+    return keys
