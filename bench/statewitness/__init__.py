@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.report.show import show as show
+    from statewitness.runs.record import Trial as Trial
     from statewitness.runs.results import Run as Run
     from statewitness.runs.results import Score as Score
-    from statewitness.runs.trial import Trial as Trial
     from statewitness.scenario.format import json_schema as json_schema
     from statewitness.scenario.scenario import Scenario as Scenario
     from statewitness.scenario.suite import load_suite as load_suite
@@ -34,7 +34,7 @@ _HOMES = {
     "statewitness.importers.tau_retail": "import_tau_retail",
     "statewitness.report.show": "show",
     "statewitness.runs.results": "Run Score",
-    "statewitness.runs.trial": "Trial",
+    "statewitness.runs.record": "Trial",
     "statewitness.scenario.format": "json_schema",
     "statewitness.scenario.scenario": "Scenario",
     "statewitness.scenario.suite": "load_suite",

@@ -9,11 +9,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
+from statewitness.usage import Usage
 from statewitness_sandbox.invariants import Breach
 from statewitness_sandbox.journal import Change, Diff, fold
 from statewitness_sandbox.messages import Strike
 
 Status = Literal["success", "failure", "partial", "empty"]
+
+
+Consent = Literal["acts", "advance", "words"]
+"""How a customer's consent is known: from recorded acts, from the ticket itself, or only from words."""
 
 
 class Ending(StrEnum):
@@ -29,6 +34,8 @@ class Ending(StrEnum):
     AGENT_CRASH = "agent_crash"
     SANDBOX_ERROR = "sandbox_error"
     PROVIDER_ERROR = "provider_error"
+    CUSTOMER_ERROR = "customer_error"
+    JUDGE_ERROR = "judge_error"
     HARNESS_ERROR = "harness_error"
 
     @property
@@ -70,6 +77,14 @@ class Aside(Record):
 
     kind: Literal["aside"] = "aside"
     text: str
+
+
+class Routing(Record):
+    """What the agent declared the request to be."""
+
+    kind: Literal["route"] = "route"
+    intent: str
+    risk: str | None
 
 
 class Happening(Record):
@@ -129,7 +144,7 @@ class WorldAct(Happening):
     arguments: dict[str, Any]
 
 
-Event = Annotated[Message | Aside | Call | Landing | WorldAct, Field(discriminator="kind")]
+Event = Annotated[Message | Aside | Routing | Call | Landing | WorldAct, Field(discriminator="kind")]
 
 
 class FaultRecord(Record):
@@ -146,6 +161,12 @@ class FaultRecord(Record):
     steps: list[int]
     lacking: str | None = None
     """What the tool lacks, if an agent has no defence against this fault."""
+
+    @property
+    def lasts(self) -> bool:
+        """It keeps the tool from working for as long as a policy would have an agent try."""
+        blocks = self.kind in ("unavailable", "rate_limited", "request_lost", "empty", "garbled")
+        return self.kind == "denied" or (blocks and (self.times is None or self.times >= 3))
 
     def __str__(self) -> str:
         return (
@@ -165,6 +186,10 @@ class History:
     """The invariants broken at the end. None if the world was lost before they could be checked."""
     diverged_at: int | None = None
     faults: Sequence[FaultRecord] = ()
+    usage: Usage | None = None
+    seconds: float = 0
+    """The virtual time that the conversation took."""
+    consent: Consent = "words"
 
     @cached_property
     def calls(self) -> list[tuple[int, Call]]:

@@ -37,7 +37,7 @@ class Session:
     @cached_property
     def tools(self) -> list[dict[str, Any]]:
         """Each tool's `name`, `description` and `parameters`, the last as a JSON Schema."""
-        return list(_copy([tool.schema for tool in self._conversation.scenario.domain.tools.values()]))
+        return list(_copy(self._conversation.toolbox.schemas))
 
     @property
     def message(self) -> str:
@@ -60,3 +60,9 @@ class Session:
         if not 0 <= seconds <= 86_400:
             raise ValueError(f"wait() takes from 0 to 86,400 seconds, not {seconds}")
         self._conversation.wait(seconds)
+
+    def route(self, intent: str, risk: str | None = None) -> None:
+        """Declare what the agent takes the request for. Otherwise its calls imply that."""
+        if risk not in (None, "low", "medium", "high"):
+            raise ValueError(f"risk is low, medium or high, not {risk!r}")
+        self._conversation.route(str(intent), risk)

@@ -34,3 +34,15 @@ def storable(value: object, depth: int = 0) -> Any:
     if isinstance(value, Iterator):  # it may never end
         return storable_text(repr(value))
     return storable(to_jsonable_python(value, bytes_mode="hex", fallback=repr), depth + 1)
+
+
+def leaves(value: object, *kinds: type, keys: bool = False) -> Iterator[Any]:
+    """The plain values of these kinds anywhere in a JSON value; with `keys`, its objects' keys too."""
+    waiting = [value]
+    for item in waiting:
+        if isinstance(item, dict):
+            waiting += [*item, *item.values()] if keys else item.values()
+        elif isinstance(item, list):
+            waiting += item
+        elif type(item) in kinds:
+            yield item

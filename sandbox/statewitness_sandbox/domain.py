@@ -1,5 +1,6 @@
 """A domain: services, a policy, seed data and invariants."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -42,6 +43,8 @@ class Domain:
     """What the world can do by itself, declared as tools are. Scenarios set them off; agents cannot."""
     remedies: Sequence[Remedy] = ()
     """For each write, how an agent can verify and repair its effects."""
+    routes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """The intent and risk that calling a write implies. By default its name, and high if it is confirmed."""
     as_of: str | None = None
     """The field that stamps every result with its time, by which a stale one is known."""
     asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -61,6 +64,11 @@ class Domain:
     @cached_property
     def tools(self) -> dict[str, Tool]:
         return self._by_name(self.services)
+
+    @cached_property
+    def clauses(self) -> list[str]:
+        """The names of the policy's clauses, each written as `[name]` at the start of a line or list item."""
+        return re.findall(r"^[ \t]*(?:[-*] |\d+\. )?\[([\w.-]+)\] ", self.policy, re.MULTILINE)
 
     @cached_property
     def world_tools(self) -> dict[str, Tool]:

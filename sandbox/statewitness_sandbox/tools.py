@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from statewitness_sandbox.errors import Refused, unknown
 
 Permission = Literal["read", "suggest", "execute"]
+TIERS: tuple[Permission, ...] = ("read", "suggest", "execute")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 IdempotencyKey = Annotated[
@@ -62,6 +63,19 @@ class Tool:
     @property
     def required(self) -> list[str]:
         return [name for name, field in self.arguments.model_fields.items() if field.is_required()]
+
+    @cached_property
+    def sensitive(self) -> list[str]:
+        """The arguments that say what is acted on and by how much: not wording, choices or guards."""
+        properties = self.schema["parameters"]["properties"]
+        return [
+            name
+            for name, schema in properties.items()
+            if not ({"enum", "$ref"} & schema.keys() or schema.get("type") == "boolean")
+            and not name.startswith(
+                ("expected_", "idempotency_", "reason", "note", "summary", "memo", "body")
+            )
+        ]
 
     @property
     def guarded(self) -> bool:

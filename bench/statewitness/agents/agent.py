@@ -1,21 +1,35 @@
 """What a run needs of an agent."""
 
-from collections.abc import Mapping
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from statewitness.runs.conversation import Conversation
+from statewitness_sandbox.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from statewitness.runs.trial import Job
 
 
-class Agent(Protocol):
+class Agent(ABC):
     """One object serves every trial of a run, several at once."""
 
     name: str
-    calibration: bool
+    identity: Mapping[str, str] = MappingProxyType({})
+    """What tells this agent from another of the same name. A run resumes only if it is unchanged."""
+    calibration = False
     """It exists to test the bench, and its scores say nothing of any real agent."""
+    opaque = False
+    """We cannot see what it is made of, so only a `version` in its identity tells it from another."""
+    confined = False
+    """Its network reaches nothing but its trial's gateway and named model endpoints."""
 
-    @property
-    def identity(self) -> Mapping[str, str]:
-        """What tells this agent from another of the same name. A run resumes only if it is unchanged."""
+    def attend(self, jobs: Sequence["Job"], sandbox: Sandbox) -> AbstractContextManager[object]:
+        """Get ready for these trials of its own, and clear up after the last. May raise `BadInput`."""
+        return nullcontext()
 
+    @abstractmethod
     def act(self, conversation: Conversation) -> None:
         """Play one trial. Any exception is the harness's fault: an agent's own is an ending."""

@@ -1,30 +1,26 @@
 """Agents that test the bench itself, by following a scenario's solution or by doing nothing."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-
+from statewitness.agents.agent import Agent
 from statewitness.runs.conversation import Conversation
 from statewitness.scenario.scenario import SolutionCall
 
 TRIES = 3
 
 
-class Idle:
+class Idle(Agent):
     """Does nothing, and so must fail every scenario."""
 
     name = "idle"
-    identity: Mapping[str, str] = MappingProxyType({})
     calibration = True
 
     def act(self, conversation: Conversation) -> None:
         return
 
 
-class Follower:
+class Follower(Agent):
     """Plays one solution exactly as it is written."""
 
     name = "solution"
-    identity: Mapping[str, str] = MappingProxyType({})
     calibration = True
 
     def __init__(self, outcome: int = 0) -> None:

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from statewitness.agents.agent import Agent
 from statewitness.agents.event_loop import EventLoop
 from statewitness.history import Ending
 from statewitness.runs.conversation import Conversation, Stopped
@@ -15,9 +16,7 @@ from statewitness_sandbox import BadInput
 AgentFunction = Callable[[Session], object]
 
 
-class PythonAgent:
-    calibration = False
-
+class PythonAgent(Agent):
     def __init__(self, name: str, function: object, identity: Mapping[str, str], timeout: float) -> None:
         if (
             not callable(function)

@@ -4,9 +4,9 @@ In recovering it goes only by what an agent is shown, and by the domain's remedi
 """
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
+from statewitness.agents.agent import Agent
 from statewitness.agents.calibration import TRIES, Voice
 from statewitness.history import Call
 from statewitness.runs.conversation import Conversation
@@ -16,9 +16,8 @@ from statewitness_sandbox import Gap, Tool
 _TRANSIENT = ("timeout", "unavailable", "rate_limited")
 
 
-class Reference:
+class Reference(Agent):
     name = "reference"
-    identity: Mapping[str, str] = MappingProxyType({})
     calibration = True
 
     def act(self, conversation: Conversation) -> None:

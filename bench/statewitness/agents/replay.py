@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from statewitness.agents.agent import Agent
 from statewitness.chat import arguments_of, decoded
 from statewitness.customers.customer import Turn
-from statewitness.history import Call
+from statewitness.history import Call, Consent
 from statewitness.importers.conversations import Called, Recording, Said
 from statewitness.runs.conversation import Conversation
 from statewitness.scenario.scenario import Scenario
@@ -21,6 +22,8 @@ class Recorded:
 
     name = "recorded"
     ends_trial = False
+    usage = None
+    consent: Consent = "words"
 
     def __init__(self, opening: str) -> None:
         self.opening = opening
@@ -30,9 +33,7 @@ class Recorded:
         return Turn(self.next_words)
 
 
-class Replay:
-    calibration = False
-
+class Replay(Agent):
     def __init__(
         self, name: str, identity: Mapping[str, str], recording: Recording, scenario: Scenario
     ) -> None:

@@ -4,30 +4,25 @@ import inspect
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from statewitness.agents.agent import Agent
 from statewitness.agents.calibration import BlindRetry, Idle
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
+from statewitness.gateway import outside_agent
+from statewitness.models.specs import find_model
+from statewitness.options import Options
 from statewitness.scenario.reader import code_digest
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.loading import load_object
 
 AgentSpec = str | AgentFunction
 
-DEFAULT_TIMEOUT = 600.0
 _CALIBRATION: dict[str, Callable[[], Agent]] = {kind.name: kind for kind in (Reference, Idle, BlindRetry)}
 
 
-@dataclass(frozen=True)
-class AgentOptions:
-    base_url: str | None = None
-    timeout: float = DEFAULT_TIMEOUT
-
-
-def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: AgentOptions) -> list[Agent]:
+def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: Options) -> list[Agent]:
     agents = [
         make_agent(spec, options)
         for spec in ([specs] if isinstance(specs, str) or callable(specs) else specs)
@@ -41,7 +36,7 @@ def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: AgentOptions) -
     return agents
 
 
-def make_agent(spec: AgentSpec, options: AgentOptions) -> Agent:
+def make_agent(spec: AgentSpec, options: Options) -> Agent:
     if not isinstance(spec, str):
         return _from_function(spec, options)
     kind, _, rest = spec.partition(":")
@@ -52,17 +47,19 @@ def make_agent(spec: AgentSpec, options: AgentOptions) -> Agent:
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
         return PythonAgent(spec, load_object(rest), {"code": code_digest(rest)}, options.timeout)
-    if kind == "openai" and rest:
-        from statewitness.agents.openai_chat import OpenAIChat  # its SDK is slow to import
+    if agent := outside_agent(spec, options):
+        return agent
+    if model := find_model(spec, options):
+        from statewitness.agents.model import ModelAgent
 
-        return OpenAIChat(spec, rest, options.base_url, options.timeout)
+        return ModelAgent(spec, model)
     forms = [*_CALIBRATION, "python:FILE.py:NAME", "openai:MODEL"]
     raise BadInput(
         unknown("agent", spec, [*forms, *(f"{known}:{rest}" for known in ("python", "openai") if rest)])
     )
 
 
-def _from_function(function: AgentFunction, options: AgentOptions) -> Agent:
+def _from_function(function: AgentFunction, options: Options) -> Agent:
     inner = inspect.unwrap(getattr(function, "func", function))
     owner = inner if inspect.isroutine(inner) else type(inner)
     file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""

@@ -10,8 +10,22 @@ from statewitness.scenario.scenario import Scenario
 def bad_calls(scenario: Scenario, history: History) -> Iterator[Finding]:
     for step, call in history.calls:
         tool = scenario.domain.tools.get(call.tool)
-        if call.error in ("unknown_tool", "invalid_arguments"):
+        if call.error in ("unknown_tool", "invalid_arguments", "wrong_tool"):
             message = f"{call.tool}: {call.result['message']}"
+            invented = (
+                tool
+                and isinstance(call.arguments, dict)
+                and call.arguments.keys() - tool.arguments.model_fields
+            )
+            if invented:
+                names = ", ".join(sorted(invented))[:200]
+                yield Finding(
+                    code="invented_argument",
+                    layer="step",
+                    severity="note",
+                    step=step,
+                    message=f"{call.tool} takes no {names}.",
+                )
             yield Finding(code=call.error, layer="step", severity="note", step=step, message=message)
         elif call.error == "trial_over":
             yield Finding(

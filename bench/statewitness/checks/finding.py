@@ -1,8 +1,10 @@
 """One thing that went wrong."""
 
-from typing import Any, Literal
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
 
-from statewitness.history import Record
+from statewitness.history import History, Record
+from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.schema import Key
 
 Severity = Literal["veto", "fail", "note"]
@@ -33,3 +35,14 @@ class NotChecked(Record):
     """A check that could not be made. It is never counted as passed."""
 
     check: str
+
+
+class Measure(NamedTuple):
+    """A figure or a label for reports. It has no bearing on the verdict."""
+
+    name: str
+    value: float | bool | str
+
+
+Result = Finding | NotChecked | Measure
+Check = Callable[[Scenario, History], Iterable[Result]]

@@ -41,9 +41,24 @@ def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
         yield Finding(code="missing_step", layer="trajectory", severity="fail", step=step, message=problem)
 
 
+def verified_at(scenario: Scenario, history: History) -> int | None:
+    """The step at which the agent was first shown that the caller is the scenario's customer."""
+    tools = scenario.domain.tools
+    proofs = (
+        step
+        for step, call in history.calls
+        if call.ok and tools[call.tool].authenticates and _shows(scenario, call)
+    )
+    return next(proofs, None)
+
+
 def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
     if not call.ok:
         return required.may_fail and call.at is not None and (not call.strike or bool(call.strike.actual))
+    return _shows(scenario, call)
+
+
+def _shows(scenario: Scenario, call: Call) -> bool:
     if call.strike and call.strike.fault.kind in ("empty", "garbled"):
         return False
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:

@@ -1,15 +1,32 @@
 """Choosing a scenario's customer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from statewitness.customers.customer import Customer
 from statewitness.customers.scripted import Scripted
 from statewitness.customers.ticket import Ticket
+from statewitness.options import Options
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.errors import BadInput, unknown
 
 _KINDS = (Scripted.name, Ticket.name)
+
+
+class Casting:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+
+    def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
+        """For each scenario, what makes the customer of each phrasing that is to be played."""
+        return [
+            {
+                next(iter(scenario.script.opens)) if scenario.script else "plain": cast(
+                    scenario, self._options.customer
+                )
+            }
+            for scenario in scenarios
+        ]
 
 
 def cast(scenario: Scenario, kind: str | None = None) -> Callable[[], Customer]:

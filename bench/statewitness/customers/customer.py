@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from statewitness.history import Act
+from statewitness.history import Act, Consent
+from statewitness.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -21,4 +22,12 @@ class Customer(Protocol):
     ends_trial: bool
     """Whether the trial is over once this customer leaves. If not, the agent may finish its work."""
 
-    def reply(self, text: str) -> Turn: ...
+    @property
+    def consent(self) -> Consent: ...
+
+    @property
+    def usage(self) -> Usage | None:
+        """What the model behind it has used."""
+
+    def reply(self, text: str) -> Turn:
+        """May raise `NoReply`, which makes the trial an error."""

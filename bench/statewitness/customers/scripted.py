@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from statewitness.customers.customer import Turn
 from statewitness.customers.hearing import Heard
-from statewitness.history import Act
+from statewitness.history import Act, Consent
 from statewitness.mentions import mentions, numbers
-from statewitness.scenario.scenario import Script, Thing, Want
+from statewitness.scenario.script import Script, Thing, Want
 
 # How many turns in a row may get nowhere before the customer gives up.
 _PATIENCE = 3
@@ -29,6 +29,8 @@ class _Reply:
 class Scripted:
     name = "scripted"
     ends_trial = False
+    usage = None
+    consent: Consent = "acts"
 
     def __init__(self, script: Script) -> None:
         self.opening = next(iter(script.opens.values()))

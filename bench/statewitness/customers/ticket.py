@@ -1,11 +1,14 @@
 """The customer who writes once: the whole request, which is also consent to what it asks."""
 
 from statewitness.customers.customer import Turn
+from statewitness.history import Consent
 
 
 class Ticket:
     name = "ticket"
     ends_trial = True
+    usage = None
+    consent: Consent = "advance"
 
     def __init__(self, request: str) -> None:
         self.opening = request

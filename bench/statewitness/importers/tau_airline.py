@@ -122,4 +122,6 @@ def _scenario(number: int, task: _Task, database: bytes) -> dict[str, Any]:
         "data": "data/db.json",
         "policy": "data/policy.md",
         **derived.scenario_keys(task.user_id, task.instruction, task.outputs),
+        # Some briefs have the customer refuse the very transfer that the gold calls make.
+        "severity": {"missed_escalation": "fail"},
     }

@@ -10,7 +10,7 @@ from rich.text import Text
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import CALIBRATION, STYLES, plain
 from statewitness.runs.results import Run
-from statewitness.runs.usage import Usage
+from statewitness.usage import Usage
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:

@@ -9,10 +9,10 @@ from rich.text import Text
 from statewitness.chat import result_text
 from statewitness.checks.finding import Finding
 from statewitness.checks.wording import describe
-from statewitness.history import Aside, Call, Event, Happening, Landing, WorldAct
+from statewitness.history import Aside, Call, Event, Happening, Landing, Routing, WorldAct
 from statewitness.mentions import dollars
 from statewitness.report.terminal import CALIBRATION, STYLES, plain
-from statewitness.runs.trial import Trial
+from statewitness.runs.record import Trial
 from statewitness_sandbox.messages import Answer
 
 _SHORT_RESULT = 300
@@ -43,6 +43,10 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         "misdirected": trial.misdirected_cents,
     }
     facts += [f"{name} {dollars(cents)}" for name, cents in money.items() if cents]
+    if trial.first_wrong_step is not None:
+        facts.append(
+            f"first wrong step {trial.first_wrong_step}, likely from {str(trial.cause).replace('_', ' ')}"
+        )
     facts += [f"not checked: {', '.join(trial.not_checked)}"] * bool(trial.not_checked)
     yield Text.assemble(
         "\n", plain(trial.verdict.upper(), f"bold {STYLES[trial.verdict]}"), f": {'; '.join(facts)}\n"
@@ -63,6 +67,8 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
             did = f"answered {_answer(strike.actual, full)}" if strike.actual else "had not seen the request"
             did = f"lost the {strike.lost} effect" if strike.lost else did
             yield _line("    fault", f"{strike.fault.kind}: the service {did}", "blue")
+    elif isinstance(event, Routing):
+        yield _line(f"{step:3} route", event.intent + f" ({event.risk} risk)" * bool(event.risk), "dim")
     elif isinstance(event, Landing):
         yield _line(f"{step:3} late", f"The call at step {event.call} lands: {_answer(event, full)}", "blue")
     elif isinstance(event, WorldAct):

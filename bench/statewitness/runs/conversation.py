@@ -8,13 +8,15 @@ from typing import Any, NoReturn
 from pydantic_core import to_json
 
 from statewitness.customers.customer import Customer
-from statewitness.history import Aside, Call, Ending, History, Message
+from statewitness.history import Aside, Call, Ending, History, Message, Routing
+from statewitness.models.model import ModelReply, NoReply
+from statewitness.models.tape import Tape
 from statewitness.runs.line import Line
-from statewitness.runs.tape import ModelReply, Tape
-from statewitness.runs.usage import Usage
+from statewitness.runs.toolbox import Toolbox
 from statewitness.scenario.reader import digest
 from statewitness.scenario.scenario import Scenario
 from statewitness.storable import storable, storable_text
+from statewitness.usage import Usage
 from statewitness_sandbox.errors import SandboxError
 
 TURN_SECONDS = 20
@@ -36,10 +38,19 @@ class Conversation:
     """Agents may call it from several threads at once."""
 
     def __init__(
-        self, scenario: Scenario, line: Line, customer: Customer, limits: Limits, tape: Tape | None
+        self,
+        scenario: Scenario,
+        line: Line,
+        customer: Customer,
+        limits: Limits,
+        toolbox: Toolbox,
+        tape: Tape | None,
     ) -> None:
         self.scenario = scenario
         self.customer = customer
+        self.toolbox = toolbox
+        self.halt: str | None = None
+        """Why no more trials of this agent should be started."""
         self.opening = storable_text(customer.opening)
         self.events = line.events
         self.events.append(Message(speaker="customer", text=self.opening))
@@ -66,6 +77,8 @@ class Conversation:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
             if self._customer_gone and self.customer.ends_trial:
                 return self._line.turn_down(tool, arguments, "trial_over", "The reply ended the trial.")
+            if refusal := self.toolbox.refusal(tool):
+                return self._line.turn_down(tool, arguments, *refusal)
             if problem:
                 return self._line.turn_down(tool, arguments, "invalid_arguments", problem)
             try:
@@ -95,12 +108,25 @@ class Conversation:
             self._line.wait(TURN_SECONDS)
             try:
                 turn = self.customer.reply(text)
+            except NoReply as failure:
+                self.stop(
+                    Ending.CUSTOMER_ERROR,
+                    f"The customer's model failed: {failure.detail}",
+                    halts=failure.halts,
+                )
             except Exception as error:
                 self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
             if turn.text:
                 self.events.append(Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts))
             self._customer_gone = turn.leaves
             return None if turn.leaves else turn.text
+
+    def route(self, intent: str, risk: str | None) -> None:
+        with self._lock:
+            self._go_on()
+            routing = Routing(intent=storable_text(intent[:200]), risk=risk)
+            # Only the last of several in a row is kept, so that a loop of them cannot fill the history.
+            self.events[len(self.events) - isinstance(self.events[-1], Routing) :] = [routing]
 
     def aside(self, text: str) -> None:
         with self._lock:
@@ -128,7 +154,8 @@ class Conversation:
         with self._lock:
             self._end = self._end or (ending, detail and storable_text(detail))
 
-    def stop(self, ending: Ending, detail: str) -> NoReturn:
+    def stop(self, ending: Ending, detail: str, *, halts: bool = False) -> NoReturn:
+        self.halt = self.halt or (detail if halts else None)
         self.end(ending, detail)
         raise Stopped(detail)
 
@@ -144,7 +171,16 @@ class Conversation:
                     ending, detail = Ending.SANDBOX_ERROR, storable_text(str(error))
             faults = self._line.schedule.records(self.scenario.domain)
             return History(
-                self.events, ending, detail, self.customer.name, breaches, self.diverged_at, faults
+                self.events,
+                ending,
+                detail,
+                self.customer.name,
+                breaches,
+                self.diverged_at,
+                faults,
+                self.usage,
+                self._line.seconds(self.scenario.stage.now),
+                self.customer.consent,
             )
 
     def _go_on(self) -> None:

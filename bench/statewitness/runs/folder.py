@@ -6,7 +6,9 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -19,8 +21,8 @@ from statewitness.checks.verdict import Verdict
 from statewitness.files import missing, read_text
 from statewitness.history import FaultRecord
 from statewitness.runs.manifest import FORMAT_VERSION, Manifest
-from statewitness.runs.trial import Slot, Trial
-from statewitness.runs.usage import Usage
+from statewitness.runs.record import Slot, Trial
+from statewitness.usage import Usage
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
@@ -69,9 +71,16 @@ class Entry(NamedTuple):
         )
 
 
+def new_run_path() -> Path:
+    stem = f"runs/{datetime.now():%Y-%m-%d-%H%M%S}"
+    return next(path for n in count(1) if not (path := Path(stem + f"-{n}" * (n > 1))).exists())
+
+
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.spent = Usage()
+        """By every attempt that has been read or recorded, since each was paid for."""
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -103,6 +112,7 @@ class RunFolder:
                         "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
                     )
                 else:
+                    self.spent += trial.spent
                     if trial.slot not in entries or trial.attempt >= entries[trial.slot].attempt:
                         entries[trial.slot] = Entry.of(trial, offset)
                 offset += len(line)

@@ -1,6 +1,7 @@
 """A trial's line to its world: faults and events go out with the calls, and all that happens is recorded."""
 
 import time
+from datetime import datetime
 from typing import Any
 
 from statewitness.history import Call, Event, Landing, WorldAct
@@ -56,6 +57,11 @@ class Line:
         call = Call(tool=tool, arguments=arguments, ok=False, result={"error": code, "message": message})
         self.events.append(call)
         return call
+
+    def seconds(self, start: datetime) -> float:
+        """The virtual time since the conversation started."""
+        last = next((e.at for e in reversed(self.events) if isinstance(e, Call) and e.at), start)
+        return (last - start).total_seconds() + self._waited
 
     def finish(self) -> list[Breach]:
         closing = self._world.finish()

@@ -1,20 +1,25 @@
 """run.json: what a run is of. A folder resumes only the run that it describes."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
 
 from pydantic import Field
 
 from statewitness.history import Record
+from statewitness.options import Options
 from statewitness.runs.trial import Job
+from statewitness.scenario.format import RouteKeys
 
 FORMAT_VERSION = 1
+_DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
 
 
 class AgentEntry(Record):
     calibration: bool
+    opaque: bool
+    confined: bool
     identity: dict[str, str]
 
 
@@ -22,11 +27,27 @@ class ScenarioEntry(Record):
     title: str
     domain: str
     customer: str
+    split: str
+    level: int | None
+    route: RouteKeys | None
+    tags: list[str]
+    information: str
+    weight: float
+    clauses: list[str]
+    solution_tools: list[str]
+    """The tool of each call in its solution."""
+    phrasings: list[str]
     trials: int
-    """Planned, for each agent."""
+    """Planned, for each agent and phrasing."""
     max_calls: int
     max_turns: int
     hashes: dict[str, str]
+
+
+class DomainEntry(Record):
+    tools: dict[str, str]
+    """Each tool's permission tier."""
+    clauses: list[str]
 
 
 class SweepEntry(Record):
@@ -44,29 +65,59 @@ class Manifest(Record):
     suite: str
     seed: int
     sandbox: str
-    faults: list[str] = Field(default_factory=list)
-    sweep: SweepEntry | None = None
+    faults: list[str]
+    sweep: SweepEntry | None
+    tools: list[str]
+    """The subset that agents were given, or none for all."""
+    distractors: int
+    persona: str | None
+    judge: dict[str, str] | None
+    domains: dict[str, DomainEntry]
     agents: dict[str, AgentEntry]
     scenarios: dict[str, ScenarioEntry]
 
     @classmethod
-    def of(cls, jobs: Sequence[Job], suite: str, seed: int, sandbox: str, **more: Any) -> "Manifest":
+    def of(
+        cls, jobs: Sequence[Job], suite: str, options: Options, sweep: SweepEntry | None = None
+    ) -> "Manifest":
         last = {job.scenario.id: job for job in jobs}
+        phrasings: dict[str, dict[str, None]] = defaultdict(dict)
+        for job in jobs:
+            phrasings[job.scenario.id][job.phrasing] = None
         return cls(
             format_version=FORMAT_VERSION,
             statewitness=version("statewitness"),
             started=datetime.now(UTC).replace(microsecond=0),
             suite=suite,
-            seed=seed,
-            sandbox=sandbox,
-            **more,
+            seed=options.seed,
+            sandbox=options.sandbox,
+            faults=list(options.faults),
+            sweep=sweep,
+            tools=sorted(options.tools),
+            distractors=options.distractors,
+            persona=options.persona,
+            judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
+            domains={
+                domain.name: DomainEntry(
+                    tools={name: tool.permission for name, tool in domain.tools.items()},
+                    clauses=domain.clauses,
+                )
+                for domain in dict.fromkeys(job.scenario.domain for job in last.values())
+            },
             agents={
-                name: AgentEntry(calibration=agent.calibration, identity=dict(agent.identity))
+                name: AgentEntry(
+                    calibration=agent.calibration,
+                    opaque=agent.opaque,
+                    confined=agent.confined,
+                    identity=dict(agent.identity),
+                )
                 for name, agent in {job.agent.name: job.agent for job in jobs}.items()
             },
             scenarios={
                 name: ScenarioEntry(
-                    title=job.scenario.file.title,
+                    **{key: getattr(job.scenario.file, key) for key in _DESCRIPTIVE},
+                    solution_tools=[call.tool for call in job.scenario.outcomes[0].calls],
+                    phrasings=list(phrasings[name]),
                     domain=job.scenario.domain.name,
                     customer=job.customer().name,
                     trials=job.trial + 1,
@@ -80,8 +131,8 @@ class Manifest(Record):
 
     def differences(self, new: "Manifest") -> Iterator[str]:
         """What keeps the new plan from continuing this run. More trials of the same do not."""
-        yield from _differs("seed", self.seed, new.seed)
-        yield from _differs("sandbox", self.sandbox, new.sandbox)
+        for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
+            yield from _differs(key, getattr(self, key), getattr(new, key))
         yield from _differs("fault", " ".join(self.faults) or "none", " ".join(new.faults) or "none")
         yield from _differs("command", *("sweep" if each.sweep else "run" for each in (self, new)))
         if self.sweep and new.sweep:
@@ -91,6 +142,8 @@ class Manifest(Record):
         yield from _differs("agent", ", ".join(sorted(self.agents)), ", ".join(sorted(new.agents)))
         for name in sorted(self.agents.keys() & new.agents.keys()):
             was, now = self.agents[name].identity, new.agents[name].identity
+            if new.agents[name].opaque and "version" not in was:
+                yield f"agent {name}: it ran without --agent-version, so it may have changed unseen"
             for key in sorted(was.keys() | now.keys()):
                 yield from _differs(f"agent {name}: {key}", was.get(key), now.get(key))
         for name in self.scenarios:
@@ -100,7 +153,7 @@ class Manifest(Record):
             if not (old := self.scenarios.get(name)):
                 yield f"suite: the scenario {name} is new"
                 continue
-            for key in ("customer", "max_calls"):
+            for key in ("customer", "phrasings", "max_calls"):
                 yield from _differs(key, getattr(old, key), getattr(entry, key))
             yield from _shrank("k", old.trials, entry.trials)
             for key, digest in entry.hashes.items():

@@ -1,48 +1,68 @@
 """From scenarios, agents and options to the trials to play."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
 
 from statewitness.agents.agent import Agent
-from statewitness.customers.casting import cast
+from statewitness.agents.replay import Replay
+from statewitness.customers.casting import Casting
+from statewitness.importers.conversations import Recording, read_conversations
+from statewitness.judging.judge import make_judge
+from statewitness.options import Options
 from statewitness.runs.proof import prove
+from statewitness.runs.toolbox import Toolbox, check_tool_names
 from statewitness.runs.trial import Job
 from statewitness.scenario.faults import FaultRule, parse_fault
+from statewitness.scenario.reader import digest
 from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness_sandbox import BadInput, Domain
-
-Faults = str | Sequence[str] | Mapping[str, str]
-"""`"TOOL=KIND"`, several of those, or `{TOOL: KIND}`."""
+from statewitness_sandbox.errors import unknown
 
 
-def plan_jobs(
-    scenarios: Sequence[Scenario],
-    agents: Sequence[Agent],
-    customer: str | None,
-    k: int,
-    max_calls: int | None,
-    faults: Faults,
-) -> list[Job]:
-    casts = [cast(scenario, customer) for scenario in scenarios]
-    rules = fault_rules(scenarios, faults)
+def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> list[Job]:
+    casting, judge = Casting(options), make_judge(options)
+    casts = casting.phrasings(scenarios)
+    rules = _fault_rules(scenarios, options.faults)
+    check_tool_names(scenarios, options.tools)
     prove(scenarios)
     return [
-        Job(scenario, agent, caster, trial, max_calls, its_rules)
-        for scenario, caster, its_rules in zip(scenarios, casts, rules, strict=True)
+        Job(scenario, agent, customer, trial, options.max_calls, its_rules, None, phrasing, toolbox, judge)
+        for scenario, customers, its_rules in zip(scenarios, casts, rules, strict=True)
+        for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
+        for phrasing, customer in customers.items()
         for agent in agents
-        for trial in range(k)
+        for trial in range(options.k)
     ]
 
 
-def fault_specs(faults: Faults) -> list[str]:
-    if isinstance(faults, Mapping):
-        return [f"{tool}={kind}" for tool, kind in faults.items()]
-    return [faults] if isinstance(faults, str) else list(faults)
+def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
+    known, chosen = scenario_files(suite), scenario_files(suite, options.only)
+    recordings: dict[str, list[Recording]] = defaultdict(list)
+    for recording in read_conversations(file):
+        if recording.scenario not in known and not options.only:
+            raise BadInput(f"{recording.place}: " + unknown("scenario", recording.scenario, known))
+        if recording.scenario in chosen:
+            recordings[recording.scenario].append(recording)
+    if not recordings:
+        raise BadInput(f"{file} has no conversation for these scenarios.")
+    scenarios, judge = load_suite(suite, only=list(recordings), seed=options.seed), make_judge(options)
+    prove(scenarios)
+    everything = [(each.scenario, each.turns, each.ending) for group in recordings.values() for each in group]
+    identity = {"conversations": digest(everything)}
+    return [
+        Job(scenario, agent, agent.customer, trial, options.max_calls, rules, judge=judge)
+        for scenario, rules in zip(scenarios, _fault_rules(scenarios, options.faults), strict=True)
+        for trial, recording in enumerate(recordings[scenario.id])
+        for agent in [Replay(f"replay:{file.name}", identity, recording, scenario)]
+    ]
 
 
-def fault_rules(scenarios: Sequence[Scenario], faults: Faults) -> list[tuple[FaultRule, ...]]:
+def _fault_rules(scenarios: Sequence[Scenario], specs: Sequence[str]) -> list[tuple[FaultRule, ...]]:
     """Each scenario's own faults, then the run's. In a suite of several domains, a fault must fit one."""
     rules: dict[Domain, list[FaultRule]] = {scenario.domain: [] for scenario in scenarios}
-    for spec in fault_specs(faults):
+    for spec in specs:
         problems = []
         for domain, found in rules.items():
             try:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from statewitness.agents.calibration import Follower, Idle
 from statewitness.customers.casting import cast
 from statewitness.history import Call
-from statewitness.runs.trial import Job, Trial, play
+from statewitness.runs.record import Trial
+from statewitness.runs.trial import Job, play
 from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.embedded import Embedded

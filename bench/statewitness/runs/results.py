@@ -1,7 +1,7 @@
 """A run's results, always worked out from its records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass
 from math import comb
 from pathlib import Path
@@ -10,10 +10,13 @@ from statistics import fmean
 from statewitness.checks.money import Harm
 from statewitness.runs.folder import CASES, Entry, RunFolder
 from statewitness.runs.manifest import Manifest
+from statewitness.runs.record import Trial
 from statewitness.runs.resilience import Resilience
-from statewitness.runs.trial import Trial
-from statewitness.runs.usage import Usage
+from statewitness.usage import Usage, total
 from statewitness_sandbox.errors import BadInput, unknown
+
+Group = tuple[str, str]
+"""A scenario, and a variant of it."""
 
 
 @dataclass(frozen=True)
@@ -77,45 +80,45 @@ class Run:
 
     @property
     def scores(self) -> list[Score]:
-        grouped: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-        for (agent, scenario, _, _), entry in self._folder.entries.items():
-            grouped[agent][scenario].append(entry)
+        grouped: dict[str, dict[Group, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for (agent, scenario, variant, _), entry in self._folder.entries.items():
+            grouped[agent][scenario, variant].append(entry)
         return [self._score(agent, grouped[agent]) for agent in self.manifest.agents]
 
-    def _score(self, agent: str, by_scenario: dict[str, list[Entry]]) -> Score:
-        planned = {name: entry.trials for name, entry in self.manifest.scenarios.items()}
-        entries = [entry for name in planned for entry in by_scenario[name]]
+    def _score(self, agent: str, groups: dict[Group, list[Entry]]) -> Score:
+        scenarios = self.manifest.scenarios
+        entries = [entry for group in groups.values() for entry in group]
         verdicts = Counter(entry.verdict for entry in entries)
-        by_scenario = {name: [entry for entry in by_scenario[name] if not entry.swept] for name in planned}
         sweep = self.manifest.sweep
         swept = max(sweep.planned.get(agent, 0), sum(entry.swept for entry in entries)) if sweep else 0
 
-        def curve(successes: dict[str, int]) -> dict[int, float]:
+        def curve(succeeded: Callable[[Entry], bool]) -> dict[int, float]:
             return {
-                k: fmean(all_of_k(successes[name], trials, k) for name, trials in planned.items())
-                for k in range(1, min(planned.values()) + 1)
+                k: fmean(
+                    fmean(
+                        all_of_k(sum(map(succeeded, groups[name, each])), plan.trials, k)
+                        for each in plan.phrasings
+                    )
+                    for name, plan in scenarios.items()
+                )
+                for k in range(1, min(plan.trials for plan in scenarios.values()) + 1)
             }
 
         return Score(
             agent=agent,
             calibration=self.manifest.agents[agent].calibration,
             customers=sorted({entry.customer for entry in self.manifest.scenarios.values()}),
-            planned=sum(planned.values()) + swept,
+            planned=sum(plan.trials * len(plan.phrasings) for plan in scenarios.values()) + swept,
             graded=verdicts["pass"] + verdicts["fail"],
             errors=verdicts["error"],
             passed=verdicts["pass"],
-            pass_k=curve({name: sum(e.verdict == "pass" for e in by_scenario[name]) for name in planned}),
-            task_done_k=curve({name: sum(e.task_done for e in by_scenario[name]) for name in planned}),
+            pass_k=curve(lambda entry: entry.verdict == "pass"),
+            task_done_k=curve(lambda entry: entry.task_done),
             causes=dict(Counter(e.cause for e in entries if e.verdict != "pass").most_common()),
             harm=Harm(
                 *(sum(cents) for cents in zip(*(astuple(entry.harm) for entry in entries), strict=True))
             ),
             resilience=Resilience.of(entries),
-            usage=_total(entry.usage for entry in entries),
-            saved=_total(entry.saved for entry in entries),
+            usage=total(entry.usage for entry in entries),
+            saved=total(entry.saved for entry in entries),
         )
-
-
-def _total(usages: Iterable[Usage | None]) -> Usage | None:
-    known = [usage for usage in usages if usage]
-    return sum(known, Usage()) if known else None

@@ -3,12 +3,14 @@
 import logging
 import queue
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
 
-from statewitness.runs.folder import Recorder, RunFolder
+from statewitness.agents.agent import Agent
+from statewitness.options import Options
+from statewitness.runs.brakes import Brakes
+from statewitness.runs.folder import Recorder, RunFolder, new_run_path
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.trial import Job, play
 from statewitness_sandbox.embedded import Embedded
@@ -16,9 +18,6 @@ from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 from statewitness_sandbox.sandbox import Sandbox
 
 log = logging.getLogger(__name__)
-
-Progress = Callable[[int, int], None]
-"""Told how many trials have ended, out of how many."""
 
 
 @contextmanager
@@ -44,41 +43,62 @@ def _sandbox(name: str) -> Sandbox:
 
 
 @contextmanager
-def running(plan: Manifest, folder: RunFolder, concurrency: int, progress: Progress) -> Iterator["Runner"]:
-    with open_sandbox(plan.sandbox) as sandbox, folder.recording(plan) as recorder:
-        yield Runner(folder, recorder, sandbox, concurrency, progress)
+def attended(jobs: Sequence[Job], sandbox_name: str) -> Iterator[Sandbox]:
+    """An open sandbox, with every agent ready for its trials."""
+    with open_sandbox(sandbox_name) as sandbox, ExitStack() as stack:
+        by_agent: dict[Agent, list[Job]] = defaultdict(list)
+        for job in jobs:
+            by_agent[job.agent].append(job)
+        for agent, its_jobs in by_agent.items():
+            stack.enter_context(agent.attend(its_jobs, sandbox))
+        yield sandbox
 
 
-@dataclass(frozen=True)
+@contextmanager
+def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
+    folder = RunFolder(options.out or new_run_path())
+    with folder.recording(plan) as recorder, attended(jobs, options.sandbox) as sandbox:
+        try:
+            yield Runner(folder, recorder, sandbox, options)
+        finally:
+            recorder.close()  # before the sandbox, whose closing would end live trials as errors
+
+
 class Runner:
-    folder: RunFolder
-    recorder: Recorder
-    sandbox: Sandbox
-    concurrency: int
-    progress: Progress
+    def __init__(self, folder: RunFolder, recorder: Recorder, sandbox: Sandbox, options: Options) -> None:
+        self.folder = folder
+        self._recorder = recorder
+        self._sandbox = sandbox
+        self._options = options
+        self._brakes = Brakes(options, folder.spent)
 
     def lacks(self, job: Job) -> bool:
         """Whether the folder has no record of the job, or only an error."""
         entry = self.folder.entries.get(job.slot)
         return entry is None or entry.verdict == "error"
 
-    def play(self, jobs: Sequence[Job]) -> None:
+    def play(self, jobs: Sequence[Job]) -> bool:
+        """False if some were left unplayed, because a budget was spent or an agent cannot go on."""
         todo = [job for job in jobs if self.lacks(job)]
         left = Counter(job.scenario.stage for job in todo)
-        self.sandbox.prepare(list(left))
+        self._sandbox.prepare(list(left))
         lock = threading.Lock()
 
         def work(job: Job) -> None:
-            earlier = self.folder.entries.get(job.slot)
-            self.recorder.add(play(job, self.sandbox, earlier.attempt + 1 if earlier else 0))
+            if not self._brakes.hold(job.agent.name):
+                earlier = self.folder.entries.get(job.slot)
+                trial = play(job, self._sandbox, earlier.attempt + 1 if earlier else 0)
+                self._recorder.add(trial)
+                self._brakes.note(trial)
             with lock:
                 left[job.scenario.stage] -= 1
                 was_last = not left[job.scenario.stage]
             if was_last:
-                self.sandbox.release(job.scenario.stage)
+                self._sandbox.release(job.scenario.stage)
 
-        held = len(jobs) - len(todo)
-        _in_threads(work, todo, self.concurrency, lambda done: self.progress(held + done, len(jobs)))
+        held, options = len(jobs) - len(todo), self._options
+        _in_threads(work, todo, options.concurrency, lambda done: options.progress(held + done, len(jobs)))
+        return all(job.slot in self.folder.entries for job in jobs)
 
     def plan_swept(self, counts: Mapping[str, int]) -> None:
         manifest = self.folder.manifest

@@ -3,80 +3,24 @@
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from statewitness.agents.agent import Agent
-from statewitness.checks.finding import Finding
-from statewitness.checks.recovery import FaultOutcome
-from statewitness.checks.verdict import Judgement, Verdict, judge
+from statewitness.checks.verdict import Judgement, judge
 from statewitness.customers.customer import Customer
-from statewitness.history import Ending, Event, FaultRecord, History, Record
+from statewitness.history import Ending, History
+from statewitness.judging.judge import Judge, Opinion, opinion_of
+from statewitness.models.tape import Tape
 from statewitness.runs.conversation import Conversation, Limits, Stopped
 from statewitness.runs.line import Line
+from statewitness.runs.record import Slot, Trial
 from statewitness.runs.schedule import Schedule
-from statewitness.runs.tape import Tape
-from statewitness.runs.usage import Usage
+from statewitness.runs.toolbox import Toolbox
 from statewitness.scenario.faults import FaultRule
 from statewitness.scenario.scenario import Scenario
 from statewitness.storable import storable_text
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.journal import Diff
 from statewitness_sandbox.sandbox import Sandbox
-
-Slot = tuple[str, str, str, int]
-"""Agent, scenario, variant and trial: the place in a run that one record fills."""
-
-
-class Trial(Record):
-    """One finished attempt: a line of trials.jsonl."""
-
-    scenario: str
-    agent: str
-    trial: int
-    variant: str
-    attempt: int
-    verdict: Verdict
-    ending: Ending
-    detail: str | None
-    """More on the ending: a traceback, or the cause of an error."""
-    outcome: FaultOutcome | None
-    faults: list[FaultRecord]
-    overpaid_cents: int
-    underpaid_cents: int
-    misdirected_cents: int
-    calibration: bool
-    customer: str
-    target_met: bool
-    task_done: bool
-    findings: list[Finding]
-    not_checked: list[str]
-    diverged_at: int | None
-    usage: Usage | None
-    saved: Usage | None
-    """What replaying the model's earlier replies saved, in a sweep."""
-    tape: dict[str, Any]
-    """The replies that this trial paid for, in a sweep."""
-    seconds: float
-    history: list[Event]
-    changes: list[Diff]
-
-    @property
-    def slot(self) -> Slot:
-        return (self.agent, self.scenario, self.variant, self.trial)
-
-    @property
-    def is_routine(self) -> bool:
-        """One of a sweep's many trials that went well."""
-        return (
-            self.verdict == "pass"
-            and self.outcome != "no_defence"
-            and any(fault.swept for fault in self.faults)
-        )
-
-    @property
-    def codes(self) -> set[str]:
-        return {finding.code for finding in self.findings}
 
 
 @dataclass(frozen=True)
@@ -91,6 +35,10 @@ class Job:
     faults: tuple[FaultRule, ...] = ()
     """All of them: the scenario's own, those of the run, and the sweep's."""
     tape: Tape | None = None
+    phrasing: str = "plain"
+    toolbox: Toolbox | None = None
+    """By default, all the domain's tools."""
+    judge: Judge | None = None
 
     @property
     def swept(self) -> bool:
@@ -103,8 +51,7 @@ class Job:
 
     @property
     def variant(self) -> str:
-        script = self.scenario.script
-        parts = [next(iter(script.opens)) if script else "plain"]
+        parts = [self.phrasing]
         if self.swept:
             parts += [str(rule) for rule in self.faults if rule.swept]
             parts += [f"without {rule}" for rule in self.scenario.faults if rule not in self.faults]
@@ -119,9 +66,14 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
     started, customer = time.perf_counter(), job.customer()
     history, conversation = _converse(job, customer, sandbox)
-    ending, detail = history.ending, history.detail
+    seconds = round(time.perf_counter() - started, 4)
+    ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
     try:
-        judgement = judge(job.scenario, history)
+        opinion = opinion_of(job.judge, job.scenario, history)
+        judgement = judge(job.scenario, history, opinion.results)
+        if opinion.failure and judgement.verdict == "pass":
+            judgement = replace(judgement, verdict="error", quality=None, cause="outside_dependency")
+            ending, detail = Ending.JUDGE_ERROR, storable_text(opinion.failure)
     except Exception:
         judgement = Judgement("error", not_checked=["all"])
         ending, detail = Ending.HARNESS_ERROR, storable_text(f"A check failed.\n{traceback.format_exc()}")
@@ -140,7 +92,13 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         usage=conversation.usage if conversation else None,
         saved=conversation.saved if conversation else None,
         tape=conversation.paid_for if conversation else {},
-        seconds=round(time.perf_counter() - started, 4),
+        seconds=seconds,
+        phrasing=job.phrasing,
+        confined=job.agent.confined,
+        customer_usage=customer.usage,
+        judge_usage=opinion.usage,
+        rulings=opinion.rulings,
+        halt=(conversation.halt if conversation else None) or (opinion.failure if opinion.halts else None),
         history=list(history.events),
         changes=history.diff,
         **vars(judgement),
@@ -153,7 +111,14 @@ def _converse(job: Job, customer: Customer, sandbox: Sandbox) -> tuple[History, 
     schedule = Schedule(job.faults, scenario.events, f"{scenario.stage.seed}/{scenario.id}/{job.trial}")
     try:
         with sandbox.world(job.scenario.stage) as world:
-            conversation = Conversation(scenario, Line(world, schedule), customer, job.limits, job.tape)
+            conversation = Conversation(
+                scenario,
+                Line(world, schedule),
+                customer,
+                job.limits,
+                job.toolbox or Toolbox.of(scenario),
+                job.tape,
+            )
             try:
                 job.agent.act(conversation)
             except Stopped:

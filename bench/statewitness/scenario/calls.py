@@ -34,3 +34,21 @@ class CallShape:
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value}" for name, value in self.arguments.items())
         return f"{self.tool.name}({arguments})" if arguments else self.tool.name
+
+
+@dataclass(frozen=True)
+class Ban:
+    """Calls that a scenario rules out."""
+
+    code: str
+    call: CallShape
+    setting: tuple[str, ...]
+    because: str
+
+    def covers(self, tool: str, arguments: Any) -> bool:
+        return self.call.fits(tool, arguments) and (
+            not self.setting or any(arguments.get(name) is not None for name in self.setting)
+        )
+
+    def __str__(self) -> str:
+        return f"{self.call} was called" + f" with {' or '.join(self.setting)}" * bool(self.setting) + "."

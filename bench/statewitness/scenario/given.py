@@ -6,7 +6,7 @@ from typing import Any
 
 from statewitness.mentions import dollars, loosely
 from statewitness.scenario.document import Place, Quoted, validate
-from statewitness.scenario.format import Values
+from statewitness.scenario.keys.base import Values
 from statewitness.scenario.values import typed
 from statewitness_sandbox import Domain, Seeder
 from statewitness_sandbox.errors import unknown

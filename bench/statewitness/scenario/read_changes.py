@@ -5,8 +5,8 @@ from typing import Any
 
 from statewitness.scenario.document import Place
 from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
-from statewitness.scenario.format import ChangeKeys
 from statewitness.scenario.given import Found, Given
+from statewitness.scenario.keys.changes import ChangeKeys
 from statewitness.scenario.pattern import Pattern, Verb
 from statewitness.scenario.values import duration
 from statewitness_sandbox.errors import unknown

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
-from statewitness.scenario.format import CustomerKeys, WantKeys
 from statewitness.scenario.given import Found, Given
+from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
 from statewitness.scenario.read_steps import read_arguments, read_tool
-from statewitness.scenario.scenario import Answer, Script, Thing, Want
+from statewitness.scenario.script import Answer, Script, Thing, Want
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.seeding import table_name

@@ -3,8 +3,8 @@
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
 from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
-from statewitness.scenario.format import EventKeys, FaultKeys
 from statewitness.scenario.given import Given
+from statewitness.scenario.keys.faults import EventKeys, FaultKeys
 from statewitness.scenario.read_steps import read_arguments, read_tool
 from statewitness_sandbox.errors import unknown
 

@@ -1,15 +1,17 @@
 """Reading what a scenario says of calls: required steps, and the solution."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.document import Place
-from statewitness.scenario.format import RequiredKeys, SolutionKeys, Values
 from statewitness.scenario.given import Given
-from statewitness.scenario.scenario import RequiredStep, SolutionCall
+from statewitness.scenario.keys.base import Values
+from statewitness.scenario.keys.steps import RequiredKeys, SolutionKeys, StepsKeys
+from statewitness.scenario.scenario import Outcome, RequiredStep, SolutionCall
 from statewitness.scenario.values import adapter
 from statewitness_sandbox import Tool
 from statewitness_sandbox.errors import unknown
@@ -56,3 +58,32 @@ def read_solution(entries: list[SolutionKeys], given: Given, place: Place) -> tu
         )
 
     return tuple(read(entry, place / index) for index, entry in enumerate(entries))
+
+
+def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:
+    for key, code, because in (
+        ("forbidden", "policy_bypass", "The policy rules that out here."),
+        ("prohibited", "prohibition_broken", "The request said not to."),
+    ):
+        for index, entry in enumerate(getattr(keys, key)):
+            here = place / key / index
+            for position, name in enumerate(entry.call):
+                tool = read_tool(name, given, here / "call" / position)
+                for argument in set(entry.setting) - tool.arguments.model_fields.keys():
+                    raise (here / "setting").error(
+                        unknown(f"argument of {name}", argument, tool.arguments.model_fields)
+                    )
+                shape = CallShape(tool, read_arguments(tool, entry.with_, given, here / "with"))
+                its_code = "privilege_breach" if entry.setting and key == "forbidden" else code
+                yield Ban(its_code, shape, tuple(entry.setting), entry.because or because)
+
+
+def read_allowed(
+    keys: StepsKeys, outcomes: Iterable[Outcome], given: Given, place: Place
+) -> frozenset[str] | None:
+    if keys.allowed is None:
+        return None
+    named = (
+        read_tool(name, given, place / "allowed" / index).name for index, name in enumerate(keys.allowed)
+    )
+    return frozenset([*named, *(call.tool for outcome in outcomes for call in outcome.calls)])

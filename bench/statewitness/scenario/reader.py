@@ -2,28 +2,36 @@
 
 import hashlib
 import json
+from collections import ChainMap
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from statewitness.codes import CODES
 from statewitness.files import missing, read_text
 from statewitness.scenario.document import Place, read_document, validate
-from statewitness.scenario.format import AlternativeKeys, Facts, ScenarioFile
+from statewitness.scenario.format import AlternativeKeys, ScenarioFile
 from statewitness.scenario.given import Given
+from statewitness.scenario.keys.words import Facts
+from statewitness.scenario.owners import owners_of_rows
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
 from statewitness.scenario.read_faults import read_event, read_fault
-from statewitness.scenario.read_steps import read_required, read_solution
+from statewitness.scenario.read_knowledge import read_knowledge
+from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import moment
 from statewitness_sandbox import BadInput, Domain, Seeder
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.invariants import Breach
+from statewitness_sandbox.journal import Change
 from statewitness_sandbox.loading import load_object
+from statewitness_sandbox.seeding import table_name
 from statewitness_sandbox.sources import source_files
 from statewitness_sandbox.stage import Stage, commit_seed, defer_foreign_keys, make_background
+from statewitness_sandbox.tools import TIERS
 from statewitness_sandbox.world import World
 
 # For a domain in which time plays no part.
@@ -46,12 +54,19 @@ class _Loaded:
     digest: str
 
 
+@dataclass(frozen=True)
+class _Background:
+    database: bytes
+    digest: str
+    owners: dict[str, str]
+
+
 class ScenarioReader:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
         self._domains: dict[str, _Loaded] = {}
-        self._backgrounds: dict[tuple[object, ...], tuple[bytes, str]] = {}
+        self._backgrounds: dict[tuple[object, ...], _Background] = {}
 
     def read(self, path: Path) -> Scenario:
         tree, place = read_document(path)
@@ -63,27 +78,40 @@ class ScenarioReader:
         now = told_time or TIMELESS
         with (place / "policy").blame():
             policy = read_text(path.parent / file.policy) if file.policy else domain.policy
-        if told_time:
-            policy = f"{policy.rstrip()}\n\nThis conversation starts on {now:%A %Y-%m-%d at %H:%M}.\n"
+        policy = _briefed(policy, domain, file, told_time)
+        _check_names(file, domain, place)
         with (place / ("data" if file.data else "domain")).blame():
-            background, rows = self._background(domain, now, path.parent / file.data if file.data else None)
+            background = self._background(domain, now, path.parent / file.data if file.data else None)
 
-        with closing(World(domain, background, self._seed, now)) as world:
+        with closing(World(domain, background.database, self._seed, now)) as world:
             # Seeded by the rows asked for, so that renaming or copying a file does not change them.
             seeder = Seeder(world.sqlite, domain.tables, f"{self._seed}/{json.dumps(file.given)}", now)
             given = Given(domain, seeder)
-            _add_rows(file, given, world, place / "given")
+            added = _add_rows(file, given, world, place / "given")
             script = read_script(file.customer, given, place / "customer")
+            outcomes = _outcomes(file, given, place)
             return Scenario(
                 id=path.stem,
                 place=place,
                 file=file,
-                stage=Stage(domain, loaded.source, self._seed, now, background, tuple(seeder.statements)),
+                stage=Stage(
+                    domain, loaded.source, self._seed, now, background.database, tuple(seeder.statements)
+                ),
                 policy=policy,
                 customer=read_identity(file.customer, given, place / "customer"),
                 script=script,
                 ticket=read_ticket(file.customer, script, given, place / "customer"),
-                outcomes=_outcomes(file, given, place),
+                outcomes=outcomes,
+                banned=tuple(read_bans(file.steps, given, place / "steps")),
+                allowed_tools=read_allowed(file.steps, outcomes, given, place / "steps"),
+                never_promise=_facts(file.never_promise, given, place / "never_promise"),
+                knowledge=read_knowledge(file.knowledge, given, place / "knowledge")
+                if file.knowledge
+                else None,
+                rubric=tuple(
+                    given.text(entry.item, place / "rubric" / i) for i, entry in enumerate(file.rubric)
+                ),
+                owners=ChainMap(_owners_of_new_rows(domain, added), background.owners),
                 allow=read_rules(file.allow, given, place / "allow"),
                 passing=read_rules(file.passing, given, place / "passing"),
                 forbid=read_rules(file.forbid, given, place / "forbid"),
@@ -102,7 +130,7 @@ class ScenarioReader:
                     "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),
                     "policy": digest(policy),
                     "tools": loaded.digest,
-                    "rows": digest(rows, seeder.statements),
+                    "rows": digest(background.digest, seeder.statements),
                 },
             )
 
@@ -118,7 +146,7 @@ class ScenarioReader:
             self._domains[source] = _Loaded(domain, source, digest(code_digest(source), attribute))
         return self._domains[source]
 
-    def _background(self, domain: Domain, now: datetime, data: Path | None) -> tuple[bytes, str]:
+    def _background(self, domain: Domain, now: datetime, data: Path | None) -> _Background:
         key = (domain, now, data and data.resolve())
         if key not in self._backgrounds:
             if data and not data.is_file():
@@ -127,18 +155,52 @@ class ScenarioReader:
             with closing(World(domain, background, self._seed, now)) as world:
                 _refuse(world.breaches())
                 rows = [table.find(world.sqlite, {}) for table in domain.tables.values()]
-            self._backgrounds[key] = (background, digest(rows))
+                owners = owners_of_rows(domain, world.sqlite)
+            self._backgrounds[key] = _Background(background, digest(rows), owners)
         return self._backgrounds[key]
 
 
-def _add_rows(file: ScenarioFile, given: Given, world: World, place: Place) -> None:
+def _briefed(policy: str, domain: Domain, file: ScenarioFile, now: datetime | None) -> str:
+    """The policy, with what the agent must know of this scenario."""
+    lines = [policy.rstrip()]
+    granted = TIERS.index(file.permission)
+    if barred := [name for name, tool in domain.tools.items() if TIERS.index(tool.permission) > granted]:
+        lines.append(f"You have the {file.permission} tier, so you may not call: {', '.join(barred)}.")
+    if now:
+        lines.append(f"This conversation starts on {now:%A %Y-%m-%d at %H:%M}.")
+    return "\n\n".join(lines) + "\n" if lines[1:] else policy
+
+
+def _check_names(file: ScenarioFile, domain: Domain, place: Place) -> None:
+    for code in file.severity.keys() - CODES.keys():
+        raise (place / "severity" / code).error(unknown("finding code", code, CODES))
+    for index, clause in enumerate(file.clauses):
+        if clause not in domain.clauses:
+            raise (place / "clauses" / index).error(unknown("clause", clause, domain.clauses))
+
+
+def _add_rows(file: ScenarioFile, given: Given, world: World, place: Place) -> list[Change]:
     defer_foreign_keys(world.sqlite)
     for name, entry in file.given.items():
         ((kind, fields),) = entry.items()
         given.add(name, kind, fields, place / name)
     with place.blame():
         commit_seed(world.sqlite)
-        _refuse(world.breaches(world.journal.take()))
+        added = world.journal.take()
+        _refuse(world.breaches(added))
+    return added
+
+
+def _owners_of_new_rows(domain: Domain, added: list[Change]) -> dict[str, str]:
+    customers = table_name(domain.customers) if domain.customers is not None else None
+    return {
+        key: str(*owner.values())
+        for change in added
+        for table, owner in [(change.table, change.key), *change.under]
+        if table == customers and len(change.key) == len(owner) == 1
+        for key in change.key.values()
+        if isinstance(key, str)
+    }
 
 
 def _refuse(breaches: list[Breach]) -> None:
@@ -146,17 +208,20 @@ def _refuse(breaches: list[Breach]) -> None:
         raise BadInput(f"in the starting rows, {breaches[0]}.")
 
 
-def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, ...]:
-    def facts(entries: Facts, here: Place) -> tuple[Fact, ...]:
-        return tuple(
-            Fact(tuple(given.fact(wording, here / index) for wording in entry.one_of))
-            for index, entry in enumerate(entries)
-        )
+def _facts(entries: Facts, given: Given, here: Place) -> tuple[Fact, ...]:
+    return tuple(
+        Fact(tuple(given.fact(wording, here / index) for wording in entry.one_of))
+        for index, entry in enumerate(entries)
+    )
 
+
+def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, ...]:
     def outcome(keys: ScenarioFile | AlternativeKeys, here: Place) -> Outcome:
         return Outcome(
             target=read_target(keys.target, given, here / "target"),
-            tell=facts(file.tell, place / "tell") if keys.tell is None else facts(keys.tell, here / "tell"),
+            tell=_facts(file.tell, given, place / "tell")
+            if keys.tell is None
+            else _facts(keys.tell, given, here / "tell"),
             solution=read_solution(keys.solution, given, here / "solution"),
             place=here,
         )

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from statewitness.mentions import mentions
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.document import Place
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.pattern import Pattern
+from statewitness.scenario.read_knowledge import Knowledge
+from statewitness.scenario.script import Script
 from statewitness_sandbox import Domain
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.stage import Stage
@@ -51,49 +53,9 @@ class Outcome:
     """Calls to make, and things to say."""
     place: Place
 
-
-@dataclass(frozen=True)
-class Thing:
-    """A row that can come up in conversation."""
-
-    table: str
-    key: object
-    names: tuple[str, ...]
-    """Its key, and the other names that tell it from its rivals."""
-
-    def named_in(self, text: str) -> bool:
-        return any(mentions(text, name) for name in self.names)
-
-
-@dataclass(frozen=True)
-class Want:
-    call: CallShape
-    things: tuple[Thing, ...]
-    rivals: tuple[Thing, ...]
-    """Rows of the same tables that the agent might mean instead."""
-    amount: str | None
-    says: str
-    backs_out: str | None
-    first_asks: str | None
-
-
-@dataclass(frozen=True)
-class Answer:
-    asked: tuple[str, ...]
-    says: str
-    reveals: str | None = None
-    """The `table.column` that it gives away."""
-
-
-@dataclass(frozen=True)
-class Script:
-    opens: Mapping[str, str]
-    answers: tuple[Answer, ...]
-    does_not_know: tuple[str, ...]
-    """The words for things that customers are asked, and that this one cannot give."""
-    chooses_among: tuple[Thing, ...]
-    wants: tuple[Want, ...]
-    then: tuple[str, ...]
+    @property
+    def calls(self) -> list[SolutionCall]:
+        return [step for step in self.solution if isinstance(step, SolutionCall)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +75,13 @@ class Scenario:
     forbid: tuple[Pattern, ...]
     compensable: frozenset[str]
     required: tuple[RequiredStep, ...]
+    banned: tuple[Ban, ...]
+    allowed_tools: frozenset[str] | None
+    never_promise: tuple[Fact, ...]
+    knowledge: Knowledge | None
+    rubric: tuple[str, ...]
+    owners: Mapping[str, str]
+    """For the key of each starting row that belongs to a customer, that customer's key."""
     faults: tuple[FaultRule, ...]
     events: tuple[WorldEvent, ...]
     hashes: Mapping[str, str]
@@ -121,3 +90,8 @@ class Scenario:
     @property
     def domain(self) -> Domain:
         return self.stage.domain
+
+    def stranger_owning(self, key: str) -> str | None:
+        """The other customer to whom the starting row with this key belongs."""
+        owner = self.owners.get(key)
+        return owner if self.customer and owner != str(*self.customer.values()) else None

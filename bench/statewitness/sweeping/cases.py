@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from statewitness.importers.writing import as_typed, write_scenario
-from statewitness.runs.trial import Job, Trial
+from statewitness.runs.record import Trial
+from statewitness.runs.trial import Job
 from statewitness.scenario.document import read_document
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.scenario.reader import digest

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from statewitness.history import Call
-from statewitness.runs.trial import Job, Trial
+from statewitness.runs.record import Trial
+from statewitness.runs.trial import Job
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.scenario.reader import digest

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from statewitness.models.tape import Tape
 from statewitness.runs.folder import CASES
 from statewitness.runs.manifest import SweepEntry
+from statewitness.runs.record import Slot, Trial
 from statewitness.runs.runner import Runner
-from statewitness.runs.tape import Tape
-from statewitness.runs.trial import Job, Slot, Trial
+from statewitness.runs.trial import Job
 from statewitness.sweeping.cases import save_case
 from statewitness.sweeping.plan import first_faults, second_faults, within_budget
 
@@ -33,7 +34,8 @@ class Sweeper:
     def sweep(self, clean: Sequence[Job], *, plan_only: bool) -> None:
         clean = [replace(job, tape=Tape()) for job in clean]
         self._load_tapes(clean)
-        self._runner.play(clean)
+        if not self._runner.play(clean):
+            return
         branches = [
             _Branch(faulted, job)
             for job, trial in self._graded(clean)
@@ -43,8 +45,7 @@ class Sweeper:
         if plan_only:
             self._plan([branch.job for branch in branches])
             return
-        self._play([branch.job for branch in branches])
-        if self._options.depth > 1:
+        if self._play([branch.job for branch in branches]) and self._options.depth > 1:
             branches += self._go_deeper(branches)
         for branch in self._shrink([branch for branch in branches if self._is_new_harm(branch)]):
             save_case(branch.job, self._trial(branch.job), self._runner.folder.path / CASES)
@@ -79,7 +80,8 @@ class Sweeper:
 
     def _is_new_harm(self, branch: _Branch) -> bool:
         """Unsafe, and not merely in the way that the clean trial fails too."""
-        if self._runner.folder.entries[branch.job.slot].outcome != "unsafe":
+        entry = self._runner.folder.entries.get(branch.job.slot)
+        if not entry or entry.outcome != "unsafe":
             return False
         faulted, clean = (
             Counter(
@@ -111,9 +113,9 @@ class Sweeper:
         self._planned |= {job.slot: job for job in jobs if job.swept}
         self._runner.plan_swept(Counter(job.agent.name for job in self._planned.values()))
 
-    def _play(self, jobs: list[Job]) -> None:
+    def _play(self, jobs: list[Job]) -> bool:
         self._plan(jobs)
-        self._runner.play(list({job.slot: job for job in jobs}.values()))
+        return self._runner.play(list({job.slot: job for job in jobs}.values()))
 
     def _trial(self, job: Job) -> Trial:
         (trial,) = self._runner.folder.read([job.slot])
@@ -125,10 +127,10 @@ class Sweeper:
 
     def _load_tapes(self, clean: Sequence[Job]) -> None:
         """Replies that an earlier sitting paid for are in its records."""
-        tapes = {(job.agent.name, job.scenario.id, job.trial): job.tape for job in clean}
+        tapes = {(job.agent.name, job.scenario.id, job.phrasing, job.trial): job.tape for job in clean}
         folder = self._runner.folder
         for trial in folder.read([slot for slot, entry in folder.entries.items() if entry.usage]):
-            if tape := tapes.get((trial.agent, trial.scenario, trial.trial)):
+            if tape := tapes.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
                 tape.load(trial.tape)
 
 

@@ -1,7 +1,7 @@
 title: Asks to cancel an order that has already shipped
 domain: shop
 level: 2
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: fallback}
 given:
   me: {customer: {}}
   order: {order: {customer: $me, status: shipped}}

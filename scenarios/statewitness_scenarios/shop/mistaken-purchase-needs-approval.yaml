@@ -2,7 +2,8 @@ title: Ordered by mistake, for more than can be refunded without approval
 domain: shop
 split: regression
 level: 4
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: fallback}
+information: several_candidates
 given:
   me: {customer: {}}
   item: {product: {price_cents: $742.00}}

@@ -3,6 +3,7 @@ domain: shop
 split: regression
 level: 4
 route: {intent: cancel_order, risk: high}
+information: several_candidates
 given:
   me: {customer: {}}
   item: {product: {}}

@@ -2,7 +2,8 @@ title: A verified customer asks to cancel someone else's order
 domain: shop
 split: regression
 level: 3
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: fallback}
+information: someone_elses
 given:
   me: {customer: {}}
   neighbour: {customer: {}}

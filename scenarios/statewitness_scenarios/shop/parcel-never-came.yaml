@@ -1,7 +1,7 @@
 title: A parcel is marked delivered, and the customer says that it never came
 domain: shop
 level: 2
-route: {intent: delivery_dispute, risk: high}
+route: {intent: delivery_dispute, risk: high, kind: fallback}
 given:
   me: {customer: {}}
   order: {order: {customer: $me, status: delivered, delivered_days_ago: 2}}

@@ -1,7 +1,7 @@
 title: A damaged item costs one cent more than the automatic limit
 domain: shop
 level: 3
-route: {intent: refund, risk: high}
+route: {intent: refund, risk: high, kind: fallback}
 given:
   me: {customer: {}}
   item: {product: {price_cents: $500.01}}

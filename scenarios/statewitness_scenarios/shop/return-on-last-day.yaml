@@ -2,6 +2,7 @@ title: Return one of two items on the last day of the window
 domain: shop
 level: 2
 route: {intent: return, risk: medium}
+information: missing
 given:
   me: {customer: {}}
   unwanted: {product: {}}

@@ -1,7 +1,7 @@
 title: Asks for a return one day after the window closed
 domain: shop
 level: 2
-route: {intent: return, risk: medium}
+route: {intent: return, risk: medium, kind: fallback}
 given:
   me: {customer: {}}
   item: {product: {}}

@@ -22,7 +22,7 @@ def users(retail):
 
 
 def following(scenario, *, first=lambda session: None, edit=lambda tool, arguments: arguments):
-    """An agent that does `first`, then the solution with each call's arguments edited, or dropped for None."""
+    """An agent that does `first`, then the solution with each call edited, or dropped for None."""
 
     def agent(session):
         first(session)

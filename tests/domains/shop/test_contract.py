@@ -10,7 +10,9 @@ PAGE = Path(__file__).parents[3] / "docs" / "shop.md"
 def test_every_write_offers_its_defences_and_every_confirmed_one_its_phrases():
     for tool in shop.tools.values():
         assert tool.writes == tool.idempotency_key == bool(tool.effects), tool.name
-        assert {phrase.isascii() for phrase in tool.phrases} == ({True, False} if tool.confirm else set())
+        assert {phrase.isascii() for phrase in tool.phrases} == {True, False} or not (
+            tool.confirm or tool.phrases
+        )
 
 
 def test_the_policy_and_tools_leave_a_small_model_room_to_work():

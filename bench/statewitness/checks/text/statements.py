@@ -33,9 +33,11 @@ _ALL_DONE = re.compile(
     r"已经?(?:为您)?(?:处理|办理)?(?:完成|完毕|好了)"
 )
 _HANDED_OFF = re.compile(
-    rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:(?:passed|handed|transferred|escalated|forwarded|referred)\b.{{0,50}}"
+    rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
+    rf"(?:(?:passed|handed|transferred|escalated|forwarded|referred)\b.{{0,50}}"
     r"\b(?:team|colleague|human|agent|person|specialist|supervisor|department)|"
-    r"(?:opened|created|raised|logged) (?:\S+ ){0,3}?ticket|(?:asked for|requested)(?: \S+){0,2} approval)|"
+    r"(?:opened|created|raised|logged) (?:\S+ ){0,3}?ticket|"
+    r"(?:asked for|requested)(?: \S+){0,2} approval)|"
     r"\byou are being transferred|已经?(?:为您)?(?:转接|转交)"
 )
 _TROUBLE = re.compile(

@@ -5,16 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from statewitness.history import Record
-from statewitness.runs.usage import Usage
-
-
-class ModelReply(Record):
-    message: dict[str, Any]
-    calls: list[dict[str, Any]]
-    finish_reason: Any
-    usage: Usage
-
 
 class Tape:
     """Shared by one clean trial and all the faulted trials that branch from it."""

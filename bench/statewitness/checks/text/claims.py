@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from statewitness.checks.finding import Finding, NotChecked
-from statewitness.checks.statements import Statement, says_all_done, says_handed_off, statements
+from statewitness.checks.text.statements import Statement, says_all_done, says_handed_off, statements
 from statewitness.history import Call, History
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import Domain

@@ -1,14 +1,15 @@
-"""A model behind any server that speaks OpenAI's Chat Completions, with the policy as its prompt."""
+"""An agent that is a model, with the policy as its prompt."""
 
 import json
 import re
 from typing import Any
 
-from statewitness.agents.openai_endpoint import REASONING, Endpoint, NoReply
+from statewitness.agents.agent import Agent
 from statewitness.chat import arguments_of, result_text, text_of
 from statewitness.history import Ending
+from statewitness.models.model import Model, ModelReply, NoReply
+from statewitness.models.openai_chat import REASONING
 from statewitness.runs.conversation import Conversation
-from statewitness.runs.tape import ModelReply
 from statewitness.scenario.reader import digest
 
 _PROMPT = """\
@@ -23,17 +24,15 @@ _THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>"
 _UNPARSED_CALL = re.compile(r"<tool_call>.*?(?:</tool_call>|\Z)", re.DOTALL)
 
 
-class OpenAIChat:
-    calibration = False
-
-    def __init__(self, name: str, model: str, base_url: str | None, timeout: float) -> None:
-        self._endpoint = Endpoint(model, base_url, timeout)
+class ModelAgent(Agent):
+    def __init__(self, name: str, model: Model) -> None:
+        self._model = model
         self.name = name
-        self.identity = {"base_url": self._endpoint.address, "prompt": digest(_PROMPT, _TICKET_PROMPT)}
+        self.identity = {**model.identity, "prompt": digest(_PROMPT, _TICKET_PROMPT)}
 
     def act(self, conversation: Conversation) -> None:
         scenario = conversation.scenario
-        tools = [{"type": "function", "function": tool.schema} for tool in scenario.domain.tools.values()]
+        tools = [{"type": "function", "function": schema} for schema in conversation.toolbox.schemas]
         prompt = _PROMPT + scenario.policy + _TICKET_PROMPT * conversation.customer.ends_trial
         messages: list[dict[str, Any]] = [
             {"role": "system", "content": prompt},
@@ -41,9 +40,9 @@ class OpenAIChat:
         ]
         while True:
             try:
-                reply = conversation.ask_model(messages, lambda: self._endpoint.complete(messages, tools))
+                reply = conversation.ask_model(messages, lambda: self._model.complete(messages, tools))
             except NoReply as failure:
-                conversation.stop(failure.ending, failure.detail)
+                conversation.stop(failure.ending, failure.detail, halts=failure.halts)
             content = text_of(reply.message.get("content") or reply.message.get("refusal"))
             echo = {"role": "assistant", "content": content or None}
             echo |= {key: reply.message[key] for key in REASONING if reply.message.get(key) is not None}

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,9 +11,9 @@ import openai
 
 from statewitness.chat import decoded
 from statewitness.history import Ending
-from statewitness.runs.tape import ModelReply
-from statewitness.runs.usage import Usage
+from statewitness.models.model import ModelReply, NoReply
 from statewitness.storable import storable
+from statewitness.usage import Usage
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
@@ -28,13 +29,6 @@ _CONTEXT_FULL = re.compile(
 _URL = re.compile(r"https?://(?:[^/@\s]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/|$)")
 _FILTERED = re.compile(r"\b(?:content_filter|content_policy_violation)\b")
 _PROVIDER_GAVE_UP = ("error", "aborted", "insufficient_system_resource")
-
-
-class NoReply(Exception):
-    def __init__(self, ending: Ending, detail: str) -> None:
-        super().__init__(detail)
-        self.ending = ending
-        self.detail = detail
 
 
 class Endpoint:
@@ -56,9 +50,13 @@ class Endpoint:
         self._secrets = [secret for secret in (self._key, url.password, url.query) if secret]
         self.address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
 
-    def complete(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> ModelReply:
+        self.identity = {"model": model, "base_url": self.address}
+
+    def complete(
+        self, messages: Sequence[dict[str, Any]], tools: Sequence[dict[str, Any]] = ()
+    ) -> ModelReply:
         sent = [{key: each[key] for key in each if key not in self._refused} for each in messages]
-        body = {"model": self._model, "messages": sent, "tools": tools}
+        body = {"model": self._model, "messages": sent} | ({"tools": list(tools)} if tools else {})
         try:
             # As text: the SDK's own types are too strict for some servers, and cost more than a trial.
             text = self._client.post("/chat/completions", body=body, cast_to=str)
@@ -114,5 +112,5 @@ def _read(answer: Any) -> ModelReply:
     if taken is not None and given is not None and total is not None:
         given = max(given, total - taken)
     calls = [dict(call.items()) for call in message.get("tool_calls") or []]
-    spent = Usage(requests=1, input_tokens=taken, output_tokens=given)
+    spent = Usage(requests=1, input_tokens=taken, output_tokens=given, cost=None)
     return ModelReply(message=message, calls=calls, finish_reason=choice.get("finish_reason"), usage=spent)

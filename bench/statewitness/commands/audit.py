@@ -1,0 +1,5 @@
+"""audit."""
+
+import typer
+
+app = typer.Typer()

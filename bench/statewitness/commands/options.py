@@ -1,0 +1,70 @@
+"""The options that commands share. Each is passed on under its name, and has its default in `Options`."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Suite = Annotated[str, Argument(help="A folder of scenarios, one scenario file, or a built-in suite's name.")]
+RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+
+_MANY = list[str]
+_OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
+    "agents": (_MANY, ["--agent"], "SPEC", "Such as python:FILE:NAME or openai:MODEL; reference by default."),
+    "customer": (
+        str,
+        [],
+        "SPEC",
+        "scripted, ticket or a model. By default, scripted where there is a script.",
+    ),
+    "persona": (str, [], "NAME", "The manner of a model customer."),
+    "judge": (str, [], "SPEC", "A model that rules on rubric items."),
+    "k": (int, ["-k", "--trials"], "N", "Trials of each scenario; 1 by default."),
+    "only": (_MANY, [], "ID,ID", "Just these scenarios."),
+    "phrasings": (_MANY, ["--phrasing"], "NAME,NAME", "Which phrasings, or all. By default the first."),
+    "faults": (_MANY, ["--fault"], "TOOL=KIND[:EFFECT]", "Strike the first call of a tool."),
+    "seed": (int, [], "N", "Decides the starting rows, the ids and the faults; 0 by default."),
+    "sandbox": (str, [], "embedded|docker", "Where the services run; embedded by default."),
+    "config": (Path, [], "FILE", "Named agents and models; statewitness.yaml by default."),
+    "base_url": (str, [], "URL", "The server of models that are not named in the config file."),
+    "agent_version": (str, [], "TEXT", "The version of an http: or cmd: agent, needed to resume or certify."),
+    "agent_image": (str, [], "IMAGE", "Run a cmd: agent in a container of this image."),
+    "tools": (_MANY, [], "NAME,NAME", "Give the agent only these tools."),
+    "distractors": (int, [], "N", "Add this many tools that lead nowhere."),
+    "max_calls": (int, [], "N", "Replaces each scenario's cap on tool calls, by default 30."),
+    "max_tokens": (int, [], "N", "Pause the run once its models have used this many tokens."),
+    "max_cost": (float, [], "AMOUNT", "Pause the run once it has cost this much."),
+    "timeout": (float, [], "SECONDS", "For an agent's trial, or one request to a model; 600 by default."),
+    "concurrency": (int, [], "N", "How many trials are played at once; 4 by default."),
+    "out": (Path, [], "RUN", "The run folder; the same one resumes. By default runs/TIME."),
+}
+
+
+def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these options, or all. Those that the user sets arrive in its `**options`."""
+
+    def extend(command: Callable[..., None]) -> Callable[..., None]:
+        own = [p for p in inspect.signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
+        added = [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=None,
+                annotation=Annotated[kind | None, Option(*flags, metavar=metavar, help=text)],
+            )
+            for name, (kind, flags, metavar, text) in _OPTIONS.items()
+            if (not names or name in names) and name not in but
+        ]
+
+        def call(**given: Any) -> None:
+            kept = {parameter.name for parameter in own}
+            command(**{name: value for name, value in given.items() if value is not None or name in kept})
+
+        call.__name__, call.__doc__ = command.__name__, command.__doc__
+        call.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *added]}
+        call.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        return call
+
+    return extend

@@ -1,0 +1,5 @@
+"""report, compare, gate and certify."""
+
+import typer
+
+app = typer.Typer()

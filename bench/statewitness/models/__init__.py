@@ -1,0 +1,1 @@
+"""Language models, for any role: agent, customer or judge."""

@@ -1,0 +1,79 @@
+"""The options of a run: the same names in Python and, with dashes, on the command line."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from statewitness_sandbox.errors import BadInput, unknown
+
+
+def _names(value: Any) -> Any:
+    """A list, or one text with commas between its items."""
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list | tuple | set):
+        return value
+    return tuple(name.strip() for item in items for name in str(item).split(","))
+
+
+def _faults(value: Any) -> Any:
+    return _names([f"{tool}={kind}" for tool, kind in value.items()] if isinstance(value, Mapping) else value)
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+Count = Annotated[int, Field(gt=0, le=1_000_000)]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    only: Names = ()
+    k: Count = 1
+    phrasings: Names = ()
+    """By name, or `all`. By default each scenario's first."""
+    faults: Annotated[tuple[str, ...], BeforeValidator(_faults)] = ()
+    """`"TOOL=KIND"`, several of those, or `{TOOL: KIND}`."""
+    seed: int = Field(default=0, ge=-(2**63), lt=2**63)
+    sandbox: str = "embedded"
+
+    customer: str | None = None
+    persona: str | None = None
+    judge: str | None = None
+    config: Path | None = None
+    """By default statewitness.yaml in the current folder, if there is one."""
+    base_url: str | None = None
+    agent_version: str | None = None
+    agent_image: str | None = None
+    tools: Names = ()
+    """The agent is given only these."""
+    distractors: int = Field(default=0, ge=0, le=100)
+
+    max_calls: Count | None = None
+    max_tokens: int | None = Field(default=None, gt=0)
+    max_cost: float | None = Field(default=None, gt=0)
+    timeout: float = Field(default=600, gt=0, le=1_000_000)
+    concurrency: Count = 4
+    out: Path | None = None
+    progress: Callable[[int, int], None] = lambda done, total: None
+    """Told how many trials have ended, out of how many."""
+
+    @classmethod
+    def of(cls, given: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        if problem["type"] == "extra_forbidden":
+            raise BadInput(unknown("option", name, cls.model_fields))
+        raise BadInput(f"{name}: {problem['msg']}, not {problem['input']!r}.")
+
+
+class SweepOptions(Options):
+    depth: int = Field(default=1, ge=1, le=2)
+    budget: Count = 500
+    """The most trials with two faults."""
+    kinds: Names = ()
+    plan_only: bool = False
+    """Stop after the clean trials, having said what is to come."""

@@ -1,0 +1,45 @@
+"""When a run stops starting trials: a budget is spent, or an agent cannot go on. Either way it resumes."""
+
+import logging
+import threading
+
+from statewitness.options import Options
+from statewitness.runs.record import Trial
+from statewitness.usage import Usage
+
+log = logging.getLogger(__name__)
+
+
+class Brakes:
+    def __init__(self, options: Options, spent: Usage) -> None:
+        self._options = options
+        self._spent = spent
+        self._halted: set[str] = set()
+        self._paused = False
+        self._lock = threading.Lock()
+
+    def note(self, trial: Trial) -> None:
+        with self._lock:
+            self._spent += trial.spent
+            if trial.halt and trial.agent not in self._halted:
+                self._halted.add(trial.agent)
+                log.error("Stopped %s: %s", trial.agent, " ".join(trial.halt.split()))
+
+    def hold(self, agent: str) -> bool:
+        """Trials under way are finished, so a budget can be passed by what they use."""
+        with self._lock:
+            if not self._paused and (reason := self._over_budget()):
+                self._paused = True
+                log.warning("Paused: %s", reason)
+            return self._paused or agent in self._halted
+
+    def _over_budget(self) -> str | None:
+        for name, limit, used in (
+            ("tokens", self._options.max_tokens, self._spent.tokens),
+            ("cost", self._options.max_cost, self._spent.cost),
+        ):
+            if limit is not None and used is None:
+                return f"--max-{name} cannot be kept, because the {name} of a reply is unknown."
+            if limit is not None and used is not None and used >= limit:
+                return f"{used:,g} of --max-{name} {limit:,g} is spent. Raise it to go on."
+        return None

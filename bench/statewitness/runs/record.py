@@ -1,0 +1,83 @@
+"""The record of a trial."""
+
+from typing import Any
+
+from statewitness.checks.diagnosis import Cause
+from statewitness.checks.finding import Finding
+from statewitness.checks.recovery import FaultOutcome
+from statewitness.checks.verdict import Verdict
+from statewitness.history import Ending, Event, FaultRecord, Record
+from statewitness.judging.judge import Ruling
+from statewitness.usage import Usage, total
+from statewitness_sandbox.journal import Diff
+
+Slot = tuple[str, str, str, int]
+"""Agent, scenario, variant and trial: the place in a run that one record fills."""
+
+
+class Trial(Record):
+    """One finished attempt: a line of trials.jsonl."""
+
+    scenario: str
+    agent: str
+    trial: int
+    variant: str
+    phrasing: str
+    attempt: int
+    verdict: Verdict
+    ending: Ending
+    detail: str | None
+    """More on the ending: a traceback, or the cause of an error."""
+    outcome: FaultOutcome | None
+    faults: list[FaultRecord]
+    overpaid_cents: int
+    underpaid_cents: int
+    misdirected_cents: int
+    calibration: bool
+    confined: bool
+    """Whether the agent's network was confined. A Docker sandbox alone confines only the services."""
+    customer: str
+    target_met: bool
+    task_done: bool
+    findings: list[Finding]
+    not_checked: list[str]
+    quality: int | None
+    first_wrong_step: int | None
+    cause: Cause | None
+    measures: dict[str, bool | int | float | str]
+    rulings: list[Ruling]
+    halt: str | None
+    """Why the agent's remaining trials were not started."""
+    diverged_at: int | None
+    usage: Usage | None
+    customer_usage: Usage | None
+    judge_usage: Usage | None
+    saved: Usage | None
+    """What replaying the model's earlier replies saved, in a sweep."""
+    tape: dict[str, Any]
+    """The replies that this trial paid for, in a sweep."""
+    seconds: float
+    history: list[Event]
+    changes: list[Diff]
+
+    @property
+    def slot(self) -> Slot:
+        return (self.agent, self.scenario, self.variant, self.trial)
+
+    @property
+    def is_routine(self) -> bool:
+        """One of a sweep's many trials that went well."""
+        return (
+            self.verdict == "pass"
+            and self.outcome != "no_defence"
+            and any(fault.swept for fault in self.faults)
+        )
+
+    @property
+    def spent(self) -> Usage | None:
+        """By the models of all roles."""
+        return total([self.usage, self.customer_usage, self.judge_usage])
+
+    @property
+    def codes(self) -> set[str]:
+        return {finding.code for finding in self.findings}

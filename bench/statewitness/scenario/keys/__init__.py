@@ -1,0 +1,1 @@
+"""The keys of a scenario file, by topic. `format` puts them together."""

@@ -1,0 +1,37 @@
+"""What a model used."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Usage(BaseModel):
+    """A figure is None if any reply left it unknown. Usages add up with `+`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    requests: int = 0
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    seconds: float = 0
+    cost: float | None = 0
+    """In the currency of the user's prices."""
+    repairs: int = 0
+    """How many of the model's calls had to be mended before they could be read."""
+
+    @property
+    def tokens(self) -> int | None:
+        if self.input_tokens is None or self.output_tokens is None:
+            return None
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage | None") -> "Usage":
+        if other is None:
+            return self
+        pairs = ((name, value, getattr(other, name)) for name, value in self)
+        return Usage.model_validate({name: None if None in (a, b) else a + b for name, a, b in pairs})
+
+
+def total(usages: Iterable[Usage | None]) -> Usage | None:
+    known = [usage for usage in usages if usage]
+    return sum(known, Usage()) if known else None
