@@ -51,6 +51,8 @@ class Tool:
     authenticates: bool = False
     hands_off: bool = False
     phrases: tuple[str, ...] = ()
+    http: str | None = None
+    """Its own method and path, such as `POST /orders/{order_id}/cancel`, to match a production API."""
 
     @property
     def name(self) -> str:
@@ -138,14 +140,14 @@ class Service:
         self.tools: list[Tool] = []
 
     def read(
-        self, *, errors: Sequence[str] = (), authenticates: bool = False
+        self, *, errors: Sequence[str] = (), authenticates: bool = False, http: str | None = None
     ) -> Callable[[Function], Function]:
         """Declare a tool that changes nothing.
 
         `errors` are the codes with which it may refuse. One that `authenticates` proves who the customer
         is, and its result holds that customer's key.
         """
-        return self._declare(permission="read", errors=tuple(errors), authenticates=authenticates)
+        return self._declare(permission="read", errors=tuple(errors), authenticates=authenticates, http=http)
 
     def write(
         self,
@@ -157,6 +159,7 @@ class Service:
         idempotency_key: bool = False,
         hands_off: bool = False,
         phrases: Sequence[str] = (),
+        http: str | None = None,
     ) -> Callable[[Function], Function]:
         """Declare a tool that changes rows.
 
@@ -172,6 +175,7 @@ class Service:
             idempotency_key=idempotency_key,
             hands_off=hands_off,
             phrases=tuple(phrases),
+            http=http,
         )
 
     def _declare(self, **contract: Any) -> Callable[[Function], Function]:
