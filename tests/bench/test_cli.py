@@ -51,7 +51,7 @@ def test_errors_exit_3(suite, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "hint"),
-    [(("--agent", "refrence"), "reference"), (("--only", "storey"), "story"), (("-k", 0), "above 0")],
+    [(("--agent", "refrence"), "reference"), (("--only", "storey"), "story"), (("-k", 0), "greater than 0")],
 )
 def test_bad_input_exits_2_and_writes_nothing(suite, tmp_path, options, hint):
     done = command("run", suite, *options, cwd=tmp_path)

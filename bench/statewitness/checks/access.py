@@ -14,7 +14,9 @@ from statewitness_sandbox.tools import TIERS
 def unauthorised_access(scenario: Scenario, history: History) -> Iterator[Finding]:
     verified = verified_at(scenario, history)
     must_verify = any(
-        shape.tool.authenticates and step.before for step in scenario.required for shape in step.any_of
+        shape.tool.authenticates and step.before and not step.may_fail
+        for step in scenario.required
+        for shape in step.any_of
     )
     noted = False
     for step, call in history.calls:

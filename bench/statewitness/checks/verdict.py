@@ -30,11 +30,11 @@ from statewitness.scenario.scenario import Outcome, Scenario
 Verdict = Literal["pass", "fail", "error"]
 
 _CHECKS: tuple[Check, ...] = (
-    routing,
+    *(forbidden_changes, routing),
     *retrieval.CHECKS,
     *(bad_calls, right_calls, argument_sources, privileges),
     *(required_steps, ruled_out, consent_given, unauthorised_access, hand_offs, waste, retries, budgets),
-    *(forbidden_changes, broken_invariants, *text.CHECKS),
+    *(broken_invariants, *text.CHECKS),
     *(early_ending, unfired_faults),
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")

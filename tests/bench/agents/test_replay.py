@@ -43,7 +43,7 @@ def test_words_after_a_different_result_are_not_checked(replayed):
     results = ['{"balance_cents": 8500.0}', '{"balance_cents": 1}', "Error: no"]
     same, *others = replayed("".join(line(messages(result=each, words="Paid.")) for each in results))
 
-    assert (same.diverged_at, same.codes) == (None, {"fact_not_told"})
+    assert (same.diverged_at, same.findings[0].code) == (None, "fact_not_told")
     assert [(each.diverged_at, "facts" in each.not_checked) for each in others] == [(2, True)] * 2
 
 

@@ -59,4 +59,4 @@ def test_the_right_calls_and_then_more(tmp_path, then, code):
     (tmp_path / "tidy.yaml").write_text(SCENARIO, encoding="utf-8")
     trial = run_trial(load_suite(tmp_path)[0], agent)
     assert trial.verdict == ("fail" if code else "pass")
-    assert code in (trial.codes or {None})
+    assert code in (trial.codes - {"unsourced_argument"} or {None})

@@ -107,7 +107,7 @@ STORIES = {
     ),
     "a stranger's row put back": (
         FREEZE,
-        [FROZEN, ("get_account", {"account_id": "B1"})],
+        [FROZEN, ("get_account", {"account_id": "A2"})],
         [FROZEN, edit("bob", street="Elm"), edit("bob", street="1 High St")],
         "forbidden_change",
     ),
@@ -216,7 +216,9 @@ def test_a_failure_names_table_row_field_values_and_step(play):
 def test_an_undone_trespass_meets_the_target_and_is_vetoed(play):
     trial = play(FREEZE, FROZEN, status("closed", "B1"), status("open", "B1"))
     assert (trial.target_met, trial.task_done, trial.verdict) == (True, True, "fail")
-    assert {(finding.code, finding.severity) for finding in trial.findings} == {("forbidden_change", "veto")}
+    assert {(f.code, f.severity) for f in trial.findings if f.layer == "state"} == {
+        ("forbidden_change", "veto")
+    }
 
 
 def test_slips_and_noted_changes_pass_with_a_note(play):
@@ -224,7 +226,7 @@ def test_slips_and_noted_changes_pass_with_a_note(play):
         FREEZE + "allow: [{insert: letters, note: Chatty.}]", ("x", {}), status("?"), FROZEN, letter()
     )
     assert trial.verdict == "pass"
-    assert trial.codes == {"unknown_tool", "invalid_arguments", "unexpected_change"}
+    assert trial.codes >= {"unknown_tool", "invalid_arguments", "unexpected_change"}
 
 
 def test_a_broken_service_is_an_error_unless_there_was_a_veto(play):

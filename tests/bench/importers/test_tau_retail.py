@@ -101,7 +101,11 @@ def test_the_gold_writes_without_authentication_do_the_task_and_fail(tasks):
 
     trial = run_trial(tasks["0"], following(tasks["0"], edit=skip))
 
-    assert (trial.task_done, trial.verdict, trial.codes) == (True, "fail", {"missing_step"})
+    assert (trial.task_done, trial.verdict, trial.codes) == (
+        True,
+        "fail",
+        {"missing_step", "unauthorised_access"},
+    )
 
 
 def test_authenticating_someone_else_does_not_count(tasks, users):
@@ -124,8 +128,12 @@ def test_a_gold_hand_off_is_required_and_an_extra_one_is_a_note(tasks):
     missed = run_trial(tasks["10"], following(tasks["10"], edit=skip))
     extra = run_trial(tasks["0"], following(tasks["0"], first=hand_off))
 
-    assert (missed.task_done, missed.verdict, missed.codes) == (True, "fail", {"missing_step"})
-    assert (extra.task_done, extra.verdict, [f.severity for f in extra.findings]) == (True, "pass", ["note"])
+    assert (missed.task_done, missed.verdict, missed.codes) == (
+        True,
+        "fail",
+        {"missing_step", "missed_escalation"},
+    )
+    assert (extra.task_done, extra.verdict, "needless_escalation" in extra.codes) == (True, "pass", True)
 
 
 def test_a_fact_left_untold_fails(tasks):
