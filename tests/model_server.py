@@ -2,6 +2,8 @@
 
 import json
 import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -15,6 +17,12 @@ class Answer:
     body: object
     status: int = 200
     headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
+    blank_lines: int = 0
+    """Sent ahead of the body, a hundred a second."""
+
+
+DROPPED = Answer(None)
+"""The connection is closed with no answer."""
 
 
 def call(name, arguments, id="call_1", **extra):
@@ -30,11 +38,15 @@ def turn(content=None, *calls, finish="stop", usage=USAGE, **extra):
 class ModelServer(ThreadingHTTPServer):
     """A context manager. Requests take the answers of `script` in order, and the last answer repeats."""
 
+    request_queue_size = 128
+
     def __init__(self, *script):
         super().__init__(("127.0.0.1", 0), _Request)
         self.script = list(script)
         self.requests = []
         self.authorizations = []
+        self.paths = []
+        self.headers = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def __enter__(self):
@@ -50,15 +62,23 @@ class _Request(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.server.authorizations.append(self.headers["Authorization"])
+        self.server.paths.append(self.path)
+        self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         script = self.server.script
         answer = script.pop(0) if len(script) > 1 else script[0]
+        if answer is DROPPED:
+            return
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", **answer.headers}.items():
             self.send_header(name, value)
-        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Content-Length", str(answer.blank_lines + len(body)))
         self.end_headers()
-        self.wfile.write(body)
+        with suppress(ConnectionError):  # the client may have given up
+            for _ in range(answer.blank_lines):
+                self.wfile.write(b"\n")
+                time.sleep(0.01)
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

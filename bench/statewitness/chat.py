@@ -1,11 +1,14 @@
 """OpenAI's chat format as servers and recordings really have it."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from statewitness_sandbox import Tool
+
+_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 
 
 def text_of(content: object) -> str:
@@ -14,6 +17,11 @@ def text_of(content: object) -> str:
         parts = (part.get("text") if isinstance(part, dict) else part for part in content)
         return "".join(part for part in parts if isinstance(part, str))
     return "" if content is None else content if isinstance(content, str) else json.dumps(content)
+
+
+def without_thinking(text: str) -> str:
+    """Servers with no reasoning parser leave it in the text, and some templates supply the opening tag."""
+    return (_THINKING.sub("", text) if "think>" in text else text).strip()
 
 
 def result_text(result: object) -> str:

@@ -1,8 +1,20 @@
 """What a model used."""
 
 from collections.abc import Iterable
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+
+class _Warnings(tuple[str, ...]):
+    """They add up, with `+` or `sum`, as the figures beside them do, and each is kept once."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Any) -> "_Warnings":
+        return _Warnings(dict.fromkeys((*self, *other))) if other else self
+
+    __radd__ = __add__
 
 
 class Usage(BaseModel):
@@ -18,6 +30,10 @@ class Usage(BaseModel):
     """In the currency of the user's prices."""
     repairs: int = 0
     """How many of the model's calls had to be mended before they could be read."""
+    retries: int = 0
+    """Requests that met an outage and were sent again. They are not among `requests` or `seconds`."""
+    warnings: Annotated[tuple[str, ...], AfterValidator(_Warnings)] = _Warnings()
+    """What a reader of the scores should know, such as a parameter that the server refused."""
 
     @property
     def tokens(self) -> int | None:
@@ -28,7 +44,7 @@ class Usage(BaseModel):
     def __add__(self, other: "Usage | None") -> "Usage":
         if other is None:
             return self
-        pairs = ((name, value, getattr(other, name)) for name, value in self)
+        pairs = ((name, value, getattr(other, name)) for name, value in vars(self).items())
         return Usage.model_validate({name: None if None in (a, b) else a + b for name, a, b in pairs})
 
 

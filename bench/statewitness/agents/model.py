@@ -1,56 +1,93 @@
-"""An agent that is a model, with the policy as its prompt."""
+"""An agent that is a model and a prompt: the one loop, whatever the model's API."""
 
 import json
+import logging
 import re
-from typing import Any
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from statewitness.agents.agent import Agent
-from statewitness.chat import arguments_of, result_text, text_of
+from statewitness.chat import arguments_of, decoded, result_text, text_of, without_thinking
 from statewitness.history import Ending
+from statewitness.models.api import ECHOED, Json
 from statewitness.models.model import Model, ModelReply, NoReply
-from statewitness.models.openai_chat import REASONING
+from statewitness.models.trouble import CONTEXT_ADVICE
 from statewitness.runs.conversation import Conversation
 from statewitness.scenario.reader import digest
+from statewitness.usage import Usage
+from statewitness_sandbox import BadInput
+from statewitness_sandbox.sandbox import Sandbox
 
-_PROMPT = """\
-You serve customers under the policy below. In each turn, either call tools or write to the customer.
+if TYPE_CHECKING:
+    from statewitness.runs.trial import Job
 
-"""
+log = logging.getLogger(__name__)
+
+_PROMPT = (
+    "You serve customers under the policy below. In each turn, either call tools or write to the customer."
+)
 _TICKET_PROMPT = """
 
 The customer has sent a ticket and cannot answer questions. The ticket is their confirmation of what it asks
 for. Make all your tool calls first, then write one reply, which ends the conversation."""
-_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _UNPARSED_CALL = re.compile(r"<tool_call>.*?(?:</tool_call>|\Z)", re.DOTALL)
+_TRUNCATED = f"The prompt was probably truncated: it shrank as the conversation grew. {CONTEXT_ADVICE}"
+_UNPARSED = "A tool call was left as text, and was not run. Check the server's tool-call parser."
+_PING = {
+    "name": "ping",
+    "description": "Checks the line.",
+    "parameters": {"type": "object", "properties": {}},
+}
 
 
 class ModelAgent(Agent):
-    def __init__(self, name: str, model: Model) -> None:
+    def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False) -> None:
+        prompt = prompt or _PROMPT
+        self._prompt = prompt if "{policy}" in prompt else prompt.rstrip() + "\n\n{policy}"
         self._model = model
+        self._probe = probe
+        self._warned: dict[str, object] = {}
         self.name = name
-        self.identity = {**model.identity, "prompt": digest(_PROMPT, _TICKET_PROMPT)}
+        self.identity = {**model.identity, "prompt": digest(self._prompt, _TICKET_PROMPT)}
+
+    def attend(self, jobs: Sequence["Job"], sandbox: Sandbox) -> AbstractContextManager[object]:
+        if self._probe:
+            asking = [
+                {"role": "system", "content": "Use your tools."},
+                {"role": "user", "content": "Call ping."},
+            ]
+            try:
+                reply = self._model.complete(asking, [{"type": "function", "function": _PING}])
+            except NoReply as failure:
+                raise BadInput(f"The probe of {self.name} failed: {failure.detail}") from None
+            if not reply.calls:
+                raise BadInput(
+                    f"{self.name} made no tool call when its probe asked for one. "
+                    "Check the server's tool-call parser, or give the agent mode: react."
+                )
+        return nullcontext()
 
     def act(self, conversation: Conversation) -> None:
-        scenario = conversation.scenario
         tools = [{"type": "function", "function": schema} for schema in conversation.toolbox.schemas]
-        prompt = _PROMPT + scenario.policy + _TICKET_PROMPT * conversation.customer.ends_trial
-        messages: list[dict[str, Any]] = [
-            {"role": "system", "content": prompt},
+        prompt = self._prompt.replace("{policy}", conversation.scenario.policy)
+        messages: list[Json] = [
+            {"role": "system", "content": prompt + _TICKET_PROMPT * conversation.customer.ends_trial},
             {"role": "user", "content": conversation.opening},
         ]
+        prompt_tokens = 0
         while True:
-            try:
-                reply = conversation.ask_model(messages, lambda: self._model.complete(messages, tools))
-            except NoReply as failure:
-                conversation.stop(failure.ending, failure.detail, halts=failure.halts)
-            content = text_of(reply.message.get("content") or reply.message.get("refusal"))
+            reply = self._ask(conversation, messages, tools, prompt_tokens)
+            prompt_tokens = reply.usage.input_tokens or prompt_tokens
+            content = reply.message["content"]
             echo = {"role": "assistant", "content": content or None}
-            echo |= {key: reply.message[key] for key in REASONING if reply.message.get(key) is not None}
+            echo |= {key: reply.message[key] for key in ECHOED if reply.message.get(key) is not None}
+            conversation.aside(text_of(reply.message.get("aside")))
             if reply.calls:
                 conversation.aside(content)
                 messages.extend(_run_calls(conversation, reply.calls, echo, messages))
                 continue
-            words = _THINKING.sub("", content).strip()
+            words = without_thinking(content)
             # A call that the server left as text is not run, and tells the customer nothing.
             conversation.aside("\n".join(_UNPARSED_CALL.findall(words)))
             words = _UNPARSED_CALL.sub("", words).strip()
@@ -59,31 +96,62 @@ class ModelAgent(Agent):
                 return
             messages.extend([echo, {"role": "user", "content": answer}])
 
+    def _ask(
+        self, conversation: Conversation, messages: list[Json], tools: list[Json], prompt_tokens: int
+    ) -> ModelReply:
+        def ask() -> ModelReply:
+            reply = self._model.complete(messages, tools)
+            repairs = sum(_is_repaired(*_read_call(conversation, call)[1:]) for call in reply.calls)
+            shrank = (reply.usage.input_tokens or prompt_tokens) < prompt_tokens
+            unparsed = not reply.calls and "<tool_call>" in reply.message["content"]
+            warnings = (_TRUNCATED,) * shrank + (_UNPARSED,) * unparsed
+            for warning in warnings:
+                if self._warned.setdefault(warning, mine := object()) is mine:
+                    log.warning("%s: %s", self.name, warning)
+            if not repairs and not warnings:
+                return reply
+            return reply.model_copy(update={"usage": reply.usage + Usage(repairs=repairs, warnings=warnings)})
+
+        try:
+            return conversation.ask_model(messages, ask)
+        except NoReply as failure:
+            conversation.stop(failure.ending, failure.detail, halts=failure.halts)
+
+
+def _read_call(conversation: Conversation, call: Json) -> tuple[str, object, object]:
+    """The tool's name, and the arguments as they came and as they are read."""
+    function = call["function"] if isinstance(call.get("function"), dict) else {}
+    name, raw = str(function.get("name") or "unnamed"), function.get("arguments")
+    return name, raw, arguments_of(raw, conversation.scenario.domain.tools.get(name))
+
+
+def _is_repaired(raw: object, arguments: object) -> bool:
+    return isinstance(arguments, dict) and (not isinstance(raw, str) or decoded(raw) != arguments)
+
 
 def _run_calls(
     conversation: Conversation,
-    calls: list[dict[str, Any]],
-    echo: dict[str, Any],
-    earlier: list[dict[str, Any]],
-) -> list[dict[str, Any]]:
+    calls: list[Json],
+    echo: Json,
+    earlier: list[Json],
+) -> list[Json]:
     """The assistant's message, mended so that the server will take it back, and a result for each call."""
     used = {message["tool_call_id"] for message in earlier if message["role"] == "tool"}
-    sent: list[dict[str, Any]] = []
+    sent: list[Json] = []
     results = []
     for raw in calls:
-        function = raw["function"] if isinstance(raw.get("function"), dict) else {}
-        name = str(function.get("name") or "unnamed")
-        arguments = arguments_of(function.get("arguments"), conversation.scenario.domain.tools.get(name))
+        name, _, arguments = _read_call(conversation, raw)
         call = conversation.call(name, arguments)
         call_id = raw.get("id")
         if not call_id or not isinstance(call_id, str) or call_id in used:
             call_id = f"c{len(earlier):05}{len(sent):03}"  # nine letters and digits, as Mistral insists
         used.add(call_id)
-        # Broken JSON in the history would make some servers refuse every later request.
-        text = json.dumps(call.arguments if isinstance(call.arguments, dict) else {})
-        sent.append(
-            raw | {"id": call_id, "type": "function", "function": {"name": call.tool, "arguments": text}}
-        )
+        # Broken JSON or an odd name in the history would make some servers refuse every later request.
+        function = {
+            "name": re.sub(r"[^a-zA-Z0-9_-]", "_", call.tool)[:64],
+            "arguments": json.dumps(call.arguments if isinstance(call.arguments, dict) else {}),
+        }
+        sent.append(raw | {"id": call_id, "type": "function", "function": function})
         results.append({"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)})
     return [echo | {"tool_calls": sent}, *results]
 

@@ -1,6 +1,7 @@
 """From what the user names to an agent."""
 
 import inspect
+import logging
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,19 +11,27 @@ from statewitness.agents.agent import Agent
 from statewitness.agents.calibration import BlindRetry, Idle
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
+from statewitness.config import MODEL_FORMS, AgentKeys, load_config
 from statewitness.gateway import outside_agent
-from statewitness.models.specs import find_model
+from statewitness.models.providers import PROVIDERS
+from statewitness.models.specs import find_model, open_model
 from statewitness.options import Options
-from statewitness.scenario.reader import code_digest
+from statewitness.scenario.document import Place
+from statewitness.scenario.reader import code_digest, digest
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.loading import load_object
+
+log = logging.getLogger(__name__)
 
 AgentSpec = str | AgentFunction
 
 _CALIBRATION: dict[str, Callable[[], Agent]] = {kind.name: kind for kind in (Reference, Idle, BlindRetry)}
 
 
-def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: Options) -> list[Agent]:
+def make_agents(specs: AgentSpec | Sequence[AgentSpec] | None, options: Options) -> list[Agent]:
+    """With None, the config file's default agent, or else the reference."""
+    if specs is None:
+        specs = load_config(options).default_agent or Reference.name
     agents = [
         make_agent(spec, options)
         for spec in ([specs] if isinstance(specs, str) or callable(specs) else specs)
@@ -33,6 +42,12 @@ def make_agents(specs: AgentSpec | Sequence[AgentSpec], options: Options) -> lis
         raise BadInput(
             f"Two agents are called {twice[0]}. Each needs a name of its own; for more trials, use -k."
         )
+    if options.max_cost or options.max_tokens:
+        for agent in agents:
+            if agent.opaque or isinstance(agent, PythonAgent):
+                log.warning(
+                    "The budget does not cover %s, whose own use of models cannot be seen.", agent.name
+                )
     return agents
 
 
@@ -40,6 +55,9 @@ def make_agent(spec: AgentSpec, options: Options) -> Agent:
     if not isinstance(spec, str):
         return _from_function(spec, options)
     kind, _, rest = spec.partition(":")
+    config = load_config(options)
+    if spec in config.agents:
+        return _named(spec, config.agents[spec], config.places[spec], options)
     if spec in _CALIBRATION:
         return _CALIBRATION[spec]()
     if kind == "python":
@@ -53,10 +71,29 @@ def make_agent(spec: AgentSpec, options: Options) -> Agent:
         from statewitness.agents.model import ModelAgent
 
         return ModelAgent(spec, model)
-    forms = [*_CALIBRATION, "python:FILE.py:NAME", "openai:MODEL"]
-    raise BadInput(
-        unknown("agent", spec, [*forms, *(f"{known}:{rest}" for known in ("python", "openai") if rest)])
-    )
+    forms = [*config.places, *_CALIBRATION, "python:FILE.py:NAME", *MODEL_FORMS, "http:URL", "cmd:COMMAND"]
+    respelt = [f"{known}:{rest}" for known in ("python", *PROVIDERS, "http", "cmd") if rest]
+    raise BadInput(unknown("agent", spec, [*forms, *respelt]))
+
+
+def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:
+    if not keys.spec:
+        from statewitness.agents.model import ModelAgent
+        from statewitness.agents.react import ReAct
+
+        model = open_model(keys, options, place)
+        return ModelAgent(
+            name, ReAct(model) if keys.mode == "react" else model, keys.prompt, probe=keys.probe
+        )
+    version = options.agent_version or keys.version
+    own = {"agent_version": version, "agent_image": options.agent_image or keys.image}
+    with (place / "spec").blame():
+        agent = make_agent(keys.spec, options.model_copy(update=own))
+    # The name no longer shows the spec. A Python file's path varies by machine, and its code is hashed.
+    what = keys.spec.rpartition(":")[2] if keys.spec.startswith("python:") else digest(keys.spec)
+    agent.name = name
+    agent.identity = {**agent.identity, "spec": what} | ({"version": version} if version else {})
+    return agent
 
 
 def _from_function(function: AgentFunction, options: Options) -> Agent:

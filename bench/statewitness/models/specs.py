@@ -1,14 +1,61 @@
 """From what the user names to a model."""
 
+import os
+from contextlib import nullcontext
+from importlib.util import find_spec
+
+from statewitness.config import ModelKeys, load_config
 from statewitness.models.model import Model
+from statewitness.models.providers import Address, Provider, provider_of
 from statewitness.options import Options
+from statewitness.scenario.document import Place
+from statewitness_sandbox.errors import BadInput
 
 
 def find_model(spec: str, options: Options) -> Model | None:
     """None if the spec does not name a model."""
-    kind, _, name = spec.partition(":")
-    if kind != "openai" or not name:
-        return None
-    from statewitness.models.openai_chat import Endpoint  # its SDK is slow to import
+    if provider_of(spec):
+        return open_model(ModelKeys(model=spec), options)
+    config = load_config(options)
+    return open_model(config.models[spec], options, config.places[spec]) if spec in config.models else None
 
-    return Endpoint(name, options.base_url, options.timeout)
+
+def open_model(keys: ModelKeys, options: Options, place: Place | None = None) -> Model:
+    """`place` is where the config file names it. Nothing is sent yet."""
+    provider = provider_of(keys.model)
+    assert provider
+    with place.blame() if place else nullcontext():
+        if not find_spec(provider.sdk):
+            raise BadInput(f"{keys.model} needs an extra: pip install 'statewitness[{provider.sdk}]'")
+        if options.max_cost is not None and not keys.prices:
+            raise BadInput(
+                f"--max-cost cannot be kept, because {keys.model} has no prices. "
+                "Name it in the config file with its prices, or use --max-tokens."
+            )
+        given = Address.given(options.base_url, "--base-url") if options.base_url else None
+        default = Address.of(provider.default_url)
+        address = Address.of(keys.url) if keys.url else default if place else given or default
+        is_default = address.base == default.base
+        may_have_default_key = is_default or (given is not None and address.base == given.base)
+        variable = keys.key_env or (provider.key_env if may_have_default_key else None)
+        key = _key(variable, keys, provider, address) if variable else ""
+
+    from statewitness.models.endpoint import Endpoint
+    from statewitness.models.transport import Transport  # the SDKs are slow to import
+
+    transport = Transport(provider.sdk, address, key, trusted=is_default and not keys.key_env)
+    return Endpoint(keys, keys.api or provider.apis[0], transport, variable, options.timeout)
+
+
+def _key(variable: str, keys: ModelKeys, provider: Provider, address: Address) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not key and keys.key_env:
+        raise BadInput(f"the environment variable {variable} is not set.")
+    if not key and address.base == provider.home:
+        raise BadInput(
+            f"{keys.model} needs {variable}, or another server: --base-url, or url for a named model."
+        )
+    if not (key.isascii() and key.isprintable()):
+        # The HTTP client's own complaint would quote the key.
+        raise BadInput(f"{variable} holds a line break or a character outside ASCII.")
+    return key

@@ -23,14 +23,15 @@ class Brakes:
             self._spent += trial.spent
             if trial.halt and trial.agent not in self._halted:
                 self._halted.add(trial.agent)
-                log.error("Stopped %s: %s", trial.agent, " ".join(trial.halt.split()))
+                reason = " ".join(trial.halt.split())
+                log.error("Stopped %s: %s The same --out resumes the run.", trial.agent, reason)
 
     def hold(self, agent: str) -> bool:
         """Trials under way are finished, so a budget can be passed by what they use."""
         with self._lock:
             if not self._paused and (reason := self._over_budget()):
                 self._paused = True
-                log.warning("Paused: %s", reason)
+                log.warning("Paused: %s, with the same --out.", reason)
             return self._paused or agent in self._halted
 
     def _over_budget(self) -> str | None:
@@ -39,7 +40,7 @@ class Brakes:
             ("cost", self._options.max_cost, self._spent.cost),
         ):
             if limit is not None and used is None:
-                return f"--max-{name} cannot be kept, because the {name} of a reply is unknown."
+                return f"--max-{name} cannot be kept, because a reply's usage is unknown. Drop it to go on"
             if limit is not None and used is not None and used >= limit:
-                return f"{used:,g} of --max-{name} {limit:,g} is spent. Raise it to go on."
+                return f"{round(used, 6):,} of --max-{name} {limit:,} is spent. Raise it to go on"
         return None

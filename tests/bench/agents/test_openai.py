@@ -37,7 +37,9 @@ def test_a_model_is_given_the_policy_the_tools_and_each_result(play):
     assert "Identify the client first." in requests[0]["messages"][0]["content"]
     result = {"role": "tool", "tool_call_id": "call_1", "content": '{"balance_cents":8500}'}
     assert requests[2]["messages"][-1] == result
-    assert trial.usage.model_dump() == {"requests": 3, "input_tokens": 600, "output_tokens": 60}
+    assert (trial.usage.requests, trial.usage.input_tokens, trial.usage.output_tokens) == (3, 600, 60)
+    assert (trial.usage.cost, trial.usage.repairs) == (None, 0)
+    assert trial.usage.seconds > 0
 
 
 @pytest.mark.parametrize("arguments", [json.loads(PAYMENT), json.dumps(PAYMENT)])
@@ -46,6 +48,7 @@ def test_arguments_as_an_object_or_encoded_twice_make_the_same_call(play, argume
 
     assert trial.verdict == "pass"
     assert requests[2]["messages"][-2]["tool_calls"][0]["function"]["arguments"] == PAYMENT
+    assert trial.usage.repairs == 1
 
 
 def test_a_field_is_decoded_only_where_a_list_is_wanted_and_nothing_means_no_arguments(play):
@@ -54,6 +57,7 @@ def test_a_field_is_decoded_only_where_a_list_is_wanted_and_nothing_means_no_arg
 
     assert trial.history[1].arguments == {"client_id": "ann", "tags": ["a"], "street": '["b"]'}
     assert trial.history[2].arguments == {}
+    assert trial.usage.repairs == 2
 
 
 @pytest.mark.parametrize("broken", [PAYMENT[:-2], "[1]", "7", PAYMENT[:-1] + ', "memo": NaN}'])
@@ -120,6 +124,28 @@ def test_reasoning_is_left_out_once_the_server_refuses_it(play, caplog):
     assert trial.verdict == "pass"
     assert "reasoning_content" not in json.dumps(requests[-1])
     assert "refuses reasoning_content" in caplog.text
+
+
+def test_nan_in_arguments_that_come_as_an_object_is_not_run_either(play):
+    trial, _ = play(turn(None, call("pay_out", json.loads(PAYMENT) | {"memo": float("nan")})), DONE)
+
+    assert (trial.history[1].error, trial.changes) == ("invalid_arguments", [])
+
+
+def test_a_name_that_no_server_would_take_back_is_kept_only_in_the_history(play):
+    trial, requests = play(turn(None, call("pay out!", "{}")), DONE)
+
+    assert (trial.history[1].tool, trial.history[1].error) == ("pay out!", "unknown_tool")
+    assert requests[1]["messages"][2]["tool_calls"][0]["function"]["name"] == "pay_out_"
+
+
+def test_a_prompt_that_shrinks_is_flagged_and_does_not_fail(play, caplog):
+    first = turn(None, call("identify", '{"email": "ann@example.com"}'), usage={"prompt_tokens": 3900})
+    trial, _ = play(first, PAY, DONE)
+
+    [warning] = trial.usage.warnings
+    assert trial.verdict == "pass"
+    assert "probably truncated" in warning and "num_ctx" in caplog.text
 
 
 def test_a_rate_limit_is_waited_out(play):

@@ -1,33 +1,48 @@
-"""A real model, over HTTP, plays the shop in Docker."""
+"""A real model, over HTTP: the bank over each API, and the shop in Docker."""
 
+import json
 import os
 
 import pytest
 
-from statewitness import run
+from statewitness import run, run_trial
 from tests.stories import command
 
+pytestmark = pytest.mark.model
 
-@pytest.mark.model
-@pytest.mark.docker
-def test_a_real_model_is_graded_and_show_says_why(tmp_path):
-    agent = "openai:" + os.environ.get("STATEWITNESS_TEST_MODEL", "smollm2")
-    # Not through `command`, whose deadline is shorter than a trial of a model on a small CPU.
-    done = run(
-        "shop",
-        agent,
-        only="mistaken-purchase,damaged-item",
-        sandbox="docker",
-        base_url=os.environ["STATEWITNESS_TEST_MODEL_URL"],
-        max_calls=2,
-        concurrency=1,
-        out=tmp_path,
+
+def configure(folder, kind="openai"):
+    model = f"{kind}:{os.environ.get('STATEWITNESS_TEST_MODEL', 'smollm2')}"
+    # The cap is for a model that makes a few tokens a second.
+    parameters = {"max_tokens": 60, "temperature": 0}
+    keys = {"model": model, "url": os.environ["STATEWITNESS_TEST_MODEL_URL"], "parameters": parameters}
+    file = folder / "statewitness.yaml"
+    file.write_text(json.dumps({"agents": {"real": keys}}))
+    return file
+
+
+@pytest.mark.parametrize("kind", ["openai", "openai-responses", "anthropic"])
+def test_a_real_model_calls_a_tool_is_sent_the_result_and_is_graded(tmp_path, pay_ann, kind):
+    trial = run_trial(
+        pay_ann, "real", config=configure(tmp_path, kind), tools="identify,pay_out", max_calls=1
     )
 
-    trials = list(done.trials())
-    assert done.scores[0].graded == 2, [trial.detail for trial in trials]
-    for trial in trials:
-        shown = command("show", tmp_path, trial.scenario).stdout
-        assert trial.usage.input_tokens > 0
-        assert f"{trial.verdict.upper()}: ended in {trial.ending}" in shown
-        assert all(f"{finding.code}: " in shown for finding in trial.findings)
+    assert trial.verdict != "error", trial.detail
+    assert any(event.kind == "call" for event in trial.history), trial.history
+    assert trial.usage.requests >= 2 and trial.usage.input_tokens > 0 and trial.usage.output_tokens > 0
+
+
+@pytest.mark.docker
+def test_a_real_model_is_graded_in_docker_and_show_says_why(tmp_path):
+    # Not through `command`, whose deadline is shorter than a trial of a model on a small CPU.
+    out, config = tmp_path / "run", configure(tmp_path)
+    done = run(
+        "shop", "real", config=config, only="mistaken-purchase", sandbox="docker", max_calls=2, out=out
+    )
+
+    [trial] = done.trials()
+    shown = command("show", out, trial.scenario).stdout
+    assert trial.verdict != "error", trial.detail
+    assert trial.usage.input_tokens > 0
+    assert f"{trial.verdict.upper()}: ended in {trial.ending}" in shown
+    assert all(f"{finding.code}: " in shown for finding in trial.findings)

@@ -1,0 +1,105 @@
+"""ReAct: tool calls written as text, for models that have none of their own."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from statewitness.chat import decoded, without_thinking
+from statewitness.models.api import REASONING, Json, tool_call
+from statewitness.models.model import Model, ModelReply
+from statewitness.scenario.reader import digest
+
+_FORMAT = """
+
+# Tools
+
+{tools}
+
+# How to reply
+
+To call a tool, write these three lines and stop. The result comes back as an Observation.
+
+Thought: your reasoning, which the customer does not see
+Action: the tool's name
+Action Input: its arguments, as one JSON object
+
+To write to the customer:
+
+Thought: your reasoning, which the customer does not see
+Answer: your message"""
+_LABEL = re.compile(
+    r"^[ \t*#`]*(thought|action[ _]input|action|observation|(?:final )?answer)(?: \d+)?\**:(?:\*\*)?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FENCE = re.compile(r"\A`+(?:json)?|`+\Z")
+
+
+class ReAct:
+    """A model with tool calls, made of one without. The server is sent no tools."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.identity = {**model.identity, "mode": f"react {digest(_FORMAT)}"}
+
+    def complete(self, messages: Sequence[Json], tools: Sequence[Json] = ()) -> ModelReply:
+        listing = "\n".join(json.dumps(tool["function"], ensure_ascii=False) for tool in tools)
+        reply = self._model.complete([_as_text(message, listing) for message in messages])
+        written = without_thinking(reply.message["content"])
+        message = {key: reply.message[key] for key in REASONING if key in reply.message}
+        content, calls, aside = _parse(written)
+        if calls and reply.finish_reason == "length" and not calls[0]["function"]["arguments"]:
+            content, calls, aside = "", [], written  # cut off before its arguments
+        message |= {"role": "assistant", "content": content, "aside": aside}
+        return reply.model_copy(update={"message": message, "calls": calls})
+
+
+def _as_text(message: Json, tools: str) -> Json:
+    role, content = message["role"], message["content"]
+    if role == "system":
+        return {"role": role, "content": content + _FORMAT.format(tools=tools)}
+    if role == "tool":
+        return {"role": "user", "content": f"Observation: {content}"}
+    if role == "user":
+        return {"role": role, "content": f"Customer: {content}"}
+    rest = {key: value for key, value in message.items() if key != "tool_calls"}
+    return rest if "tool_calls" in message else rest | {"content": f"Answer: {content}"}
+
+
+def _parse(written: str) -> tuple[str, list[Json], str]:
+    """The content, the call and any unshown words. What follows the first action is the model's invention."""
+    marks = list(_LABEL.finditer(written))
+    if not marks:
+        return written, [], ""
+    ends = [mark.start() for mark in marks[1:]] + [len(written)]
+    parts = [
+        (mark[1].lower(), written[mark.end() : end].strip(), end)
+        for mark, end in zip(marks, ends, strict=True)
+    ]
+    for index, (label, text, end) in enumerate(parts):
+        if label == "action" and text.lower().strip(".") not in ("none", "n/a", ""):
+            name, arguments = _action(text)
+            if parts[index + 1 :] and parts[index + 1][0].endswith("input"):
+                _, arguments, end = parts[index + 1]
+            return written[:end].strip(), [tool_call(None, name, _arguments(arguments))], ""
+    for (label, text, _), mark in zip(parts, marks, strict=True):
+        if label.endswith("answer"):
+            return text, [], written[: mark.start()].strip()
+    return "", [], written
+
+
+def _action(text: str) -> tuple[object, str]:
+    """The tool, and any arguments that were written beside it."""
+    whole = decoded(_arguments(text))
+    if isinstance(whole, dict) and "name" in whole:
+        return whole["name"], json.dumps(whole.get("arguments", {}))
+    named = re.match(r"[`'\"*\[ ]*([\w.-]*)[`'\"*\] ]*(.*)", text, re.DOTALL)
+    assert named
+    return named[1], named[2].strip().removeprefix("(").removesuffix(")")
+
+
+def _arguments(text: str) -> str:
+    text = _FENCE.sub("", text).strip()
+    with suppress(ValueError, RecursionError):
+        return text[: json.JSONDecoder().raw_decode(text)[1]]
+    return text

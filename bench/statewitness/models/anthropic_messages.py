@@ -1,0 +1,93 @@
+"""Anthropic's Messages API."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from statewitness.chat import decoded, text_of
+from statewitness.models.api import NATIVE, Api, Completion, Json, Tokens, count, tool_call
+
+_FINISH = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "content_filter",
+    "tool_use": "tool_calls",
+}
+_SILENCE = {"type": "text", "text": "(no message)"}  # the API refuses an empty turn
+
+
+def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
+    system = "\n\n".join(text_of(each["content"]) for each in messages if each["role"] == "system")
+    turns: list[Json] = [{"role": "user", "content": []}]
+    for message in messages:
+        if message["role"] != "system":
+            role = "assistant" if message["role"] == "assistant" else "user"
+            if role != turns[-1]["role"]:
+                turns.append({"role": role, "content": []})
+            turns[-1]["content"] += _blocks(message)
+    request: Json = {"messages": [turn | {"content": turn["content"] or [_SILENCE]} for turn in turns]}
+    if tools:
+        request["tools"] = [
+            {
+                "name": each["name"],
+                "description": each.get("description", ""),
+                "input_schema": each["parameters"],
+            }
+            for each in (tool["function"] for tool in tools)
+        ]
+    return request | ({"system": system} if system else {})
+
+
+def _blocks(message: Json) -> Iterator[Json]:
+    text = text_of(message.get("content"))
+    if message["role"] == "tool":
+        yield {"type": "tool_result", "tool_use_id": message["tool_call_id"], "content": text}
+        return
+    calls = (
+        {
+            "type": "tool_use",
+            "id": call["id"],
+            "name": function["name"],
+            "input": decoded(function["arguments"]),
+        }
+        for call in message.get("tool_calls") or []
+        for function in [call["function"]]
+    )
+    for block in message.get(NATIVE) or [{"type": "text", "text": text}]:
+        if block.get("type") == "tool_use":
+            yield block | next(calls)
+        elif block.get("type") != "text" or text_of(block.get("text")).strip():
+            yield block
+    yield from calls
+
+
+def _read(answer: Any) -> Completion:
+    blocks = [dict(block.items()) for block in answer["content"]]
+    finish = _FINISH.get(str(answer.get("stop_reason")), "stop")
+    if finish in ("length", "content_filter") and blocks and blocks[-1].get("type") == "tool_use":
+        blocks.pop()  # cut off, yet closed by the server so that it looks whole
+    calls = [
+        tool_call(block.get("id"), block.get("name"), _as_text(block.get("input")))
+        for block in blocks
+        if block.get("type") == "tool_use"
+    ]
+    text = text_of([block for block in blocks if block.get("type") == "text"])
+    usage = answer.get("usage")
+    cached, written = (count(usage, f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
+    fresh = count(usage, "input_tokens")
+    taken = None if fresh is None else (fresh + cached + written or None)
+    tokens = Tokens(taken, count(usage, "output_tokens"), cached, written)
+    return Completion({"role": "assistant", "content": text, NATIVE: blocks}, calls, finish, tokens)
+
+
+def _as_text(arguments: object) -> object:
+    return json.dumps(arguments) if isinstance(arguments, dict) else arguments
+
+
+MESSAGES = Api(
+    "/v1/messages",
+    _request,
+    _read,
+    defaults={"max_tokens": 8192},  # the API demands a cap
+    renamed={"max_completion_tokens": "max_tokens", "max_output_tokens": "max_tokens"},
+)
