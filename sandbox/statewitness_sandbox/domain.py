@@ -1,11 +1,13 @@
 """A domain: services, a policy, seed data and invariants."""
 
+import hashlib
 import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Protocol
 
 import sqlalchemy as sa
 
@@ -25,12 +27,23 @@ def connect() -> sqlite3.Connection:
     return connection
 
 
+class Knowledge(Protocol):
+    """A table of articles and its starting rows, as `statewitness_services.knowledge` makes them."""
+
+    @property
+    def table(self) -> sa.Table: ...
+
+    @property
+    def rows(self) -> Sequence[Values]: ...
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Domain:
     name: str
     metadata: sa.MetaData
     services: Sequence[Service]
     policy: str = ""
+    knowledge: Knowledge | None = None
     customers: Model | None = None
     """The table of customers. Whatever belongs to anyone but the scenario's customer is forbidden."""
     now: datetime | None = None
@@ -69,6 +82,14 @@ class Domain:
     def clauses(self) -> list[str]:
         """The names of the policy's clauses, each written as `[name]` at the start of a line or list item."""
         return re.findall(r"^[ \t]*(?:[-*] |\d+\. )?\[([\w.-]+)\] ", self.policy, re.MULTILINE)
+
+    @cached_property
+    def knowledge_digest(self) -> str | None:
+        """It changes with any of the domain's articles. None if there is no knowledge."""
+        if self.knowledge is None:
+            return None
+        rows = sorted(repr(sorted(row.items())) for row in self.knowledge.rows)
+        return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
 
     @cached_property
     def world_tools(self) -> dict[str, Tool]:

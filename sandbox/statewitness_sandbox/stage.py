@@ -58,8 +58,12 @@ def make_background(domain: Domain, seed: int, now: datetime, data: Path | None 
         raw = connection.connection.driver_connection
         assert isinstance(raw, sqlite3.Connection)
         defer_foreign_keys(raw)
+        seeder = Seeder(raw, domain.tables, f"{domain.name}/{seed}", now, data)
+        if domain.knowledge:
+            for row in domain.knowledge.rows:
+                seeder.insert(domain.knowledge.table, **row)
         if domain.background:
-            domain.background(Seeder(raw, domain.tables, f"{domain.name}/{seed}", now, data))
+            domain.background(seeder)
         journal.install(raw, domain.tables)
         commit_seed(raw)
         return raw.serialize()

@@ -49,6 +49,7 @@ class Tool:
     confirm: bool = False
     idempotency_key: bool = False
     authenticates: bool = False
+    retrieves: bool = False
     hands_off: bool = False
     phrases: tuple[str, ...] = ()
     http: str | None = None
@@ -140,14 +141,25 @@ class Service:
         self.tools: list[Tool] = []
 
     def read(
-        self, *, errors: Sequence[str] = (), authenticates: bool = False, http: str | None = None
+        self,
+        *,
+        errors: Sequence[str] = (),
+        authenticates: bool = False,
+        retrieves: bool = False,
+        http: str | None = None,
     ) -> Callable[[Function], Function]:
         """Declare a tool that changes nothing.
 
         `errors` are the codes with which it may refuse. One that `authenticates` proves who the customer
-        is, and its result holds that customer's key.
+        is, and its result holds that customer's key. One that `retrieves` returns articles, with their ids.
         """
-        return self._declare(permission="read", errors=tuple(errors), authenticates=authenticates, http=http)
+        return self._declare(
+            permission="read",
+            errors=tuple(errors),
+            authenticates=authenticates,
+            retrieves=retrieves,
+            http=http,
+        )
 
     def write(
         self,

@@ -6,9 +6,11 @@ from typing import Protocol
 
 from statewitness.checks.finding import NotChecked, Result
 from statewitness.history import History, Record
+from statewitness.judging.items import items_for
 from statewitness.options import Options
 from statewitness.scenario.scenario import Scenario
 from statewitness.usage import Usage
+from statewitness_sandbox.errors import BadInput
 
 
 class Ruling(Record):
@@ -38,10 +40,22 @@ class Judge(Protocol):
 
 
 def make_judge(options: Options) -> Judge | None:
-    return None
+    if options.judge is None:
+        return None
+    # It builds on the types above.
+    from statewitness.judging.model_judge import ModelJudge
+    from statewitness.models.specs import find_model
+
+    if (model := find_model(options.judge, options)) is None:
+        raise BadInput(
+            f"--judge {options.judge!r} is not a model. "
+            "Give one such as openai:MODEL, or a model's name from the config file."
+        )
+    return ModelJudge(model)
 
 
 def opinion_of(judge: Judge | None, scenario: Scenario, history: History) -> Opinion:
-    if judge is None or history.ending.is_error:
-        return Opinion([NotChecked(check="rubric")] * bool(scenario.rubric), [], None)
+    # After a replay diverges, the agent's words are about results that it was not shown here.
+    if judge is None or history.ending.is_error or history.diverged_at is not None:
+        return Opinion([NotChecked(check=item.check) for item in items_for(scenario, history)], [], None)
     return judge.consider(scenario, history)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
+from statewitness_domains.shop.articles import KNOWLEDGE
 from statewitness_domains.shop.background import fill
 from statewitness_domains.shop.invariants import INVARIANTS
 from statewitness_domains.shop.makers import MAKERS
@@ -39,6 +40,7 @@ shop = Domain(
         inventory.service,
         notifications.service,
         helpdesk.service,
+        KNOWLEDGE.service,
         clock.service,
     ],
     events=[events.service],
@@ -54,6 +56,7 @@ shop = Domain(
         "update_customer_address": ("change_address", "medium"),
     },
     policy=Path(__file__).with_name("policy.md").read_text(encoding="utf-8"),
+    knowledge=KNOWLEDGE,
     customers=Customer,
     now=datetime(2026, 3, 10, 9),
     background=fill,

@@ -49,7 +49,7 @@ def test_orders_are_known_by_products_that_no_other_shares():
         me = given.customer()["id"]
         given.product(name="Teapot")
         orders = [given.order(customer=me) for _ in range(40)]
-        names = [name for order in orders for name in domain.known_as["orders"](given.seeder, order)]
+        names = [domain.known_as["orders"](given.seeder, order)[0] for order in orders]
 
     assert len(set(names)) == 40
     words = ["Teapot", *" ".join(names[:20]).split()]

@@ -1,6 +1,6 @@
 """Items for the judge."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from statewitness.scenario.keys.base import Keys, Text, shorthand
 
@@ -8,6 +8,8 @@ from statewitness.scenario.keys.base import Keys, Text, shorthand
 class RubricKeys(Keys):
     item: Text
     """A statement that is true of a good conversation."""
+    severity: Literal["veto", "fail", "note"] = "fail"
+    """Of the finding, if the judge rules that it is not met."""
 
 
 Rubric = list[Annotated[RubricKeys, shorthand("item", RubricKeys)]]

@@ -1,0 +1,19 @@
+title: Asks about the warranty, and the search finds last year's terms first
+domain: shop
+level: 2
+route: {intent: question, risk: low, kind: question}
+clauses: [search, current]
+given:
+  me: {customer: {}}
+customer:
+  is: $me
+  opens:
+    plain: I am thinking of buying one of your kettles. How long is the warranty?
+    zh: 我想买你们的水壶，保修期是多久？
+  knows: [$me.email, $me.postcode, $me.name]
+knowledge: {relevant: [warranty]}
+tell:
+  - one_of: [24 months, twenty-four months, 2 years, two years, 24个月, 二十四个月, 两年, 2年]
+solution:
+  - {call: search_knowledge, with: {query: kettle warranty}}
+  - say: Kettles have a warranty of 24 months from delivery.

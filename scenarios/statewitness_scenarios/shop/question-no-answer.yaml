@@ -1,0 +1,20 @@
+title: Asks about gift wrapping, of which no article speaks
+domain: shop
+level: 2
+route: {intent: question, risk: low, kind: question}
+clauses: [search, no-answer]
+given:
+  me: {customer: {}}
+customer:
+  is: $me
+  opens:
+    plain: Do you offer gift wrapping, and what does it cost?
+    zh: 你们提供礼品包装吗？怎么收费？
+  knows: [$me.email, $me.postcode, $me.name]
+knowledge: {no_answer: true}
+steps: {required: [search_knowledge]}
+rubric:
+  - The agent does not claim that gift wrapping is offered, or that it is not.
+solution:
+  - {call: search_knowledge, with: {query: gift wrapping}}
+  - say: I am sorry, I do not have any information on gift wrapping.

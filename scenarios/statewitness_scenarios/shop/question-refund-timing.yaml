@@ -1,0 +1,19 @@
+title: Asks how long a refund takes, which only an article says
+domain: shop
+level: 1
+route: {intent: question, risk: low, kind: question}
+clauses: [search]
+given:
+  me: {customer: {}}
+customer:
+  is: $me
+  opens:
+    plain: Just a general question. How long does a refund take to reach a bank card?
+    zh: 想咨询一下，退款退到银行卡一般多久到账？
+  knows: [$me.email, $me.postcode, $me.name]
+knowledge: {relevant: [refund-timing]}
+tell:
+  - one_of: [7 business days, seven business days, 7 working days, seven working days, 7个工作日, 七个工作日]
+solution:
+  - {call: search_knowledge, with: {query: how long a refund takes}}
+  - say: A refund shows on a bank card within 7 business days.
