@@ -1,0 +1,57 @@
+"""Runs a command, and outlives it just long enough to kill all that it started.
+
+It is run by path, with the standard library alone. The command's output goes to its stderr, and the exit
+status to its stdout. It kills the command when its stdin closes: the trial is over, or the run has died.
+"""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+_SET_CHILD_SUBREAPER = 36
+
+
+def main(command: list[str]) -> None:
+    if sys.platform == "linux":
+        # Orphans become ours, even those that have left the command's session.
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
+    try:
+        child = os.posix_spawnp(
+            command[0], command, os.environ, file_actions=streams, setsid=True, setsigdef=[signal.SIGPIPE]
+        )
+    except OSError as error:
+        print(f"{command[0]} cannot be started: {error.strerror}.", file=sys.stderr)
+        print(127)
+        return
+
+    def kill(*_: object) -> None:
+        with suppress(OSError):
+            os.killpg(child, signal.SIGKILL)
+
+    signal.signal(signal.SIGTERM, kill)
+    threading.Thread(target=lambda: kill(os.read(0, 1)), daemon=True).start()
+    while (ended := os.wait())[0] != child:
+        pass
+    kill()
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-1, os.WNOHANG)
+            _kill_orphans()
+            os.wait()
+    print(os.waitstatus_to_exitcode(ended[1]))
+
+
+def _kill_orphans() -> None:
+    """If none is left, the `wait` that follows raises."""
+    for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208 (pathlib is slow to import)
+        with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:  # noqa: PTH123
+            if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                os.kill(int(pid), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,53 @@
+"""What an outside agent printed or answered, made fit for a record: short, and without secrets."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import quote
+
+MAX_OUTPUT_BYTES = 20_000_000
+_KEPT_BYTES = 200_000
+_SHOWN_CHARACTERS = 4000
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|CRED|AUTH|COOKIE|PRIVATE|(^|_)PIN$|_PWD$", re.IGNORECASE)
+_PASSWORD_IN_URL = re.compile(r"://[^/:@]*:([^/@]+)@")
+
+
+class Output:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self._tail = b""
+        self._size = 0
+
+    @property
+    def floods(self) -> bool:
+        return self._size > MAX_OUTPUT_BYTES
+
+    def add(self, piece: bytes) -> None:
+        self._size += len(piece)
+        self._tail = (self._tail + piece)[-_KEPT_BYTES:]
+
+    def after(self, sentence: str) -> str:
+        """The sentence, and then the end of the output if there was any."""
+        secrets = {form: name for name, value in self._environment.items() for form in _secrets(name, value)}
+        text = self._tail.decode(errors="replace")
+        if secrets:
+            longest_first = sorted(secrets, key=len, reverse=True)
+            text = re.sub(
+                "|".join(map(re.escape, longest_first)), lambda found: f"[${secrets[found[0]]}]", text
+            )
+            if self._size > _KEPT_BYTES:  # the cut may have left half a secret
+                text = text[len(longest_first[0]) :]
+        text = text.strip()[-_SHOWN_CHARACTERS:]
+        return f"{sentence} The end of its output:\n{text}" if text else sentence
+
+
+def _secrets(name: str, value: str) -> Iterator[str]:
+    """A name does not always tell, so any long value counts, unless it is a path on this machine."""
+    named = bool(_SECRET_NAME.search(name))
+    if not named and value.startswith("/") and os.path.exists(value):  # noqa: PTH110 (it never raises)
+        return
+    yield from _PASSWORD_IN_URL.findall(value)
+    for part in {value, *map(str.strip, value.splitlines()), *value.split()[1:][-1:] * named}:
+        if len(part) >= (4 if named else 8):
+            yield from (part, repr(part)[1:-1], json.dumps(part)[1:-1], quote(part, "", errors="replace"))

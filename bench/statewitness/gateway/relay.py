@@ -1,0 +1,122 @@
+"""TCP connections carried over one byte stream, so that a container needs no network to reach the host.
+
+The host imports `Tunnel`. A relay container runs this file as its program, with the standard library alone.
+"""
+
+import itertools
+import os
+import socket
+import struct
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+_HEADER = struct.Struct(">BII")
+_READY, _OPEN, _DATA, _END = range(4)
+_CONNECT_SECONDS = 10
+
+Address = tuple[str, int]
+
+
+class Tunnel:
+    """One end. The far end can ask only for one of the `targets`, by its index."""
+
+    def __init__(self, write: Callable[[bytes], object], targets: Sequence[Address] = ()) -> None:
+        self.ready = threading.Event()
+        self._write = write
+        self._targets = targets
+        self._writing = threading.Lock()
+        self._ending = threading.Lock()
+        self._sockets: dict[int, socket.socket] = {}
+        self._half_closed: set[int] = set()
+        self._numbers = itertools.count()
+        self._pending = b""
+
+    def send(self, kind: int, number: int = 0, body: bytes = b"") -> None:
+        with self._writing, suppress(OSError):
+            self._write(_HEADER.pack(kind, number, len(body)) + body)
+
+    def feed(self, data: bytes) -> None:
+        self._pending += data
+        while len(self._pending) >= _HEADER.size:
+            kind, number, length = _HEADER.unpack_from(self._pending)
+            if len(self._pending) < (end := _HEADER.size + length):
+                return
+            body, self._pending = self._pending[_HEADER.size : end], self._pending[end:]
+            self._receive(kind, number, body)
+
+    def accept(self, listener: socket.socket, target: int) -> None:
+        while True:
+            connection, number = listener.accept()[0], next(self._numbers)
+            self._sockets[number] = connection
+            self.send(_OPEN, number, b"%d" % target)
+            self._carry(number, connection)
+
+    def close(self) -> None:
+        for connection in list(self._sockets.values()):
+            with suppress(OSError), connection:
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def _receive(self, kind: int, number: int, body: bytes) -> None:
+        if kind == _READY:
+            self.ready.set()
+        elif kind == _OPEN:
+            try:
+                self._sockets[number] = socket.create_connection(self._targets[int(body)], _CONNECT_SECONDS)
+            except OSError:
+                self.send(_END, number)
+            else:
+                self._carry(number, self._sockets[number])
+        elif connection := self._sockets.get(number):
+            with suppress(OSError):
+                if kind == _DATA:
+                    connection.sendall(body)
+                else:
+                    connection.shutdown(socket.SHUT_WR)
+            if kind == _END:
+                self._end_half(number)
+
+    def _carry(self, number: int, connection: socket.socket) -> None:
+        def pump() -> None:
+            with suppress(OSError):
+                connection.settimeout(None)
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                while data := connection.recv(65536):
+                    self.send(_DATA, number, data)
+            finish()
+
+        def finish() -> None:
+            self.send(_END, number)
+            self._end_half(number)
+
+        try:
+            threading.Thread(target=pump, daemon=True).start()
+        except RuntimeError:  # the agent holds more connections than the relay may have threads
+            finish()
+
+    def _end_half(self, number: int) -> None:
+        with self._ending:
+            self._half_closed ^= {number}
+            if number not in self._half_closed:
+                self._sockets.pop(number).close()
+
+
+def main(addresses: Sequence[str]) -> None:
+    def write(data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+    tunnel = Tunnel(write)
+    for target, address in enumerate(addresses):
+        host, _, port = address.rpartition(":")
+        listener = socket.create_server((host, int(port)))
+        threading.Thread(target=tunnel.accept, args=(listener, target), daemon=True).start()
+    tunnel.send(_READY)
+    while data := os.read(0, 65536):
+        tunnel.feed(data)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,86 @@
+"""What the gateway adds to a tool call: the median over loopback, less the median in the process.
+
+python -m tests.perf.gateway
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+import time
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from statewitness import load_suite, run_trial
+from statewitness.gateway.live import serve
+from tests.stories import write_scenario
+
+CALLS = 500
+ARGUMENTS = {"account_id": "A1"}
+META = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+STATELESS = {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call", "Mcp-Name": "get_account"}
+
+
+def rpc(**more):
+    params = {"name": "get_account", "arguments": ARGUMENTS, **more}
+    return {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+
+
+WAYS = {
+    "REST": (2, "/tools/get_account", ARGUMENTS, {}),
+    "MCP, with a handshake": (5, "/mcp", rpc(), {}),
+    "MCP, stateless": (5, "/mcp", rpc(_meta=META), STATELESS),
+}
+
+
+def median_ms(call):
+    times = []
+    for _ in range(CALLS):
+        start = time.perf_counter()
+        result = call()
+        times.append(time.perf_counter() - start)
+        assert "balance_cents" in result
+    return 1000 * statistics.median(times)
+
+
+def in_process(suite):
+    found = []
+
+    def agent(session):
+        found.append(median_ms(lambda: session.call("get_account", **ARGUMENTS).result))
+
+    run_trial(load_suite(suite)[0], agent, max_calls=CALLS)
+    return found[0]
+
+
+def over_http(suite, out, path, body, headers):
+    with serve(suite, out=out, max_calls=CALLS) as live:
+        url = urlsplit(live.url)
+        connection = HTTPConnection(url.netloc)
+
+        def call():
+            connection.request("POST", url.path + path, json.dumps(body).encode(), headers)
+            return connection.getresponse().read().decode()
+
+        return median_ms(call)
+
+
+def main():
+    over = False
+    with tempfile.TemporaryDirectory() as folder:
+        suite = write_scenario(Path(folder))
+        direct = in_process(suite)
+        print(f"In the process: {direct:.2f} ms a call")
+        for way, (budget, *request) in WAYS.items():
+            added = over_http(suite, Path(folder, way), *request) - direct
+            over |= added >= budget
+            print(f"{way}: adds {added:.2f} ms (budget {budget} ms)")
+    sys.exit(over)
+
+
+if __name__ == "__main__":
+    main()
