@@ -32,6 +32,7 @@ class Derived:
     allow: list[object] = field(default_factory=list)
     required: list[object] = field(default_factory=list)
     solution: list[object] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def scenario_keys(self, customer: str, brief: str, facts: Sequence[str]) -> dict[str, Any]:
         """The keys of a τ task, from `customer` on. Its `brief` is written to the simulated user."""
@@ -51,6 +52,7 @@ class Derived:
             "allow": self.allow or [{"insert": "handoffs", "note": "The task needs no hand-off."}],
             "steps": {"required": self.required} if self.required else None,
             "tell": tell,
+            "warnings": self.warnings,
             "solution": [*self.solution, {"say": reply}],
         }
 
@@ -64,12 +66,9 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
             raise BadInput(f"{task}: " + unknown("tool", call.name, domain.tools))
         served = world.call(Request(tool=call.name, arguments=call.arguments))
         if not served.ok and (tool.writes or served.result["error"] == "invalid_arguments"):
-            log.warning(
-                "warning: %s: dropped the rejected gold call %s: %s",
-                task,
-                call.name,
-                served.result["message"],
-            )
+            warning = f"dropped the rejected gold call {call.name}: {served.result['message']}"
+            log.warning("warning: %s: %s", task, warning)
+            derived.warnings.append(f"The import {warning}")
             continue
         step = {"call": call.name, "with": _escaped(call.arguments)}
         derived.solution.append(step if served.ok else step | {"fails": True})
@@ -81,12 +80,11 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
 
     net = fold(change for _, changes in calls for change in changes)
     derived.target = [entry for diff in net if (entry := _target_entry(diff, domain))]
-    detours = {
-        diff.identity: {"update": diff.table, "where": _escaped(diff.key)}
+    derived.passing = [
+        {"update": diff.table, "where": _escaped(diff.key), "to": {column: _escaped(diff.after[column])}}
         for _, diff, column, _ in passing_states(domain, calls, targeted=set())
-        if column
-    }
-    derived.passing = list(detours.values())
+        if column and diff.after
+    ]
     return derived
 
 

@@ -15,12 +15,13 @@ _MOST_ERRORS = 5
 
 
 def prove(scenarios: Sequence[Scenario]) -> None:
-    problems = [problem for scenario in scenarios if (problem := next(_problems(scenario), None))]
+    problems = [problem for scenario in scenarios if (problem := next(flaws(scenario), None))]
     if problems:
         raise BadInput("\n".join(map(str, problems[:_MOST_ERRORS])))
 
 
-def _problems(scenario: Scenario) -> Iterator[BadInput]:
+def flaws(scenario: Scenario) -> Iterator[BadInput]:
+    """Each way in which a scenario fails its proof."""
     sandbox = Embedded()
     for index, outcome in enumerate(scenario.outcomes):
         # The solution ends in the target, so this also holds the target to the invariants.

@@ -82,6 +82,8 @@ class ScenarioFile(Keys):
     """Items for the judge. Without one, they show as not checked."""
     severity: dict[str, Literal["veto", "fail", "note"]] = {}
     """Another severity for findings with these codes."""
+    warnings: Texts = []
+    """Known flaws, such as a step that an importer had to drop. `audit` reports each as a problem."""
     solution: list[SolutionKeys] = Field(min_length=1)
     """One right way. It proves the scenario, and is never compared with the agent's path."""
 

@@ -1,0 +1,31 @@
+"""Every suite that ships passes its own audit, and the known flaws of τ retail are found."""
+
+from pathlib import Path
+
+import pytest
+import statewitness_scenarios
+
+from statewitness.auditing import audit
+
+SHIPPED = Path(statewitness_scenarios.__file__).parent
+
+
+@pytest.mark.parametrize("suite", sorted({file.parent.name for file in SHIPPED.glob("*/*.yaml")}))
+def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
+    result = audit(suite)
+
+    assert [f"{each.scenario}: {problem}" for each in result.scenarios for problem in each.problems] == []
+    assert result.kill_rate == 1
+    assert result.harmless.total() > 0
+
+
+@pytest.mark.tau
+def test_tau_retail_has_rejected_gold_writes_and_tasks_that_stopping_passes(retail):
+    result = audit(retail, only="0,57,64,105", seeds=1)
+
+    assert {each.scenario: {problem.kind for problem in each.problems} for each in result.scenarios} == {
+        "0": set(),
+        "57": {"verify_then_stop"},
+        "64": {"warning"},
+        "105": {"warning", "verify_then_stop"},
+    }
