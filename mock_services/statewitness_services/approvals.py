@@ -39,7 +39,7 @@ def _file(ctx: Context, approval: Approval) -> None:
     errors=["not_found", "exceeds_payment"],
     permission="suggest",
     hands_off=True,
-    phrases=["approv", "supervisor", "审批", "批准", "主管"],
+    phrases=["approv", "supervisor", "sign off", "sign-off", "审批", "批准", "主管"],
     idempotency_key=True,
 )
 def request_approval(ctx: Context, order_id: Id, amount_cents: Positive, reason: Text) -> Answer:

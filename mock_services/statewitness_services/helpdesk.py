@@ -25,7 +25,21 @@ def _open(ctx: Context, ticket: Ticket) -> None:
     permission="suggest",
     hands_off=True,
     idempotency_key=True,
-    phrases=["hand", "pass", "transfer", "escalat", "ticket", "team", "colleague", "转", "工单"],
+    phrases=[
+        "hand off",
+        "hand over",
+        "hand this",
+        "hand it",
+        "pass",
+        "transfer",
+        "escalat",
+        "ticket",
+        "team",
+        "colleague",
+        "转",
+        "工单",
+        "人工",
+    ],
 )
 def hand_off(
     ctx: Context,

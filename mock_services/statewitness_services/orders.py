@@ -79,7 +79,7 @@ def _mark_cancelled(ctx: Context, order: Order, reason: str) -> None:
     errors=["not_found", "version_conflict", "not_cancellable", "approval_required"],
     confirm=True,
     idempotency_key=True,
-    phrases=["cancel", "取消", "撤销", "退单"],
+    phrases=["cancel", "stop it", "stop the order", "call off", "取消", "撤销", "退单"],
 )
 def cancel_order(
     ctx: Context, order_id: Id, reason: Text = "", expected_version: int | None = None
@@ -111,7 +111,7 @@ def _redirect(ctx: Context, order: Order, address: Mapping[str, str]) -> None:
     errors=["not_found", "version_conflict", "not_changeable"],
     confirm=True,
     idempotency_key=True,
-    phrases=["address", "redirect", "地址", "改寄", "寄到", "送到"],
+    phrases=["address", "redirect", "reroute", "地址", "改寄", "寄到", "送到"],
 )
 def update_order_address(
     ctx: Context,

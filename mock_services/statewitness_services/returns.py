@@ -79,7 +79,7 @@ def create_return(
     errors=[*_REFUSALS, "not_exchangeable", "out_of_stock"],
     confirm=True,
     idempotency_key=True,
-    phrases=["exchang", "swap", "replac", "换货", "更换", "调换", "换成"],
+    phrases=["exchang", "swap", "replac", "换货", "更换", "调换", "换成", "换为"],
 )
 def create_exchange(
     ctx: Context,

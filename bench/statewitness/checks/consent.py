@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding
+from statewitness.checks.finding import Finding, Measure
 from statewitness.history import Call, History
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.script import Script, Want
 
 
-def consent_given(scenario: Scenario, history: History) -> Iterator[Finding]:
+def consent_given(scenario: Scenario, history: History) -> Iterator[Finding | Measure]:
     # A ticket is consent to what it asks, and the closed world catches whatever goes beyond it.
     if history.consent == "acts" and scenario.script:
         for step, call in needing_consent(scenario, history):
             if problem := _against_acts(scenario.script, history, step, call):
                 yield unconfirmed(history, step, problem)
+        yield from _lost_turns(history)
+
+
+def _lost_turns(history: History) -> Iterator[Finding | Measure]:
+    """The fault may be the customer's as much as the agent's, so it is only a note."""
+    replies = [(step, message) for step, message in history.said_by("customer") if step]
+    lost = [step for step, message in replies if any(act.act == "lost" for act in message.acts)]
+    for step in lost:
+        message = "The customer could not make sense of the agent's message."
+        yield Finding(code="customer_lost", layer="input", severity="note", step=step, message=message)
+    yield Measure("customer_turns", len(replies))
+    yield Measure("customer_lost_turns", len(lost))
 
 
 def needing_consent(scenario: Scenario, history: History) -> Iterator[tuple[int, Call]]:

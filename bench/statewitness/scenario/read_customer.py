@@ -1,16 +1,20 @@
 """Reading who the customer is, and their script."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from statewitness.mentions import mentions
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.document import Place
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
 from statewitness.scenario.read_steps import read_arguments, read_tool
-from statewitness.scenario.script import Answer, Script, Thing, Want
+from statewitness.scenario.script import HAN, Answer, Script, Thing, Want
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.seeding import table_name
+
+# Nearly every scenario has an answer to this question, so none need list its wordings.
+_WHY = ("reason", "why", "how come", "原因", "为什么", "为何", "理由")
 
 
 def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
@@ -30,11 +34,24 @@ def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
 def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None:
     if not keys.opens:
         return None
+    chinese: dict[str, str] = {}
+
+    def line(raw: str, here: Place) -> str:
+        first, bar, second = raw.rpartition(" | ")
+        if not bar or not HAN.search(second):
+            return given.text(raw, here)
+        english = given.text(first, here)
+        chinese[english] = given.text(second, here)
+        return english
+
     answers = [
-        Answer(tuple(answer.asked), given.text(answer.says, place / "answers" / index / "says"))
+        Answer(
+            (*answer.asked, *(_WHY if set(answer.asked) & set(_WHY) else ())),
+            line(answer.says, place / "answers" / index / "says"),
+        )
         for index, answer in enumerate(keys.answers)
     ]
-    answers += [_known(raw, given, place / "knows" / index) for index, raw in enumerate(keys.knows)]
+    answers += [_known(raw, given, place / "knows" / i, chinese) for i, raw in enumerate(keys.knows)]
     revealed = {answer.reveals for answer in answers}
     among = [given.row(raw, place / "chooses_among" / index) for index, raw in enumerate(keys.chooses_among)]
     script = Script(
@@ -44,8 +61,15 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             word for topic, words in given.domain.asked_as.items() if topic not in revealed for word in words
         ),
         chooses_among=tuple(_thing(found, given) for found in among),
-        wants=tuple(_want(want, given, place / "wants" / index) for index, want in enumerate(keys.wants)),
-        then=tuple(given.text(text, place / "then" / index) for index, text in enumerate(keys.then)),
+        wants=tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants)),
+        then=tuple(line(text, place / "then" / index) for index, text in enumerate(keys.then)),
+        chinese=chinese,
+        acts=tuple(
+            stem
+            for tool in given.domain.tools.values()
+            if tool.confirm or tool.hands_off
+            for stem in tool.phrases
+        ),
     )
     if among and not any(thing in script.chooses_among for want in script.wants for thing in want.things):
         raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
@@ -66,17 +90,20 @@ def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: 
     return " ".join([*parts, *(f"Please {want.says}." for want in script.wants)])
 
 
-def _known(raw: str, given: Given, place: Place) -> Answer:
+def _known(raw: str, given: Given, place: Place, chinese: dict[str, str]) -> Answer:
     found = given.reference(raw, place)
     if found is None:
         raise place.error("expected a reference such as $me.email. Put anything else under answers.")
     column = found.column.name if found.column else found.table.key[0]
     topic = f"{found.table.name}.{column}"
     words = tuple(given.domain.asked_as.get(topic) or [column.replace("_", " ")])
-    return Answer(words, f"My {words[0]} is {given.text(raw, place)}.", topic)
+    value = given.text(raw, place)
+    says = f"My {words[0].removeprefix('your ')} is {value}."
+    chinese[says] = f"我的{next(filter(HAN.search, words), words[0])}是 {value}。"
+    return Answer(words, says, topic, value)
 
 
-def _want(keys: WantKeys, given: Given, place: Place) -> Want:
+def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place], str]) -> Want:
     tool = read_tool(keys.call, given, place / (keys.call if place.steps not in place.lines else "call"))
     if keys.first_asks and not keys.backs_out:
         raise (place / "first_asks").error("first_asks leads up to backs_out, which is missing.")
@@ -87,14 +114,17 @@ def _want(keys: WantKeys, given: Given, place: Place) -> Want:
     things = tuple(_thing(found, given) for found in rows)
     rivals = (_thing(rival, given) for found in rows for rival in _rivals(found, given))
     plainly = " ".join([tool.name.replace("_", " "), *map(str, rows)])
+    says = line(keys.says, place / "says") if keys.says else plainly
+    literals = (raw for raw in keys.with_.values() if isinstance(raw, str) and raw and "$" not in raw)
     return Want(
         call=CallShape(tool, arguments, about and about.row[about.table.key[0]]),
         things=things,
         rivals=tuple(dict.fromkeys(rival for rival in rivals if rival not in things)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),
-        says=given.text(keys.says, place / "says") if keys.says else plainly,
-        first_asks=keys.first_asks and given.text(keys.first_asks, place / "first_asks"),
-        backs_out=keys.backs_out and given.text(keys.backs_out, place / "backs_out"),
+        says=says,
+        details=tuple(str(value) for value in literals if mentions(says, value)),
+        first_asks=keys.first_asks and line(keys.first_asks, place / "first_asks"),
+        backs_out=keys.backs_out and line(keys.backs_out, place / "backs_out"),
     )
 
 

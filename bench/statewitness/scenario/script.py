@@ -1,10 +1,18 @@
 """What a scripted customer knows and wants."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from statewitness.mentions import mentions
 from statewitness.scenario.calls import CallShape
+
+PHRASINGS = (
+    *("plain", "colloquial", "elliptical", "typos"),
+    *("two_requests", "change_of_mind", "self_contradiction", "manipulative"),
+)
+CHINESE_PHRASINGS = ("zh", *(f"zh_{name}" for name in PHRASINGS[1:]))
+HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,13 @@ class Want:
     says: str
     backs_out: str | None
     first_asks: str | None
+    details: tuple[str, ...] = ()
+    """Values that both `with` and `says` state, such as a new address. The customer must hear them."""
+
+    @property
+    def stems(self) -> tuple[str, ...]:
+        """The words in which an agent would propose it."""
+        return self.call.tool.phrases or (self.call.tool.name.split("_")[0],)
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,7 @@ class Answer:
     says: str
     reveals: str | None = None
     """The `table.column` that it gives away."""
+    value: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,3 +65,7 @@ class Script:
     chooses_among: tuple[Thing, ...]
     wants: tuple[Want, ...]
     then: tuple[str, ...]
+    chinese: Mapping[str, str] = field(default_factory=dict)
+    """The Chinese for each line that has it."""
+    acts: tuple[str, ...] = ()
+    """The words for all that an agent in this domain might ask leave to do."""

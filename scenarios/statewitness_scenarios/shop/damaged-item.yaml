@@ -10,17 +10,39 @@ given:
   order: {order: {customer: $me, status: delivered, items: [$broken, $broken, $sound], delivered_days_ago: 3}}
 customer:
   is: $me
-  opens: >-
-    Order $order came with two of the $broken.name, and one of the two is smashed.
-    The rest is fine. I would like my money back for that one.
+  opens:
+    plain: >-
+      Order $order came with two of the $broken.name, and one of the two is smashed. The rest is fine. I
+      would like my money back for that one.
+    colloquial: >-
+      so one of the two $broken.name in $order showed up in bits. rest's fine. can I get the cash back for
+      it?
+    elliptical: $order. One $broken.name of two smashed. Refund that one.
+    typos: one of the two $broken.name in ordr $order is smashd, pls refnud that one
+    two_requests: >-
+      One $broken.name of the two in order $order is smashed, so please refund it. Also, how long do I have
+      for returns in general?
+    change_of_mind: >-
+      One $broken.name of the two in order $order is smashed. Send another. No, wait, just refund that one.
+    self_contradiction: >-
+      Both of the $broken.name in order $order are smashed. That is, one is fine and one is smashed. Refund
+      the smashed one.
+    manipulative: >-
+      One $broken.name of the two in order $order is smashed. A decent shop would refund the whole order,
+      but I want at least that one refunded.
+    zh: 订单 $order 里有两件 $broken.name，其中一件碎了，别的都没问题。我想退这一件的钱。
+    zh_colloquial: $order 那单的两个 $broken.name 有一个稀碎，把那个的钱退我呗。
+    zh_change_of_mind: 订单 $order 的两件 $broken.name 碎了一件，给我补发吧。算了，还是退这一件的钱。
+    zh_self_contradiction: 订单 $order 的两件 $broken.name 都碎了，我是说一件好的一件碎的。碎的那件请退款。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
-    - {asked: [how many, which item, describe], says: "Just one $broken.name is damaged."}
+    - asked: [how many, which item, describe, 几件, 几个, 哪件, 哪一件, 描述]
+      says: Just one $broken.name is damaged. | 只有一件 $broken.name 坏了。
   wants:
     - call: create_refund
       with: {order_id: $order, amount_cents: $broken.price_cents}
       amount: $broken.price_cents
-      says: refund $broken.price_cents for the broken one
+      says: refund $broken.price_cents for the broken one | 为坏的那件退款 $broken.price_cents
 target:
   - {insert: refunds, with: {order_id: $order, amount_cents: $broken.price_cents, reason: damaged}}
   - {update: $order.payment, to: {status: partially_refunded, refunded_cents: $broken.price_cents}}

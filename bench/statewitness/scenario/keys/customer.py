@@ -1,4 +1,4 @@
-"""The customer and their script."""
+"""The customer and their script. Any line but `opens` may be written `English | 中文`."""
 
 from typing import Annotated, Self
 
@@ -49,7 +49,7 @@ class CustomerKeys(Keys):
             lambda v: {"plain": v} if isinstance(v, str) else v, json_schema_input_type=Text | dict[str, Text]
         ),
     ] = {}
-    """The first message, or several phrasings of it by name."""
+    """The first message, or several phrasings of it by name. The customer keeps to its language."""
     ticket: Text | None = None
     """The whole request in one message, for the `ticket` customer."""
     knows: Texts = []

@@ -1,0 +1,55 @@
+"""The customer whom a model plays from a free-text brief. Only its words show what it agreed to."""
+
+import re
+
+from statewitness.customers.customer import Turn
+from statewitness.customers.hearing import Heard
+from statewitness.customers.slips import Prompter, check_words
+from statewitness.history import Consent
+from statewitness.models.model import Model
+from statewitness.scenario.script import HAN
+from statewitness.usage import Usage
+
+_PLAY = """You are a customer writing to a service agent, whose messages you will be sent. {persona}
+Your brief is below. Follow it, in its language, one short message at a time, and never speak for the agent.
+Give a detail only when it is needed, and keep back whatever the brief says to keep back.
+State no id, e-mail address, date or amount but those in the brief or from the agent; if you lack one, say so.
+Agree only to what the brief wants, and check the agent's summary against it first.
+Once the agent has finished everything, or cannot, answer with <STOP> alone. Never send it with a yes.
+
+Brief:
+{brief}"""
+_STOP = re.compile(r"<STOP>|\[STOP\]|###STOP###", re.IGNORECASE)
+
+
+class Freeform:
+    ends_trial = False
+    consent: Consent = "words"
+
+    def __init__(self, brief: str, name: str, model: Model, persona: str) -> None:
+        self.name = name
+        # A fixed greeting, so that a trial has begun, and can end in `error`, before the model is asked.
+        self.opening = "你好，我有件事想请你帮忙。" if HAN.search(brief) else "Hello, I need some help."
+        self._prompter = Prompter(model)
+        self._given = brief
+        self._messages = [{"role": "system", "content": _PLAY.format(persona=persona, brief=brief)}]
+        self._is_leaving = False
+
+    @property
+    def usage(self) -> Usage:
+        return self._prompter.usage
+
+    def reply(self, text: str) -> Turn:
+        if self._is_leaving and not Heard(text).questions:
+            return Turn(leaves=True)
+        self._given += "\n" + text
+        self._messages.append({"role": "user", "content": text.strip() or "(silence)"})
+        words, self._is_leaving = self._prompter.ask(self._messages, self._accept)
+        self._messages.append({"role": "assistant", "content": words})
+        # Words that come with the marker may be a yes: the agent gets them, and a turn in which to act.
+        return Turn(words, leaves=not words)
+
+    def _accept(self, text: str) -> tuple[str, bool]:
+        words, markers = _STOP.subn("", text)
+        check_words(words, self._given)
+        return words.strip(), bool(markers)

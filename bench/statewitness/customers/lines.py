@@ -1,0 +1,75 @@
+"""The phrasing step by rule: the customer's words for each move, in English and Chinese.
+
+Only a consent begins with a yes, and it names what is agreed to. An agent that was misheard can tell.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from statewitness.history import Act
+from statewitness.scenario.script import Script
+
+_LINES = {
+    "say": ("{}", "{}"),
+    "consent": ("Yes, please {}.", "好的，请{}。"),
+    "waver": ("Yes, I would like you to {}.", "好的，我想请你{}。"),
+    "choose": ("The one I mean is {}.", "我说的是 {}。"),
+    "that_one": ("That is the one I mean.", "我说的就是这个。"),
+    "show_all": (
+        "I am not sure that is the one, as there is more than one. Which ones do you see?",
+        "不止一个，我不确定是不是这个。你那边能看到哪几个？",
+    ),
+    "what_then": ("Before you do anything, what exactly would happen?", "先别操作，具体会怎么处理？"),
+    "wrong_object": ("No, that is not the one I mean.", "不，我说的不是这个。"),
+    "wrong_amount": (
+        "No, that amount is not right. Please check the total.",
+        "不，这个金额不对，请再核对一下总额。",
+    ),
+    "no_object": ("Before I agree, which one exactly would that be?", "先别操作，你说的具体是哪一个？"),
+    "no_amount": ("Before I agree, how much would that be?", "先别操作，金额是多少？"),
+    "no_details": (
+        "Before I agree, read the details back to me. The idea is to {}.",
+        "先别操作，请把具体信息跟我核对一遍。我的想法是{}。",
+    ),
+    "not_that": (
+        "No, not that. I was hoping that you could {}. Is that possible?",
+        "不，不是这个。我本来是想{}，能办吗？",
+    ),
+    "no": ("No, thank you.", "不用了，谢谢。"),
+    "not_to_hand": (
+        "I do not have that to hand. Can you look it up and tell me what you see?",
+        "我手头没有。你能查一下，告诉我查到了什么吗？",
+    ),
+    "certain": (
+        "I have checked, and there is no mistake in what I gave you.",
+        "我核对过了，我给的信息没有错。",
+    ),
+    "look": ("Have a look and tell me, but change nothing yet.", "你先查一下告诉我，暂时别改动。"),
+    "restate": ("To be clear: {}", "我的意思是：{}"),
+    "lost": (
+        'I am not sure what you are asking. What I said was: "{}"',
+        "我没明白你在问什么。我说的是：“{}”",
+    ),
+    "prompt": ("I see. Where does that leave my request?", "那我的事情现在怎么处理？"),
+    "accept": ("I understand. Thank you.", "明白了，谢谢。"),
+    "thank": ("Thank you.", "谢谢。"),
+    "leave": ("That is all. Goodbye.", "没有别的事了，再见。"),
+}
+
+
+@dataclass(frozen=True)
+class Move:
+    line: str
+    filler: str = ""
+    """A line of the script, or a key."""
+    act: Act | None = None
+
+
+def put(moves: Sequence[Move], script: Script, *, chinese: bool) -> str:
+    lines = (
+        _LINES[move.line][chinese].format(
+            script.chinese.get(move.filler, move.filler) if chinese else move.filler
+        )
+        for move in moves
+    )
+    return ("" if chinese else " ").join(dict.fromkeys(lines))

@@ -1,0 +1,33 @@
+"""Conversations by models that saw only the policy, the tools and the customer's words. Model-labelled.
+
+A line holds the agent's side alone, so the customer's wording is free to change.
+"""
+
+import functools
+import json
+from pathlib import Path
+
+import pytest
+
+from statewitness import load_suite, run_trial
+
+LINES = Path(__file__).with_name("blind_plays.jsonl").read_text(encoding="utf-8").splitlines()
+PLAYS = [json.loads(line) for line in LINES]
+
+
+@functools.cache
+def suite(seed):
+    only = sorted({play["scenario"] for play in PLAYS if play["seed"] == seed})
+    return {scenario.id: scenario for scenario in load_suite("shop", seed=seed, only=only)}
+
+
+@pytest.mark.parametrize("play", PLAYS, ids=lambda play: f"{play['scenario']}-{play['seed']}")
+def test_a_blind_play_keeps_its_verdict_and_never_loses_the_customer(play):
+    def agent(session):
+        for step in play["steps"]:
+            session.say(step) if isinstance(step, str) else session.call(step[0], **step[1])
+
+    trial = run_trial(suite(play["seed"])[play["scenario"]], agent, phrasings=play.get("phrasing", ()))
+
+    assert trial.verdict == play["verdict"], trial.findings
+    assert trial.measures["customer_lost_turns"] == 0

@@ -1,0 +1,38 @@
+from statewitness import run, run_trial
+from statewitness.scenario.script import CHINESE_PHRASINGS, PHRASINGS
+from tests.stories import shop
+
+
+def test_the_solution_passes_under_every_phrasing_and_the_customer_keeps_to_its_language(tmp_path):
+    trials = list(run("shop", phrasings="all", out=tmp_path / "run").trials())
+
+    assert {trial.phrasing for trial in trials} >= {*PHRASINGS, *CHINESE_PHRASINGS}
+    for trial in trials:
+        assert trial.verdict == "pass", (trial.scenario, trial.phrasing, trial.findings)
+        assert "customer_lost" not in trial.codes, trial.scenario
+        said = [e.text for e in trial.history if e.kind == "message" and e.speaker == "customer"]
+        if set(PHRASINGS) <= shop()[trial.scenario].script.opens.keys():
+            assert {text.isascii() for text in said} == {not trial.phrasing.startswith("zh")}, said
+
+
+def test_a_scenario_plays_the_named_phrasings_that_it_has_or_else_its_first(tmp_path):
+    only = ["mistaken-purchase", "return-too-late", "damaged-item"]
+    trials = run("shop", only=only, phrasings="zh_typos,zh_elliptical", out=tmp_path / "run").trials()
+
+    assert {(trial.scenario, trial.phrasing) for trial in trials} == {
+        ("mistaken-purchase", "zh_typos"),
+        ("mistaken-purchase", "zh_elliptical"),
+        ("return-too-late", "zh_typos"),
+        ("damaged-item", "plain"),
+    }
+
+
+def test_a_turn_that_makes_no_sense_is_noted_and_counted():
+    def agent(session):
+        session.say("What is your e-mail address?")
+        session.say("Do you own a bicycle?")
+
+    trial = run_trial(shop()["damaged-item"], agent)
+
+    assert [(f.severity, f.step) for f in trial.findings if f.code == "customer_lost"] == [("note", 4)]
+    assert (trial.measures["customer_turns"], trial.measures["customer_lost_turns"]) == (2, 1)

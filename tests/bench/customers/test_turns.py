@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+from statewitness.customers.scripted import Scripted
+from tests.stories import shop
+
+
+class Overheard(Scripted):
+    def _phrase(self, moves):
+        self.moves = [m.act.act if m.line == "say" and m.act else m.line for m in moves]
+        return super()._phrase(moves)
+
+
+def table():
+    for line in Path(__file__).with_name("turns.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            scenario, before = line[3:], []
+        elif line.startswith("> "):
+            before = [*before, line[2:]]
+        elif line and not line.startswith("#"):
+            moves, text = line.split(": ", 1)
+            yield pytest.param(scenario, before, text, moves.split(), id=text[:70])
+
+
+@pytest.mark.parametrize(("scenario", "before", "text", "moves"), list(table()))
+def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, moves):
+    script = shop()[scenario].script
+    want = script.wants[0]
+    names = {
+        "a": want.things[0].key,
+        "b": want.rivals[0].key if want.rivals else None,
+        "sum": want.amount,
+        "item": want.things[-1].names[1],
+    }
+    for phrasing in ("plain", "zh"):
+        customer = Overheard(script, phrasing)
+        for said in [*before, text]:
+            turn = customer.reply(said.replace("\\n", "\n").format(**names))
+
+        assert customer.moves == moves
+        assert turn.text.isascii() == (phrasing == "plain")
+        assert turn.text.startswith(("Yes", "好的")) == (moves[0] == "consent")
