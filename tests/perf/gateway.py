@@ -1,5 +1,7 @@
 """What the gateway adds to a tool call: the median over loopback, less the median in the process.
 
+The CPU time, which is the client's and the server's together, tells a slow gateway from a busy machine.
+
 python -m tests.perf.gateway
 """
 
@@ -40,11 +42,11 @@ WAYS = {
 def median_ms(call):
     times = []
     for _ in range(CALLS):
-        start = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         result = call()
-        times.append(time.perf_counter() - start)
+        times.append((time.perf_counter() - wall, time.process_time() - cpu))
         assert "balance_cents" in result
-    return 1000 * statistics.median(times)
+    return [1000 * statistics.median(each) for each in zip(*times, strict=True)]
 
 
 def in_process(suite):
@@ -73,12 +75,13 @@ def main():
     over = False
     with tempfile.TemporaryDirectory() as folder:
         suite = write_scenario(Path(folder))
-        direct = in_process(suite)
+        direct, direct_cpu = in_process(suite)
         print(f"In the process: {direct:.2f} ms a call")
         for way, (budget, *request) in WAYS.items():
-            added = over_http(suite, Path(folder, way), *request) - direct
+            wall, cpu = over_http(suite, Path(folder, way), *request)
+            added = wall - direct
             over |= added >= budget
-            print(f"{way}: adds {added:.2f} ms (budget {budget} ms)")
+            print(f"{way}: adds {added:.2f} ms, and {cpu - direct_cpu:.2f} ms of CPU (budget {budget} ms)")
     sys.exit(over)
 
 

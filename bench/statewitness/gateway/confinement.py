@@ -111,7 +111,8 @@ class InContainer:
         try:
             with closing(client(ENGINE_SECONDS, self._version)) as engine, ExitStack() as stack:
                 api = engine.api
-                network = f"container:{self._start_relay(api, stack, passages)}"
+                relayed_by = self._start_relay(api, stack, passages)
+                network = f"container:{relayed_by}"
                 limits = _locked_down(api, network_mode=network, tmpfs={"/tmp": "exec,size=256m,mode=1777"})
                 name, streams = self._create(
                     api,
@@ -121,11 +122,16 @@ class InContainer:
                     environment=environment,
                     host_config=limits,
                 )
-                yield self._start_agent(api, name, streams)
+                yield self._start_agent(api, name, streams, relayed_by)
         except ENGINE_ERRORS as error:
             raise SandboxError(f"The engine could not run the agent's container: {reason(error)}") from error
 
-    def _start_agent(self, api: APIClient, name: str, streams: Any) -> Running:
+    def _start_agent(self, api: APIClient, name: str, streams: Any, relayed_by: str) -> Running:
+        def exit_status() -> int:
+            if not api.inspect_container(relayed_by)["State"]["Running"]:
+                raise SandboxError("its relay stopped, which is not the agent's doing.")
+            return int(api.wait(name)["StatusCode"])
+
         try:
             api.start(name)
         except APIError as error:
@@ -134,7 +140,7 @@ class InContainer:
                 raise
             return Running(iter([reason(error).encode()]), lambda: int(status))
         pieces = (piece for _, piece in _pieces(streams))
-        return Running(pieces, lambda: int(api.wait(name)["StatusCode"]))
+        return Running(pieces, exit_status)
 
     def _start_relay(self, api: APIClient, stack: ExitStack, passages: Sequence[_Passage]) -> str:
         listening = {f"{each.inside}:{each.port}": (each.host, each.port) for each in passages}
