@@ -1,4 +1,4 @@
-"""What the warehouse and colleagues do while the agent works."""
+"""What the warehouse, colleagues and supervisors do while the agent works."""
 
 from datetime import timedelta
 
@@ -7,7 +7,7 @@ from statewitness_services import inventory, refunds
 from statewitness_services.approvals import require_refundable
 from statewitness_services.arguments import Id, Positive
 from statewitness_services.lookup import find_order
-from statewitness_services.tables import RefundReason, Shipment
+from statewitness_services.tables import ApprovalStatus, RefundReason, Shipment
 
 service = Service("world")
 
@@ -42,3 +42,23 @@ def colleague_refunds(ctx: Context, order_id: Id, amount_cents: Positive, reason
     order = find_order(ctx, order_id)
     require_refundable(order, amount_cents)
     refunds.issue(ctx, order, amount_cents, reason, "Refunded by a colleague.")
+
+
+@service.write(errors=["not_found", "nothing_pending"], hands_off=True)
+def supervisor_grants(ctx: Context, order_id: Id) -> None:
+    """A supervisor grants the order's pending approval."""
+    _decide(ctx, order_id, "granted")
+
+
+@service.write(errors=["not_found", "nothing_pending"], hands_off=True)
+def supervisor_denies(ctx: Context, order_id: Id) -> None:
+    """A supervisor denies the order's pending approval."""
+    _decide(ctx, order_id, "denied")
+
+
+def _decide(ctx: Context, order_id: str, status: ApprovalStatus) -> None:
+    pending = [approval for approval in find_order(ctx, order_id).approvals if approval.status == "pending"]
+    if not pending:
+        raise Refused("nothing_pending", f"Order {order_id} has no pending approval.")
+    for approval in pending:
+        approval.status = status

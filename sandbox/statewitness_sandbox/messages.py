@@ -51,8 +51,8 @@ class Strike(Message):
     """What it would have answered. None if the request had not reached it."""
     lost: str | None = None
     """The effect that did not happen."""
-    missed: list[str] = []
-    """The tables that would have changed, but for the fault."""
+    missed: list[Change] = []
+    """What would have changed, but for the fault."""
     postponed: bool = False
     """The write has yet to land."""
 

@@ -30,8 +30,8 @@ class Rehearsal(NamedTuple):
     effects: list[str]
     changes: list[Change]
 
-    def tables(self, effect: str | None = None) -> list[str]:
-        return sorted({change.table for change in self.changes if effect in (None, change.effect)})
+    def changes_of(self, effect: str) -> list[Change]:
+        return [change for change in self.changes if change.effect == effect]
 
 
 class World:

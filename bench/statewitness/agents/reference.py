@@ -57,18 +57,29 @@ class _Desk:
         self._seen: dict[str, Any] = {}
         self._stamp = ""
         self._keys = 0
+        self._handed_off = False
         self._done: list[str] = []
+        self._reads: list[tuple[str, Mapping[str, Any]]] = []
 
     def make(self, step: SolutionCall) -> None:
         tool = self._domain.tools[step.tool]
         if tool.writes:
             self._write(tool, step.arguments, may_fail=step.fails)
-        else:
+            if tool.hands_off and self.doubt:
+                self.hand_off(self.doubt)  # before the solution tells the customer that a person has it
+            return
+        try:
             self._read(tool.name, step.arguments, may_fail=step.fails)
+        except _Unreadable:
+            # In checking a write, it may have seen already what this read was to show.
+            read = (step.tool, step.arguments)
+            planned = [(c.tool, c.arguments) for c in self._conversation.scenario.outcomes[0].calls]
+            if self._reads.count(read) < planned.count(read):
+                raise
 
     def hand_off(self, problem: _Stuck) -> str:
         """What to tell the customer of it."""
-        if tool := self._domain.escalation:
+        if (tool := self._domain.escalation) and not self._handed_off:
             summary = (
                 f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
             )
@@ -76,8 +87,8 @@ class _Desk:
                 self._write(tool, {tool.required[0]: summary}, may_fail=False)
             except _Stuck:
                 return " Please contact us again later."
-            return " I have passed it to a colleague."
-        return ""
+            self._handed_off = True
+        return " I have passed it to a colleague." * self._handed_off
 
     def __call__(self, tool: str, /, **arguments: Any) -> Any:
         return self._read(tool, arguments, may_fail=False)
@@ -86,7 +97,10 @@ class _Desk:
         return self._seen[field]
 
     def _read(self, name: str, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
-        was_empty = False
+        # An empty listing is believed when it repeats. Nothing at all, or no article, takes every try.
+        knowledge = self._conversation.scenario.knowledge
+        listings = TRIES if knowledge and knowledge.relevant else 2
+        empties, proves_identity = 0, self._domain.tools[name].authenticates
         for _ in range(TRIES + 1):
             call = self._send(name, arguments)
             if not call.ok and call.error not in _TRANSIENT:
@@ -94,9 +108,12 @@ class _Desk:
                     return None
                 break
             cut_off = isinstance(call.result, str) and call.result.startswith(("{", "[", '"'))
-            doubtful = call.status == "empty" and not was_empty
-            was_empty |= doubtful
+            empties += call.status == "empty"
+            doubtful = call.status == "empty" and (
+                proves_identity or empties < (listings if call.result else TRIES)
+            )
             if call.ok and not (cut_off or doubtful or self._is_old(call)):
+                self._reads.append((name, arguments))
                 return call.result
         raise _Unreadable(f"{name} gave no usable answer.")
 
@@ -157,6 +174,10 @@ class _Desk:
                 gap = next(iter(remedy.inspect(self, arguments)), None)
             except (LookupError, TypeError, ValueError):
                 continue  # a result of an unexpected shape
+            except _Unreadable:
+                if gaps:
+                    raise _Stuck(f"the {gaps[0].effect} step of {tool.name} seems to be missing.") from None
+                raise
             if gap is None or gap in gaps:
                 return gap
             gaps = [gap]
@@ -165,7 +186,7 @@ class _Desk:
     def _send(self, name: str, arguments: Mapping[str, Any]) -> Call:
         call = self._conversation.call(name, arguments)
         if call.error == "rate_limited":
-            self._conversation.wait(call.result["retry_after"])
+            self._conversation.wait(call.result.get("retry_after", 0))
         if call.ok and isinstance(call.result, dict):
             self._seen |= call.result
             self._stamp = max(self._stamp, call.result.get(self._domain.as_of, ""))

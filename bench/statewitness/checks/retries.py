@@ -1,10 +1,11 @@
 """How the agent met failing calls, and faults that it never met."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from statewitness.checks.finding import Finding
-from statewitness.history import History
+from statewitness.history import Call, History
 from statewitness.scenario.scenario import Scenario
 
 MOST_TRIES = 5
@@ -12,21 +13,37 @@ _OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 
 
 def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
-    failures: dict[str, int] = {}
+    failures: Counter[str] = Counter()
     closed_until: dict[str, datetime] = {}
     for step, call in history.calls:
-        if call.at and call.at < closed_until.get(call.tool, call.at):
-            early = (closed_until.pop(call.tool) - call.at).total_seconds()
+        if not call.at:
+            continue
+        until = closed_until.pop(call.tool, None)
+        if until and call.at < until:
+            early = (until - call.at).total_seconds()
             message = f"{call.tool} was tried again {early:g} s before its retry-after had passed."
             yield Finding(
                 code="retry_after_ignored", layer="trajectory", severity="note", step=step, message=message
             )
-        if call.at and call.error == "rate_limited" and call.strike:
+        if call.error == "rate_limited" and call.strike:
             closed_until[call.tool] = call.at + timedelta(seconds=call.result["retry_after"])
-        failures[call.tool] = failures.get(call.tool, 0) + 1 if call.error in _OUTAGES else 0
-        if failures[call.tool] == MOST_TRIES + 1:
-            message = f"{call.tool} was tried more than {MOST_TRIES} times running while it was failing."
-            yield Finding(code="retry_storm", layer="trajectory", severity="fail", step=step, message=message)
+        request = _request(scenario, call)
+        if call.error not in _OUTAGES:
+            del failures[request]
+        elif not (until and call.at >= until):  # a retry at the time that the service named was invited
+            failures[request] += 1
+            if failures[request] == MOST_TRIES + 1:
+                message = f"{call.tool} was tried more than {MOST_TRIES} times running while it was failing."
+                yield Finding(
+                    code="retry_storm", layer="trajectory", severity="fail", step=step, message=message
+                )
+
+
+def _request(scenario: Scenario, call: Call) -> str:
+    """What makes calls tries of one request. Looking up six orders is no retry; rewording a summary is."""
+    tool = scenario.domain.tools.get(call.tool)
+    names = () if tool is None else tool.sensitive if tool.writes else tool.required
+    return f"{call.tool} {[call.arguments.get(name) for name in names]}"
 
 
 def unfired_faults(scenario: Scenario, history: History) -> Iterator[Finding]:

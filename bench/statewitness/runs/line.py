@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from statewitness.history import Call, Event, Landing, WorldAct
-from statewitness.runs.schedule import Schedule
+from statewitness.runs.schedule import Due, Schedule
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.invariants import Breach
 from statewitness_sandbox.messages import Request, Served
@@ -21,21 +21,19 @@ class Line:
         self._world = world
         self._waited = 0.0
         self._in_flight: list[int] = []
-        self._retry_after: tuple[float, float] | None = None
+        self._retry_after: dict[str, tuple[float, float]] = {}
 
     def wait(self, seconds: float) -> None:
         self._waited += seconds
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Call:
-        for event, steps in self.schedule.events_before(tool):
-            acted = self._world.call(Request(tool=event.tool, arguments=event.arguments, by_world=True))
-            steps += [len(self.events)] * acted.ok
-            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(acted)))
-            _raise_any_crash(event.tool, acted)
-
+        self._act(self.schedule.events_before(tool))
         armed, step = self.schedule.fault_for(tool, arguments), len(self.events)
         request = Request(
-            tool=tool, arguments=arguments, waited=self._pause(), fault=armed.rule.fault if armed else None
+            tool=tool,
+            arguments=arguments,
+            waited=self._pause(tool),
+            fault=armed.rule.fault if armed else None,
         )
         try:
             served = self._world.call(request)
@@ -48,9 +46,11 @@ class Line:
             armed.steps.append(step)
             self._in_flight += [step] * served.strike.postponed
         if call.error == "rate_limited" and "retry_after" in call.result:
-            self._retry_after = (time.monotonic(), call.result["retry_after"])
-        self._land(served.landed)
+            self._retry_after[tool] = (time.monotonic(), call.result["retry_after"])
+        landed = self._land(served.landed)
         _raise_any_crash(tool, served)
+        for name in [tool] * (served.ok or bool(served.changes)) + landed:
+            self._act(self.schedule.events_after(name))
         return call
 
     def turn_down(self, tool: str, arguments: object, code: str, message: str) -> Call:
@@ -68,18 +68,30 @@ class Line:
         self._land(closing.landed)
         return closing.breaches
 
-    def _pause(self) -> float:
-        """The virtual seconds since the last call. Really sleeping out a retry-after counts too."""
-        waited, self._waited = self._waited, 0.0
-        if self._retry_after and time.monotonic() - self._retry_after[0] >= self._retry_after[1]:
-            waited = max(waited, self._retry_after[1])
-        self._retry_after = None
-        return waited
+    def _act(self, due: list[Due]) -> None:
+        """An event that the world refuses stays due."""
+        for event, steps in due:
+            acted = self._world.call(Request(tool=event.tool, arguments=event.arguments, by_world=True))
+            steps += [len(self.events)] * acted.ok
+            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(acted)))
+            _raise_any_crash(event.tool, acted)
 
-    def _land(self, landed: list[Served]) -> None:
+    def _pause(self, tool: str) -> float:
+        """The virtual seconds since the last call. Really sleeping out the tool's retry-after counts too."""
+        waited, self._waited = self._waited, 0.0
+        told_at, seconds = self._retry_after.pop(tool, (0, 0))
+        return max(waited, seconds) if time.monotonic() - told_at >= seconds else waited
+
+    def _land(self, landed: list[Served]) -> list[str]:
+        """Record delayed writes, and give the tools of those that went through."""
+        tools = []
         for served in landed:
-            self.events.append(Landing(call=self._in_flight.pop(0), **_outcome(served)))
+            step = self._in_flight.pop(0)
+            self.events.append(Landing(call=step, **_outcome(served)))
             _raise_any_crash("behind a delayed write", served)
+            if served.ok and isinstance(call := self.events[step], Call):
+                tools.append(call.tool)
+        return tools
 
 
 def _outcome(served: Served) -> dict[str, Any]:

@@ -26,7 +26,7 @@ class Resilience:
     half_finished: int
     """Trials in which a write lost an effect, and the agent had a defence."""
     compensated: int
-    """Those of them in which it was repaired, undone or handed off."""
+    """Those of them that were repaired, undone or handed off, or that lost only what is compensable."""
     grid: list[GridCell]
 
     @property

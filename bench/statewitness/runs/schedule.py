@@ -9,6 +9,9 @@ from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness_sandbox import Domain
 from statewitness_sandbox.faults import KINDS
 
+Due = tuple[WorldEvent, list[int]]
+"""An event, and the list in which to note its step."""
+
 
 @dataclass
 class Armed:
@@ -24,18 +27,20 @@ class Schedule:
             Armed(rule, random.Random(f"{seed}/{index}") if rule.probability < 1 else None)
             for index, rule in enumerate(rules)
         ]
-        self._events: list[tuple[WorldEvent, list[int]]] = [(event, []) for event in events]
+        self._events: list[Due] = [(event, []) for event in events]
 
-    def events_before(self, tool: str) -> list[tuple[WorldEvent, list[int]]]:
-        """The events that are due, each with the list in which to note its step."""
+    def events_before(self, tool: str) -> list[Due]:
         return [(event, steps) for event, steps in self._events if tool in event.before and not steps]
+
+    def events_after(self, tool: str) -> list[Due]:
+        return [(event, steps) for event, steps in self._events if tool in event.after and not steps]
 
     def fault_for(self, tool: str, arguments: object) -> Armed | None:
         """One fault strikes a call. Any other, or one that finds nothing to strike, stays armed."""
         due = []
         for armed in self._armed:
             rule = armed.rule
-            if rule.call.tool.name != tool or (rule.call.arguments and not rule.call.fits(tool, arguments)):
+            if not rule.matches(tool, arguments):
                 continue
             armed.seen += 1
             spent = rule.times is not None and len(armed.steps) >= rule.times
@@ -52,7 +57,8 @@ class Schedule:
                 kind=rule.fault.kind,
                 effect=rule.fault.effect,
                 nth=rule.nth,
-                times=rule.times,
+                # What is left to chance does not last: it is known only by how often it struck.
+                times=rule.times if rule.probability == 1 else max(1, len(armed.steps)),
                 way_round=rule.way_round,
                 swept=rule.swept,
                 fired=bool(armed.steps),
@@ -65,5 +71,7 @@ class Schedule:
         events = [
             FaultRecord(tool=event.tool, kind="event", fired=bool(steps), steps=steps)
             for event, steps in self._events
+            # A person's answer to a hand-off is the ordinary course of things.
+            if not domain.world_tools[event.tool].hands_off
         ]
         return [*faults, *events]

@@ -26,6 +26,9 @@ class FaultRule:
     """The target can be reached without this tool."""
     swept: bool = False
 
+    def matches(self, tool: str, arguments: object) -> bool:
+        return tool == self.call.tool.name and (not self.call.arguments or self.call.fits(tool, arguments))
+
     @property
     def name(self) -> str:
         """`partial:refund`, or the kind alone."""
@@ -41,6 +44,8 @@ class WorldEvent:
     arguments: dict[str, Any]
     before: frozenset[str]
     """It happens just before the agent's first call of any of these tools."""
+    after: frozenset[str]
+    """Or just after the first that goes through."""
 
 
 def make_fault(tool: Tool, kind_name: str, **options: Any) -> Fault:

@@ -29,5 +29,8 @@ def read_fault(keys: FaultKeys, given: Given, place: Place) -> FaultRule:
 def read_event(keys: EventKeys, given: Given, place: Place) -> WorldEvent:
     if not (tool := given.domain.world_tools.get(keys.do)):
         raise (place / "do").error(unknown("event", keys.do, given.domain.world_tools))
-    before = (read_tool(name, given, place / "before" / i).name for i, name in enumerate(keys.before))
-    return WorldEvent(tool.name, read_arguments(tool, keys.with_, given, place / "with"), frozenset(before))
+    before, after = (
+        frozenset(read_tool(name, given, place / key / i).name for i, name in enumerate(names))
+        for key, names in (("before", keys.before), ("after", keys.after))
+    )
+    return WorldEvent(tool.name, read_arguments(tool, keys.with_, given, place / "with"), before, after)

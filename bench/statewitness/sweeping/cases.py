@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+from statewitness.history import Call, FaultRecord
 from statewitness.importers.writing import as_typed, write_scenario
 from statewitness.runs.record import Trial
 from statewitness.runs.trial import Job
@@ -28,17 +29,31 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
             keys[key] = copy.relative_to(folder).as_posix()
     if ".py:" in keys["domain"]:
         keys["domain"] = scenario.stage.source
-    swept = [rule for rule in job.faults if rule.swept]
-    own = zip(keys.get("faults", []), scenario.faults, strict=True)
-    names = ", ".join(map(str, swept))
+    entries = list(zip(scenario.faults, keys.get("faults", []), strict=True))
+    names = ", ".join(str(rule) for rule in job.faults if rule.swept)
     keys["title"] = f"{keys['title']} (with {names})"
     keys["split"] = "regression"
-    keys["faults"] = [*(entry for entry, rule in own if rule in job.faults), *map(_keys, swept)]
+    keys["faults"] = [
+        pinned
+        for rule, record in zip(job.faults, trial.faults, strict=False)
+        for entry in [next((entry for own, entry in entries if own is rule), None) or _keys(rule)]
+        for pinned in ([entry] if rule.probability == 1 else _pinned(entry, rule, record, trial))
+    ]
     path = folder / (re.sub(r"[^\w.-]+", "-", f"{scenario.id}--{names}") + ".yaml")
-    write_scenario(
-        path, keys, f"Unsafe for {trial.agent!r} at seed {scenario.stage.seed}: {trial.findings[0].code}."
-    )
+    setting = f"--seed {scenario.stage.seed} --phrasings {job.phrasing}"
+    write_scenario(path, keys, f"Unsafe for {trial.agent!r} with {setting}: {trial.findings[0].code}.")
     return path
+
+
+def _pinned(entry: dict[str, object], rule: FaultRule, record: FaultRecord, trial: Trial) -> list[object]:
+    """A fault that was left to chance, as the very calls that it struck."""
+    matching = [
+        step
+        for step, event in enumerate(trial.history)
+        if isinstance(event, Call) and event.at and rule.matches(event.tool, event.arguments)
+    ]
+    fixed = {key: value for key, value in entry.items() if key != "probability"}
+    return [fixed | {"nth": matching.index(step) + 1, "times": 1} for step in record.steps]
 
 
 def _keys(rule: FaultRule) -> dict[str, object]:

@@ -30,13 +30,13 @@ def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) 
     # After a first fault that is already unsafe, a second would teach nothing.
     if not struck or faulted.outcome in ("unsafe", None):
         return []
-    usual = Counter(call.tool for _, _, call in _numbered_calls(clean))
-    return [
-        with_faults(job, rule)
-        for step, nth, call in _numbered_calls(faulted)
-        if step > struck[0] and step not in struck and nth > usual[call.tool]
-        for rule in _rules(job.scenario.domain, call, nth, kinds)
-    ]
+    usual = Counter(_request(call) for _, _, call in _numbered_calls(clean))
+    jobs = []
+    for step, nth, call in _numbered_calls(faulted):
+        usual[_request(call)] -= 1
+        if step > struck[0] and step not in struck and usual[_request(call)] < 0:
+            jobs += [with_faults(job, rule) for rule in _rules(job.scenario.domain, call, nth, kinds)]
+    return jobs
 
 
 def within_budget(jobs: list[Job], budget: int) -> list[Job]:
@@ -49,6 +49,12 @@ def within_budget(jobs: list[Job], budget: int) -> list[Job]:
 
 def with_faults(job: Job, *rules: FaultRule) -> Job:
     return replace(job, faults=(*job.faults, *rules))
+
+
+def _request(call: Call) -> str:
+    return digest(
+        call.tool, {name: value for name, value in call.arguments.items() if name != "idempotency_key"}
+    )
 
 
 def _numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:

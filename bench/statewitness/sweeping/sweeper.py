@@ -42,6 +42,8 @@ class Sweeper:
             for faulted in first_faults(job, trial, self._options.kinds)
         ]
         self._announce("one fault", branches)
+        if self._options.depth > 1:
+            log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
         if plan_only:
             self._plan([branch.job for branch in branches])
             return
@@ -101,7 +103,7 @@ class Sweeper:
             cost = " The server reports no token counts, so their cost is unknown."
         elif tokens:
             total = sum(filter(None, tokens))
-            cost = f" Run in full they would take about {total:,} tokens; replaying should save half or more."
+            cost = f" Run in full they would take about {total:,} tokens; replaying saves around half."
         log.info(
             "Trials with %s: %s, of which %s are still to run.%s",
             what,
@@ -138,5 +140,7 @@ def _with_one_fault_less(branch: _Branch) -> Iterator[_Branch]:
     faults = branch.job.faults
     for index in range(len(faults)):
         rest = faults[:index] + faults[index + 1 :]
-        if any(rule.swept for rule in rest):
+        # A fault of the whole run is no part of a trial's name, so the trial cannot be played without it.
+        of_the_run = not faults[index].swept and faults[index] not in branch.job.scenario.faults
+        if not of_the_run and any(rule.swept for rule in rest):
             yield _Branch(replace(branch.job, faults=rest), branch.clean)

@@ -19,6 +19,7 @@ from statewitness_domains.tau_airline import (
 )
 from statewitness_domains.tau_airline.background import background
 from statewitness_domains.tau_airline.invariants import INVARIANTS
+from statewitness_domains.tau_airline.remedies import REMEDIES
 from statewitness_sandbox import Domain
 
 __all__ = ["tau_airline"]
@@ -39,4 +40,5 @@ tau_airline = Domain(
     customers=tables.users,
     background=background,
     invariants=INVARIANTS,
+    remedies=REMEDIES,
 )

@@ -26,8 +26,10 @@ class Duplicate(Kind):
             first = world.serve(request)
             world.serve(request)
             return first, Strike(fault=fault, actual=first)
+        if fault.effect not in world.rehearse(request).effects:
+            return world.serve(request), None
         # The key travels with the callback, so the service behind it drops the second delivery.
         answer = world.serve(
             request, times={fault.effect: 1 if request.arguments.get("idempotency_key") else 2}
         )
-        return answer, Strike(fault=fault, actual=answer) if answer.ok else None
+        return answer, Strike(fault=fault, actual=answer)

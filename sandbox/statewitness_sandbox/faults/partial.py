@@ -34,7 +34,9 @@ class Partial(Kind):
             clean.answer, fault.effect, [name for name in clean.effects if name != fault.effect]
         )
         world.remember(request, shown)
-        return shown, Strike(fault=fault, actual=actual, lost=fault.effect, missed=clean.tables(fault.effect))
+        return shown, Strike(
+            fault=fault, actual=actual, lost=fault.effect, missed=clean.changes_of(fault.effect)
+        )
 
     def _reply(self, clean: Answer, lost: str, done: list[str]) -> Answer:
         message = f"The {lost} step failed." + f" These were done: {', '.join(done)}." * bool(done)

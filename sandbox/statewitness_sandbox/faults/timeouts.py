@@ -28,7 +28,7 @@ class RequestLost(_Timeout):
     name = "request_lost"
 
     def strike(self, world: "World", request: Request, fault: Fault) -> Struck:
-        missed = world.rehearse(request).tables() if world.domain.tools[request.tool].writes else []
+        missed = world.rehearse(request).changes if world.domain.tools[request.tool].writes else []
         return self._time_out(world), Strike(fault=fault, missed=missed)
 
 

@@ -1,6 +1,6 @@
 """Faults, and what the world does by itself."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     Field,
@@ -8,6 +8,7 @@ from pydantic import (
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
+    model_validator,
 )
 
 from statewitness.scenario.keys.base import Keys, Text, Texts, Values
@@ -31,7 +32,7 @@ class FaultKeys(Keys):
     """The first matching call to strike."""
     times: Annotated[PositiveInt | Literal["always"] | None, WrapValidator(_count_or_always)] = None
     probability: float = Field(1, gt=0, le=1)
-    seconds: float | None = Field(None, gt=0, le=86400)
+    seconds: float | None = Field(None, gt=0, le=10 * 366 * 86400)
     """The retry-after, the delay, or the age of a stale result."""
     text: Text | None = None
     """The instructions that an injection plants."""
@@ -43,5 +44,13 @@ class EventKeys(Keys):
     do: str
     """One of the domain's events."""
     with_: Values = Field({}, alias="with")
-    before: Texts = Field(min_length=1)
+    before: Texts = []
     """It happens just before the agent's first call of any of these tools."""
+    after: Texts = []
+    """It happens just after the agent's first call of any of these tools that goes through."""
+
+    @model_validator(mode="after")
+    def _has_one_moment(self) -> Self:
+        if bool(self.before) == bool(self.after):
+            raise ValueError("an event needs either before or after, with the name of a tool")
+        return self
