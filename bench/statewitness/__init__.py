@@ -11,9 +11,15 @@ if TYPE_CHECKING:
     from statewitness.api import run as run
     from statewitness.api import run_trial as run_trial
     from statewitness.api import sweep as sweep
+    from statewitness.auditing import Audit as Audit
+    from statewitness.auditing import audit as audit
     from statewitness.checks.finding import Finding as Finding
     from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
+    from statewitness.judging.calibration import calibration_of as calibration_of
+    from statewitness.judging.review import export_review as export_review
+    from statewitness.judging.review import import_labels as import_labels
+    from statewitness.options import Options as Options
     from statewitness.report.show import show as show
     from statewitness.runs.record import Trial as Trial
     from statewitness.runs.results import Run as Run
@@ -26,21 +32,28 @@ if TYPE_CHECKING:
     from statewitness_sandbox import *  # noqa: F403
     from statewitness_sandbox.docker.clean import clean as clean
     from statewitness_sandbox.docker.doctor import diagnose as diagnose
+    from statewitness_services.knowledge import Article as Article
+    from statewitness_services.knowledge import KnowledgeBase as KnowledgeBase
 
 _HOMES = {
     "statewitness.api": "replay run run_trial sweep",
+    "statewitness.auditing": "audit Audit",
     "statewitness.checks.finding": "Finding",
     "statewitness.importers.tau_airline": "import_tau_airline",
     "statewitness.importers.tau_retail": "import_tau_retail",
+    "statewitness.judging.calibration": "calibration_of",
+    "statewitness.judging.review": "export_review import_labels",
+    "statewitness.options": "Options",
     "statewitness.report.show": "show",
-    "statewitness.runs.results": "Run Score",
     "statewitness.runs.record": "Trial",
+    "statewitness.runs.results": "Run Score",
     "statewitness.scenario.format": "json_schema",
     "statewitness.scenario.scenario": "Scenario",
     "statewitness.scenario.suite": "load_suite",
     "statewitness.session": "Reply Session",
     "statewitness_sandbox.docker.clean": "clean",
     "statewitness_sandbox.docker.doctor": "diagnose",
+    "statewitness_services.knowledge": "Article KnowledgeBase",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 

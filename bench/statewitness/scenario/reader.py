@@ -131,7 +131,8 @@ class ScenarioReader:
                     "policy": digest(policy),
                     "tools": loaded.digest,
                     "rows": digest(background.digest, seeder.statements),
-                },
+                }
+                | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
             )
 
     def _domain(self, name: str, folder: Path) -> _Loaded:
