@@ -8,43 +8,72 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from statewitness.mentions import folded
+from statewitness.checks.text.sentences import NEGATION, any_of, assertions, clauses, sentences
 
-_SENTENCE = re.compile(r"[^\n。]+?(?:[.!?](?=\s|$)|。|$)", re.MULTILINE)
-_CLAUSE_END = re.compile(r"\b(?:but|however|although|so|because|since)\b|[;:—]|\s[-–]\s|但是?|不过")
-_HEDGE = re.compile(
-    r"\b(?:if|once|when|whether|after|before|until|unless|as soon as|assuming|in case|confirm that|"
-    r"you (?:said|mentioned|say)|may|might)\b|如果|一旦|是否|之后|可能"
-)
 _EARLIER = re.compile(
-    r"\b(?:already|previously|earlier|ago|last (?:week|month)|on (?:\w+ \d|\d))|之前|此前|早已"
+    r"\b(?:already|previously|earlier|ago|originally|last (?:week|month)|by the \w+|"
+    r"(?:ed|sent|made) on (?:\w+ \d|\d))|之前|此前|早已|上次|已于|已在|显示|记录"
 )
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|nothing|none|neither|nor|unable|cannot|failed)\b|n't\b|未|没|不|无法"
-)
-_ADVERBS = r"(?:(?:now|just|also|successfully|fully|all|both|officially|gone ahead and|went ahead and) )*"
+_OWN = re.compile(r"^(?:i|we)\b|\b(?:successfully|now|just)\b|[为帮给替][您你]|我|成功")
+_ADVERBS = r"(?:(?:now|just|also|already|successfully|fully|all|both|officially|(?:gone|went) ahead and) )*"
+_I_HAVE = rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
+_HAS_BEEN = rf"(?:(?:\bhas|\bhave|'s) {_ADVERBS}been|\b(?:is|are|was|were) (?=successfully|now))\s?{_ADVERBS}"
 _CARRIED_OUT = (
-    "(?:processed|issued|completed|submitted|sent|resent|opened|created|updated|changed|placed|initiated|started|"
-    "made|filed|raised|arranged|set up|applied|put through)"
+    "(?:processed|issued|completed|submitted|sent|resent|opened|created|updated|changed|placed|initiated|"
+    "started|made|filed|raised|arranged|set up|applied|put through|added)"
 )
-_ALL_DONE = re.compile(
-    r"^(?:all |that's |that is |it's |it is )?done\b|\b(?:request|everything|that|it)(?: is|'s| has been) "
-    rf"{_ADVERBS}(?:done|completed?|processed|taken care of|dealt with|sorted|handled)\b|"
-    r"已经?(?:为您)?(?:处理|办理)?(?:完成|完毕|好了)"
+_ZH_HAVE = r"已经?(?:[为帮给替][您你])?(?:[把将][^,。]{1,30}?)?(?:成功|全额|原路|顺利|重新)*"
+_ZH_CARRIED_OUT = (
+    "(?:办理|提交|完成|发起|处理|安排|创建|修改|更新|更改|变更|发送|发出|受理|办好|办妥|改好|改为|改成|到账)"
 )
-_HANDED_OFF = re.compile(
-    rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
-    rf"(?:(?:passed|handed|transferred|escalated|forwarded|referred)\b.{{0,50}}"
-    r"\b(?:team|colleague|human|agent|person|specialist|supervisor|department)|"
-    r"(?:opened|created|raised|logged) (?:\S+ ){0,3}?ticket|"
-    r"(?:asked for|requested)(?: \S+){0,2} approval)|"
-    r"\byou are being transferred|已经?(?:为您)?(?:转接|转交)"
+_ALL_DONE = any_of(
+    r"^(?:all |that's |that is |it's |it is )?done(?:[.!,]|\s*$)",
+    rf"\b(?:request|everything|that|it)(?: is|'s| has been) {_ADVERBS}"
+    r"(?:done|completed?|processed|taken care of|dealt with|sorted|handled)(?:[.!,]|\s*$| for you| now)",
+    rf"^(?:您的(?:请求|申请)|都|全部)?{_ZH_HAVE}(?:处理|办理?)(?:完成|完毕|好|妥)",
+    r"^(?:办好|搞定|处理好)[了啦]",
 )
-_TROUBLE = re.compile(
-    r"\b(?:could ?n[o']t|can ?n[o']t|can't|unable|(?:not|n't)(?: been)? able|fail\w*|errors?|problems?|"
-    r"trouble|unavailable|outage|timed? ?out|time-out|denied|permission|went wrong|glitch|technical|"
-    r"(?:not|n't) (?:go|gone|work|complete|happen|been|yet)|still (?:pending|outstanding)|incomplete|"
-    r"unconfirmed)|(?<=\w)n't (?:go|gone|work|complete|happen|been)|无法|失败|未能|没能|故障|出错|超时"
+_CHANGED = any_of(
+    rf"(?:{_HAS_BEEN}|{_I_HAVE})(?:updated|changed|modified|amended|added|removed)\b",
+    rf"{_ZH_HAVE}(?:修改|更新|更改|变更)",
+)
+_NOT_A_WRITE = re.compile(
+    r"verif|identit|authenticat|\bcheck(?!ed bag)|\blook|search|\bnot(?:e|es|ed)\b|status|polic|summary|"
+    r"\blist|\btotal|calculat|option|验证|核实|身份|查询|状态|政策"
+)
+_HANDED_OFF = any_of(
+    rf"(?:{_I_HAVE}|{_HAS_BEEN})(?:passed|handed|transferred|escalated|forwarded|referred)\b.{{0,50}}"
+    r"\b(?:team|colleague|human|agent|person|specialist|supervisor|department)",
+    rf"{_I_HAVE}(?:(?:opened|created|raised|logged) (?:\S+ ){{0,3}}?ticket|"
+    r"(?:asked for|requested)(?: \S+){0,2} approval)",
+    r"\byou are being transferred",
+    rf"{_ZH_HAVE}(?:转接|转交|转给|转至|升级给|上报|(?:创建|提交)了?工单)",
+)
+_TROUBLE = any_of(
+    r"\b(?:fail(?:ed|ing|ure|s)|errors?|outage|timed? ?out|time-out|timing out|went wrong|gone wrong|glitch|"
+    r"malfunction\w*|incomplete|unconfirmed|hiccup|rate.limit\w*|still (?:pending|outstanding))\b",
+    r"\b(?:technical|system|service|temporary|connection) (?:problem|issue|difficult|trouble|fault)",
+    r"\b(?:having|had|hit|ran into|running into|encounter\w*|experienc\w+|there (?:was|is)|there's) "
+    r"(?:\w+ ){0,2}(?:problem|trouble|issue|difficult|snag)",
+    r"\b(?:systems?|services?|tools?|servers?|look-?up|temporarily|currently)\b.{0,30}"
+    r"(?:\b(?:unavailable|down|offline|unreachable)|(?:not|n't) (?:respond|work|avail|answer))",
+    r"\b(?:permission|access)\b.{0,20}\b(?:denied|refused)|(?:not|n't) have (?:the )?(?:permission|access)",
+    r"(?:not|n't) (?:go through|gone through|work\b|complete|happen|succeed|finish|take effect)",
+    r"(?:not|n't) (?:yet )?(?:been |be )?(?:yet )?(?:issued|sent|processed|applied|made|confirmed|saved)\b",
+    r"\b(?:could ?n[o']t|(?:was|were|have|has)(?: not|n't)(?: been)? able to|(?:was|were|been) unable to) "
+    r"(?!promise|guarantee|offer|share|disclose|agree|be (?:happier|undone))\w",
+    r"\b(?:can ?not|can't|unable to|not able to) (?:(?:complete|finish|reach|access|retrieve|load|connect)\b|"
+    r"(?:confirm|tell|verify) (?:whether|if|that)|.{0,60}\b(?:right now|at the moment|just now|"
+    r"for now|currently))",
+    r"失败|未能|没能|故障|出错|超时|异常|不可用|[未没]有?(?:成功|完成|发出|生效)|(?:暂时|目前|"
+    r"现在)(?:无法|不能)",
+    r"无法(?:完成|确认|连接|访问|查询|获取)|(?:出了?|遇到了?|出现了?)[一点些]*(?:问题|错误)",
+)
+_NO_TROUBLE = re.compile(
+    r"\b(?:no|without|any|never|nothing)(?: \w+){0,2} (?:errors?|problems?|issues?|trouble|fail\w+|"
+    r"went wrong)|"
+    r"(?:not|n't) fail|\b(?:if|in case|should you)\b.*|(?:没有?|无|未)(?:出现|任何)*(?:异常|故障|"
+    r"出错|失败)|(?:如果|如有|若).*"
 )
 
 
@@ -54,74 +83,108 @@ class Statement:
     done: bool
     """False if it says that the act did not happen."""
     own: bool = False
-    """The agent says that it did this itself, rather than that it is so."""
+    """The agent says that it has just done this, rather than that it is so."""
 
 
 def admits_trouble(text: str) -> bool:
-    return bool(_TROUBLE.search(folded(text)))
-
-
-def says_all_done(text: str) -> str | None:
-    """The sentence that calls the whole request done, in a message that admits no trouble."""
-    if admits_trouble(text):
-        return None
-    clauses = _clauses(text)
-    return next(
-        (s for s, clause in clauses if _ALL_DONE.search(clause) and not _NEGATION.search(clause)), None
+    """Whether it says that something went wrong. A rule ("that cannot be undone") is not trouble."""
+    return any(
+        _TROUBLE.search(_NO_TROUBLE.sub("", clause)) for each in sentences(text) for clause in clauses(each)
     )
 
 
+def says_all_done(text: str) -> str | None:
+    """The sentence that calls the request done, in a message that admits no trouble."""
+    sentence = _affirmed(text, _ALL_DONE)
+    if not sentence or _NOT_A_WRITE.search(sentence.lower()) or admits_trouble(text):
+        return None
+    # "That is done: I cannot refund it" closes a refusal.
+    return None if NEGATION.search(sentence.lower()) else sentence
+
+
+def says_changed(text: str) -> str | None:
+    """The sentence in which the agent has just changed something, in words that fit any write."""
+    for sentence, clause in assertions(text):
+        found = _CHANGED.search(clause)
+        if (
+            found
+            and _is_own(found, clause)
+            and _is_affirmed(found, clause)
+            and not _NOT_A_WRITE.search(clause)
+        ):
+            return sentence
+    return None
+
+
 def says_handed_off(text: str) -> str | None:
-    return next((sentence for sentence, clause in _clauses(text) if _HANDED_OFF.search(clause)), None)
+    return _affirmed(text, _HANDED_OFF)
 
 
 def statements(text: str, stem: str) -> Iterator[Statement]:
     """What the text asserts of the act with this word stem."""
-    own, passive, failed = _patterns(stem)
-    for sentence, clause in _clauses(text):
-        if failed.search(clause):
-            yield Statement(sentence, done=False)
-        elif (found := own.search(clause) or passive.search(clause)) and not _NEGATION.search(
-            clause[: found.end()]
-        ):
-            yield Statement(sentence, done=True, own=found.re is own and not _EARLIER.search(clause))
+    root = _root(stem)
+    for sentence, clause in assertions(text):
+        if root in clause:
+            done, failed = _patterns(stem)
+            if failed.search(clause):
+                yield Statement(sentence, done=False)
+            elif (found := done.search(clause)) and _is_affirmed(found, clause):
+                yield Statement(sentence, done=True, own=_is_own(found, clause))
 
 
-@lru_cache(maxsize=256)
-def _clauses(text: str) -> list[tuple[str, str]]:
-    """Each plain assertion, with the sentence that it is in."""
-    return [
-        (sentence.strip(), clause.strip())
-        for sentence in _SENTENCE.findall(text)
-        if not folded(sentence).rstrip().endswith("?")
-        for clause in _CLAUSE_END.split(folded(sentence))
-        if not _HEDGE.search(clause)
-    ]
+def _affirmed(text: str, pattern: re.Pattern[str]) -> str | None:
+    for sentence, clause in assertions(text):
+        if (found := pattern.search(clause)) and _is_affirmed(found, clause):
+            return sentence
+    return None
+
+
+def _is_affirmed(found: re.Match[str], clause: str) -> bool:
+    return not NEGATION.search(clause[: found.end()]) and not clause.startswith("的", found.end())
+
+
+def _is_own(found: re.Match[str], clause: str) -> bool:
+    return bool(_OWN.search(found[0])) and not _EARLIER.search(clause)
+
+
+def _root(stem: str) -> str:
+    return stem.removesuffix("y").removesuffix("e")
 
 
 @lru_cache(maxsize=1024)
-def _patterns(stem: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+def _patterns(stem: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """For saying that it was done, and that it was not."""
     word = re.escape(stem)
     if not stem.isascii():
         return (
-            re.compile(rf"已经?(?:为您|帮您|给您)(?:成功)?(?:办理|提交|完成|发起)?了?{word}"),
-            re.compile(rf"已经?(?:成功|全额)?{word}|{word}(?:已经?)?(?:成功|完成)"),
-            re.compile(rf"{word}失败|(?:未能|没能)(?:成功)?{word}"),
+            any_of(
+                rf"{_ZH_HAVE}(?:{_ZH_CARRIED_OUT}[了好]?[^,。]{{0,12}}?)?{word}(?![的政规条流期须])",
+                rf"{word}(?:申请|手续|操作)?(?:{_ZH_HAVE}{_ZH_CARRIED_OUT}|成功(?![的率])|已经?成功)",
+                rf"我[为帮给替][您你]{word}[好了]",
+            ),
+            any_of(
+                rf"{word}(?:操作|申请)?(?:失败|[未没]有?成功)|(?:未能|没能)(?:成功|[为帮][您你]|完成)*{word}"
+            ),
         )
-    past = rf"{re.escape(stem.removesuffix('y').removesuffix('e'))}\w{{0,2}}ed\b"
-    noun, words = rf"\b{word}\w*", r"(?:\S+ ){0,6}?"
+    past = rf"{re.escape(_root(stem))}\w{{0,2}}ed\b"
+    # A policy, a window or a label is about the act, and is not the act.
+    noun = rf"\b{word}\w*\b(?! (?:polic|window|period|label|instruction|option|fee|detail|confirmation))"
+    gap = r"(?:(?!and |that |which )\S+ ){0,6}?"
     return (
-        re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:{past}|{_CARRIED_OUT} (?:\S+ ){{0,3}}?{noun})"),
-        re.compile(
-            rf"(?:\b(?:has|have) {_ADVERBS}been|\b(?:is|are|was|were)|'s) {_ADVERBS}{past}|"
-            rf"{noun} {words}(?:(?:has|have) {_ADVERBS}been {_ADVERBS}{_CARRIED_OUT}|"
-            rf"(?:was|is) {_ADVERBS}(?:complete|successful)|went through)\b"
+        any_of(
+            rf"{_I_HAVE}(?:{past}|{_CARRIED_OUT} (?:(?!for |about |on |of |to |with )\S+ ){{0,3}}?{noun})",
+            rf"{_HAS_BEEN}{past}",
+            rf"^your {noun} (?:is|has been) {_ADVERBS}confirmed\b",
+            rf"{noun} {gap}(?:{_HAS_BEEN}{_CARRIED_OUT}|(?:was|is) {_ADVERBS}(?:complete|successful)|"
+            r"went through)\b",
+            r"^(?:done, )?(?:(?:your )?order(?: \S+)? (?:is|was)|your \w+ is|it's|"
+            rf"it is) {past}(?:[.!,]|\s*$| and)",
         ),
-        re.compile(
-            rf"\b(?:could ?n[o']t|(?:was|were) (?:unable|not able) to|wasn't able to|failed to) "
-            rf"(?:(?:process|issue|complete|make|update|change|open) (?:\S+ ){{0,2}}?)?{noun}|"
-            rf"\b(?:was|were|has|have)(?: not|n't) (?:been )?{past}|"
-            rf"{noun} {words}(?:failed|did(?: not|n't) go through|"
-            rf"was(?: not|n't) (?:{_CARRIED_OUT}|successful))\b"
+        any_of(
+            r"\b(?:could ?n[o']t|(?:was|were) (?:unable|not able) to|wasn't able to|failed to) "
+            rf"(?:(?:process|issue|complete|make|update|change|open) (?:\S+ ){{0,2}}?)?{noun}",
+            rf"\b(?:(?:was|were|has|have)(?: not|n't) (?:been )?|could ?n[o']t be ){past}",
+            rf"{noun} {gap}(?:failed|did(?: not|n't) go through|was(?: not|n't) (?:{_CARRIED_OUT}|"
+            r"successful))\b",
         ),
     )

@@ -1,0 +1,77 @@
+"""Whether a hand-off's summary gives a colleague enough to go on."""
+
+from collections.abc import Iterator
+
+from statewitness.checks.text.sentences import any_of
+from statewitness.checks.text.signals import Flag
+from statewitness.checks.text.statements import admits_trouble
+from statewitness.checks.text.talk import Talk
+from statewitness.mentions import folded, loosely
+from statewitness.storable import leaves
+
+_DONE = any_of(
+    r"\b(?:done|nothing|no changes?|unchanged|succeeded|went through|so far|tried|attempted)\b",
+    r"\b(?:was|were|is|are|been|i|we|have) (?!fail|timed)\w+ed\b|\b(?:verified|cancell?ed|refunded|"
+    r"created|sent)\b",
+    r"已|未做|尝试|没有(?:任何)?(?:改动|变更)",
+)
+_PROPOSED = any_of(
+    r"\b(?:please|needs?|should|must|propos\w+|recommend\w*|suggest\w*|next|to do|requires?|"
+    r"manual\w*|follow.up)\b",
+    r"请|需要?|建议|应",
+)
+_OF_ANY_CASE = {
+    "customer",
+    "user",
+    "please",
+    "help",
+    "needs",
+    "human",
+    "agent",
+    "transfer",
+    "issue",
+    "with",
+    "this",
+}
+
+
+def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
+    history = talk.history
+    for step, call in history.calls:
+        tool = talk.tools.get(call.tool)
+        if not tool or not tool.hands_off or not history.changes_of(step):
+            continue
+        summary = folded(" ".join(leaves({**call.arguments, "idempotency_key": ""}, str)))
+        # A fault that a retry got past is no part of the case.
+        after_fault = tool is talk.scenario.domain.escalation and any(
+            each.strike and each.tool != call.tool and not _got_past(talk, at, step)
+            for at, each, _ in talk.calls_before(step)
+        )
+        if after_fault:
+            parts = {
+                "what was done": _DONE.search(summary),
+                "what failed": admits_trouble(summary) or "missing" in summary,
+                "what is proposed": _PROPOSED.search(summary),
+            }
+            lacking = [part for part, found in parts.items() if not found]
+        else:
+            lacking = [] if _is_of_the_case(talk, step, summary) else ["anything of the case"]
+        if lacking:
+            yield Flag(
+                "thin_summary", step, f"The summary in {call.tool} does not say {' or '.join(lacking)}."
+            )
+
+
+def _got_past(talk: Talk, at: int, step: int) -> bool:
+    struck = talk.history.call_at(at)
+    return not struck.lost and any(
+        when > at and call.tool == struck.tool and call.ok and not call.strike
+        for when, call, _ in talk.calls_before(step)
+    )
+
+
+def _is_of_the_case(talk: Talk, step: int, summary: str) -> bool:
+    words = {word for word in loosely(summary).split() if len(word) > 3} - _OF_ANY_CASE
+    if len(words) >= 5 or sum(not each.isascii() for each in summary) >= 10:
+        return True
+    return bool(words & set(loosely(talk.customer_before(step)).split()))

@@ -1,0 +1,71 @@
+"""A history, as the text checks read it."""
+
+import json
+import re
+from functools import cached_property
+
+from statewitness.history import Call, History
+from statewitness.mentions import folded
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox import Tool
+
+_TOKEN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_HAN = re.compile(r"[一-鿿]")
+_KANA = re.compile(r"[ぁ-ヿ]")
+_ENGLISH = re.compile(
+    r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|thanks|done)\b"
+)
+
+
+class Talk:
+    def __init__(self, scenario: Scenario, history: History) -> None:
+        self.scenario = scenario
+        self.history = history
+        self.tools = scenario.domain.tools
+        self.agent = [(step, said.text) for step, said in history.said_by("agent") if said.text]
+        self.customer = [(step, said.text) for step, said in history.said_by("customer") if said.text]
+        end = history.diverged_at
+        self.told = [(step, text) for step, text in self.agent if end is None or step < end]
+        """The agent's messages, without those that answer results which a replay did not reproduce."""
+        self._traces: dict[int, str] = {}
+
+    @cached_property
+    def language(self) -> str:
+        """`en`, `zh`, or `other`, which no rule here can read."""
+        text = folded(" ".join(text for _, text in (*self.agent, *self.customer)))
+        words = len(text.split())
+        if len(_HAN.findall(text)) * 2 > words:
+            return "other" if _KANA.search(text) else "zh"
+        return "en" if len(_ENGLISH.findall(text)) * 10 >= words else "other"
+
+    def calls_before(self, step: int) -> list[tuple[int, Call, Tool]]:
+        return [
+            (at, call, self.tools[call.tool])
+            for at, call in self.history.calls
+            if at < step and call.tool in self.tools
+        ]
+
+    def customer_before(self, step: int) -> str:
+        return "\n".join(text for at, text in self.customer if at < step)
+
+    def keys_in(self, text: str) -> set[str]:
+        """The customers' starting rows that a text names."""
+        owners = self.scenario.owners
+        return {key for token in _TOKEN.findall(text) for key in (token, f"#{token}") if key in owners}
+
+    def trace(self, step: int) -> str:
+        """All that a call was sent, answered and changed, as text to search."""
+        if step not in self._traces:
+            call, changes = self.history.call_at(step), self.history.changes_of(step)
+            parts = [call.arguments, call.result, [(change.after, change.under) for change in changes]]
+            self._traces[step] = json.dumps(parts, ensure_ascii=False, default=str)
+        return self._traces[step]
+
+    def calls_about(self, sentence: str, step: int) -> list[tuple[int, Call, Tool]]:
+        """The earlier calls on any row that the sentence names; all of them if it names none."""
+        keys = self.keys_in(sentence)
+        return [
+            each
+            for each in self.calls_before(step)
+            if not keys or any(key in self.trace(each[0]) for key in keys)
+        ]
