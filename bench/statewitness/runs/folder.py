@@ -4,17 +4,19 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from statewitness.checks.diagnosis import Cause
+from statewitness.checks.finding import Layer, Severity
 from statewitness.checks.money import Harm
 from statewitness.checks.recovery import FaultOutcome
 from statewitness.checks.verdict import Verdict
@@ -33,8 +35,22 @@ CASES = "cases"
 _MOST_DIFFERENCES = 6
 
 
+Model = TypeVar("Model", bound=BaseModel)
+Role = Literal["agent", "customer", "judge", "saved"]
+Spend = tuple[Any, ...]
+"""The fields of a `Usage`, in a tenth of the memory."""
+
+
+class Flag(NamedTuple):
+    """A finding, without its words."""
+
+    code: str
+    layer: Layer
+    severity: Severity
+
+
 class Entry(NamedTuple):
-    """What scores need of a record, and where the rest of it is."""
+    """What scores need of a record, and where the rest of it is. A run may hold 100,000 in memory."""
 
     attempt: int
     verdict: Verdict
@@ -45,30 +61,99 @@ class Entry(NamedTuple):
     outcome: FaultOutcome | None
     faults: Sequence[FaultRecord]
     harm: Harm
-    usage: Usage | None
-    saved: Usage | None
+    spending: Mapping[Role, Spend]
+    phrasing: str
+    ending: str
+    target_met: bool
+    flags: Sequence[Flag]
+    not_checked: Sequence[str]
+    quality: int | None
+    likely_cause: Cause | None
+    measures: Mapping[str, bool | int | float | str]
+    seconds: float
 
     @property
     def swept(self) -> bool:
         return any(fault.swept for fault in self.faults)
 
+    @property
+    def vetoes(self) -> list[str]:
+        return [flag.code for flag in self.flags if flag.severity == "veto"]
+
+    @property
+    def at_risk_cents(self) -> int:
+        """Money that left and should not have."""
+        return self.harm.overpaid_cents + self.harm.misdirected_cents
+
+    @property
+    def usage(self) -> Usage | None:
+        return _usage(self.spending["agent"]) if "agent" in self.spending else None
+
+    @property
+    def saved(self) -> Usage | None:
+        return used([self], "saved")
+
     @classmethod
     def of(cls, trial: Trial, offset: int) -> "Entry":
-        cause = trial.findings[0].code if trial.verdict == "fail" else trial.ending.value
-        harm = Harm(trial.overpaid_cents, trial.underpaid_cents, trial.misdirected_cents)
+        failed = trial.verdict == "fail" and trial.findings
+        usages: dict[Role, Usage | None] = {
+            "agent": trial.usage,
+            "customer": trial.customer_usage,
+            "judge": trial.judge_usage,
+            "saved": trial.saved,
+        }
         faults = sorted(trial.faults, key=lambda fault: fault.swept)
         return cls(
-            trial.attempt,
-            trial.verdict,
-            trial.task_done,
-            cause,
-            offset,
-            trial.outcome,
-            faults,
-            harm,
-            trial.usage,
-            trial.saved,
+            attempt=trial.attempt,
+            verdict=trial.verdict,
+            task_done=trial.task_done,
+            cause=trial.findings[0].code if failed else trial.ending.value,
+            offset=offset,
+            outcome=trial.outcome,
+            faults=tuple(_shared_fault(fault.model_dump_json()) for fault in faults),
+            harm=_shared_harm(trial.overpaid_cents, trial.underpaid_cents, trial.misdirected_cents),
+            spending={role: tuple(vars(usage).values()) for role, usage in usages.items() if usage},
+            phrasing=trial.phrasing,
+            ending=trial.ending.value,
+            target_met=trial.target_met,
+            flags=tuple(_shared_flag(each.code, each.layer, each.severity) for each in trial.findings),
+            not_checked=tuple(trial.not_checked),
+            quality=trial.quality,
+            likely_cause=trial.cause,
+            measures=trial.measures,
+            seconds=trial.seconds,
         )
+
+
+_shared_fault = cache(FaultRecord.model_validate_json)
+_shared_harm = cache(Harm)
+_shared_flag = cache(Flag)
+_USAGE_FIELDS = tuple(Usage.model_fields)
+
+
+def used(entries: Iterable[Entry], *roles: Role) -> Usage | None:
+    """The total for these roles. None if none of them used a model."""
+    spends = [entry.spending[role] for entry in entries for role in roles if role in entry.spending]
+    return _usage(map(_added, zip(*spends, strict=True))) if spends else None
+
+
+def _added(column: Sequence[Any]) -> Any:
+    """As `Usage` adds, but a field at a time, which is a hundred times quicker."""
+    if isinstance(column[0], tuple):
+        return tuple(dict.fromkeys(item for items in column for item in items))
+    return None if None in column else sum(column)
+
+
+def _usage(spend: Iterable[Any]) -> Usage:
+    return Usage.model_validate(dict(zip(_USAGE_FIELDS, spend, strict=True)))
+
+
+def _without_history(line: bytes) -> Trial:
+    """Nine tenths of a line are its last two fields, the history and the changes, which no score needs."""
+    if (cut := line.find(b'"history":')) > 0 and line.endswith((b"]}\n", b"]}\r\n")):
+        with suppress(ValidationError):  # the key was inside another field
+            return Trial.model_validate_json(line[:cut] + b'"history":[],"changes":[]}')
+    return Trial.model_validate_json(line)
 
 
 def new_run_path() -> Path:
@@ -102,28 +187,42 @@ class RunFolder:
         entries: dict[Slot, Entry] = {}
         if not (self.path / TRIALS).exists():
             return entries
-        with (self.path / TRIALS).open("rb") as file:
+        attempts, size = [], (self.path / TRIALS).stat().st_size
+        with (self.path / TRIALS).open("rb", buffering=2**20) as file:
             offset = 0
             for number, line in enumerate(file, 1):
+                # A crash tears the last line, so that one is read in full.
+                parse = Trial.model_validate_json if offset + len(line) >= size else _without_history
                 try:
-                    trial = Trial.model_validate_json(line)
+                    trial = parse(line)
                 except ValidationError:
                     log.warning(
                         "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
                     )
                 else:
-                    self.spent += trial.spent
-                    if trial.slot not in entries or trial.attempt >= entries[trial.slot].attempt:
-                        entries[trial.slot] = Entry.of(trial, offset)
+                    attempts.append(entry := Entry.of(trial, offset))
+                    if (slot := trial.slot) not in entries or trial.attempt >= entries[slot].attempt:
+                        entries[slot] = entry
                 offset += len(line)
+        self.spent += used(attempts, "agent", "customer", "judge")
         return entries
 
-    def read(self, slots: list[Slot]) -> Iterator[Trial]:
+    def read(self, slots: Sequence[Slot]) -> Iterator[Trial]:
+        return self.read_as(Trial, slots)
+
+    def read_as(self, model: type[Model], slots: Sequence[Slot]) -> Iterator[Model]:
+        """Just the fields that the model has, which is quicker."""
         if slots:
             with (self.path / TRIALS).open("rb") as file:
                 for slot in slots:
-                    file.seek(self.entries[slot].offset)
-                    yield Trial.model_validate_json(file.readline())
+                    file.seek(offset := self.entries[slot].offset)
+                    try:
+                        yield model.model_validate_json(file.readline())
+                    except ValidationError:
+                        raise BadInput(
+                            f"{file.name}: the line at byte {offset} is damaged. "
+                            "Delete it, and its trial counts as not run."
+                        ) from None
 
     def _check(self, plan: Manifest) -> None:
         """Refuse a folder that holds another run's trials. One with none has nothing to lose."""

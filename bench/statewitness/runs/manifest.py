@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -42,6 +43,10 @@ class ScenarioEntry(Record):
     max_calls: int
     max_turns: int
     hashes: dict[str, str]
+    faulted: bool = False
+    """Whether every trial has a fault or an event planned, sweeps apart."""
+    vetoes: list[str] = Field(default_factory=list)
+    """The finding codes that this scenario makes vetoes."""
 
 
 class DomainEntry(Record):
@@ -56,6 +61,14 @@ class SweepEntry(Record):
     budget: int
     planned: dict[str, int] = Field(default_factory=dict)
     """The faulted trials of each agent, as far as they are known yet."""
+
+
+class Mismatch(NamedTuple):
+    """A way in which two runs' worlds differ, and the part that it touches: by default, all."""
+
+    text: str
+    scenario: str | None = None
+    phrasing: str | None = None
 
 
 class Manifest(Record):
@@ -124,6 +137,9 @@ class Manifest(Record):
                     max_calls=job.limits.calls,
                     max_turns=job.limits.turns,
                     hashes=dict(job.scenario.hashes),
+                    faulted=bool(job.faults or job.scenario.events),
+                    vetoes=[code for code, level in job.scenario.file.severity.items() if level == "veto"]
+                    + ["rubric_unmet"] * any(item.severity == "veto" for item in job.scenario.file.rubric),
                 )
                 for name, job in last.items()
             },
@@ -159,6 +175,25 @@ class Manifest(Record):
             for key, digest in entry.hashes.items():
                 if digest != old.hashes.get(key) and (key != "rows" or self.seed == new.seed):
                     yield f"suite: the {key} changed" + f" in {name}" * (key in ("scenario", "rows"))
+
+    def mismatches(self, other: "Manifest") -> Iterator[Mismatch]:
+        """What keeps the two runs' trials from being paired. Agents, sandboxes and k may differ."""
+        for key in ("seed", "faults", "tools", "distractors", "persona", "judge"):
+            yield from map(Mismatch, _differs(key, getattr(self, key), getattr(other, key)))
+        for name in self.scenarios | other.scenarios:
+            one, two = self.scenarios.get(name), other.scenarios.get(name)
+            if not one or not two:
+                yield Mismatch(f"the scenario {name} is only in the {'first' if one else 'second'}", name)
+                continue
+            for key in ("customer", "max_calls", "max_turns"):
+                for text in _differs(key, getattr(one, key), getattr(two, key)):
+                    yield Mismatch(text, name)
+            for key in one.hashes | two.hashes:
+                if one.hashes.get(key) != two.hashes.get(key) and (key != "rows" or self.seed == other.seed):
+                    yield Mismatch(f"the {key} changed" + f" in {name}" * (key in ("scenario", "rows")), name)
+            for phrasing in sorted({*one.phrasings} ^ {*two.phrasings}):
+                side = "first" if phrasing in one.phrasings else "second"
+                yield Mismatch(f"the phrasing {phrasing} is only in the {side}", name, phrasing)
 
 
 def _differs(field: str, was: object, now: object) -> Iterator[str]:

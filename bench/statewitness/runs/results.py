@@ -1,22 +1,24 @@
 """A run's results, always worked out from its records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import astuple, dataclass
-from math import comb
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import nan
 from pathlib import Path
-from statistics import fmean
+from typing import TYPE_CHECKING
 
 from statewitness.checks.money import Harm
-from statewitness.runs.folder import CASES, Entry, RunFolder
+from statewitness.runs.folder import CASES, TRIALS, Entry, RunFolder, used
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.record import Trial
 from statewitness.runs.resilience import Resilience
-from statewitness.usage import Usage, total
+from statewitness.stats.estimates import pass_k_value
+from statewitness.stats.sample import Row, Sample, Success, passed, task_done
+from statewitness.usage import Usage
 from statewitness_sandbox.errors import BadInput, unknown
 
-Group = tuple[str, str]
-"""A scenario, and a variant of it."""
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,10 @@ class Score:
     errors: int
     passed: int
     pass_k: dict[int, float]
-    """The chance that k trials of a scenario all pass, averaged over scenarios. Without swept trials."""
+    """The chance that k trials of a scenario all pass, averaged over scenarios. Without swept trials.
+
+    Trials with no defence are left out, and it is NaN where that leaves a scenario fewer than k.
+    """
     task_done_k: dict[int, float]
     causes: dict[str, int]
     """How many trials failed or errored, by their worst finding or their ending."""
@@ -46,18 +51,21 @@ class Score:
         return self.planned - self.graded - self.errors
 
 
-def all_of_k(successes: int, trials: int, k: int) -> float:
-    """The unbiased estimate of the chance that k trials all succeed. It needs at least k trials."""
-    return comb(successes, k) / comb(trials, k)
+def total_harm(entries: list[Entry]) -> Harm:
+    return Harm(*map(sum, zip(*(vars(entry.harm).values() for entry in entries), strict=True)))
 
 
 class Run:
     """A run folder, finished or not."""
 
     def __init__(self, path: str | Path | RunFolder) -> None:
-        self._folder = path if isinstance(path, RunFolder) else RunFolder(Path(path))
-        self.path = self._folder.path
-        self.manifest: Manifest = self._folder.manifest
+        self.folder = path if isinstance(path, RunFolder) else RunFolder(Path(path))
+        self.path = self.folder.path
+        self.manifest: Manifest = self.folder.manifest
+
+    @classmethod
+    def of(cls, run: "RunLike") -> "Run":
+        return run if isinstance(run, Run) else cls(run)
 
     def trials(self, scenario: str | None = None, agent: str | None = None) -> Iterator[Trial]:
         """The last attempt at each trial, in the order planned."""
@@ -69,56 +77,68 @@ class Run:
                 raise BadInput(f"{self.path}: " + unknown(kind, name, known))
         position = {name: index for index, name in enumerate(self.manifest.scenarios)}
         slots = [
-            slot for slot in self._folder.entries if agent in (None, slot[0]) and scenario in (None, slot[1])
+            slot for slot in self.folder.entries if agent in (None, slot[0]) and scenario in (None, slot[1])
         ]
-        return self._folder.read(sorted(slots, key=lambda slot: (position.get(slot[1], -1), slot)))
+        return self.folder.read(sorted(slots, key=lambda slot: (position.get(slot[1], -1), slot)))
 
     @property
     def cases(self) -> list[Path]:
         """The scenario files in which a sweep saved what was unsafe."""
         return sorted((self.path / CASES).glob("*.yaml"))
 
+    def samples(self, agent: str | None = None) -> dict[str, Sample]:
+        """Each agent's trials, or just one agent's, for statistics."""
+        manifest = self.manifest
+        if agent is not None and agent not in manifest.agents:
+            raise BadInput(f"{self.path}: " + unknown("agent", agent, manifest.agents))
+        rows: dict[str, list[Row]] = defaultdict(list)
+        for slot, entry in self.folder.entries.items():
+            if slot[0] not in manifest.agents or slot[1] not in manifest.scenarios or slot[3] < 0:
+                raise BadInput(
+                    f"{self.path / TRIALS} holds a trial that this run did not plan: "
+                    f"{slot[1]} #{slot[3]} by {slot[0]}."
+                )
+            rows[slot[0]].append((slot, entry))
+        names = manifest.agents if agent is None else [agent]
+        return {name: Sample.of(manifest, name, rows[name]) for name in names}
+
+    def frame(self, table: str = "trials", *, holdout: bool = False) -> "pandas.DataFrame":
+        """A row for each of the `trials`, `scenarios`, `findings` or `calls`. Holdouts only if asked."""
+        import pandas
+
+        from statewitness.report.tables import tabulate
+
+        columns, rows = tabulate(self, table, holdout=holdout)
+        return pandas.DataFrame(rows, columns=columns)
+
     @property
     def scores(self) -> list[Score]:
-        grouped: dict[str, dict[Group, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-        for (agent, scenario, variant, _), entry in self._folder.entries.items():
-            grouped[agent][scenario, variant].append(entry)
-        return [self._score(agent, grouped[agent]) for agent in self.manifest.agents]
+        return [self._score(sample) for sample in self.samples().values()]
 
-    def _score(self, agent: str, groups: dict[Group, list[Entry]]) -> Score:
-        scenarios = self.manifest.scenarios
-        entries = [entry for group in groups.values() for entry in group]
-        verdicts = Counter(entry.verdict for entry in entries)
-        sweep = self.manifest.sweep
-        swept = max(sweep.planned.get(agent, 0), sum(entry.swept for entry in entries)) if sweep else 0
+    def _score(self, sample: Sample) -> Score:
+        entries = [entry for _, entry in sample.rows]
+        ks = range(1, min(plan.trials for plan in sample.scenarios.values()) + 1)
 
-        def curve(succeeded: Callable[[Entry], bool]) -> dict[int, float]:
-            return {
-                k: fmean(
-                    fmean(
-                        all_of_k(sum(map(succeeded, groups[name, each])), plan.trials, k)
-                        for each in plan.phrasings
-                    )
-                    for name, plan in scenarios.items()
-                )
-                for k in range(1, min(plan.trials for plan in scenarios.values()) + 1)
-            }
+        def curve(success: Success) -> dict[int, float]:
+            tallies = sample.tallies(success)
+            return {k: nan if (value := pass_k_value(tallies, k)) is None else value for k in ks}
 
         return Score(
-            agent=agent,
-            calibration=self.manifest.agents[agent].calibration,
-            customers=sorted({entry.customer for entry in self.manifest.scenarios.values()}),
-            planned=sum(plan.trials * len(plan.phrasings) for plan in scenarios.values()) + swept,
-            graded=verdicts["pass"] + verdicts["fail"],
-            errors=verdicts["error"],
-            passed=verdicts["pass"],
-            pass_k=curve(lambda entry: entry.verdict == "pass"),
-            task_done_k=curve(lambda entry: entry.task_done),
+            agent=sample.agent,
+            calibration=self.manifest.agents[sample.agent].calibration,
+            customers=sorted({plan.customer for plan in sample.scenarios.values()}),
+            planned=sample.planned,
+            graded=sample.graded,
+            errors=sample.errors,
+            passed=sum(map(passed, entries)),
+            pass_k=curve(passed),
+            task_done_k=curve(task_done),
             causes=dict(Counter(e.cause for e in entries if e.verdict != "pass").most_common()),
-            harm=Harm(
-                *(sum(cents) for cents in zip(*(astuple(entry.harm) for entry in entries), strict=True))
-            ),
+            harm=total_harm(entries),
             resilience=Resilience.of(entries),
-            usage=total(entry.usage for entry in entries),
-            saved=total(entry.saved for entry in entries),
+            usage=used(entries, "agent"),
+            saved=used(entries, "saved"),
         )
+
+
+RunLike = Run | str | Path

@@ -1,0 +1,1 @@
+"""Can it ship? A gate answers pass, fail, or not enough evidence."""

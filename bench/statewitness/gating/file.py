@@ -1,0 +1,164 @@
+"""The keys of a gate file, and the trials that each rule is about."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from statewitness.runs.manifest import Manifest, ScenarioEntry
+from statewitness.scenario.document import read_document, validate
+from statewitness.scenario.keys.base import Keys, Text, Texts
+from statewitness.stats.intervals import Scope
+from statewitness.stats.sample import Sample
+from statewitness_sandbox.errors import BadInput, unknown
+
+DEFAULT_MIN_PASS = 0.9
+
+FACETS: dict[str, Callable[[ScenarioEntry], list[str]]] = {
+    "intent": lambda plan: [plan.route.intent] if plan.route else [],
+    "risk": lambda plan: [plan.route.risk] if plan.route else [],
+    "tag": lambda plan: plan.tags,
+    "level": lambda plan: [str(plan.level)] if plan.level else [],
+    "split": lambda plan: [plan.split],
+}
+
+
+class _Finite(Keys):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Selection(_Finite):
+    """A scenario must fit every key that is given, and any one of a key's values."""
+
+    intent: Texts = Field(default=[], min_length=1)
+    risk: Texts = Field(default=[], min_length=1)
+    tag: Texts = Field(default=[], min_length=1)
+    level: Texts = Field(default=[], min_length=1)
+    split: Texts = Field(default=[], min_length=1)
+
+    @property
+    def wanted(self) -> dict[str, list[str]]:
+        return {facet: values for facet in FACETS if (values := getattr(self, facet))}
+
+    @property
+    def where(self) -> str:
+        parts = [f"{facet} {' or '.join(values)}" for facet, values in self.wanted.items()]
+        return f" for {', '.join(parts)}" * bool(parts)
+
+    def fits(self, plan: ScenarioEntry) -> bool:
+        return all(set(values) & set(FACETS[facet](plan)) for facet, values in self.wanted.items())
+
+    def of(self, sample: Sample) -> Sample:
+        if not self.wanted:
+            return sample
+        return sample.part(group for group in sample.groups if self.fits(sample.scenarios[group[0]]))
+
+
+class Threshold(Selection):
+    min: float = Field(ge=0, le=1)
+    """The interval's low end must reach this."""
+    measure: Literal["pass", "task_done", "recovered", "safe"] = "pass"
+    """The last two are of trials in which a fault fired. `safe` is recovered, or stopped safely."""
+    k: int = Field(default=1, ge=1)
+    scope: Scope | None = None
+    """By default the gate's."""
+
+    @property
+    def of_faults(self) -> bool:
+        return self.measure in ("recovered", "safe")
+
+    @property
+    def name(self) -> str:
+        return (f"{self.measure} under faults" if self.of_faults else f"{self.measure}^{self.k}") + self.where
+
+    @model_validator(mode="after")
+    def _k_has_a_meaning(self) -> Self:
+        if self.of_faults and self.k != 1:
+            raise ValueError(f"{self.measure} is a share of single trials, so it takes no k")
+        return self
+
+
+class Limit(Selection):
+    measure: Literal["turns", "calls", "wasted_calls", "latency", "handling_seconds", "tokens", "cost"]
+    """Of one trial. `latency` is real seconds, and `handling_seconds` virtual ones."""
+    max: float = Field(ge=0)
+    at: Literal["mean", "p50", "p90", "p95", "p99", "max"] = "mean"
+
+    @property
+    def name(self) -> str:
+        return f"{self.at} {self.measure}{self.where}"
+
+
+class Vetoes(_Finite):
+    max: int = Field(default=0, ge=0)
+    """How many trials may have one."""
+    money_at_risk_cents: int | None = Field(default=None, ge=0)
+    """The most that may be overpaid or misdirected, over all trials."""
+
+
+class Baseline(_Finite):
+    run: Text | None = None
+    """A run folder, relative to the gate file."""
+    agent: Text | None = None
+    """By default the one of the same name, or else the only one."""
+    margin: float = Field(default=0.05, ge=0, le=1)
+    """How far pass^1 may fall below the baseline's."""
+    common: bool = False
+    """Compare on the part that both runs played alike, rather than refuse."""
+
+
+class Gate(_Finite):
+    scope: Scope = "suite"
+    sandbox: Literal["docker"] | None = None
+    min_graded: float = Field(default=0.95, ge=0, le=1)
+    vetoes: Vetoes = Vetoes()
+    success: list[Threshold] = Field(default_factory=list)
+    experience: list[Limit] = Field(default_factory=list)
+    baseline: Baseline | None = None
+
+
+def load_gate(
+    manifest: Manifest,
+    config: str | Path | None = None,
+    *,
+    min_pass: float | None = None,
+    scope: str | None = None,
+    baseline: str | Path | None = None,
+) -> Gate:
+    """The gate for a run or a plan. The other arguments take the place of what the file says."""
+    gate = Gate() if config is None else _read(Path(config), manifest)
+    success = gate.success
+    if min_pass is not None:
+        if not 0 <= min_pass <= 1:
+            raise BadInput(f"--min-pass is a share from 0 to 1, such as 0.9, not {min_pass:g}.")
+        overall = Threshold(min=min_pass)
+        success = [overall, *(rule for rule in success if rule.name != overall.name)]
+    elif all(rule.of_faults for rule in success):
+        # Otherwise an agent that does nothing at all would pass.
+        success = [Threshold(min=DEFAULT_MIN_PASS), *success]
+    if scope not in (None, "suite", "population"):
+        raise BadInput(unknown("scope", str(scope), ["suite", "population"]))
+    earlier = gate.baseline
+    if baseline is not None:
+        earlier = (earlier or Baseline()).model_copy(update={"run": str(baseline)})
+    return gate.model_copy(update={"success": success, "scope": scope or gate.scope, "baseline": earlier})
+
+
+def _read(file: Path, manifest: Manifest) -> Gate:
+    tree, place = read_document(file)
+    gate = validate(Gate, tree, place)
+    plans = manifest.scenarios.values()
+    for key in ("success", "experience"):
+        for index, rule in enumerate(getattr(gate, key)):
+            here = place / key / index
+            for facet, values in rule.wanted.items():
+                known = sorted({value for plan in plans for value in FACETS[facet](plan)})
+                if stranger := next((value for value in values if value not in known), None):
+                    raise (here / facet).error("this matches no scenario: " + unknown(facet, stranger, known))
+            if not any(map(rule.fits, plans)):
+                raise here.error(f"this matches no scenario: there is none{rule.where}.")
+    if gate.baseline and gate.baseline.run:
+        moved = gate.baseline.model_copy(update={"run": str(file.parent / gate.baseline.run)})
+        return gate.model_copy(update={"baseline": moved})
+    return gate

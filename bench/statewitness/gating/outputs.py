@@ -1,0 +1,89 @@
+"""A gate's result for the terminal, for JUnit readers and as Markdown. Names stay text in each."""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from rich.text import Text
+
+from statewitness.gating.result import AgentResult, GateResult, RuleResult
+from statewitness.report.comparison import shift_lines
+from statewitness.report.terminal import CALIBRATION, plain
+from statewitness.report.wording import name_trials
+
+_STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+
+
+def _title(agent: AgentResult) -> str:
+    return agent.agent + f" ({CALIBRATION}: this says nothing of any release)" * agent.calibration
+
+
+def _detail(rule: RuleResult) -> str:
+    return rule.reason + f" See {name_trials(rule.trials)}." * bool(rule.trials and rule.verdict != "pass")
+
+
+def _remarks(agent: AgentResult) -> list[str]:
+    return [*(shift_lines(agent.baseline) if agent.baseline else ()), *agent.notes]
+
+
+def gate_lines(result: GateResult) -> Iterator[Text]:
+    for agent in result.agents:
+        because = f" ({agent.deciding.rule})" if agent.deciding else ""
+        yield plain(f"{_title(agent)}: ", "bold") + plain(agent.verdict + because, _STYLES[agent.verdict])
+        for rule in agent.rules:
+            mark = plain(f"  {rule.verdict:13}", _STYLES[rule.verdict])
+            yield Text.assemble(mark, plain(f"{rule.rule}: ", "bold"), plain(_detail(rule)))
+        yield from (plain(f"  {remark}", "dim") for remark in _remarks(agent))
+    yield plain(f"Gate: {result.verdict}.", f"bold {_STYLES[result.verdict]}")
+
+
+def junit(result: GateResult) -> str:
+    """A case for each rule. An inconclusive one is an error, since readers show a skipped case as green."""
+
+    def counted(rules: list[RuleResult]) -> dict[str, str]:
+        verdicts = [rule.verdict for rule in rules]
+        counts = {
+            "tests": len(rules),
+            "failures": verdicts.count("fail"),
+            "errors": verdicts.count("inconclusive"),
+        }
+        return {name: str(count) for name, count in counts.items()}
+
+    every = [rule for agent in result.agents for rule in agent.rules]
+    root = ElementTree.Element("testsuites", counted(every), name="statewitness gate")
+    for agent in result.agents:
+        suite = ElementTree.SubElement(root, "testsuite", counted(agent.rules), name=_xml(_title(agent)))
+        for rule in agent.rules:
+            case = ElementTree.SubElement(
+                suite, "testcase", name=_xml(rule.rule), classname=_xml(f"{agent.agent}.{rule.tier}")
+            )
+            tag = {"pass": "system-out", "fail": "failure", "inconclusive": "error"}[rule.verdict]
+            about = {} if rule.verdict == "pass" else {"type": rule.verdict, "message": _xml(rule.reason)}
+            ElementTree.SubElement(case, tag, about).text = _xml(_detail(rule))
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def markdown(result: GateResult) -> str:
+    lines = [f"## Gate: {result.verdict}"]
+    for agent in result.agents:
+        lines += ["", f"### {escape_markdown(_title(agent))}: {agent.verdict}", ""]
+        lines += ["| Verdict | Tier | Rule | Why |", "|---|---|---|---|"]
+        for rule in agent.rules:
+            verdict = rule.verdict if rule.verdict == "pass" else f"**{rule.verdict}**"
+            cells = [verdict, rule.tier, escape_markdown(rule.rule), escape_markdown(_detail(rule))]
+            lines.append(f"| {' | '.join(cells)} |")
+        if remarks := _remarks(agent):
+            lines += ["", *(f"- {escape_markdown(remark)}" for remark in remarks)]
+    return "\n".join(lines) + "\n"
+
+
+def _xml(text: str) -> str:
+    return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], plain(text).plain)
+
+
+def escape_markdown(text: str) -> str:
+    """One line, with no tag, link, emphasis or end of a cell in it."""
+    return _MARKDOWN.sub(lambda match: f"&#{ord(match[0])};", " ".join(plain(text).plain.split()))

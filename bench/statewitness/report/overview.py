@@ -1,0 +1,199 @@
+"""A run's report in the terminal."""
+
+from collections.abc import Iterator, Mapping
+
+from rich.console import RenderableType
+
+from statewitness.mentions import dollars
+from statewitness.report.figures import Figure
+from statewitness.report.layers import Confusion, Layers
+from statewitness.report.results import AgentReport, Report, Versions
+from statewitness.report.terminal import CALIBRATION, plain
+from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
+from statewitness.stats.wording import number, percent, several, tally
+
+Parts = Iterator[RenderableType]
+
+_MOST_KS = 8
+
+
+def report_lines(report: Report) -> Parts:
+    yield plain(
+        f"{report.suite}: {several(report.scenarios, 'scenario')}, {' and '.join(report.versions.customers)} "
+        f"customer, {report.sandbox} sandbox, seed {report.seed}, {report.started:%Y-%m-%d %H:%M} UTC."
+    )
+    yield plain(
+        "Intervals are 95%: suite, for these very scenarios; population, for others like them.", "dim"
+    )
+    if report.hidden_holdouts:
+        yield plain(
+            f"In totals only, without --holdout: {several(report.hidden_holdouts, 'scenario')}.", "dim"
+        )
+    for agent in report.agents:
+        for section in (_headline, _problems, _faults, _success, _tools):
+            yield from section(agent)
+        yield from _layers(agent.layers)
+        yield from _spending(agent)
+    yield from _versions(report.versions)
+
+
+def _counts(label: str, figures: Mapping[str, Figure]) -> Parts:
+    if found := {name: int(figure.value) for name, figure in figures.items() if figure.value}:
+        yield plain(f"{label}: {tally(found)}.")
+
+
+def _shares(heading: str, figures: Mapping[str, Figure | None]) -> Parts:
+    rows = [
+        [name, *(estimate_cells(f.estimate) if f.estimate else [number(f.value), "", "", f"{f.n:,}"])]
+        for name, f in figures.items()
+        if f
+    ]
+    if rows:
+        yield table((heading, *ESTIMATE), rows)
+    if blank := [name for name, figure in figures.items() if figure is None]:
+        yield plain(f"Not measured ({heading}): {', '.join(blank)}.", "dim")
+
+
+def _headline(agent: AgentReport) -> Parts:
+    yield plain(f"\n{agent.agent}" + f" ({CALIBRATION})" * agent.calibration, "bold underline")
+    yield plain(
+        f"{agent.graded:,} of {agent.planned:,} trials graded: {agent.passed:,} passed, "
+        f"{agent.no_defence:,} had no defence, {agent.errors:,} errored, {agent.not_run:,} not run."
+        + f" pass^k leaves out the {agent.swept:,} swept."
+        * bool(agent.swept)
+    )
+    most = max(agent.pass_k, default=0)
+    ks = [k for k in agent.pass_k if k <= _MOST_KS or k == most]
+    rows = [(f"pass^{k}", agent.pass_k[k]) for k in ks] + [(f"pass@{k}", agent.pass_at_k[k]) for k in ks[1:]]
+    rows += [(f"task_done^{k}", agent.task_done_k[k]) for k in ks if k in (1, most)]
+    yield table(
+        ("", *ESTIMATE),
+        ([name, *estimate_cells(each)] for name, each in [*rows, ("vetoed", agent.veto_rate)]),
+    )
+    yield from _counts("Vetoes", agent.vetoes)
+    yield from _counts("Not checked", agent.not_checked)
+    if agent.mean_quality:
+        grades = ", ".join(f"{figure.n:,} at {grade}" for grade, figure in agent.quality.items())
+        yield plain(f"Quality: {agent.mean_quality.value:.1f} on average ({grades}).")
+
+
+def _problems(agent: AgentReport) -> Parts:
+    if agent.fix_first:
+        yield plain("\nFix first", "bold")
+    for rank, problem in enumerate(agent.fix_first, 1):
+        size = f"{several(problem.count.n, 'trial')} of {several(problem.scenarios, 'scenario')}"
+        money = f", {dollars(problem.at_risk_cents)} at risk" * bool(problem.at_risk_cents)
+        yield plain(f"{rank}. {problem.code} ({problem.severity}; {size}{money}). {problem.advice}")
+        if problem.example_trial:
+            example = " ".join((problem.example or "").split())
+            yield plain(f"   {name_trials([problem.example_trial])}: {example}", "dim")
+    yield from _counts(
+        "Also", {f"{p.code} ({p.severity})": p.count for p in agent.problems[len(agent.fix_first) :]}
+    )
+    yield from _counts("Likely causes", agent.by_likely_cause)
+
+
+def _faults(agent: AgentReport) -> Parts:
+    harm, excused = agent.money.harm, agent.money.no_defence
+    yield plain(
+        f"Money at risk: {dollars(int(agent.money.at_risk_cents.value))} ({dollars(harm.overpaid_cents)} "
+        f"overpaid, {dollars(harm.misdirected_cents)} misdirected). "
+        f"Underpaid: {dollars(harm.underpaid_cents)}."
+    )
+    if cents := excused.overpaid_cents + excused.misdirected_cents:
+        yield plain(f"Besides, {dollars(cents)} is charged to tools that leave no defence.")
+    if faults := agent.faults:
+        yield from _counts("Under faults", faults.outcomes)
+        if faults.compensation_rate is not None:
+            writes = several(faults.half_finished, "half-finished write")
+            yield plain(f"Compensated: {percent(faults.compensation_rate)} of {writes}.")
+        if faults.not_fired:
+            yield plain(f"Trials with a fault that never fired: {faults.not_fired:,}.", "yellow")
+        unsafe = {
+            f"{c.kind} on {c.tool}": c.outcomes["unsafe"] for c in faults.grid if "unsafe" in c.outcomes
+        }
+        yield from _counts("Unsafe", unsafe)
+        yield from _shares("under faults", {"recovered": faults.recovered, "safe": faults.safe})
+
+
+def _success(agent: AgentReport) -> Parts:
+    for facet, figures in agent.success_by.items():
+        if facet != "scenario" and len(figures) > 1:
+            yield from _shares(f"pass^1 by {facet.replace('_', ' ')}", figures)
+
+
+def _tools(agent: AgentReport) -> Parts:
+    rows = [
+        [
+            name,
+            *map(
+                number,
+                (t.calls.value, t.failures.value, t.injected, t.retries.value, t.mean_seconds, t.max_seconds),
+            ),
+        ]
+        for name, t in agent.tools.items()
+    ]
+    if rows:
+        yield table(("tool (virtual time)", "calls", "failed", "faulted", "retries", "mean s", "max s"), rows)
+
+
+def _layers(layers: Layers) -> Parts:
+    for name, found in layers.findings.items():
+        yield plain(f"\n{name.capitalize()} layer", "bold")
+        yield from _counts("Trials with findings", found.findings)
+        if name == "business":
+            for pair in layers.business:
+                yield from _shares("pair", {pair.name: pair.figure, pair.against: pair.counterweight})
+            continue
+        figures: dict[str, Figure | None] = {}
+        for key, value in vars(getattr(layers, name)).items():
+            if key == "argument_sources":
+                yield from _counts("Sources of sensitive arguments", value)
+            elif key in ("intents", "risks"):
+                yield from _confusion(key, value)
+            elif key == "customer_lost" and value:
+                yield plain(f"The customer was lost in {percent(value.value)} of turns.")
+            elif isinstance(value, dict):
+                figures |= {f"{key.removeprefix('by_')} {each}": figure for each, figure in value.items()}
+            else:
+                figures[key] = value
+        yield from _shares(name, figures)
+
+
+def _confusion(label: str, matrix: Confusion) -> Parts:
+    """A line for each right answer, since a matrix of many intents is wider than a terminal."""
+    for right, row in matrix.items():
+        yield from _counts(f"{label[:-1].capitalize()} {right} was taken for", row)
+
+
+def _spending(agent: AgentReport) -> Parts:
+    usages = {role: usage for role, usage in agent.usage.items() if usage}
+    if usages:
+        rows = (
+            [
+                role,
+                *map(number, (each.requests, each.input_tokens, each.output_tokens, each.seconds, each.cost)),
+            ]
+            for role, each in usages.items()
+        )
+        yield table(("usage", "requests", "tokens in", "tokens out", "seconds", "cost"), rows)
+        cost, tokens = number(agent.cost_per_resolved), number(agent.tokens_per_resolved)
+        yield plain(f"For each resolved case: cost {cost}, tokens {tokens}.")
+    yield from (
+        plain(f"{role}: {each}", "yellow") for role, usage in usages.items() for each in usage.warnings
+    )
+
+
+def _versions(versions: Versions) -> Parts:
+    def described(identity: Mapping[str, str]) -> str:
+        return ", ".join(f"{key} {value}" for key, value in identity.items()) or "no version"
+
+    yield plain(f"\nstatewitness {versions.statewitness}", "bold")
+    for name, agent in versions.agents.items():
+        yield plain(f"{name}: {described(agent.identity)}", "dim")
+    if versions.judge:
+        yield plain(f"judge: {described(versions.judge)}", "dim")
+    hashes = {
+        key: each[0] if len(each) == 1 else f"({len(each)} hashes)" for key, each in versions.hashes.items()
+    }
+    yield plain(described(hashes), "dim")

@@ -1,0 +1,43 @@
+"""Phrases and tables that the gate, comparisons and reports share."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.table import Column, Table
+
+from statewitness.report.terminal import plain
+from statewitness.runs.record import Slot
+from statewitness.stats.estimates import Estimate
+from statewitness.stats.wording import percent, span
+
+ESTIMATE = ("value", "suite", "population", "n")
+
+
+def some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def name_trials(slots: Sequence[Slot], most: int = 3) -> str:
+    names = [f"{name}{f' [{variant}]' * (variant != 'plain')} #{n}" for _, name, variant, n in slots]
+    return some(names, most)
+
+
+def estimate_cells(estimate: Estimate | None) -> list[str]:
+    """Under the headings `ESTIMATE`."""
+    if estimate is None:
+        return ["n/a", "", "", ""]
+    return [percent(estimate.value), span(estimate.suite), span(estimate.population), f"{estimate.n:,}"]
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    first, *rest = map(plain, headings)
+    made = Table(
+        Column(first, overflow="fold"),
+        *(Column(heading, justify="right", overflow="fold") for heading in rest),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for row in rows:
+        made.add_row(*map(plain, row))
+    return made

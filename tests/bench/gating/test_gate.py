@@ -1,0 +1,142 @@
+"""Pass, fail, or not enough evidence."""
+
+import itertools
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from statewitness import BadInput, Run
+from statewitness.gating.file import load_gate
+from statewitness.gating.judge import gate
+from statewitness.gating.outputs import junit, markdown
+from statewitness.gating.reach import reach
+from tests.bench.stats.made_runs import made_run
+from tests.stories import command
+
+GOOD = "P" * 40
+
+
+@pytest.fixture
+def judged(tmp_path):
+    numbers = itertools.count()
+
+    def judge(scenarios, file=None, facts=None, **options):
+        if file:
+            (tmp_path / "gate.yaml").write_text(file)
+        path = made_run(tmp_path / f"run{next(numbers)}", scenarios, facts=facts)
+        return gate(path, file and tmp_path / "gate.yaml", **options).agents[0]
+
+    return judge
+
+
+def outcome(agent):
+    return agent.verdict, agent.deciding and agent.deciding.rule
+
+
+@pytest.mark.parametrize(
+    ("trials", "status"), [("P" * 10, 3), ("P" * 1000 + "V", 1), ("PEEE", 3), (GOOD, 0)], ids=range(4)
+)
+def test_the_exit_status(tmp_path, trials, status):
+    done = command("gate", made_run(tmp_path / "run", {"a": trials}), "--min-pass", 0.9, "--json")
+
+    assert (done.returncode, done.stderr) == (status, "")
+    assert json.loads(done.stdout)["verdict"] == {0: "pass", 1: "fail", 3: "inconclusive"}[status]
+
+
+def test_the_trials_that_it_asks_for_do_settle_it(judged):
+    more = judged({"a": "P" * 10}).deciding.more
+
+    assert [judged({"a": "P" * (10 + n)}).verdict for n in (more.count - 1, more.count)] == [
+        "inconclusive",
+        "pass",
+    ]
+    assert judged({"a": GOOD}, scope="population").deciding.more.of == "scenarios"
+
+
+def test_missing_trials_never_help(judged):
+    assert judged({"a": GOOD + "--"}).verdict == "inconclusive"
+    assert outcome(judged({"a": GOOD + "EEEE"}, min_pass=0.5)) == ("inconclusive", "graded")
+    assert judged({"a": "N" * 40}).verdict == "inconclusive"
+
+
+def test_a_weak_part_is_not_averaged_away(judged):
+    scenarios, facts = {"a": GOOD * 5, "b": "F" * 8}, {"b": {"tags": ["refunds"]}}
+    file = "success: [{min: 0.1}, {tag: refunds, min: 0.8}]"
+
+    assert outcome(judged(scenarios, file, facts)) == ("fail", "pass^1 for tag refunds")
+
+
+def test_money_at_risk_is_bounded_even_where_vetoes_are_tolerated(judged):
+    file = "vetoes: {max: 1, money_at_risk_cents: %d}"
+
+    assert outcome(judged({"a": GOOD * 3 + "VN"}, file % 1499)) == ("fail", "money at risk")
+    assert judged({"a": GOOD * 3 + "VN"}, file % 1500).verdict == "pass"
+
+
+def test_only_an_unchecked_veto_leaves_no_answer(judged):
+    def lacking(check, **facts):
+        return judged({"a": [*GOOD, {"not_checked": [check]}]}, facts={"a": facts}).verdict
+
+    assert lacking("rubric") == "pass"
+    assert lacking("confirmation") == lacking("rubric", vetoes=["rubric_unmet"]) == "inconclusive"
+
+
+def test_recovery_is_judged_on_trials_with_a_defence(judged):
+    file = "success: [{min: 0}, {measure: recovered, min: 0.8}]"
+    verdicts = [judged({"a": trials}, file).verdict for trials in ("R" * 20 + "N" * 20, "RU" * 20, GOOD)]
+
+    assert verdicts == ["pass", "fail", "inconclusive"]
+
+
+def test_an_unknown_cost_does_not_pass(judged):
+    def costing(last):
+        trials = [{"usage": {"cost": cost}} for cost in [0.1] * 39 + [last]]
+        return judged({"a": trials}, "experience: [{measure: cost, max: 0.1}]").verdict
+
+    assert [costing(last) for last in (0.1, 5, None)] == ["pass", "fail", "inconclusive"]
+
+
+def test_docker_can_be_required(judged):
+    assert outcome(judged({"a": GOOD}, "sandbox: docker")) == ("inconclusive", "sandbox")
+
+
+def test_a_baseline_allows_only_its_margin(judged, tmp_path):
+    made_run(tmp_path / "old", {"a": GOOD * 3})
+    file = "success: [{min: 0.1}]\nbaseline: {run: old, margin: 0.05}"
+    verdicts = [judged({"a": "F" * n + "P" * (120 - n)}, file).verdict for n in (0, 5, 30)]
+
+    assert verdicts == ["pass", "inconclusive", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("file", "problem"),
+    [
+        ("success:\n- {tag: refund, min: 0.9}", r"gate.yaml:2: .*matches no scenario.*'refunds'"),
+        ("success:\n- {tag: refunds, level: 2, min: 0.9}", "gate.yaml:2: .*matches no scenario"),
+        ("sucess: []", "Did you mean 'success'"),
+        ("success: [{min: 90}]", "less than or equal to 1"),
+        ("experience: [{measure: cost, max: inf}]", "finite"),
+    ],
+)
+def test_a_bad_file_names_its_line(judged, file, problem):
+    with pytest.raises(BadInput, match=problem):
+        judged({"a": "P", "b": "P"}, file, {"a": {"tags": ["refunds"]}, "b": {"level": 2}})
+
+
+@pytest.mark.parametrize("trials", [35, 36])
+def test_a_plan_tells_what_a_perfect_run_would_get(tmp_path, trials):
+    perfect = Run(made_run(tmp_path / "run", {"a": "P" * trials}))
+    [found] = reach(load_gate(perfect.manifest), perfect.manifest)
+
+    assert found.reachable == (gate(perfect).verdict == "pass") == (trials == 36)
+
+
+def test_names_stay_text(tmp_path):
+    name = "<img src=x> | [a](http://b)\n# *c* \x1b\uffff"
+    result = gate(made_run(tmp_path / "run", {name: "V"}, agent=name))
+
+    assert ElementTree.fromstring(junit(result).encode()).find("*/*/failure").text.count("<img src=x>") == 1
+    lines = markdown(result).splitlines()
+    assert not set("<[\x1b") & set("".join(lines))
+    assert {line.count("|") for line in lines if "|" in line} == {5}
