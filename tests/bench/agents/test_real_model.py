@@ -23,9 +23,8 @@ def configure(folder, kind="openai"):
 
 @pytest.mark.parametrize("kind", ["openai", "openai-responses", "anthropic"])
 def test_a_real_model_calls_a_tool_is_sent_the_result_and_is_graded(tmp_path, pay_ann, kind):
-    trial = run_trial(
-        pay_ann, "real", config=configure(tmp_path, kind), tools="identify,pay_out", max_calls=1
-    )
+    # With one short tool, a whole call fits under the cap.
+    trial = run_trial(pay_ann, "real", config=configure(tmp_path, kind), tools="identify", max_calls=1)
 
     assert trial.verdict != "error", trial.detail
     assert any(event.kind == "call" for event in trial.history), trial.history
