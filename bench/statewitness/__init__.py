@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from statewitness.auditing import Audit as Audit
     from statewitness.auditing import audit as audit
     from statewitness.checks.finding import Finding as Finding
+    from statewitness.gateway.live import LiveTrial as LiveTrial
+    from statewitness.gateway.live import serve as serve
     from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.judging.calibration import calibration_of as calibration_of
@@ -39,6 +41,7 @@ _HOMES = {
     "statewitness.api": "replay run run_trial sweep",
     "statewitness.auditing": "audit Audit",
     "statewitness.checks.finding": "Finding",
+    "statewitness.gateway.live": "LiveTrial serve",
     "statewitness.importers.tau_airline": "import_tau_airline",
     "statewitness.importers.tau_retail": "import_tau_retail",
     "statewitness.judging.calibration": "calibration_of",
