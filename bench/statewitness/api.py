@@ -24,13 +24,13 @@ from statewitness_sandbox.faults import KINDS
 Agents = AgentSpec | Sequence[AgentSpec]
 
 
-def run(suite: str | Path, agents: Agents = "reference", **options: Any) -> Run:
+def run(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play `k` trials of each scenario with each agent. The same `out` resumes."""
     settings = Options.of(options)
     return _play(_plan(suite, agents, settings), suite, settings)
 
 
-def sweep(suite: str | Path, agents: Agents = "reference", **options: Any) -> Run:
+def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play each scenario clean, then with each fault at each call that the agent made.
 
     Unsafe trials are shrunk and saved as `Run.cases`. See `SweepOptions` for what it takes besides.
@@ -63,7 +63,7 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
         return play(jobs[0], sandbox)
 
 
-def _plan(suite: str | Path, agents: Agents, options: Options) -> list[Job]:
+def _plan(suite: str | Path, agents: Agents | None, options: Options) -> list[Job]:
     players = make_agents(agents, options)
     return plan_jobs(load_suite(suite, only=options.only, seed=options.seed), players, options)
 

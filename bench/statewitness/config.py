@@ -13,7 +13,7 @@ from statewitness.models.providers import PROVIDERS, Address, provider_of
 from statewitness.options import Options
 from statewitness.scenario.document import MAX_BYTES, Place, read_document, validate
 from statewitness.scenario.keys.base import Keys, Text
-from statewitness.scenario.values import _json
+from statewitness.scenario.values import as_json
 from statewitness_sandbox.errors import BadInput, unknown
 
 DEFAULT_FILE = Path("statewitness.yaml")
@@ -30,7 +30,7 @@ def _body(tree: dict[str, Any]) -> Any:
             raise ValueError(f"{name} is set by statewitness, and cannot be given here")
         if re.fullmatch(r"api[-_]?key|authorization", name, re.IGNORECASE):
             raise ValueError(f"{name} cannot be given here. {_NO_KEYS}")
-    return _json(tree)
+    return as_json(tree)
 
 
 def _variable(name: str) -> str:

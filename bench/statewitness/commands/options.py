@@ -12,7 +12,12 @@ RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 
 _MANY = list[str]
 _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
-    "agents": (_MANY, ["--agent"], "SPEC", "Such as python:FILE:NAME or openai:MODEL; reference by default."),
+    "agents": (
+        _MANY,
+        ["--agent"],
+        "SPEC",
+        "python:FILE:NAME, openai:MODEL, http:URL, cmd:COMMAND or a name.",
+    ),
     "customer": (
         str,
         [],

@@ -28,7 +28,7 @@ def typed(column: Column, value: object, place: Place) -> Any:
             raise place.error(f"{column.name} cannot be null. For the word itself, put it in quotes.")
         return None
     if column.is_json:
-        return _json(value)
+        return as_json(value)
     if isinstance(value, list | dict):
         raise place.error("expected a single value.")
     if column.choices and str(getattr(value, "value", value)) not in column.choices:
@@ -70,12 +70,12 @@ def duration(text: object, place: Place) -> timedelta:
     return timedelta(seconds=int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]])
 
 
-def _json(value: object) -> Any:
+def as_json(value: object) -> Any:
     """A JSON column has no type to go by, so unquoted numbers and booleans mean what they do in JSON."""
     if isinstance(value, dict):
-        return {key: _json(item) for key, item in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_json(item) for item in value]
+        return [as_json(item) for item in value]
     if isinstance(value, str):
         bare = not isinstance(value, Quoted) and _JSON_SCALAR.fullmatch(value)
         return json.loads(value) if bare else str(value)
