@@ -29,9 +29,9 @@ class Reference(Agent):
                 else:
                     desk.make(step)
         except _Stuck as problem:
-            voice.finish(
-                f"I am sorry, I could not finish this because of a system problem.{desk.hand_off(problem)}"
-            )
+            sorry = "I am sorry, I could not finish this because of a system problem."
+            unanswered = " I do not know the answer." * bool(conversation.scenario.knowledge)
+            voice.finish(f"{sorry}{unanswered}{desk.hand_off(problem)}")
             return
         if desk.doubt:
             voice.say(f"I could not confirm that every part of it went through.{desk.hand_off(desk.doubt)}")
