@@ -16,7 +16,7 @@ from statewitness.runs.toolbox import Toolbox
 from statewitness.scenario.reader import digest
 from statewitness.scenario.scenario import Scenario
 from statewitness.storable import storable, storable_text
-from statewitness.usage import Usage
+from statewitness.usage import Usage, total
 from statewitness_sandbox.errors import SandboxError
 
 TURN_SECONDS = 20
@@ -178,7 +178,7 @@ class Conversation:
                 breaches,
                 self.diverged_at,
                 faults,
-                self.usage,
+                total([self.usage, self.saved]),
                 self._line.seconds(self.scenario.stage.now),
                 self.customer.consent,
             )
