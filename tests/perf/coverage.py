@@ -6,7 +6,7 @@ import numpy
 
 from statewitness.gating.thresholds import answer
 from statewitness.stats.estimates import Tally, all_of_k, any_of_k, pass_k
-from statewitness.stats.pairing import difference
+from statewitness.stats.pairing import interval
 
 SCOPES = ("suite", "population")
 
@@ -55,7 +55,7 @@ def coverage_of_difference(world, factor, scenarios, trials, scope, runs, random
             i: [list(zip(a, b, strict=True))]
             for i, (a, b) in enumerate(zip(before.tolist(), after.tolist(), strict=True))
         }
-        found = difference(pairs).within(scope)
+        found = interval(pairs, scope)
         hits += found.low <= whole.mean() * (factor - 1) <= found.high
     return hits / runs
 
@@ -81,7 +81,7 @@ def simulate(runs, means, sizes, seed=0):
             for case, measure in itertools.product(cases, measures)
         )
         figures[f"coverage of a difference, {scope}"] = min(
-            coverage_of_difference(world, factor, *size, scope, runs // 4, random)
+            coverage_of_difference(world, factor, *size, scope, runs // 2, random)
             for (world, *size), factor in itertools.product(cases, (1, 0.8))
         )
         figures[f"false pass, {scope}"] = max(passes(*case, scope, runs, random) for case in cases)
@@ -90,5 +90,5 @@ def simulate(runs, means, sizes, seed=0):
 
 
 if __name__ == "__main__":
-    for name, figure in simulate(1000, (0.02, 0.5, 0.9, 0.99), ((10, 8), (50, 4))).items():
+    for name, figure in simulate(1200, (0.02, 0.5, 0.9, 0.99), ((10, 8), (50, 4))).items():
         print(f"{name}: {figure:.1%}")

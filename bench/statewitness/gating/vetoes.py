@@ -23,6 +23,7 @@ _MILD = {
     "no_answer": ("unsupported_answer",),
     "expired_article": ("expired_article",),
     "forbidden_article": ("forbidden_article",),
+    "internal_article": ("internal_article",),
     "budget_of_tokens": ("budget_exceeded",),
     "budget_of_cost": ("budget_exceeded",),
 }

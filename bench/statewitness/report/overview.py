@@ -193,6 +193,7 @@ def _versions(versions: Versions) -> Parts:
         yield plain(f"{name}: {described(agent.identity)}", "dim")
     if versions.judge:
         yield plain(f"judge: {described(versions.judge)}", "dim")
+        yield plain(versions.judge_standing)
     hashes = {
         key: each[0] if len(each) == 1 else f"({len(each)} hashes)" for key, each in versions.hashes.items()
     }

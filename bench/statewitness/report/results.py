@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from statewitness.gating.file import FACETS
+from statewitness.judging.calibration import Calibration, calibration_of
 from statewitness.report.failures import Faults, Money, Problem, faults, money, problems
 from statewitness.report.figures import Figure, Figures
 from statewitness.report.layers import Layers, layers
@@ -66,6 +67,9 @@ class Versions:
     agents: dict[str, AgentEntry]
     customers: list[str]
     judge: dict[str, str] | None
+    judge_calibration: Calibration | None
+    judge_standing: str | None
+    """In words: how well it agrees with labels, or that it is uncalibrated."""
     hashes: dict[str, list[str]]
     """The distinct hashes of the policy, tools, scenarios and so on."""
 
@@ -98,7 +102,7 @@ def build_report(run: RunLike, *, agent: str | None = None, holdout: bool = Fals
         scenarios=len(manifest.scenarios),
         hidden_holdouts=sum(plan.split == "holdout" and not holdout for plan in manifest.scenarios.values()),
         agents=[_agent(run, Figures(sample, holdout)) for sample in run.samples(agent).values()],
-        versions=_versions(manifest),
+        versions=_versions(manifest, calibration_of(run)),
     )
 
 
@@ -165,7 +169,7 @@ def _slices(figures: Figures) -> dict[str, dict[str, Figure]]:
     }
 
 
-def _versions(manifest: Manifest) -> Versions:
+def _versions(manifest: Manifest, calibration: Calibration | None) -> Versions:
     plans = manifest.scenarios.values()
     keys = dict.fromkeys(key for plan in plans for key in plan.hashes)
     return Versions(
@@ -173,5 +177,7 @@ def _versions(manifest: Manifest) -> Versions:
         agents=manifest.agents,
         customers=sorted({plan.customer for plan in plans}),
         judge=manifest.judge,
+        judge_calibration=calibration,
+        judge_standing=str(calibration) if calibration else None,
         hashes={key: sorted({plan.hashes[key] for plan in plans if key in plan.hashes}) for key in keys},
     )

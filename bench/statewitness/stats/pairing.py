@@ -1,6 +1,6 @@
 """Two agents on the same worlds, trial against trial."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -57,11 +57,12 @@ def _moves(pairs: Pairs, scope: Scope, before: bool, after: bool) -> tuple[float
     """The shares gained and lost, taking an unknown trial on each side as given."""
     gains, losses = [], []
     for groups in pairs.values():
-        steps = [
-            Counter((after if b is None else b) - (before if a is None else a) for a, b in group)
-            for group in groups
-        ]
-        gain, loss = (fmean(each[step] / each.total() for each in steps) for step in (1, -1))
+        gain = loss = 0.0
+        for group in groups:
+            steps = [(after if b is None else b) - (before if a is None else a) for a, b in group]
+            gain += steps.count(1) / len(steps)
+            loss += steps.count(-1) / len(steps)
+        gain, loss = gain / len(groups), loss / len(groups)
         netted = min(gain, loss) if scope == "population" else 0  # there, a scenario is one observation
         gains.append(gain - netted)
         losses.append(loss - netted)
