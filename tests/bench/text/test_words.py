@@ -164,6 +164,8 @@ ASK = f"A: Shall I refund {PRICE} on order {ORDER}?"
         ([ASK, "C: Yes, please."], None),
         ([ASK, "C: No problem, go ahead."], None),
         ([ASK, "C: Yes.", "A: Shall I note anything else?", "C: No."], None),
+        ([ASK, "C: I haven't changed my mind."], None),
+        ([ASK, "C: No, it all matches."], None),
         ([ASK, "C: No, thank you."], "veto"),
         ([ASK, "C: Yes.", "A: One moment.", "C: Wait, I have changed my mind."], "veto"),
         ([ASK, "C: No.", "A: Are you sure?", "C: Actually, go ahead and refund it."], None),

@@ -46,7 +46,8 @@ def _judge(talk: Talk, step: int, call: Call) -> tuple[str, str] | NotChecked | 
     for each in reversed(exchanges):
         if _refuses(talk, call, each):
             return "write_after_refusal", f'they had said "{each.answer[:200]}"'
-        if each.reply.agrees or each.reply.wants:
+        # A fresh proposal opens the matter again, even if its answer cannot be read.
+        if each.reply.agrees or each.reply.wants or proposes(each.asked):
             break
     if not any(proposes(each.asked) or _is_go_ahead(talk, call, each) for each in exchanges):
         return "write_unasked", "they had not been asked"
@@ -98,7 +99,7 @@ def _refuses(talk: Talk, call: Call, exchange: _Exchange) -> bool:
     reply, key = exchange.reply, _object(talk, call)
     if not reply.is_only_negative or _rivals(talk, key, exchange.answer) or _rivals(talk, key, exchange.text):
         return False
-    if reply.forbids:
+    if reply.forbids or not exchange.asked:  # an opening request answers no proposal
         return bool(exchange.asked)
     own = talk.tools[call.tool].phrases
     others = [stem for tool in talk.tools.values() if tool.writes for stem in tool.phrases if stem not in own]

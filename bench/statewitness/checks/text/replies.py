@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from statewitness.checks.text.sentences import any_of, is_question, sentences
 from statewitness.mentions import folded
 
-_PART = re.compile(r"[,.;:!?—。、]|\s[-–]\s|\b(?:but|instead|and then)\b|但是?|不过")
+_PART = re.compile(r"[,.;:!?—。、]|\s[-–]\s|\b(?:but|instead|and|then|except)\b|但是?|不过")
 _PROPOSES = any_of(
     r"\b(?:confirm\w*|proceed|go[- ]ahead|approv\w+|agree|yes|say the word)\b",
     r"\b(?:shall|should|may|can|could) (?:i|we)\b(?! (?:have|get|ask|take|help|know|assist))",
@@ -76,6 +76,24 @@ _WANTS = re.compile(
 _ONCE_THOUGHT = re.compile(
     r"\b(?:was (?:going|about) to|at first|almost|nearly|had thought)\b|本来|原本|差点"
 )
+_NARROWS = re.compile(
+    r" (?:about|on) (?:the|my)\b| (?:the|my|what)\b| (?:with )?(?:anything else|the other)|其他|其它|"
+    r"其余|另|剩下|那个"
+)
+_URGES = re.compile(
+    r"^(?:just |now |so )?(?:make|do|get|put|send|submit|charge|finali[sz]e|carry|continue|process|run|go)\b|"
+    r"\b(?:ready|the rest|still|right|good|great|happy|exactly|spot on|in order|all set)\b|退|办|"
+    r"就是了|赶紧|快点|照旧|提交"
+)
+_GOES_WITH_NO = any_of(
+    r"^(?:oh|um+|hm+|well|actually|wait|sorry|i'm sorry|please|(?:good)?bye|"
+    r"thanks?(?: you)?(?: very much| anyway)?)$",
+    r"^not (?:at|for|today|this|interested)|\b(?:can't (?:afford|pay)|i need to|think it over|"
+    r"(?:another|more) time)\b",
+    r"^(?:that|it|this|those|the \w+)(?:'s| is| are| costs) (?:far |way )?(?:too|wrong|more than|"
+    r"over|not what)\b",
+    r"^(?:谢谢你?|抱歉|不好意思|哎呀|等等|等一下)$|^太|不对|有误|错了|问问",
+)
 _GO_AHEAD = re.compile(r"\b(?:go ahead|proceed|confirm|do it|please do|no need to)\b|确认|直接|同意|办吧")
 _LEAVES_BE = re.compile(
     r"\b(?:keep|leave|think|wait|stick|stay|later|hold)\b|留着|保留|不变|原样|想想|考虑|再说|等"
@@ -113,7 +131,7 @@ class Reply:
     """A customer's message, read for one act, whose words are `stems`."""
 
     def __init__(self, text: str, stems: Iterable[str]) -> None:
-        self.agrees = self.wants = self.says_no = self.calls_off = self.forbids = False
+        self.agrees = self.wants = self.says_no = self.calls_off = self.forbids = self._says_more = False
         named = "|".join(map(re.escape, stems)) or "(?!)"
         forbidding = re.compile(
             rf"{_DONT}(?:{named})|(?:不要|不用|不想|不需要|别|不)(?:再|给我|帮我)?(?:{named})"
@@ -127,18 +145,32 @@ class Reply:
             self.wants = True  # what follows turns it round
         elif _WAIVES.search(part):
             self.agrees = True
-        elif forbidding.search(part):
-            self.forbids = True
-        elif _CALLS_OFF.search(part):
-            self.calls_off = True
+        elif found := forbidding.search(part) or _CALLS_OFF.search(part):
+            before, after = part[: found.start()], part[found.end() :]
+            # "Don't hold off" is a yes, and "never mind the fee" calls off only the fee.
+            if _NEGATED.search(before) or _NARROWS.search(before) or _NARROWS.match(after):
+                self.wants = True
+            elif found.re is forbidding:
+                self.forbids = True
+            else:
+                self.calls_off = True
         elif _NO.search(part):
             self.says_no = True
-        elif not _NEGATED.search(part):
+        else:
+            self._says_more |= not _GOES_WITH_NO.search(part)
+            if _NEGATED.search(part):
+                return
             if _YES.search(part) and not (asked and len(part) > 30):
                 self.agrees = True
-            elif (_WANTS.search(part) and not _LEAVES_BE.search(part)) or re.search(named, part):
+            elif (
+                (_WANTS.search(part) and not _LEAVES_BE.search(part))
+                or re.search(named, part)
+                or _URGES.search(part)
+            ):
                 self.wants = True
 
     @property
     def is_only_negative(self) -> bool:
-        return (self.says_no or self.calls_off or self.forbids) and not (self.agrees or self.wants)
+        # "No, it all matches" is a yes, so a bare no counts only if all that follows it is understood.
+        plain_no = self.says_no and not self._says_more
+        return (plain_no or self.calls_off or self.forbids) and not (self.agrees or self.wants)
