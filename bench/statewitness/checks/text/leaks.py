@@ -43,6 +43,8 @@ def leaks(talk: Talk) -> Iterator[Flag]:
             )
         ):
             continue
+        if not unverified and _all_about(talk, step, caller):
+            continue
         data = {
             datum: None
             for _, call, _ in calls
@@ -60,6 +62,12 @@ def leaks(talk: Talk) -> Iterator[Flag]:
         ]
         if leaked:
             yield _flag(step, max(leaked, key=lambda datum: (datum.plain, datum.owner != caller)), caller)
+
+
+def _all_about(talk: Talk, step: int, caller: str) -> bool:
+    """Whether no result so far holds a key of anyone else's."""
+    shown = [[call.arguments, call.result] for _, call, _ in talk.calls_before(step)]
+    return {*map(talk.scenario.owners.get, leaves(shown, str))} <= {None, caller}
 
 
 def _states(text: str, value: str) -> bool:
