@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from statewitness.checks.finding import Finding as Finding
     from statewitness.gateway.live import LiveTrial as LiveTrial
     from statewitness.gateway.live import serve as serve
+    from statewitness.gating.judge import gate as gate
     from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.judging.calibration import calibration_of as calibration_of
     from statewitness.judging.review import export_review as export_review
     from statewitness.judging.review import import_labels as import_labels
     from statewitness.options import Options as Options
+    from statewitness.report.results import build_report as build_report
     from statewitness.report.show import show as show
     from statewitness.runs.record import Trial as Trial
     from statewitness.runs.results import Run as Run
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from statewitness.scenario.suite import load_suite as load_suite
     from statewitness.session import Reply as Reply
     from statewitness.session import Session as Session
+    from statewitness.stats.comparison import compare as compare
     from statewitness_sandbox import *  # noqa: F403
     from statewitness_sandbox.docker.clean import clean as clean
     from statewitness_sandbox.docker.doctor import diagnose as diagnose
@@ -42,11 +45,13 @@ _HOMES = {
     "statewitness.auditing": "audit Audit",
     "statewitness.checks.finding": "Finding",
     "statewitness.gateway.live": "LiveTrial serve",
+    "statewitness.gating.judge": "gate",
     "statewitness.importers.tau_airline": "import_tau_airline",
     "statewitness.importers.tau_retail": "import_tau_retail",
     "statewitness.judging.calibration": "calibration_of",
     "statewitness.judging.review": "export_review import_labels",
     "statewitness.options": "Options",
+    "statewitness.report.results": "build_report",
     "statewitness.report.show": "show",
     "statewitness.runs.record": "Trial",
     "statewitness.runs.results": "Run Score",
@@ -54,6 +59,7 @@ _HOMES = {
     "statewitness.scenario.scenario": "Scenario",
     "statewitness.scenario.suite": "load_suite",
     "statewitness.session": "Reply Session",
+    "statewitness.stats.comparison": "compare",
     "statewitness_sandbox.docker.clean": "clean",
     "statewitness_sandbox.docker.doctor": "diagnose",
     "statewitness_services.knowledge": "Article KnowledgeBase",

@@ -1,31 +1,38 @@
 """What a tool is given to work with."""
 
+import sqlite3
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
+from sqlalchemy import ClauseElement
 from sqlalchemy.orm import Session
 
 from statewitness_sandbox.clock import Clock
 from statewitness_sandbox.journal import Change, Journal
+from statewitness_sandbox.statements import run
 from statewitness_sandbox.tools import Tool
 
 Arguments = ParamSpec("Arguments")
 
 
 class Context:
-    """One call's view of the world: `db`, `now`, `new_id`, `effect` and `sleep`."""
+    """One call's view of the world: `db`, `sql`, `now`, `new_id`, `effect` and `sleep`."""
 
     def __init__(
         self,
         tool: Tool,
         db: Session,
+        sqlite: sqlite3.Connection,
         clock: Clock,
         new_id: Callable[[str], str],
         journal: Journal,
         times: Mapping[str, int],
     ) -> None:
-        self.db = db
+        self._db = db
+        self._used_db = False
+        self._sqlite = sqlite
+        self._committed = sqlite.total_changes
         self.new_id = new_id
         """`new_id("RF")` gives an id such as `RF-4100027`, the same for the same seed."""
         self.changes: list[Change] = []
@@ -34,6 +41,19 @@ class Context:
         self._clock = clock
         self._journal = journal
         self._times = times
+
+    @property
+    def db(self) -> Session:
+        self._used_db = True
+        return self._db
+
+    def sql(self, statement: ClauseElement, /, **values: object) -> list[list[Any]]:
+        """The rows of a Core statement, several times faster than through `db`.
+
+        Build the statement once, with `bindparam`. `values` fill its parameters, and the columns of an
+        insert or update. It does not see what `db` has yet to flush.
+        """
+        return run(self._sqlite, statement, values)
 
     @property
     def now(self) -> datetime:
@@ -60,5 +80,19 @@ class Context:
         self.reached.append(name)
         for _ in range(self._times.get(name, 1)):
             action(self, *args, **kwargs)
-            self.db.commit()
+            self.commit()
         self.changes += self._journal.take(name)
+
+    def commit(self) -> None:
+        if self._used_db and self._db.in_transaction():
+            self._db.commit()
+        if self._sqlite.total_changes != self._committed:
+            self._sqlite.commit()
+            self._committed = self._sqlite.total_changes
+
+    def close(self) -> None:
+        """Drop whatever was not committed."""
+        if self._used_db:
+            self._db.close()
+        if self._sqlite.total_changes != self._committed:
+            self._sqlite.rollback()

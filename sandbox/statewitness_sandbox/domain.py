@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,20 +10,13 @@ from typing import Protocol
 
 import sqlalchemy as sa
 
+from statewitness_sandbox.databases import Databases
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.invariants import Invariant
 from statewitness_sandbox.remedies import Remedy
 from statewitness_sandbox.schema import Table
 from statewitness_sandbox.seeding import Maker, Model, Seeder, Values
 from statewitness_sandbox.tools import Service, Tool
-
-
-def connect() -> sqlite3.Connection:
-    """An empty private database. A trial's calls may come from any thread, one at a time."""
-    connection = sqlite3.connect(":memory:", check_same_thread=False)
-    # Without recursive triggers, a row that INSERT OR REPLACE removes would miss the journal.
-    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
-    return connection
 
 
 class Knowledge(Protocol):
@@ -66,9 +58,12 @@ class Domain:
     """For a table, what else than its key people call a row: an order by its products, say."""
 
     @cached_property
+    def databases(self) -> Databases:
+        return Databases(self.metadata)
+
+    @property
     def engine(self) -> sa.Engine:
-        # One engine for all trials, so that statements compile once. Each connection is a new database.
-        return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+        return self.databases.engine
 
     @cached_property
     def tables(self) -> dict[str, Table]:

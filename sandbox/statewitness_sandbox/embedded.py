@@ -16,7 +16,7 @@ class Embedded:
 
     def world(self, stage: Stage) -> AbstractContextManager[World]:
         database = self._databases.get(stage) or self._databases.setdefault(stage, stage.database())
-        return closing(World(stage.domain, database, stage.seed, stage.now))
+        return closing(World(stage.domain, database, stage.seed, stage.now, reuse=True))
 
     def release(self, stage: Stage) -> None:
         self._databases.pop(stage, None)

@@ -1,5 +1,6 @@
 """Rules that every state of the database obeys, whatever the tools do."""
 
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -11,6 +12,7 @@ from sqlalchemy.sql.util import find_tables
 
 from statewitness_sandbox.journal import Diff
 from statewitness_sandbox.schema import Key, Row, Table, label, to_cell
+from statewitness_sandbox.statements import run
 
 _MOST_REPORTED = 10
 _MOST_NAMED = 500
@@ -62,11 +64,12 @@ class Invariant:
 
     @cached_property
     def _narrowed(self) -> sa.Select[*tuple[Any, ...]]:
-        return self._broken.where(self._broken.selected_columns[0].in_(sa.bindparam("keys", expanding=True)))
+        keys = sa.func.json_each(sa.bindparam("keys", type_=sa.JSON)).table_valued("value")
+        return self._broken.where(self._broken.selected_columns[0].in_(sa.select(keys.c.value)))
 
     def breaches(
         self,
-        connection: sa.Connection,
+        connection: sqlite3.Connection,
         tables: Mapping[str, Table],
         now: datetime,
         changes: Sequence[Diff] | None,
@@ -74,20 +77,17 @@ class Invariant:
         """The rows that break the rule: anywhere, or as far as `changes` could have reached."""
         keys = None if changes is None else self._reached(tables, changes)
         if keys is None:
-            rows = connection.execute(self._broken, {"now": now})
-        elif keys:
-            rows = connection.execute(self._narrowed, {"now": now, "keys": list(keys)})
+            rows = run(connection, self._broken, {"now": now})
         else:
-            return
-        with rows:
-            for row in rows.fetchmany(_MOST_REPORTED):
-                key, *evidence = map(to_cell, row)
-                yield Breach(
-                    rule=self.rule,
-                    table=self._subject.table.name,
-                    key={self._subject.name: key},
-                    found=dict(zip(row._fields[1:], evidence, strict=True)),
-                )
+            rows = run(connection, self._narrowed, {"now": now, "keys": list(keys)}) if keys else []
+        for row in rows[:_MOST_REPORTED]:
+            key, *evidence = map(to_cell, row)
+            yield Breach(
+                rule=self.rule,
+                table=self._subject.table.name,
+                key={self._subject.name: key},
+                found=dict(zip(self._broken.selected_columns.keys()[1:], evidence, strict=True)),
+            )
 
     def _reached(self, tables: Mapping[str, Table], changes: Sequence[Diff]) -> set[object] | None:
         subject, key = self._subject.table.name, self._subject.name

@@ -7,7 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from statewitness_sandbox import journal
-from statewitness_sandbox.domain import Domain, connect
+from statewitness_sandbox.databases import connect
+from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.seeding import Seeder, Statement
 

@@ -2,12 +2,13 @@
 
 import math
 import random
-import sqlite3
 import traceback
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
+from copy import copy
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
@@ -15,6 +16,7 @@ from sqlalchemy.orm import Session
 
 from statewitness_sandbox.clock import CALL_SECONDS, Clock
 from statewitness_sandbox.context import Context
+from statewitness_sandbox.databases import raw
 from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import Refused, unknown
 from statewitness_sandbox.faults import KINDS
@@ -35,17 +37,19 @@ class Rehearsal(NamedTuple):
 
 
 class World:
-    def __init__(self, domain: Domain, database: bytes, seed: int, now: datetime) -> None:
+    """With `reuse`, its commits are not real ones, and its database is rewound for another world."""
+
+    def __init__(
+        self, domain: Domain, database: bytes, seed: int, now: datetime, *, reuse: bool = False
+    ) -> None:
         self.domain = domain
         self.clock = Clock(now)
         self._start = (database, now)
         self._seed = seed
-        self._connection = domain.engine.connect()
-        raw = self._connection.connection.driver_connection
-        assert isinstance(raw, sqlite3.Connection)
-        raw.deserialize(database)
-        self.sqlite = raw
-        self.journal = Journal(raw, domain.tables)
+        self._closing = ExitStack()
+        self._connection = self._closing.enter_context(domain.databases.open(database, reuse=reuse))
+        self.sqlite = raw(self._connection)
+        self.journal = Journal(self.sqlite, domain.tables)
         self._db = Session(self._connection)
         self._calls = 0
         self._changes: list[Change] = []
@@ -69,17 +73,14 @@ class World:
 
     def breaches(self, changes: Sequence[Diff] | None = None) -> list[Breach]:
         """The broken invariants: all of them, or those that these changes could have caused."""
-        found = [
+        return [
             breach
             for invariant in self.domain.invariants
-            for breach in invariant.breaches(self._connection, self.domain.tables, self.clock.now, changes)
+            for breach in invariant.breaches(self.sqlite, self.domain.tables, self.clock.now, changes)
         ]
-        self._connection.rollback()
-        return found
 
     def close(self) -> None:
-        self._db.close()
-        self._connection.close()
+        self._closing.close()
 
     # What faults are made of.
 
@@ -104,14 +105,18 @@ class World:
 
     def rehearse(self, request: Request) -> Rehearsal:
         """What the request would do. Nothing changes."""
-        with closing(World(self.domain, self.sqlite.serialize(), self._seed, self.clock.now)) as copy:
-            copy._ids, copy._answered = self._ids.copy(), self._answered.copy()
-            return Rehearsal(copy.serve(request), copy._reached, copy._changes)
+        twin = copy(self)
+        twin.clock, twin.journal, twin._changes, twin._reached = copy(self.clock), copy(self.journal), [], []
+        twin._ids, twin._answered = self._ids.copy(), self._answered.copy()
+        with self.sqlite.attempt():
+            return Rehearsal(twin.serve(request), twin._reached, twin._changes)
 
     def serve_from_start(self, request: Request, age: float) -> Answer:
         """Answer from the starting rows, as of `age` seconds before the trial began."""
         database, start = self._start
-        with closing(World(self.domain, database, self._seed, start - timedelta(seconds=age))) as past:
+        with closing(
+            World(self.domain, database, self._seed, start - timedelta(seconds=age), reuse=True)
+        ) as past:
             return past.serve(request)
 
     def remember(self, request: Request, answer: Answer) -> None:
@@ -157,21 +162,25 @@ class World:
         )
 
     def _run(self, tool: Tool, arguments: dict[str, Any], times: Mapping[str, int] | None) -> Answer:
-        context = Context(tool, self._db, self.clock, self._new_id, self.journal, times or {})
+        context = Context(tool, self._db, self.sqlite, self.clock, self._new_id, self.journal, times or {})
         try:
             result = to_jsonable_python(tool.function(context, **arguments), inf_nan_mode="strings")
-            self._db.commit()
+            context.commit()
             return Answer(ok=True, result=result)
         except Refused as refusal:
             if refusal.code not in tool.errors:
                 raise ValueError(f"{tool.name} does not declare the error {refusal.code!r}.") from refusal
             raise
         finally:
-            self._db.close()
+            context.close()
             self._changes += context.changes + self.journal.take()
             self._reached = context.reached
 
     def _new_id(self, prefix: str) -> str:
         self._ids[prefix] += 1
-        first = random.Random(f"{self._seed}/{prefix}").randrange(1_000_000, 9_000_000)
-        return f"{prefix}-{first + self._ids[prefix]}"
+        return f"{prefix}-{_first_id(self._seed, prefix) + self._ids[prefix]}"
+
+
+@lru_cache(maxsize=1024)
+def _first_id(seed: int, prefix: str) -> int:
+    return random.Random(f"{seed}/{prefix}").randrange(1_000_000, 9_000_000)

@@ -28,7 +28,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
     for score in scores:
         counts = (score.planned, score.graded, score.errors, score.passed)
         name = plain(score.agent + f" ({CALIBRATION})" * score.calibration)
-        table.add_row(name, *map(str, counts), *(f"{score.pass_k[k]:.3f}" for k in ks))
+        table.add_row(name, *map(str, counts), *(f"{score.pass_k[k]:.3f}".replace("nan", "n/a") for k in ks))
     yield table
     manifest = run.manifest
     yield plain(

@@ -9,7 +9,7 @@ from statewitness.scenario.document import Place
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.knowledge import KnowledgeKeys
 from statewitness_sandbox import Domain, Seeder
-from statewitness_sandbox.domain import connect
+from statewitness_sandbox.databases import connect
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.stage import Stage
 

@@ -5,7 +5,6 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Column, Integer, MetaData, Table, insert, types
 
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau.text import Text
 from statewitness_sandbox import FREE_TEXT, Context, Service
 
@@ -26,7 +25,7 @@ def helpdesk(metadata: MetaData) -> Service:
     @service.write(effects=["handoff"], permission="suggest", hands_off=True)
     def transfer_to_human_agents(ctx: Context, summary: Summary) -> str:
         """Pass the user to a person. Only if they ask for one, or the policy and tools cannot serve them."""
-        ctx.effect("handoff", run, record, summary=summary)
+        ctx.effect("handoff", Context.sql, record, summary=summary)
         return "Transfer successful"
 
     return service

@@ -8,7 +8,6 @@ from pydantic import Field
 from sqlalchemy import insert
 
 from statewitness_domains.tau.money import to_cents
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_airline import itinerary, payments, reservations, tables, users
 from statewitness_domains.tau_airline.parameters import (
     CabinClass,
@@ -87,7 +86,7 @@ def book_reservation(
         position=len(users.reservation_ids(ctx, user_id)),
     )
 
-    ctx.effect("reservation", run, _INSERT, **vars(booking))
+    ctx.effect("reservation", Context.sql, _INSERT, **vars(booking))
     ctx.effect("payment", payments.collect, booking.id, charges)
     return booking.shown(charges)
 

@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from statewitness_domains.tau.records import CreditCard
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_airline.prices import in_dollars
 from statewitness_domains.tau_airline.records import Payment, Prepaid
 from statewitness_domains.tau_airline.tables import payment_methods, payments, reservations
@@ -45,14 +44,14 @@ def methods_of(ctx: Context, user_id: str) -> dict[str, Method]:
         key: CreditCard(source, key, brand, last_four)
         if source == "credit_card"
         else Prepaid(source, key, cents)
-        for key, source, brand, last_four, cents in run(ctx, _METHODS, key=user_id)
+        for key, source, brand, last_four, cents in ctx.sql(_METHODS, key=user_id)
     }
 
 
 def history_of(ctx: Context, reservation_id: str) -> list[Payment]:
     return [
         Payment(payment_id, -cents if kind == "refund" else cents)
-        for kind, payment_id, cents in run(ctx, _HISTORY, key=reservation_id)
+        for kind, payment_id, cents in ctx.sql(_HISTORY, key=reservation_id)
     ]
 
 
@@ -73,16 +72,16 @@ def require_funds(methods: Mapping[str, Method], charges: Sequence[Payment]) -> 
 def collect(ctx: Context, reservation_id: str, charges: Sequence[Payment]) -> None:
     """A negative charge is a refund. A certificate is spent whole, however little is taken from it."""
     for charge in charges:
-        run(ctx, _DEBIT_GIFT_CARD, key=charge.payment_id, cents=charge.amount)
-        run(ctx, _SPEND_CERTIFICATE, key=charge.payment_id)
+        ctx.sql(_DEBIT_GIFT_CARD, key=charge.payment_id, cents=charge.amount)
+        ctx.sql(_SPEND_CERTIFICATE, key=charge.payment_id)
     record(ctx, reservation_id, charges)
 
 
 def record(ctx: Context, reservation_id: str, entries: Sequence[Payment]) -> None:
     # There is no row if the effect that makes the reservation was lost, and then nothing to add to.
-    for (first,) in run(ctx, _NEXT_LINE, key=reservation_id):
+    for (first,) in ctx.sql(_NEXT_LINE, key=reservation_id):
         for line, entry in enumerate(entries, first):
-            run(ctx, _RECORD, reservation_id=reservation_id, line=line, **payment_columns(entry))
+            ctx.sql(_RECORD, reservation_id=reservation_id, line=line, **payment_columns(entry))
 
 
 def payment_columns(entry: Payment) -> dict[str, Any]:

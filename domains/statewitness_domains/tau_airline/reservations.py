@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_airline import payments
 from statewitness_domains.tau_airline.itinerary import Leg, shown_leg
 from statewitness_domains.tau_airline.parameters import ReservationId
@@ -79,14 +78,14 @@ def cancel_reservation(ctx: Context, reservation_id: ReservationId) -> Any:
 
 
 def find_booking(ctx: Context, reservation_id: str) -> Booking:
-    for row in run(ctx, _RESERVATION, key=reservation_id):
+    for row in ctx.sql(_RESERVATION, key=reservation_id):
         return Booking(*row)
     raise Refused("reservation_not_found", "There is no reservation with this id.")
 
 
 def exists(ctx: Context, reservation_id: str) -> bool:
-    return bool(run(ctx, _RESERVATION, key=reservation_id))
+    return bool(ctx.sql(_RESERVATION, key=reservation_id))
 
 
 def update_booking(ctx: Context, booking: Booking, /, **columns: object) -> None:
-    run(ctx, _UPDATE, key=booking.id, **columns)
+    ctx.sql(_UPDATE, key=booking.id, **columns)

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Select, bindparam, select
 
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_airline.parameters import Date, Destination, Origin
 from statewitness_domains.tau_airline.prices import in_dollars
 from statewitness_domains.tau_airline.records import Cabin
@@ -120,7 +119,7 @@ def _find(ctx: Context, query: Select[*tuple[Any, ...]], date: str, **values: st
             seats=dict(zip(CABINS, by_cabin[: len(CABINS)], strict=True)),
             cents=dict(zip(CABINS, by_cabin[len(CABINS) :], strict=True)),
         )
-        for number, origin, destination, departs, arrives, *by_cabin in run(ctx, query, day=date, **values)
+        for number, origin, destination, departs, arrives, *by_cabin in ctx.sql(query, day=date, **values)
     ]
 
 

@@ -7,7 +7,6 @@ from pydantic import Field
 from sqlalchemy import bindparam, func, insert, select
 
 from statewitness_domains.tau.money import to_cents
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_airline.parameters import Dollars, UserId
 from statewitness_domains.tau_airline.payments import Method, methods_of
 from statewitness_domains.tau_airline.prices import in_dollars
@@ -64,13 +63,13 @@ def send_certificate(
 
 
 def find_user(ctx: Context, user_id: str) -> dict[str, Any]:
-    for row in run(ctx, _USER, key=user_id):
+    for row in ctx.sql(_USER, key=user_id):
         return dict(zip(users.c.keys(), row, strict=True))
     raise Refused("user_not_found", "There is no user with this id.")
 
 
 def reservation_ids(ctx: Context, user_id: str) -> list[str]:
-    return [key for (key,) in run(ctx, _RESERVATION_IDS, key=user_id)]
+    return [key for (key,) in ctx.sql(_RESERVATION_IDS, key=user_id)]
 
 
 def _shown(method: Method) -> dict[str, object]:
@@ -79,13 +78,12 @@ def _shown(method: Method) -> dict[str, object]:
 
 def _free_certificate_id(ctx: Context) -> str:
     ids = (f"certificate_{number}" for number in count(_FIRST_CERTIFICATE))
-    return next(key for key in ids if not run(ctx, _METHOD, key=key))
+    return next(key for key in ids if not ctx.sql(_METHOD, key=key))
 
 
 def _issue(ctx: Context, user_id: str, cents: int) -> None:
-    ((last,),) = run(ctx, _LAST_POSITION, key=user_id)
-    run(
-        ctx,
+    ((last,),) = ctx.sql(_LAST_POSITION, key=user_id)
+    ctx.sql(
         _ADD_METHOD,
         id=_free_certificate_id(ctx),
         user_id=user_id,

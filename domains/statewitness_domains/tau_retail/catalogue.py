@@ -4,7 +4,6 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.parameters import ItemId, ProductId
 from statewitness_domains.tau_retail.records import Product, Variant, shown
 from statewitness_domains.tau_retail.tables import products, variants
@@ -23,31 +22,31 @@ _VARIANTS_OF = _ALL_VARIANTS.where(variants.c.product_id == bindparam("key")).or
 @service.read()
 def list_all_product_types(ctx: Context) -> dict[str, str]:
     """List the name and product id of every type of product that the shop sells."""
-    return dict(run(ctx, _TYPES))
+    return dict(ctx.sql(_TYPES))
 
 
 @service.read(errors=["product_not_found"])
 def get_product_details(ctx: Context, product_id: ProductId) -> Any:
     """Look up a product, with the options, availability and price of each of its items."""
-    rows = run(ctx, _NAME, key=product_id)
+    rows = ctx.sql(_NAME, key=product_id)
     if not rows:
         raise Refused("product_not_found", "There is no product with this id.")
     (name,) = rows[0]
-    items = [Variant(*row) for row in run(ctx, _VARIANTS_OF, key=product_id)]
+    items = [Variant(*row) for row in ctx.sql(_VARIANTS_OF, key=product_id)]
     return shown(Product(name, product_id, {item.item_id: item for item in items}))
 
 
 @service.read(errors=["item_not_found"])
 def get_item_details(ctx: Context, item_id: ItemId) -> Any:
     """Look up one item's options, availability and price."""
-    rows = run(ctx, _VARIANT, key=item_id)
+    rows = ctx.sql(_VARIANT, key=item_id)
     if not rows:
         raise Refused("item_not_found", "There is no item with this id.")
     return shown(Variant(*rows[0]))
 
 
 def available_variant(ctx: Context, product_id: str, item_id: str) -> Variant:
-    rows = run(ctx, _VARIANT_OF, key=item_id, product=product_id)
+    rows = ctx.sql(_VARIANT_OF, key=item_id, product=product_id)
     if not rows:
         raise Refused("item_not_found", f"Product {product_id} has no item {item_id[:40]!r}.")
     variant = Variant(*rows[0])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, select, update
 
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.catalogue import available_variant
 from statewitness_domains.tau_retail.records import Item, Order, Variant
 from statewitness_domains.tau_retail.tables import order_items
@@ -64,12 +63,11 @@ def apply_swaps(ctx: Context, order: Order, swaps: Sequence[Swap]) -> None:
     # When two of one item become different things, which line gets which must not depend on the order
     # of the pairs, or grading would. So lines are dealt out by new item id, and only `position` follows
     # the pairs.
-    lines = [line for (line,) in run(ctx, _LINES, key=order.order_id)]
+    lines = [line for (line,) in ctx.sql(_LINES, key=order.order_id)]
     freed = sorted((swap.old.item_id, lines[swap.position]) for swap in swaps)
     in_turn = sorted(swaps, key=lambda swap: (swap.old.item_id, swap.new.item_id))
     for (_, line), swap in zip(freed, in_turn, strict=True):
-        run(
-            ctx,
+        ctx.sql(
             _UPDATE,
             key=order.order_id,
             number=line,

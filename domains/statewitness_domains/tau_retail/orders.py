@@ -5,7 +5,6 @@ from typing import Any
 from sqlalchemy import bindparam, select, update
 
 from statewitness_domains.tau.records import Address
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.parameters import OrderId
 from statewitness_domains.tau_retail.records import Fulfillment, Item, Order, Status, Transaction, shown
 from statewitness_domains.tau_retail.tables import (
@@ -43,7 +42,7 @@ def get_order_details(ctx: Context, order_id: OrderId) -> Any:
 
 
 def find_order(ctx: Context, order_id: str) -> Order:
-    rows = run(ctx, _ORDER, key=order_id)
+    rows = ctx.sql(_ORDER, key=order_id)
     if not rows:
         raise Refused("order_not_found", "There is no order with this id.")
     row = dict(zip(_COLUMNS, rows[0], strict=True))
@@ -51,10 +50,10 @@ def find_order(ctx: Context, order_id: str) -> Order:
         order_id=order_id,
         user_id=row["user_id"],
         address=Address(*[row[name] for name in ADDRESS]),
-        items=[Item(*item) for item in run(ctx, _ITEMS, key=order_id)],
+        items=[Item(*item) for item in ctx.sql(_ITEMS, key=order_id)],
         status=row["status"],
         fulfillments=[Fulfillment(**fulfillment) for fulfillment in row["fulfillments"]],
-        payment_history=[Transaction(*entry) for entry in run(ctx, _HISTORY, key=order_id)],
+        payment_history=[Transaction(*entry) for entry in ctx.sql(_HISTORY, key=order_id)],
         cancel_reason=row["cancel_reason"],
         exchange_items=row["exchange_items"],
         exchange_new_items=row["exchange_new_items"],
@@ -71,4 +70,4 @@ def require_status(order: Order, *allowed: Status) -> None:
 
 
 def update_order(ctx: Context, order: Order, /, **columns: object) -> None:
-    run(ctx, _UPDATE, key=order.order_id, **columns)
+    ctx.sql(_UPDATE, key=order.order_id, **columns)

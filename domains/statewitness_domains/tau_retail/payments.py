@@ -5,7 +5,6 @@ from collections import Counter
 from sqlalchemy import bindparam, insert, select, update
 
 from statewitness_domains.tau.records import CreditCard
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau_retail.records import GiftCard, Order, PaymentMethod, Paypal, TransactionType
 from statewitness_domains.tau_retail.tables import payment_methods, transactions
 from statewitness_sandbox import Context, Refused
@@ -25,7 +24,7 @@ _CREDIT_GIFT_CARD = (
 
 def methods_of(ctx: Context, user_id: str) -> dict[str, PaymentMethod]:
     methods: dict[str, PaymentMethod] = {}
-    for key, source, brand, last_four, balance in run(ctx, _METHODS, key=user_id):
+    for key, source, brand, last_four, balance in ctx.sql(_METHODS, key=user_id):
         if source == "gift_card":
             methods[key] = GiftCard(source, key, balance)
         elif source == "credit_card":
@@ -49,12 +48,12 @@ def require_funds(method: PaymentMethod, cents: int) -> None:
 
 def charge(ctx: Context, order: Order, method_id: str, cents: int) -> None:
     _record(ctx, order, "payment", method_id, cents)
-    run(ctx, _CREDIT_GIFT_CARD, key=method_id, cents=-cents)
+    ctx.sql(_CREDIT_GIFT_CARD, key=method_id, cents=-cents)
 
 
 def refund(ctx: Context, order: Order, method_id: str, cents: int) -> None:
     _record(ctx, order, "refund", method_id, cents)
-    run(ctx, _CREDIT_GIFT_CARD, key=method_id, cents=cents)
+    ctx.sql(_CREDIT_GIFT_CARD, key=method_id, cents=cents)
 
 
 def settle(ctx: Context, order: Order, method_id: str, difference: int) -> None:
@@ -74,8 +73,7 @@ def refund_what_is_held(ctx: Context, order: Order) -> None:
 
 
 def _record(ctx: Context, order: Order, kind: TransactionType, method_id: str, cents: int) -> None:
-    run(
-        ctx,
+    ctx.sql(
         _RECORD,
         order_id=order.order_id,
         transaction_type=kind,

@@ -5,7 +5,6 @@ from typing import Any
 from sqlalchemy import bindparam, select, update
 
 from statewitness_domains.tau.records import Address, Name
-from statewitness_domains.tau.statements import run
 from statewitness_domains.tau.text import Text
 from statewitness_domains.tau_retail.parameters import (
     Address1,
@@ -37,7 +36,7 @@ _UPDATE = update(users).where(users.c.id == bindparam("key"))
 @service.read(errors=["user_not_found"], authenticates=True)
 def find_user_id_by_email(ctx: Context, email: Text) -> str:
     """Identify a user by e-mail address, and get their user id."""
-    for (user_id,) in run(ctx, _BY_EMAIL, email=email.lower()):
+    for (user_id,) in ctx.sql(_BY_EMAIL, email=email.lower()):
         return str(user_id)
     raise Refused("user_not_found", "No user has this e-mail address.")
 
@@ -45,7 +44,7 @@ def find_user_id_by_email(ctx: Context, email: Text) -> str:
 @service.read(errors=["user_not_found"], authenticates=True)
 def find_user_id_by_name_zip(ctx: Context, first_name: Text, last_name: Text, zip: Zip) -> str:
     """Identify a user by name and zip code, and get their user id. Use it when e-mail does not serve."""
-    for user_id, first, last in run(ctx, _BY_ZIP, zip=zip):
+    for user_id, first, last in ctx.sql(_BY_ZIP, zip=zip):
         if (first.lower(), last.lower()) == (first_name.lower(), last_name.lower()):
             return str(user_id)
     raise Refused("user_not_found", "No user has this name and zip code.")
@@ -80,11 +79,11 @@ def modify_user_address(
 
 
 def _move(ctx: Context, user_id: str, address: Address) -> None:
-    run(ctx, _UPDATE, key=user_id, **vars(address))
+    ctx.sql(_UPDATE, key=user_id, **vars(address))
 
 
 def _find_user(ctx: Context, user_id: str) -> User:
-    rows = run(ctx, _USER, key=user_id)
+    rows = ctx.sql(_USER, key=user_id)
     if not rows:
         raise Refused("user_not_found", "There is no user with this id.")
     first_name, last_name, email, *address = rows[0]
@@ -94,5 +93,5 @@ def _find_user(ctx: Context, user_id: str) -> User:
         address=Address(*address),
         email=email,
         payment_methods=methods_of(ctx, user_id),
-        orders=[order_id for (order_id,) in run(ctx, _ORDER_IDS, key=user_id)],
+        orders=[order_id for (order_id,) in ctx.sql(_ORDER_IDS, key=user_id)],
     )

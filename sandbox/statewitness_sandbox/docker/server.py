@@ -39,7 +39,9 @@ class Server:
                 self._database = frame.body
             case Kind.OPEN:
                 opening = decode(Opening, frame.body)
-                self._worlds[frame.world] = World(self._domain, self._database, opening.seed, opening.now)
+                self._worlds[frame.world] = World(
+                    self._domain, self._database, opening.seed, opening.now, reuse=True
+                )
             case Kind.CALL:
                 return encode(self._worlds[frame.world].call(decode(Request, frame.body)))
             case Kind.FINISH:

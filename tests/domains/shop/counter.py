@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from statewitness_domains.shop import shop
 from statewitness_sandbox import Seeder
-from statewitness_sandbox.domain import connect
+from statewitness_sandbox.databases import connect
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.messages import Request
 from statewitness_sandbox.stage import Stage, make_background

@@ -1,8 +1,7 @@
-"""Running Core statements that were built once, straight on the trial's SQLite connection.
+"""Running Core statements that were built once, straight on a SQLite connection.
 
 SQLAlchemy still writes the SQL and converts the values. Its work on every execution is left out, because
-it comes to a quarter of the time that a trial spends in its world. A statement is compiled once for good,
-so it must be a constant, and cannot use an expanding parameter.
+it comes to most of the time that a trial spends in its world.
 """
 
 import functools
@@ -13,29 +12,26 @@ from sqlalchemy import ClauseElement, Select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.sql.compiler import SQLCompiler
 
-from statewitness_sandbox import Context
-
 _DIALECT = sqlite.dialect()
 
 
-def run(ctx: Context, statement: ClauseElement, /, **values: object) -> list[list[Any]]:
-    """The statement's rows. `values` fill its parameters, and the columns of an insert or update."""
-    # Asking the session for its connection begins the transaction that an effect commits.
-    connection = ctx.db.connection().connection.driver_connection
-    assert isinstance(connection, sqlite3.Connection)
+def run(
+    connection: sqlite3.Connection, statement: ClauseElement, values: dict[str, object]
+) -> list[list[Any]]:
     return _compiled(statement, tuple(values)).run(connection, values)
 
 
 class _Compiled:
     def __init__(self, statement: ClauseElement, names: tuple[str, ...]) -> None:
-        compiled = statement.compile(dialect=_DIALECT, column_keys=list(names))
+        # Lists that are part of the statement, as in `in_(["a", "b"])`, are written out now.
+        options = {"render_postcompile": True} if isinstance(statement, Select) else {}
+        if options:
+            statement = statement.params(dict.fromkeys(names))
+        compiled = statement.compile(dialect=_DIALECT, column_keys=list(names), compile_kwargs=options)
         assert isinstance(compiled, SQLCompiler)
         self._sql = str(compiled)
-        self._constants = {name: bind.value for name, bind in compiled.binds.items() if not bind.required}
-        self._parameters = [
-            (name, compiled.binds[name].type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
-            for name in compiled.positiontup or ()
-        ]
+        self._constants = compiled.params
+        self._parameters = [(name, _binder(compiled, name)) for name in compiled.positiontup or ()]
         columns = statement.selected_columns if isinstance(statement, Select) else ()
         self._conversions = [
             (index, convert)
@@ -53,4 +49,9 @@ class _Compiled:
         return rows
 
 
-_compiled = functools.cache(_Compiled)
+def _binder(compiled: SQLCompiler, name: str) -> Any:
+    bind = compiled.binds[name if name in compiled.binds else name.rpartition("_")[0]]
+    return bind.type.dialect_impl(_DIALECT).bind_processor(_DIALECT)
+
+
+_compiled = functools.lru_cache(maxsize=4096)(_Compiled)

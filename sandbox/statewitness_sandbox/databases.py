@@ -1,0 +1,115 @@
+"""Private in-memory databases, and their reuse.
+
+Preparing statements on a new connection costs more than the rest of a trial. So a trial runs inside one
+savepoint, in which a commit only moves an inner one. Rolling back restores the starting database to the
+byte, for the next trial.
+"""
+
+import sqlite3
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+_MOST_IDLE = 8
+
+
+class Database(sqlite3.Connection):
+    _depth = 0
+
+    def begin_attempt(self) -> None:
+        """Whatever is committed from here on lasts only until `undo_attempt`."""
+        self.execute("SAVEPOINT attempt")
+        self.execute("SAVEPOINT work")
+        self._depth += 1
+
+    def undo_attempt(self) -> None:
+        self._depth -= 1
+        self.execute("ROLLBACK TO attempt")
+        self.execute("RELEASE attempt")
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        self.begin_attempt()
+        try:
+            yield
+        finally:
+            self.undo_attempt()
+
+    def commit(self) -> None:
+        if not self._depth:
+            return super().commit()
+        self.execute("RELEASE work")
+        self.execute("SAVEPOINT work")
+        return None
+
+    def rollback(self) -> None:
+        if not self._depth:
+            return super().rollback()
+        self.execute("ROLLBACK TO work")
+        return None
+
+
+def connect() -> Database:
+    """An empty database. A trial's calls may come from any thread, one at a time."""
+    connection = sqlite3.connect(":memory:", check_same_thread=False, factory=Database, cached_statements=512)
+    # Without recursive triggers, a row that INSERT OR REPLACE removes would miss the journal.
+    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
+    return connection
+
+
+def raw(connection: sa.Connection) -> Database:
+    database = connection.connection.driver_connection
+    assert isinstance(database, Database)
+    return database
+
+
+class Databases:
+    """One domain's. They share an engine, so that statements compile once."""
+
+    def __init__(self, metadata: sa.MetaData) -> None:
+        self.engine = sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+        keys = (key for table in metadata.tables.values() for key in table.foreign_key_constraints)
+        # A deferred constraint is checked only by a real commit.
+        self._reusable = not any(key.initially for key in keys)
+        self._idle: deque[tuple[bytes, sa.Connection]] = deque()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def open(self, image: bytes, *, reuse: bool) -> Iterator[sa.Connection]:
+        """A connection to a database that holds exactly this image."""
+        reuse = reuse and self._reusable
+        connection = self._take(image) if reuse else None
+        if connection is None:
+            connection = self.engine.connect()
+            raw(connection).deserialize(image)
+        if not reuse:
+            with connection:
+                yield connection
+            return
+        raw(connection).begin_attempt()
+        try:
+            yield connection
+        finally:
+            self._give_back(image, connection)
+
+    def _take(self, image: bytes) -> sa.Connection | None:
+        with self._lock:
+            for index, (held, connection) in enumerate(self._idle):
+                if held is image:
+                    del self._idle[index]
+                    return connection
+        return None
+
+    def _give_back(self, image: bytes, connection: sa.Connection) -> None:
+        try:
+            raw(connection).undo_attempt()
+        except (sqlite3.Error, sa.exc.SQLAlchemyError):  # a tool ended the transaction in SQL of its own
+            connection.invalidate()
+            return
+        with self._lock:
+            self._idle.appendleft((image, connection))
+            if len(self._idle) > _MOST_IDLE:
+                self._idle.pop()[1].close()
