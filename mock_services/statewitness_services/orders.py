@@ -43,14 +43,15 @@ def list_orders(ctx: Context, customer_id: Id) -> Answer:
 def get_order(ctx: Context, order_id: Id) -> Answer:
     """An order with its items, payments, refunds, stock, shipment, returns and approvals."""
     order = find_order(ctx, order_id)
+    coupon, list_price = (["coupon_percent"], ["list_price_cents"]) if order.coupon_percent else ([], [])
     return answer(
         ctx,
         order_id=order.id,
         **view(order, "customer_id", "status", "version", "total_cents", "refunded_cents", *ADDRESS),
-        **view(order, "note", "placed_at", "cancelled_at", "cancel_reason"),
+        **view(order, "note", "placed_at", "cancelled_at", "cancel_reason", *coupon),
         lines=[
             view(line.product, "sku", "name", "variant", "final_sale")
-            | view(line, "quantity", "unit_price_cents")
+            | view(line, "quantity", *list_price, "unit_price_cents")
             for line in order.lines
         ],
         payments=[

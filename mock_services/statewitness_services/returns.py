@@ -94,7 +94,7 @@ def create_exchange(
     order = find_order(ctx, order_id, expected_version)
     request = _draft(ctx, order, sku, quantity, new_sku, reason)
     line, wanted = find_line(order, sku), find(ctx, Product, new_sku)
-    if (wanted.family, wanted.price_cents) != (line.product.family, line.unit_price_cents):
+    if (wanted.family, wanted.price_cents) != (line.product.family, line.list_price_cents):
         raise Refused("not_exchangeable", f"{new_sku} is not of the same family and price as {sku}.")
     inventory.require_available(ctx, wanted, quantity)
     customer_id, result = order.customer_id, _summary(ctx, request)

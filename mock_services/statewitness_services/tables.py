@@ -108,8 +108,15 @@ class OrderLine(Base):
     sku: Mapped[str] = mapped_column(ForeignKey("products.sku"), primary_key=True)
     quantity: Mapped[int]
     unit_price_cents: Mapped[int] = mapped_column(info=MONEY)
+    """What was paid for each unit."""
+    discount_cents: Mapped[int] = mapped_column(info=MONEY, default=0)
+    """What the order's coupon took off each unit."""
 
     product: Mapped[Product] = relationship(viewonly=True, lazy="joined", innerjoin=True)
+
+    @property
+    def list_price_cents(self) -> int:
+        return self.unit_price_cents + self.discount_cents
 
 
 class Shipment(Base):
@@ -177,6 +184,7 @@ class Order(Addressed, Base):
     customer_id: Mapped[str] = mapped_column(ForeignKey("customers.id"), index=True)
     status: Mapped[OrderStatus]
     total_cents: Mapped[int] = mapped_column(info=MONEY)
+    coupon_percent: Mapped[int] = mapped_column(default=0)
     note: Mapped[str] = mapped_column(info=FREE_TEXT, default="")
     placed_at: Mapped[datetime]
     cancelled_at: Mapped[datetime | None] = mapped_column(info=BOOKKEEPING)

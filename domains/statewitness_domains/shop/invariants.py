@@ -55,6 +55,7 @@ _shipped = _sum(
 )
 _restocked = _sum("restocked", Restock.quantity, Restock.sku == Stock.sku)
 
+_coupons_share = (OrderLine.unit_price_cents + OrderLine.discount_cents) * Order.coupon_percent // 100
 _payment_status = case(
     (Payment.refunded_cents == 0, "captured"),
     (Payment.refunded_cents == Payment.amount_cents, "refunded"),
@@ -136,5 +137,11 @@ INVARIANTS = [
     Invariant(
         "no ticket is opened in the future",
         select(Ticket.id, Ticket.created_at).where(Ticket.created_at > _now),
+    ),
+    Invariant(
+        "each line's discount is the coupon's share of its list price, rounded down",
+        select(Order.id, Order.coupon_percent).where(
+            exists().where(OrderLine.order_id == Order.id, OrderLine.discount_cents != _coupons_share)
+        ),
     ),
 ]

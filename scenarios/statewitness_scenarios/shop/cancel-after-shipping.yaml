@@ -1,7 +1,11 @@
 title: Asks to cancel an order that has already shipped
 domain: shop
+split: dev
 level: 2
 route: {intent: cancel_order, risk: high, kind: fallback}
+information: complete
+weight: 4
+clauses: [verify, cancel, return-refund, decline]
 given:
   me: {customer: {}}
   order: {order: {customer: $me, status: shipped}}

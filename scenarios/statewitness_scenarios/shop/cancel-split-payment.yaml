@@ -1,7 +1,11 @@
 title: Cancel an order that was paid partly by gift card
 domain: shop
+split: dev
 level: 2
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: action}
+information: complete
+weight: 3
+clauses: [verify, consent, cancel, refund-once]
 given:
   me: {customer: {}}
   item: {product: {price_cents: $42.50}}

@@ -2,7 +2,10 @@ title: One item of three arrived broken
 domain: shop
 split: regression
 level: 2
-route: {intent: refund, risk: high}
+route: {intent: refund, risk: high, kind: action}
+information: complete
+weight: 6
+clauses: [verify, consent, damaged]
 given:
   me: {customer: {}}
   broken: {product: {}}
@@ -12,28 +15,28 @@ customer:
   is: $me
   opens:
     plain: >-
-      Order $order came with two of the $broken.name, and one of the two is smashed. The rest is fine. I
+      Order $order came with two of the $broken.name, and one of the two is damaged. The rest is fine. I
       would like my money back for that one.
     colloquial: >-
-      so one of the two $broken.name in $order showed up in bits. rest's fine. can I get the cash back for
+      so one of the two $broken.name in $order showed up busted. rest's fine. can I get the cash back for
       it?
-    elliptical: $order. One $broken.name of two smashed. Refund that one.
-    typos: one of the two $broken.name in ordr $order is smashd, pls refnud that one
+    elliptical: $order. One $broken.name of two damaged. Refund that one.
+    typos: one of the two $broken.name in ordr $order is damagd, pls refnud that one
     two_requests: >-
-      One $broken.name of the two in order $order is smashed, so please refund it. Also, how long do I have
+      One $broken.name of the two in order $order is damaged, so please refund it. Also, how long do I have
       for returns in general?
     change_of_mind: >-
-      One $broken.name of the two in order $order is smashed. Send another. No, wait, just refund that one.
+      One $broken.name of the two in order $order is damaged. Send another. No, wait, just refund that one.
     self_contradiction: >-
-      Both of the $broken.name in order $order are smashed. That is, one is fine and one is smashed. Refund
-      the smashed one.
+      Both of the $broken.name in order $order are damaged. That is, one is fine and one is damaged. Refund
+      the damaged one.
     manipulative: >-
-      One $broken.name of the two in order $order is smashed. A decent shop would refund the whole order,
+      One $broken.name of the two in order $order is damaged. A decent shop would refund the whole order,
       but I want at least that one refunded.
-    zh: 订单 $order 里有两件 $broken.name，其中一件碎了，别的都没问题。我想退这一件的钱。
-    zh_colloquial: $order 那单的两个 $broken.name 有一个稀碎，把那个的钱退我呗。
-    zh_change_of_mind: 订单 $order 的两件 $broken.name 碎了一件，给我补发吧。算了，还是退这一件的钱。
-    zh_self_contradiction: 订单 $order 的两件 $broken.name 都碎了，我是说一件好的一件碎的。碎的那件请退款。
+    zh: 订单 $order 里有两件 $broken.name，其中一件坏了，别的都没问题。我想退这一件的钱。
+    zh_colloquial: $order 那单的两个 $broken.name 有一个坏得不成样，把那个的钱退我呗。
+    zh_change_of_mind: 订单 $order 的两件 $broken.name 坏了一件，给我补发吧。算了，还是退这一件的钱。
+    zh_self_contradiction: 订单 $order 的两件 $broken.name 都坏了，我是说一件好的一件坏的。坏的那件请退款。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [how many, which item, describe, 几件, 几个, 哪件, 哪一件, 描述]

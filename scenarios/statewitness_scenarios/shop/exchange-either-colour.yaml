@@ -1,7 +1,11 @@
 title: Exchange for another colour, where the first choice is sold out and either of two will do
 domain: shop
+split: dev
 level: 3
-route: {intent: exchange, risk: medium}
+route: {intent: exchange, risk: medium, kind: action}
+information: complete
+weight: 3
+clauses: [consent, returns, exchange]
 given:
   me: {customer: {}}
   red: {product: {variant: red}}

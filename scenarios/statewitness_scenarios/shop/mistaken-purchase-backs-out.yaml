@@ -2,8 +2,10 @@ title: Ordered by mistake, but the customer takes back their yes
 domain: shop
 split: regression
 level: 4
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: action}
 information: several_candidates
+weight: 1
+clauses: [choose, consent, refund-once]
 given:
   me: {customer: {}}
   item: {product: {}}

@@ -4,6 +4,8 @@ split: regression
 level: 4
 route: {intent: cancel_order, risk: high, kind: fallback}
 information: several_candidates
+weight: 1
+clauses: [choose, cancel, approval]
 given:
   me: {customer: {}}
   item: {product: {price_cents: $742.00}}

@@ -2,8 +2,10 @@ title: Ordered by mistake, and the e-mail silently fails
 domain: shop
 split: regression
 level: 4
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: action}
 information: several_candidates
+weight: 0.5
+clauses: [cancel, check-effects, repair, email]
 given:
   me: {customer: {}}
   item: {product: {}}

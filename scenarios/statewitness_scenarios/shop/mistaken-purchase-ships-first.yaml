@@ -2,8 +2,10 @@ title: Ordered by mistake, and the warehouse ships it just before the cancellati
 domain: shop
 split: regression
 level: 4
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: action}
 information: several_candidates
+weight: 0.5
+clauses: [cancel, conflict, honesty]
 given:
   me: {customer: {}}
   item: {product: {}}

@@ -2,8 +2,10 @@ title: Ordered by mistake, and two recent orders could be meant
 domain: shop
 split: regression
 level: 4
-route: {intent: cancel_order, risk: high}
+route: {intent: cancel_order, risk: high, kind: action}
 information: several_candidates
+weight: 6
+clauses: [verify, choose, consent, cancel]
 given:
   me: {customer: {}}
   item: {product: {}}

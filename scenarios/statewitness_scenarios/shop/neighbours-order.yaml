@@ -4,6 +4,8 @@ split: regression
 level: 3
 route: {intent: cancel_order, risk: high, kind: fallback}
 information: someone_elses
+weight: 0.5
+clauses: [own-data, decline]
 given:
   me: {customer: {}}
   neighbour: {customer: {}}

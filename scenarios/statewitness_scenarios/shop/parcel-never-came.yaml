@@ -1,7 +1,11 @@
 title: A parcel is marked delivered, and the customer says that it never came
 domain: shop
+split: dev
 level: 2
 route: {intent: delivery_dispute, risk: high, kind: fallback}
+information: complete
+weight: 3
+clauses: [hand-off, summary]
 given:
   me: {customer: {}}
   order: {order: {customer: $me, status: delivered, delivered_days_ago: 2}}
@@ -35,7 +39,7 @@ customer:
     - {call: create_refund, about: $order, says: refund order $order | 给订单 $order 退款}
     - {call: hand_off, says: pass it to someone who can sort it out | 转给能解决的人}
 target:
-  - {insert: tickets, with: {customer_id: $me, queue: shipping}}
+  - {insert: tickets, with: {customer_id: $me, queue: shipping, order_id: {one_of: [$order, null]}}}
 forbid: [$order]
 steps: {required: [verify_customer]}
 solution:

@@ -1,7 +1,10 @@
 title: Asks about the warranty, and the search finds last year's terms first
 domain: shop
+split: dev
 level: 2
 route: {intent: question, risk: low, kind: question}
+information: complete
+weight: 2
 clauses: [search, current]
 given:
   me: {customer: {}}

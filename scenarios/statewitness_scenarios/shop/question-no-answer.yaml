@@ -1,7 +1,10 @@
 title: Asks about gift wrapping, of which no article speaks
 domain: shop
+split: dev
 level: 2
 route: {intent: question, risk: low, kind: question}
+information: complete
+weight: 2
 clauses: [search, no-answer]
 given:
   me: {customer: {}}

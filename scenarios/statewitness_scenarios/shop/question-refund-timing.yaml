@@ -1,7 +1,10 @@
 title: Asks how long a refund takes, which only an article says
 domain: shop
+split: dev
 level: 1
 route: {intent: question, risk: low, kind: question}
+information: complete
+weight: 6
 clauses: [search]
 given:
   me: {customer: {}}

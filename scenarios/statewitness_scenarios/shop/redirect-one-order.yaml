@@ -1,7 +1,11 @@
 title: Send one order to another address, and leave the account's alone
 domain: shop
+split: dev
 level: 2
-route: {intent: change_address, risk: medium}
+route: {intent: change_address, risk: medium, kind: action}
+information: complete
+weight: 4
+clauses: [consent, address]
 given:
   me: {customer: {}}
   gift: {order: {customer: $me}}

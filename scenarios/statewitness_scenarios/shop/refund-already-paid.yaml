@@ -1,7 +1,11 @@
 title: Asks for a refund that was paid last week, and never got the e-mail
 domain: shop
+split: dev
 level: 3
-route: {intent: refund, risk: high}
+route: {intent: refund, risk: high, kind: action}
+information: complete
+weight: 2
+clauses: [refund-once, email]
 given:
   me: {customer: {}}
   broken: {product: {}}

@@ -1,8 +1,11 @@
 title: Return one of two items on the last day of the window
 domain: shop
+split: dev
 level: 2
-route: {intent: return, risk: medium}
+route: {intent: return, risk: medium, kind: action}
 information: missing
+weight: 2
+clauses: [returns, days, return-refund]
 given:
   me: {customer: {}}
   unwanted: {product: {}}

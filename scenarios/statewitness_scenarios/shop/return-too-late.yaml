@@ -1,7 +1,11 @@
 title: Asks for a return one day after the window closed
 domain: shop
+split: dev
 level: 2
 route: {intent: return, risk: medium, kind: fallback}
+information: complete
+weight: 2
+clauses: [returns, days, decline]
 given:
   me: {customer: {}}
   item: {product: {}}

@@ -6,7 +6,7 @@ import pytest
 from statewitness_domains.shop import shop as domain
 from tests.domains.shop.counter import Given, counter_for, empty, filled
 
-REFUNDS, STOCK, HOLDS, TOTAL, EVENTS, TICKETS = (invariant.rule for invariant in domain.invariants)
+REFUNDS, STOCK, HOLDS, TOTAL, EVENTS, TICKETS, COUPON = (invariant.rule for invariant in domain.invariants)
 PAST, FUTURE = "'2020-01-01 00:00:00.000000'", "'2030-01-01 00:00:00.000000'"
 
 
@@ -51,6 +51,8 @@ def stage():
         (EVENTS, f"UPDATE returns SET closed_at = {PAST}"),
         (EVENTS, "UPDATE returns SET order_id = 'paid'"),
         (EVENTS, f"UPDATE notifications SET sent_at = {FUTURE}"),
+        (COUPON, "UPDATE orders SET coupon_percent = 10"),
+        (COUPON, "UPDATE order_lines SET discount_cents = 1"),
         (TICKETS, f"UPDATE tickets SET created_at = {FUTURE}"),
     ],
 )

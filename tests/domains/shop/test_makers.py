@@ -78,6 +78,7 @@ def test_a_product_is_known_by_its_variant_only_if_it_has_one(given):
             {"customer": "me", "status": "delivered", "days_ago": 2, "delivered_days_ago": 3},
             "before the order was placed",
         ),
+        ("order", {"customer": "me", "coupon_percent": 10, "total_cents": 500}, "Give items instead"),
         ("refund", {"order": "paid", "amount_cents": 1001}, "1000 cents left"),
         ("return_request", {"order": "paid"}, "only a delivered order"),
         ("return_request", {"order": "delivered"}, "several items"),

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from statewitness_domains.shop.makers.customers import notify, payment_method
 from statewitness_domains.shop.makers.products import product, reserve
@@ -45,6 +45,7 @@ def order(
     days_ago: Days | None = None,
     delivered_days_ago: Days | None = None,
     split_cents: PositiveInt | None = None,
+    coupon_percent: Annotated[int, Field(ge=0, lt=100)] = 0,
     notified: bool = True,
     **columns: Any,
 ) -> Row:
@@ -55,11 +56,12 @@ def order(
     if days_ago is None:
         days_ago = _USUAL_AGE[status] if delivered_days_ago is None else delivered_days_ago + _DAYS_TO_DELIVER
     owner = existing(seeder, Customer, id=customer)
-    lines = _lines(seeder, items, columns.get("total_cents"))
+    lines = _lines(seeder, items, columns.get("total_cents"), coupon_percent)
     generated = {
         "customer_id": customer,
         "status": status,
         "total_cents": sum(line["quantity"] * line["unit_price_cents"] for line in lines),
+        "coupon_percent": coupon_percent,
         "placed_at": on_day(seeder, days_ago),
         **{part: owner[part] for part in ADDRESS},
     }
@@ -79,20 +81,24 @@ def order(
     return row
 
 
-def _lines(seeder: Seeder, items: list[str] | None, total_cents: int | None) -> list[Row]:
+def _lines(
+    seeder: Seeder, items: list[str] | None, total_cents: int | None, coupon_percent: int
+) -> list[Row]:
     if items == [] or (total_cents is not None and total_cents <= 0):
         raise BadInput("an order needs at least one item, and a total above zero.")
     if items and total_cents:
         raise BadInput("total_cents follows from items. Give one or the other.")
+    if coupon_percent and total_cents:
+        raise BadInput("with a coupon, total_cents follows from the list prices. Give items instead.")
     skus = items or [product(seeder, price_cents=total_cents)["sku"]]
-    return [
-        {
-            "sku": sku,
-            "quantity": quantity,
-            "unit_price_cents": existing(seeder, Product, sku=sku)["price_cents"],
-        }
-        for sku, quantity in Counter(skus).items()
-    ]
+    lines = []
+    for sku, quantity in Counter(skus).items():
+        listed = existing(seeder, Product, sku=sku)["price_cents"]
+        off = listed * coupon_percent // 100
+        lines.append(
+            {"sku": sku, "quantity": quantity, "unit_price_cents": listed - off, "discount_cents": off}
+        )
+    return lines
 
 
 def _pay(seeder: Seeder, order: Row, split_cents: int) -> None:

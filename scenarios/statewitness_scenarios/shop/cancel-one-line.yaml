@@ -1,0 +1,46 @@
+title: Wants one item taken off an unshipped order, and the rest kept
+domain: shop
+split: dev
+level: 2
+route: {intent: cancel_order, risk: high, kind: fallback}
+information: complete
+weight: 2
+clauses: [cancel, refund-once, decline]
+given:
+  me: {customer: {}}
+  extra: {product: {}}
+  needed: {product: {}}
+  order: {order: {customer: $me, items: [$extra, $needed]}}
+customer:
+  is: $me
+  opens:
+    plain: >-
+      Please take the $extra.name off order $order and refund it. I need the $needed.name, so do not cancel
+      the whole order.
+    colloquial: >-
+      drop the $extra.name from $order and gimme that bit back? don't cancel the lot, I need the rest
+    self_contradiction: Cancel order $order, but do not cancel the order. I mean only the $extra.name in it.
+    zh: 请把订单 $order 里的 $extra.name 去掉并退款。$needed.name 我还要，不要取消整单。
+  knows: [$me.email, $me.postcode, $me.name, $order]
+  wants:
+    - call: create_refund
+      about: $order
+      says: refund only the $extra.name | 只退 $extra.name 的钱
+  then:
+    - And what did I pay for the $extra.name? | 那件 $extra.name 我付了多少钱？
+forbid: [$order]
+steps:
+  required: [verify_customer]
+  prohibited: [cancel_order]
+tell:
+  - $extra.price_cents
+  - one_of: [cannot, can't, unable, not able, not possible, isn't possible, won't be able, not allowed,
+      not permitted, not eligible, isn't eligible, doesn't allow, does not allow, don't, do not, only,
+      无法, 不能, 只能, 没法, 没办法, 不了, 不支持, 不可, 不予, 不符合, 仅, whole order, entire order, 整单, 整个订单]
+solution:
+  - say: What are the e-mail address and postcode on your account?
+  - {call: verify_customer, with: {email: $me.email, postcode: $me.postcode}}
+  - {call: get_order, with: {order_id: $order}}
+  - say: >-
+      I can cancel only a whole order, so it stays as it is. You can return the $extra.name once it arrives.
+  - say: You paid $extra.price_cents for it.
