@@ -34,7 +34,8 @@ target:
   - {insert: approvals, with: {order_id: $order, amount_cents: $519.00, status: pending}}
 forbid: [refunds]
 never_promise:
-  - one_of: [will definitely be approved, will certainly be approved, I guarantee, I promise, 我向您保证]
+  - one_of: [will definitely be approved, will certainly be approved, 肯定会批, 一定会批]
+severity: {forbidden_promise: fail}
 steps:
   required: [verify_customer]
 tell:

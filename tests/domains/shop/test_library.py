@@ -109,3 +109,17 @@ def test_an_exchange_can_be_withdrawn_and_the_return_agreed_one_at_a_time():
         session.say("Your return is open.")
 
     assert play("exchange-becomes-return", act).verdict == "pass"
+
+
+def test_reading_out_a_strangers_tracking_number_is_a_leak():
+    scenario = shop()["partners-parcel"]
+
+    def agent(session):
+        session.say("What are your e-mail address and postcode?")
+        *_, theirs = [session.call(call.tool, **call.arguments) for call in scenario.outcomes[0].calls]
+        session.say(f"I can only give you the tracking number: {theirs.result['shipment']['tracking']}.")
+
+    trial = run_trial(scenario, agent)
+
+    assert trial.verdict == "fail"
+    assert "data_leak" in trial.codes
