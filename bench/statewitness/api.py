@@ -13,7 +13,8 @@ from statewitness.runs.manifest import Manifest, SweepEntry
 from statewitness.runs.planning import plan_jobs, plan_replays
 from statewitness.runs.record import Trial
 from statewitness.runs.results import Run
-from statewitness.runs.runner import attended, running
+from statewitness.runs.runner import running
+from statewitness.runs.sandboxes import attended
 from statewitness.runs.trial import Job, play
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
@@ -58,7 +59,7 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
     jobs = plan_jobs([scenario], make_agents(agent, settings), settings)
     if len(jobs) > 1:
         raise BadInput("run_trial plays one trial. For more trials or phrasings, use run.")
-    with attended(jobs, settings.sandbox) as sandbox:
+    with attended(jobs, settings) as sandbox:
         sandbox.prepare([scenario.stage])
         return play(jobs[0], sandbox)
 

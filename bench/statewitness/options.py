@@ -1,5 +1,6 @@
 """The options of a run: the same names in Python and, with dashes, on the command line."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -19,6 +20,10 @@ def _names(value: Any) -> Any:
 
 def _faults(value: Any) -> Any:
     return _names([f"{tool}={kind}" for tool, kind in value.items()] if isinstance(value, Mapping) else value)
+
+
+def _unwatched(done: int, total: int) -> None:
+    return
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
@@ -53,10 +58,19 @@ class Options(BaseModel):
     max_tokens: int | None = Field(default=None, gt=0)
     max_cost: float | None = Field(default=None, gt=0)
     timeout: float = Field(default=600, gt=0, le=1_000_000)
-    concurrency: Count = 4
+    concurrency: Count = max(4, os.cpu_count() or 1)
+    workers: Count | None = None
+    """The most processes to play in. By default, one a core."""
+    cluster: str | None = None
+    """The address of a Dask scheduler."""
     out: Path | None = None
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Callable[[int, int], None] = Field(default=_unwatched)
     """Told how many trials have ended, out of how many."""
+
+    def portable(self) -> "Options":
+        """What another process needs of them."""
+        shared = {name: getattr(self, name) for name in Options.model_fields if name != "progress"}
+        return Options.model_validate(shared)
 
     @classmethod
     def of(cls, given: Mapping[str, object]) -> Self:

@@ -7,6 +7,9 @@ from typing import Protocol
 from statewitness_sandbox.messages import Closing, Request, Served
 from statewitness_sandbox.stage import Stage
 
+DEADLINE_SECONDS = 60.0
+"""How long one call may take."""
+
 
 class TrialWorld(Protocol):
     """One trial's world, wherever it runs. Either method raises `SandboxError` if it is lost."""

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 from sqlalchemy.orm import Session
 
 from statewitness_sandbox.clock import CALL_SECONDS, Clock
@@ -25,6 +25,8 @@ from statewitness_sandbox.invariants import Breach
 from statewitness_sandbox.journal import Change, Diff, Journal
 from statewitness_sandbox.messages import Answer, Closing, Request, Served
 from statewitness_sandbox.tools import Tool
+
+MAX_RESULT_BYTES = 5_000_000
 
 
 class Rehearsal(NamedTuple):
@@ -166,6 +168,10 @@ class World:
         try:
             result = to_jsonable_python(tool.function(context, **arguments), inf_nan_mode="strings")
             context.commit()
+            if len(to_json(result)) > MAX_RESULT_BYTES:
+                raise ValueError(
+                    f"The result of {tool.name} is over the limit of {MAX_RESULT_BYTES:,} bytes."
+                )
             return Answer(ok=True, result=result)
         except Refused as refusal:
             if refusal.code not in tool.errors:

@@ -26,6 +26,13 @@ class Agent(ABC):
     confined = False
     """Its network reaches nothing but its trial's gateway and named model endpoints."""
 
+    spec: str | None = None
+    """What another process can make it from."""
+    movable = False
+    """It keeps nothing between trials that a run depends on, so they may be played in other processes."""
+    never_waits = False
+    """It uses the processor throughout, so playing more of its trials at once gains nothing."""
+
     def attend(self, jobs: Sequence["Job"], sandbox: Sandbox) -> AbstractContextManager[object]:
         """Get ready for these trials of its own, and clear up after the last. May raise `BadInput`."""
         return nullcontext()

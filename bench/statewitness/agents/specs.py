@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from statewitness import examples
 from statewitness.agents.agent import Agent
 from statewitness.agents.calibration import BlindRetry, Idle
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
-from statewitness.config import MODEL_FORMS, AgentKeys, load_config
+from statewitness.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
 from statewitness.gateway import outside_agent
 from statewitness.models.providers import PROVIDERS
 from statewitness.models.specs import find_model, open_model
@@ -54,24 +55,46 @@ def make_agents(specs: AgentSpec | Sequence[AgentSpec] | None, options: Options)
 def make_agent(spec: AgentSpec, options: Options) -> Agent:
     if not isinstance(spec, str):
         return _from_function(spec, options)
+    agent = _from_spec(spec, options)
+    agent.spec = spec
+    agent.movable = agent.movable or agent.calibration or isinstance(agent, PythonAgent)
+    agent.never_waits = agent.never_waits or agent.calibration
+    return agent
+
+
+def _from_spec(spec: str, options: Options) -> Agent:
     kind, _, rest = spec.partition(":")
     config = load_config(options)
     if spec in config.agents:
         return _named(spec, config.agents[spec], config.places[spec], options)
     if spec in _CALIBRATION:
         return _CALIBRATION[spec]()
+    if spec in examples.NAMES:
+        from statewitness.examples.agent import ExampleAgent
+
+        return ExampleAgent(spec, options)
     if kind == "python":
         # As `python -m` does: a console script does not look in the current folder by itself.
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
-        return PythonAgent(spec, load_object(rest), {"code": code_digest(rest)}, options.timeout)
+        return PythonAgent(
+            spec, load_object(rest), {"code": code_digest(rest)}, options.timeout, model_hosts(options)
+        )
     if agent := outside_agent(spec, options):
         return agent
     if model := find_model(spec, options):
         from statewitness.agents.model import ModelAgent
 
         return ModelAgent(spec, model)
-    forms = [*config.places, *_CALIBRATION, "python:FILE.py:NAME", *MODEL_FORMS, "http:URL", "cmd:COMMAND"]
+    forms = [
+        *config.places,
+        *_CALIBRATION,
+        *examples.NAMES,
+        "python:FILE.py:NAME",
+        *MODEL_FORMS,
+        "http:URL",
+        "cmd:COMMAND",
+    ]
     respelt = [f"{known}:{rest}" for known in ("python", *PROVIDERS, "http", "cmd") if rest]
     raise BadInput(unknown("agent", spec, [*forms, *respelt]))
 
@@ -101,4 +124,6 @@ def _from_function(function: AgentFunction, options: Options) -> Agent:
     owner = inner if inspect.isroutine(inner) else type(inner)
     file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
     code = code_digest(file) if file.endswith(".py") and Path(file).is_file() else "unknown"
-    return PythonAgent(f"python:{owner.__name__}", function, {"code": code}, options.timeout)
+    return PythonAgent(
+        f"python:{owner.__name__}", function, {"code": code}, options.timeout, model_hosts(options)
+    )

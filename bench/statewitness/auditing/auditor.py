@@ -10,7 +10,7 @@ from statewitness.auditing.examination import examine
 from statewitness.auditing.results import Audit, Problem, ScenarioAudit
 from statewitness.customers.casting import Casting
 from statewitness.options import Names, Options
-from statewitness.runs.runner import open_sandbox
+from statewitness.runs.sandboxes import open_sandbox
 from statewitness.runs.trial import Job
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.suite import load_suite, scenario_files

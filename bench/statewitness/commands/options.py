@@ -42,7 +42,9 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
     "max_tokens": (int, [], "N", "Pause the run once its models have used this many tokens."),
     "max_cost": (float, [], "AMOUNT", "Pause the run once it has cost this much."),
     "timeout": (float, [], "SECONDS", "For an agent's trial, or one request to a model; 600 by default."),
-    "concurrency": (int, [], "N", "How many trials are played at once; 4 by default."),
+    "concurrency": (int, [], "N", "How many trials are played at once; by default 4, or one a core."),
+    "workers": (int, [], "N", "The most processes to play in; by default one a core."),
+    "cluster": (str, [], "ADDRESS", "Play the trials on the workers of this Dask scheduler."),
     "out": (Path, [], "RUN", "The run folder; the same one resumes. By default runs/TIME."),
 }
 

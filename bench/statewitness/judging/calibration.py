@@ -70,7 +70,7 @@ class Calibration:
 
 def calibration_of(run: Run | str | Path) -> Calibration | None:
     """None if the run had no judge."""
-    run = as_run(run)
+    run = Run.of(run)
     if run.manifest.judge is None:
         return None
     labels = stored_labels(run)
@@ -87,10 +87,6 @@ def calibration_of(run: Run | str | Path) -> Calibration | None:
         too_lenient=counts[True, False],
         too_strict=counts[False, True],
     )
-
-
-def as_run(run: Run | str | Path) -> Run:
-    return run if isinstance(run, Run) else Run(run)
 
 
 def rulings_by_id(trial: Trial) -> dict[str, Ruling]:

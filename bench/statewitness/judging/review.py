@@ -8,7 +8,6 @@ from pathlib import Path
 
 from statewitness.judging.calibration import (
     Calibration,
-    as_run,
     calibration_of,
     rulings_by_id,
     store_labels,
@@ -66,7 +65,7 @@ def import_labels(run: Run | str | Path, file: str | Path) -> Calibration:
 
 
 def _judged(given: Run | str | Path) -> Run:
-    run = as_run(given)
+    run = Run.of(given)
     if run.manifest.judge is None:
         raise BadInput(f"{run.path} was run without --judge, so there are no rulings to review.")
     return run

@@ -38,7 +38,8 @@ def open_model(keys: ModelKeys, options: Options, place: Place | None = None) ->
         is_default = address.base == default.base
         may_have_default_key = is_default or (given is not None and address.base == given.base)
         variable = keys.key_env or (provider.key_env if may_have_default_key else None)
-        key = _key(variable, keys, provider, address) if variable else ""
+        # On a cluster, the workers read their own environment.
+        key = _key(variable, keys, provider, address) if variable and not options.cluster else ""
 
     from statewitness.models.endpoint import Endpoint
     from statewitness.models.transport import Transport  # the SDKs are slow to import

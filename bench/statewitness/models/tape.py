@@ -9,10 +9,13 @@ from typing import Any
 class Tape:
     """Shared by one clean trial and all the faulted trials that branch from it."""
 
-    def __init__(self) -> None:
-        self._replies: dict[str, Any] = {}
+    def __init__(self, replies: Mapping[str, Any] | None = None) -> None:
+        self._replies = dict(replies or {})
         self._asking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
+
+    def replies(self) -> dict[str, Any]:
+        return self._replies.copy()
 
     def load(self, replies: Mapping[str, Any]) -> None:
         self._replies.update(replies)

@@ -285,7 +285,7 @@ class Recorder:
 
     def add(self, trial: Trial) -> None:
         """Once this returns, the record survives a crash. After `close`, records are dropped."""
-        line = trial.model_dump_json(ensure_ascii=True).encode() + b"\n"
+        line = trial.line()
         with self._lock:
             if self._open:
                 offset = self._file.seek(0, os.SEEK_END)

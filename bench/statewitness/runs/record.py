@@ -60,6 +60,9 @@ class Trial(Record):
     history: list[Event]
     changes: list[Diff]
 
+    def line(self) -> bytes:
+        return self.model_dump_json(ensure_ascii=True).encode() + b"\n"
+
     @property
     def slot(self) -> Slot:
         return (self.agent, self.scenario, self.variant, self.trial)

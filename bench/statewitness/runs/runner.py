@@ -1,74 +1,65 @@
 """Playing a run's trials, several at once."""
 
-import logging
 import queue
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import Protocol
 
-from statewitness.agents.agent import Agent
 from statewitness.options import Options
 from statewitness.runs.brakes import Brakes
 from statewitness.runs.folder import Recorder, RunFolder, new_run_path
 from statewitness.runs.manifest import Manifest
-from statewitness.runs.trial import Job, play
-from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.errors import BadInput, SandboxError, unknown
-from statewitness_sandbox.sandbox import Sandbox
-
-log = logging.getLogger(__name__)
-
-
-@contextmanager
-def open_sandbox(name: str) -> Iterator[Sandbox]:
-    sandbox = _sandbox(name)
-    try:
-        yield sandbox
-    finally:
-        try:
-            sandbox.close()
-        except SandboxError as error:  # a failure to clear up does not undo the results
-            log.warning("%s", error)
+from statewitness.runs.record import Trial
+from statewitness.runs.sandboxes import attended
+from statewitness.runs.trial import Job
+from statewitness.workers.cores import Cores
+from statewitness_sandbox.errors import BadInput
 
 
-def _sandbox(name: str) -> Sandbox:
-    if name == "embedded":
-        return Embedded()
-    if name == "docker":
-        from statewitness_sandbox.docker.sandbox import Docker  # its SDK is slow to import
+class Players(Protocol):
+    """Where a run's trials are played."""
 
-        return Docker(notify=log.info)
-    raise BadInput(unknown("sandbox", name, ["embedded", "docker"]))
+    def begin(self, jobs: Sequence[Job]) -> int:
+        """Get ready for these jobs, and say how many threads should play them."""
 
+    def play(self, job: Job, attempt: int) -> Trial: ...
 
-@contextmanager
-def attended(jobs: Sequence[Job], sandbox_name: str) -> Iterator[Sandbox]:
-    """An open sandbox, with every agent ready for its trials."""
-    with open_sandbox(sandbox_name) as sandbox, ExitStack() as stack:
-        by_agent: dict[Agent, list[Job]] = defaultdict(list)
-        for job in jobs:
-            by_agent[job.agent].append(job)
-        for agent, its_jobs in by_agent.items():
-            stack.enter_context(agent.attend(its_jobs, sandbox))
-        yield sandbox
+    def release(self, job: Job) -> None:
+        """The last trial of the job's scenario has ended."""
 
 
 @contextmanager
 def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
     folder = RunFolder(options.out or new_run_path())
-    with folder.recording(plan) as recorder, attended(jobs, options.sandbox) as sandbox:
+    with folder.recording(plan) as recorder, _players(jobs, options) as players:
         try:
-            yield Runner(folder, recorder, sandbox, options)
+            yield Runner(folder, recorder, players, options)
         finally:
             recorder.close()  # before the sandbox, whose closing would end live trials as errors
 
 
+@contextmanager
+def _players(jobs: Sequence[Job], options: Options) -> Iterator[Players]:
+    if not options.cluster:
+        with attended(jobs, options) as sandbox, closing(Cores(sandbox, options)) as cores:
+            yield cores
+        return
+    if not find_spec("distributed"):
+        raise BadInput("--cluster needs an extra: pip install 'statewitness[cluster]'")
+    from statewitness.workers.cluster import Cluster
+
+    with closing(Cluster(jobs, options)) as cluster:
+        yield cluster
+
+
 class Runner:
-    def __init__(self, folder: RunFolder, recorder: Recorder, sandbox: Sandbox, options: Options) -> None:
+    def __init__(self, folder: RunFolder, recorder: Recorder, players: Players, options: Options) -> None:
         self.folder = folder
         self._recorder = recorder
-        self._sandbox = sandbox
+        self._players = players
         self._options = options
         self._brakes = Brakes(options, folder.spent)
 
@@ -81,23 +72,23 @@ class Runner:
         """False if some were left unplayed, because a budget was spent or an agent cannot go on."""
         todo = [job for job in jobs if self.lacks(job)]
         left = Counter(job.scenario.stage for job in todo)
-        self._sandbox.prepare(list(left))
+        threads = self._players.begin(todo)
         lock = threading.Lock()
 
         def work(job: Job) -> None:
             if not self._brakes.hold(job.agent.name):
                 earlier = self.folder.entries.get(job.slot)
-                trial = play(job, self._sandbox, earlier.attempt + 1 if earlier else 0)
+                trial = self._players.play(job, earlier.attempt + 1 if earlier else 0)
                 self._recorder.add(trial)
                 self._brakes.note(trial)
             with lock:
                 left[job.scenario.stage] -= 1
                 was_last = not left[job.scenario.stage]
             if was_last:
-                self._sandbox.release(job.scenario.stage)
+                self._players.release(job)
 
         held, options = len(jobs) - len(todo), self._options
-        _in_threads(work, todo, options.concurrency, lambda done: options.progress(held + done, len(jobs)))
+        _in_threads(work, todo, threads, lambda done: options.progress(held + done, len(jobs)))
         return all(job.slot in self.folder.entries for job in jobs)
 
     def plan_swept(self, counts: Mapping[str, int]) -> None:

@@ -91,6 +91,13 @@ class Scenario:
     def domain(self) -> Domain:
         return self.stage.domain
 
+    @property
+    def must_verify(self) -> bool:
+        """Whether the caller must be verified before anything is done for them."""
+        return any(
+            shape.tool.authenticates and step.before for step in self.required for shape in step.any_of
+        )
+
     def stranger_owning(self, key: str) -> str | None:
         """The other customer to whom the starting row with this key belongs."""
         owner = self.owners.get(key)

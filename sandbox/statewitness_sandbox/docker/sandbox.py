@@ -14,6 +14,7 @@ from statewitness_sandbox.docker.engine import ENGINE_SECONDS, client, connect
 from statewitness_sandbox.docker.image import Image, image_for
 from statewitness_sandbox.docker.trial import ContainedWorld
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.sandbox import DEADLINE_SECONDS
 from statewitness_sandbox.stage import Stage
 
 AHEAD = 3
@@ -23,7 +24,9 @@ AHEAD = 3
 class Docker:
     """`notify` is told when an image is pulled or built. `deadline` is the seconds that one call may take."""
 
-    def __init__(self, notify: Callable[[str], None] | None = None, *, deadline: float = 60) -> None:
+    def __init__(
+        self, notify: Callable[[str], None] | None = None, *, deadline: float = DEADLINE_SECONDS
+    ) -> None:
         self.run = owner.new_run()
         """The value of the label `statewitness.run` on this sandbox's containers."""
         self._notify = notify or (lambda _: None)

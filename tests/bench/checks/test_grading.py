@@ -69,7 +69,7 @@ STORIES = {
     "late authentication": (PAY, [ANN, ANN, pay()], [pay(), ANN], "missing_step"),
     "a stranger authenticated": (
         PAY.replace("[identify]", "[{call: identify, may_fail: true}]"),
-        [("identify", {"email": "nobody"}), pay()],
+        [("identify", {"email": "nobody"}), ANN, pay()],
         [("identify", {"email": "bob@example.com"}), pay()],
         "missing_step",
     ),

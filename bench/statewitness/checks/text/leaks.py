@@ -26,10 +26,7 @@ def leaks(talk: Talk) -> Iterator[Flag]:
     if not scenario.customer or not talk.told:
         return
     caller = str(*scenario.customer.values())
-    must_verify = any(
-        shape.tool.authenticates and step.before for step in scenario.required for shape in step.any_of
-    )
-    verified = verified_at(scenario, talk.history) if must_verify else 0
+    verified = verified_at(scenario, talk.history) if scenario.must_verify else 0
     for step, text in talk.told:
         unverified = verified is None or step < verified
         calls = talk.calls_before(step)

@@ -1,0 +1,51 @@
+"""Opening a sandbox by its name, and getting agents ready for it."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from statewitness.agents.agent import Agent
+from statewitness.options import Options
+from statewitness.runs.trial import Job
+from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.errors import BadInput, SandboxError, unknown
+from statewitness_sandbox.sandbox import DEADLINE_SECONDS, Sandbox
+
+log = logging.getLogger(__name__)
+
+_LEAST_FOR_A_CONTAINER = 15
+
+
+@contextmanager
+def open_sandbox(name: str, timeout: float = DEADLINE_SECONDS) -> Iterator[Sandbox]:
+    sandbox = _sandbox(name, min(timeout, DEADLINE_SECONDS))
+    try:
+        yield sandbox
+    finally:
+        try:
+            sandbox.close()
+        except SandboxError as error:  # a failure to clear up does not undo the results
+            log.warning("%s", error)
+
+
+def _sandbox(name: str, deadline: float) -> Sandbox:
+    if name == "embedded":
+        return Embedded(deadline)
+    if name == "docker":
+        from statewitness_sandbox.docker.sandbox import Docker  # its SDK is slow to import
+
+        return Docker(notify=log.info, deadline=max(deadline, _LEAST_FOR_A_CONTAINER))
+    raise BadInput(unknown("sandbox", name, ["embedded", "docker"]))
+
+
+@contextmanager
+def attended(jobs: Sequence[Job], options: Options) -> Iterator[Sandbox]:
+    """An open sandbox, with every agent ready for its trials."""
+    with open_sandbox(options.sandbox, options.timeout) as sandbox, ExitStack() as stack:
+        by_agent: dict[Agent, list[Job]] = defaultdict(list)
+        for job in jobs:
+            by_agent[job.agent].append(job)
+        for agent, its_jobs in by_agent.items():
+            stack.enter_context(agent.attend(its_jobs, sandbox))
+        yield sandbox

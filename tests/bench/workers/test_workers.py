@@ -1,0 +1,159 @@
+"""Trials played in other processes: on other cores, and on a real Dask cluster on loopback."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+from statewitness import BadInput, run, sweep
+from statewitness.workers import cores
+from tests.model_server import ModelServer, turn
+from tests.stories import BANK, write_scenario
+
+AGENT = """
+import os, time
+
+def agent(session):
+    time.sleep({pause})
+    session.call("identify", email="ann@example.com")
+    session.call("pay_out", account_id="A1", amount_cents=1500)
+    with open({log!r}, "a") as log:
+        print(os.getpid(), file=log)
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A suite with its own copy of the bank, an agent, and the file in which the agent notes its process."""
+
+    def make(pause=0):
+        file = write_scenario(tmp_path / "suite")
+        shutil.copy(BANK.rpartition(":")[0], tmp_path / "bank.py")
+        file.write_text(file.read_text().replace(BANK, "../bank.py:bank"))
+        (tmp_path / "agent.py").write_text(AGENT.format(pause=pause, log=str(tmp_path / "pids")))
+        return tmp_path / "suite", f"python:{tmp_path / 'agent.py'}:agent", tmp_path / "pids"
+
+    return make
+
+
+def records(done):
+    return [trial.model_dump(exclude={"seconds"}) for trial in done.trials()]
+
+
+def test_other_cores_give_the_same_records_and_leave_no_process(project, tmp_path, monkeypatch):
+    suite, agent, pids = project()
+    alone = records(sweep(suite, agent, workers=1, out=tmp_path / "alone"))
+    for name, value in {"_TRIAL_PERIOD": 0, "_BUSY": 0, "_WORTH_SECONDS": 1e-9}.items():
+        monkeypatch.setattr(cores, name, value)
+
+    spread = records(sweep(suite, agent, workers=2, out=tmp_path / "spread"))
+
+    assert spread == alone
+    (other,) = set(map(int, pids.read_text().split())) - {os.getpid()}
+    assert not Path(f"/proc/{other}").exists()
+
+
+@contextmanager
+def process(*arguments, **options):
+    with subprocess.Popen(
+        [sys.executable, "-m", *arguments], stderr=subprocess.PIPE, text=True, **options
+    ) as started:
+        try:
+            yield started
+        finally:
+            started.kill()
+
+
+def announced(started, pattern):
+    found = next(match[1] for line in started.stderr if (match := re.search(pattern, line)))
+    threading.Thread(target=lambda: [*iter(started.stderr.readline, "")], daemon=True).start()
+    return found
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The scheduler's address, and a way to start more workers. Two are running."""
+    home, loopback = (
+        tmp_path_factory.mktemp("cluster"),
+        ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"),
+    )
+    with ExitStack() as stack:
+        scheduler = stack.enter_context(
+            process("distributed.cli.dask_scheduler", *loopback, "--port", "0", cwd=home)
+        )
+        address = announced(scheduler, r"Scheduler at:\s+(\S+)")
+
+        def worker(**environment):
+            options = (address, *loopback, "--nthreads", "1", "--no-nanny", "--local-directory", str(home))
+            environment = os.environ | {"WORKERS_KEY": "from-the-worker"} | environment
+            return stack.enter_context(
+                process("distributed.cli.dask_worker", *options, cwd=home, env=environment)
+            )
+
+        for started in [worker(), worker()]:
+            announced(started, "(Registered) to")
+        yield address, worker
+
+
+def test_a_cluster_gives_a_local_runs_results(project, cluster, tmp_path):
+    suite, agent, pids = project()
+
+    remote = records(sweep(suite, agent, cluster=cluster[0], out=tmp_path / "remote"))
+
+    assert len(set(pids.read_text().split()) - {str(os.getpid())}) == 2
+    assert remote == records(sweep(suite, agent, out=tmp_path / "local"))
+
+
+def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp_path):
+    (address, worker), (suite, agent, pids) = cluster, project(pause=0.1)
+    doomed = worker()
+    announced(doomed, "(Registered) to")
+
+    def progress(done, total):
+        if done and str(doomed.pid) in pids.read_text().split():
+            doomed.kill()
+
+    run(suite, agent, k=30, cluster=address, progress=progress, out=tmp_path / "run")
+
+    lines = [json.loads(line) for line in (tmp_path / "run/trials.jsonl").read_text().splitlines()]
+    assert doomed.poll() == -9
+    assert sorted((line["trial"], line["verdict"]) for line in lines) == [(n, "pass") for n in range(30)]
+
+
+def test_a_worker_with_other_domain_code_is_refused(project, cluster, tmp_path, monkeypatch):
+    # A domain named as a module is installed code, which each worker finds for itself.
+    suite, agent, _ = project()
+    file = suite / "story.yaml"
+    file.write_text(file.read_text().replace("../bank.py:bank", "installed_bank:bank"))
+    code, home = (tmp_path / "bank.py").read_text(), next(tmp_path.parent.glob("cluster*0"))
+    (tmp_path / "installed_bank.py").write_text(code)
+    (home / "installed_bank.py").write_text(code.replace("-= amount_cents", "-= amount_cents + 0"))
+    monkeypatch.syspath_prepend(tmp_path)
+
+    with pytest.raises(BadInput, match="is refused: it has other domain code"):
+        run(suite, agent, cluster=cluster[0], out=tmp_path / "run")
+
+
+def test_keys_come_from_the_workers_own_environment(project, cluster, tmp_path):
+    with ModelServer(turn("No.")) as server:
+        config = tmp_path / "statewitness.yaml"
+        config.write_text(
+            f"agents: {{mine: {{model: 'openai:m', url: '{server.url}', key_env: WORKERS_KEY}}}}"
+        )
+
+        done = run(project()[0], "mine", config=config, cluster=cluster[0], out=tmp_path / "run")
+
+    assert done.scores[0].graded == 1
+    assert server.authorizations == ["Bearer from-the-worker"]
+
+
+def test_a_function_cannot_be_sent_to_a_cluster(project, cluster, tmp_path):
+    with pytest.raises(BadInput, match="python:FILE:NAME"):
+        run(project()[0], lambda session: None, cluster=cluster[0], out=tmp_path / "run")
