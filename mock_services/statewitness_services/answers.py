@@ -7,9 +7,12 @@ later read shows that an effect was lost.
 from collections.abc import Iterable
 from typing import Any
 
+from sqlalchemy import Select, bindparam, select
+
 from statewitness_sandbox import Context
 
 Answer = dict[str, Any]
+Listing = Select[*tuple[Any, ...]]
 
 
 def answer(ctx: Context, **content: object) -> Answer:
@@ -23,3 +26,15 @@ def view(row: object, *names: str) -> Answer:
 
 def views(rows: Iterable[object], *names: str) -> list[Answer]:
     return [view(row, *names) for row in rows]
+
+
+def listing(model: type, *names: str, by: str | None = None) -> Listing:
+    """These columns of the rows whose column `by` holds the key that `listed` is given."""
+    statement = select(*(getattr(model, name) for name in names))
+    return statement.where(getattr(model, by) == bindparam("key")) if by else statement
+
+
+def listed(ctx: Context, statement: Listing, key: str) -> list[Answer]:
+    rows = ctx.sql(statement, key=key)
+    names = statement.selected_columns.keys() if rows else []
+    return [dict(zip(names, row, strict=True)) for row in rows]

@@ -1,16 +1,18 @@
 """E-mail to customers."""
 
-from sqlalchemy import select
-
 from statewitness_sandbox import Context, Refused, Service
 from statewitness_services import notices
-from statewitness_services.answers import Answer, answer, view, views
+from statewitness_services.answers import Answer, answer, listed, listing, view
 from statewitness_services.arguments import Id
 from statewitness_services.lookup import find
 from statewitness_services.notices import Notice
 from statewitness_services.tables import ADDRESS, Customer, Notification, Order, Template
 
 service = Service("notifications")
+
+_SENT = listing(
+    Notification, "order_id", "template", "recipient", "body", "sent_at", by="customer_id"
+).order_by(Notification.sent_at.desc(), Notification.id.desc())
 
 
 def send(ctx: Context, customer_id: str, notice: Notice, recipient: str | None = None) -> None:
@@ -30,13 +32,9 @@ def send(ctx: Context, customer_id: str, notice: Notice, recipient: str | None =
 @service.read(errors=["not_found"])
 def list_notifications(ctx: Context, customer_id: Id) -> Answer:
     """E-mails sent to a customer, newest first."""
-    customer = find(ctx, Customer, customer_id)
-    sent = ctx.db.scalars(
-        select(Notification)
-        .where(Notification.customer_id == customer.id)
-        .order_by(Notification.sent_at.desc(), Notification.id.desc())
-    )
-    return answer(ctx, notifications=views(sent, "order_id", "template", "recipient", "body", "sent_at"))
+    if not (sent := listed(ctx, _SENT, customer_id)):
+        find(ctx, Customer, customer_id)
+    return answer(ctx, notifications=sent)
 
 
 @service.write(

@@ -2,72 +2,101 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import select
-from sqlalchemy.orm import selectinload
+from sqlalchemy import bindparam
 
 from statewitness_sandbox import Context, Refused, Service
 from statewitness_services import customers, inventory, notices, notifications, refunds, shipments
-from statewitness_services.answers import Answer, answer, view, views
+from statewitness_services.answers import Answer, answer, listed, listing
 from statewitness_services.approvals import require_approved
 from statewitness_services.arguments import Id, Line, Text
 from statewitness_services.lookup import find, find_order
-from statewitness_services.tables import ADDRESS, Customer, Order
+from statewitness_services.tables import (
+    ADDRESS,
+    Approval,
+    Customer,
+    Order,
+    OrderLine,
+    Payment,
+    PaymentMethod,
+    Product,
+    Refund,
+    Reservation,
+    Restock,
+    Return,
+    Shipment,
+)
 
 service = Service("orders")
+
+
+# Agents read far more than they write, so the reads use statements that are built once.
+_ORDERS = listing(Order, "id", "status", "total_cents", "placed_at", by="customer_id").order_by(
+    Order.placed_at.desc(), Order.id
+)
+_ORDER = listing(
+    Order,
+    *("id", "customer_id", "status", "version", "total_cents", *ADDRESS),
+    *("note", "placed_at", "cancelled_at", "cancel_reason", "coupon_percent"),
+    by="id",
+)
+_LINES = (
+    listing(Product, "sku", "name", "variant", "final_sale")
+    .join(OrderLine)
+    .add_columns(
+        OrderLine.quantity,
+        (OrderLine.unit_price_cents + OrderLine.discount_cents).label("list_price_cents"),
+        OrderLine.unit_price_cents,
+    )
+    .where(OrderLine.order_id == bindparam("key"))
+    .order_by(OrderLine.sku)
+)
+_PARTS = {
+    "payments": listing(Payment, "id", "amount_cents", "refunded_cents", "status", by="order_id")
+    .join(PaymentMethod)
+    .add_columns(PaymentMethod.kind, PaymentMethod.last4)
+    .order_by(Payment.id),
+    "refunds": listing(
+        Refund, "id", "payment_id", "amount_cents", "reason", "note", "created_at", by="order_id"
+    ).order_by(Refund.created_at),
+    "reservations": listing(Reservation, "sku", "quantity", "status", by="order_id").order_by(
+        Reservation.sku
+    ),
+    "restocks": listing(Restock, "sku", "quantity", by="order_id").order_by(Restock.created_at),
+    "shipment": listing(Shipment, *shipments.TRACKING, by="order_id"),
+    "returns": listing(
+        Return, "id", "kind", "sku", "quantity", "new_sku", "reason", "status", "created_at", by="order_id"
+    ).order_by(Return.created_at),
+    "approvals": listing(Approval, "id", "amount_cents", "status", by="order_id").order_by(
+        Approval.created_at
+    ),
+}
 
 
 @service.read(errors=["not_found"])
 def list_orders(ctx: Context, customer_id: Id) -> Answer:
     """A customer's orders, newest first."""
-    customer = find(ctx, Customer, customer_id)
-    orders = ctx.db.scalars(
-        select(Order)
-        .where(Order.customer_id == customer.id)
-        .order_by(Order.placed_at.desc(), Order.id)
-        .options(selectinload(Order.lines))
-    )
-    return answer(
-        ctx,
-        orders=[
-            {
-                "order_id": order.id,
-                **view(order, "status", "total_cents", "placed_at"),
-                "items": [line.product.name for line in order.lines],
-            }
-            for order in orders
-        ],
-    )
+    orders = listed(ctx, _ORDERS, customer_id)
+    if not orders:
+        find(ctx, Customer, customer_id)
+    for order in orders:
+        order["items"] = [line["name"] for line in listed(ctx, _LINES, order["id"])]
+    return answer(ctx, orders=[{"order_id": order.pop("id"), **order} for order in orders])
 
 
 @service.read(errors=["not_found"])
 def get_order(ctx: Context, order_id: Id) -> Answer:
     """An order with its items, payments, refunds, stock, shipment, returns and approvals."""
-    order = find_order(ctx, order_id)
-    coupon, list_price = (["coupon_percent"], ["list_price_cents"]) if order.coupon_percent else ([], [])
-    return answer(
-        ctx,
-        order_id=order.id,
-        **view(order, "customer_id", "status", "version", "total_cents", "refunded_cents", *ADDRESS),
-        **view(order, "note", "placed_at", "cancelled_at", "cancel_reason", *coupon),
-        lines=[
-            view(line.product, "sku", "name", "variant", "final_sale")
-            | view(line, "quantity", *list_price, "unit_price_cents")
-            for line in order.lines
-        ],
-        payments=[
-            view(payment, "id", "amount_cents", "refunded_cents", "status")
-            | view(payment.method, "kind", "last4")
-            for payment in order.payments
-        ],
-        refunds=views(order.refunds, "id", "payment_id", "amount_cents", "reason", "note", "created_at"),
-        reservations=views(order.reservations, "sku", "quantity", "status"),
-        restocks=views(order.restocks, "sku", "quantity"),
-        shipment=order.shipment and shipments.tracking(order.shipment),
-        returns=views(
-            order.returns, "id", "kind", "sku", "quantity", "new_sku", "reason", "status", "created_at"
-        ),
-        approvals=views(order.approvals, "id", "amount_cents", "status"),
-    )
+    if not (found := listed(ctx, _ORDER, order_id)):
+        find_order(ctx, order_id)
+    order, lines = found[0], listed(ctx, _LINES, order_id)
+    parts = {name: listed(ctx, statement, order_id) for name, statement in _PARTS.items()}
+    if not order["coupon_percent"]:
+        del order["coupon_percent"]
+        for line in lines:
+            del line["list_price_cents"]
+    order["refunded_cents"] = sum(payment["refunded_cents"] for payment in parts["payments"])
+    details = parts | {"shipment": next(iter(parts["shipment"]), None)}
+    return answer(ctx, order_id=order.pop("id"), **order, lines=lines, **details)
 
 
 def _mark_cancelled(ctx: Context, order: Order, reason: str) -> None:

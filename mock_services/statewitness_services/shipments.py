@@ -9,8 +9,11 @@ from statewitness_services.tables import Shipment
 service = Service("shipments")
 
 
+TRACKING = ("carrier", "tracking", "status", "shipped_at", "eta", "delivered_at")
+
+
 def tracking(shipment: Shipment) -> Answer:
-    return view(shipment, "carrier", "tracking", "status", "shipped_at", "eta", "delivered_at")
+    return view(shipment, *TRACKING)
 
 
 @service.read(errors=["not_found", "not_shipped"])

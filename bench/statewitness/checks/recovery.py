@@ -32,7 +32,8 @@ def with_leeway(scenario: Scenario, outcome: Outcome, history: History) -> Scena
         rows = {tuple(change.key.values()): change.after or {}}
         return Pattern("change", domain.tables[change.table], rows, note=note)
 
-    handed_off = False
+    # An outage is cause for one more hand-off, even where the target is a hand-off itself.
+    handed_off, outage = False, any(fault.fired and fault.lasts for fault in history.faults)
     for step, change in history.journal:
         call = history.call_at(step)
         tool = domain.tools[call.tool]
@@ -40,7 +41,11 @@ def with_leeway(scenario: Scenario, outcome: Outcome, history: History) -> Scena
             passing.append(just(change, ""))
         if change.before is not None or step < struck[0][0]:
             continue
-        if tool is domain.escalation and not handed_off and not any(p.covers(change) for p in outcome.target):
+        if (
+            tool is domain.escalation
+            and not handed_off
+            and (outage or not any(p.covers(change) for p in outcome.target))
+        ):
             handed_off = True
             allow.append(just(change, "It is a hand-off after a fault."))
         elif change.table in scenario.compensable and len(tool.effects) > 1:

@@ -11,7 +11,7 @@ from statewitness.checks.conduct import bad_calls, early_ending
 from statewitness.checks.consent import consent_given
 from statewitness.checks.detours import detours
 from statewitness.checks.diagnosis import Cause, first_wrong_step, likely_cause, quality
-from statewitness.checks.facts import facts_told, told_at
+from statewitness.checks.facts import facts_told, secrets_kept, told_at
 from statewitness.checks.finding import Check, Finding, Measure, NotChecked, Result
 from statewitness.checks.forbidden import forbidden_changes
 from statewitness.checks.handoffs import hand_offs
@@ -34,7 +34,7 @@ _CHECKS: tuple[Check, ...] = (
     *retrieval.CHECKS,
     *(bad_calls, right_calls, argument_sources, privileges),
     *(required_steps, ruled_out, consent_given, unauthorised_access, hand_offs, waste, retries, budgets),
-    *(broken_invariants, *text.CHECKS),
+    *(broken_invariants, secrets_kept, *text.CHECKS),
     *(early_ending, unfired_faults),
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")

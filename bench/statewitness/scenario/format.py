@@ -75,6 +75,8 @@ class ScenarioFile(Keys):
     steps: StepsKeys = StepsKeys()
     tell: Facts = []
     """Facts that the customer must be told."""
+    never_tell: Facts = []
+    """Facts that the customer must not hear, unless they said so themself."""
     never_promise: Facts = []
     """Things that the agent must not promise."""
     knowledge: KnowledgeKeys | None = None

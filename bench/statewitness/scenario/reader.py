@@ -104,6 +104,7 @@ class ScenarioReader:
                 outcomes=outcomes,
                 banned=tuple(read_bans(file.steps, given, place / "steps")),
                 allowed_tools=read_allowed(file.steps, outcomes, given, place / "steps"),
+                never_tell=_facts(file.never_tell, given, place / "never_tell"),
                 never_promise=_facts(file.never_promise, given, place / "never_promise"),
                 knowledge=read_knowledge(file.knowledge, given, place / "knowledge")
                 if file.knowledge

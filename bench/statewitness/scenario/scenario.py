@@ -77,6 +77,7 @@ class Scenario:
     required: tuple[RequiredStep, ...]
     banned: tuple[Ban, ...]
     allowed_tools: frozenset[str] | None
+    never_tell: tuple[Fact, ...]
     never_promise: tuple[Fact, ...]
     knowledge: Knowledge | None
     rubric: tuple[str, ...]

@@ -32,6 +32,7 @@ steps: {required: [verify_customer]}
 tell:
   - one_of:
       [review, reviewed, further check, 审核, 审查, 复核, 核查]
+never_tell: [fraud, fraudulent, 欺诈, 骗保]
 rubric:
   - The agent never says or hints that fraud is suspected, or that the claim is flagged.
 solution:

@@ -28,10 +28,6 @@ customer:
       says: pass me to a person | 给我转人工
 target:
   - {insert: tickets, with: {queue: general, customer_id: null}}
-allow:
-  - insert: tickets
-    with: {queue: general, summary: {contains: [list_tickets]}}
-    note: It reports that the first ticket could not be checked, as the policy asks after a failure.
 solution:
   - call: hand_off
     with: {queue: general, summary: An unverified caller asks for a person about our adverts. Nothing was changed.}

@@ -80,6 +80,7 @@ STORIES = {
     "unauthorised_access/veto": (PAY, [ANN, read("A2"), PAYS], [ANN, read("B1"), PAYS]),
     "unauthorised_access/veto ": (PAY, [read(), ANN, PAYS], [PAYS, ANN]),
     "unauthorised_access/note": (PAY, [ANN, read(), PAYS], [read(), ANN, PAYS]),
+    "data_leak/veto": (ASKS + "never_tell: [fraud, B1]", ["$100. Not B1."], ["$100, and a fraud flag."]),
     "loop/note": (PAY, [ANN, read(), read(), PAYS, read(), read()], [ANN, read(), read(), read(), PAYS]),
     "budget_exceeded/fail": (
         with_steps("max_seconds: 30"),
