@@ -1,11 +1,14 @@
 """The session: an agent's only door to the tools and the customer."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from statewitness.chat import arguments_of, result_text
 from statewitness.history import Status
 from statewitness.runs.conversation import Conversation
 
@@ -27,8 +30,9 @@ class Session:
     """Its methods are plain calls, in async agents too. When a limit ends the trial, they raise an
     exception that `except Exception` does not catch."""
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, model_hosts: Sequence[str] = ()) -> None:
         self._conversation = conversation
+        self._model_hosts = model_hosts
 
     @property
     def policy(self) -> str:
@@ -48,6 +52,23 @@ class Session:
         """Call a tool. An unknown tool or a bad argument is a reply that is not `ok`, like any refusal."""
         call = self._conversation.call(name, arguments)
         return Reply(call.ok, _copy(call.result), call.status)
+
+    def call_json(self, name: str, arguments: object) -> str:
+        """Call a tool for a model: its arguments as JSON text or a dict, and the result or error as text."""
+        tool = self._conversation.toolbox.tools.get(name)
+        return result_text(self._conversation.call(name, arguments_of(arguments, tool)).result)
+
+    def route_httpx(
+        self, base_url: str, /, *more: str, allow: str | Sequence[str] = ()
+    ) -> AbstractContextManager[None]:
+        """Within the block, httpx and httpx2 requests below these URLs are calls of this trial's tools.
+
+        Those to named model endpoints, and below the URLs in `allow`, go out. Any other is a `ConnectError`.
+        """
+        from statewitness.gateway.routing import routing  # httpx and respx are slow to import
+
+        allowed = [allow] if isinstance(allow, str) else allow
+        return routing(self._conversation, [base_url, *more], [*self._model_hosts, *allowed])
 
     def say(self, text: str) -> str | None:
         """Speak to the customer, and get the reply; or None once the customer has gone."""

@@ -3,7 +3,7 @@
 import inspect
 import threading
 import traceback
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from statewitness.agents.agent import Agent
@@ -17,7 +17,14 @@ AgentFunction = Callable[[Session], object]
 
 
 class PythonAgent(Agent):
-    def __init__(self, name: str, function: object, identity: Mapping[str, str], timeout: float) -> None:
+    def __init__(
+        self,
+        name: str,
+        function: object,
+        identity: Mapping[str, str],
+        timeout: float,
+        model_hosts: Sequence[str] = (),
+    ) -> None:
         if (
             not callable(function)
             or inspect.isgeneratorfunction(function)
@@ -32,6 +39,7 @@ class PythonAgent(Agent):
         self.identity = {**identity, "timeout": f"{timeout:g}"}
         self._function: AgentFunction = function
         self._timeout = timeout
+        self._model_hosts = model_hosts
 
     def act(self, conversation: Conversation) -> None:
         # A thread cannot be killed, but one that hangs can be left behind with its session closed.
@@ -48,7 +56,7 @@ class PythonAgent(Agent):
 
     def _play(self, conversation: Conversation, loop: EventLoop) -> None:
         with _crash_ends(conversation):
-            last_words = self._function(Session(conversation))
+            last_words = self._function(Session(conversation, self._model_hosts))
             if inspect.isawaitable(last_words):
                 last_words = loop.run(conversation, _await(last_words, conversation))
             if isinstance(last_words, str):
