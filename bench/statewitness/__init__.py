@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from statewitness.judging.review import export_review as export_review
     from statewitness.judging.review import import_labels as import_labels
     from statewitness.options import Options as Options
+    from statewitness.report.library import clause_coverage as clause_coverage
     from statewitness.report.results import build_report as build_report
     from statewitness.report.show import show as show
     from statewitness.runs.record import Trial as Trial
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from statewitness.runs.results import Score as Score
     from statewitness.scenario.format import json_schema as json_schema
     from statewitness.scenario.scenario import Scenario as Scenario
+    from statewitness.scenario.suite import built_in_suites as built_in_suites
     from statewitness.scenario.suite import load_suite as load_suite
     from statewitness.session import Reply as Reply
     from statewitness.session import Session as Session
@@ -51,13 +53,14 @@ _HOMES = {
     "statewitness.judging.calibration": "calibration_of",
     "statewitness.judging.review": "export_review import_labels",
     "statewitness.options": "Options",
+    "statewitness.report.library": "clause_coverage",
     "statewitness.report.results": "build_report",
     "statewitness.report.show": "show",
     "statewitness.runs.record": "Trial",
     "statewitness.runs.results": "Run Score",
     "statewitness.scenario.format": "json_schema",
     "statewitness.scenario.scenario": "Scenario",
-    "statewitness.scenario.suite": "load_suite",
+    "statewitness.scenario.suite": "load_suite built_in_suites",
     "statewitness.session": "Reply Session",
     "statewitness.stats.comparison": "compare",
     "statewitness_sandbox.docker.clean": "clean",

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from statewitness import BadInput, Run, run
+from statewitness import BadInput, Run, built_in_suites, run
 from tests.model_server import Answer, ModelServer
 from tests.stories import command, write_scenario
 
@@ -92,3 +92,11 @@ def test_help_imports_nothing_heavy():
 
     assert "typer" in imported
     assert not imported & {"pandas", "faker", "sqlalchemy", "openai", "anthropic"}
+
+
+def test_list_shows_a_suites_scenarios_and_its_untested_clauses():
+    listed = command("list", built_in_suites()["shop"] / "return-too-late.yaml").stdout
+
+    assert "one day after the window closed" in listed
+    tested, untested = listed.split("Clauses that no scenario tests")
+    assert "coupon" in untested and "coupon" not in tested

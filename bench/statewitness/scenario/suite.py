@@ -38,11 +38,15 @@ def scenario_files(suite: str | Path, only: str | Sequence[str] = ()) -> dict[st
     return {name: path for name, path in files.items() if not chosen or name in chosen}
 
 
+def built_in_suites() -> dict[str, Path]:
+    return {folder.name: folder for folder in sorted(_BUILT_IN.iterdir()) if any(folder.glob("*.yaml"))}
+
+
 def _files(suite: str | Path) -> dict[str, Path]:
     path = Path(suite)
     if path.is_file():
         return {path.stem: path}
-    built_in = {folder.name: folder for folder in _BUILT_IN.iterdir() if _yaml_in(folder)}
+    built_in = built_in_suites()
     # A folder that merely shares a built-in suite's name, such as a Python package, does not hide it.
     found = _yaml_in(path) or (_yaml_in(built_in[suite]) if suite in built_in else [])
     if not found and path.is_dir():
