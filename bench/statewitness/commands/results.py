@@ -1,9 +1,7 @@
 """report, compare and gate."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -26,6 +24,8 @@ def report(
     run: RunPath,
     json: Json = False,
     trials: Annotated[bool, Option("--trials", help="In the JSON, list the trials of each figure.")] = False,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write the HTML report instead.")] = None,
+    config: Annotated[Path | None, Option(metavar="FILE", help="For --html: the gate file.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a table.")] = None,
     table: Annotated[str, Option(help="For --csv: trials, scenarios, findings or calls.")] = "trials",
     agent: Agent = None,
@@ -33,22 +33,31 @@ def report(
 ) -> None:
     """Print a run's figures, layer by layer, and what to fix first."""
     from statewitness.report.data import to_json
+    from statewitness.report.destination import writing
     from statewitness.report.overview import report_lines
     from statewitness.report.results import build_report
     from statewitness.report.show import emit
     from statewitness.report.tables import tabulate, write_csv
     from statewitness.runs.results import Run
+    from statewitness_sandbox.errors import BadInput
 
+    if config and not html:
+        raise BadInput("--config gives the HTML report its verdict. Add --html FILE, or use `gate`.")
     opened = Run(run)
+    if html:
+        from statewitness.gating import judge
+        from statewitness.report.html import write_html
+
+        verdict = judge.gate(opened, config, agent=agent, holdout=holdout)
+        typer.echo(f"Wrote {write_html(opened, html, gate=verdict, holdout=holdout)}", err=json)
     if csv:
         rows = tabulate(opened, table, agent=agent, holdout=holdout)
         with writing(csv, run) as file:
             write_csv(rows, file)
-    result = build_report(opened, agent=agent, holdout=holdout)
     if json:
-        typer.echo(to_json(result, trials=trials))
-    else:
-        emit(report_lines(result))
+        typer.echo(to_json(build_report(opened, agent=agent, holdout=holdout), trials=trials))
+    elif not html:
+        emit(report_lines(build_report(opened, agent=agent, holdout=holdout)))
 
 
 @app.command()
@@ -93,6 +102,7 @@ def gate(
     """Can it ship? Exits 0 for pass, 1 for fail, and 3 for not enough evidence."""
     from statewitness.gating import judge, outputs
     from statewitness.report.data import to_json
+    from statewitness.report.destination import writing
     from statewitness.report.show import emit
 
     result = judge.gate(
@@ -114,18 +124,3 @@ def gate(
     else:
         emit(outputs.gate_lines(result))
     raise typer.Exit(STATUS[result.verdict])
-
-
-@contextmanager
-def writing(path: Path, run: Path) -> Iterator[TextIO]:
-    from statewitness.runs.folder import MANIFEST, TRIALS
-    from statewitness_sandbox.errors import BadInput
-
-    if path.resolve() in ((run / MANIFEST).resolve(), (run / TRIALS).resolve()):
-        raise BadInput(f"{path} is the run's own record. Write to another file.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            yield file
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None

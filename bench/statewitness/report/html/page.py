@@ -1,14 +1,31 @@
-"""Putting the file together."""
+"""Putting the file together. Figures are laid out here; lists and trials, in the browser, on demand."""
 
+from base64 import b64encode
 from collections.abc import Sequence
-from html import escape
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
 from statewitness.gating import judge
-from statewitness.gating.result import GateResult
+from statewitness.gating.result import AgentResult, GateResult
+from statewitness.mentions import dollars
+from statewitness.report.comparison import shift_lines
+from statewitness.report.destination import writing
+from statewitness.report.html import charts
+from statewitness.report.html.archive import Archive
+from statewitness.report.results import build_report
+from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.runs.results import Run, RunLike
+from statewitness.stats.wording import number, percent, several
+from statewitness_sandbox.faults import KINDS
 
 Certificate = Sequence[tuple[str, Sequence[str]]]
+
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_html(
@@ -19,11 +36,87 @@ def write_html(
     certificate: Certificate | None = None,
     holdout: bool = False,
 ) -> Path:
-    """Write the report of the agents that `gate` judged: by default all, by the default gate."""
-    gate = gate or judge.gate(Run.of(run), holdout=holdout)
-    verdicts = [(f"{each.agent}: {each.verdict}", [r.reason for r in each.rules]) for each in gate.agents]
-    parts = ['<!doctype html><meta charset="utf-8"><title>statewitness</title>']
-    for heading, lines in [*verdicts, *(certificate or ())]:
-        parts += [f"<h2>{escape(heading)}</h2>", *(f"<p>{escape(line)}</p>" for line in lines)]
-    Path(path).write_text("\n".join(parts), encoding="utf-8")
-    return Path(path)
+    """Write the report of the agents that `gate` judged: by default all, by the default gate.
+
+    `certificate` is headings, each with its lines, to show on the overview.
+    """
+    run, path = Run.of(run), Path(path)
+    gate = gate or judge.gate(run, holdout=holdout)
+    names = [each.agent for each in gate.agents]
+    report = build_report(run, agent=names[0] if len(names) == 1 else None, holdout=holdout)
+    figures = {each.agent: each for each in report.agents}
+    archive = Archive(run, names, holdout)
+    style, script = _asset("report.css"), _asset("elements.js", "trial.js", "list.js", "routes.js")
+    page = _environment().get_template("report.html")
+    text = page.render(
+        report=report,
+        agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in gate.agents],
+        certificate=certificate or (),
+        plans=run.manifest.scenarios,
+        archive=archive,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'",
+    )
+    with writing(path, run.path) as file:
+        file.write(text)
+    return path
+
+
+def _baseline_lines(result: AgentResult, archive: Archive) -> list[str]:
+    """The gate may have been asked to name holdouts although the report was not."""
+    if not (versus := result.baseline):
+        return []
+    worse, better = (
+        [shift for shift in shifts if shift.scenario in archive.scenarios]
+        for shifts in (versus.regressed, versus.improved)
+    )
+    versus = replace(
+        versus,
+        regressed=worse,
+        improved=better,
+        holdout_regressed=versus.holdout_regressed + len(versus.regressed) - len(worse),
+        holdout_improved=versus.holdout_improved + len(versus.improved) - len(better),
+    )
+    return list(shift_lines(versus))
+
+
+def _asset(*names: str) -> Markup:
+    return Markup("".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in names))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _visible(value: object) -> object:
+    """Escaping stops markup, but not a NUL or a character that turns the line round."""
+    return plain(value).plain if type(value) is str and not value.isprintable() else value
+
+
+def _words(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # a page is rendered once, so folding constants costs more than it saves
+    )
+    environment.filters |= {
+        "percent": percent,
+        "number": number,
+        "several": several,
+        "dollars": dollars,
+        "words": _words,
+        "count": "{:,.0f}".format,
+    }
+    environment.globals |= {"charts": charts, "CALIBRATION": CALIBRATION, "KINDS": list(KINDS)}
+    return environment

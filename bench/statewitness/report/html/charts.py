@@ -1,0 +1,77 @@
+"""Where the points of the charts go. The templates draw them."""
+
+from collections.abc import Iterable, Mapping
+from math import cos, sin, tau
+from typing import NamedTuple
+
+from statewitness.report.figures import Figure
+from statewitness.stats.estimates import Estimate
+from statewitness.stats.intervals import Scope
+
+LEFT, RIGHT, TOP, BOTTOM = 48, 404, 12, 202
+_CENTRE_X, _CENTRE_Y, _RADIUS = 210, 135, 100
+_MOST_SPOKES = 12
+_MOST_TICKS = 10
+
+Point = tuple[float, float]
+Curve = Mapping[int, Estimate]
+
+
+def _path(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def across(curve: Curve, k: int) -> float:
+    most = max(curve)
+    return round(LEFT + (RIGHT - LEFT) * ((k - 1) / (most - 1) if most > 1 else 0.5), 1)
+
+
+def up(share: float) -> float:
+    return round(BOTTOM - (BOTTOM - TOP) * share, 1)
+
+
+def ticks(curve: Curve) -> list[int]:
+    most = max(curve)
+    step = -(-most // _MOST_TICKS)
+    return [k for k in range(1, most - step + 1, step) if k in curve] + [most]
+
+
+def line(curve: Curve) -> str:
+    return _path((across(curve, k), up(each.value)) for k, each in curve.items())
+
+
+def band(curve: Curve, scope: Scope) -> str:
+    """A lone point's band is given a width, or it could not be seen."""
+    sides = (-24, 24) if len(curve) == 1 else (0,)
+    spans = [(across(curve, k) + side, each.within(scope)) for k, each in curve.items() for side in sides]
+    return _path([*((x, up(s.high)) for x, s in spans), *((x, up(s.low)) for x, s in reversed(spans))])
+
+
+class Spoke(NamedTuple):
+    name: str
+    figure: Figure
+    angle: float
+
+    def at(self, share: float) -> Point:
+        reach = _RADIUS * share
+        return round(_CENTRE_X + reach * sin(self.angle), 1), round(_CENTRE_Y - reach * cos(self.angle), 1)
+
+    @property
+    def anchor(self) -> str:
+        return "middle" if abs(sin(self.angle)) < 0.1 else "start" if sin(self.angle) > 0 else "end"
+
+
+def spokes(capabilities: Mapping[str, Figure], levels: Mapping[str, Figure]) -> list[Spoke]:
+    """Each level, and as many of the weakest capabilities as can be labelled."""
+    weakest = sorted(capabilities.items(), key=lambda item: (item[1].value, -item[1].n))
+    axes = [*((f"level {level}", figure) for level, figure in levels.items()), *weakest][:_MOST_SPOKES]
+    return [Spoke(name, figure, tau * place / len(axes)) for place, (name, figure) in enumerate(axes)]
+
+
+def ring(around: list[Spoke], share: float) -> str:
+    return _path(spoke.at(share) for spoke in around)
+
+
+def outline(around: list[Spoke], end: str) -> str:
+    """Through each estimate's `value`, `low` or `high`."""
+    return _path(spoke.at(getattr(spoke.figure.estimate, end)) for spoke in around)

@@ -1,0 +1,60 @@
+"""The command that plays a recorded trial again."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from statewitness.runs.folder import Entry
+from statewitness.runs.manifest import Manifest
+from statewitness.runs.record import Slot
+
+_MODEL_BEHIND_A_NAME = re.compile(r" \(.*\)$")
+_FUNCTION = re.compile(r"python:[^:]*")
+
+
+class Reproduction(NamedTuple):
+    command: str
+    notes: list[str]
+    """What the command cannot say, because the run's record does not."""
+
+
+def reproduction(manifest: Manifest, slot: Slot, entry: Entry) -> Reproduction:
+    agent, scenario, variant, number = slot
+    plan, notes = manifest.scenarios[scenario], []
+    swept = variant.removeprefix(entry.phrasing).split(" + ")[1:]
+    options: list[tuple[str, object]] = [("--only", scenario)]
+    if agent.startswith("replay:"):
+        words = ["replay", manifest.suite, agent.removeprefix("replay:")]
+        notes.append(f"Give the path of the recordings. This is trial {number} of the scenario.")
+    else:
+        words = ["run", manifest.suite]
+        if agent == "serve":
+            words[0] = "serve"
+            notes.append("Then connect the same agent.")
+        elif _FUNCTION.fullmatch(agent):
+            options.append(("--agent", agent.replace(":", ":FILE.py:")))
+            notes.append("The agent was given as a function. Put its file in place of FILE.py.")
+        else:
+            options += [("--agent", agent), ("--agent-image", manifest.agents[agent].identity.get("image"))]
+        options += [
+            ("--customer", _MODEL_BEHIND_A_NAME.sub("", plan.customer)),
+            ("--persona", manifest.persona),
+            ("--phrasing", entry.phrasing),
+            ("--tools", ",".join(manifest.tools) or None),
+            ("--distractors", manifest.distractors or None),
+        ]
+        if plan.faulted and number:
+            options.append(("-k", number + 1))
+            notes.append(f"A fault left to chance depends on the trial's number: see trial {number}.")
+    if manifest.sweep and any(part.startswith("without ") for part in swept):
+        # Only a sweep can take one of the scenario's own faults away.
+        words[0], swept = "sweep", []
+        options += [("--kind", kind) for kind in manifest.sweep.kinds]
+        options += [("--depth", manifest.sweep.depth), ("--budget", manifest.sweep.budget)]
+        notes.append(f"See the variant “{variant}”.")
+    if manifest.judge:
+        notes.append("Add the run's --judge to have its rubric items ruled on again.")
+    options += [("--fault", fault) for fault in (*manifest.faults, *swept)]
+    options += [("--max-calls", plan.max_calls), ("--seed", manifest.seed), ("--sandbox", manifest.sandbox)]
+    words += [word for flag, value in options if value is not None for word in (flag, str(value))]
+    return Reproduction(shlex.join(["statewitness", *words]), notes)

@@ -1,0 +1,39 @@
+// Which page the address shows, and in which colours.
+
+const root = document.documentElement, drawn = document.getElementById("drawn"), theme = document.getElementById("theme");
+
+async function draw(kind, id) {
+  try {
+    return (await (kind === "list" ? listPage : trialPage)(Number(id))) ?? el("h1", `This report has no such ${kind}`);
+  } catch (error) {
+    return el("div", el("h1", `This ${kind} could not be read`), el("pre", error));
+  }
+}
+
+async function route(event) {
+  const address = location.hash, [kind, id] = address.slice(1).split("/");
+  let page = document.getElementById(address.slice(1));
+  if (kind === "list" || kind === "trial") {
+    const content = await draw(kind, id);
+    if (address !== location.hash) return;
+    (page = drawn).replaceChildren(content);
+  }
+  if (!page?.matches(".page")) page = document.getElementById("overview");
+  for (const each of document.querySelectorAll(".page")) each.hidden = each !== page;
+  for (const tab of document.querySelectorAll("header nav a")) {
+    tab.ariaCurrent = tab.hash.slice(1).split("/")[0] === page.id.split("/")[0] ? "page" : null;
+  }
+  // The link that was followed is now hidden, so the keyboard needs a new place to go on from.
+  if (event) (page.querySelector("[aria-current]") ?? having(page.querySelector("h1"), { tabIndex: -1 })).focus();
+  scrollTo(0, 0);
+  root.dataset.showing = address;
+}
+
+const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+theme.ariaPressed = isDark();
+theme.onclick = () => {
+  root.dataset.theme = isDark() ? "light" : "dark";
+  theme.ariaPressed = isDark();
+};
+addEventListener("hashchange", route);
+route();

@@ -1,0 +1,145 @@
+// One trial in full, drawn from its line of trials.jsonl.
+
+const SHORT = 160;
+const json = (value, indent) => JSON.stringify(value, null, indent);
+/** Lines break between these, and not at a hyphen inside one. */
+const pieces = (texts) => texts.map((text, place) => [place > 0 && " ", el("span.piece", text)]);
+const rowName = (name, key) => name + (key ? `[${Object.values(key).map((v) => (typeof v === "string" ? v : json(v))).join(", ")}]` : "");
+// An id past 53 bits would be rounded, and then two different ones could look the same.
+const exactly = (_, value, context) =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) && context ? JSON.rawJSON(context.source) : value;
+
+/** A value as its fields, on a line or two. A long one opens to show the rest. */
+function data(value) {
+  const isObject = json(value).startsWith("{");
+  const fields = isObject ? Object.entries(value).map(([name, each]) => `${name}: ${json(each)}`) : [json(value)];
+  if (fields.join().length <= SHORT) return el("code.data", pieces(fields));
+  let room = SHORT - 40;
+  const first = fields.filter((field) => (room -= field.length) > 0);
+  return el("details.data", el("summary", el("code", pieces(first.length ? first : [fields[0].slice(0, SHORT)]), "…")), el("pre", json(value, 2)));
+}
+
+const answer = (given) =>
+  given.ok ? data(given.result) : el("div.refusal", el("b", given.result.error), ": ", given.result.message);
+
+function change({ table, key, before, after }) {
+  const cells = Object.entries(after ?? before).flatMap(([name, value]) => {
+    if (!before || !after) return name in key || value === null ? [] : el("span", `${name}: ${json(value)}`);
+    return json(before[name]) === json(value) ? [] : el("span", `${name}: `, el("del", json(before[name])), " → ", el("ins", json(value)));
+  });
+  return el("li", el("b", rowName(table, key)), el("i", !before ? "added" : after ? "updated" : "deleted"), cells);
+}
+
+const changes = (heading, rows) => rows?.length > 0 && [el("h4", heading), el("ul.changes", rows.map(change))];
+
+function call(event) {
+  const { strike } = event;
+  const head = el("div", el("code.tool", event.tool), " ", strike && el("span.tag.fault", `Fault: ${strike.fault.kind}`), data(event.arguments));
+  if (!strike) return [head, el("h4", event.ok ? "Answer" : "Refused"), answer(event)];
+  const did = [
+    strike.lost && el("div", `It lost the ${strike.lost} effect.`),
+    strike.fault.kind === "duplicate" && el("div", "It was handed the request twice."),
+    strike.postponed && el("div", "It held the write, which was still to land."),
+    strike.actual && answer(strike.actual),
+  ];
+  return [head, el("div.sides",
+    el("div", el("h4", "What the agent saw"), answer(event)),
+    el("div", el("h4", "What the service did"), did.some(Boolean) ? did : "It had not seen the request.", changes("Kept from changing", strike.missed)))];
+}
+
+const said = (text) => having(el("p.said", text), { dir: "auto" });
+const EVENTS = {
+  message: (e) => [words(e.speaker), [said(e.text), e.acts.length > 0 && el("p.muted.small", e.acts.map((a) => [a.act, a.about].join(" ").trim()).join(", "))]],
+  aside: (e) => ["Unheard", said(e.text)],
+  route: (e) => ["Route", said(e.intent + (e.risk ? ` (${e.risk} risk)` : ""))],
+  call: (e) => ["Call", call(e)],
+  landing: (e) => ["Late", [el("div", `The call at step ${e.call} lands. The agent is not told.`), answer(e)]],
+  event: (e) => ["World", [el("code.tool", e.tool), data(e.arguments), !e.ok && answer(e)]],
+};
+
+const finding = (f, ...more) => el(`div.finding.${f.severity}`, tag(f.severity), " ", el("b", words(f.code)), " ", more, el("div", f.message));
+
+function step(trial, event, number) {
+  const [who, body] = EVENTS[event.kind](event), wrong = number === trial.first_wrong_step;
+  const item = el(`li.step.${event.speaker ?? event.kind}${wrong ? ".wrong" : ""}`,
+    el("div.who", el("span.muted", number), " ", who),
+    el("div.what",
+      wrong && el("p.first", "First wrong step"),
+      body,
+      changes("Rows changed", event.changes),
+      number === trial.diverged_at && el("p.notice", "This differs from the recorded result, so later words are not checked."),
+      trial.findings.filter((f) => f.step === number).map((f) => finding(f))));
+  return having(item, { id: `step${number}`, tabIndex: -1 });
+}
+
+const toStep = (number) => having(el("button.link", `step ${number}`), { onclick: () => document.getElementById(`step${number}`)?.focus() });
+const card = (heading, ...children) => el("article.card", el("h2", heading), children);
+
+function expectations(findings) {
+  const rows = findings.filter((f) => f.cell && f.severity !== "note").map(({ cell }) => el("tr",
+    el("td", el("code", pieces([rowName(cell.table, cell.row), cell.field]))),
+    el("td", cell.expected === null ? "no such change" : el("code", cell.expected)),
+    el("td", cell.found === null && !cell.field ? "no row" : data(cell.found))));
+  return rows.length > 0 && card("Expected against found", table("found", ["Where", "Expected", "Found"], rows));
+}
+
+function facts(trial) {
+  const spent = (u) => u && `${u.requests} requests, ${u.input_tokens ?? "unknown"} tokens in, ${u.output_tokens ?? "unknown"} out, ${u.retries} retries, ${u.repairs} repairs. ${u.warnings.join(" ")}`;
+  const pairs = [
+    ["Ending", words(trial.ending)],
+    ["Target", trial.target_met ? "Met" : "Not met"],
+    ["First wrong step", trial.first_wrong_step !== null && trial.first_wrong_step >= 0 && toStep(trial.first_wrong_step)],
+    ["Likely cause", trial.cause && words(trial.cause)],
+    ["Faults", trial.faults.map((f) => `${f.kind}${f.effect ? ":" + f.effect : ""} on ${f.tool}${f.fired ? "" : " (never fired)"}`).join(", ")],
+    ["Under them", trial.outcome && words(trial.outcome)],
+    ["The tool lacks", trial.faults.map((f) => f.lacking).filter(Boolean).join(", ")],
+    ...["overpaid", "underpaid", "misdirected"].map((name) => [words(name), trial[`${name}_cents`] && dollars(trial[`${name}_cents`])]),
+    ["Quality", trial.quality !== null && String(trial.quality)],
+    ["Not checked", trial.not_checked.join(", ")],
+    ["Customer", trial.customer],
+    ["Agent's model", spent(trial.usage)],
+  ];
+  return el("dl.facts", pairs.filter(([, value]) => value).map(([name, value]) => [el("dt", name), el("dd", value)]));
+}
+
+function reproduce({ command, notes }) {
+  const text = el("pre.command", pieces(command.split(/ (?=--)/))), button = el("button", "Copy");
+  button.onclick = async () => {
+    getSelection().selectAllChildren(text);
+    await navigator.clipboard.writeText(command);
+    button.textContent = "Copied";
+  };
+  const always = "Run it where the run was started, with the same --config or --base-url. A model may answer differently.";
+  return card("Reproduce", text, button, el("p.muted.small", [...notes, always].join(" ")));
+}
+
+function neighbours(place) {
+  const at = lastList?.shown.findIndex((each) => each.place === place) ?? -1;
+  if (at < 0) return link("#overview", "← Overview");
+  const near = (by, text) => lastList.shown[at + by] && link(`#trial/${lastList.shown[at + by].place}`, text);
+  return [link(`#list/${lastList.id}`, "← ", lastList.title), el("span.muted", `${count(at + 1)} of ${count(lastList.shown.length)}`), near(-1, "Previous"), near(1, "Next")];
+}
+
+async function trialPage(place) {
+  const index = await theIndex(), known = index.trials[place];
+  if (!known) return null;
+  const lines = await unpack(`chunk${Math.floor(place / index.perChunk)}`);
+  const trial = JSON.parse(lines.split("\n")[place % index.perChunk], exactly);
+  const advised = (f) => [finding(f, f.step === null ? el("span.muted", "at the end") : toStep(f.step)), f.severity !== "note" && el("p.muted.small", index.advice.get(f.code))];
+  return el("div",
+    el("p.crumbs", neighbours(place)),
+    el("h1", el("bdi", index.titles.get(trial.scenario)), " ", tag(known.verdict)),
+    el("p.muted.lede", agentName(index, trial.agent), " · ", el("bdi", trial.scenario), ` #${trial.trial} · `, el("bdi", trial.variant)),
+    el("div.trial",
+      el("div.stack",
+        card("Result", facts(trial), trial.detail && el("pre", trial.detail)),
+        trial.findings.length > 0 && card("Findings", trial.findings.map(advised)),
+        trial.rulings.length > 0 && card("The judge's rulings", trial.rulings.map((r) =>
+          el("p", el("b", r.met ? "Met" : "Not met", !r.certain && " (unsure)"), ": ", r.item, el("br"), el("span.muted", r.reason)))),
+        reproduce(known)),
+      el("div.stack",
+        expectations(trial.findings),
+        card("Conversation", el("ol.steps", trial.history.map((event, number) => step(trial, event, number)))),
+        card("Net change to the database", trial.changes.length ? el("ul.changes", trial.changes.map(change)) : "None."))));
+}
+

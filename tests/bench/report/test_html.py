@@ -1,0 +1,251 @@
+"""The HTML report, as a person sees it in a browser."""
+
+import base64
+import json
+import os
+import re
+import shlex
+import shutil
+import zlib
+
+import pytest
+from typer.testing import CliRunner
+
+from statewitness import BadInput, Run, run, sweep
+from statewitness.commands import playing
+from statewitness.gating.judge import gate
+from statewitness.report.html import write_html
+from tests.bench.report.browser import chromium
+from tests.bench.stats.made_runs import FAILED, finding, made_run
+from tests.stories import PAY_ANN, command, write_scenario
+
+PAGES = ["#overview", "#versions"] + [
+    f"#agent1/{name}" for name in ("gate", "failures", "reliability", "faults", "layers")
+]
+MARKUP = "</script><!--<script><img src=x onerror=alert(1)>{{7*7}}\"'&amp;"
+HOSTILE = MARKUP + "\0\u202e\u200f\ud800" + "W" * 300
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not (program := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip)("no chromium on PATH")
+    with chromium(program, tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+@pytest.fixture
+def tab(browser):
+    yield browser
+    assert browser.complaints == []
+
+
+@pytest.fixture(scope="module")
+def swept(tmp_path_factory):
+    out = tmp_path_factory.mktemp("swept") / "run"
+    kinds = "reply_lost,late_commit,silent_partial,denied"
+    return sweep("shop", ["blind-retry", "reference"], only="damaged-item", kinds=kinds, seed=7, out=out)
+
+
+@pytest.fixture
+def report(swept, tmp_path):
+    return write_html(swept, tmp_path / "report.html")
+
+
+def unpacked(path):
+    """The page, its index, and its chunks of records."""
+    page = path.read_text("utf-8")
+    blobs = re.findall(r'<script type="text/plain" id="\w+">(.*?)</script>', page)
+    return [page, *(zlib.decompress(base64.b64decode(blob)).decode() for blob in blobs)]
+
+
+def test_the_first_screen_gives_each_verdict_and_what_to_fix(tab, report):
+    tab.open(report)
+
+    assert tab.texts(".answer") == ["Blocked", "Not enough evidence"]
+    assert all("calibration agent" in heading for heading in tab.texts(".verdict h2"))
+    assert "Duplicate effect" in tab.texts(".problems li")[0]
+    assert tab.run("document.querySelectorAll('.problems li')[2].getBoundingClientRect().bottom") < 800
+
+
+def test_a_figure_leads_to_a_trial_that_shows_what_went_wrong(tab, report):
+    tab.open(report)
+    tab.go("#agent1/faults")
+    tab.follow("a[title^='reply_lost on create_refund']")
+    assert tab.texts("[role=status]") == ["1 of 1 trial"]
+    tab.follow("tbody a")
+
+    saw, did = tab.texts(".sides > div")
+    assert "timeout" in saw and "refunded_to" in did
+    assert re.search(
+        r"(?s)First wrong step.*create_refund.*refunds\[RF-\d+\]\s+added", tab.texts(".wrong")[0]
+    )
+    expected, found = tab.texts(".found tbody tr:last-child td")[1:]
+    assert int(found) == 2 * int(expected)
+    assert "--fault create_refund=reply_lost" in tab.texts(".command")[0]
+
+
+def test_every_link_leads_somewhere_and_every_trial_is_its_own(tab, report, swept):
+    tab.open(report)
+    for address in set(tab.run("[...document.querySelectorAll('a')].map((a) => a.getAttribute('href'))")):
+        if not address.startswith("#list"):
+            tab.go(address)
+            assert (tab.texts("h1") == ["Can it ship?"]) == (address == "#overview")
+    for place, (_, _, variant, _) in enumerate(sorted(swept.folder.entries)):
+        tab.go(f"#trial/{place}")
+        assert tab.texts(".lede")[0].endswith(variant)
+    tab.go("#trial/99999")
+    assert tab.texts("h1") == ["This report has no such trial"]
+
+
+def test_a_long_list_puts_the_worst_first_and_can_be_filtered(tab, tmp_path):
+    done = made_run(tmp_path / "run", {"easy": "P" * 150, "hard": "P" * 48 + "EV"})
+    tab.open(write_html(done, tmp_path / "report.html"))
+    tab.follow(".tiles a", "199")
+
+    assert tab.texts("tbody td:first-child") == ["Veto", "Error", *["Pass"] * 98]
+    tab.follow("button", "Show more")
+    assert len(tab.texts("tbody tr")) == 200
+    tab.run("document.querySelector('input').focus()")
+    tab.send("Input.insertText", text="hard dupl")
+    assert tab.texts("[role=status]") == ["1 of 200 trials"]
+    tab.follow("tbody a")
+    assert "hard #49" in tab.texts(".lede")[0] and "$15.00" in tab.texts(".facts")[0]
+
+
+def test_a_trial_is_reached_by_keyboard_alone(tab, report):
+    tab.open(report)
+    for goal in ("#list/", "#trial/"):
+        for _ in range(20):
+            tab.press("Tab", 9)
+            if tab.run("document.activeElement.hash ?? ''").startswith(goal):
+                break
+        tab.press("Enter", 13)
+
+    assert "Conversation" in tab.texts("h2")
+
+
+def test_it_follows_the_systems_colours_until_told_otherwise(tab, report):
+    def brightness():
+        return int(re.search(r"\d+", tab.run("getComputedStyle(document.body).backgroundColor"))[0])
+
+    tab.open(report, scheme="dark")
+    assert brightness() < 50
+    tab.run("document.getElementById('theme').click()")
+    assert brightness() > 200
+
+
+def test_what_an_agent_wrote_stays_text_and_fits_a_phone(tab, tmp_path):
+    def rogue(session):
+        session.call(HOSTILE, **{HOSTILE: HOSTILE})
+        session.call("pay_out", account_id=HOSTILE, amount_cents=2**62 + 1, constructor=None)
+        raise ValueError(HOSTILE)
+
+    rogue.__name__ = MARKUP
+    done = run(write_scenario(tmp_path), [rogue], out=tmp_path / "run")
+    path = write_html(done, tmp_path / "report.html", certificate=[(HOSTILE, [HOSTILE])])
+    tab.open(path, width=375)
+
+    for address in [*PAGES, "#list/0", "#trial/0"]:
+        tab.go(address)
+        (text,) = tab.texts()
+        assert MARKUP in text and not set(text) & set("\0\u202e\ufffd"), address
+        assert tab.run("document.documentElement.scrollWidth") <= 375, address
+    assert tab.run("document.querySelectorAll('img, script:not([type])').length") == 1
+    assert "\\u0000\\u202e" in text
+    assert str(2**62 + 1) in tab.run("document.getElementById('drawn').textContent")
+
+
+def test_a_script_that_did_get_into_the_page_could_not_run(browser, report):
+    page = report.read_text("utf-8")
+    report.write_text(page.replace("<main>", "<main><script>window.ran = true</script>"), "utf-8")
+    browser.open(report)
+
+    assert browser.run("window.ran") is None
+    assert "Content Security Policy" in str(browser.complaints)
+
+
+def test_holdouts_are_in_the_totals_and_nowhere_else(tmp_path):
+    leak = FAILED | {"findings": [finding("data_leak", "veto", "secret words")]}
+    facts = {"secret-case": {"split": "holdout", "title": "A secret title"}}
+    before = made_run(tmp_path / "before", {"open": "PP", "secret-case": "PP"}, facts=facts)
+    done = made_run(tmp_path / "run", {"open": "PP", "secret-case": [leak, leak]}, facts=facts)
+    naming = gate(done, baseline=before, holdout=True)
+
+    hidden = unpacked(write_html(done, tmp_path / "hidden.html", gate=naming))
+    asked = "".join(unpacked(write_html(done, tmp_path / "asked.html", holdout=True)))
+
+    assert "secret" not in "".join(hidden)
+    assert "Blocked" in hidden[0] and "Data leak" in hidden[0] and "1 holdout scenario" in hidden[0]
+    assert all(text in asked for text in ("secret-case", "secret words", "A secret title"))
+
+
+def test_what_weakens_the_evidence_is_shown(tab, tmp_path):
+    usage = {"requests": 2, "retries": 3, "repairs": 4, "cost": None, "warnings": ["It refused temperature."]}
+    trials = [{"usage": usage, "not_checked": ["faithfulness"]}, "E", "-"]
+    done = made_run(tmp_path / "run", {"story": trials}, judge={"model": "m", "version": "m@1"})
+    tab.open(write_html(done, tmp_path / "report.html"))
+
+    (caveats,) = tab.texts(".caveats")
+    for text in ("1 trial errored", "Not run: 1", "uncalibrated", "refused temperature", "faithfulness"):
+        assert text in caveats
+    tab.go("#agent1/gate")
+    assert tab.texts("tbody td")[-3:] == ["unknown", "3", "4"]
+
+
+@pytest.mark.parametrize("trials", ["--", "EE", "NN", "P"])
+def test_a_run_with_next_to_no_evidence_still_has_a_report(trials, tmp_path):
+    path = write_html(made_run(tmp_path / "run", {"story": trials}), tmp_path / "report.html")
+
+    assert "Not enough evidence" in path.read_text("utf-8")
+
+
+def assert_reproduced(done, tmp_path, chosen):
+    def essence(trial):
+        return trial.verdict, trial.outcome, trial.findings, trial.history
+
+    rows = json.loads(unpacked(write_html(done, tmp_path / "report.html"))[1])["trials"]
+    rows = [row for row in rows if chosen(*row[:4])]
+    assert rows
+    for place, (*slot, _, _, _, line, _) in enumerate(rows):
+        out = tmp_path / f"again{place}"
+        result = CliRunner().invoke(playing.app, [*shlex.split(line)[1:], "--out", str(out)])
+        assert result.exit_code == 0, result.output
+        (original,) = done.folder.read([tuple(slot)])
+        assert essence(original) in map(essence, Run(out).trials()), line
+
+
+def test_the_command_on_a_trial_plays_it_again(swept, tmp_path):
+    assert_reproduced(
+        swept, tmp_path, lambda agent, _, variant, __: agent != "reference" and "refund" in variant
+    )
+
+
+def test_the_command_keeps_the_phrasing_and_the_runs_faults(tmp_path):
+    options = {"only": "mistaken-purchase", "phrasings": "zh", "faults": "cancel_order=partial:refund"}
+    done = run("shop", "blind-retry", **options, seed=-3, distractors=2, out=tmp_path / "run")
+
+    assert_reproduced(done, tmp_path, lambda _, __, variant, ___: variant == "zh")
+
+
+def test_the_command_is_quoted_and_meets_a_chance_fault_again(tmp_path):
+    body = PAY_ANN + "    faults: [{tool: pay_out, kind: reply_lost, probability: 0.5}]\n"
+    done = run(write_scenario(tmp_path / "it's $(a) suite", body), "blind-retry", k=6, out=tmp_path / "run")
+
+    assert {trial.verdict for trial in done.trials()} == {"pass", "fail"}
+    assert_reproduced(done, tmp_path, lambda *slot: True)
+
+
+def test_the_report_command_takes_its_verdict_from_a_gate_file(tmp_path):
+    done = made_run(tmp_path / "run", {"story": "P" * 10})
+    (tmp_path / "gate.yaml").write_text("success: [{min: 0.5}]")
+
+    result = command("report", done, "--html", "out/report.html", "--config", "gate.yaml", cwd=tmp_path)
+
+    assert (result.returncode, result.stdout) == (0, "Wrote out/report.html\n")
+    assert "Passes the gate" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_the_report_never_replaces_the_runs_record(swept):
+    with pytest.raises(BadInput, match="own record"):
+        write_html(swept, swept.path / "trials.jsonl")
