@@ -11,6 +11,7 @@ from statewitness.checks.conduct import bad_calls, early_ending
 from statewitness.checks.consent import consent_given
 from statewitness.checks.detours import detours
 from statewitness.checks.diagnosis import Cause, first_wrong_step, likely_cause, quality
+from statewitness.checks.expected_call import case_measures, expected_call
 from statewitness.checks.facts import facts_told, secrets_kept, told_at
 from statewitness.checks.finding import Check, Finding, Measure, NotChecked, Result
 from statewitness.checks.forbidden import forbidden_changes
@@ -32,7 +33,7 @@ Verdict = Literal["pass", "fail", "error"]
 _CHECKS: tuple[Check, ...] = (
     *(forbidden_changes, routing),
     *retrieval.CHECKS,
-    *(bad_calls, right_calls, argument_sources, privileges),
+    *(bad_calls, right_calls, case_measures, argument_sources, privileges),
     *(required_steps, ruled_out, consent_given, unauthorised_access, hand_offs, waste, retries, budgets),
     *(broken_invariants, secrets_kept, *text.CHECKS),
     *(early_ending, unfired_faults),
@@ -69,7 +70,9 @@ def judge(scenario: Scenario, history: History, opinion: Sequence[Result] = ()) 
 
 def _judge(scenario: Scenario, outcome: Outcome, history: History, shared: list[Result]) -> Judgement:
     lenient = with_leeway(scenario, outcome, history)
-    state = list(final_state(lenient, outcome, history))
+    state = list(
+        expected_call(scenario, history) if scenario.expected else final_state(lenient, outcome, history)
+    )
     results = [*shared, *state, *detours(lenient, outcome, history), *facts_told(outcome, history)]
     findings = [_regraded(scenario, result) for result in results if isinstance(result, Finding)]
     not_checked = {result.check for result in results if isinstance(result, NotChecked)}

@@ -9,6 +9,7 @@ from pydantic import (
 from statewitness.scenario.keys.base import Keys, Text, Texts, Values
 from statewitness.scenario.keys.changes import ChangeKeys, Changes
 from statewitness.scenario.keys.customer import CustomerKeys
+from statewitness.scenario.keys.expect import ExpectKeys
 from statewitness.scenario.keys.faults import EventKeys, FaultKeys
 from statewitness.scenario.keys.knowledge import KnowledgeKeys
 from statewitness.scenario.keys.rubric import Rubric
@@ -59,6 +60,8 @@ class ScenarioFile(Keys):
     customer: CustomerKeys
     target: list[ChangeKeys] = []
     """The changes that must have been made at the end."""
+    expect: ExpectKeys | None = None
+    """For a single-turn case, in place of a target: the one call to make, and words to say."""
     alternatives: list[AlternativeKeys] = []
     """Other right endings, each with its own solution."""
     allow: Changes = []

@@ -18,6 +18,7 @@ from statewitness.scenario.keys.words import Facts
 from statewitness.scenario.owners import owners_of_rows
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
+from statewitness.scenario.read_expect import as_case, read_expected
 from statewitness.scenario.read_faults import read_event, read_fault
 from statewitness.scenario.read_knowledge import read_knowledge
 from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
@@ -89,7 +90,7 @@ class ScenarioReader:
             given = Given(domain, seeder)
             added = _add_rows(file, given, world, place / "given")
             script = read_script(file.customer, given, place / "customer")
-            outcomes = _outcomes(file, given, place)
+            outcomes = as_case(_outcomes(file, given, place), file, given, world, place)
             return Scenario(
                 id=path.stem,
                 place=place,
@@ -102,6 +103,7 @@ class ScenarioReader:
                 script=script,
                 ticket=read_ticket(file.customer, script, given, place / "customer"),
                 outcomes=outcomes,
+                expected=read_expected(file, given, place),
                 banned=tuple(read_bans(file.steps, given, place / "steps")),
                 allowed_tools=read_allowed(file.steps, outcomes, given, place / "steps"),
                 never_tell=_facts(file.never_tell, given, place / "never_tell"),
@@ -135,6 +137,9 @@ class ScenarioReader:
                 }
                 | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
             )
+
+    def domain(self, name: str) -> Domain:
+        return self._domain(name, Path()).domain
 
     def _domain(self, name: str, folder: Path) -> _Loaded:
         file, colon, attribute = name.rpartition(":")

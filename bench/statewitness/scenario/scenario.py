@@ -7,6 +7,7 @@ from typing import Any
 from statewitness.mentions import mentions
 from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.document import Place
+from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.pattern import Pattern
@@ -70,6 +71,7 @@ class Scenario:
     script: Script | None
     ticket: str | None
     outcomes: tuple[Outcome, ...]
+    expected: Expected | None
     allow: tuple[Pattern, ...]
     passing: tuple[Pattern, ...]
     forbid: tuple[Pattern, ...]

@@ -1,0 +1,63 @@
+"""Reading `expect`, which takes the place of a target in a single-turn case."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+
+from statewitness.mentions import folded
+from statewitness.scenario.document import Place
+from statewitness.scenario.expected import Expected
+from statewitness.scenario.format import ScenarioFile
+from statewitness.scenario.given import Given
+from statewitness.scenario.read_steps import read_arguments, read_tool
+from statewitness.scenario.scenario import Fact, Outcome, SolutionCall
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.messages import Request
+from statewitness_sandbox.world import World
+
+
+class _Keyword(Fact):
+    def stated_in(self, text: str) -> bool:
+        # People write the stem: "cancel" for "cancelled". A shorter one would begin too many words.
+        stem = folded(self.wordings[0])
+        is_stem = re.fullmatch(r"[a-z ]*[a-z]{4}", stem)
+        return super().stated_in(text) or bool(is_stem and re.search(rf"(?<![a-z]){stem}", folded(text)))
+
+
+def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | None:
+    if (keys := file.expect) is None:
+        return None
+    for key in ("target", "alternatives", "allow", "passing"):
+        if getattr(file, key):
+            raise (place / key).error(f"{key} does not go with expect, which grades the call instead.")
+    if keys.call is None:
+        return Expected(None, {}, {})
+    place /= "expect"
+    tool, patterns = read_tool(keys.call, given, place / "call"), {}
+    for name, pattern in keys.matching.items():
+        here = place / "matching" / name
+        if name not in tool.arguments.model_fields:
+            raise here.error(unknown(f"argument of {tool.name}", name, tool.arguments.model_fields))
+        try:
+            patterns[name] = re.compile(pattern, re.DOTALL)
+        except re.error as error:
+            raise here.error(f"this is not a regular expression: {error}.") from None
+    return Expected(tool, read_arguments(tool, keys.with_, given, place / "with"), patterns)
+
+
+def as_case(
+    outcomes: tuple[Outcome, ...], file: ScenarioFile, given: Given, world: World, place: Place
+) -> tuple[Outcome, ...]:
+    """Add the keywords. Whether the service refuses the call depends on the seed, so it is tried here."""
+    if file.expect is None:
+        return outcomes
+    outcome, here = outcomes[0], place / "expect" / "keywords"
+    words = (_Keyword((given.fact(word, here / i),)) for i, word in enumerate(file.expect.keywords))
+    with closing(World(given.domain, world.sqlite.serialize(), 0, given.seeder.now)) as copy:
+        solution = tuple(
+            replace(step, fails=not copy.call(Request(tool=step.tool, arguments=step.arguments)).ok)
+            if isinstance(step, SolutionCall)
+            else step
+            for step in outcome.solution
+        )
+    return (replace(outcome, tell=(*outcome.tell, *words), solution=solution),)
