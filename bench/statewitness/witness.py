@@ -65,7 +65,8 @@ class Witness:
         return plain("\n".join(self._lines(trial, expect))).plain
 
     def _lines(self, trial: Trial, expect: str) -> Iterator[str]:
-        yield f"{trial.scenario}: {trial.verdict}, not {expect} ({', '.join(sorted(trial.codes)) or trial.ending})"
+        codes = sorted({finding.code for finding in trial.findings if finding.severity != "note"})
+        yield f"{trial.scenario}: {trial.verdict}, not {expect} ({', '.join(codes) or trial.ending})"
         setting = [trial.agent, f"seed {self._options.seed}", f"trial {trial.trial}", trial.variant]
         yield ", ".join([*setting, *map(str, trial.faults), f"ended in {trial.ending}"])
         if trial.detail:
