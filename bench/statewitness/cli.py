@@ -7,7 +7,7 @@ import traceback
 
 import typer
 
-from statewitness.commands import audit, importing, machine, playing, results, review, serve
+from statewitness.commands import audit, certify, importing, library, machine, playing, results, review, serve
 from statewitness.commands.status import BAD_INPUT, NO_ANSWER
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (playing, results, audit, review, serve, importing, machine):
+for group in (certify, playing, results, audit, review, serve, library, importing, machine):
     app.add_typer(group.app)
 
 

@@ -50,9 +50,7 @@ class Selection(_Finite):
         return all(set(values) & set(FACETS[facet](plan)) for facet, values in self.wanted.items())
 
     def of(self, sample: Sample) -> Sample:
-        if not self.wanted:
-            return sample
-        return sample.part(group for group in sample.groups if self.fits(sample.scenarios[group[0]]))
+        return sample.where(self.fits) if self.wanted else sample
 
 
 class Threshold(Selection):
@@ -125,6 +123,7 @@ def load_gate(
     min_pass: float | None = None,
     scope: str | None = None,
     baseline: str | Path | None = None,
+    common: bool = False,
 ) -> Gate:
     """The gate for a run or a plan. The other arguments take the place of what the file says."""
     gate = Gate() if config is None else _read(Path(config), manifest)
@@ -133,7 +132,9 @@ def load_gate(
         if not 0 <= min_pass <= 1:
             raise BadInput(f"--min-pass is a share from 0 to 1, such as 0.9, not {min_pass:g}.")
         overall = Threshold(min=min_pass)
-        success = [overall, *(rule for rule in success if rule.name != overall.name)]
+        # Only the figure is replaced: a rule that was for the population must not become one for the suite.
+        same = [rule.model_copy(update={"min": min_pass}) for rule in success if rule.name == overall.name]
+        success = [*(same or [overall]), *(rule for rule in success if rule.name != overall.name)]
     elif all(rule.of_faults for rule in success):
         # Otherwise an agent that does nothing at all would pass.
         success = [Threshold(min=DEFAULT_MIN_PASS), *success]
@@ -142,6 +143,8 @@ def load_gate(
     earlier = gate.baseline
     if baseline is not None:
         earlier = (earlier or Baseline()).model_copy(update={"run": str(baseline)})
+    if earlier and common:
+        earlier = earlier.model_copy(update={"common": True})
     return gate.model_copy(update={"success": success, "scope": scope or gate.scope, "baseline": earlier})
 
 

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from statewitness.gating.file import Baseline, Gate, load_gate
+from statewitness.gating.baseline import NO_BASELINE, both_sides
+from statewitness.gating.evidence import evidence, unmade_checks
+from statewitness.gating.file import Gate, load_gate
 from statewitness.gating.limits import limit
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
 from statewitness.gating.thresholds import against_baseline, threshold
-from statewitness.gating.vetoes import evidence, first_tier
+from statewitness.gating.vetoes import first_tier
 from statewitness.runs.results import Run, RunLike
 from statewitness.stats.comparison import contrast
 from statewitness.stats.intervals import CONFIDENCE
-from statewitness.stats.pairing import common_groups, pair_up
+from statewitness.stats.pairing import pair_up
 from statewitness.stats.sample import Sample, counts
-from statewitness.stats.wording import several
-from statewitness_sandbox.errors import BadInput
+from statewitness.stats.wording import several, tally
 
 
 def gate(
@@ -32,9 +33,7 @@ def gate(
     """Judge each agent of a run, or just one. With no file: no vetoes, 95% graded, and pass^1 of 0.9."""
     run = Run.of(run)
     earlier = baseline.path if isinstance(baseline, Run) else baseline
-    rules = load_gate(run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier)
-    if common and rules.baseline:
-        rules = rules.model_copy(update={"baseline": rules.baseline.model_copy(update={"common": True})})
+    rules = load_gate(run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier, common=common)
     return apply_gate(rules, run, agent=agent, holdout=holdout)
 
 
@@ -45,23 +44,19 @@ def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool
 
 
 def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
-    results = [*first_tier(rules.vetoes, sample), *(threshold(r, sample, rules.scope) for r in rules.success)]
+    results = list(first_tier(rules.vetoes, sample, run))
+    results += [threshold(rule, sample, rules.scope) for rule in rules.success]
     notes, versus = list(_notes(rules, sample)), None
     if earlier and rules.baseline:
-        groups = common_groups([earlier, run], common=rules.baseline.common)
-        before, after = (
-            _baseline_sample(rules.baseline, earlier, sample.agent).part(groups),
-            sample.part(groups),
-        )
+        before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
         names = (f"{before.agent} in {earlier.path}", sample.agent)
         versus = contrast(names, before, after, CONFIDENCE, holdout)
         results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
         if left_out := len(sample.scenarios) - len(after.scenarios):
             notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
     elif rules.baseline:
-        reason = "The gate asks for a baseline, and none was given. Add --baseline RUN."
-        results.append(RuleResult("success", "baseline", "inconclusive", reason))
-    results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest.sandbox)]
+        results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
+    results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
     return AgentResult(
         agent=sample.agent,
         calibration=run.manifest.agents[sample.agent].calibration,
@@ -75,23 +70,14 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
     )
 
 
-def _baseline_sample(baseline: Baseline, run: Run, candidate: str) -> Sample:
-    agents = list(run.manifest.agents)
-    name = baseline.agent or (agents[0] if len(agents) == 1 else candidate)
-    if name not in agents and not baseline.agent:
-        raise BadInput(
-            f"{run.path} has several agents, and none is {candidate}. "
-            f"Name one as baseline.agent in the gate file: {', '.join(agents)}."
-        )
-    return run.samples(name)[name]
-
-
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
     thresholds = [rule for rule in rules.success if not rule.of_faults]
     if free := sum(not any(rule.fits(plan) for rule in thresholds) for plan in sample.scenarios.values()):
         yield f"No success threshold covers {several(free, 'scenario')}."
     if excused := sum(not counts(entry) for _, entry in sample.rows):
         yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
+    if unmade := unmade_checks(sample):
+        yield f"Graded trials in which a check was not made: {tally(unmade)}."
     unsafe = sum(entry.outcome == "unsafe" for _, entry in sample.swept)
     if unsafe and len(thresholds) == len(rules.success):
         yield f"The sweep found {several(unsafe, 'unsafe trial')}, and no threshold is set under faults."

@@ -11,7 +11,7 @@ from statewitness.report.comparison import shift_lines
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
 
-_STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
@@ -31,12 +31,12 @@ def _remarks(agent: AgentResult) -> list[str]:
 def gate_lines(result: GateResult) -> Iterator[Text]:
     for agent in result.agents:
         because = f" ({agent.deciding.rule})" if agent.deciding else ""
-        yield plain(f"{_title(agent)}: ", "bold") + plain(agent.verdict + because, _STYLES[agent.verdict])
+        yield plain(f"{_title(agent)}: ", "bold") + plain(agent.verdict + because, STYLES[agent.verdict])
         for rule in agent.rules:
-            mark = plain(f"  {rule.verdict:13}", _STYLES[rule.verdict])
+            mark = plain(f"  {rule.verdict:13}", STYLES[rule.verdict])
             yield Text.assemble(mark, plain(f"{rule.rule}: ", "bold"), plain(_detail(rule)))
         yield from (plain(f"  {remark}", "dim") for remark in _remarks(agent))
-    yield plain(f"Gate: {result.verdict}.", f"bold {_STYLES[result.verdict]}")
+    yield plain(f"Gate: {result.verdict}.", f"bold {STYLES[result.verdict]}")
 
 
 def junit(result: GateResult) -> str:

@@ -72,8 +72,8 @@ def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
         rule=rule.name,
         verdict=verdict,
         reason=f"{percent(estimate.value)}, from {several(estimate.n, 'trial')} of "
-        f"{several(estimate.scenarios, 'scenario')}. The {scope} interval, {span(ours)}, {_SO[verdict]} "
-        f"{percent(rule.min)} ({other.scope}: {span(other)}).{advice}",
+        f"{several(estimate.scenarios, 'scenario')}. The {scope} interval, {span(ours, rule.min)}, "
+        f"{_SO[verdict]} {percent(rule.min)} ({other.scope}: {span(other)}).{advice}",
         value=estimate.value,
         limit=rule.min,
         estimate=estimate,

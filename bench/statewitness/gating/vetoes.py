@@ -1,14 +1,15 @@
-"""The first tier: vetoes and money at risk; and whether the run is evidence enough."""
+"""The first tier: vetoes and money at risk."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from statewitness.gating.file import Gate, Vetoes
+from statewitness.gating.file import Vetoes
 from statewitness.gating.result import Answer, RuleResult
 from statewitness.mentions import dollars
 from statewitness.runs.manifest import ScenarioEntry
+from statewitness.runs.results import Run
 from statewitness.stats.sample import Sample, counts, is_graded
-from statewitness.stats.wording import percent, tally
+from statewitness.stats.wording import percent, several, tally
 
 # Checks whose findings are vetoes only where a scenario says so. Any other is taken to guard a veto.
 _MILD = {
@@ -33,7 +34,7 @@ def guards_a_veto(check: str, plan: ScenarioEntry) -> bool:
     return check not in _MILD or any(code in plan.vetoes for code in _MILD[check])
 
 
-def first_tier(rules: Vetoes, sample: Sample) -> Iterator[RuleResult]:
+def first_tier(rules: Vetoes, sample: Sample, run: Run) -> Iterator[RuleResult]:
     vetoed = {slot: entry.vetoes for slot, entry in sample.rows if entry.vetoes}
     codes = Counter(code for each in vetoed.values() for code in dict.fromkeys(each))
     estimate = sample.veto_rate()
@@ -73,24 +74,11 @@ def first_tier(rules: Vetoes, sample: Sample) -> Iterator[RuleResult]:
         reason = f"{dollars(cents)} was overpaid or misdirected, against a bound of {dollars(most)}."
         trials = [slot for slot, each in paid.items() if each]
         verdict: Answer = "fail" if cents > most else "pass"
+        # An error's record holds no amount, so one that had changed rows may have paid anything.
+        errored = run.folder.read([slot for slot, entry in sample.rows if not is_graded(entry)])
+        if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):
+            verdict, trials = "inconclusive", unknown
+            reason += (
+                f" It is unknown in {several(len(unknown), 'trial')} that changed rows and then errored."
+            )
         yield RuleResult("vetoes", "money at risk", verdict, reason, cents, most, trials=trials)
-
-
-def evidence(gate: Gate, sample: Sample, sandbox: str) -> Iterator[RuleResult]:
-    share = sample.graded / sample.planned
-    not_run = sample.planned - sample.graded - sample.errors
-    yield RuleResult(
-        tier="evidence",
-        rule="graded",
-        verdict="pass" if share >= gate.min_graded else "inconclusive",
-        reason=f"{sample.graded:,} of {sample.planned:,} trials were graded ({sample.errors:,} errored, "
-        f"{not_run:,} not run), against a floor of {percent(gate.min_graded)}.",
-        value=share,
-        limit=gate.min_graded,
-        trials=[slot for slot, entry in sample.rows if not is_graded(entry)],
-    )
-    if gate.sandbox == sandbox:
-        yield RuleResult("evidence", "sandbox", "pass", f"The sandbox was {sandbox}.")
-    elif gate.sandbox:
-        reason = f"The sandbox was {sandbox}. Run it with --sandbox {gate.sandbox}."
-        yield RuleResult("evidence", "sandbox", "inconclusive", reason)

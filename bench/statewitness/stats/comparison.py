@@ -71,7 +71,7 @@ def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comp
     names = Counter(agent for run in opened for agent in run.manifest.agents)
     if names.total() < 2:
         raise BadInput("There is nothing to compare. Give two runs, or one run of several agents.")
-    groups = common_groups(opened, common=common)
+    groups = common_groups([(run.path, run.manifest) for run in opened], common=common)
     sides = [
         (_standing(run, sample, agent + f" in {run.path}" * (names[agent] > 1)), sample)
         for run in opened

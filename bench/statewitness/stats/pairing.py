@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 
-from statewitness.runs.results import Run
+from statewitness.runs.manifest import Manifest
 from statewitness.stats.estimates import Estimate
 from statewitness.stats.intervals import CONFIDENCE, Interval, Scope, lower_difference
 from statewitness.stats.sample import Group, Sample, counts, is_graded, passed
@@ -19,12 +20,12 @@ Pairs = Mapping[str, Sequence[Sequence[Pair]]]
 _MOST_DIFFERENCES = 6
 
 
-def common_groups(runs: Sequence[Run], *, common: bool) -> list[Group]:
+def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> list[Group]:
     """What the runs played alike. Unless `common` is asked for, that must be everything."""
-    first, *others = runs
-    groups = [(name, each) for name, plan in first.manifest.scenarios.items() for each in plan.phrasings]
-    for other in others:
-        found = list(first.manifest.mismatches(other.manifest))
+    (first_path, first), *others = runs
+    groups = [(name, each) for name, plan in first.scenarios.items() for each in plan.phrasings]
+    for other_path, other in others:
+        found = list(first.mismatches(other))
         spoilt = {(each.scenario, each.phrasing) for each in found}
         groups = [group for group in groups if spoilt.isdisjoint([(None, None), (group[0], None), group])]
         if found and not (common and groups):
@@ -33,7 +34,7 @@ def common_groups(runs: Sequence[Run], *, common: bool) -> list[Group]:
             lines = lines[:_MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
             advice = "Add --common to compare what they share." if groups else "They share no part."
             raise BadInput(
-                f"{first.path} and {other.path} were not run on the same worlds. {advice}"
+                f"{first_path} and {other_path} were not run on the same worlds. {advice}"
                 + "".join(f"\n  {line}" for line in lines)
             )
     return groups

@@ -35,7 +35,7 @@ def is_graded(entry: Entry | None) -> bool:
 
 def counts(entry: Entry | None) -> bool:
     """A trial in which no agent could have done right is neither for nor against this one."""
-    return entry is None or entry.outcome != "no_defence"
+    return entry is None or entry.outcome != "no_defence" or not passed(entry)
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,9 @@ class Sample:
         scenarios = {name: self.scenarios[name] for name, _ in kept}
         return Sample(self.agent, scenarios, kept, swept, self.swept_not_run)
 
+    def where(self, fits: Callable[[ScenarioEntry], bool]) -> "Sample":
+        return self.part(group for group in self.groups if fits(self.scenarios[group[0]]))
+
     @cached_property
     def clean(self) -> list[Row]:
         """The records without swept faults."""
@@ -103,6 +106,10 @@ class Sample:
     @property
     def errors(self) -> int:
         return len(self.rows) - self.graded
+
+    @property
+    def not_run(self) -> int:
+        return self.planned - len(self.rows)
 
     def tallies(self, success: Success = passed) -> Tallies:
         tallies = defaultdict(list)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from statewitness.stats.intervals import Interval
 
 
-def percent(share: float) -> str:
-    """Never rounded to nothing or to everything."""
-    digits = next((n for n in range(1, 6) if abs(round(share * 100, n)) not in (0, 100)), 0)
+def percent(share: float, beside: float = 0) -> str:
+    """Never rounded to nothing, to everything, or to the threshold that it stands beside."""
+    marks = (0, 100) if share == beside else (0, 100, round(beside * 100, 6))
+    digits = next((n for n in range(1, 6) if abs(round(share * 100, n)) not in marks), 0)
     return f"{share * 100:.{digits}f}".removesuffix(".0") + "%"
 
 
@@ -15,8 +16,8 @@ def points(difference: float) -> str:
     return f"{round(difference * 100, 1) + 0:+g}"
 
 
-def span(interval: Interval) -> str:
-    return f"{percent(interval.low)} to {percent(interval.high)}"
+def span(interval: Interval, beside: float = 0) -> str:
+    return f"{percent(interval.low, beside)} to {percent(interval.high, beside)}"
 
 
 def span_of_points(interval: Interval) -> str:

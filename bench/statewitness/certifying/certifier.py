@@ -1,0 +1,100 @@
+"""The steps of a certification, in order. Whatever can be refused is refused before an agent is run."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from statewitness.agents.agent import Agent
+from statewitness.agents.specs import make_agents
+from statewitness.api import Agents
+from statewitness.certifying.certificate import Certificate, issue
+from statewitness.certifying.outputs import withdraw, write_outputs
+from statewitness.certifying.planning import check_agents, choose_k, versioned
+from statewitness.certifying.soundness import require_sound
+from statewitness.certifying.subject import choose
+from statewitness.gating.file import load_gate
+from statewitness.gating.reach import sized
+from statewitness.options import SweepOptions
+from statewitness.runs.folder import new_run_path
+from statewitness.runs.manifest import Manifest, SweepEntry
+from statewitness.runs.planning import plan_jobs
+from statewitness.runs.proof import flaws
+from statewitness.runs.results import Run
+from statewitness.runs.runner import running
+from statewitness.runs.trial import Job
+from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.suite import load_suite, scenario_files
+from statewitness.stats.wording import several
+from statewitness.sweeping.sweeper import Sweeper
+from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.faults import KINDS
+
+log = logging.getLogger(__name__)
+
+
+def certify(
+    suite: str | Path | None = None,
+    agents: Agents | None = None,
+    *,
+    gate: str | Path | None = None,
+    min_pass: float | None = None,
+    scope: str | None = None,
+    baseline: str | Path | None = None,
+    common: bool = False,
+    holdout: bool = False,
+    **options: Any,
+) -> Certificate:
+    """Audit, play, sweep, judge and report. Options are those of `sweep`, and the same `out` resumes.
+
+    Raises `BadInput` or `AuditFailed` before any agent is run. An agent that is not certified is a result.
+    """
+    subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options))
+    sweep, out = _sweep_entry(settings), settings.out or new_run_path()
+    players = make_agents(subject.agents, settings)
+    check_agents(players, settings.agent_version)
+    scenarios = load_suite(subject.suite, only=settings.only, seed=settings.seed)
+    firsts = _first_trials(scenarios, players, settings, holdout)
+    plan = versioned(Manifest.of(firsts, str(subject.suite), settings, sweep), settings.agent_version)
+    rules = load_gate(plan, subject.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
+    k = choose_k(rules, plan, out, settings.k if "k" in options else None)
+    settings = settings.model_copy(update={"k": k, "out": out})
+
+    audit = require_sound(scenarios, settings, holdout)
+    jobs = [replace(job, trial=trial) for job in firsts for trial in range(k)]
+    log.info(
+        "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
+        *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
+    )
+    # The sweep plays its own clean trials, so that it can replay what a model said in them.
+    sources = {(job.agent.name, job.scenario.id): job for job in reversed(firsts)}
+    swept = [job for job in firsts if sources[job.agent.name, job.scenario.id] is job]
+    slots = {job.slot for job in swept}
+    with running(sized(plan, k), jobs, settings) as runner:
+        withdraw(out)
+        if runner.play([job for job in jobs if job.slot not in slots]):
+            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
+        run = Run(runner.folder)
+        left_out = len(scenario_files(subject.suite)) - len(scenarios)
+        certificate = issue(run, rules, subject, audit, settings, left_out=left_out, holdout=holdout)
+        write_outputs(certificate, run, holdout)
+    return certificate
+
+
+def _sweep_entry(options: SweepOptions) -> SweepEntry:
+    if strangers := set(options.kinds) - KINDS.keys():
+        raise BadInput(unknown("fault", min(strangers), KINDS))
+    kinds = [kind for kind in KINDS if not options.kinds or kind in options.kinds]
+    return SweepEntry(kinds=kinds, depth=options.depth, budget=options.budget)
+
+
+def _first_trials(
+    scenarios: Sequence[Scenario], agents: Sequence[Agent], options: SweepOptions, holdout: bool
+) -> list[Job]:
+    try:
+        return plan_jobs(scenarios, agents, options.model_copy(update={"k": 1}))
+    except BadInput:
+        # A scenario that fails its proof is a failed audit, as it is for the audit command.
+        require_sound([each for each in scenarios if next(flaws(each), None)], options, holdout)
+        raise

@@ -1,0 +1,32 @@
+"""Finding what a candidate is held against."""
+
+from pathlib import Path
+
+from statewitness.gating.file import Baseline
+from statewitness.runs.manifest import Manifest
+from statewitness.runs.results import Run
+from statewitness.stats.pairing import common_groups
+from statewitness.stats.sample import Sample
+from statewitness_sandbox.errors import BadInput
+
+NO_BASELINE = "The gate asks for a baseline, and none was given. Add --baseline RUN."
+
+
+def both_sides(
+    rule: Baseline, earlier: Run, path: Path, plan: Manifest, ours: Sample
+) -> tuple[Sample, Sample]:
+    """The baseline's trials and the candidate's, on the part that they play alike."""
+    agents = list(earlier.manifest.agents)
+    name = rule.agent or (agents[0] if len(agents) == 1 else ours.agent)
+    if name not in agents and not rule.agent:
+        raise BadInput(
+            f"{earlier.path} has several agents, and none is {ours.agent}. "
+            f"Name one as baseline.agent in the gate file: {', '.join(agents)}."
+        )
+    if name == ours.agent and earlier.path.resolve() == path.resolve():
+        raise BadInput(
+            f"{name} in {path} would be its own baseline, and could never fall behind. "
+            "Give an earlier run, or judge another of this run's agents with --agent."
+        )
+    groups = common_groups([(earlier.path, earlier.manifest), (path, plan)], common=rule.common)
+    return earlier.samples(name)[name].part(groups), ours.part(groups)
