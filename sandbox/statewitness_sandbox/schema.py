@@ -6,6 +6,7 @@ A cell is a column's value as JSON holds it. Rows in the journal, in targets and
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 from sqlalchemy.engine import Dialect
 
+from statewitness_sandbox.column_types import python_type, underlying
 from statewitness_sandbox.errors import BadInput
 
 Row = dict[str, Any]
@@ -39,14 +41,20 @@ class Column:
         self.money = "money" in column.info
         self.free_text = "free_text" in column.info
         self.loose = self.free_text or "loose" in column.info
-        self.bookkeeping = "bookkeeping" in column.info
         self.ordered = "ordered" in column.info
-        self.is_json = isinstance(column.type, sa.JSON)
-        self.python_type: type = object if self.is_json else column.type.python_type
+        _refuse_foreign_type(column, dialect)
+        kind = column.type.dialect_impl(dialect)
+        found = python_type(kind, dialect)
+        self.is_json = isinstance(underlying(kind), sa.JSON) or found in (dict, list)
+        # Objects of the user's own classes are seen as the database holds them.
+        seen = kind if found else underlying(kind)
+        self.python_type: type = object if self.is_json else found or seen.python_type
         self.is_number = self.python_type in (int, float, Decimal)
-        stored = column.type.dialect_impl(dialect)
-        self._bind: Callable[[Any], Any] | None = stored.bind_processor(dialect)
-        self._result: Callable[[Any], Any] | None = stored.result_processor(dialect, None)
+        stamps_updates = self.python_type is datetime and column.onupdate is not None
+        self.bookkeeping = "bookkeeping" in column.info or stamps_updates
+        self._bind: Callable[[Any], Any] | None = seen.bind_processor(dialect)
+        self._bind_object = None if seen is kind else kind.bind_processor(dialect)
+        self._result: Callable[[Any], Any] | None = seen.result_processor(dialect, None)
 
     @property
     def choices(self) -> list[str]:
@@ -55,6 +63,8 @@ class Column:
         return [str(self.cell(name)) for name in kind.enums] if isinstance(kind, sa.Enum) else []
 
     def stored(self, value: object) -> Any:
+        if self._bind_object and value is not None and type(value) not in (self.python_type, dict, list):
+            return self._bind_object(value)
         return self._bind(value) if self._bind and value is not None else value
 
     def value(self, stored: object) -> Any:
@@ -62,6 +72,16 @@ class Column:
 
     def cell(self, stored: object) -> Any:
         return to_cell(self.value(stored))
+
+
+def _refuse_foreign_type(column: sa.Column[Any], dialect: Dialect) -> None:
+    try:
+        column.type.compile(dialect)
+    except sa.exc.CompileError:
+        raise BadInput(
+            f"{column.table.name}.{column.name} has the type {type(column.type).__name__}, which SQLite cannot "
+            'hold. Give it one that can, such as .with_variant(JSON(), "sqlite").'
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -78,6 +98,10 @@ class Table:
         self.name = str(table.name)
         self.columns = {str(column.name): Column(column, dialect) for column in table.columns}
         self.key = tuple(str(column.name) for column in table.primary_key)
+        if table.schema:
+            raise BadInput(f"Table {table.fullname} is in a schema, and SQLite has none. Leave schema out.")
+        if not self.key and all(column.foreign_keys for column in table.columns):
+            self.key = tuple(self.columns)  # the link table of a many-to-many relationship
         if not self.key:
             raise BadInput(
                 f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."

@@ -1,7 +1,11 @@
-"""The files that make up a user's code, found by reading its imports and running none of it."""
+"""The files that make up a user's code, found by reading its imports; and those that it reads on import."""
 
 import ast
 import importlib.util
+import json
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -12,6 +16,21 @@ Module = tuple[str, ...]
 Found = Iterator[tuple[str, Path]]
 
 _INSTALLED = {"site-packages", "dist-packages"}
+_WATCH_IMPORT = """
+import json, os, sys
+from statewitness_sandbox.loading import load_object
+report, opened = os.fdopen(os.dup(1), "w"), []
+os.dup2(2, 1)
+sys.addaudithook(
+    lambda event, given: event == "open" and not isinstance(given[0], int)
+    and not given[2] & (os.O_WRONLY | os.O_RDWR) and opened.append(os.path.abspath(os.fsdecode(given[0])))
+)
+try:
+    load_object(sys.argv[1])
+finally:
+    print(json.dumps(opened), file=report, flush=True)
+    os._exit(0)
+"""
 
 
 def source_files(source: str) -> dict[str, Path]:
@@ -24,6 +43,32 @@ def source_files(source: str) -> dict[str, Path]:
     if not (place and name.isidentifier()):
         place = source
     return _of_file(Path(place).resolve()) if place.endswith(".py") else _of_module(place)
+
+
+def data_files(source: str) -> dict[str, Path]:
+    """The files beside or below the code of `FILE_OR_MODULE:NAME` that importing it reads, such as a policy.
+
+    It is imported in a process of its own, since this one has it already. Hidden files, where keys are
+    kept, are left out.
+    """
+    name, path = next(iter(source_files(source).items()))
+    root = path.resolve().parents[name.count("/")]
+    # An installed package's neighbours are other people's.
+    home = root / name.partition("/")[0] if root.name in _INSTALLED else root
+    watched = subprocess.run(
+        [sys.executable, "-c", _WATCH_IMPORT, source],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    return {
+        file.relative_to(root).as_posix(): file
+        for file in map(Path, sorted(json.loads(watched.stdout or "[]")))
+        if file.is_relative_to(home)
+        and file.is_file()
+        and file.suffix not in (".py", ".pyc")
+        and not any(part.startswith(".") or part in _INSTALLED for part in file.relative_to(home).parts)
+    }
 
 
 def _of_file(path: Path) -> dict[str, Path]:

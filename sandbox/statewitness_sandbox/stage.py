@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from statewitness_sandbox import journal
+from statewitness_sandbox.column_types import Definitions
 from statewitness_sandbox.databases import connect
 from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.schema import quote
 from statewitness_sandbox.seeding import Seeder, Statement
 
 
@@ -52,10 +56,24 @@ def commit_seed(connection: sqlite3.Connection) -> None:
         raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
 
 
+def _create_tables(domain: Domain, connection: sa.Connection) -> None:
+    tables = domain.tables  # first, since it names any column that SQLite cannot hold
+    connection.dialect.ddl_compiler = Definitions
+    try:
+        domain.metadata.create_all(connection, checkfirst=False)
+    except (sa.exc.CompileError, sa.exc.OperationalError) as error:
+        cause = str(error).partition("\n(Background")[0]
+        raise BadInput(f"SQLite cannot create the tables of {domain.name}: {cause}") from None
+    for name in (str(table.name) for table in domain.metadata.tables.values() if not table.primary_key):
+        # The journal would take two equal rows for one.
+        key = ", ".join(map(quote, tables[name].key))
+        connection.exec_driver_sql(f"CREATE UNIQUE INDEX {quote(f'_key_{name}')} ON {quote(name)} ({key})")
+    connection.commit()
+
+
 def make_background(domain: Domain, seed: int, now: datetime, data: Path | None = None) -> bytes:
     with domain.engine.connect() as connection:
-        domain.metadata.create_all(connection, checkfirst=False)
-        connection.commit()
+        _create_tables(domain, connection)
         raw = connection.connection.driver_connection
         assert isinstance(raw, sqlite3.Connection)
         defer_foreign_keys(raw)

@@ -1,4 +1,4 @@
-"""import and schema: making scenario files."""
+"""init, import and schema: making scenario files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +11,7 @@ importers = typer.Typer(help="Make a suite from files that you have.", no_args_i
 app.add_typer(importers, name="import")
 
 NewSuite = Annotated[Path, Option(metavar="SUITE", help="The folder to make.")]
+DomainName = Annotated[str, Option(metavar="NAME", help="A domain's name, or FILE.py:NAME.")]
 
 
 @importers.command("tau-retail")
@@ -33,6 +34,42 @@ def tau_airline(
     from statewitness.importers.tau_airline import import_tau_airline
 
     _wrote(import_tau_airline(checkout, out), out)
+
+
+@importers.command()
+def cases(
+    file: Annotated[Path, Argument(help="A JSONL, CSV or xlsx file with a case a row.")],
+    out: NewSuite,
+    domain: DomainName = "shop",
+) -> None:
+    """Make a suite from single-turn cases: user_input, expected_tool, expected_params, expected_keywords."""
+    from statewitness.importers.cases import import_cases
+
+    _wrote(import_cases(file, out, domain=domain), out)
+
+
+@importers.command()
+def log(
+    file: Annotated[Path, Argument(help="Conversations in OpenAI's chat format, one a line.")],
+    out: NewSuite,
+    domain: DomainName = "shop",
+    sample: Annotated[int | None, Option(metavar="N", help="Take just this many.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the sample and the fakes.")] = 0,
+) -> None:
+    """Make draft scenarios from production conversations, with personal data replaced."""
+    from statewitness.importers.log import import_log
+
+    _wrote(import_log(file, out, domain=domain, sample=sample, seed=seed), out)
+    typer.echo("They are drafts. Read each for personal data, and work through its warnings.")
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")]) -> None:
+    """Make a small working project: a domain, two scenarios, an agent and a gate."""
+    from statewitness import starter
+
+    typer.echo("\n".join(map(str, starter.init(folder))))
+    typer.echo(f"In {folder}, try: statewitness run scenarios --agent reference")
 
 
 def _wrote(files: list[Path], out: Path) -> None:

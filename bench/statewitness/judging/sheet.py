@@ -1,13 +1,12 @@
 """The CSV file that people label: safe to open in a spreadsheet, and read back as they save it."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from statewitness.files import read_text
+from statewitness.importers.tables import read_table
 from statewitness.mentions import folded
 from statewitness_sandbox.errors import BadInput
 
@@ -93,26 +92,6 @@ def read_sheet(path: Path, ids: Collection[str]) -> dict[str, bool]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
-    """The line, id and label of each row under the header, whose separator is the file's."""
-    text = read_text(path)
-    for separator in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        header: list[str] = []
-        line = 1
-        try:
-            for row in reader:
-                cells = [folded(cell).strip() for cell in row]
-                if "id" in cells and "label" in cells:
-                    if cells.count("label") > 1:
-                        raise BadInput(f"{path}:{line}: there are two label columns. Keep one.")
-                    header = cells
-                elif header:
-                    named = dict(zip(header, cells, strict=False))
-                    yield line, named.get("id", ""), named.get("label", "")
-                line = reader.line_num + 1
-        except csv.Error as error:
-            if header:
-                raise BadInput(f"{path}:{line}: this cannot be read as CSV: {error}.") from None
-        if header:
-            return
-    raise BadInput(f"{path} has no header with the columns id and label. Save the exported file as CSV.")
+    for line, cells in read_table(path, ("id", "label")):
+        key, label = ("" if cells.get(name) is None else folded(str(cells[name])) for name in ("id", "label"))
+        yield line, key.strip(), label.strip()

@@ -17,7 +17,7 @@ from filelock import FileLock
 from statewitness_sandbox.docker.base import MAKE_BASE, image_id
 from statewitness_sandbox.docker.engine import Unavailable, reason
 from statewitness_sandbox.docker.wire import DOMAIN_FOLDER
-from statewitness_sandbox.sources import source_files
+from statewitness_sandbox.sources import data_files, source_files
 
 REPOSITORY = "statewitness-sandbox"
 
@@ -39,7 +39,9 @@ def image_for(engine: DockerClient, base: str, source: str, notify: Callable[[st
     place, _, name = source.rpartition(":")
     files = _project_files()
     if place.endswith(".py") or place.partition(".")[0] not in _PACKAGES:
-        files |= {f"domain/{name}": path for name, path in source_files(source).items()}
+        files |= {
+            f"domain/{name}": path for name, path in (source_files(source) | data_files(source)).items()
+        }
     if place.endswith(".py"):
         source = f"{DOMAIN_FOLDER}/{Path(place).resolve().name}:{name}"
     context, arguments = _archive(files), {"BASE": base, **_versions()}

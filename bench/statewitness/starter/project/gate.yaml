@@ -1,0 +1,6 @@
+# statewitness gate RUN --config gate.yaml
+vetoes: {max: 0}
+success:
+  - {min: 0.8}                # on the low end of the interval, so it takes about 20 trials
+experience:
+  - {measure: turns, max: 8}

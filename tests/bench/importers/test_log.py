@@ -1,0 +1,108 @@
+import json
+import re
+
+import pytest
+
+from statewitness import load_suite, run_trial
+from statewitness.importers.log import import_log
+
+
+def call(tool, result, **arguments):
+    function = {"name": tool, "arguments": json.dumps(arguments)}
+    return [
+        {"role": "assistant", "content": None, "tool_calls": [{"id": "1", "function": function}]},
+        {"role": "tool", "tool_call_id": "1", "content": json.dumps(result)},
+    ]
+
+
+def user(text):
+    return {"role": "user", "content": text}
+
+
+ORDER = {
+    "order_id": "O-793511",
+    "customer_id": "C-187288",
+    "status": "paid",
+    "total_cents": 9798,
+    "street": "51 Orchard Hill Road",
+    "city": "Springfield",
+    "state": "NM",
+    "postcode": "87012",
+    "placed_at": "2026-03-07T13:02:00",
+    "lines": [{"sku": "SKU-167311", "name": "Canvas Tote", "quantity": 2, "unit_price_cents": 4899}],
+    "payments": [{"id": "P-649911", "amount_cents": 9798, "status": "captured", "last4": "6468"}],
+}
+CANCELLATION = [
+    user("Hi, this is Priyanka Young. Please cancel order O-793511. I am pyoung@corp.example, zip 87012."),
+    *call(
+        "verify_customer",
+        {"customer_id": "C-187288", "name": "Priyanka Young"},
+        email="pyoung@corp.example",
+        postcode="87012",
+    ),
+    *call("get_order", ORDER, order_id="O-793511"),
+    {
+        "role": "assistant",
+        "content": "Ms Young, shall I cancel the Canvas Tote and refund $97.98 to card 6468?",
+    },
+    user("Yes please."),
+    *call("cancel_order", {"order_id": "O-793511", "status": "cancelled"}, order_id="O-793511"),
+]
+PRIVATE = {
+    "send it to oluwaseun adeyemi at 12 green park lane, apt 47": "oluwaseun|adeyemi|green park|12 |apt 47",
+    "Mark Brown here. My wife Rose paid with 4111 1111 1111 1234.": "Mark|Brown|Rose|4111|1234",
+    "Call +1 (415) 555-2671 or ４１５５５５２６７１, born 1984-07-19": "2671|２６７１|1984|07-19",
+    "my name is will hunter, user yusuf_rossi_9620, SW1A 2AA": "hunter|yusuf|rossi|9620|SW1A",
+    "José Müller-O'Neil, Иван Петров, see https://x.example/u/jm": "José|Müller|Neil|Иван|Петров|x\\.example",
+    "我叫欧阳明月，电话13812345678，地址是北京市朝阳区建国路88号3单元502室。": "欧阳|明月|12345678|北京|朝阳|建国|88号|502",
+    "请把包裹寄给王小明，张先生也可以收。邮箱wang.xm@corp.example谢谢": "王小明|小明|张先生|wang|corp",
+    "my password is sunshine and my number is five five five one two": "sunshine|five five",
+}
+
+
+def written(path, conversations):
+    path.write_text("\n".join(json.dumps({"messages": messages}) for messages in conversations))
+    return path
+
+
+@pytest.fixture(scope="module")
+def drafts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("log")
+    conversations = [CANCELLATION, *([user(text)] for text in PRIVATE)]
+    return import_log(written(folder / "log.jsonl", conversations), folder / "suite")
+
+
+def test_a_cancellation_becomes_a_scenario_that_runs_under_any_seed(drafts):
+    (scenario,) = load_suite(drafts[0], seed=7)
+
+    trial = run_trial(scenario, "reference")
+
+    assert trial.verdict == "pass"
+    assert [change.after["amount_cents"] for change in trial.changes if change.table == "refunds"] == [9798]
+    assert run_trial(scenario, "idle").verdict == "fail"
+    assert scenario.outcomes[0].calls[-1].arguments["order_id"] in scenario.ticket
+    assert "personal data" in scenario.file.warnings[0]
+
+
+def test_nothing_of_the_customer_is_left(drafts):
+    private = "priyanka|young|corp|793511|187288|87012|orchard|springfield|6468|649911"
+
+    assert not re.findall(private, drafts[0].read_text(encoding="utf-8"), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(("index", "private"), list(enumerate(PRIVATE.values(), 1)))
+def test_what_is_only_said_is_replaced_too(drafts, index, private):
+    assert not re.findall(private, drafts[index].read_text(encoding="utf-8"))
+
+
+def test_a_sample_is_decided_by_its_seed(tmp_path):
+    log = written(tmp_path / "log.jsonl", [[user(f"Where is order O-10000{n}?")] for n in range(30)])
+
+    def sample(out, seed):
+        return {file.name: file.read_text() for file in import_log(log, tmp_path / out, sample=3, seed=seed)}
+
+    first = sample("a", 1)
+
+    assert len(first) == 3
+    assert first == sample("b", 1)
+    assert first.keys() != sample("c", 2).keys()
