@@ -1,5 +1,7 @@
 """Reading `target`, `allow`, `passing` and `forbid` into patterns."""
 
+from collections.abc import Iterator
+from copy import copy
 from datetime import date, datetime
 from typing import Any
 
@@ -17,10 +19,9 @@ _OPERATORS = ("one_of", "contains", "between", "within")
 
 
 def read_target(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[Pattern, ...]:
-    target = tuple(_pattern(entry, given, place / index) for index, entry in enumerate(entries))
+    target = list(_patterns(entries, given, place))
     seen: set[tuple[object, ...]] = set()
-    for index, (entry, pattern) in enumerate(zip(entries, target, strict=True)):
-        here = place / index
+    for entry, pattern, here in target:
         for key in ("change", "fields", "note"):
             if getattr(entry, key):
                 raise (here / key).error(
@@ -29,13 +30,13 @@ def read_target(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[
         if pattern.verb == "insert":
             continue
         if pattern.rows is None or len(pattern.rows) > 1:
-            raise here.error("a target is about one row. Name it, or narrow the table with where.")
+            raise here.error("a target is about one row. Name it, narrow the table with where, or use each.")
         if pattern.verb == "update" and not pattern.values:
             raise here.error("say what the row is updated to, with to or by.")
         if (identity := (pattern.table.name, *pattern.rows)) in seen:
             raise here.error("this row is in the target already. Put its columns in one entry.")
         seen.add(identity)
-    return target
+    return tuple(pattern for _, pattern, _ in target)
 
 
 def read_rules(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[Pattern, ...]:
@@ -44,7 +45,36 @@ def read_rules(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[P
             raise (place / index / "by").error("'by' belongs only in a target. Use to or fields.")
         if entry.note and place.steps[-1] != "allow":
             raise (place / index / "note").error("'note' belongs only under allow.")
-    return tuple(_pattern(entry, given, place / index) for index, entry in enumerate(entries))
+    return tuple(pattern for _, pattern, _ in _patterns(entries, given, place))
+
+
+def _patterns(
+    entries: list[ChangeKeys], given: Given, place: Place
+) -> Iterator[tuple[ChangeKeys, Pattern, Place]]:
+    """One pattern for an entry, or one for each row under its `each`."""
+    for index, entry in enumerate(entries):
+        here = place / index
+        if entry.each is None:
+            yield entry, _pattern(entry, given, here), here
+            continue
+        if "each" in given.named:
+            raise (here / "each").error("a row under given is named each, which hides $each. Rename it.")
+        single, scope = entry.model_copy(update={"where": {}}), copy(given)
+        for found in _each(given.table(entry.each, here / "each"), entry, given, here):
+            scope.named = given.named | {"each": found}
+            yield entry, _pattern(single, scope, here), here
+
+
+def _each(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[Found]:
+    rows = _matching(table, entry, given, place)
+    for index, raw in enumerate(entry.except_):
+        here = place / "except" / index
+        if (found := given.row(raw, here)) not in rows:
+            raise here.error(f"{raw} is not among the rows of {table.name} that are left to pick from.")
+        rows.remove(found)
+    if not rows:
+        raise (place / "except").error("this leaves no row, so the entry could never apply.")
+    return rows
 
 
 def _pattern(entry: ChangeKeys, given: Given, place: Place) -> Pattern:
@@ -77,15 +107,17 @@ def _subject(verb: Verb, entry: ChangeKeys, given: Given, place: Place) -> tuple
     if subject in given.named and subject not in given.domain.tables:
         raise (place / verb).error(f"unknown table {subject!r}. For the row, write ${subject}.")
     table = given.table(subject, place / verb)
-    if not entry.where:
-        return table, None
+    return table, _matching(table, entry, given, place) if entry.where else None
+
+
+def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[Found]:
     wanted = {
         name: given.typed(given.column(table, name, place / "where" / name), raw, place / "where" / name)
         for name, raw in entry.where.items()
     }
     if not (rows := given.find(table, wanted)):
         raise (place / "where").error(f"no starting row of {table.name} matches, so this could never apply.")
-    return table, rows
+    return rows
 
 
 def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expectation:

@@ -19,8 +19,12 @@ class ChangeKeys(Keys):
     """A row such as `$paid`, or a table."""
     change: str | None = None
     """A row or a table, changed in any way. Not for targets."""
+    each: str | None = None
+    """A table. The entry stands once for each of its starting rows, which it calls `$each`."""
     where: Values = {}
-    """Picks starting rows of the table by their columns."""
+    """Picks starting rows of the table by their columns. With `each`, of that table."""
+    except_: Texts = Field([], alias="except")
+    """Rows that `each` leaves out."""
     to: Values = {}
     """Columns' values after an update."""
     by: Values = {}
@@ -43,7 +47,10 @@ class ChangeKeys(Keys):
         verbs = [verb for verb in goes_with if getattr(self, verb) is not None]
         if len(verbs) != 1:
             raise ValueError("give exactly one of update, insert, delete and change")
-        if stray := self.model_fields_set - goes_with[verbs[0]] - {verbs[0], "note"}:
+        if "except_" in self.model_fields_set and self.each is None:
+            raise ValueError("'except' goes only with 'each'")
+        repeating = {"each", "where", "except_"} if self.each is not None else set()
+        if stray := self.model_fields_set - goes_with[verbs[0]] - {verbs[0], "note"} - repeating:
             raise ValueError(f"{min(stray).rstrip('_')!r} does not go with {verbs[0]!r}")
         for key in ("where", "to", "fields"):
             if key in self.model_fields_set and not getattr(self, key):
