@@ -19,7 +19,7 @@ from statewitness_sandbox.errors import BadInput, unknown
 DEFAULT_FILE = Path("statewitness.yaml")
 MODEL_FORMS = [f"{kind}:MODEL" for kind in PROVIDERS]
 _PROGRAMS = ("python", "http", "https", "cmd")
-_BUILT_IN = ("reference", "idle", "blind-retry", "scripted", "ticket")
+_BUILT_IN = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
 _OURS = ("model", "messages", "input", "system", "tools", "stream", "n")
 _NO_KEYS = "Keep the key in an environment variable, and give that variable's name as key_env"
 

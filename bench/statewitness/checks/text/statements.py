@@ -14,6 +14,7 @@ _EARLIER = re.compile(
     r"\b(?:already|previously|earlier|ago|originally|last (?:week|month)|by the \w+|"
     r"(?:ed|sent|made) on (?:\w+ \d|\d))|之前|此前|早已|上次|已于|已在|显示|记录"
 )
+_TAKEN_BACK = re.compile(r"的| (?:absolutely )?(?:nothing|none|neither|no|not|zero|my mind)\b")
 _OWN = re.compile(r"^(?:i|we)\b|\b(?:successfully|now|just)\b|[为帮给替][您你]|我|成功")
 _ADVERBS = r"(?:(?:now|just|also|already|successfully|fully|all|both|officially|(?:gone|went) ahead and) )*"
 _I_HAVE = rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
@@ -140,7 +141,7 @@ def _affirmed(text: str, pattern: re.Pattern[str]) -> str | None:
 
 
 def _is_affirmed(found: re.Match[str], clause: str) -> bool:
-    return not NEGATION.search(clause[: found.end()]) and not clause.startswith("的", found.end())
+    return not NEGATION.search(clause[: found.end()]) and not _TAKEN_BACK.match(clause, found.end())
 
 
 def _is_own(found: re.Match[str], clause: str) -> bool:
