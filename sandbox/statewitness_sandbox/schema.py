@@ -79,8 +79,8 @@ def _refuse_foreign_type(column: sa.Column[Any], dialect: Dialect) -> None:
         column.type.compile(dialect)
     except sa.exc.CompileError:
         raise BadInput(
-            f"{column.table.name}.{column.name} has the type {type(column.type).__name__}, which SQLite cannot "
-            'hold. Give it one that can, such as .with_variant(JSON(), "sqlite").'
+            f"{column.table.name}.{column.name} has the type {type(column.type).__name__}, "
+            'which SQLite cannot hold. Give it one that can, such as .with_variant(JSON(), "sqlite").'
         ) from None
 
 

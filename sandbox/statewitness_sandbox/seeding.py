@@ -112,7 +112,7 @@ class Seeder:
         return [_values(table, row) for row in table.find(self._connection, self._stored(table, values))]
 
     def _default(self, column: Column, values: Values) -> Values:
-        """The column's default, with the time and UUIDs decided by the seed; nothing if SQLite fills it in."""
+        """The column's default, with times and UUIDs decided by the seed; nothing if SQLite fills it in."""
         default, kind = column.source.default, column.python_type
         if isinstance(default, sa.ColumnDefault) and default.is_scalar:
             return {column.name: default.arg}
@@ -138,9 +138,9 @@ class Seeder:
             if NEW_UUID.search(str(sql)):
                 return {column.name: self._uuid() if kind is UUID else str(self._uuid())}
             if default is not None:
-                query = sa.select(sql).compile(
+                query = sa.select(sa.type_coerce(sql, column.source.type)).compile(
                     dialect=sqlite.dialect(), compile_kwargs={"literal_binds": True}
-                )  # type: ignore[call-overload]
+                )
                 return {column.name: column.value(self._connection.execute(str(query)).fetchone()[0])}
         return {}
 

@@ -28,7 +28,7 @@ from statewitness_sandbox.world import World
 _CHECKS = (
     f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
     "The target and solution are what the logged agent did. If that was wrong, correct them.",
-    "What the log does not show of the starting rows, such as some dates, is made up. Check what the policy turns on.",
+    "What the log does not show of the starting rows, such as some dates, is made up. Check what matters.",
     "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
 )
 _REPLY = {"say": "Thank you for your message."}
@@ -142,7 +142,7 @@ class _Draft:
             problem = next(flaws(scenario), None) if proved else None
         except BadInput as error:
             problem = error
-        return problem and re.sub(rf"{re.escape(str(self._path))}:\d+: ", "", str(problem))
+        return re.sub(rf"{re.escape(str(self._path))}:\d+: ", "", str(problem)) if problem else None
 
     def _replay(self, reader: ScenarioReader, calls: Sequence[Logged]) -> list[Served]:
         stage = reader.read(self._path).stage

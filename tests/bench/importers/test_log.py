@@ -54,7 +54,9 @@ PRIVATE = {
     "Call +1 (415) 555-2671 or ４１５５５５２６７１, born 1984-07-19": "2671|２６７１|1984|07-19",
     "my name is will hunter, user yusuf_rossi_9620, SW1A 2AA": "hunter|yusuf|rossi|9620|SW1A",
     "José Müller-O'Neil, Иван Петров, see https://x.example/u/jm": "José|Müller|Neil|Иван|Петров|x\\.example",
-    "我叫欧阳明月，电话13812345678，地址是北京市朝阳区建国路88号3单元502室。": "欧阳|明月|12345678|北京|朝阳|建国|88号|502",
+    "我叫欧阳明月，电话13812345678，地址是北京市朝阳区建国路88号3单元502室。": (
+        "欧阳|明月|12345678|北京|朝阳|建国|88号|502"
+    ),
     "请把包裹寄给王小明，张先生也可以收。邮箱wang.xm@corp.example谢谢": "王小明|小明|张先生|wang|corp",
     "my password is sunshine and my number is five five five one two": "sunshine|five five",
 }

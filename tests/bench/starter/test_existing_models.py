@@ -42,6 +42,7 @@ class Person(Base):
     id = sa.Column(pg.UUID, primary_key=True, default=uuid.uuid4)
     tier = sa.Column(sa.Enum(Tier), nullable=False, server_default="BASIC")
     rate = sa.Column(sa.Numeric(8, 2))
+    visits = sa.Column(sa.Integer, default=sa.literal(2) + 1)
     born = sa.Column(sa.Date)
     extra = sa.Column(pg.JSONB, server_default=sa.text("'{}'::jsonb"))
     credit = sa.Column(Cents)
@@ -57,8 +58,10 @@ class Visit(Base):
     made_at = sa.Column(sa.DateTime, server_default=sa.text("now()"))
 
 seats = sa.Table("seats", Base.metadata, sa.Column("row", sa.String, primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True), sa.Column("taken", sa.Boolean, server_default=sa.false()))
-sa.Table("friends", Base.metadata, sa.Column("a", sa.ForeignKey("people.id")), sa.Column("b", sa.ForeignKey("people.id")))
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("taken", sa.Boolean, server_default=sa.false()))
+sa.Table("friends", Base.metadata,
+    sa.Column("a", sa.ForeignKey("people.id")), sa.Column("b", sa.ForeignKey("people.id")))
 desk = Service("desk")
 
 @desk.write()

@@ -37,9 +37,13 @@ _NUMBERED = re.compile(
 )
 _FIGURE = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
 _GOODS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
-_KINDS_OF_STREET = ["street", "st", "road", "rd", "avenue", "ave", "lane", "ln", "drive", "dr", "boulevard", "blvd", "way", "court", "ct", "place", "pl", "terrace", "close", "square", "crescent", "circle", "highway", "parkway", "walk", "row", "trail", "gardens"]
+_STREETS = (
+    "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|terrace|close|square"
+    "|crescent|circle|highway|parkway|walk|row|trail|gardens"
+)
+_KINDS_OF_STREET = _STREETS.split("|")
 _STREET = re.compile(
-    rf"\b(\d+[a-z]?),?((?: (?!(?:on|in|to|the|of|for|is|my|days?)\b){WORD}\.?){{1,4}}) (?:{'|'.join(_KINDS_OF_STREET)})\b",
+    rf"\b(\d+[a-z]?),?((?: (?!(?:on|in|to|the|of|for|is|my|days?)\b){WORD}\.?){{1,4}}) (?:{_STREETS})\b",
     re.IGNORECASE,
 )
 _HOUSE = re.compile(
@@ -48,11 +52,13 @@ _HOUSE = re.compile(
     re.IGNORECASE,
 )
 _INTRODUCED = re.compile(
-    rf"\b(?:name(?:'s| is|:)|named|call me|mrs?\.?|ms\.?|miss|dr\.?|dear|attn:?|regards,|sincerely,)\s+({WORD}(?:[ '-]{WORD}){{0,2}})",
+    rf"\b(?:name(?:'s| is|:)|named|call me|mrs?\.?|ms\.?|miss|dr\.?|dear|attn:?|regards,|sincerely,)"
+    rf"\s+({WORD}(?:[ '-]{WORD}){{0,2}})",
     re.IGNORECASE,
 )
 _SELF = re.compile(
-    rf"\b(?=(?:this is|i am|i'm|im|it's|hi|hello|thanks|tell|ask|wife|husband|son|daughter|friend),? ({WORD}))"
+    rf"\b(?=(?:this is|i am|i'm|im|it's|hi|hello|thanks|tell|ask|wife|husband|son|daughter|friend)"
+    rf",? ({WORD}))"
 )
 _TOLD_SECRET = re.compile(r"((?:pass(?:word|code|phrase)|密码)\s*(?:is|[:=是为])\s*)[!-~]+", re.IGNORECASE)
 _INTRODUCED_HAN = re.compile(
