@@ -10,7 +10,7 @@ from statewitness.report.figures import Figure, Figures
 from statewitness.runs.record import Slot
 from statewitness.runs.resilience import Resilience
 from statewitness.runs.results import Run, total_harm
-from statewitness.stats.sample import Row, counts, is_graded
+from statewitness.stats.sample import Row, counts, is_graded, passed
 
 _RERUN = "These are not the agent's doing. Mend the cause, and the same command runs them again."
 
@@ -36,6 +36,8 @@ class Cell:
     kind: str
     lacking: str | None
     outcomes: dict[str, Figure]
+    failed: Figure
+    """A trial can reach its target, and so have recovered, and still fail another check."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,17 @@ def faults(figures: Figures) -> Faults | None:
         compensation_rate=resilience.compensation_rate,
         half_finished=resilience.half_finished,
         not_fired=resilience.not_fired,
-        grid=[Cell(c.tool, c.kind, c.lacking, outcomes(struck[c.tool, c.kind])) for c in resilience.grid],
+        grid=[
+            Cell(
+                c.tool,
+                c.kind,
+                c.lacking,
+                outcomes(rows),
+                figures.count([s for s, e in rows if not passed(e)]),
+            )
+            for c in resilience.grid
+            for rows in [struck[c.tool, c.kind]]
+        ],
     )
 
 

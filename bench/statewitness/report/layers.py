@@ -1,6 +1,6 @@
 """The figures of the seven layers, from the graded trials without swept faults."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -11,6 +11,8 @@ from statewitness.report.figures import Figure, Figures
 from statewitness.runs.folder import Entry
 from statewitness.runs.record import Slot
 from statewitness.stats.sample import Group, resolved
+
+_MOST_STRAYS = 8
 
 Confusion = dict[str, dict[str, Figure]]
 """Counts by what was right, then by what the agent took it for."""
@@ -144,6 +146,7 @@ def _routing(figures: Figures) -> Routing:
         if (route := figures.sample.scenarios[slot[1]].route) and "intent" in entry.measures:
             intents[slot] = (route.intent, str(entry.measures["intent"]))
             risks[slot] = (route.risk, str(entry.measures["risk"]))
+    intents = _without_strays(figures, intents)
 
     def hits_by(side: int) -> dict[str, Figure]:
         marks: dict[str, dict[Slot, float]] = defaultdict(dict)
@@ -161,8 +164,16 @@ def _routing(figures: Figures) -> Routing:
         precision=hits_by(1),
         recall=hits_by(0),
         intents=_confusion(figures, intents),
-        risks=_confusion(figures, risks),
+        risks=_confusion(figures, _without_strays(figures, risks)),
     )
+
+
+def _without_strays(figures: Figures, routes: Mapping[Slot, tuple[str, str]]) -> dict[Slot, tuple[str, str]]:
+    """An agent can make up any number of routes, and in a holdout its words could give the case away."""
+    known = {right for right, _ in routes.values()}
+    strays = Counter(routes[slot][1] for slot in figures.shown(routes) if routes[slot][1] not in known)
+    known |= {name for name, _ in strays.most_common(_MOST_STRAYS)}
+    return {slot: (right, found if found in known else "(other)") for slot, (right, found) in routes.items()}
 
 
 def _confusion(figures: Figures, routes: Mapping[Slot, tuple[str, str]]) -> Confusion:

@@ -16,7 +16,7 @@ from statewitness.commands import playing
 from statewitness.gating.judge import gate
 from statewitness.report.html import write_html
 from tests.bench.report.browser import chromium
-from tests.bench.stats.made_runs import FAILED, finding, made_run
+from tests.bench.stats.made_runs import FAILED, LETTERS, finding, made_run
 from tests.stories import PAY_ANN, command, write_scenario
 
 PAGES = ["#overview", "#versions"] + [
@@ -123,6 +123,9 @@ def test_a_trial_is_reached_by_keyboard_alone(tab, report):
         tab.press("Enter", 13)
 
     assert "Conversation" in tab.texts("h2")
+    trial = tab.run("location.hash")
+    tab.follow(".crumbs a")
+    assert tab.run("document.activeElement.hash") == trial
 
 
 def test_it_follows_the_systems_colours_until_told_otherwise(tab, report):
@@ -202,7 +205,8 @@ def test_a_run_with_next_to_no_evidence_still_has_a_report(trials, tmp_path):
 
 def assert_reproduced(done, tmp_path, chosen):
     def essence(trial):
-        return trial.verdict, trial.outcome, trial.findings, trial.history
+        findings = [each for each in trial.findings if each.code != "fault_not_fired"]
+        return trial.verdict, trial.outcome, findings, trial.history
 
     rows = json.loads(unpacked(write_html(done, tmp_path / "report.html"))[1])["trials"]
     rows = [row for row in rows if chosen(*row[:4])]
@@ -219,6 +223,14 @@ def test_the_command_on_a_trial_plays_it_again(swept, tmp_path):
     assert_reproduced(
         swept, tmp_path, lambda agent, _, variant, __: agent != "reference" and "refund" in variant
     )
+
+
+def test_the_command_plays_two_faults_again_even_if_one_never_fired(tmp_path):
+    kinds = "rate_limited,denied"
+    done = sweep(write_scenario(tmp_path), "blind-retry", depth=2, kinds=kinds, out=tmp_path / "run")
+
+    assert any("fault_not_fired" in trial.codes for trial in done.trials())
+    assert_reproduced(done, tmp_path, lambda _, __, variant, ___: variant.count("=") == 2)
 
 
 def test_the_command_keeps_the_phrasing_and_the_runs_faults(tmp_path):
@@ -249,3 +261,24 @@ def test_the_report_command_takes_its_verdict_from_a_gate_file(tmp_path):
 def test_the_report_never_replaces_the_runs_record(swept):
     with pytest.raises(BadInput, match="own record"):
         write_html(swept, swept.path / "trials.jsonl")
+
+
+def test_a_trial_that_recovered_and_failed_is_not_ticked(tab, tmp_path):
+    done = made_run(tmp_path / "run", {"story": ["R", LETTERS["R"] | LETTERS["F"]]})
+    tab.open(write_html(done, tmp_path / "report.html"))
+    tab.go("#agent1/faults")
+
+    assert tab.texts(".grid .cell") == ["!"]
+
+
+def test_made_up_routes_neither_flood_the_matrix_nor_give_a_holdout_away(tmp_path):
+    def routed(intent):
+        return {"measures": {"intent": intent, "risk": "high"}}
+
+    route = {"route": {"intent": "pay", "risk": "high", "kind": "action"}}
+    trials = {"hidden": [routed("a secret")] * 30, "open": [routed(f"guess{n}") for n in range(30)]}
+    done = made_run(tmp_path / "run", trials, facts={"open": route, "hidden": route | {"split": "holdout"}})
+
+    text = "".join(unpacked(write_html(done, tmp_path / "report.html")))
+
+    assert "secret" not in text and text.count("<th>guess") == 8 and "<th>(other)" in text

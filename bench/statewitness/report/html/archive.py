@@ -3,7 +3,7 @@
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -12,9 +12,10 @@ from statewitness.codes import CODES
 from statewitness.report.figures import Figure
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
-from statewitness.runs.folder import TRIALS
+from statewitness.runs.folder import TRIALS, Entry
 from statewitness.runs.record import Slot
 from statewitness.runs.results import Run
+from statewitness.stats.sample import counts
 
 _PER_CHUNK = 64
 
@@ -29,9 +30,10 @@ class Archive:
             for name, plan in run.manifest.scenarios.items()
             if holdout or plan.split != "holdout"
         }
-        self._all = [slot for slot in run.folder.entries if slot[0] in agents]
         # Sorted, so that like records stand together and compress well.
-        self._slots = sorted(slot for slot in self._all if slot[1] in self.scenarios)
+        self._slots = sorted(
+            slot for slot in run.folder.entries if slot[0] in agents and slot[1] in self.scenarios
+        )
         self._places = {slot: place for place, slot in enumerate(self._slots)}
         self._sets: dict[tuple[int, ...], int] = {}
         self._lists: list[dict[str, Any]] = []
@@ -50,8 +52,13 @@ class Archive:
         return f"#list/{len(self._lists) - 1}"
 
     def link_all(self, agent: str, title: str, verdict: str | None = None) -> str:
-        entries = self._run.folder.entries
-        slots = [slot for slot in self._all if slot[0] == agent and verdict in (None, entries[slot].verdict)]
+        return self._link_where(agent, title, lambda entry: verdict in (None, entry.verdict))
+
+    def link_harm(self, agent: str, title: str, field: str) -> str:
+        return self._link_where(agent, title, lambda entry: counts(entry) and getattr(entry.harm, field) > 0)
+
+    def _link_where(self, agent: str, title: str, test: Callable[[Entry], bool]) -> str:
+        slots = [slot for slot, entry in self._run.folder.entries.items() if slot[0] == agent and test(entry)]
         return self.link_slots(agent, title, slots, (), any(slot not in self._places for slot in slots))
 
     def link_trial(self, slot: Slot) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import compress
 from typing import NamedTuple
 
 from statewitness.runs.folder import Entry
@@ -54,7 +55,9 @@ def reproduction(manifest: Manifest, slot: Slot, entry: Entry) -> Reproduction:
         notes.append(f"See the variant “{variant}”.")
     if manifest.judge:
         notes.append("Add the run's --judge to have its rubric items ruled on again.")
-    options += [("--fault", fault) for fault in (*manifest.faults, *swept)]
+    # A sweep excuses a fault that never fired, and `run` does not. Having done nothing, it can be left out.
+    fired = compress(swept, (fault.fired for fault in entry.faults if fault.swept))
+    options += [("--fault", fault) for fault in (*manifest.faults, *fired)]
     options += [("--max-calls", plan.max_calls), ("--seed", manifest.seed), ("--sandbox", manifest.sandbox)]
     words += [word for flag, value in options if value is not None for word in (flag, str(value))]
     return Reproduction(shlex.join(["statewitness", *words]), notes)

@@ -10,7 +10,11 @@ async function draw(kind, id) {
   }
 }
 
+/** For each address, the link by which it was left. Coming back goes on from there. */
+const exits = new Map();
+
 async function route(event) {
+  if (!document.activeElement.closest("nav, .crumbs")) exits.set(root.dataset.showing, document.activeElement);
   const address = location.hash, [kind, id] = address.slice(1).split("/");
   let page = document.getElementById(address.slice(1));
   if (kind === "list" || kind === "trial") {
@@ -26,6 +30,8 @@ async function route(event) {
   // The link that was followed is now hidden, so the keyboard needs a new place to go on from.
   if (event) (page.querySelector("[aria-current]") ?? having(page.querySelector("h1"), { tabIndex: -1 })).focus();
   scrollTo(0, 0);
+  if (page.contains(exits.get(address) ?? null)) exits.get(address).focus();
+  exits.delete(address);
   root.dataset.showing = address;
 }
 
