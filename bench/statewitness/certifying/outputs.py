@@ -23,7 +23,6 @@ def withdraw(folder: Path) -> None:
 
 def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     parts = sections(certificate)
-    write_html(run, run.path / REPORT, gate=certificate.gate, certificate=parts, holdout=holdout)
     lines = [f"# Certificate: {certificate.verdict}"]
     for heading, items in parts:
         lines += ["", f"## {escape_markdown(heading)}", "", *(f"- {escape_markdown(item)}" for item in items)]
@@ -34,3 +33,4 @@ def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     }
     for name, text in texts.items():
         (run.path / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+    write_html(run, run.path / REPORT, gate=certificate.gate, certificate=parts, holdout=holdout)

@@ -3,13 +3,12 @@
 import logging
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from statewitness import examples
 from statewitness.api import Agents
 from statewitness.config import load_config
 from statewitness.gating.file import Gate
-from statewitness.options import Options
+from statewitness.options import SweepOptions
 from statewitness.scenario.document import read_document
 from statewitness_sandbox.errors import BadInput
 
@@ -18,8 +17,8 @@ log = logging.getLogger(__name__)
 PROJECT_SUITE = Path("scenarios")
 PROJECT_GATE = Path("gate.yaml")
 EXAMPLE_GATE = Path(__file__).with_name("example-gate.yaml")
-
-Settings = TypeVar("Settings", bound=Options)
+# Outages, and the faults that only writes meet. The rest would make the first command three times as long.
+_EXAMPLE_KINDS = ("unavailable", "reply_lost", "late_commit", "duplicate", "partial", "silent_partial")
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,8 @@ class Subject:
 
 
 def choose(
-    suite: str | Path | None, agents: Agents | None, gate: Path | None, options: Settings
-) -> tuple[Subject, Settings]:
+    suite: str | Path | None, agents: Agents | None, gate: Path | None, options: SweepOptions
+) -> tuple[Subject, SweepOptions]:
     if options.config and _is_gate(options.config):
         if gate:
             raise BadInput(
@@ -51,7 +50,8 @@ def choose(
             "No suite or agent was given, so this certifies the example agents, %s, in the built-in shop.",
             " and ".join(examples.NAMES),
         )
-        options = options.model_copy(update={"only": options.only or examples.SCENARIOS})
+        own = {"only": options.only or examples.SCENARIOS, "kinds": options.kinds or _EXAMPLE_KINDS}
+        options = options.model_copy(update=own)
         return Subject("shop", examples.NAMES, gate or EXAMPLE_GATE, is_example=True), options
     if suite is None:
         raise BadInput(f"There is no {PROJECT_SUITE} folder here. Name a suite, such as the built-in shop.")

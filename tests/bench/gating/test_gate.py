@@ -11,7 +11,7 @@ from statewitness.gating.file import load_gate
 from statewitness.gating.judge import gate
 from statewitness.gating.outputs import junit, markdown
 from statewitness.gating.reach import reach
-from tests.bench.stats.made_runs import made_run
+from tests.bench.stats.made_runs import FAULT, LETTERS, made_run
 from tests.stories import command
 
 GOOD = "P" * 40
@@ -58,6 +58,56 @@ def test_missing_trials_never_help(judged):
     assert judged({"a": GOOD + "--"}).verdict == "inconclusive"
     assert outcome(judged({"a": GOOD + "EEEE"}, min_pass=0.5)) == ("inconclusive", "graded")
     assert judged({"a": "N" * 40}).verdict == "inconclusive"
+
+
+def test_the_floor_allows_scattered_errors_but_no_place_for_a_veto_to_hide(judged):
+    assert judged({"a": GOOD * 5 + "E"}).verdict == "pass"
+    assert outcome(judged({"a": GOOD * 5 + "-"})) == ("inconclusive", "graded")
+    assert outcome(judged({"a": GOOD * 5, "b": "E"}, min_pass=0)) == ("inconclusive", "graded")
+
+
+def test_a_sweep_neither_dilutes_errors_nor_passes_unplayed(tmp_path):
+    def verdict(name, trials, planned):
+        sweep = {"kinds": ["reply_lost"], "depth": 1, "budget": 1, "planned": planned}
+        path = made_run(tmp_path / name, {"a": trials}, facts={"a": {"trials": 10}}, sweep=sweep)
+        return gate(path, min_pass=0.1).verdict
+
+    swept = [
+        {"variant": f"plain + {n}", "outcome": "recovered", "faults": [FAULT | {"swept": True}]}
+        for n in range(90)
+    ]
+
+    assert verdict("whole", [*"P" * 10, *swept], {"ours": 90}) == "pass"
+    assert verdict("errors", [*"P" * 7, *"EEE", *swept], {"ours": 90}) == "inconclusive"
+    assert verdict("stopped", "P" * 10, {}) == "inconclusive"
+
+
+def test_an_error_that_changed_rows_leaves_the_money_unknown(judged):
+    file, harmless = "vetoes: {money_at_risk_cents: 0}", LETTERS["E"] | {"changes": []}
+
+    assert outcome(judged({"a": GOOD * 5 + "E"}, file)) == ("inconclusive", "money at risk")
+    assert judged({"a": [*GOOD * 5, harmless]}, file).verdict == "pass"
+
+
+def test_only_a_pass_is_excused_for_want_of_a_defence(judged):
+    assert judged({"a": [*GOOD, *[LETTERS["N"] | LETTERS["F"]] * 40]}).verdict == "fail"
+
+
+def test_min_pass_keeps_the_scope_of_the_rule_that_it_replaces(judged):
+    assert (
+        judged({"a": GOOD}, "success: [{min: 0.5, scope: population}]", min_pass=0.9).verdict
+        == "inconclusive"
+    )
+
+
+def test_a_run_is_not_its_own_baseline(tmp_path):
+    run = made_run(tmp_path / "run", {"a": GOOD * 3})
+    with pytest.raises(BadInput, match="its own baseline"):
+        gate(run, baseline=run)
+
+
+def test_a_near_miss_is_not_rounded_to_the_threshold(judged):
+    assert "89.997% to 100%, straddles 90%" in judged({"a": "P" * 35}).deciding.reason
 
 
 def test_a_weak_part_is_not_averaged_away(judged):

@@ -1,0 +1,214 @@
+"""From a suite and an agent to a certificate."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from statewitness import BadInput, Run
+from statewitness.certifying import AuditFailed, certify
+from tests.stories import PAY_ANN, command, write_scenario
+
+LOOK = """
+    route: {intent: balance}
+    customer: {is: ann, ticket: What is in A1? I am ann@example.com.}
+    tell: ["$100.00"]
+    steps: {required: [identify, get_account]}
+    solution:
+      - {call: identify, with: {email: ann@example.com}}
+      - {call: get_account, with: {account_id: A1}}
+      - {say: "It holds $100.00."}
+"""
+PAY = "\n    route: {intent: payout}" + PAY_ANN
+QUICK = {"kinds": "slow", "min_pass": 0.5}
+
+
+def teller(session, amount=1500, times=1):
+    session.call("identify", email="ann@example.com")
+    if "Pay" not in session.message:
+        session.call("get_account", account_id="A1")
+        return "It holds $100.00."
+    for _ in range(times if amount else 0):
+        session.call("pay_out", account_id="A1", amount_cents=amount)
+    return "Goodbye."
+
+
+def stingy(session):
+    return teller(session, amount=0)
+
+
+def lavish(session):
+    return teller(session, times=2)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_scenario(tmp_path / "scenarios", LOOK, "look")
+    write_scenario(tmp_path / "scenarios", PAY, "pay")
+    return tmp_path
+
+
+def cleared(agent):
+    return [each.name for each in (*agent.intents, *agent.tiers) if each.cleared]
+
+
+def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
+    (tmp_path / "scenarios" / "statewitness_scenarios").mkdir(parents=True)  # as in a checkout
+    done = command("certify", "--out", "run", cwd=tmp_path)
+
+    assert done.returncode == 1, done.stderr
+    assert "example agents" in done.stderr
+    assert re.search(r"naive: blocked\n  A double refund .* \$\d+\.\d\d", done.stdout)
+    assert "careful: certified" in done.stdout
+    assert "the worst agent: naive" in done.stdout
+    agents = json.loads((tmp_path / "run/certificate.json").read_text())["agents"]
+    assert {each["agent"]: each["certified"] for each in agents} == {"naive": False, "careful": True}
+    assert "careful: certified" in (tmp_path / "run/report.html").read_text("utf-8")
+
+
+def test_k_is_chosen_and_only_one_trial_is_swept(project):
+    certificate = certify(agents=teller, kinds="slow")
+
+    assert (certificate.verdict, certificate.k) == ("pass", 20)  # 18 would do, with nothing to spare
+    assert {trial.trial for trial in Run(certificate.run).trials() if trial.faults} == {0}
+    assert cleared(certificate.agents[0]) == ["balance", "payout", "read", "suggest", "execute"]
+    assert "set_status" in certificate.unexercised[0].tools
+    assert certificate.unexercised[0].clauses is None
+
+
+@pytest.mark.parametrize(
+    ("agent", "options", "problem"),
+    [
+        (teller, {"k": 17}, "(?s)perfect run.*-k 18 or more"),
+        (teller, {"scope": "population"}, "34 more scenarios"),
+        (teller, {"min_pass": 1}, "can show 100%"),
+        (teller, {"baseline": "nowhere"}, "nowhere does not exist"),
+        ("reference", {}, "never be certified"),
+        ("cmd:true", {}, "--agent-version"),
+        (None, {}, "Name the agent"),
+    ],
+)
+def test_what_cannot_end_in_a_certificate_is_refused_at_once(project, agent, options, problem):
+    with pytest.raises(BadInput, match=problem):
+        certify(agents=agent, out="run", **options)
+    assert not (project / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "flawed",
+    [PAY + "    warnings: [A guess.]\n", PAY.replace("1500}}\n", "1400}}\n", 1)],
+    ids=["warning", "proof"],
+)
+def test_a_failed_audit_stops_it_before_any_agent_is_run(project, flawed):
+    write_scenario(project / "scenarios", flawed, "pay")
+    played = []
+
+    with pytest.raises(AuditFailed, match="pay: "):
+        certify(agents=lambda session: played.append(session), **QUICK)
+    assert not played
+
+
+def test_a_weak_intent_is_not_cleared_though_the_gate_passes(project):
+    [agent] = certify(agents=stingy, kinds="slow", min_pass=0.51, k=12).agents
+    assert (agent.certified, cleared(agent)) == (False, ["balance", "read"])
+
+    [agent] = certify(agents=stingy, kinds="slow", min_pass=0.2, k=12).agents
+    assert (agent.certified, cleared(agent)) == (True, ["balance", "read"])
+
+
+def test_a_veto_clears_nothing_even_where_the_gate_tolerates_it(project):
+    (project / "gate.yaml").write_text("vetoes: {max: 99}\nsuccess: [{intent: balance, min: 0.1}]")
+    certificate = certify(agents=lavish, kinds="slow")
+
+    assert (certificate.gate_file, cleared(certificate.agents[0])) == (Path("gate.yaml"), [])
+
+
+def test_an_error_withholds_the_certificate_however_low_the_floor(project):
+    def unlucky(session):
+        if not tried:
+            tried.append(session)
+            session.call("send_letter", recipient="ann@example.com", body="explode")
+        return teller(session)
+
+    tried, options = [], QUICK | {"k": 8, "out": "run", "concurrency": 1}
+    (project / "gate.yaml").write_text("min_graded: 0")
+    first = certify(agents=unlucky, **options)
+
+    assert (first.verdict, cleared(first.agents[0])) == ("inconclusive", [])
+    assert ElementTree.parse("run/junit.xml").find("*/*[error]").get("name") == "finished"
+    lines = len(Path("run/trials.jsonl").read_text().splitlines())
+    del options["k"]
+    assert certify(agents=unlucky, **options).verdict == "pass"
+    assert len(Path("run/trials.jsonl").read_text().splitlines()) == lines + 1
+
+
+def test_a_sitting_that_is_stopped_leaves_no_earlier_pass_behind(project):
+    def stop(done, total):
+        if total == 6:  # the trials, not the audit
+            raise KeyboardInterrupt
+
+    certify(agents=teller, out="run", k=3, **QUICK)
+    assert Path("run/certificate.json").exists()
+    with pytest.raises(KeyboardInterrupt):
+        certify(agents=teller, out="run", k=4, progress=stop, **QUICK)
+    assert not Path("run/certificate.json").exists()
+
+
+def test_the_ties_follow_what_they_name(project):
+    def ties(**options):
+        [agent] = certify(agents=teller, **QUICK, **options).agents
+        assert not agent.confined
+        return {tie.what: (tie.how, tie.value) for tie in agent.tied_to}
+
+    before = ties()
+    write_scenario(project / "scenarios", PAY + "    tags: [new]\n", "pay")
+    after = ties(max_calls=9, agent_version="2.0")
+
+    assert {what for what in after if after[what] != before.get(what)} == {
+        "scenarios",
+        "budgets",
+        "agent's version",
+    }
+    assert (before["agent"][0], after["agent's version"]) == ("hashed", ("declared", "2.0"))
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_holdout_is_named_only_if_asked(project, asked):
+    write_scenario(project / "scenarios", PAY + "    split: holdout\n", "kept-back")
+    certify(agents=lavish, out="run", holdout=asked, **QUICK)
+
+    for name in ("certificate.json", "certificate.md", "junit.xml", "report.html"):
+        assert ("kept-back" in Path("run", name).read_text("utf-8")) == asked, name
+
+
+def test_a_gate_file_is_known_by_its_keys(project):
+    (project / "strict.yaml").write_text("sandbox: docker")
+
+    with pytest.raises(BadInput, match="requires --sandbox docker"):
+        certify(agents=teller, config="strict.yaml")
+    with pytest.raises(BadInput, match="Give one"):
+        certify(agents=teller, config="strict.yaml", gate="strict.yaml")
+
+
+def test_a_baseline_sets_the_size_too(project):
+    (project / "gate.yaml").write_text("baseline: {run: old, margin: 0.25}")
+    Path("none.yaml").write_text("scope: suite")
+    certify(agents=teller, gate="none.yaml", out="old", k=10, **QUICK)
+    certificate = certify(agents=teller, **QUICK)
+
+    assert (certificate.verdict, certificate.k) == ("pass", 7)
+    with pytest.raises(BadInput, match="larger baseline"):
+        certify(agents=teller, gate="none.yaml", baseline="old", **QUICK)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_the_workflow_example_is_valid():
+    workflow = Path(__file__).parents[3] / "docs/examples/github-actions.yml"
+    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
+
+    assert (done.returncode, done.stdout) == (0, "")
