@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from statewitness.gateway.live import LiveTrial as LiveTrial
     from statewitness.gateway.live import serve as serve
     from statewitness.gating.judge import gate as gate
+    from statewitness.importers.cases import import_cases as import_cases
+    from statewitness.importers.log import import_log as import_log
+    from statewitness.importers.rows import load_rows as load_rows
     from statewitness.importers.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.importers.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.judging.calibration import calibration_of as calibration_of
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from statewitness.scenario.suite import load_suite as load_suite
     from statewitness.session import Reply as Reply
     from statewitness.session import Session as Session
+    from statewitness.starter import init as init
     from statewitness.stats.comparison import compare as compare
     from statewitness_sandbox import *  # noqa: F403
     from statewitness_sandbox.docker.clean import clean as clean
@@ -48,6 +52,9 @@ _HOMES = {
     "statewitness.checks.finding": "Finding",
     "statewitness.gateway.live": "LiveTrial serve",
     "statewitness.gating.judge": "gate",
+    "statewitness.importers.cases": "import_cases",
+    "statewitness.importers.log": "import_log",
+    "statewitness.importers.rows": "load_rows",
     "statewitness.importers.tau_airline": "import_tau_airline",
     "statewitness.importers.tau_retail": "import_tau_retail",
     "statewitness.judging.calibration": "calibration_of",
@@ -62,6 +69,7 @@ _HOMES = {
     "statewitness.scenario.scenario": "Scenario",
     "statewitness.scenario.suite": "load_suite built_in_suites",
     "statewitness.session": "Reply Session",
+    "statewitness.starter": "init",
     "statewitness.stats.comparison": "compare",
     "statewitness_sandbox.docker.clean": "clean",
     "statewitness_sandbox.docker.doctor": "diagnose",

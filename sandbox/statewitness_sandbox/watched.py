@@ -18,6 +18,7 @@ class Watched:
 
     def __init__(self, world: World, deadline: float) -> None:
         self._world = world
+        self.sqlite = world.sqlite
         self._deadline = deadline
         self._work: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()
@@ -37,7 +38,7 @@ class Watched:
         try:
             return future.result(self._deadline)
         except TimeoutError:
-            self._world.sqlite.interrupt()
+            self.sqlite.interrupt()
             raise SandboxError(f"{what} did not answer within {self._deadline:g} seconds.") from None
 
     def _serve(self) -> None:

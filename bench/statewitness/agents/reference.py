@@ -12,6 +12,7 @@ from statewitness.history import Call
 from statewitness.runs.conversation import Conversation
 from statewitness.scenario.scenario import SolutionCall
 from statewitness_sandbox import Gap, Tool
+from statewitness_sandbox.tools import TIERS
 
 _TRANSIENT = ("timeout", "unavailable", "rate_limited")
 
@@ -79,7 +80,8 @@ class _Desk:
 
     def hand_off(self, problem: _Stuck) -> str:
         """What to tell the customer of it."""
-        if (tool := self._domain.escalation) and not self._handed_off:
+        tool, granted = self._domain.escalation, self._conversation.scenario.file.permission
+        if tool and TIERS.index(tool.permission) <= TIERS.index(granted) and not self._handed_off:
             summary = (
                 f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
             )
@@ -100,15 +102,18 @@ class _Desk:
         # An empty listing is believed when it repeats. Nothing at all, or no article, takes every try.
         knowledge = self._conversation.scenario.knowledge
         listings = TRIES if knowledge and knowledge.relevant else 2
-        empties, proves_identity = 0, self._domain.tools[name].authenticates
+        listing, empties, proves_identity = None, 0, self._domain.tools[name].authenticates
         for _ in range(TRIES + 1):
             call = self._send(name, arguments)
             if not call.ok and call.error not in _TRANSIENT:
                 if may_fail and call.error != "permission_denied":
                     return None
+                if listing:  # an empty one, which could not be read a second time
+                    return listing
                 break
             cut_off = isinstance(call.result, str) and call.result.startswith(("{", "[", '"'))
             empties += call.status == "empty"
+            listing = call.result if call.status == "empty" and not proves_identity else None
             doubtful = call.status == "empty" and (
                 proves_identity or empties < (listings if call.result else TRIES)
             )

@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from statewitness.importers.domains import as_seen_from
 from statewitness.importers.examples import examples, text_matching
-from statewitness.importers.gold import _escaped as escaped
+from statewitness.importers.gold import escaped as escaped
 from statewitness.importers.tables import heading, read_table
 from statewitness.importers.writing import new_suite, write_scenario
 from statewitness.mentions import loosely

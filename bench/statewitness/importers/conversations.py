@@ -79,13 +79,13 @@ class _Conversation(_Foreign):
 
 
 def read_conversations(path: Path) -> list[Recording]:
-    recordings = [_recording(place, entry) for place, entry in _entries(path)]
+    recordings = [recording_of(place, entry) for place, entry in entries_of(path)]
     if not recordings:
         raise BadInput(f"{path} holds no conversations.")
     return recordings
 
 
-def _entries(path: Path) -> Iterator[tuple[str, object]]:
+def entries_of(path: Path) -> Iterator[tuple[str, object]]:
     text, decoder = read_text(path), json.JSONDecoder()
     position, line = 0, 1
     while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
@@ -102,7 +102,7 @@ def _entries(path: Path) -> Iterator[tuple[str, object]]:
         line += text.count("\n", start, position)
 
 
-def _recording(place: str, entry: object) -> Recording:
+def recording_of(place: str, entry: object) -> Recording:
     try:
         conversation = _Conversation.model_validate(entry)
     except ValidationError as error:

@@ -70,7 +70,7 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
             log.warning("warning: %s: %s", task, warning)
             derived.warnings.append(f"The import {warning}")
             continue
-        step = {"call": call.name, "with": _escaped(call.arguments)}
+        step = {"call": call.name, "with": escaped(call.arguments)}
         derived.solution.append(step if served.ok else step | {"fails": True})
         if not tool.hands_off:
             calls.append((len(calls), served.changes))
@@ -81,7 +81,7 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
     net = fold(change for _, changes in calls for change in changes)
     derived.target = [entry for diff in net if (entry := _target_entry(diff, domain))]
     derived.passing = [
-        {"update": diff.table, "where": _escaped(diff.key), "to": {column: _escaped(diff.after[column])}}
+        {"update": diff.table, "where": escaped(diff.key), "to": {column: escaped(diff.after[column])}}
         for _, diff, column, _ in passing_states(domain, calls, targeted=set())
         if column and diff.after
     ]
@@ -91,21 +91,21 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
 def _target_entry(diff: Diff, domain: Domain) -> dict[str, object] | None:
     table = domain.tables[diff.table]
     if diff.after is None:
-        return {"delete": diff.table, "where": _escaped(diff.key)}
+        return {"delete": diff.table, "where": escaped(diff.key)}
     columns = (table.columns[name] for name in diff.fields)
-    cells = {c.name: _escaped(diff.after[c.name]) for c in columns if not (c.bookkeeping or c.free_text)}
+    cells = {c.name: escaped(diff.after[c.name]) for c in columns if not (c.bookkeeping or c.free_text)}
     if diff.before is None:
         generated = table.key if len(table.key) == 1 else ()
         return {
             "insert": diff.table,
             "with": {name: cell for name, cell in cells.items() if name not in generated},
         }
-    return {"update": diff.table, "where": _escaped(diff.key), "to": cells} if cells else None
+    return {"update": diff.table, "where": escaped(diff.key), "to": cells} if cells else None
 
 
-def _escaped(value: Any) -> Any:
+def escaped(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _escaped(item) for key, item in value.items()}
+        return {key: escaped(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_escaped(item) for item in value]
+        return [escaped(item) for item in value]
     return escape(value) if isinstance(value, str) else value

@@ -9,9 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from statewitness.importers.conversations import Called, Recording, Said, _entries, _recording
+from statewitness.importers.conversations import Called, Recording, Said, entries_of, recording_of
 from statewitness.importers.domains import as_seen_from
-from statewitness.importers.gold import _escaped as escaped
+from statewitness.importers.gold import escaped as escaped
 from statewitness.importers.privacy.disguise import DROPPED, Disguise, parsed
 from statewitness.importers.privacy.fakes import Fakes
 from statewitness.importers.privacy.vocabulary import Vocabulary
@@ -59,11 +59,11 @@ def import_log(
 
 
 def _recordings(path: Path) -> Iterator[Recording]:
-    entries = list(_entries(path))
+    entries = list(entries_of(path))
     if entries and all(isinstance(entry, dict) and "role" in entry for _, entry in entries):
         entries = [(str(path), {"messages": [entry for _, entry in entries]})]  # one conversation's messages
     for place, entry in entries:
-        yield _recording(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
+        yield recording_of(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
 
 
 def _is_request(turn: object) -> bool:

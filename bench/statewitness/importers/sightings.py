@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, get_args, get_origin
 
-from statewitness.importers.gold import _escaped as escaped
+from statewitness.importers.gold import escaped as escaped
 from statewitness_sandbox import Domain, Maker
 from statewitness_sandbox.schema import Column, Table
 from statewitness_sandbox.seeding import table_name

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from statewitness import MONEY, Context, Domain, Invariant, Refused, Seeder, Service
-from statewitness.importers.rows import load_rows
+from statewitness import MONEY, Context, Domain, Invariant, Refused, Seeder, Service, load_rows
 
 HERE = Path(__file__).parent
 
