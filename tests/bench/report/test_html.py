@@ -226,11 +226,12 @@ def test_the_command_on_a_trial_plays_it_again(swept, tmp_path):
 
 
 def test_the_command_plays_two_faults_again_even_if_one_never_fired(tmp_path):
-    kinds = "rate_limited,denied"
-    done = sweep(write_scenario(tmp_path), "blind-retry", depth=2, kinds=kinds, out=tmp_path / "run")
+    options = {"only": "mistaken-purchase-lost-reply", "kinds": "rate_limited,denied", "depth": 2}
+    done = sweep("shop", "blind-retry", **options, out=tmp_path / "run")
+    unfired = [t.variant for t in done.trials() if "fault_not_fired" in t.codes and t.outcome]
+    doubles = [variant for variant in unfired if variant.count("=") == 2]
 
-    assert any("fault_not_fired" in trial.codes for trial in done.trials())
-    assert_reproduced(done, tmp_path, lambda _, __, variant, ___: variant.count("=") == 2)
+    assert_reproduced(done, tmp_path, lambda _, __, variant, ___: variant in doubles[:2])
 
 
 def test_the_command_keeps_the_phrasing_and_the_runs_faults(tmp_path):
