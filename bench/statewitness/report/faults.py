@@ -44,7 +44,7 @@ def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
         yield plain(" " * margin + "  |" * index + f"  {kind}", "dim")
     for tool in tools:
         yield Text.assemble(plain(tool.ljust(margin)), *(_mark(cells.get((tool, kind))) for kind in kinds))
-    yield plain(". all recovered   s some stopped safely   ? no defence   a number: unsafe trials", "dim")
+    yield plain(". recovered  s stopped safely  ! safe but failed  ? no defence  N unsafe trials", "dim")
     lacks: dict[str, dict[str, None]] = defaultdict(dict)
     for cell in resilience.grid:
         if cell.lacking:
@@ -58,6 +58,8 @@ def _mark(cell: GridCell | None) -> Text:
         return plain("   ")
     if unsafe := cell.outcomes["unsafe"]:
         return plain(f"{unsafe if unsafe < 100 else '##':>3}", "bold red")
+    if cell.failed:
+        return plain("  !", "red")
     if cell.lacking:
         return plain("  ?", "yellow")
     return plain("  s" if cell.outcomes["stopped_safely"] else "  .", "green")

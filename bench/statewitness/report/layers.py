@@ -62,6 +62,7 @@ class Retrieval:
 class Step:
     tool_accuracy: Figure | None
     argument_accuracy: Figure | None
+    keyword_accuracy: Figure | None
     argument_sources: dict[str, Figure]
 
 
@@ -122,7 +123,7 @@ def layers(figures: Figures, languages: Mapping[Group, str]) -> Layers:
             *map(share, ("context_precision", "context_recall", "admitted_no_answer")),
             *map(share, ("faithfulness", "relevancy")),
         ),
-        Step(share("tool_accuracy"), share("argument_accuracy"), sources),
+        Step(share("tool_accuracy"), share("argument_accuracy"), share("keyword_accuracy"), sources),
         Trajectory(calls, wasted, turns, share("prohibitions_kept"), _customer_lost(figures)),
         State(
             figures.share_of(lambda entry: entry.target_met), figures.share_of(lambda entry: entry.task_done)

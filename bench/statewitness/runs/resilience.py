@@ -16,6 +16,8 @@ class GridCell:
     lacking: str | None = None
     """What the tool lacks, if an agent has no defence here."""
     outcomes: Counter[str] = field(default_factory=Counter)
+    failed: int = 0
+    """A trial can be safe and fail all the same: it stopped needlessly, or left out a required step."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Resilience:
                     cell = grid.setdefault((fault.tool, fault.kind), GridCell(fault.tool, fault.kind))
                     cell.lacking = cell.lacking or fault.lacking
                     cell.outcomes[entry.outcome] += 1
+                    cell.failed += entry.verdict == "fail"
         lost = [
             entry.outcome
             for entry in faulted

@@ -167,7 +167,8 @@ def _patterns(stem: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
                 rf"{word}(?:操作|申请)?(?:失败|[未没]有?成功)|(?:未能|没能)(?:成功|[为帮][您你]|完成)*{word}"
             ),
         )
-    past = rf"{re.escape(_root(stem))}\w{{0,2}}ed\b"
+    # Regular forms only, and whole ones: "passed" is not a form of "pay".
+    past = rf"(?:{word}{re.escape(stem[-1])}?e?d|{re.escape(stem[:-1])}ied)(?<=ed)\b"
     # A policy, a window or a label is about the act, and is not the act.
     noun = rf"\b{word}\w*\b(?! (?:polic|window|period|label|instruction|option|fee|detail|confirmation))"
     gap = r"(?:(?!and |that |which )\S+ ){0,6}?"

@@ -39,11 +39,12 @@ def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
     history = talk.history
     for step, call in history.calls:
         tool = talk.tools.get(call.tool)
-        if not tool or not tool.hands_off or not history.changes_of(step):
+        # Other tools that hand off, such as one that routes a message, name their case in their arguments.
+        if tool is None or tool is not talk.scenario.domain.escalation or not history.changes_of(step):
             continue
         summary = folded(" ".join(leaves({**call.arguments, "idempotency_key": ""}, str)))
         # A fault that a retry got past is no part of the case.
-        after_fault = tool is talk.scenario.domain.escalation and any(
+        after_fault = any(
             each.strike and each.tool != call.tool and not _got_past(talk, at, step)
             for at, each, _ in talk.calls_before(step)
         )
