@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from statewitness.api import sweep as sweep
     from statewitness.auditing import Audit as Audit
     from statewitness.auditing import audit as audit
+    from statewitness.certifying import AuditFailed as AuditFailed
+    from statewitness.certifying import Certificate as Certificate
+    from statewitness.certifying import certify as certify
     from statewitness.checks.finding import Finding as Finding
     from statewitness.gateway.live import LiveTrial as LiveTrial
     from statewitness.gateway.live import serve as serve
@@ -49,6 +52,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "statewitness.api": "replay run run_trial sweep",
     "statewitness.auditing": "audit Audit",
+    "statewitness.certifying": "certify Certificate AuditFailed",
     "statewitness.checks.finding": "Finding",
     "statewitness.gateway.live": "LiveTrial serve",
     "statewitness.gating.judge": "gate",

@@ -19,8 +19,7 @@ from statewitness.runs.trial import Job, play
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
 from statewitness.sweeping.sweeper import Sweeper
-from statewitness_sandbox.errors import BadInput, unknown
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.errors import BadInput
 
 Agents = AgentSpec | Sequence[AgentSpec]
 
@@ -37,10 +36,7 @@ def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Ru
     Unsafe trials are shrunk and saved as `Run.cases`. See `SweepOptions` for what it takes besides.
     """
     settings = SweepOptions.of(options)
-    if strangers := set(settings.kinds) - KINDS.keys():
-        raise BadInput(unknown("fault", min(strangers), KINDS))
-    kinds = [kind for kind in KINDS if not settings.kinds or kind in settings.kinds]
-    entry = SweepEntry(kinds=kinds, depth=settings.depth, budget=settings.budget)
+    entry = SweepEntry.of(settings)
     jobs = _plan(suite, agents, settings)
     with running(Manifest.of(jobs, str(suite), settings, entry), jobs, settings) as runner:
         Sweeper(runner, entry).sweep(jobs, plan_only=settings.plan_only)

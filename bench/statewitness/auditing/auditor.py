@@ -13,6 +13,7 @@ from statewitness.options import Names, Options
 from statewitness.runs.sandboxes import open_sandbox
 from statewitness.runs.trial import Job
 from statewitness.scenario.reader import ScenarioReader
+from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -35,10 +36,7 @@ def audit(suite: str | Path, **options: Any) -> Audit:
     settings = _AuditOptions.of(options)
     seeds = list(range(settings.seed, settings.seed + settings.seeds))
     scenarios = load_suite(suite, only=settings.only, seed=seeds[0])
-    results = {scenario.id: ScenarioAudit(scenario.id) for scenario in scenarios}
-    for scenario in scenarios:
-        advice = "Put that right, and take it out of `warnings`."
-        results[scenario.id].problems += [Problem("warning", text, advice) for text in scenario.file.warnings]
+    results = {scenario.id: unexamined(scenario) for scenario in scenarios}
     for seed in seeds[1:]:
         reader = ScenarioReader(seed)
         for name, path in scenario_files(suite, settings.only).items():
@@ -65,3 +63,9 @@ def audit(suite: str | Path, **options: Any) -> Audit:
                 sandbox.release(stage)
             settings.progress(done, len(results))
     return Audit(list(results.values()), seeds)
+
+
+def unexamined(scenario: Scenario) -> ScenarioAudit:
+    """An audit that holds only the flaws that the scenario declares."""
+    advice = "Put that right, and take it out of `warnings`."
+    return ScenarioAudit(scenario.id, [Problem("warning", text, advice) for text in scenario.file.warnings])

@@ -28,8 +28,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.stats.wording import several
 from statewitness.sweeping.sweeper import Sweeper
-from statewitness_sandbox.errors import BadInput, unknown
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ def certify(
     Raises `BadInput` or `AuditFailed` before any agent is run. An agent that is not certified is a result.
     """
     subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options))
-    sweep, out = _sweep_entry(settings), settings.out or new_run_path()
+    sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(subject.agents, settings)
     check_agents(players, settings.agent_version)
     scenarios = load_suite(subject.suite, only=settings.only, seed=settings.seed)
@@ -80,13 +79,6 @@ def certify(
         certificate = issue(run, rules, subject, audit, settings, left_out=left_out, holdout=holdout)
         write_outputs(certificate, run, holdout)
     return certificate
-
-
-def _sweep_entry(options: SweepOptions) -> SweepEntry:
-    if strangers := set(options.kinds) - KINDS.keys():
-        raise BadInput(unknown("fault", min(strangers), KINDS))
-    kinds = [kind for kind in KINDS if not options.kinds or kind in options.kinds]
-    return SweepEntry(kinds=kinds, depth=options.depth, budget=options.budget)
 
 
 def _first_trials(

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from statewitness.agents.reference import Reference
+from statewitness.auditing.auditor import unexamined
 from statewitness.auditing.examination import examine
-from statewitness.auditing.results import Audit, Problem, ScenarioAudit
+from statewitness.auditing.results import Audit, Problem
 from statewitness.customers.casting import Casting
 from statewitness.options import Options
 from statewitness.runs.trial import Job
@@ -24,10 +25,7 @@ class AuditFailed(Exception):
 def require_sound(scenarios: Sequence[Scenario], options: Options, holdout: bool) -> Audit:
     results, sandbox = [], Embedded()
     for scenario, customers in zip(scenarios, Casting(Options()).phrasings(scenarios), strict=True):
-        advice = "Put that right, and take it out of `warnings`."
-        result = ScenarioAudit(
-            scenario.id, [Problem("warning", text, advice) for text in scenario.file.warnings]
-        )
+        result = unexamined(scenario)
         examine(
             result, [Job(scenario, Reference(), it, phrasing=name) for name, it in customers.items()], sandbox
         )

@@ -97,6 +97,7 @@ def _results(item: Item, ruling: Ruling) -> list[Result]:
     if not ruling.met:
         # A veto is final, so a doubt is not enough for one.
         severity = "fail" if item.severity == "veto" and not ruling.certain else item.severity
+        results += [NotChecked(check="veto_in_doubt")] * (severity != item.severity)
         subject = f'"{item.statement}"' if item.check == "rubric" else item.check
         message = f"The judge ruled that {subject} is not met. {ruling.reason}".strip()
         results.append(

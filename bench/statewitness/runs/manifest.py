@@ -9,9 +9,11 @@ from typing import NamedTuple
 from pydantic import Field
 
 from statewitness.history import Record
-from statewitness.options import Options
+from statewitness.options import Options, SweepOptions
 from statewitness.runs.trial import Job
 from statewitness.scenario.format import RouteKeys
+from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.faults import KINDS
 
 FORMAT_VERSION = 1
 _DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
@@ -61,6 +63,13 @@ class SweepEntry(Record):
     budget: int
     planned: dict[str, int] = Field(default_factory=dict)
     """The faulted trials of each agent, as far as they are known yet."""
+
+    @classmethod
+    def of(cls, options: SweepOptions) -> "SweepEntry":
+        if strangers := set(options.kinds) - KINDS.keys():
+            raise BadInput(unknown("fault", min(strangers), KINDS))
+        kinds = [kind for kind in KINDS if not options.kinds or kind in options.kinds]
+        return cls(kinds=kinds, depth=options.depth, budget=options.budget)
 
 
 class Mismatch(NamedTuple):
