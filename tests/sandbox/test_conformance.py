@@ -174,7 +174,8 @@ def test_values_keep_their_types(unruly):
 def test_large_arguments_and_results_arrive_whole(unruly):
     value = "".join(map(str, range(300_000)))
 
-    assert call(unruly, "echo", value=value, times=5).result == [value] * 5
+    assert call(unruly, "echo", value=value, times=2).result == [value] * 2
+    assert "over the limit" in call(unruly, "echo", value=value, times=5).crash
 
 
 def test_a_sort_too_large_for_sqlites_cache_works(unruly):

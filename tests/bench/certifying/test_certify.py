@@ -72,13 +72,17 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
 
 
 def test_k_is_chosen_and_only_one_trial_is_swept(project):
-    certificate = certify(agents=teller, kinds="slow")
+    certificate = certify(agents=teller, kinds="slow", min_pass=0.9)
 
     assert (certificate.verdict, certificate.k) == ("pass", 20)  # 18 would do, with nothing to spare
     assert {trial.trial for trial in Run(certificate.run).trials() if trial.faults} == {0}
     assert cleared(certificate.agents[0]) == ["balance", "payout", "read", "suggest", "execute"]
     assert "set_status" in certificate.unexercised[0].tools
     assert certificate.unexercised[0].clauses is None
+
+
+def test_by_default_a_sweep_too_small_to_show_safety_certifies_nothing(project):
+    assert certify(agents=teller, kinds="slow").verdict == "inconclusive"
 
 
 @pytest.mark.parametrize(
