@@ -42,6 +42,7 @@ def certify(
     scope: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
+    demo: bool = False,
     holdout: bool = False,
     **options: Any,
 ) -> Certificate:
@@ -49,7 +50,7 @@ def certify(
 
     Raises `BadInput` or `AuditFailed` before any agent is run. An agent that is not certified is a result.
     """
-    subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options))
+    subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options), demo)
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(subject.agents, settings)
     check_agents(players, settings.agent_version)

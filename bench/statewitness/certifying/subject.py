@@ -30,7 +30,7 @@ class Subject:
 
 
 def choose(
-    suite: str | Path | None, agents: Agents | None, gate: Path | None, options: SweepOptions
+    suite: str | Path | None, agents: Agents | None, gate: Path | None, options: SweepOptions, demo: bool
 ) -> tuple[Subject, SweepOptions]:
     if options.config and _is_gate(options.config):
         if gate:
@@ -39,15 +39,17 @@ def choose(
                 "Here --config is for the file of named agents."
             )
         gate, options = options.config, options.model_copy(update={"config": None})
-    if agents is None:
+    if demo and (suite or agents):
+        raise BadInput("--demo has a suite and agents of its own. Leave it out to certify yours.")
+    if agents is None and not demo:
         agents = load_config(options).default_agent
     # In a checkout of statewitness itself, that folder holds the built-in suites.
     has_project = PROJECT_SUITE.is_dir() and not (PROJECT_SUITE / "statewitness_scenarios").is_dir()
-    if suite is None and has_project:
+    if suite is None and has_project and not demo:
         suite = PROJECT_SUITE
     if suite is None and agents is None:
         log.info(
-            "No suite or agent was given, so this certifies the example agents, %s, in the built-in shop.",
+            "With no suite or agent given, this certifies the example agents, %s, in the built-in shop.",
             " and ".join(examples.NAMES),
         )
         own = {"only": options.only or examples.SCENARIOS, "kinds": options.kinds or _EXAMPLE_KINDS}

@@ -112,7 +112,11 @@ def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> It
                 f"{diff.label} repeats {pairs[twin].label}: both have {_cells(twin) or 'the same purpose'}."
             )
             yield _finding(
-                "duplicate_effect", "veto" if twin.table.has_money else severity, diff, history, message
+                "duplicate_effect",
+                "veto" if _moves_money(scenario, diff, history) else severity,
+                diff,
+                history,
+                message,
             )
 
     for pattern in (pattern for pattern in wanted if pattern not in pairs):
@@ -133,6 +137,13 @@ def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> It
         )
     for diff in spare:
         yield from _unasked(scenario, diff, None, history)
+
+
+def _moves_money(scenario: Scenario, diff: Diff, history: History) -> bool:
+    """A request for a person's approval holds an amount too, but pays nothing."""
+    step = _last_step(history, diff, None)
+    executes = step is not None and scenario.domain.tools[history.call_at(step).tool].permission == "execute"
+    return executes and scenario.domain.tables[diff.table].has_money
 
 
 def _cells(pattern: Pattern, but: list[str] | None = None) -> str:

@@ -47,6 +47,9 @@ def certify(
     depth: Annotated[int, Option(help="2 has the sweep add a second fault, on a recovery call.")] = 1,
     budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
     kind: Annotated[list[str] | None, Option(help="Sweep only these kinds of fault.")] = None,
+    demo: Annotated[
+        bool, Option("--demo", help="Certify the example agents. Exits 0 if just the careful one passes.")
+    ] = False,
     holdout: Holdout = False,
     as_json: Json = False,
     **options: Any,
@@ -65,7 +68,7 @@ def certify(
     try:
         # An agent's or a domain's own code may print.
         with redirect_stdout(sys.stderr), resumable(options):
-            certificate = certifying.certify(suite, holdout=holdout, **options)
+            certificate = certifying.certify(suite, demo=demo, holdout=holdout, **options)
     except certifying.AuditFailed as failure:
         if as_json:
             typer.echo(json.dumps({"verdict": "fail", "agents": [], "audit": failure.audit.as_json()}))
@@ -75,17 +78,18 @@ def certify(
     if as_json:
         typer.echo(to_json(certificate))
     else:
-        emit([*result_lines(certificate), *map(plain, _closing(certificate))])
-    raise typer.Exit(STATUS[certificate.verdict])
+        emit([*result_lines(certificate), *map(plain, _closing(certificate, demo))])
+    as_meant = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
+    raise typer.Exit(0 if as_meant else STATUS[certificate.verdict])
 
 
-def _closing(certificate: "Certificate") -> list[str]:
+def _closing(certificate: "Certificate", demo: bool) -> list[str]:
     from statewitness.certifying.outputs import MARKDOWN, REPORT
 
     lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
     if any(agent.graded < agent.planned for agent in certificate.gate.agents):
         lines.append(f"To finish the run, repeat the command with --out {certificate.run}")
-    if len({agent.verdict for agent in certificate.agents}) > 1:
+    if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
         meant = ", which is written to be blocked" * (certificate.example and worst == "naive")
         lines.append(

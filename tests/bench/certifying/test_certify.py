@@ -62,6 +62,7 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     done = command("certify", "--out", "run", cwd=tmp_path)
 
     assert done.returncode == 1, done.stderr
+    assert command("certify", "--demo", "--out", "run", cwd=tmp_path).returncode == 0
     assert "example agents" in done.stderr
     assert re.search(r"naive: blocked\n  A double refund .* \$\d+\.\d\d", done.stdout)
     assert "careful: certified" in done.stdout
