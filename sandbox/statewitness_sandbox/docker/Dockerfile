@@ -8,8 +8,7 @@ ENV PYTHONPATH=/opt/statewitness/code:/opt/statewitness/dependencies \
     PYDANTIC_DISABLE_PLUGINS=__all__ \
     SQLITE_TMPDIR=/dev/shm
 HEALTHCHECK NONE
-# Collecting garbage while importing only slows the start; the server turns it on again.
-ENTRYPOINT ["python3", "-P", "-u", "-c", "import gc; gc.disable(); from statewitness_sandbox.docker.server import main; main()"]
+ENTRYPOINT ["python3", "-P", "-u", "/opt/statewitness/code/statewitness_sandbox/docker/start.py"]
 
 ARG HOST_VERSIONS
 ARG ALLOWED_VERSIONS
@@ -17,9 +16,9 @@ RUN install="python3 -m pip install --no-cache-dir --disable-pip-version-check -
     && { $install $HOST_VERSIONS || $install $ALLOWED_VERSIONS; }
 
 COPY code /opt/statewitness/code
-# The import compiles what it uses of the standard library, which the official images ship without bytecode.
+# With no domain named, start.py bundles the server's bytecode, the standard library's share included.
 RUN python3 -m compileall -q /opt/statewitness/code; \
-    python3 -P -c "import statewitness_sandbox.docker.server, sqlalchemy.dialects.sqlite"
+    python3 -P /opt/statewitness/code/statewitness_sandbox/docker/start.py
 
 # A file that does not compile matters only if it is imported, and is reported then.
 COPY domain /opt/statewitness/domain
