@@ -2,6 +2,7 @@
 
 import os
 import queue
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -17,6 +18,9 @@ from statewitness_sandbox.sandbox import Sandbox
 _WORTH_SECONDS = 2.5
 _TRIAL_PERIOD = 0.25
 _BUSY = 0.6
+# Each thread that waits for the GIL wakes once a switch interval, so hundreds would leave no time for work.
+_SWITCH_SECONDS_A_THREAD = 0.0002
+_LONGEST_SWITCH_SECONDS = 0.1
 
 
 def cores() -> int:
@@ -37,6 +41,7 @@ class Cores:
         self._lock = threading.Lock()
         self._since = (0.0, 0.0)
         self._done = self._total = 0
+        self._usual_switch = sys.getswitchinterval()
 
     def begin(self, jobs: Sequence[Job]) -> int:
         """How many threads should play these jobs."""
@@ -44,7 +49,10 @@ class Cores:
         self._since, self._done, self._total = (time.monotonic(), time.process_time()), 0, len(jobs)
         # Threads that never wait would only take turns, and lose time in doing so.
         all_work = self._options.sandbox == "embedded" and all(map(self._never_waits, jobs))
-        return self._most + 1 if all_work else self._options.concurrency
+        threads = self._most + 1 if all_work else self._options.concurrency
+        switch = min(min(threads, len(jobs)) * _SWITCH_SECONDS_A_THREAD, _LONGEST_SWITCH_SECONDS)
+        sys.setswitchinterval(max(switch, self._usual_switch))
+        return threads
 
     def play(self, job: Job, attempt: int) -> Trial:
         if self._can_move(job):
@@ -57,6 +65,7 @@ class Cores:
         self._sandbox.release(job.scenario.stage)
 
     def close(self) -> None:
+        sys.setswitchinterval(self._usual_switch)
         with self._lock:
             self._most = 0
             for worker in self._workers:
