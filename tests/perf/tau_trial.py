@@ -1,45 +1,37 @@
-"""The cost of a whole τ retail trial: a fresh database, the gold calls, grading, and a durable record.
+"""A whole τ retail trial on one core: a fresh database, the gold calls, all checks and a durable record."""
 
-python -m tests.perf.tau_trial CHECKOUT
-"""
+import json
 
-import argparse
-import tempfile
-import time
-from pathlib import Path
-
-from statewitness import import_tau_retail, run
+from tests.perf.retail import GOLD, retail, spread
+from tests.perf.setting import PEERS, Cost, compare, say
 
 
-def cost_of_a_trial(suite, out, agent, k):
-    """Milliseconds of CPU and of wall time, from the first trial's start to the last one's record."""
-    marks = []
-    done = run(
-        suite,
-        agent,
-        k=k,
-        concurrency=1,
-        out=out,
-        progress=lambda *_: marks.append((time.process_time(), time.perf_counter())),
+def ours(setting, data, k):
+    score, cost = setting.play(data.suite, GOLD, k=k, concurrency=1, workers=1)
+    assert score.passed == score.planned, score.causes
+    return Cost(*(seconds / score.planned for seconds in cost))
+
+
+def theirs(setting, data):
+    if not setting.tau2_python:
+        return Cost(None, None)
+    output = setting.command(setting.tau2_python, PEERS / "tau2_trials.py", **data.environment).output
+    return Cost(*json.loads(output.splitlines()[-1]))
+
+
+def trial(setting):
+    data = retail(setting, spread(setting.scaled(114)))
+    our, their = ours(setting, data, k=20), theirs(setting, data)
+    compare(f"A trial of {len(data.tasks)} tasks, CPU", our.cpu, "τ²-bench", their.cpu, 50)
+    compare("The same, wall time", our.wall, "τ²-bench", their.wall, 50)
+
+
+def rows(setting):
+    small, large = (retail(setting, spread(setting.scaled(6)), times) for times in (1, 10))
+    before, after = (ours(setting, data, k=200).cpu for data in (small, large))
+    say(
+        f"A trial of {len(large.tasks)} tasks, CPU: {before * 1000:.2f} ms, and {after * 1000:.2f} ms with "
+        f"ten times the rows: {after / before:.2f}× our own (goal at most 2×)"
     )
-    (score,) = done.scores
-    assert score.passed == score.planned
-    return [1000 * (end - start) / score.planned for start, end in zip(marks[0], marks[-1], strict=True)]
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", help="a checkout of τ²-bench")
-    parser.add_argument("-k", type=int, default=10, help="trials of each task")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        tasks = import_tau_retail(options.checkout, folder / "suite")
-        cpu, wall = cost_of_a_trial(folder / "suite", folder / "run", "reference", options.k)
-    print(
-        f"τ retail, {len(tasks)} tasks × {options.k}: {cpu:.2f} ms of CPU a trial, {wall:.2f} ms of wall time"
-    )
-
-
-if __name__ == "__main__":
-    main()
+    if their := theirs(setting, large).cpu:
+        say(f"τ²-bench with ten times the rows: {their * 1000:,.0f} ms: {their / after:,.0f}×")
