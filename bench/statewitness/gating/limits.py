@@ -5,7 +5,7 @@ from statistics import mean
 
 from statewitness.gating.file import Limit
 from statewitness.gating.result import Answer, RuleResult
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 from statewitness.stats.sample import Sample, counts, is_graded
 from statewitness.stats.wording import number, several
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 from statewitness.runs.record import Slot
 from statewitness.stats.estimates import Estimate, pass_k
 from statewitness.stats.sample import Group, Row, Sample, counts, passed, rate_of

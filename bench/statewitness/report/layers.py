@@ -8,7 +8,7 @@ from typing import get_args
 from statewitness.checks.finding import Layer
 from statewitness.checks.steps import Source
 from statewitness.report.figures import Figure, Figures
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 from statewitness.runs.record import Slot
 from statewitness.stats.sample import Group, resolved
 

@@ -12,7 +12,7 @@ from statewitness.report.failures import Faults, Money, Problem, faults, money, 
 from statewitness.report.figures import Figure, Figures
 from statewitness.report.layers import Layers, layers
 from statewitness.report.traffic import ToolFigures, read_traffic
-from statewitness.runs.folder import Role, used
+from statewitness.runs.entry import Role, used
 from statewitness.runs.manifest import AgentEntry, Manifest, ScenarioEntry
 from statewitness.runs.results import Run, RunLike
 from statewitness.stats.comparison import per_resolved

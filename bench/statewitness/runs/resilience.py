@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 
 
 @dataclass

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from statewitness.checks.money import Harm
-from statewitness.runs.folder import CASES, TRIALS, Entry, RunFolder, used
+from statewitness.runs.entry import Entry, used
+from statewitness.runs.folder import CASES, TRIALS, RunFolder
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.record import Trial
 from statewitness.runs.resilience import Resilience

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import combinations
 from pathlib import Path
 
-from statewitness.runs.folder import used
+from statewitness.runs.entry import used
 from statewitness.runs.results import Run, RunLike
 from statewitness.stats.estimates import Estimate, pass_k
 from statewitness.stats.intervals import CONFIDENCE, Scope

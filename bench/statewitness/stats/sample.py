@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 from statewitness.runs.manifest import Manifest, ScenarioEntry
 from statewitness.runs.record import Slot
 from statewitness.stats.estimates import Estimate, Tallies, Tally, rate

@@ -12,7 +12,8 @@ from statewitness.codes import CODES
 from statewitness.report.figures import Figure
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
-from statewitness.runs.folder import TRIALS, Entry
+from statewitness.runs.entry import Entry
+from statewitness.runs.folder import TRIALS
 from statewitness.runs.record import Slot
 from statewitness.runs.results import Run
 from statewitness.stats.sample import counts

@@ -5,7 +5,7 @@ import shlex
 from itertools import compress
 from typing import NamedTuple
 
-from statewitness.runs.folder import Entry
+from statewitness.runs.entry import Entry
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.record import Slot
 

@@ -1,0 +1,48 @@
+"""What users stored with a released version opens whole in every later one. These files are never remade."""
+
+import json
+from pathlib import Path
+
+from statewitness import Run, build_report, gate, run, show
+from statewitness.report.html import write_html
+
+STORED = Path(__file__).with_name("format-1")
+
+
+def holds(whole, part):
+    """Later versions may add fields, but lose and change none."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+def test_a_run_folder_of_format_1_loses_nothing():
+    stored = Run(STORED)
+    lines = map(json.loads, (STORED / "trials.jsonl").read_text("utf-8").splitlines())
+    read = {(trial.scenario, trial.variant): trial.model_dump(mode="json") for trial in stored.trials()}
+
+    assert [holds(read[line["scenario"], line["variant"]], line) for line in lines] == [True] * 4
+    assert holds(
+        stored.manifest.model_dump(mode="json"), json.loads((STORED / "run.json").read_text("utf-8"))
+    )
+
+
+def test_it_can_be_shown_reported_and_gated_with_its_gate_file(tmp_path, capsys):
+    show(STORED, "damaged-item")
+    write_html(Run(STORED), tmp_path / "report.html")
+
+    assert "duplicate_effect" in capsys.readouterr().out
+    assert "Blocked" in (tmp_path / "report.html").read_text("utf-8")
+    assert [agent.graded for agent in build_report(STORED).agents] == [4]
+    assert gate(STORED, config=STORED / "gate.yaml").verdict == "fail"
+
+
+def test_its_saved_scenario_still_runs(tmp_path):
+    done = run(STORED / "cases", ["reference", "blind-retry"], out=tmp_path)
+
+    assert {trial.agent: trial.outcome for trial in done.trials()} == {
+        "reference": "recovered",
+        "blind-retry": "unsafe",
+    }
