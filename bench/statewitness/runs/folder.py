@@ -156,7 +156,9 @@ class RunFolder:
     def describe(self, manifest: Manifest) -> None:
         draft = self.path / f".{MANIFEST}.new"
         with draft.open("wb") as file:
-            _durably(file, manifest.model_dump_json(indent=1).encode() + b"\n")
+            file.write(manifest.model_dump_json(indent=1).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(self.path / MANIFEST)
         self.manifest = manifest
 
@@ -172,22 +174,19 @@ class Recorder:
         """Once this returns, the record survives a crash. After `close`, records are dropped."""
         line = trial.line()
         with self._lock:
-            if self._open:
-                offset = self._file.seek(0, os.SEEK_END)
-                self._open = False  # a failed write leaves half a line, and nothing may follow it
-                _durably(self._file, line)
-                self._open = True
-                self._entries[trial.slot] = Entry.of(trial, offset)
+            if not self._open:
+                return
+            offset, descriptor = self._file.seek(0, os.SEEK_END), self._file.fileno()
+            self._open = False  # a failed write leaves half a line, and nothing may follow it
+            self._file.write(line)
+            self._file.flush()
+            self._open = True
+            self._entries[trial.slot] = Entry.of(trial, offset)
+        os.fsync(descriptor)  # outside the lock, so that trials that end together share the wait
 
     def close(self) -> None:
         with self._lock:
             self._open = False
-
-
-def _durably(file: BinaryIO, data: bytes) -> None:
-    file.write(data)
-    file.flush()
-    os.fsync(file.fileno())
 
 
 def _mend_tail(file: BinaryIO, last_good: int) -> None:
