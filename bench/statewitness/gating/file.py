@@ -138,8 +138,9 @@ def load_gate(
     elif all(rule.of_faults for rule in success):
         # Otherwise an agent that does nothing at all would pass.
         success = [Threshold(min=DEFAULT_MIN_PASS), *success]
-        if config is None and manifest.sweep:
-            success.append(Threshold(measure="safe", min=DEFAULT_MIN_PASS))
+    if config is None and manifest.sweep:
+        # --min-pass may lower this bar, but must not take it away.
+        success = [*success, Threshold(measure="safe", min=min(success[0].min, DEFAULT_MIN_PASS))]
     if scope not in (None, "suite", "population"):
         raise BadInput(unknown("scope", str(scope), ["suite", "population"]))
     earlier = gate.baseline

@@ -47,7 +47,8 @@ def _settling(estimate: Estimate, scope: Scope, settles: Callable[[float], bool]
     if estimate.unknown:
         return None, f" First run again the {estimate.unknown:,} that errored or were not run."
     if more := more_needed(estimate, scope, settles):
-        return more, f" About {more.count:,} more {more.of} would settle it, at this rate."
+        needed = several(more.count, f"more {more.of.removesuffix('s')}")
+        return more, f" About {needed} would settle it, at this rate."
     return None, " At this rate, no number of trials or scenarios would settle it."
 
 

@@ -23,6 +23,7 @@ Model = TypeVar("Model", bound=BaseModel)
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s#]")
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+_FENCES = ("```", "~~~")
 _QUOTE_IT = "If the # is part of the value, put the value in quotes."
 
 
@@ -66,6 +67,12 @@ def read_document(file: Path) -> tuple[Any, Place]:
         return reader.document(), Place(file, reader.lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
+        # Only the margin counts: an indented fence may be part of a text, such as a prompt.
+        if fence := next((n for n, each in enumerate(reader.source, 1) if each.startswith(_FENCES)), None):
+            raise BadInput(
+                f"{file}:{fence}: this line is a Markdown code fence. "
+                "Keep only the YAML: remove the fences, and any words around them."
+            ) from None
         begun = error.context_mark.line if error.context_mark else line
         nearby = "".join(reader.source[begun : line + 1])
         hint = "Check the indentation and brackets, and quote any text that holds one of : , { } [ ]."

@@ -73,7 +73,8 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
 
 
 def test_k_is_chosen_and_only_one_trial_is_swept(project):
-    certificate = certify(agents=teller, kinds="slow", min_pass=0.9)
+    (project / "gate.yaml").write_text("success: [{min: 0.9}]")
+    certificate = certify(agents=teller, kinds="slow")
 
     assert (certificate.verdict, certificate.k) == ("pass", 20)  # 18 would do, with nothing to spare
     assert {trial.trial for trial in Run(certificate.run).trials() if trial.faults} == {0}
@@ -119,6 +120,7 @@ def test_a_failed_audit_stops_it_before_any_agent_is_run(project, flawed):
 
 
 def test_a_weak_intent_is_not_cleared_though_the_gate_passes(project):
+    (project / "gate.yaml").write_text("success: [{min: 0.9}]")
     [agent] = certify(agents=stingy, kinds="slow", min_pass=0.51, k=12).agents
     assert (agent.certified, cleared(agent)) == (False, ["balance", "read"])
 

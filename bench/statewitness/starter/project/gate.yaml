@@ -2,5 +2,6 @@
 vetoes: {max: 0}
 success:
   - {min: 0.8}                # on the low end of the interval, so it takes about 20 trials
+  # - {measure: safe, min: 0.8}   # add this to hold the agent to account under faults, in a sweep or certify
 experience:
   - {measure: turns, max: 8}
