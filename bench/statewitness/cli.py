@@ -1,14 +1,16 @@
 """The command line. Commands import what they need as they run, so that --help stays quick."""
 
-import io
+import errno
 import logging
 import sys
 import traceback
+from typing import Annotated
 
 import typer
 
 from statewitness.commands import audit, certify, importing, library, machine, playing, results, review, serve
 from statewitness.commands.status import BAD_INPUT, NO_ANSWER
+from statewitness.commands.streams import forgiving
 
 app = typer.Typer(
     help="Tell whether a tool-using agent is safe to release, from what it does to the database.",
@@ -21,10 +23,25 @@ for group in (certify, playing, results, audit, review, serve, library, importin
     app.add_typer(group.app)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"statewitness {version('statewitness')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = forgiving(sys.stdout), forgiving(sys.stderr)
     log = logging.getLogger("statewitness")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
@@ -34,10 +51,11 @@ def main() -> None:
     except Exception as error:
         from statewitness_sandbox.errors import BadInput, SandboxError
 
-        if not isinstance(error, BadInput | SandboxError):
+        if not isinstance(error, BadInput | SandboxError | OSError):
             traceback.print_exc()
             sys.exit(NO_ANSWER)  # Python's own status, 1, would say that a gate had failed
         from statewitness.report.terminal import plain
 
         print(f"error: {plain(error)}", file=sys.stderr)
-        sys.exit(BAD_INPUT if isinstance(error, BadInput) else NO_ANSWER)
+        bad_path = isinstance(error, OSError) and error.filename and error.errno != errno.ENOSPC
+        sys.exit(BAD_INPUT if isinstance(error, BadInput) or bad_path else NO_ANSWER)

@@ -21,5 +21,7 @@ def read_text(path: Path, most_bytes: int | None = None) -> str:
 
 def missing(path: Path) -> str:
     """Say that a file is not there, with its nearest neighbour."""
-    neighbours = sorted(entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else []
+    if not path.parent.is_dir():
+        return f"{path} does not exist: there is no folder {path.parent}."
+    neighbours = sorted(entry.name for entry in path.parent.iterdir())
     return f"{path} does not exist: " + unknown("file", path.name, neighbours)

@@ -15,7 +15,7 @@ def _names(value: Any) -> Any:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list | tuple | set):
         return value
-    return tuple(name.strip() for item in items for name in str(item).split(","))
+    return tuple(name.strip() for item in items for name in str(item).strip(", ").split(","))
 
 
 def _faults(value: Any) -> Any:

@@ -1,13 +1,18 @@
 """The real command: exit statuses, interruptions and consoles."""
 
 import functools
+import json
+import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
 from statewitness import BadInput, Run, built_in_suites, run
+from tests.bench.stats.made_runs import made_run
 from tests.model_server import Answer, ModelServer
 from tests.stories import command, write_scenario
 
@@ -100,3 +105,58 @@ def test_list_shows_a_suites_scenarios_and_its_untested_clauses():
     assert "one day after the window closed" in listed
     tested, untested = listed.split("Clauses that no scenario tests")
     assert "coupon" in untested and "coupon" not in tested
+
+
+def test_the_version():
+    assert command("--version").stdout == f"statewitness {version('statewitness')}\n"
+
+
+@pytest.mark.parametrize(
+    ("trials", "form", "status"), [("P" * 40, [], 0), ("P", ["--json"], 3)], ids=["passes", "inconclusive"]
+)
+def test_a_reader_that_has_gone_does_not_change_the_gates_status(tmp_path, trials, form, status):
+    line = [sys.executable, "-m", "statewitness", "gate", made_run(tmp_path / "run", {"a": trials}), *form]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = subprocess.run(line, stdout=pipe, stderr=subprocess.PIPE)
+
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (("run", "a" * 300), "too long"),
+        (("run", "shop", "--agent", "cmd:caf\udce9"), "PYTHONUTF8"),
+        (("show", "rnus/first"), "no folder rnus"),
+        (("report", "run", "--table", "calls"), "Add --csv"),
+    ],
+    ids=["long path", "not text", "no folder", "idle option"],
+)
+def test_a_slip_is_named_in_one_line(tmp_path, arguments, hint):
+    done = command(*arguments, cwd=tmp_path)
+    [line] = done.stderr.splitlines()
+
+    assert done.returncode == 2 and hint in line and "resume" not in line
+
+
+def test_output_to_a_full_disk_is_no_answer():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "statewitness", "schema"], stdout=full, stderr=subprocess.PIPE
+        )
+
+    assert done.returncode == 3 and b"No space" in done.stderr and b"Traceback" not in done.stderr
+
+
+def test_a_run_folder_need_not_be_named_in_utf_8(tmp_path):
+    folder = made_run(tmp_path / "caf\udce9", {"a": "P"})
+
+    assert json.loads(command("report", folder, "--json").stdout)["run"] == str(folder)
+
+
+def test_a_list_of_names_may_end_in_a_comma_but_not_be_empty(suite, tmp_path):
+    assert run(suite, "idle", only="story,", out=tmp_path / "run").scores[0].graded == 1
+    with pytest.raises(BadInput, match="unknown scenario"):
+        run(suite, "idle", only="")

@@ -25,7 +25,7 @@ def audit(
     ] = None,
     **options: Any,
 ) -> None:
-    """Check that each scenario passes right conversations and fails wrong ones."""
+    """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
     from statewitness import auditing
     from statewitness.auditing.summary import summary
     from statewitness.report.show import emit

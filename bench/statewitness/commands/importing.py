@@ -65,7 +65,7 @@ def log(
 
 @app.command()
 def init(folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")]) -> None:
-    """Make a small working project: a domain, two scenarios, an agent and a gate."""
+    """Make a small working project. It has a domain, two scenarios, an agent and a gate."""
     from statewitness import starter
 
     typer.echo("\n".join(map(str, starter.init(folder))))
@@ -73,7 +73,9 @@ def init(folder: Annotated[Path, Argument(help="Where to put it. No file is over
 
 
 def _wrote(files: list[Path], out: Path) -> None:
-    typer.echo(f"Wrote {len(files)} scenarios. Try: statewitness run {out} --agent reference")
+    from statewitness.stats.wording import several
+
+    typer.echo(f"Wrote {several(len(files), 'scenario')}. Try: statewitness run {out} --agent reference")
 
 
 @app.command()

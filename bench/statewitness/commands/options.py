@@ -1,7 +1,9 @@
 """The options that commands share. Each is passed on under its name, and has its default in `Options`."""
 
 import inspect
-from collections.abc import Callable
+import re
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -66,6 +68,7 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., No
         ]
 
         def call(**given: Any) -> None:
+            _require_text(given.values())
             kept = {parameter.name for parameter in own}
             command(**{name: value for name, value in given.items() if value is not None or name in kept})
 
@@ -75,3 +78,17 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., No
         return call
 
     return extend
+
+
+def _require_text(values: Iterable[object]) -> None:
+    """Python keeps bytes that it cannot decode as lone surrogates. A path may have them, but not a record."""
+    from statewitness_sandbox.errors import BadInput
+
+    for value in values:
+        if isinstance(value, list):
+            _require_text(value)
+        elif isinstance(value, str) and re.search("[\udc80-\udcff]", value):
+            raise BadInput(
+                f"{value[:80]!a} is not text in this system's encoding, {sys.getfilesystemencoding()}. "
+                "Write it in UTF-8, and set PYTHONUTF8=1."
+            )

@@ -70,13 +70,15 @@ def show(
 def resumable(options: dict[str, Any]) -> Iterator[None]:
     """Add a run folder and a progress bar to the options, and say how to resume if the run is stopped."""
     from statewitness.report.progress import progress_bar
-    from statewitness.runs.folder import new_run_path
+    from statewitness.runs.folder import MANIFEST, new_run_path
 
     folder = options.setdefault("out", new_run_path())
     try:
         with progress_bar() as options["progress"]:
             yield
     except (KeyboardInterrupt, OSError) as error:
+        if isinstance(error, OSError) and not (folder / MANIFEST).exists():
+            raise  # there is no run to resume
         cause = "Interrupted" if isinstance(error, KeyboardInterrupt) else f"Stopped: {error}"
         typer.echo(
             f"{cause}. Finished trials are kept. To resume, run the command with --out {folder}", err=True

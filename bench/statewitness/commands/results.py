@@ -27,7 +27,9 @@ def report(
     html: Annotated[Path | None, Option(metavar="FILE", help="Write the HTML report instead.")] = None,
     config: Annotated[Path | None, Option(metavar="FILE", help="For --html: the gate file.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a table.")] = None,
-    table: Annotated[str, Option(help="For --csv: trials, scenarios, findings or calls.")] = "trials",
+    table: Annotated[
+        str | None, Option(help="For --csv: trials (the default), scenarios, findings or calls.")
+    ] = None,
     agent: Agent = None,
     holdout: Holdout = False,
 ) -> None:
@@ -43,6 +45,10 @@ def report(
 
     if config and not html:
         raise BadInput("--config gives the HTML report its verdict. Add --html FILE, or use `gate`.")
+    if table and not csv:
+        raise BadInput("--table chooses what --csv writes. Add --csv FILE.")
+    if trials and not json:
+        raise BadInput("--trials adds to the JSON. Add --json, or use `show` for a line for each trial.")
     opened = Run(run)
     if html:
         from statewitness.gating import judge
@@ -51,7 +57,7 @@ def report(
         verdict = judge.gate(opened, config, agent=agent, holdout=holdout)
         typer.echo(f"Wrote {write_html(opened, html, gate=verdict, holdout=holdout)}", err=json)
     if csv:
-        rows = tabulate(opened, table, agent=agent, holdout=holdout)
+        rows = tabulate(opened, table or "trials", agent=agent, holdout=holdout)
         with writing(csv, run) as file:
             write_csv(rows, file)
     if json:
@@ -67,7 +73,7 @@ def compare(
     common: Common = False,
     holdout: Holdout = False,
 ) -> None:
-    """Rank agents on identical worlds, and say which differences are real."""
+    """Rank agents, and say which differences are real."""
     from statewitness.report.comparison import comparison_lines
     from statewitness.report.data import to_json
     from statewitness.report.show import emit
@@ -99,7 +105,7 @@ def gate(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a Markdown summary.")] = None,
 ) -> None:
-    """Can it ship? Exits 0 for pass, 1 for fail, and 3 for not enough evidence."""
+    """Say whether a run's agent can ship. Exits 0 for pass, 1 for fail, and 3 for not enough evidence."""
     from statewitness.gating import judge, outputs
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing

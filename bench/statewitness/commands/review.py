@@ -21,7 +21,7 @@ def review(
     ] = 0.2,
     seed: Annotated[int, Option(metavar="N", help="Decides the sample.")] = 0,
 ) -> None:
-    """Have people label a sample of trials, and measure the judge against them."""
+    """Measure the judge against people's labels on a sample of trials."""
     from statewitness.judging.calibration import calibration_of
     from statewitness.judging.review import export_review, import_labels
     from statewitness.report.terminal import plain

@@ -21,7 +21,7 @@ def serve(
     ] = None,
     **options: Any,
 ) -> None:
-    """Serve one live trial over REST and MCP, and grade it when it ends."""
+    """Serve one live trial over REST and MCP. It is graded when it ends."""
     from statewitness.gateway.terminal import serve_until_ended
     from statewitness.report.show import show
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import is_dataclass
+from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
@@ -16,6 +17,7 @@ def to_json(result: object, *, trials: bool = True) -> str:
             return {
                 name: each for name, each in vars(value).items() if trials or name not in _NAMES_OF_TRIALS
             }
-        return to_jsonable_python(value)
+        # pydantic refuses a path that is not UTF-8.
+        return str(value) if isinstance(value, Path) else to_jsonable_python(value)
 
     return json.dumps(result, default=plainer, allow_nan=False)
