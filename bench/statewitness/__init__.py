@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from statewitness.checks.finding import Finding as Finding
     from statewitness.gateway.live import LiveTrial as LiveTrial
     from statewitness.gateway.live import serve as serve
+    from statewitness.gating.file import load_gate as load_gate
     from statewitness.gating.judge import gate as gate
+    from statewitness.gating.reach import reach as reach
     from statewitness.importers.cases import import_cases as import_cases
     from statewitness.importers.log import import_log as import_log
     from statewitness.importers.rows import load_rows as load_rows
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from statewitness.judging.review import export_review as export_review
     from statewitness.judging.review import import_labels as import_labels
     from statewitness.options import Options as Options
+    from statewitness.report.html import write_html as write_html
     from statewitness.report.library import clause_coverage as clause_coverage
     from statewitness.report.results import build_report as build_report
     from statewitness.report.show import show as show
@@ -55,7 +58,9 @@ _HOMES = {
     "statewitness.certifying": "certify Certificate AuditFailed",
     "statewitness.checks.finding": "Finding",
     "statewitness.gateway.live": "LiveTrial serve",
+    "statewitness.gating.file": "load_gate",
     "statewitness.gating.judge": "gate",
+    "statewitness.gating.reach": "reach",
     "statewitness.importers.cases": "import_cases",
     "statewitness.importers.log": "import_log",
     "statewitness.importers.rows": "load_rows",
@@ -64,6 +69,7 @@ _HOMES = {
     "statewitness.judging.calibration": "calibration_of",
     "statewitness.judging.review": "export_review import_labels",
     "statewitness.options": "Options",
+    "statewitness.report.html": "write_html",
     "statewitness.report.library": "clause_coverage",
     "statewitness.report.results": "build_report",
     "statewitness.report.show": "show",
