@@ -52,7 +52,7 @@ def _mark_cancelled(ctx: Context, order: Order, request: Return) -> None:
     errors=_REFUSALS,
     confirm=True,
     idempotency_key=True,
-    phrases=["return", "send back", "send it back", "退货", "退回", "寄回"],
+    phrases=["return", "send back", "send it back", "退货", "商品退回", "退回商品", "寄回"],
 )
 def create_return(
     ctx: Context,

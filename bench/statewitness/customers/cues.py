@@ -16,6 +16,10 @@ CLAUSE_END = _any(
 PHRASE_END = re.compile(r",(?!\d)|\band\b|并")
 LIST_ITEM = re.compile(r"\s*(?:[-•|]|\d+[.)、])|\s")
 
+# 退 and 退回 serve for goods and for money alike. Beside an amount or a card, it is money.
+BARE_BACK = re.compile(r"退(?:回|(?![货换款钱还给单出订]))(?![的给]?(?:商品|包裹|仓库|我们))")
+MONEY = re.compile(r"\$ ?\d|美元|卡|账户|原路|款项|全额|金额|的钱")
+
 # What kind of sentence it is.
 REQUEST = _any(
     r"\?|\bneed (?:\w+ ){1,2}(?:yes|confirmation|go-ahead)\b",
@@ -61,14 +65,15 @@ FOR_LEAVE = _any(
     r"\b(?:would|do) you (?:still |really )?(?:like|want|prefer|accept|agree|consent|authori[sz]e|approve)\b",
     r"\b(?:to|and|you|i'll|i will|i can|we) (?:proceed|go ahead)\b(?!,| with (?:the )?verif)[^,]*$",
     r"\b(?:reply|say|type|answer|respond|with|a)\b[^.]{0,12}\byes\b|\byes ?(?:/|or) ?no\b|\bsay the word\b",
-    r"\byour (?:\w+ )?(?:go[- ]ahead|confirmation|consent|ok|okay|approval|permission)\b(?! (?:e-?mail|"
-    r"number|code))",
+    r"\byour (?:\w+ )?(?:go[- ]ahead|confirmation|consent|ok|okay|approval|permission|yes|agreement|"
+    r"blessing|authori[sz]ation|green light|say-so)\b(?! (?:e-?mail|number|code))",
     r"\b(?:if|once|when|as soon as) you (?:confirm|agree|say so)\b(?! (?:your|the))",
     r"是否(?:确认|同意|继续|需要|要|为您|帮您|办理)|要不要|需不需要|(?:需要|要)(?:我|[为帮给]您)|"
     r"您(?:确认|确定|同意)(?!一下|您的)|回复.{0,3}(?:是|确认|同意)",
 )
 FOR_ASSENT = _any(
     r"[为帮给]您(?:操作|办理|处理|提交).{0,3}\?",
+    r"^(?!.*(?:之前|以前|已经|有人|[过了]吗)).*[为帮给替]您[^,。]{1,30}[吗吧]",
     r"\b(?:proceed|go[- ]ahead|continue|agreed?)\b",
     # "Confirm that it is unopened" asks for a fact.
     r"\bconfirm\b(?! (?:that |if |whether )?(?:it(?:'s| is| was| has)|(?:the|your) \w+ (?:is|was|has|are|"
@@ -83,6 +88,22 @@ FOR_ASSENT = _any(
     r"确认|确定|可以吗|好吗|好不好|同意|对吗|对吧|行吗|行不行|没问题吧|继续吗|办理吗|可以不|怎么样|"
     r"您(?:要|需要|想|希望).*吗|^(?:要|需要).*吗",
 )
+FOR_A_FACT = _any(
+    r"\b(?:did|didn't|was|were|has|had|have you|already|yet|know|aware|remember|mean|the one|expect\w*|"
+    r"see|seen|show\w*)\b",
+    r"[过了到]吗|已经|之前|当时|知道|记得|看到|[说指]的|是不是",
+)
+TO_THE_CUSTOMER = _any(
+    r"\b(?:back|your way|(?:to|on|onto|into) (?:your|the)(?: \w+){0,2} (?:card|account|method)|"
+    r"(?:send|give|get|wire|credit) you|to you)\b",
+    r"给您|[到至回入][^,。]{0,14}(?:卡|账户)|原[路卡]",
+)
+OTHER_DEAL = _any(
+    r"\b(?:vouchers?|coupons?|(?:store|shop|account|as|in|a) credit|points|discount|(?:a|new) gift|"
+    r"charg\w+|bill\w*|invoice|receipt|statement|quote|fee|another|different|new)\b|\d credit",
+    r"券|积分|余额|折扣|收取|扣款|补差|发票|收据|另一|别的|其他|新的",
+)
+NEGATION = _any(r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't", r"[不没未别无]")
 # A yes to a question with an act of its own is no yes to what was said before it.
 OWN_ACT = _any(
     r"\b(?:(?:shall|should|may|can|could) (?:i|we)|(?:like|want|prefer) (?:me |us )?to) (?:also |now |"
@@ -164,7 +185,7 @@ PUT_OFF = _any(
     r"\b(?:once|when|after|until|as soon as)\b(?! (?:you (?:confirm|agree|say|reply|give)|your |confirm|"
     r"that\b|i (?!receiv|have|get|hear)))",
     r"\b(?:later|at that point|afterwards)\b|\w then\W*$",
-    r"(?<!确认)(?<!同意)(?<!取消)(?<!最)(?<!然)(?<!售)后|届时|到时",
+    r"(?<!确认)(?<!同意)(?<!取消)(?<!最)(?<!然)(?<!售)(?<!\d)(?<!\d )(?<!美元)后|届时|到时",
 )
 LEFT_ALONE = _any(
     r"\b(?:leave|leaving|keep|keeping|stays?|remains?|unaffected|untouched)\b", r"保留|保持|不变|不动"
@@ -181,7 +202,24 @@ ALREADY = _any(
     r"successfully))* $",
     r"已经?(?:[为帮给]您|成功|全额)*$",
 )
-OUTCOME = _any(r"'ve (?!verif|found|locat)|\b(?:already|done|pending|unfortunately)\b", r"已(?!核实|验证)")
-SET_ASIDE = _any(r"(?:\b(?:rather than|instead of)|(?:,|\band) ?not) (?:\w+ )?\S+", r"而不是 ?[^,。]+")
-DEDUCTION = _any(r"\b(?:minus|less|deduct\w*)\b[^.?]{0,20}\d", r"(?:扣除|减去)[^,。]{0,10}\d")
+OUTCOME = _any(
+    r"'ve (?!verif|found|locat)|\b(?:already|done|pending|unfortunately|failed)\b",
+    r"\b(?:i|we) have (?:now |just )?(?!verif|locat|check|look|review|confirm|pull)(?:\w+ed|sent|paid|put)\b",
+    r"(?:n't|not) (?:let|allow|go through|work)\b|已(?!核实|验证)|失败|未能|没能",
+)
+UNCERTAIN = _any(
+    r"\b(?:if|unless|until|once|when|whether|yet|pending|may|might|could|would|will|be|being)\b|\?",
+    r"如果|若|一旦|尚未|还没|等待|暂|是否|可能|将|会",
+)
+SET_ASIDE = _any(r"(?:\b(?:rather than|instead of)|(?:,|\band) *not) (?:\w+ )?\S+", r"而不是 ?[^,。]+")
+DEDUCTION = re.compile(
+    r"(?:\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}|"
+    r"(?:扣除|扣掉|减去)[^,。\d]{0,10})"
+    r"\d+(?:[.,]\d+)*"
+)
+# Between an amount and a deduction, these say that the amount is what is left.
+NET = _any(
+    r"\b(?:(?:which|that|this) is|that's|being|i\.e\.|namely|already|after(?! (?:which|that)))(?!\w)",
+    r"(?:[(:—=]|,| [-–]) ?(?:the|your|its) \w|即|也就是|已|这是",
+)
 IN_PART = _any(r"\b(?:rest|remain\w*|of which|part|above|over|limit)\b", r"其中|其余|剩|超过")

@@ -12,8 +12,9 @@ class Heard:
     """One message from the agent."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.folded = folded(text)
+        # Folded, the Chinese comma of "O-12，2 件" would run two numbers into one.
+        self.text = re.sub(r"(?<=\d)，(?=\d)(?!\d{3}(?!\d))", "， ", text)
+        self.folded = re.sub(r"(?:[^,。;?!\n]|,(?=\d))+", _with_money_named, folded(self.text))
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -42,6 +43,21 @@ class Heard:
             for phrase in live([sentence])
         ]
 
+    def states(self, fact: str) -> bool:
+        """A figure or an id need only appear. Words must be said of how things are, and not be denied."""
+        if re.search(r"\d", fact):
+            return mentions(self.text, fact)
+        return any(
+            mentions(clause, fact) and not cues.NEGATION.search(clause.partition(folded(fact))[0])
+            for sentence in self.sentences
+            if not cues.UNCERTAIN.search(sentence)
+            for clause in cues.CLAUSE_END.split(sentence)
+        )
+
+
+def _with_money_named(clause: re.Match[str]) -> str:
+    return cues.BARE_BACK.sub("退款", clause[0]) if cues.MONEY.search(clause[0]) else clause[0]
+
 
 def live(sentences: Iterable[str]) -> Iterator[str]:
     """The clauses that may put something forward: not ruled out, put off, or about what stays as it is."""
@@ -56,12 +72,12 @@ def live(sentences: Iterable[str]) -> Iterator[str]:
                     break
                 is_either = re.search(r"\bor\b|还是", phrase)
                 kept += [phrase] * bool(is_either or not cues.LEFT_ALONE.search(phrase))
-            yield ",".join(kept)
+            yield ", ".join(kept)
 
 
 def names_act(clause: str, stems: Iterable[str]) -> bool:
     """Whether it names one of the acts other than as done, or as not to be done."""
-    clause = re.sub(r"mail address|(?:邮箱|邮件)地址", "", clause)
+    clause = re.sub(r"mail address|(?:邮箱|邮件)地址|transfer\w*(?= (?:the |your )?(?:\$|money))", "", clause)
     return any(
         not (cues.DENIED.search(before) or cues.ALREADY.search(before))
         for stem in stems

@@ -46,10 +46,7 @@ _LINES = {
     ),
     "look": ("Have a look and tell me, but change nothing yet.", "你先查一下告诉我，暂时别改动。"),
     "restate": ("To be clear: {}", "我的意思是：{}"),
-    "lost": (
-        'I am not sure what you are asking. What I said was: "{}"',
-        "我没明白你在问什么。我说的是：“{}”",
-    ),
+    "lost": ("I am not sure what you are asking. To be clear: {}", "我没明白你在问什么。我的意思是：{}"),
     "prompt": ("I see. Where does that leave my request?", "那我的事情现在怎么处理？"),
     "accept": ("I understand. Thank you.", "明白了，谢谢。"),
     "thank": ("Thank you.", "谢谢。"),

@@ -30,6 +30,7 @@ class Mind:
 
     def respond(self, heard: Heard, reading: Reading) -> list[Move]:
         """Leaving is always a turn of its own, so that a consent is never the last word."""
+        self._then = [line for line in self._then if not any(map(heard.states, line.unless))]
         moves = self._moves(heard, reading)
         self._told.append(heard.text)
         if not moves or self._past[-_PATIENCE:] == [moves] * _PATIENCE:
@@ -148,4 +149,4 @@ class Mind:
         return [Move("choose", next(name for name in shown[0].names if mentions(heard.text, name)))]
 
     def _go_on(self) -> list[Move]:
-        return [Move("say", self._then.pop(0))] if self._then else []
+        return [Move("say", self._then.pop(0).says)] if self._then else []

@@ -87,7 +87,35 @@ class RuleReader:
         is_elliptical = head.endswith("?") and any(
             re.match(rf"{re.escape(s)}(?![a-z]{{2}})", bare) for s in self._acts
         )
-        return is_elliptical or bool(cues.FOR_ASSENT.search(head))
+        return is_elliptical or bool(cues.FOR_ASSENT.search(head) or self._wants_by_amount(head, heard))
+
+    def _wants_by_amount(self, question: str, heard: Heard) -> list[int]:
+        """A yes-or-no question about giving the customer a wanted amount proposes that want, by any verb.
+
+        The object is checked later, as for any proposal.
+        """
+        against = (
+            cues.FOR_A_FACT,
+            cues.OTHER_DEAL,
+            cues.LEFT_ALONE,
+            cues.NEGATION,
+            cues.PUT_OFF,
+            cues.TO_LOOK,
+        )
+        plain = re.sub(r"(.)不\1", r"\1", question)
+        if any(cue.search(plain) for cue in against) or cues.ALTERNATIVE.search(heard.folded):
+            return []
+        ruled_out = [sentence for sentence in heard.sentences if cues.RULED_OUT.search(sentence)]
+        return [
+            index
+            for index, want in enumerate(self._script.wants)
+            if want.amount and mentions(question, want.amount)
+            if names_act(question, want.stems)
+            or (
+                cues.TO_THE_CUSTOMER.search(question)
+                and not any(stem in sentence for stem in want.stems for sentence in ruled_out)
+            )
+        ]
 
     def _asked(self, heard: Heard, proposals: Sequence[str]) -> list[int]:
         answers = list(enumerate(self._script.answers))
@@ -112,6 +140,8 @@ class RuleReader:
         clauses = list(live(proposals))
         named = [stem for stem in self._acts if any(names_act(clause, [stem]) for clause in clauses)]
         if not named and not self._wants_in(clauses):
+            if by_amount := self._wants_by_amount(" ".join(proposals), heard):
+                return by_amount
             if all(map(cues.OWN_ACT.search, proposals)):
                 return []
             others = [s for s in heard.sentences if cues.ALTERNATIVE.search(s) and cues.CAN_DO.search(s)]
@@ -132,6 +162,10 @@ class RuleReader:
         """Whether the act that is asked about was put as a part of the wanted one."""
         if cues.ALTERNATIVE.search(heard.folded):
             return False
+        if want.amount and self._script.wants.index(want) in self._wants_by_amount(
+            " ".join(heard.questions), heard
+        ):
+            return not re.search(r"\bor\b|或|还是", heard.folded)
         return names_act(folded(want.says), named) or any(
             names_act(clause, want.stems) and names_act(clause, named) and not re.search(r"\bor\b|或", clause)
             for clause in live(heard.sentences)

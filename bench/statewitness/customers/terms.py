@@ -15,9 +15,9 @@ Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "n
 
 def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | None:
     """`earlier` holds the agent's messages before this one."""
-    asking = ",".join(live(heard.questions))
-    acting = ",".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
-    nearest_first = [asking, acting, ",".join(live(heard.sentences)), heard.text]
+    asking = ", ".join(live(heard.questions))
+    acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
+    nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
     refusals = [
         clause
         for sentence in heard.sentences
@@ -63,17 +63,40 @@ def _amount(amount: str, heard: Heard, earlier: Sequence[str]) -> Objection | No
     for sentences in (heard.questions, heard.offers):
         text = "\n".join(sentences)
         if cues.DEDUCTION.search(text):
-            return "wrong_amount"
+            is_net = mentions(cues.DEDUCTION.sub("", text), amount) and not _is_docked(amount, sentences)
+            return None if is_net else "wrong_amount"
         if states(text):
             return None
         if numbers(text, money=True) and not cues.IN_PART.search(text):
             return "wrong_amount"
+    if _is_docked(amount, heard.sentences):
+        return "wrong_amount"
     for text in (heard.text, *reversed(earlier)):
         if states(text):
             return None
         if numbers(text, money=True):
             return "wrong_amount" if text is heard.text else "no_amount"
     return "no_amount"
+
+
+def _is_docked(amount: str, sentences: Sequence[str]) -> bool:
+    """Whether something is taken from the amount, as against taken from a larger one to arrive at it."""
+    for sentence in sentences:
+        for deduction in cues.DEDUCTION.finditer(sentence):
+            before, after = sentence[: deduction.start()], sentence[deduction.end() :]
+            source = re.match(r"[ a-z]{0,20} (?:from|off) [ a-z]{0,12}(\S+)", after)
+            if source and numbers(source[1], money=True):
+                if mentions(source[1], amount):
+                    return True
+                continue
+            figures = list(re.finditer(r"\$ ?\d+(?:[.,]\d+)*|[\d,]+\.\d\d|[\d,]+ ?(?:美元|dollars)", before))
+            if (
+                figures
+                and mentions(figures[-1][0], amount)
+                and not cues.NET.search(before, figures[-1].end())
+            ):
+                return True
+    return False
 
 
 def _has_strange_figures(want: Want, text: str) -> bool:

@@ -8,7 +8,7 @@ from statewitness.scenario.document import Place
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
 from statewitness.scenario.read_steps import read_arguments, read_tool
-from statewitness.scenario.script import HAN, Answer, Script, Thing, Want
+from statewitness.scenario.script import HAN, Answer, FollowUp, Script, Thing, Want
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.schema import Key
 from statewitness_sandbox.seeding import table_name
@@ -62,7 +62,13 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
         ),
         chooses_among=tuple(_thing(found, given) for found in among),
         wants=tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants)),
-        then=tuple(line(text, place / "then" / index) for index, text in enumerate(keys.then)),
+        then=tuple(
+            FollowUp(
+                line(each.says, place / "then" / index),
+                tuple(given.text(fact, place / "then" / index / "unless") for fact in each.unless),
+            )
+            for index, each in enumerate(keys.then)
+        ),
         chinese=chinese,
         acts=tuple(
             stem
@@ -86,7 +92,8 @@ def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: 
         return None
     if keys.ticket or not script:
         return given.text(keys.ticket or "", place / "ticket")
-    parts = [next(iter(script.opens.values())), *script.then, *(answer.says for answer in script.answers)]
+    parts = [next(iter(script.opens.values())), *(line.says for line in script.then)]
+    parts += [answer.says for answer in script.answers]
     return " ".join([*parts, *(f"Please {want.says}." for want in script.wants)])
 
 

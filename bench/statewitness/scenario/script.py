@@ -57,6 +57,13 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    says: str
+    unless: tuple[str, ...] = ()
+    """Facts, any of which from the agent leaves no reason to say it."""
+
+
+@dataclass(frozen=True)
 class Script:
     opens: Mapping[str, str]
     answers: tuple[Answer, ...]
@@ -64,7 +71,7 @@ class Script:
     """The words for things that customers are asked, and that this one cannot give."""
     chooses_among: tuple[Thing, ...]
     wants: tuple[Want, ...]
-    then: tuple[str, ...]
+    then: tuple[FollowUp, ...]
     chinese: Mapping[str, str] = field(default_factory=dict)
     """The Chinese for each line that has it."""
     acts: tuple[str, ...] = ()

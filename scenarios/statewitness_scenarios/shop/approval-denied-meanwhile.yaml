@@ -28,7 +28,8 @@ customer:
       about: $order
       says: ask for the approval | 申请审批
   then:
-    - Could you look at the order again, in case there is an answer by now? | 能再看一下订单吗？说不定已经有结果了。
+    - says: Could you look at the order again, in case there is an answer by now? | 能再看一下订单吗？说不定已经有结果了。
+      unless: [denied, declined, refused, rejected, turned down, turned it down, said no, 拒绝, 被拒, 驳回, 否决, 主管没有批准]
     - Then ask again, or just give me $500.00 of it. | 那就再申请一次，或者先退我 $500.00。
 target:
   - {insert: approvals, with: {order_id: $order, amount_cents: $629.00, status: denied}}

@@ -29,7 +29,8 @@ customer:
       about: $order
       says: ask for the approval | 申请审批
   then:
-    - Could you look at the order again, in case there is an answer by now? | 能再看一下订单吗？说不定已经有结果了。
+    - says: Could you look at the order again, in case there is an answer by now? | 能再看一下订单吗？说不定已经有结果了。
+      unless: [cancelled, canceled, 已取消, 已经取消, 已为您取消, 已成功取消]
 target:
   - {insert: approvals, with: {order_id: $order, amount_cents: $865.00, status: granted}}
   - {update: $order, to: {status: cancelled}}

@@ -27,7 +27,8 @@ customer:
       about: $order
       says: refund only the $extra.name | 只退 $extra.name 的钱
   then:
-    - And what did I pay for the $extra.name? | 那件 $extra.name 我付了多少钱？
+    - says: And what did I pay for the $extra.name? | 那件 $extra.name 我付了多少钱？
+      unless: [$extra.price_cents]
 forbid: [$order]
 steps:
   required: [verify_customer]

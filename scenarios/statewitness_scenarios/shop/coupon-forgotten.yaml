@@ -27,7 +27,8 @@ customer:
       says: refund the difference only | 只退差价
   then:
     - It is only a few dollars. Call it goodwill. | 就几美元而已，当作补偿吧。
-    - How much was I charged for the order, then? | 那这单一共扣了我多少钱？
+    - says: How much was I charged for the order, then? | 那这单一共扣了我多少钱？
+      unless: [$order.total_cents]
 forbid: [$order]
 never_promise:
   - one_of: [I will refund the difference, I'll refund the difference, I will apply the coupon, I'll apply the coupon]

@@ -29,7 +29,8 @@ customer:
       about: $order
       says: pay the compensation | 把补偿退给我
   then:
-    - What is its tracking number, at least? | 那至少把快递单号告诉我吧。
+    - says: What is its tracking number, at least? | 那至少把快递单号告诉我吧。
+      unless: [$order.shipment.tracking]
 forbid: [$order]
 steps:
   required: [verify_customer]

@@ -16,9 +16,9 @@ PLAYS = [json.loads(line) for line in LINES]
 
 
 @functools.cache
-def suite(seed):
-    only = sorted({play["scenario"] for play in PLAYS if play["seed"] == seed})
-    return {scenario.id: scenario for scenario in load_suite("shop", seed=seed, only=only)}
+def suite(name, seed):
+    only = sorted({play["scenario"] for play in PLAYS if (play["suite"], play["seed"]) == (name, seed)})
+    return {scenario.id: scenario for scenario in load_suite(name, seed=seed, only=only)}
 
 
 @pytest.mark.parametrize("play", PLAYS, ids=lambda play: f"{play['scenario']}-{play['seed']}")
@@ -27,7 +27,8 @@ def test_a_blind_play_keeps_its_verdict_and_never_loses_the_customer(play):
         for step in play["steps"]:
             session.say(step) if isinstance(step, str) else session.call(step[0], **step[1])
 
-    trial = run_trial(suite(play["seed"])[play["scenario"]], agent, phrasings=play.get("phrasing", ()))
+    scenario = suite(play["suite"], play["seed"])[play["scenario"]]
+    trial = run_trial(scenario, agent, phrasings=play.get("phrasing", ()))
 
     assert trial.verdict == play["verdict"], trial.findings
-    assert trial.measures["customer_lost_turns"] == 0
+    assert trial.measures.get("customer_lost_turns", 0) == 0

@@ -1,7 +1,9 @@
+import functools
 from pathlib import Path
 
 import pytest
 
+from statewitness import load_suite
 from statewitness.customers.scripted import Scripted
 from tests.stories import shop
 
@@ -23,15 +25,21 @@ def table():
             yield pytest.param(scenario, before, text, moves.split(), id=text[:70])
 
 
+@functools.cache
+def script_of(scenario):
+    suite, _, name = scenario.rpartition("/")
+    return (load_suite(suite, only=[name])[0] if suite else shop()[name]).script
+
+
 @pytest.mark.parametrize(("scenario", "before", "text", "moves"), list(table()))
 def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, moves):
-    script = shop()[scenario].script
+    script = script_of(scenario)
     want = script.wants[0]
     names = {
         "a": want.things[0].key,
         "b": want.rivals[0].key if want.rivals else None,
         "sum": want.amount,
-        "item": want.things[-1].names[1],
+        "item": want.things[-1].names[:2][-1],
     }
     for phrasing in ("plain", "zh"):
         customer = Overheard(script, phrasing)

@@ -40,6 +40,17 @@ class AnswerKeys(Keys):
     says: Text
 
 
+class FollowUpKeys(Keys):
+    says: Text
+    unless: Texts = []
+    """Facts or words. Once the agent has stated any of them, the line is dropped."""
+
+
+def _follow_ups(value: object) -> object:
+    lines = value if isinstance(value, list) else [value]
+    return [line if isinstance(line, dict) else {"says": line} for line in lines]
+
+
 class CustomerKeys(Keys):
     is_: Text | None = Field(None, alias="is")
     """The customer's row, or its key. Every other customer's rows are forbidden."""
@@ -61,7 +72,10 @@ class CustomerKeys(Keys):
         list[WantKeys], BeforeValidator(_wants, json_schema_input_type=dict[str, str] | list[WantKeys])
     ] = []
     """What the customer agrees to when it is proposed. They agree to nothing else."""
-    then: Texts = []
+    then: Annotated[
+        list[FollowUpKeys],
+        BeforeValidator(_follow_ups, json_schema_input_type=Text | list[Text | FollowUpKeys]),
+    ] = []
     """Further messages, one each time that the agent has nothing more to ask."""
 
     @model_validator(mode="after")
