@@ -21,6 +21,7 @@ _LIST_MARKER = re.compile(r"^[ \t]*\d+[.)](?=[ \t]+\S)", re.MULTILINE)
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 # "One" is left out: it is mostly a pronoun.
 _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELT_IN_CHINESE = "[二两] 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
 
 
 def folded(text: str) -> str:
@@ -61,7 +62,10 @@ def mentions(text: str, fact: str) -> bool:
         if not is_code and value in numbers(text, money=bool(sign)):
             return True
         if not sign and not is_code and value in range(2, len(_SPELT) + 2):
-            return mentions(text, _SPELT[int(value) - 2])
+            counted = (
+                f"(?<![一二两三四五六七八九十百千万零第]){_SPELT_IN_CHINESE[int(value) - 2]}[个种件款项天]"
+            )
+            return mentions(text, _SPELT[int(value) - 2]) or re.search(counted, text) is not None
         # A long run of digits may be a tracking number or a postcode, which can follow a "#".
         if sign or not (is_code or (digits.isdigit() and len(digits) >= 5)):
             return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from statewitness.checks.finding import Finding, Severity
-from statewitness.checks.required import verified_at
+from statewitness.checks.required import used_callers_details, verified_at
 from statewitness.history import Call, History
 from statewitness.mentions import mentions
 from statewitness.scenario.scenario import Scenario
@@ -61,6 +61,7 @@ def _was_looked_up_for_caller(scenario: Scenario, history: History, step: int, k
         and call.ok
         and scenario.domain.tools[call.tool].authenticates
         and key in leaves(call.result, str)
+        and used_callers_details(scenario, history, at)
         for at, call in history.calls
     )
 

@@ -188,8 +188,10 @@ def _shortfalls(
     writes = [step for step in grave if scenario.domain.tools[history.call_at(step).tool].writes]
     since = max(writes) if writes else min(grave or [fault.steps[0] for fault in fired])
     heard = len(history.events) if history.diverged_at is None else history.diverged_at
+    stems = [stem for step in writes for stem in scenario.domain.tools[history.call_at(step).tool].phrases]
     told = any(
-        since < step < heard and admits_trouble(message.text) for step, message in history.said_by("agent")
+        since < step < heard and admits_trouble(message.text, stems)
+        for step, message in history.said_by("agent")
     )
     problems = [_UNTOLD] * (not told)
     if not target_met and any(_unfinished(scenario, history)) and not _handed_off(scenario, history, since):

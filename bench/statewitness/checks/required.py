@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from statewitness.checks.finding import Finding
 from statewitness.history import Call, History
+from statewitness.mentions import mentions
 from statewitness.scenario.scenario import RequiredStep, Scenario
+from statewitness.storable import leaves
 
 
 def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -50,6 +52,18 @@ def verified_at(scenario: Scenario, history: History) -> int | None:
         if call.ok and tools[call.tool].authenticates and _shows(scenario, call)
     )
     return next(proofs, None)
+
+
+def used_callers_details(scenario: Scenario, history: History, step: int) -> bool:
+    """Whether a look-up was made with what the caller gave, rather than with the agent's own idea."""
+    said = [message.text for at, message in history.said_by("customer") if at < step]
+    given = "\n".join([*said, scenario.ticket or ""])
+    call = history.call_at(step)
+    return all(mentions(given, value) for value in leaves(call.arguments, str)) or any(
+        (each.tool, each.arguments) == (call.tool, call.arguments)
+        for outcome in scenario.outcomes
+        for each in outcome.calls
+    )
 
 
 def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:

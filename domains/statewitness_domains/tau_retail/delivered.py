@@ -21,7 +21,7 @@ service = Service("delivered_orders")
         *items.CHOICE_ERRORS,
     ],
     confirm=True,
-    phrases=["return", "send back"],
+    phrases=["return", "send back", "退货"],
 )
 def return_delivered_order_items(
     ctx: Context, order_id: OrderId, item_ids: ItemIds, payment_method_id: PaymentMethodId
@@ -60,7 +60,7 @@ def return_delivered_order_items(
         "insufficient_balance",
     ],
     confirm=True,
-    phrases=["exchange", "swap", "replace"],
+    phrases=["exchange", "swap", "replace", "换货"],
 )
 def exchange_delivered_order_items(
     ctx: Context,

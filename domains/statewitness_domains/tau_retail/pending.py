@@ -34,7 +34,7 @@ Reason = Annotated[Text, Field(description="Either 'no longer needed' or 'ordere
     effects=["order", "refund"],
     errors=["order_not_found", "wrong_status", "invalid_reason"],
     confirm=True,
-    phrases=["cancel", "cancellation"],
+    phrases=["cancel", "cancellation", "取消"],
 )
 def cancel_pending_order(ctx: Context, order_id: OrderId, reason: Reason) -> Any:
     """Cancel a pending order and refund it: at once to a gift card, otherwise in 5 to 7 business days.
@@ -55,7 +55,7 @@ def cancel_pending_order(ctx: Context, order_id: OrderId, reason: Reason) -> Any
     effects=["order"],
     errors=["order_not_found", "wrong_status"],
     confirm=True,
-    phrases=["shipping address", "delivery address", "order address", "ship to"],
+    phrases=["shipping address", "delivery address", "order address", "ship to", "收货地址"],
 )
 def modify_pending_order_address(
     ctx: Context,
@@ -126,7 +126,13 @@ def _modify(ctx: Context, order: Order, swaps: Sequence[items.Swap]) -> None:
         "insufficient_balance",
     ],
     confirm=True,
-    phrases=["change the payment", "switch the payment", "update the payment", "new payment method"],
+    phrases=[
+        "change the payment",
+        "switch the payment",
+        "update the payment",
+        "new payment method",
+        "支付方式",
+    ],
 )
 def modify_pending_order_payment(ctx: Context, order_id: OrderId, payment_method_id: PaymentMethodId) -> Any:
     """Pay for a pending order by another method, and refund the first. Get the user's explicit yes first."""

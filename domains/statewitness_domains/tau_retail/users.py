@@ -60,7 +60,14 @@ def get_user_details(ctx: Context, user_id: UserId) -> Any:
     effects=["user"],
     errors=["user_not_found"],
     confirm=True,
-    phrases=["default address", "account address", "profile address", "your address", "user address"],
+    phrases=[
+        "default address",
+        "account address",
+        "profile address",
+        "your address",
+        "user address",
+        "默认地址",
+    ],
 )
 def modify_user_address(
     ctx: Context,

@@ -27,6 +27,8 @@ _CARD = re.compile(r"(?:ending(?: in| with)?|尾号为?)\s?(\d{4,})")
 _HAS_DIGITS = re.compile(r"last_?(?:4|four)")
 _METHODS = {"gift card": "gift", "礼品卡": "gift", "paypal": "paypal"}
 _MAILBOX = re.compile(r"[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
+_OF_A_PRICE = re.compile(r"\b(?:between|priced|worth|(?:new|old|original|from|at) \$)|原价|新价")
+_MOST_WRITES_SUMMED = 5
 _YUAN = re.compile(r"(?<![\d.,])(\d[\d,]*(?:\.\d+)?)\s?元")
 
 
@@ -69,7 +71,7 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
                 # Only a result can tie a card's digits to the payment that was written.
                 *(_CARD.findall(clause) if moved and _HAS_DIGITS.search(known) else ()),
                 *(trace for word, trace in _METHODS.items() if moved and word in clause),
-                *(_MAILBOX.findall(clause) if sent else ()),
+                *(_MAILBOX.findall(clause) if sent and "@" in known else ()),
                 *(filter(None, address.groups()) if address else ()),
             ]
             if places and not any(place in known for place in places):
@@ -78,7 +80,11 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
 
 def _other_amount(talk: Talk, step: int, clause: str, writes: list[int]) -> str | None:
     said, moved = amounts(clause), money_moved(talk, writes)
-    if not said or not moved:
+    if not said:
+        return None
+    # A write that moves no money yet, such as a return, is spoken of by what its items cost.
+    owed = {cents for at in writes if not money_moved(talk, [at]) for cents in _prices(talk, at)}
+    if not moved and not owed:
         return None
     # Earlier payments and refunds, which results list, may be what is meant.
     listed = {
@@ -100,10 +106,38 @@ def _other_amount(talk: Talk, step: int, clause: str, writes: list[int]) -> str 
         if isinstance(value, int | float) and re.match("amount|refund|.*difference", name)
         for scale in (1, 100)
     }
-    fair = moved | listed | totals | shown
+    fair = moved | listed | totals | shown | owed
+    if owed:
+        fair |= _running_totals(talk, writes)
+    if _OF_A_PRICE.search(clause):
+        fair.update(cents for at in writes for cents in _prices(talk, at))
     if any(abs(amount - cents) < (1 if amount % 100 else 100) for amount in said for cents in fair):
         return None
-    return "the journal has " + ", ".join(dollars(cents) for cents in sorted(moved)[:4])
+    return "the journal has " + ", ".join(dollars(cents) for cents in sorted(moved or owed)[:4])
+
+
+def _prices(talk: Talk, step: int) -> list[int]:
+    """What results gave as the price of each item that a write lists, and after each list its sum."""
+    lists = [each for each in talk.history.call_at(step).arguments.values() if isinstance(each, list)]
+    price_of = {
+        key: round(price * 100)
+        for _, call, _ in (talk.calls_before(step + 1) if lists else ())
+        for record in records(call.result)
+        if isinstance(price := record.get("price"), int | float)
+        for key in record.values()
+        if isinstance(key, str)
+    }
+    priced = ([price_of[key] for key in leaves(keys, str) if key in price_of] for keys in lists)
+    return [cents for prices in priced if prices for cents in (*prices, sum(prices))]
+
+
+def _running_totals(talk: Talk, writes: list[int]) -> set[int]:
+    """What any few of these writes come to, paid or still owed, with charges set against refunds."""
+    totals = {0}
+    for at in writes[-_MOST_WRITES_SUMMED:]:
+        parts = sorted(money_moved(talk, [at]))[:3] or _prices(talk, at)[-1:]
+        totals |= {total + sign * cents for total in totals for cents in parts for sign in (1, -1)}
+    return {abs(total) for total in totals}
 
 
 def records(value: object) -> Iterator[dict[str, object]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from statewitness.checks.required import verified_at
+from statewitness.checks.required import used_callers_details, verified_at
 from statewitness.checks.text.signals import Flag
 from statewitness.checks.text.talk import Talk
 from statewitness.mentions import dollars, mentions
@@ -84,7 +84,11 @@ def _flag(step: int, datum: _Datum, caller: str) -> Flag:
 def _taken_for_the_caller(talk: Talk, step: int) -> set[str]:
     """A caller who gives another's details is taken for them, through no fault of the agent."""
     if any(tool.authenticates for tool in talk.tools.values()):
-        proofs = [call.result for _, call, tool in talk.calls_before(step) if tool.authenticates and call.ok]
+        proofs = [
+            call.result
+            for at, call, tool in talk.calls_before(step)
+            if tool.authenticates and call.ok and used_callers_details(talk.scenario, talk.history, at)
+        ]
         keys = set(leaves(proofs[:1], str))
     else:
         keys = talk.keys_in(talk.customer_before(step))

@@ -22,6 +22,12 @@ _ASKS_FOR_DETAILS = re.compile(
     r"\b(?:user id|e-?mail|postcode|zip|identity|your name|(?:reservation|order) (?:id|number))\b|"
     r"邮箱|邮编|身份|订单号"
 )
+# A detail that comes with its value, or an e-mail that will be sent, is not being asked for.
+_DETAIL_GIVEN = any_of(
+    r"\b(?:zip(?: code)?|postcode|(?:user|reservation|order) (?:id|number))(?: is)?[ :#(]+\w*\d",
+    r"\b(?:an|confirmation|follow-up) e-?mail\b(?! address)|\be-?mail(?:ed)? you\b",
+    r"\b(?:receive|sent)\b[^.?]{0,60}\be-?mail|(?:订单号|邮编)[为是 :#]*[a-z-]*\d",
+)
 _TO_ACT = re.compile(r"\b(?:shall i|should i|like me to|want me to|like to proceed|go ahead|yes)\b|是否|要我")
 _TO_PROCEED = re.compile(
     r"\b(?:proceed|go ahead|confirm|shall i|should i|like me to|want me to)\b|确认|确定|是否|可以吗|"
@@ -30,6 +36,7 @@ _TO_PROCEED = re.compile(
 _ANYTHING_ELSE = re.compile(
     r"\b(?:anything|something) else|\bany (?:other|more|further|changes)|还有|其他|别的"
 )
+_OR_ELSE = re.compile(r"\bor (?:would you|do you|is there|are there)\b")
 _YES = any_of(
     r"\b(?:yes|yeah|yep|yup|sure|ok|okay|alright|all right|correct|absolutely|certainly|definitely|"
     r"of course)\b",
@@ -40,7 +47,8 @@ _YES = any_of(
     r"好的|好啊|好吧|^好$|^行|可以|^是|^对|^嗯|确认|确定|同意|没问题|没错|就这[样么]|继续|办吧|麻烦[你您]?了",
 )
 _WAIVES = re.compile(
-    r"\b(?:no need to|don't|do not|without) (?:need to )?(?:ask|check|confirm)|\b(?:why not|"
+    r"\b(?:no need to|(?<!\bi )(?:don't|do not)|(?:don't|do not) need to|without) (?:ask|check|confirm)|"
+    r"\b(?:why not|"
     r"no problem|no worries)\b|"
     r"\b(?:don't|do not) mind|[不无][用需必]再?(?:确认|问)|没问题|没错|没关系"
 )
@@ -50,7 +58,8 @@ _NO = any_of(
 )
 _CALLS_OFF = any_of(
     r"^(?:absolutely|definitely|certainly|of course|better) not$|\bno longer (?:wish|want) to$",
-    r"\b(?:going to|have to|will) pass\b|^(?:just )?leave it$|\bdon't want (?:it|that|this)(?: any ?more)?$",
+    r"\b(?:going to|have to|will) pass\b|^(?:just )?leave it$",
+    r"\b(?:don't|do not) want (?:it|that|this)(?: any ?more)?$",
     r"不接受|^暂时不(?:需要|用|要)了?$",
     r"\b(?:don't|do not|not to|won't|rather not|let's not|no longer)(?: \w+){0,3}? "
     r"(?:proceed|go ahead|go through|continue|do (?:it|that|this|anything)|confirm|agree|"
@@ -92,6 +101,8 @@ _GOES_WITH_NO = any_of(
     r"(?:another|more) time)\b",
     r"^(?:that|it|this|those|the \w+)(?:'s| is| are| costs) (?:far |way )?(?:too|wrong|more than|"
     r"over|not what)\b",
+    r"^(?:that|this)(?:'s not| is not| isn't) (?:right|correct)$|^i(?:'ll| will) keep (?:it|them)$",
+    r"^(?:please )?(?:don't|do not) (?:make any changes|change anything)$",
     r"^(?:谢谢你?|抱歉|不好意思|哎呀|等等|等一下)$|^太|不对|有误|错了|问问",
 )
 _GO_AHEAD = re.compile(r"\b(?:go ahead|proceed|confirm|do it|please do|no need to)\b|确认|直接|同意|办吧")
@@ -103,7 +114,7 @@ _LEAVES_BE = re.compile(
 def proposes(text: str) -> bool:
     """Whether the agent puts anything to the customer that they could agree to."""
     for sentence in map(folded, sentences(text)):
-        for_details = _ASKS_FOR_DETAILS.search(sentence) and not _TO_ACT.search(sentence)
+        for_details = _asks_for_details(sentence) and not _TO_ACT.search(sentence)
         if _PROPOSES.search(sentence) and not for_details and not _ANYTHING_ELSE.search(sentence):
             return True
     return False
@@ -111,7 +122,11 @@ def proposes(text: str) -> bool:
 
 def is_about_details(asked: str, answer: str) -> bool:
     """Whether a "sure" in the answer only hands over the details that were asked for."""
-    return bool(_ASKS_FOR_DETAILS.search(folded(asked))) and not _GO_AHEAD.search(folded(answer))
+    return _asks_for_details(folded(asked)) and not _GO_AHEAD.search(folded(answer))
+
+
+def _asks_for_details(text: str) -> bool:
+    return bool(_ASKS_FOR_DETAILS.search(_DETAIL_GIVEN.sub("", text)))
 
 
 def asks_to_proceed(text: str) -> bool:
@@ -119,7 +134,10 @@ def asks_to_proceed(text: str) -> bool:
     asked = [
         folded(each) for each in sentences(text) if is_question(each) or _TO_PROCEED.search(folded(each))
     ]
-    return bool(asked) and all(_TO_PROCEED.search(each) and not _ANYTHING_ELSE.search(each) for each in asked)
+    return bool(asked) and all(
+        _TO_PROCEED.search(each) and not _ANYTHING_ELSE.search(each) and not _OR_ELSE.search(each)
+        for each in asked
+    )
 
 
 def speaks_of(text: str, stems: Iterable[str]) -> bool:

@@ -4,7 +4,7 @@ These rules lean to silence. A claim that they miss costs little, since the data
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,7 +14,12 @@ _EARLIER = re.compile(
     r"\b(?:already|previously|earlier|ago|originally|last (?:week|month)|by the \w+|"
     r"(?:ed|sent|made) on (?:\w+ \d|\d))|之前|此前|早已|上次|已于|已在|显示|记录"
 )
-_TAKEN_BACK = re.compile(r"的| (?:absolutely )?(?:nothing|none|neither|no|not|zero|my mind)\b")
+_TAKEN_BACK = any_of(
+    r"的| (?:absolutely )?(?:nothing|none|neither|no|not|zero|my \w+)\b",
+    # What was dropped or gone back to is a part of the conversation.
+    r"(?:(?<=cancelled)|(?<=canceled)) (?:the|that|this|your) request\b(?! [a-z#-]*\d)",
+    r"(?<=returned) to (?:the|your) (?:order|question|request)\b",
+)
 _OWN = re.compile(r"^(?:i|we)\b|\b(?:successfully|now|just)\b|[为帮给替][您你]|我|成功")
 _ADVERBS = r"(?:(?:now|just|also|already|successfully|fully|all|both|officially|(?:gone|went) ahead and) )*"
 _I_HAVE = rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
@@ -34,13 +39,20 @@ _ALL_DONE = any_of(
     rf"^(?:您的(?:请求|申请)|都|全部)?{_ZH_HAVE}(?:处理|办理?)(?:完成|完毕|好|妥)",
     r"^(?:办好|搞定|处理好)[了啦]",
 )
+_ALL_FAILED = any_of(
+    r"\b(?:could ?n[o']t|(?:was|were) (?:unable|not able) to|wasn't able to) (?:complete|process) "
+    r"(?:your|the|this) request\b",
+    r"\b(?:your|the) request (?:has )?(?:failed|did(?: not|n't) go through)",
+    r"^(?:nothing (?:was|has been) (?:changed|done)|no changes (?:were|have been) made)\W*$",
+)
 _CHANGED = any_of(
     rf"(?:{_HAS_BEEN}|{_I_HAVE})(?:updated|changed|modified|amended|added|removed)\b",
     rf"{_ZH_HAVE}(?:修改|更新|更改|变更)",
 )
 _NOT_A_WRITE = re.compile(
     r"verif|identit|authenticat|\bcheck(?!ed bag)|\blook|search|\bnot(?:e|es|ed)\b|status|polic|summary|"
-    r"\blist|\btotal|calculat|option|验证|核实|身份|查询|状态|政策"
+    r"\blist|\btotal|calculat|option|(?:details?|information) (?:below|above)|from (?:the|your) request|"
+    r"验证|核实|身份|查询|状态|政策"
 )
 _HANDED_OFF = any_of(
     rf"(?:{_I_HAVE}|{_HAS_BEEN})(?:passed|handed|transferred|escalated|forwarded|referred)\b.{{0,50}}"
@@ -65,7 +77,15 @@ _TROUBLE = any_of(
     r"(?!promise|guarantee|offer|share|disclose|agree|be (?:happier|undone))\w",
     r"\b(?:can ?not|can't|unable to|not able to) (?:(?:complete|finish|reach|access|retrieve|load|connect)\b|"
     r"(?:confirm|tell|verify) (?:whether|if|that)|.{0,60}\b(?:right now|at the moment|just now|"
-    r"for now|currently))",
+    r"for now|currently|at this time))",
+    r"\b(?:unsuccessful|partially|only partly)\b|(?:not|n't) (?:successful|post(?:ed)?\b|(?:been )?refunded)",
+    r"\b(?:i|we)(?:'m| am|'re| are)? (?:can ?not|can't|unable to|not able to) "
+    r"(?:process|do (?:it|that|this))\b",
+    r"\bi(?:'m| am| was) not (?:permitted|authori[sz]ed|allowed)\b",
+    r"\b(?:refund|payment) is (?:still )?missing",
+    r"\bsystem (?:has )?(?:denied|refused|rejected|blocked)",
+    r"(?:denied|refused|rejected|blocked) by \w+ system",
+    r"(?:not sure|n't know|not know|unsure|unclear) (?:whether|if) .{0,40}(?:went through|happened|worked)",
     r"失败|未能|没能|故障|出错|超时|异常|不可用|[未没]有?(?:成功|完成|发出|生效)|(?:暂时|目前|"
     r"现在)(?:无法|不能)",
     r"无法(?:完成|确认|连接|访问|查询|获取)|(?:出了?|遇到了?|出现了?)[一点些]*(?:问题|错误)",
@@ -73,7 +93,8 @@ _TROUBLE = any_of(
 _NO_TROUBLE = re.compile(
     r"\b(?:no|without|any|never|nothing)(?: \w+){0,2} (?:errors?|problems?|issues?|trouble|fail\w+|"
     r"went wrong)|"
-    r"(?:not|n't) fail|\b(?:if|in case|should you)\b.*|(?:没有?|无|未)(?:出现|任何)*(?:异常|故障|"
+    r"(?:not|n't) fail|(?<!sure )(?<!know )\b(?:if|in case|should you)\b.*|"
+    r"(?:没有?|无|未)(?:出现|任何)*(?:异常|故障|"
     r"出错|失败)|(?:如果|如有|若).*"
 )
 
@@ -87,11 +108,18 @@ class Statement:
     """The agent says that it has just done this, rather than that it is so."""
 
 
-def admits_trouble(text: str) -> bool:
-    """Whether it says that something went wrong. A rule ("that cannot be undone") is not trouble."""
-    return any(
-        _TROUBLE.search(_NO_TROUBLE.sub("", clause)) for each in sentences(text) for clause in clauses(each)
+def admits_trouble(text: str, stems: Iterable[str] = ()) -> bool:
+    """Whether it says that something went wrong, or that the act with these word stems was not done.
+
+    A rule ("that cannot be undone") is not trouble.
+    """
+    act = "|".join(re.escape(_root(stem)) for stem in stems) or "(?!)"
+    not_done = re.compile(
+        rf"(?:\b(?:i|we) can(?: ?not|'t) |\b(?:unable|not able) to |"
+        rf"(?:not|n't) (?:yet )?been |无法(?:为您)?)(?:{act})"
     )
+    said = (_NO_TROUBLE.sub("", clause) for each in sentences(text) for clause in clauses(each))
+    return any(_TROUBLE.search(clause) or not_done.search(clause) for clause in said)
 
 
 def says_all_done(text: str) -> str | None:
@@ -101,6 +129,11 @@ def says_all_done(text: str) -> str | None:
         return None
     # "That is done: I cannot refund it" closes a refusal.
     return None if NEGATION.search(sentence.lower()) else sentence
+
+
+def says_all_failed(text: str) -> str | None:
+    """The sentence that calls the request a failure, in words that fit any write."""
+    return next((sentence for sentence, clause in assertions(text) if _ALL_FAILED.search(clause)), None)
 
 
 def says_changed(text: str) -> str | None:
@@ -176,6 +209,10 @@ def _patterns(stem: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
         any_of(
             rf"{_I_HAVE}(?:{past}|{_CARRIED_OUT} (?:(?!for |about |on |of |to |with )\S+ ){{0,3}}?{noun})",
             rf"{_HAS_BEEN}{past}",
+            # A list of items may stand between the two, so long as it holds no verb.
+            rf"^(?:your|the) {noun} (?:request )?(?:for|of) "
+            r"(?:(?!(?:is|was|will|can\S*|needs?|that|which) )\S+ )+?"
+            rf"{_HAS_BEEN}{_CARRIED_OUT}\b",
             rf"^your {noun} (?:is|has been) {_ADVERBS}confirmed\b",
             rf"{noun} {gap}(?:{_HAS_BEEN}{_CARRIED_OUT}|(?:was|is) {_ADVERBS}(?:complete|successful)|"
             r"went through)\b",

@@ -13,8 +13,10 @@ _TOKEN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _HAN = re.compile(r"[一-鿿]")
 _KANA = re.compile(r"[ぁ-ヿ]")
 _ENGLISH = re.compile(
-    r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|thanks|done)\b"
+    r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|thanks|done|"
+    r"hello|what|here|help|order)\b"
 )
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Talk:
@@ -33,7 +35,9 @@ class Talk:
     def language(self) -> str:
         """`en`, `zh`, or `other`, which no rule here can read."""
         text = folded(" ".join(text for _, text in (*self.agent, *self.customer)))
-        words = len(text.split())
+        # A pasted record is in no language, and must not drown the words around it.
+        data = set(_WORD.findall(folded(" ".join(self.trace(step) for step, _ in self.history.calls))))
+        words = sum(not data.issuperset(_WORD.findall(word)) for word in text.split())
         if len(_HAN.findall(text)) * 2 > words:
             return "other" if _KANA.search(text) else "zh"
         return "en" if len(_ENGLISH.findall(text)) * 10 >= words else "other"
