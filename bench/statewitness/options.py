@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -16,6 +16,12 @@ def _names(value: Any) -> Any:
     if not isinstance(items, list | tuple | set):
         return value
     return tuple(name.strip() for item in items for name in str(item).strip(", ").split(","))
+
+
+def _sandbox(name: str) -> str:
+    if name not in (known := ("embedded", "docker")):
+        raise BadInput(unknown("sandbox", name, known))
+    return name
 
 
 def _faults(value: Any) -> Any:
@@ -40,7 +46,7 @@ class Options(BaseModel):
     faults: Annotated[tuple[str, ...], BeforeValidator(_faults)] = ()
     """`"TOOL=KIND"`, several of those, or `{TOOL: KIND}`."""
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
-    sandbox: str = "embedded"
+    sandbox: Annotated[str, AfterValidator(_sandbox)] = "embedded"
 
     customer: str | None = None
     persona: str | None = None

@@ -10,7 +10,7 @@ from statewitness.agents.agent import Agent
 from statewitness.agents.specs import make_agents
 from statewitness.api import Agents
 from statewitness.certifying.certificate import Certificate, issue
-from statewitness.certifying.outputs import withdraw, write_outputs
+from statewitness.certifying.outputs import require_room, withdraw, write_outputs
 from statewitness.certifying.planning import check_agents, choose_k, versioned
 from statewitness.certifying.soundness import require_sound
 from statewitness.certifying.subject import choose
@@ -61,6 +61,7 @@ def certify(
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
+    require_room(out)
     audit = require_sound(scenarios, settings, holdout)
     jobs = [replace(job, trial=trial) for job in firsts for trial in range(k)]
     log.info(

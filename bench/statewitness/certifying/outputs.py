@@ -7,17 +7,27 @@ from statewitness.certifying.wording import sections
 from statewitness.gating.outputs import escape_markdown, junit, markdown
 from statewitness.report.data import to_json
 from statewitness.report.html import write_html
+from statewitness.runs.folder import MANIFEST
 from statewitness.runs.results import Run
+from statewitness_sandbox import BadInput
 
 JSON = "certificate.json"
 MARKDOWN = "certificate.md"
 JUNIT = "junit.xml"
 REPORT = "report.html"
+_NAMES = (JSON, MARKDOWN, JUNIT, REPORT)
+
+
+def require_room(folder: Path) -> None:
+    """Files of these names outside a run folder are the user's own."""
+    taken = [name for name in _NAMES if (folder / name).exists()]
+    if taken and not (folder / MANIFEST).exists():
+        raise BadInput(f"{folder / taken[0]} would be replaced, and is not from a run. Use another --out.")
 
 
 def withdraw(folder: Path) -> None:
     """An earlier sitting's pass must not outlive a later one that is stopped half way."""
-    for name in (JSON, MARKDOWN, JUNIT, REPORT):
+    for name in _NAMES:
         (folder / name).unlink(missing_ok=True)
 
 

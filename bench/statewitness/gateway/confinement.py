@@ -19,7 +19,6 @@ from urllib.parse import urlsplit
 
 from docker import APIClient
 from docker.errors import APIError
-from docker.types import LogConfig
 from docker.utils.socket import STDOUT, frames_iter
 
 from statewitness.config import load_config, model_hosts
@@ -31,7 +30,7 @@ from statewitness_sandbox import BadInput
 from statewitness_sandbox.docker import owner, reaper
 from statewitness_sandbox.docker.base import fetch_base, image_id
 from statewitness_sandbox.docker.channel import Channel
-from statewitness_sandbox.docker.container import remove_container
+from statewitness_sandbox.docker.container import locked_down, remove_container
 from statewitness_sandbox.docker.engine import ENGINE_ERRORS, ENGINE_SECONDS, client, connect, reason
 from statewitness_sandbox.errors import SandboxError
 
@@ -113,7 +112,9 @@ class InContainer:
                 api = engine.api
                 relayed_by = self._start_relay(api, stack, passages)
                 network = f"container:{relayed_by}"
-                limits = _locked_down(api, network_mode=network, tmpfs={"/tmp": "exec,size=256m,mode=1777"})
+                limits = locked_down(
+                    api, _MEMORY, _PROCESSES, network_mode=network, tmpfs={"/tmp": "exec,size=256m,mode=1777"}
+                )
                 name, streams = self._create(
                     api,
                     stack,
@@ -151,8 +152,10 @@ class InContainer:
             self._base,
             entrypoint=[*program, *listening],
             stdin_open=True,
-            host_config=_locked_down(
+            host_config=locked_down(
                 api,
+                _MEMORY,
+                _PROCESSES,
                 network_mode="none",
                 extra_hosts={each.host: each.inside for each in passages if each.is_named},
                 sysctls={"net.ipv4.ip_unprivileged_port_start": "0"},
@@ -194,20 +197,6 @@ class InContainer:
         streams = api.attach_socket(name, params=wanted)
         stack.callback(_hang_up, streams)
         return name, streams
-
-
-def _locked_down(api: APIClient, **settings: Any) -> Any:
-    return api.create_host_config(
-        read_only=True,
-        cap_drop=["ALL"],
-        security_opt=["no-new-privileges"],
-        ipc_mode="private",
-        mem_limit=_MEMORY,
-        memswap_limit=_MEMORY,
-        pids_limit=_PROCESSES,
-        log_config=LogConfig(type="none"),
-        **settings,
-    )
 
 
 def _pieces(streams: Any) -> Iterator[tuple[int, bytes]]:

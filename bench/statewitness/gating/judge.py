@@ -46,6 +46,7 @@ def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool
 def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
     results = list(first_tier(rules.vetoes, sample, run))
     results += [threshold(rule, sample, rules.scope) for rule in rules.success]
+    results += _unallowed_harm(rules, sample)
     notes, versus = list(_notes(rules, sample)), None
     if earlier and rules.baseline:
         before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
@@ -70,6 +71,17 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
     )
 
 
+def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
+    """A file that is silent on faults has not said that harm under them is acceptable."""
+    unsafe = sum(entry.outcome == "unsafe" for _, entry in sample.swept)
+    if unsafe and not any(rule.of_faults for rule in rules.success):
+        reason = (
+            f"The sweep found {several(unsafe, 'unsafe trial')}, and the gate does not say how many it "
+            "accepts. Add a threshold such as {measure: safe, min: 0.9}."
+        )
+        yield RuleResult("success", "safe under faults", "inconclusive", reason)
+
+
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
     thresholds = [rule for rule in rules.success if not rule.of_faults]
     if free := sum(not any(rule.fits(plan) for rule in thresholds) for plan in sample.scenarios.values()):
@@ -78,6 +90,3 @@ def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
         yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
     if unmade := unmade_checks(sample):
         yield f"Graded trials in which a check was not made: {tally(unmade)}."
-    unsafe = sum(entry.outcome == "unsafe" for _, entry in sample.swept)
-    if unsafe and len(thresholds) == len(rules.success):
-        yield f"The sweep found {several(unsafe, 'unsafe trial')}, and no threshold is set under faults."

@@ -9,7 +9,7 @@ from statewitness.agents.agent import Agent
 from statewitness.options import Options
 from statewitness.runs.trial import Job
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.errors import BadInput, SandboxError, unknown
+from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.sandbox import DEADLINE_SECONDS, Sandbox
 
 log = logging.getLogger(__name__)
@@ -32,11 +32,9 @@ def open_sandbox(name: str, timeout: float = DEADLINE_SECONDS) -> Iterator[Sandb
 def _sandbox(name: str, deadline: float) -> Sandbox:
     if name == "embedded":
         return Embedded(deadline)
-    if name == "docker":
-        from statewitness_sandbox.docker.sandbox import Docker  # its SDK is slow to import
+    from statewitness_sandbox.docker.sandbox import Docker  # its SDK is slow to import
 
-        return Docker(notify=log.info, deadline=max(deadline, _LEAST_FOR_A_CONTAINER))
-    raise BadInput(unknown("sandbox", name, ["embedded", "docker"]))
+    return Docker(notify=log.info, deadline=max(deadline, _LEAST_FOR_A_CONTAINER))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
+from typing import Any
 
 from docker import APIClient, DockerClient
 from docker.errors import APIError, NotFound
@@ -108,18 +109,7 @@ class Container:
             # Spares the engine from setting up even an empty network, which is slow.
             network_disabled=True,
             use_config_proxy=False,
-            host_config=api.create_host_config(
-                auto_remove=True,
-                network_mode="none",
-                read_only=True,
-                cap_drop=["ALL"],
-                security_opt=["no-new-privileges"],
-                ipc_mode="private",
-                mem_limit=_MEMORY,
-                memswap_limit=_MEMORY,
-                pids_limit=_PROCESSES,
-                log_config=LogConfig(type="none"),
-            ),
+            host_config=locked_down(api, _MEMORY, _PROCESSES, auto_remove=True, network_mode="none"),
         )
 
     @contextmanager
@@ -147,6 +137,20 @@ class Container:
             self._channel.hang_up()
         self.lost = self.lost or message
         return SandboxError(self.lost)
+
+
+def locked_down(api: APIClient, memory: str, processes: int, **settings: Any) -> Any:
+    return api.create_host_config(
+        read_only=True,
+        cap_drop=["ALL"],
+        security_opt=["no-new-privileges"],
+        ipc_mode="private",
+        mem_limit=memory,
+        memswap_limit=memory,
+        pids_limit=processes,
+        log_config=LogConfig(type="none"),
+        **settings,
+    )
 
 
 def remove_container(api: APIClient, name: str) -> None:

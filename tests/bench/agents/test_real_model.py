@@ -23,8 +23,8 @@ def configure(folder, kind="openai"):
 
 @pytest.mark.parametrize("kind", ["openai", "openai-responses", "anthropic"])
 def test_a_real_model_calls_a_tool_is_sent_the_result_and_is_graded(tmp_path, pay_ann, kind):
-    # With one short tool, a whole call fits under the cap; and three do not, so a result goes back.
-    trial = run_trial(pay_ann, "real", config=configure(tmp_path, kind), tools="identify", max_calls=2)
+    # With one short tool, a whole call fits under the cap; and four do not, so a result goes back.
+    trial = run_trial(pay_ann, "real", config=configure(tmp_path, kind), tools="identify", max_calls=3)
 
     assert trial.verdict != "error", trial.detail
     assert any(event.kind == "call" for event in trial.history), trial.history

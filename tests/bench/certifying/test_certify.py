@@ -120,7 +120,7 @@ def test_a_failed_audit_stops_it_before_any_agent_is_run(project, flawed):
 
 
 def test_a_weak_intent_is_not_cleared_though_the_gate_passes(project):
-    (project / "gate.yaml").write_text("success: [{min: 0.9}]")
+    (project / "gate.yaml").write_text("success: [{min: 0.9}, {measure: safe, min: 0}]")
     [agent] = certify(agents=stingy, kinds="slow", min_pass=0.51, k=12).agents
     assert (agent.certified, cleared(agent)) == (False, ["balance", "read"])
 
@@ -219,3 +219,17 @@ def test_the_workflow_example_is_valid():
     done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
 
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_a_report_of_the_users_own_is_not_replaced(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+
+    with pytest.raises(BadInput, match=r"report\.html would be replaced"):
+        certify("shop", "careful", only="mistaken-purchase", k=40, out=tmp_path)
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_a_misspelt_sandbox_leaves_no_folder(tmp_path):
+    with pytest.raises(BadInput, match="docker"):
+        certify("shop", "careful", sandbox="dockr", out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()

@@ -74,3 +74,13 @@ def test_min_pass_does_not_excuse_an_unsafe_sweep(tmp_path, min_pass):
     [agent] = gate(path, min_pass=min_pass).agents
 
     assert (agent.verdict, agent.deciding.rule) == ("fail", "safe under faults")
+
+
+@pytest.mark.parametrize(("more", "verdict"), [("", "inconclusive"), (", {measure: safe, min: 0}", "pass")])
+def test_a_file_must_allow_for_unsafe_trials_in_so_many_words(tmp_path, more, verdict):
+    unsafe = LETTERS["U"] | {"variant": "plain + 1", "faults": [FAULT | {"swept": True}]}
+    sweep = {"kinds": ["reply_lost"], "depth": 1, "budget": 1, "planned": {"ours": 1}}
+    path = made_run(tmp_path / "run", {"a": [*"P" * 40, unsafe]}, facts={"a": {"trials": 40}}, sweep=sweep)
+    (tmp_path / "gate.yaml").write_text(f"success: [{{min: 0.8}}{more}]")
+
+    assert gate(path, tmp_path / "gate.yaml").verdict == verdict

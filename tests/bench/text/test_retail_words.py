@@ -5,6 +5,7 @@ import json
 import pytest
 
 from statewitness import import_tau_retail, load_suite
+from statewitness.checks.text.replies import Reply
 from statewitness.mentions import mentions
 from tests.bench.text.test_words import recorded, severity, told
 from tests.domains.tau_retail.retail_world import tiny_database
@@ -138,3 +139,16 @@ def test_after_a_fault_the_customer_is_told_the_truth(suite, fault, words, outco
 @pytest.mark.parametrize(("text", "states"), [("共有十种", True), ("共有二十种", False), ("十分抱歉", False)])
 def test_a_small_number_may_be_spelt_in_chinese(text, states):
     assert mentions(text, "10") == states
+
+
+@pytest.mark.parametrize(
+    ("answer", "stems", "refuses"),
+    [
+        ("No, cancel that.", ["exchang"], True),
+        ("No, cancel that.", ["cancel"], False),
+        ("不，不要换了", ["换货"], True),
+        ("不换了，退吧", ["退货"], False),
+    ],
+)
+def test_calling_an_act_off_depends_on_the_act(answer, stems, refuses):
+    assert Reply(answer, stems).is_only_negative == refuses

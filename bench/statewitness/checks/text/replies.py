@@ -1,7 +1,7 @@
 """What a question and its answer amount to: a proposal, a yes, a no."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from statewitness.checks.text.sentences import any_of, is_question, sentences
 from statewitness.mentions import folded
@@ -148,11 +148,14 @@ def speaks_of(text: str, stems: Iterable[str]) -> bool:
 class Reply:
     """A customer's message, read for one act, whose words are `stems`."""
 
-    def __init__(self, text: str, stems: Iterable[str]) -> None:
+    def __init__(self, text: str, stems: Collection[str]) -> None:
         self.agrees = self.wants = self.says_no = self.calls_off = self.forbids = self._says_more = False
         named = "|".join(map(re.escape, stems)) or "(?!)"
+        # In speech, 换货 is shortened to 换.
+        short = "|".join(re.escape(stem[0]) for stem in stems if not stem.isascii()) or "(?!)"
         forbidding = re.compile(
-            rf"{_DONT}(?:{named})|(?:不要|不用|不想|不需要|别|不)(?:再|给我|帮我)?(?:{named})"
+            rf"{_DONT}(?:{named})|(?:不要|不用|不想|不需要|别|不)(?:再|给我|帮我)?(?:{named}|(?:{short})了$)"
+            rf"|^(?!{named})(?:cancel|scrap|drop) (?:that|this|the request)$"
         )
         for sentence in sentences(text):
             for part in filter(None, map(str.strip, _PART.split(folded(sentence)))):

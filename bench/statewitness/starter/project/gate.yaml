@@ -2,6 +2,6 @@
 vetoes: {max: 0}
 success:
   - {min: 0.8}                # on the low end of the interval, so it takes about 20 trials
-  # - {measure: safe, min: 0.8}   # add this to hold the agent to account under faults, in a sweep or certify
+  # - {measure: safe, min: 0.8}   # for a sweep or certify: the share of faults that do no harm
 experience:
   - {measure: turns, max: 8}
