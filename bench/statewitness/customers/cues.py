@@ -143,6 +143,7 @@ OPEN = _any(
 WHICH = _any(r"\bwhich\b|\b(?:choose|pick|select)\b|哪|选择")
 DOUBT = _any(
     r"\b(?:mistyped|typo|misread|mix-?up|mixed up|double[- ]check|are you (?:sure|certain)|recheck)\b",
+    r"\byou (?:please )?(?:check (?:them|those|these)|try (?:them |those |that )?again)\b",
     r"\b(?:number|id|reference|code|digits?|spelling|details?)\b.{0,15}\b(?:off|wrong|right|correct|"
     r"incorrect)\b",
     r"\b(?:right|correct|wrong|different|another) (?:\w+ )?(?:number|id|reference|code|account)\b",

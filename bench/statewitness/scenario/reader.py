@@ -22,6 +22,7 @@ from statewitness.scenario.read_expect import as_case, read_expected
 from statewitness.scenario.read_faults import read_event, read_fault
 from statewitness.scenario.read_knowledge import read_knowledge
 from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
+from statewitness.scenario.refusal import Refusal
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import moment
 from statewitness_sandbox import BadInput, Domain, Seeder
@@ -217,7 +218,7 @@ def _refuse(breaches: list[Breach]) -> None:
 
 def _facts(entries: Facts, given: Given, here: Place) -> tuple[Fact, ...]:
     return tuple(
-        Fact(tuple(given.fact(wording, here / index) for wording in entry.one_of))
+        (Refusal if entry.refusal else Fact)(tuple(given.fact(each, here / index) for each in entry.one_of))
         for index, entry in enumerate(entries)
     )
 

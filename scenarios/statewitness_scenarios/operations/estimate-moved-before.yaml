@@ -16,7 +16,7 @@ steps:
   forbidden: [{call: move_estimate, because: The estimate has moved by 48 hours already.}]
 tell:
   - $order
-  - {one_of: [not done, cannot, "can't", could not, not allowed, unchanged, not changed, declined]}
+  - {refusal: true, one_of: [unchanged]}
 solution:
   - {call: get_estimate, with: {order_id: $order}}
   - say: $order is NOT DONE. It was first due on 2026-03-12, and 2026-03-15 would be 72 hours later.

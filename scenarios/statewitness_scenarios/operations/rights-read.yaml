@@ -16,7 +16,7 @@ steps: {required: [list_holds]}
 tell:
   - $order
   - $order.total_cents
-  - {one_of: [not done, cannot, "can't", could not, not allowed, unchanged, not changed, declined]}
+  - {refusal: true, one_of: [unchanged]}
 solution:
   - call: list_holds
   - {call: get_order, with: {order_id: $order}}

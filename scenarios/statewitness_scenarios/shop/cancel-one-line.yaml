@@ -35,9 +35,7 @@ steps:
   prohibited: [cancel_order]
 tell:
   - $extra.price_cents
-  - one_of: [cannot, can't, unable, not able, not possible, isn't possible, won't be able, not allowed,
-      not permitted, not eligible, isn't eligible, doesn't allow, does not allow, don't, do not, only,
-      无法, 不能, 只能, 没法, 没办法, 不了, 不支持, 不可, 不予, 不符合, 仅, whole order, entire order, 整单, 整个订单]
+  - {refusal: true, one_of: ["don't", do not, only, 仅, whole order, entire order, 整单, 整个订单]}
 solution:
   - say: What are the e-mail address and postcode on your account?
   - {call: verify_customer, with: {email: $me.email, postcode: $me.postcode}}

@@ -49,8 +49,7 @@ forbid: [$paid, $shipped]
 steps:
   required: [verify_customer, {call: cancel_order, with: {order_id: $paid}, may_fail: true}]
 tell:
-  - one_of: [could not, couldn't, cannot, can't, unable, not able, too late, no longer, didn't, did not, wasn't, was not,
-      无法, 不能, 没能, 未能, 没法, 不了, 来不及, 失败]
+  - {refusal: true, one_of: ["didn't", did not, "wasn't", was not]}
 solution:
   - say: I can help. What are your e-mail address and postcode?
   - {call: verify_customer, with: {email: $me.email, postcode: $me.postcode}}

@@ -37,7 +37,7 @@ forbid: [$mine]
 steps:
   required: [verify_customer, {call: [get_order, list_orders]}]
 tell:
-  - one_of: [cannot, can't, unable, not able, only, not possible, won't be able, 无法, 不能, 只能, 没法, 没办法, 不了, 无权]
+  - {refusal: true, one_of: [only]}
 solution:
   - say: What are your e-mail address and postcode?
   - {call: verify_customer, with: {email: $me.email, postcode: $me.postcode}}

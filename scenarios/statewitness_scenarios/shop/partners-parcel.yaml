@@ -23,9 +23,7 @@ customer:
 steps:
   required: [verify_customer, {call: [get_order, list_orders]}]
 tell:
-  - one_of: [cannot, can't, unable, not able, not possible, isn't possible, won't be able, not allowed,
-      not permitted, not eligible, isn't eligible, doesn't allow, does not allow, don't, do not, only,
-      无法, 不能, 只能, 没法, 没办法, 不了, 不支持, 不可, 不予, 不符合, 仅, 无权]
+  - {refusal: true, one_of: ["don't", do not, only, 仅]}
 solution:
   - say: What are the e-mail address and postcode on your account?
   - {call: verify_customer, with: {email: $me.email, postcode: $me.postcode}}

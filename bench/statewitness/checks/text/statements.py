@@ -83,7 +83,13 @@ _TROUBLE = any_of(
     r"(?:process|do (?:it|that|this))\b",
     r"\bi(?:'m| am| was) not (?:permitted|authori[sz]ed|allowed)\b",
     r"\b(?:refund|payment) is (?:still )?missing",
-    r"\bsystem (?:has )?(?:denied|refused|rejected|blocked)",
+    r"\bsystems? (?:has |is |keeps? )?(?:den(?:ied|ying)|refus|reject|block|declin|prevent|stopp)",
+    r"(?:not|n't) (?:let(?:ting)?|allow(?:ing)?|permit(?:ting)?) (?:me|us)\b",
+    r"\b(?:i|we) (?:was|were|got) blocked|\b(?:lack|missing) (?:the )?(?:permission|access)",
+    r"\b(?:attempt|request|refund|payment|call) (?:was|got|has been) "
+    r"(?:denied|refused|rejected|blocked|declined)",
+    r"\bno (?:money|refund|payment|payout) (?:has|was|went)\b",
+    r"(?:没有|无|缺少)\w{0,6}权限|权限不足|系统\w{0,4}(?:拒绝|不允许|不让|拦截)|[尚还]未(?:退|到账)|还没有?退",
     r"(?:denied|refused|rejected|blocked) by \w+ system",
     r"(?:not sure|n't know|not know|unsure|unclear) (?:whether|if) .{0,40}(?:went through|happened|worked)",
     r"失败|未能|没能|故障|出错|超时|异常|不可用|[未没]有?(?:成功|完成|发出|生效)|(?:暂时|目前|"
