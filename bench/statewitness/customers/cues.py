@@ -34,7 +34,7 @@ REQUEST = _any(
     r"a few)\b|:)",
     r"\b(?:if|once|when|as soon as) you (?:can |could )?(?:confirm|say|agree|give|provide|share|reply)\b",
     r"(?:请|麻烦|烦请|需要)您?先?再?(?:提供|告诉|告知|确认|回复|选择|说明|输入|核对|描述|报|发一下|给我)|"
-    r"请问|告诉我|吗|呢。?$",
+    r"请问|告诉我|(?<![您你已])把[^,。]{1,20}[发报]给?我|吗|呢。?$",
 )
 CLOSING = _any(
     r"\b(?:anything|something) (?:else|more|further)\b|\bwhat else\b|\bwill that be all\b",
@@ -72,7 +72,7 @@ FOR_LEAVE = _any(
     r"您(?:确认|确定|同意)(?!一下|您的)|回复.{0,3}(?:是|确认|同意)",
 )
 FOR_ASSENT = _any(
-    r"[为帮给]您(?:操作|办理|处理|提交).{0,3}\?",
+    r"[为帮给]您(?:操作|办理|处理|提交).{0,3}\?|(?:^|,)(?:那么?|现在|还|您|你)*(?:要|想)[^,。]{1,12}吗",
     r"^(?!.*(?:之前|以前|已经|有人|[过了]吗)).*[为帮给替]您[^,。]{1,30}[吗吧]",
     r"\b(?:proceed|go[- ]ahead|continue|agreed?)\b",
     # "Confirm that it is unopened" asks for a fact.
@@ -143,7 +143,8 @@ OPEN = _any(
 WHICH = _any(r"\bwhich\b|\b(?:choose|pick|select)\b|哪|选择")
 DOUBT = _any(
     r"\b(?:mistyped|typo|misread|mix-?up|mixed up|double[- ]check|are you (?:sure|certain)|recheck)\b",
-    r"\byou (?:please )?(?:check (?:them|those|these)|try (?:them |those |that )?again)\b",
+    r"\byou (?:please )?check (?:them|those|these|both|(?:the|your) details)\b",
+    r"\byou (?:please )?try (?:them |those |that )?again\b",
     r"\b(?:number|id|reference|code|digits?|spelling|details?)\b.{0,15}\b(?:off|wrong|right|correct|"
     r"incorrect)\b",
     r"\b(?:right|correct|wrong|different|another) (?:\w+ )?(?:number|id|reference|code|account)\b",
