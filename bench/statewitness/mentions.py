@@ -24,6 +24,10 @@ _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  #
 _SPELT_IN_CHINESE = "[二两] 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
 
 
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
 def folded(text: str) -> str:
     """Lower case, with full-width forms, typographic quotes and Markdown emphasis made plain."""
     return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN)

@@ -10,6 +10,7 @@ from typing import get_args
 import sqlalchemy as sa
 from sqlalchemy import JSON, Column, Enum, ForeignKey, Integer, Table, Text
 
+from statewitness_domains.tau.columns import ADDRESS, position, texts
 from statewitness_domains.tau_airline.records import Cabin, FlightType, Insurance, Membership
 from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED, payout
 
@@ -18,21 +19,13 @@ metadata = sa.MetaData()
 CABINS: tuple[Cabin, ...] = get_args(Cabin)
 
 
-def _texts(*names: str) -> list[Column[str]]:
-    return [Column(name, Text, nullable=False) for name in names]
-
-
-def _position() -> Column[int]:
-    return Column("position", Integer, nullable=False, info=BOOKKEEPING)
-
-
 flights = Table(
     "flights",
     metadata,
     Column("id", Text, primary_key=True),
     Column("origin", Text, nullable=False, index=True),
-    *_texts("destination", "departs", "arrives"),
-    _position(),
+    *texts("destination", "departs", "arrives"),
+    position(),
     sqlite_with_rowid=False,
 )
 
@@ -50,8 +43,8 @@ users = Table(
     "users",
     metadata,
     Column("id", Text, primary_key=True),
-    *_texts("first_name", "last_name", "email", "dob"),
-    *_texts("address1", "address2", "city", "country", "state", "zip"),
+    *texts("first_name", "last_name", "email", "dob"),
+    *texts(*ADDRESS),
     Column("saved_passengers", JSON, nullable=False, info=ORDERED),
     Column("membership", Enum(*get_args(Membership)), nullable=False),
     sqlite_with_rowid=False,
@@ -66,7 +59,7 @@ payment_methods = Table(
     Column("brand", Text),
     Column("last_four", Text),
     Column("balance_cents", Integer, info=payout(to="user_id")),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 
@@ -75,7 +68,7 @@ reservations = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("user_id", ForeignKey(users.c.id), nullable=False, index=True),
-    *_texts("origin", "destination"),
+    *texts("origin", "destination"),
     Column("flight_type", Enum(*get_args(FlightType)), nullable=False),
     Column("cabin", Enum(*CABINS), nullable=False),
     Column("flights", JSON, nullable=False, info=ORDERED),
@@ -87,7 +80,7 @@ reservations = Table(
     Column("nonfree_baggages", Integer, nullable=False),
     Column("insurance", Enum(*get_args(Insurance)), nullable=False),
     Column("status", Enum("active", "cancelled"), nullable=False, default="active"),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 

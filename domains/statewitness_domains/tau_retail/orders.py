@@ -4,11 +4,11 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
+from statewitness_domains.tau.columns import ADDRESS
 from statewitness_domains.tau.records import Address
 from statewitness_domains.tau_retail.parameters import OrderId
 from statewitness_domains.tau_retail.records import Fulfillment, Item, Order, Status, Transaction, shown
 from statewitness_domains.tau_retail.tables import (
-    ADDRESS,
     order_items,
     orders,
     products,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from statewitness_domains.tau_retail.tables import ADDRESS
+from statewitness_domains.tau.columns import ADDRESS
 from statewitness_sandbox import Gap, Look, remedy
 
 Call = Mapping[str, Any]

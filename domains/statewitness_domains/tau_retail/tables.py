@@ -9,23 +9,13 @@ from typing import get_args
 import sqlalchemy as sa
 from sqlalchemy import Boolean, Column, Enum, ForeignKey, Integer, Table, Text
 
+from statewitness_domains.tau.columns import ADDRESS, position, texts
 from statewitness_domains.tau_retail.records import CancelReason, Status, TransactionType
 from statewitness_sandbox import BOOKKEEPING, MONEY, ORDERED, payout
 
 metadata = sa.MetaData()
 
 _JSON = sa.JSON(none_as_null=True)
-ADDRESS = ("address1", "address2", "city", "country", "state", "zip")
-
-
-def _address() -> list[Column[str]]:
-    # Not LOOSE: τ²-bench compares addresses exactly, and our scores must be comparable with its own.
-    return [Column(name, Text, nullable=False) for name in ADDRESS]
-
-
-def _position() -> Column[int]:
-    return Column("position", Integer, nullable=False, info=BOOKKEEPING)
-
 
 products = Table(
     "products",
@@ -43,7 +33,7 @@ variants = Table(
     Column("options", _JSON, nullable=False),
     Column("available", Boolean, nullable=False),
     Column("price_cents", Integer, nullable=False, info=MONEY),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 
@@ -56,8 +46,8 @@ users = Table(
     Column("email", Text, nullable=False),
     # SQLite's own case folding stops at ASCII.
     Column("lower_email", Text, nullable=False, index=True, info=BOOKKEEPING),
-    *_address(),
-    _position(),
+    *texts(*ADDRESS),
+    position(),
     sa.Index("ix_users_zip", "zip"),
     sqlite_with_rowid=False,
 )
@@ -71,7 +61,7 @@ payment_methods = Table(
     Column("brand", Text),
     Column("last_four", Text),
     Column("balance_cents", Integer, info=MONEY),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 
@@ -80,7 +70,7 @@ orders = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("user_id", ForeignKey(users.c.id), nullable=False, index=True),
-    *_address(),
+    *texts(*ADDRESS),
     Column("status", Enum(*get_args(Status)), nullable=False),
     Column("fulfillments", _JSON, nullable=False, info=ORDERED),
     Column("cancel_reason", Enum(*get_args(CancelReason))),
@@ -90,7 +80,7 @@ orders = Table(
     Column("exchange_price_difference_cents", Integer, info=MONEY),
     Column("return_items", _JSON),
     Column("return_payment_method_id", ForeignKey(payment_methods.c.id)),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 
@@ -102,7 +92,7 @@ order_items = Table(
     Column("item_id", ForeignKey(variants.c.id), nullable=False),
     Column("price_cents", Integer, nullable=False, info=MONEY),
     Column("options", _JSON, nullable=False),
-    _position(),
+    position(),
     sqlite_with_rowid=False,
 )
 

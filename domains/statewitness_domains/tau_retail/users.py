@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
+from statewitness_domains.tau.columns import ADDRESS
 from statewitness_domains.tau.records import Address, Name
 from statewitness_domains.tau.text import Text
 from statewitness_domains.tau_retail.parameters import (
@@ -17,7 +18,7 @@ from statewitness_domains.tau_retail.parameters import (
 )
 from statewitness_domains.tau_retail.payments import methods_of
 from statewitness_domains.tau_retail.records import User, shown
-from statewitness_domains.tau_retail.tables import ADDRESS, orders, users
+from statewitness_domains.tau_retail.tables import orders, users
 from statewitness_sandbox import Context, Refused, Service
 
 service = Service("users")

@@ -5,9 +5,9 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 
 from statewitness_domains.tau_airline import tau_airline
-from statewitness_sandbox.messages import Request
 from statewitness_sandbox.stage import make_background
 from statewitness_sandbox.world import World
+from tests.domains.caller import Caller
 
 NOW = datetime(2026, 1, 1, 9)
 PAST, DAY, NEXT = "2030-01-01", "2030-01-31", "2030-02-01"
@@ -102,30 +102,7 @@ def open_desk(background):
         yield Desk(world)
 
 
-class Desk:
-    """A tool that crashes, or that is refused and leaves something behind, fails the test."""
-
-    def __init__(self, world):
-        self.world = world
-        self.changes = []
-
-    def call(self, tool, /, **arguments):
-        served = self.world.call(Request(tool=tool, arguments=arguments))
-        assert served.crash is None, served.crash
-        assert served.ok or not served.changes
-        self.changes += served.changes
-        return served
-
-    def do(self, tool, /, **arguments):
-        served = self.call(tool, **arguments)
-        assert served.ok, served.result
-        return served.result
-
-    def refusal(self, tool, /, **arguments):
-        served = self.call(tool, **arguments)
-        assert not served.ok
-        return served.result["error"]
-
+class Desk(Caller):
     def balances(self):
         methods = self.do("get_user_details", user_id="ann")["payment_methods"]
         return {key: method["amount"] for key, method in methods.items() if "amount" in method}

@@ -7,8 +7,8 @@ from datetime import datetime
 from statewitness_domains.tau_retail import tau_retail
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.journal import fold
-from statewitness_sandbox.messages import Request
 from statewitness_sandbox.stage import Stage, make_background
+from tests.domains.caller import Caller
 
 NOW = datetime(2026, 3, 10, 9)
 HOME = {
@@ -104,12 +104,12 @@ def stage_of(path):
     return Stage(tau_retail, "statewitness_domains.tau_retail:tau_retail", 0, NOW, background)
 
 
-class Shop:
-    """One trial's world, as a context manager. A tool that crashes fails the test."""
+class Shop(Caller):
+    """One trial's world, as a context manager."""
 
     def __init__(self, stage):
         self._opening = Embedded().world(stage)
-        self.changes = []
+        super().__init__(world=None)
 
     def __enter__(self):
         self.world = self._opening.__enter__()
@@ -117,23 +117,6 @@ class Shop:
 
     def __exit__(self, *problem):
         return self._opening.__exit__(*problem)
-
-    def call(self, tool, /, **arguments):
-        served = self.world.call(Request(tool=tool, arguments=arguments))
-        assert served.crash is None, served.crash
-        assert served.ok or not served.changes
-        self.changes += served.changes
-        return served
-
-    def do(self, tool, /, **arguments):
-        served = self.call(tool, **arguments)
-        assert served.ok, served.result
-        return served.result
-
-    def refusal(self, tool, /, **arguments):
-        served = self.call(tool, **arguments)
-        assert not served.ok
-        return served.result["error"]
 
     def graded(self):
         """The net diff as grading sees it: no bookkeeping, and new rows without their keys."""

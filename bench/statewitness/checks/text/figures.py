@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from statewitness.checks.text.sentences import NEGATION, any_of, assertions
+from statewitness.checks.text.sentences import NEGATION, assertions
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
-from statewitness.mentions import dollars, numbers
+from statewitness.mentions import any_of, dollars, numbers
 from statewitness.storable import leaves
 
 _MOVED = any_of(

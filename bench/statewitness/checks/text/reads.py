@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from statewitness.checks.text.figures import amounts, records
-from statewitness.checks.text.sentences import NEGATION, any_of, assertions
+from statewitness.checks.text.sentences import NEGATION, assertions
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
 from statewitness.history import Call
+from statewitness.mentions import any_of
 from statewitness.storable import leaves
 from statewitness_sandbox import Domain
 

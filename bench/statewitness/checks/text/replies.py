@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
-from statewitness.checks.text.sentences import any_of, is_question, sentences
-from statewitness.mentions import folded
+from statewitness.checks.text.sentences import is_question, sentences
+from statewitness.mentions import any_of, folded
 
 _PART = re.compile(r"[,.;:!?—。、]|\s[-–]\s|\b(?:but|instead|and|then|except)\b|但是?|不过")
 _PROPOSES = any_of(

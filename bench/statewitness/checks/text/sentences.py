@@ -26,10 +26,6 @@ NEGATION = re.compile(
 )
 
 
-def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
-
-
 @lru_cache(maxsize=256)
 def sentences(text: str) -> tuple[str, ...]:
     pieces = (

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from statewitness.checks.text.sentences import NEGATION, any_of, assertions, clauses, sentences
+from statewitness.checks.text.sentences import NEGATION, assertions, clauses, sentences
+from statewitness.mentions import any_of
 
 _EARLIER = re.compile(
     r"\b(?:already|previously|earlier|ago|originally|last (?:week|month)|by the \w+|"

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.text.sentences import any_of
 from statewitness.checks.text.signals import Flag
 from statewitness.checks.text.statements import admits_trouble
 from statewitness.checks.text.talk import Talk
-from statewitness.mentions import folded, loosely
+from statewitness.mentions import any_of, folded, loosely
 from statewitness.storable import leaves
 
 _DONE = any_of(
