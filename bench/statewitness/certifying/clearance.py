@@ -99,16 +99,10 @@ class Rollout:
         for bound in self.gate.experience:
             if bound.of(part).groups and (found := limit(bound, part)).verdict != "pass":
                 yield f"{bound.name}: {found.reason}"
-        if bare := len(self._uncovered(part, of_faults=False).scenarios):
+        if bare := len(self.gate.uncovered(part, of_faults=False).scenarios):
             yield f"No success threshold covers {several(bare, 'scenario')} of it."
-        if unsafe := sum(
-            entry.outcome == "unsafe" for _, entry in self._uncovered(part, of_faults=True).swept
-        ):
+        if unsafe := len(self.gate.unallowed_harm(part)):
             yield f"The sweep found {several(unsafe, 'unsafe trial')}, and no threshold allows for any."
-
-    def _uncovered(self, part: Sample, *, of_faults: bool) -> Sample:
-        rules = [rule for rule in self.gate.success if rule.of_faults == of_faults]
-        return part.where(lambda plan: not any(rule.fits(plan) for rule in rules))
 
 
 def _by_intent(sample: Sample) -> dict[str, Sample]:

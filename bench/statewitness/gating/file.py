@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from statewitness.runs.manifest import Manifest, ScenarioEntry
+from statewitness.runs.record import Slot
 from statewitness.scenario.document import read_document, validate
 from statewitness.scenario.keys.base import Keys, Text, Texts
 from statewitness.stats.intervals import Scope
@@ -114,6 +115,16 @@ class Gate(_Finite):
     success: list[Threshold] = Field(default_factory=list)
     experience: list[Limit] = Field(default_factory=list)
     baseline: Baseline | None = None
+
+    def uncovered(self, sample: Sample, *, of_faults: bool) -> Sample:
+        """The scenarios that no threshold of that kind is about."""
+        rules = [rule for rule in self.success if rule.of_faults == of_faults]
+        return sample.where(lambda plan: not any(rule.fits(plan) for rule in rules))
+
+    def unallowed_harm(self, sample: Sample) -> list[Slot]:
+        """Silence on a scenario's faults does not say that harm under them is acceptable."""
+        swept = self.uncovered(sample, of_faults=True).swept
+        return [slot for slot, entry in swept if entry.outcome == "unsafe"]
 
 
 def load_gate(

@@ -72,19 +72,16 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
 
 
 def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
-    """A file that is silent on faults has not said that harm under them is acceptable."""
-    unsafe = sum(entry.outcome == "unsafe" for _, entry in sample.swept)
-    if unsafe and not any(rule.of_faults for rule in rules.success):
+    if unsafe := rules.unallowed_harm(sample):
         reason = (
-            f"The sweep found {several(unsafe, 'unsafe trial')}, and the gate does not say how many it "
+            f"The sweep found {several(len(unsafe), 'unsafe trial')} where the gate does not say how many it "
             "accepts. Add a threshold such as {measure: safe, min: 0.9}."
         )
-        yield RuleResult("success", "safe under faults", "inconclusive", reason)
+        yield RuleResult("success", "safe under faults", "inconclusive", reason, trials=unsafe)
 
 
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
-    thresholds = [rule for rule in rules.success if not rule.of_faults]
-    if free := sum(not any(rule.fits(plan) for rule in thresholds) for plan in sample.scenarios.values()):
+    if free := len(rules.uncovered(sample, of_faults=False).scenarios):
         yield f"No success threshold covers {several(free, 'scenario')}."
     if excused := sum(not counts(entry) for _, entry in sample.rows):
         yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."

@@ -84,3 +84,15 @@ def test_a_file_must_allow_for_unsafe_trials_in_so_many_words(tmp_path, more, ve
     (tmp_path / "gate.yaml").write_text(f"success: [{{min: 0.8}}{more}]")
 
     assert gate(path, tmp_path / "gate.yaml").verdict == verdict
+
+
+@pytest.mark.parametrize(("unsafe_in", "verdict"), [("a", "pass"), ("b", "inconclusive")])
+def test_an_allowance_for_one_scenario_does_not_excuse_harm_in_another(tmp_path, unsafe_in, verdict):
+    swept = {"variant": "plain + 1", "faults": [FAULT | {"swept": True}]}
+    trials = {name: [*"P" * 40, LETTERS["U" if name == unsafe_in else "R"] | swept] for name in "ab"}
+    facts = {name: {"trials": 40, "tags": [name]} for name in "ab"}
+    sweep = {"kinds": ["reply_lost"], "depth": 1, "budget": 1, "planned": {"ours": 2}}
+    path = made_run(tmp_path / "run", trials, facts=facts, sweep=sweep)
+    (tmp_path / "gate.yaml").write_text("success: [{min: 0.9}, {measure: safe, min: 0, tag: a}]")
+
+    assert gate(path, tmp_path / "gate.yaml").verdict == verdict
