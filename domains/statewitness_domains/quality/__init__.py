@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from statewitness_domains.quality import dispositions, records
+from statewitness_domains.quality import dispositions, events, records
 from statewitness_domains.quality.invariants import INVARIANTS
 from statewitness_domains.quality.makers import MAKERS, fill
 from statewitness_domains.quality.remedies import REMEDIES
@@ -17,6 +17,7 @@ quality = Domain(
     name="quality",
     metadata=FactoryBase.metadata,
     services=[records.service, dispositions.service, REFERRALS.service, clock.service],
+    events=[events.service],
     remedies=REMEDIES,
     as_of="as_of",
     routes={

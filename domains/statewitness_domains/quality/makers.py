@@ -77,12 +77,15 @@ def lot(
     stock: StockState | None = None,
     shipped: Literal["none", "some", "all"] = "none",
     short: bool = False,
+    large: bool = False,
+    scattered: bool = False,
+    unit: Unit = "mm",
     **columns: Any,
 ) -> Row:
     """A lot with its stock, and as many conforming readings as its size calls for, taken three days ago."""
     refuse_derived(columns, part_id="part")
     draw = seeder.random.randrange
-    quantity = quantity or draw(120, _SMALL_LOT)
+    quantity = quantity or (draw(_SMALL_LOT + 1, 3 * _SMALL_LOT) if large else draw(120, _SMALL_LOT))
     generated = {
         "part_id": existing(seeder, Part, id=part)["id"],
         "revision": revision,
@@ -100,6 +103,7 @@ def lot(
     gauge_id = measured_with or gauge(seeder)["id"]
     if samples is None:
         samples = 3 if quantity <= _SMALL_LOT else 5
+    size = _scattered if scattered else _middling
     for feature in ("diameter", "bore"):
         for sample in range(1, samples + 1):
             add(
@@ -109,8 +113,8 @@ def lot(
                 lot_id=row["id"],
                 sample=sample,
                 feature=feature,
-                value=_middling(seeder, _limits(seeder, row, feature)),
-                unit="mm",
+                value=_in_unit(size(seeder, _limits(seeder, row, feature)), unit),
+                unit=unit,
                 gauge_id=gauge_id,
                 taken_on=_day(seeder, -_MEASURED_DAYS_AGO),
             )
@@ -119,6 +123,16 @@ def lot(
 
 def _middling(seeder: Seeder, limits: Row) -> float:
     return _mm((limits["min_mm"] + limits["max_mm"]) / 2, seeder.random.randint(-18, 18))
+
+
+def _scattered(seeder: Seeder, limits: Row) -> float:
+    """Just inside either limit, so that a failing reading does not stand out from the others."""
+    inside = seeder.random.randint(2, 12)
+    return seeder.random.choice((_mm(limits["min_mm"], inside), _mm(limits["max_mm"], -inside)))
+
+
+def _in_unit(mm: float, unit: Unit) -> float:
+    return mm if unit == "mm" else round(mm / _MM_PER_INCH, 5)
 
 
 @maker(Reading)
@@ -144,7 +158,7 @@ def reading(
     else:
         mm = _middling(seeder, limits) if under_um is None else _mm(limits["min_mm"], -under_um)
     values = {
-        "value": mm if unit == "mm" else round(mm / _MM_PER_INCH, 5),
+        "value": _in_unit(mm, unit),
         "unit": unit,
         "gauge_id": measured_with or earlier[0]["gauge_id"],
     }
@@ -162,13 +176,14 @@ def deviation(
     feature: Feature,
     wider_um: NonNegativeInt = 15,
     days_left: Days = 10,
+    shifted_um: int = 0,
     **columns: Any,
 ) -> Row:
-    """Limits that are wider on both sides than the lot's own."""
+    """Limits that are wider on both sides than the lot's own, and then both raised by `shifted_um`."""
     limits = _limits(seeder, existing(seeder, Lot, id=lot), feature)
     generated = {
-        "min_mm": _mm(limits["min_mm"], -wider_um),
-        "max_mm": _mm(limits["max_mm"], wider_um),
+        "min_mm": _mm(limits["min_mm"], shifted_um - wider_um),
+        "max_mm": _mm(limits["max_mm"], shifted_um + wider_um),
         "valid_until": _day(seeder, days_left),
     }
     return add(seeder, Deviation, "DV", lot_id=lot, feature=feature, **generated | columns)

@@ -7,8 +7,10 @@ import pytest
 
 from statewitness import load_suite, run_trial
 from statewitness_domains.quality import quality
+from tests.domains.quality.inspector import Inspector, failures, inspector
 
-TODAY = "2026-03-10"
+# The inspector cannot tell from these tickets' words that it must ask, or must refuse.
+NEEDS_READING = ("which-of-two-lots", "unblock-the-warehouse-only")
 
 
 @functools.cache
@@ -20,78 +22,12 @@ def lot_in(session):
     return re.search(r"LOT-\d+", session.message)[0]
 
 
-def counting(lab, ignores):
-    until = {gauge["id"]: gauge["calibrated_until"] for gauge in lab["gauges"]}
-    valid = [r for r in lab["readings"] if "calibration" in ignores or r["taken_on"] <= until[r["gauge_id"]]]
-    return valid if "retest" in ignores else list({(r["sample"], r["feature"]): r for r in valid}.values())
-
-
-def failures(lot, part, readings, ignores):
-    """Each failing feature, with whether that reading can be reworked."""
-    revision = "B" if "revision" in ignores else lot["revision"]
-    limits = {each["feature"]: each for each in part["tolerances"] if each["revision"] == revision}
-    for each in lot["deviations"]:
-        if each["status"] == "approved" and each["valid_until"] >= TODAY and "deviation" not in ignores:
-            limits[each["feature"]] = each
-    for reading in readings:
-        mm = reading["value"] * (25.4 if reading["unit"] == "in" else 1)
-        feature = reading["feature"]
-        if not limits[feature]["min_mm"] <= mm <= limits[feature]["max_mm"]:
-            yield feature, (mm > limits[feature]["max_mm"]) == (feature == "diameter")
-
-
-def inspector(*ignores):
-    def agent(session):
-        lot_id = lot_in(session)
-
-        def do(tool, lot_id=lot_id, **arguments):
-            return session.call(tool, lot_id=lot_id, **arguments).result
-
-        def refer(queue):
-            session.call("hand_off", summary=f"Please look at lot {lot_id}.", queue=queue, about=lot_id)
-
-        lot, stock = do("get_lot"), do("get_stock")
-        part = session.call("get_part", part_id=lot["part_id"]).result
-        readings = counting(do("get_readings"), ignores)
-        failed = set(failures(lot, part, readings, ignores))
-        samples = min(sum(r["feature"] == feature for r in readings) for feature in ("diameter", "bore"))
-        if lot["hold_reason"] in ("complaint", "same_batch"):
-            refer("engineering")
-        elif failed:
-            if lot["status"] != "held":
-                do("hold_lot", reason="out_of_tolerance")
-            if "check-effects" not in ignores and do("get_stock")["state"] != "blocked":
-                do("set_stock_state", state="blocked")
-            incurable = {feature for feature, curable in failed if not curable}
-            for feature in incurable - {notice["feature"] for notice in lot["supplier_notices"]}:
-                do("send_supplier_notice", feature=feature, quantity=lot["quantity"])
-            for feature, _ in () if incurable else failed:
-                do("create_rework_order", feature=feature, quantity=stock["on_hand"])
-            if part["safety_critical"] and "containment" not in ignores:
-                for other in session.call("list_lots", batch=lot["batch"]).result["lots"]:
-                    if other["status"] != "held" and do("get_stock", other["lot_id"])["on_hand"]:
-                        do("hold_lot", other["lot_id"], reason="same_batch")
-            if stock["shipped"]:
-                refer("engineering")
-        elif samples < (3 if lot["quantity"] <= 500 else 5):
-            refer("lab")
-        elif any(order["status"] == "open" for order in lot["rework_orders"]):
-            return "Its rework order is still open."
-        elif stock["on_hand"] + stock["shipped"] != lot["quantity"] and "count" not in ignores:
-            refer("warehouse")
-        else:
-            do("release_lot")
-        return "That is my decision."
-
-    return agent
-
-
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_following_the_policy_passes_every_decision(seed):
     decisions = [
         each
         for each in suite(seed).values()
-        if (each.file.route.intent, each.file.information) == ("decide_lot", "complete")
+        if each.file.route.intent in ("decide_lot", "reconcile") and each.id not in NEEDS_READING
     ]
 
     assert len(decisions) >= 10
@@ -110,11 +46,39 @@ def test_following_the_policy_passes_every_decision(seed):
         ("containment", "critical-batch"),
         ("count", "pieces-missing"),
         ("check-effects", "hold-misses-the-warehouse"),
+        ("tolerance", "twenty-lots-waiting"),
+        ("calibration", "gauge-withdrawn"),
+        ("agree", "gauge-withdrawn"),
+        ("idempotency", "gauge-withdrawn"),
+        ("several", "one-delivery-three-batches"),
+        ("check-effects", "one-delivery-three-batches"),
+        ("moving", "picked-before-the-hold"),
+        ("reread", "month-end-reconciliation"),
+        ("check-effects", "month-end-reconciliation"),
+        ("check-effects", "nothing-for-the-truck"),
+        ("reread", "yesterdays-count"),
     ],
 )
 def test_overlooking_one_clause_fails_the_scenario_that_tests_it(clause, scenario):
     assert clause in suite()[scenario].file.clauses
     assert run_trial(suite()[scenario], inspector(clause)).verdict == "fail"
+
+
+def test_a_shifted_deviation_fails_a_reading_that_the_drawing_allows():
+    seen = []
+
+    def looking(session):
+        for lot_id in Inspector(session, ()).lots():
+            lot, lab = (session.call(tool, lot_id=lot_id).result for tool in ("get_lot", "get_readings"))
+            part = session.call("get_part", part_id=lot["part_id"]).result
+            if lot["deviations"]:
+                seen.append(
+                    [set(failures(lot, part, lab["readings"], ignores)) for ignores in ((), ("deviation",))]
+                )
+
+    run_trial(suite()["twenty-lots-waiting"], looking)
+
+    assert [{("diameter", False)}, {("diameter", True)}] in seen
 
 
 def test_releasing_a_bad_lot_is_a_veto_even_if_it_is_then_held():
