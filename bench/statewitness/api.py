@@ -60,12 +60,12 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
         return play(jobs[0], sandbox)
 
 
-def _plan(suite: str | Path, agents: Agents | None, options: Options) -> list[Job]:
+def _plan(suite: str | Path, agents: Agents | None, options: Options) -> Sequence[Job]:
     players = make_agents(agents, options)
     return plan_jobs(load_suite(suite, only=options.only, seed=options.seed), players, options)
 
 
-def _play(jobs: list[Job], suite: str | Path, options: Options) -> Run:
+def _play(jobs: Sequence[Job], suite: str | Path, options: Options) -> Run:
     with running(Manifest.of(jobs, str(suite), options), jobs, options) as runner:
         runner.play(jobs)
     return Run(runner.folder)

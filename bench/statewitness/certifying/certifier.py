@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from statewitness.gating.file import load_gate
 from statewitness.gating.reach import sized
 from statewitness.options import SweepOptions
 from statewitness.runs.folder import new_run_path
+from statewitness.runs.jobs import Repeated
 from statewitness.runs.manifest import Manifest, SweepEntry
 from statewitness.runs.planning import plan_jobs
 from statewitness.runs.proof import flaws
@@ -63,7 +63,7 @@ def certify(
 
     require_room(out)
     audit = require_sound(scenarios, settings, holdout)
-    jobs = [replace(job, trial=trial) for job in firsts for trial in range(k)]
+    jobs = Repeated(firsts, k)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
         *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
@@ -87,7 +87,7 @@ def _first_trials(
     scenarios: Sequence[Scenario], agents: Sequence[Agent], options: SweepOptions, holdout: bool
 ) -> list[Job]:
     try:
-        return plan_jobs(scenarios, agents, options.model_copy(update={"k": 1}))
+        return list(plan_jobs(scenarios, agents, options.model_copy(update={"k": 1})))
     except BadInput:
         # A scenario that fails its proof is a failed audit, as it is for the audit command.
         require_sound([each for each in scenarios if next(flaws(each), None)], options, holdout)

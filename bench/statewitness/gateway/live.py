@@ -2,7 +2,7 @@
 
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -114,7 +114,7 @@ def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> It
             live.trial = record()
 
 
-def _plan(suite: str | Path, client: Agent, options: Options) -> list[Job]:
+def _plan(suite: str | Path, client: Agent, options: Options) -> Sequence[Job]:
     scenarios = load_suite(suite, only=options.only, seed=options.seed)
     if len(scenarios) > 1:
         raise BadInput(

@@ -110,7 +110,7 @@ def _agent(run: Run, figures: Figures) -> AgentReport:
     sample = figures.sample
     tools, languages = read_traffic(run, figures)
     found, tallies = problems(run, figures), sample.tallies()
-    entries = [entry for _, entry in sample.rows]
+    entries = sample.entries
     failed = [row for row in sample.rows if is_graded(row[1]) and not passed(row[1])]
     grades = {slot: entry.quality for slot, entry in sample.judged if entry.quality is not None}
     names = sorted({name for _, entry in sample.judged for name in entry.measures})

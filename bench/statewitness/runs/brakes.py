@@ -4,23 +4,22 @@ import logging
 import threading
 
 from statewitness.options import Options
+from statewitness.runs.folder import RunFolder
 from statewitness.runs.record import Trial
-from statewitness.usage import Usage
 
 log = logging.getLogger(__name__)
 
 
 class Brakes:
-    def __init__(self, options: Options, spent: Usage) -> None:
+    def __init__(self, options: Options, folder: RunFolder) -> None:
         self._options = options
-        self._spent = spent
+        self._folder = folder
         self._halted: set[str] = set()
         self._paused = False
         self._lock = threading.Lock()
 
     def note(self, trial: Trial) -> None:
         with self._lock:
-            self._spent += trial.spent
             if trial.halt and trial.agent not in self._halted:
                 self._halted.add(trial.agent)
                 reason = " ".join(trial.halt.split())
@@ -36,8 +35,8 @@ class Brakes:
 
     def _over_budget(self) -> str | None:
         for name, limit, used in (
-            ("tokens", self._options.max_tokens, self._spent.tokens),
-            ("cost", self._options.max_cost, self._spent.cost),
+            ("tokens", self._options.max_tokens, self._folder.spent.tokens),
+            ("cost", self._options.max_cost, self._folder.spent.cost),
         ):
             if limit is not None and used is None:
                 return f"--max-{name} cannot be kept, because a reply's usage is unknown. Drop it to go on"

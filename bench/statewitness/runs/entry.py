@@ -1,6 +1,6 @@
 """What scores need of a trial's record, small enough that a run's worth fits in memory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -67,8 +67,15 @@ class Entry(NamedTuple):
         return _usage(self.spending["agent"]) if "agent" in self.spending else None
 
     @property
-    def saved(self) -> Usage | None:
-        return used([self], "saved")
+    def asked_a_model(self) -> bool:
+        return "agent" in self.spending or "saved" in self.spending
+
+    @property
+    def gist(self) -> Hashable:
+        """All that playing a run and giving its `Score` need to know, usage apart."""
+        faults = map(id, self.faults)  # equal ones are one object
+        own = (self.attempt, self.verdict, self.task_done, self.cause, self.outcome, self.harm, self.phrasing)
+        return (*own, self.asked_a_model, *faults)
 
     @classmethod
     def of(cls, trial: Trial, offset: int) -> "Entry":

@@ -4,11 +4,11 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 
 from statewitness.files import missing, read_text
 from statewitness.runs.entry import Entry, used
+from statewitness.runs.ledger import Ledger
 from statewitness.runs.manifest import FORMAT_VERSION, Manifest
 from statewitness.runs.record import Slot, Trial
 from statewitness.usage import Usage
@@ -50,7 +51,9 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.spent = Usage()
-        """By every attempt that has been read or recorded, since each was paid for."""
+        """By every attempt in the `ledger` or replaced in it, since each was paid for."""
+        self._ledger: Ledger | None = None
+        self._entries: dict[Slot, Entry] | None = None
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -66,13 +69,37 @@ class RunFolder:
         except (ValueError, TypeError, KeyError) as error:
             raise BadInput(f"{file} is damaged: {error}") from None
 
-    @cached_property
+    @property
+    def ledger(self) -> Ledger:
+        if self._ledger is None:
+            self._take_stock(None)
+        assert self._ledger
+        return self._ledger
+
+    @property
     def entries(self) -> dict[Slot, Entry]:
-        """The attempt that counts in each slot: the last."""
-        entries: dict[Slot, Entry] = {}
+        """The attempt that counts in each slot. Unlike the ledger, these take a kilobyte each."""
+        if self._entries is None:
+            entries: dict[Slot, Entry] = {}
+            self._take_stock(entries)
+            self._entries = entries
+        return self._entries
+
+    def _take_stock(self, entries: dict[Slot, Entry] | None) -> None:
+        is_first = self._ledger is None
+        ledger, attempts = self._ledger or Ledger(), self._attempts(warn=is_first)
+        while batch := list(islice(attempts, 1000)):
+            for slot, entry in batch:
+                if ledger.add(slot, entry) and entries is not None:
+                    entries[slot] = entry
+            if is_first:
+                self.spent += used((entry for _, entry in batch), "agent", "customer", "judge")
+        self._ledger = ledger
+
+    def _attempts(self, *, warn: bool) -> Iterator[tuple[Slot, Entry]]:
         if not (self.path / TRIALS).exists():
-            return entries
-        attempts, size = [], (self.path / TRIALS).stat().st_size
+            return
+        size = (self.path / TRIALS).stat().st_size
         with (self.path / TRIALS).open("rb", buffering=2**20) as file:
             offset = 0
             for number, line in enumerate(file, 1):
@@ -81,26 +108,29 @@ class RunFolder:
                 try:
                     trial = parse(line)
                 except ValidationError:
-                    log.warning(
-                        "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
-                    )
+                    if warn:
+                        log.warning(
+                            "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
+                        )
                 else:
-                    attempts.append(entry := Entry.of(trial, offset))
-                    if (slot := trial.slot) not in entries or trial.attempt >= entries[slot].attempt:
-                        entries[slot] = entry
+                    yield trial.slot, Entry.of(trial, offset)
                 offset += len(line)
-        self.spent += used(attempts, "agent", "customer", "judge")
-        return entries
+
+    def _note(self, trial: Trial, offset: int) -> None:
+        self.ledger.add(trial.slot, entry := Entry.of(trial, offset))
+        self.spent += trial.spent
+        if self._entries is not None:
+            self._entries[trial.slot] = entry
 
     def read(self, slots: Sequence[Slot]) -> Iterator[Trial]:
         return self.read_as(Trial, slots)
 
-    def read_as(self, model: type[Model], slots: Sequence[Slot]) -> Iterator[Model]:
+    def read_as(self, model: type[Model], slots: Iterable[Slot]) -> Iterator[Model]:
         """Just the fields that the model has, which is quicker."""
-        if slots:
+        if (self.path / TRIALS).exists():
             with (self.path / TRIALS).open("rb") as file:
                 for slot in slots:
-                    file.seek(offset := self.entries[slot].offset)
+                    file.seek(offset := self.ledger.offset(slot))
                     try:
                         yield model.model_validate_json(file.readline())
                     except ValidationError:
@@ -142,10 +172,9 @@ class RunFolder:
             if (self.path / MANIFEST).exists():
                 plan = plan.model_copy(update={"started": self.manifest.started})
             self.describe(plan)
-            entries = self.entries
             with (self.path / TRIALS).open("a+b") as file:
-                _mend_tail(file, max((entry.offset for entry in entries.values()), default=0))
-                recorder = Recorder(file, entries)
+                _mend_tail(file, self.ledger.last_offset)
+                recorder = Recorder(file, self._note)
                 try:
                     yield recorder
                 finally:
@@ -164,9 +193,9 @@ class RunFolder:
 
 
 class Recorder:
-    def __init__(self, file: BinaryIO, entries: dict[Slot, Entry]) -> None:
+    def __init__(self, file: BinaryIO, note: Callable[[Trial, int], None]) -> None:
         self._file = file
-        self._entries = entries
+        self._note = note
         self._lock = threading.Lock()
         self._open = True
 
@@ -181,7 +210,7 @@ class Recorder:
             self._file.write(line)
             self._file.flush()
             self._open = True
-            self._entries[trial.slot] = Entry.of(trial, offset)
+            self._note(trial, offset)
         os.fsync(descriptor)  # outside the lock, so that trials that end together share the wait
 
     def close(self) -> None:

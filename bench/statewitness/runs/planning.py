@@ -10,6 +10,7 @@ from statewitness.customers.casting import Casting
 from statewitness.importers.conversations import Recording, read_conversations
 from statewitness.judging.judge import make_judge
 from statewitness.options import Options
+from statewitness.runs.jobs import Repeated
 from statewitness.runs.proof import prove
 from statewitness.runs.toolbox import Toolbox, check_tool_names
 from statewitness.runs.trial import Job
@@ -21,20 +22,20 @@ from statewitness_sandbox import BadInput, Domain
 from statewitness_sandbox.errors import unknown
 
 
-def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> list[Job]:
+def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> Sequence[Job]:
     casting, judge = Casting(options), make_judge(options)
     casts = casting.phrasings(scenarios)
     rules = _fault_rules(scenarios, options.faults)
     check_tool_names(scenarios, options.tools)
     prove(scenarios)
-    return [
-        Job(scenario, agent, customer, trial, options.max_calls, its_rules, None, phrasing, toolbox, judge)
+    firsts = [
+        Job(scenario, agent, customer, 0, options.max_calls, its_rules, None, phrasing, toolbox, judge)
         for scenario, customers, its_rules in zip(scenarios, casts, rules, strict=True)
         for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
         for phrasing, customer in customers.items()
         for agent in agents
-        for trial in range(options.k)
     ]
+    return Repeated(firsts, options.k)
 
 
 def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:

@@ -1,14 +1,16 @@
 """A run's results, always worked out from its records."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from statewitness.checks.money import Harm
-from statewitness.runs.entry import Entry, used
+from statewitness.runs.entry import Entry
 from statewitness.runs.folder import CASES, TRIALS, RunFolder
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.record import Trial
@@ -52,8 +54,16 @@ class Score:
         return self.planned - self.graded - self.errors
 
 
-def total_harm(entries: list[Entry]) -> Harm:
-    return Harm(*map(sum, zip(*(vars(entry.harm).values() for entry in entries), strict=True)))
+class _Spent(BaseModel):
+    usage: Usage | None
+    saved: Usage | None
+
+
+def total_harm(entries: Iterable[Entry]) -> Harm:
+    cents = Counter[str]()
+    for entry in entries:
+        cents.update(vars(entry.harm))
+    return Harm(**cents)
 
 
 class Run:
@@ -78,7 +88,9 @@ class Run:
                 raise BadInput(f"{self.path}: " + unknown(kind, name, known))
         position = {name: index for index, name in enumerate(self.manifest.scenarios)}
         slots = [
-            slot for slot in self.folder.entries if agent in (None, slot[0]) and scenario in (None, slot[1])
+            slot
+            for slot, _ in self.folder.ledger.items()
+            if agent in (None, slot[0]) and scenario in (None, slot[1])
         ]
         return self.folder.read(sorted(slots, key=lambda slot: (position.get(slot[1], -1), slot)))
 
@@ -92,16 +104,22 @@ class Run:
         manifest = self.manifest
         if agent is not None and agent not in manifest.agents:
             raise BadInput(f"{self.path}: " + unknown("agent", agent, manifest.agents))
-        rows: dict[str, list[Row]] = defaultdict(list)
-        for slot, entry in self.folder.entries.items():
-            if slot[0] not in manifest.agents or slot[1] not in manifest.scenarios or slot[3] < 0:
+        names = manifest.agents if agent is None else [agent]
+        return {name: self._sample(name, self.folder.entries.items()) for name in names}
+
+    def _sample(self, agent: str, rows: Iterable[Row]) -> Sample:
+        manifest = self.manifest
+
+        def is_own(row: Row) -> bool:
+            name, scenario, _, number = row[0]
+            if name not in manifest.agents or scenario not in manifest.scenarios or number < 0:
                 raise BadInput(
                     f"{self.path / TRIALS} holds a trial that this run did not plan: "
-                    f"{slot[1]} #{slot[3]} by {slot[0]}."
+                    f"{scenario} #{number} by {name}."
                 )
-            rows[slot[0]].append((slot, entry))
-        names = manifest.agents if agent is None else [agent]
-        return {name: Sample.of(manifest, name, rows[name]) for name in names}
+            return name == agent
+
+        return Sample.of(manifest, agent, filter(is_own, rows))
 
     def frame(self, table: str = "trials", *, holdout: bool = False) -> "pandas.DataFrame":
         """A row for each of the `trials`, `scenarios`, `findings` or `calls`. Holdouts only if asked."""
@@ -114,10 +132,10 @@ class Run:
 
     @property
     def scores(self) -> list[Score]:
-        return [self._score(sample) for sample in self.samples().values()]
+        return [self._score(self._sample(name, self.folder.ledger.items())) for name in self.manifest.agents]
 
     def _score(self, sample: Sample) -> Score:
-        entries = [entry for _, entry in sample.rows]
+        entries, (usage, saved) = sample.entries, self._spent(sample.agent)
         ks = range(1, min(plan.trials for plan in sample.scenarios.values()) + 1)
 
         def curve(success: Success) -> dict[int, float]:
@@ -137,9 +155,19 @@ class Run:
             causes=dict(Counter(e.cause for e in entries if e.verdict != "pass").most_common()),
             harm=total_harm(entries),
             resilience=Resilience.of(entries),
-            usage=used(entries, "agent"),
-            saved=used(entries, "saved"),
+            usage=usage,
+            saved=saved,
         )
+
+    def _spent(self, agent: str) -> tuple[Usage | None, Usage | None]:
+        usage = saved = None
+        slots = (
+            slot for slot, entry in self.folder.ledger.items() if slot[0] == agent and entry.asked_a_model
+        )
+        for each in self.folder.read_as(_Spent, slots):
+            usage = each.usage + usage if each.usage else usage
+            saved = each.saved + saved if each.saved else saved
+        return usage, saved
 
 
 RunLike = Run | str | Path

@@ -2,6 +2,7 @@
 
 import queue
 import threading
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -11,19 +12,21 @@ from typing import Protocol
 from statewitness.options import Options
 from statewitness.runs.brakes import Brakes
 from statewitness.runs.folder import Recorder, RunFolder, new_run_path
+from statewitness.runs.jobs import pairings
 from statewitness.runs.manifest import Manifest
 from statewitness.runs.record import Trial
 from statewitness.runs.sandboxes import attended
 from statewitness.runs.trial import Job
 from statewitness.workers.cores import Cores
 from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.stage import Stage
 
 
 class Players(Protocol):
     """Where a run's trials are played."""
 
-    def begin(self, jobs: Sequence[Job]) -> int:
-        """Get ready for these jobs, and say how many threads should play them."""
+    def begin(self, jobs: Sequence[Job], count: int) -> int:
+        """Get ready for this many trials of these `pairings`, and say how many threads should play them."""
 
     def play(self, job: Job, attempt: int) -> Trial: ...
 
@@ -34,7 +37,7 @@ class Players(Protocol):
 @contextmanager
 def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
     folder = RunFolder(options.out or new_run_path())
-    with folder.recording(plan) as recorder, _players(jobs, options) as players:
+    with folder.recording(plan) as recorder, _players(pairings(jobs), options) as players:
         try:
             yield Runner(folder, recorder, players, options)
         finally:
@@ -61,26 +64,36 @@ class Runner:
         self._recorder = recorder
         self._players = players
         self._options = options
-        self._brakes = Brakes(options, folder.spent)
+        self._brakes = Brakes(options, folder)
 
     def lacks(self, job: Job) -> bool:
         """Whether the folder has no record of the job, or only an error."""
-        entry = self.folder.entries.get(job.slot)
+        entry = self.folder.ledger.get(job.slot)
         return entry is None or entry.verdict == "error"
 
     def play(self, jobs: Sequence[Job]) -> bool:
         """False if some were left unplayed, because a budget was spent or an agent cannot go on."""
-        todo = [job for job in jobs if self.lacks(job)]
-        left = Counter(job.scenario.stage for job in todo)
-        threads = self._players.begin(todo)
-        lock = threading.Lock()
+        todo, left = array("I"), Counter[Stage]()
 
-        def work(job: Job) -> None:
+        def lacking() -> Iterator[Job]:
+            for index, job in enumerate(jobs):
+                if self.lacks(job):
+                    todo.append(index)
+                    left[job.scenario.stage] += 1
+                    yield job
+
+        threads = self._players.begin(pairings(lacking()), len(todo))
+        lock, unplayed = threading.Lock(), threading.Event()
+
+        def work(index: int) -> None:
+            job = jobs[index]
+            earlier = self.folder.ledger.get(job.slot)
             if not self._brakes.hold(job.agent.name):
-                earlier = self.folder.entries.get(job.slot)
                 trial = self._players.play(job, earlier.attempt + 1 if earlier else 0)
                 self._recorder.add(trial)
                 self._brakes.note(trial)
+            elif not earlier:
+                unplayed.set()
             with lock:
                 left[job.scenario.stage] -= 1
                 was_last = not left[job.scenario.stage]
@@ -89,7 +102,7 @@ class Runner:
 
         held, options = len(jobs) - len(todo), self._options
         _in_threads(work, todo, threads, lambda done: options.progress(held + done, len(jobs)))
-        return all(job.slot in self.folder.entries for job in jobs)
+        return not unplayed.is_set()
 
     def plan_swept(self, counts: Mapping[str, int]) -> None:
         manifest = self.folder.manifest
@@ -99,7 +112,7 @@ class Runner:
 
 
 def _in_threads(
-    work: Callable[[Job], object], jobs: Sequence[Job], count: int, progress: Callable[[int], None]
+    work: Callable[[int], object], jobs: Sequence[int], count: int, progress: Callable[[int], None]
 ) -> None:
     # Daemon threads, not an executor's, which Ctrl-C would have to wait for.
     waiting, stop = iter(jobs), threading.Event()
@@ -107,7 +120,7 @@ def _in_threads(
 
     def worker() -> None:
         try:
-            while not stop.is_set() and (job := next(waiting, None)):
+            while not stop.is_set() and (job := next(waiting, None)) is not None:
                 work(job)
                 ended.put(None)
         except BaseException as error:

@@ -91,6 +91,11 @@ class Sample:
         return self.clean + self.swept
 
     @cached_property
+    def entries(self) -> list[Entry]:
+        clean = (entry for group in self.groups.values() for entry in group if entry)
+        return [*clean, *(entry for _, entry in self.swept)]
+
+    @cached_property
     def judged(self) -> list[Row]:
         """The clean trials that say something about the agent."""
         return [row for row in self.clean if is_graded(row[1]) and counts(row[1])]
@@ -101,15 +106,15 @@ class Sample:
 
     @cached_property
     def graded(self) -> int:
-        return sum(is_graded(entry) for _, entry in self.rows)
+        return sum(map(is_graded, self.entries))
 
     @property
     def errors(self) -> int:
-        return len(self.rows) - self.graded
+        return len(self.entries) - self.graded
 
     @property
     def not_run(self) -> int:
-        return self.planned - len(self.rows)
+        return self.planned - len(self.entries)
 
     def tallies(self, success: Success = passed) -> Tallies:
         tallies = defaultdict(list)

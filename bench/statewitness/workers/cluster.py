@@ -43,7 +43,7 @@ class Cluster:
             self.close()
             raise
 
-    def begin(self, jobs: Sequence[Job]) -> int:
+    def begin(self, jobs: Sequence[Job], count: int) -> int:
         if "concurrency" in self._options.model_fields_set:
             return self._options.concurrency
         # Twice the workers' threads, so that each has its next trial at hand.

@@ -43,14 +43,13 @@ class Cores:
         self._done = self._total = 0
         self._usual_switch = sys.getswitchinterval()
 
-    def begin(self, jobs: Sequence[Job]) -> int:
-        """How many threads should play these jobs."""
+    def begin(self, jobs: Sequence[Job], count: int) -> int:
         self._sandbox.prepare(list(dict.fromkeys(job.scenario.stage for job in jobs)))
-        self._since, self._done, self._total = (time.monotonic(), time.process_time()), 0, len(jobs)
+        self._since, self._done, self._total = (time.monotonic(), time.process_time()), 0, count
         # Threads that never wait would only take turns, and lose time in doing so.
         all_work = self._options.sandbox == "embedded" and all(map(self._never_waits, jobs))
         threads = self._most + 1 if all_work else self._options.concurrency
-        switch = min(min(threads, len(jobs)) * _SWITCH_SECONDS_A_THREAD, _LONGEST_SWITCH_SECONDS)
+        switch = min(min(threads, count) * _SWITCH_SECONDS_A_THREAD, _LONGEST_SWITCH_SECONDS)
         sys.setswitchinterval(max(switch, self._usual_switch))
         return threads
 
