@@ -3,6 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
+from statewitness_domains.operations import events
 from statewitness_domains.operations.background import fill
 from statewitness_domains.operations.invariants import INVARIANTS
 from statewitness_domains.operations.makers import MAKERS
@@ -11,7 +12,7 @@ from statewitness_domains.operations.services import SERVICES
 from statewitness_domains.operations.tables import METADATA
 from statewitness_domains.shop.remedies import REMEDIES as SHOP_REMEDIES
 from statewitness_sandbox import Domain
-from statewitness_services import events
+from statewitness_services import events as shop_events
 
 __all__ = ["operations"]
 
@@ -21,7 +22,7 @@ operations = Domain(
     name="operations",
     metadata=METADATA,
     services=SERVICES,
-    events=[events.service],
+    events=[shop_events.service, events.service],
     remedies=[*REMEDIES, *(remedy for remedy in SHOP_REMEDIES if remedy.tool in _TOOLS)],
     as_of="as_of",
     routes={

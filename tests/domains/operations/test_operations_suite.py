@@ -39,8 +39,7 @@ def test_scenarios_are_labelled_and_about_a_third_are_fallbacks(suite):
     assert {file.level for file in files} == {1, 2, 3, 4}
     assert {file.split for file in files} == {"dev", "regression", "holdout"}
     assert 0.28 < sum(file.route.kind == "fallback" for file in files) / len(files) < 0.4
-    # A sweep tests these two, in every scenario.
-    assert set(operations.clauses) - {c for file in files for c in file.clauses} == {"idempotency", "reread"}
+    assert set(operations.clauses) == {clause for file in files for clause in file.clauses}
 
 
 def test_another_seed_gives_other_rows(suite):
