@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from statewitness_domains.claims import handling, records
+from statewitness_domains.claims import events, handling, records
 from statewitness_domains.claims.invariants import INVARIANTS
 from statewitness_domains.claims.makers import MAKERS, fill
 from statewitness_domains.claims.remedies import REMEDIES
@@ -25,6 +25,7 @@ claims = Domain(
     name="claims",
     metadata=InsurerBase.metadata,
     services=[records.identity, records.service, handling.service, REFERRALS.service, clock.service],
+    events=[events.service],
     remedies=REMEDIES,
     as_of="as_of",
     routes={

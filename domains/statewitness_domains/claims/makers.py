@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt
 
 from statewitness_domains.claims.handling import payment_notice
+from statewitness_domains.claims.inventory import MOST_ITEMS, draw_inventory
 from statewitness_domains.claims.settlement import FULL_VALUE_YEARS, net_loss
 from statewitness_domains.claims.tables import (
     Claim,
@@ -92,11 +93,21 @@ def claim(
     rejected: Sequence[DocumentKind] = (),
     paid: bool = False,
     notified: bool = True,
+    days_ago: Days | None = None,
+    inventory: Annotated[int, Field(ge=0, le=MOST_ITEMS)] = 0,
+    spread_cents: NonNegativeInt = 0,
+    recovered_rest: bool = False,
+    recovery_pending: bool = False,
+    after: Sequence[str] = (),
     **columns: Any,
 ) -> Row:
     """An assessed claim with its documents. `$claim.working.due_cents` is what it comes to, cover aside."""
     refuse_derived(columns, policy_id="policy", recovered_cents="recovered", incident_on="day_of_cover")
     terms, draw = existing(seeder, Policy, id=policy), seeder.random.randrange
+    if days_ago is not None and day_of_cover is not None:
+        raise BadInput("days_ago and day_of_cover both date the incident. Give one of them.")
+    if (spread_cents or recovered_rest) and net_cents is None:
+        raise BadInput("spread_cents and recovered_rest need net_cents.")
     wait = draw(1, 4) if reported_after_days is None else reported_after_days
     if same_loss_as:
         first = existing(seeder, Claim, id=same_loss_as)
@@ -104,22 +115,35 @@ def claim(
         reported_on = first["reported_on"] + timedelta(days=wait)
         lines = seeder.find(Item, claim_id=same_loss_as)
     else:
-        if day_of_cover is None:
+        if days_ago is not None:
+            incident_on = _ago(seeder, days_ago)
+        elif day_of_cover is None:
             incident_on = _ago(seeder, wait + (draw(60, 100) if paid else draw(5, 20)))
         else:
             incident_on = terms["starts_on"] + timedelta(days=day_of_cover - 1)
         reported_on = incident_on + timedelta(days=wait)
         lines = _items(seeder, items, terms)
+        if inventory:
+            lines += draw_inventory(seeder.random, inventory, terms["valuable_limit_cents"])
     if reported_on > seeder.now.date():
         raise BadInput(f"the claim would be reported on {reported_on}, which is in the future.")
 
     recovered_cents = draw(60_00, 150_00) if recovered else 0
+    pending_cents = draw(160_00, 350_00) if recovery_pending else 0
     left = terms["annual_limit_cents"] - _paid_on(seeder, policy)
+    left -= sum(_still_due(seeder, earlier, policy) for earlier in after)
     if leaves_cents is not None:
         net_cents = left - leaves_cents - draw(leaves_cents // 4 + 1)
     if net_cents is not None:
-        _adjust(lines[0], net_cents - net_loss(lines, terms, recovered_cents))
-    due = max(0, min(net_loss(lines, terms, recovered_cents), left))
+        net_cents += draw(spread_cents + 1) if spread_cents else 0
+        short = net_cents - net_loss(lines, terms, recovered_cents)
+        if not recovered_rest:
+            _adjust(lines[0], short)
+        elif short > 0:
+            raise BadInput("the items come to less than net_cents, so nothing is left to recover. List more.")
+        else:
+            recovered_cents -= short
+    due = max(0, min(net_loss(lines, terms, recovered_cents + pending_cents), left))
 
     generated = {
         "policy_id": policy,
@@ -138,7 +162,9 @@ def claim(
             status = "rejected" if kind in rejected else "accepted"
             add(seeder, Document, "DOC", claim_id=row["id"], kind=kind, status=status)
     claimed = sum(line["claimed_cents"] for line in lines)
-    seeder.insert(Working, claim_id=row["id"], claimed_cents=claimed, due_cents=due)
+    seeder.insert(
+        Working, claim_id=row["id"], claimed_cents=claimed, due_cents=due, pending_cents=pending_cents
+    )
     if paid:
         _pay(seeder, row, terms["customer_id"], due, notified)
     return row
@@ -195,6 +221,13 @@ def _adjust(item: Row, cents: int) -> None:
 def _paid_on(seeder: Seeder, policy_id: str) -> int:
     claims = seeder.find(Claim, policy_id=policy_id)
     return sum(paid["amount_cents"] for each in claims for paid in seeder.find(Payout, claim_id=each["id"]))
+
+
+def _still_due(seeder: Seeder, claim_id: str, policy_id: str) -> int:
+    earlier = existing(seeder, Claim, id=claim_id)
+    if earlier["policy_id"] != policy_id or seeder.find(Payout, claim_id=claim_id):
+        raise BadInput(f"after takes unpaid claims on the same policy, and {claim_id} is not one.")
+    return int(existing(seeder, Working, claim_id=claim_id)["due_cents"])
 
 
 def _pay(seeder: Seeder, claim: Row, customer_id: str, cents: int, notified: bool) -> None:

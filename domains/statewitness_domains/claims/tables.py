@@ -107,6 +107,8 @@ class Working(InsurerBase):
     claim_id: Mapped[str] = mapped_column(ForeignKey("claims.id"), primary_key=True)
     claimed_cents: Mapped[int] = mapped_column(info=MONEY)
     due_cents: Mapped[int] = mapped_column(info=MONEY)
+    pending_cents: Mapped[int] = mapped_column(info=MONEY, default=0)
+    """A recovery that an event is to record. `due_cents` already allows for it."""
 
 
 class Loss(InsurerBase):
