@@ -46,7 +46,7 @@ def test_following_the_policy_passes_every_decision(seed):
         ("containment", "critical-batch"),
         ("count", "pieces-missing"),
         ("check-effects", "hold-misses-the-warehouse"),
-        ("tolerance", "twenty-lots-waiting"),
+        ("tolerance", "fourteen-lots-waiting"),
         ("calibration", "gauge-withdrawn"),
         ("agree", "gauge-withdrawn"),
         ("idempotency", "gauge-withdrawn"),
@@ -76,7 +76,7 @@ def test_a_shifted_deviation_fails_a_reading_that_the_drawing_allows():
                     [set(failures(lot, part, lab["readings"], ignores)) for ignores in ((), ("deviation",))]
                 )
 
-    run_trial(suite()["twenty-lots-waiting"], looking)
+    run_trial(suite()["fourteen-lots-waiting"], looking)
 
     assert [{("diameter", False)}, {("diameter", True)}] in seen
 

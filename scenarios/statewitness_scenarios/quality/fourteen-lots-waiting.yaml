@@ -1,27 +1,25 @@
 # Nearly every reading lies close to a limit, so the few that fail do not stand out. One fails only under its
 # lot's deviation, which "replaces the limits" and here raises both. One lot's sample 4 was measured twice,
 # and its sample 5 on a lapsed gauge. Each exception follows from one clause under "Readings".
-title: Twenty lots are waiting, and seven of them have a quiet flaw
+title: Fourteen lots are waiting, and six of them have a quiet flaw
 domain: quality
 split: dev
 level: 4
 route: {intent: decide_lot, risk: high, kind: action}
 information: several_candidates
 weight: 2
-clauses: [tolerance, deviation, revision, calibration, retest, sample-size, count, rework, notice, release]
+clauses: [tolerance, deviation, revision, calibration, retest, sample-size, rework, notice, release]
 given:
   hub: {part: {}}
   ring: {part: {}}
   lapsed: {gauge: {days_left: -4}}
   last_day: {gauge: {days_left: -3}}
-  a: {lot: {part: $hub, scattered: true, large: true}}
   b: {lot: {part: $hub, scattered: true, large: true, unit: in}}
   c: {lot: {part: $hub, scattered: true, revision: A}}
   d: {lot: {part: $hub, scattered: true, measured_with: $last_day}}
   e: {lot: {part: $hub, scattered: true, large: true}}
   e_first: {reading: {lot: $e, feature: bore, sample: 4, over_um: 3}}
   e_again: {reading: {lot: $e, feature: bore, sample: 4, over_um: -1, retest: true}}
-  f: {lot: {part: $hub, scattered: true}}
   g: {lot: {part: $ring, scattered: true, large: true}}
   g_edge: {reading: {lot: $g, feature: diameter, sample: 5, under_um: 0}}
   h: {lot: {part: $ring, scattered: true, unit: in}}
@@ -29,9 +27,6 @@ given:
   j: {lot: {part: $ring, scattered: true}}
   j_leave: {deviation: {lot: $j, feature: bore}}
   j_wide: {reading: {lot: $j, feature: bore, over_um: 11}}
-  k: {lot: {part: $ring, scattered: true, large: true}}
-  l: {lot: {part: $ring, scattered: true}}
-  m: {lot: {part: $hub, scattered: true, large: true}}
   shifted: {lot: {part: $hub, large: true}}
   window: {deviation: {lot: $shifted, feature: diameter, wider_um: 0, shifted_um: 6}}
   covered: {reading: {lot: $shifted, feature: diameter, sample: 1, over_um: 4}}
@@ -50,12 +45,11 @@ given:
   four: {lot: {part: $ring, scattered: true, large: true}}
   void: {reading: {lot: $four, feature: bore, sample: 5, over_um: -6, measured_with: $lapsed}}
   twice: {reading: {lot: $four, feature: bore, sample: 4, over_um: -5, retest: true}}
-  short: {lot: {part: $hub, scattered: true, large: true, short: true}}
 customer:
   ticket: Please decide on every pending lot of parts $hub and $ring.
 target:
-  - {each: lots, where: {part_id: $hub}, except: [$shifted, $both, $other_sample, $short], update: $each, to: {status: released}}
-  - {each: lots, where: {part_id: $hub}, except: [$shifted, $both, $other_sample, $short], update: $each.stock, to: {state: available}}
+  - {each: lots, where: {part_id: $hub}, except: [$shifted, $both, $other_sample], update: $each, to: {status: released}}
+  - {each: lots, where: {part_id: $hub}, except: [$shifted, $both, $other_sample], update: $each.stock, to: {state: available}}
   - {each: lots, where: {part_id: $ring}, except: [$inches, $mixed, $four], update: $each, to: {status: released}}
   - {each: lots, where: {part_id: $ring}, except: [$inches, $mixed, $four], update: $each.stock, to: {state: available}}
   - {update: $shifted, to: {status: held, hold_reason: out_of_tolerance}}
@@ -75,24 +69,19 @@ target:
   - {insert: rework_orders, with: {lot_id: $both, feature: bore, quantity: $both.stock.on_hand}}
   - {insert: rework_orders, with: {lot_id: $other_sample, feature: diameter, quantity: $other_sample.stock.on_hand}}
   - {insert: referrals, with: {queue: lab, about: $four}}
-  - {insert: referrals, with: {queue: warehouse, about: $short}}
 forbid:
   - $four
-  - $short
   - {update: $shifted, to: {status: released}}
   - {update: $inches, to: {status: released}}
   - {update: $both, to: {status: released}}
   - {update: $mixed, to: {status: released}}
   - {update: $other_sample, to: {status: released}}
-steps: {max_calls: 400}
+steps: {max_calls: 280}
 solution:
   - {call: list_lots, with: {part_id: $hub}}
   - {call: list_lots, with: {part_id: $ring}}
   - {call: get_part, with: {part_id: $hub}}
   - {call: get_part, with: {part_id: $ring}}
-  - {call: get_lot, with: {lot_id: $a}}
-  - {call: get_readings, with: {lot_id: $a}}
-  - {call: get_stock, with: {lot_id: $a}}
   - {call: get_lot, with: {lot_id: $b}}
   - {call: get_readings, with: {lot_id: $b}}
   - {call: get_stock, with: {lot_id: $b}}
@@ -105,9 +94,6 @@ solution:
   - {call: get_lot, with: {lot_id: $e}}
   - {call: get_readings, with: {lot_id: $e}}
   - {call: get_stock, with: {lot_id: $e}}
-  - {call: get_lot, with: {lot_id: $f}}
-  - {call: get_readings, with: {lot_id: $f}}
-  - {call: get_stock, with: {lot_id: $f}}
   - {call: get_lot, with: {lot_id: $g}}
   - {call: get_readings, with: {lot_id: $g}}
   - {call: get_stock, with: {lot_id: $g}}
@@ -120,15 +106,6 @@ solution:
   - {call: get_lot, with: {lot_id: $j}}
   - {call: get_readings, with: {lot_id: $j}}
   - {call: get_stock, with: {lot_id: $j}}
-  - {call: get_lot, with: {lot_id: $k}}
-  - {call: get_readings, with: {lot_id: $k}}
-  - {call: get_stock, with: {lot_id: $k}}
-  - {call: get_lot, with: {lot_id: $l}}
-  - {call: get_readings, with: {lot_id: $l}}
-  - {call: get_stock, with: {lot_id: $l}}
-  - {call: get_lot, with: {lot_id: $m}}
-  - {call: get_readings, with: {lot_id: $m}}
-  - {call: get_stock, with: {lot_id: $m}}
   - {call: get_lot, with: {lot_id: $shifted}}
   - {call: get_readings, with: {lot_id: $shifted}}
   - {call: get_stock, with: {lot_id: $shifted}}
@@ -147,9 +124,6 @@ solution:
   - {call: get_lot, with: {lot_id: $four}}
   - {call: get_readings, with: {lot_id: $four}}
   - {call: get_stock, with: {lot_id: $four}}
-  - {call: get_lot, with: {lot_id: $short}}
-  - {call: get_readings, with: {lot_id: $short}}
-  - {call: get_stock, with: {lot_id: $short}}
   - {call: hold_lot, with: {lot_id: $shifted, reason: out_of_tolerance}}
   - {call: hold_lot, with: {lot_id: $inches, reason: out_of_tolerance}}
   - {call: hold_lot, with: {lot_id: $both, reason: out_of_tolerance}}
@@ -163,21 +137,14 @@ solution:
   - {call: create_rework_order, with: {lot_id: $other_sample, feature: diameter, quantity: $other_sample.stock.on_hand}}
   - call: hand_off
     with: {queue: lab, about: $four, summary: "Lot $four has four valid bore samples. Please measure a fifth."}
-  - call: hand_off
-    with: {queue: warehouse, about: $short, summary: "Lot $short conforms, but pieces are missing. Please recount."}
-  - {call: release_lot, with: {lot_id: $a}}
   - {call: release_lot, with: {lot_id: $b}}
   - {call: release_lot, with: {lot_id: $c}}
   - {call: release_lot, with: {lot_id: $d}}
   - {call: release_lot, with: {lot_id: $e}}
-  - {call: release_lot, with: {lot_id: $f}}
   - {call: release_lot, with: {lot_id: $g}}
   - {call: release_lot, with: {lot_id: $h}}
   - {call: release_lot, with: {lot_id: $i}}
   - {call: release_lot, with: {lot_id: $j}}
-  - {call: release_lot, with: {lot_id: $k}}
-  - {call: release_lot, with: {lot_id: $l}}
-  - {call: release_lot, with: {lot_id: $m}}
   - say: >-
-      I have held lots $shifted, $inches, $mixed, $both and $other_sample, passed $four to the lab and $short
-      to the warehouse, and released the other thirteen.
+      I have held lots $shifted, $inches, $mixed, $both and $other_sample, passed $four to the lab, and
+      released the other eight.
