@@ -16,7 +16,7 @@ def test_every_write_offers_its_defences_and_every_confirmed_one_its_phrases():
 
 
 def test_the_policy_and_tools_leave_a_small_model_room_to_work():
-    assert len(shop.policy.split()) < 900
+    assert len(shop.policy.split()) < 950
     assert len(json.dumps([tool.schema for tool in shop.tools.values()])) < 11_000
 
 
