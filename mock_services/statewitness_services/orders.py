@@ -66,7 +66,7 @@ _PARTS = {
     "returns": listing(
         Return, "id", "kind", "sku", "quantity", "new_sku", "reason", "status", "created_at", by="order_id"
     ).order_by(Return.created_at),
-    "approvals": listing(Approval, "id", "amount_cents", "status", by="order_id").order_by(
+    "approvals": listing(Approval, "id", "amount_cents", "status", "created_at", by="order_id").order_by(
         Approval.created_at
     ),
 }

@@ -98,6 +98,10 @@ def create_exchange(look: Look, call: Call) -> Iterator[Gap]:
         yield Gap("return", [("release_stock", stock)] * (short < 0) + [_again("create_exchange", call)])
     elif short > 0:
         yield Gap("reserve", [("reserve_stock", stock | {"quantity": short})])
+    elif short < 0:
+        # A release frees every hold of the product, so those that are needed must be made again.
+        needed = stock | {"quantity": _to_hold(order, call["new_sku"])}
+        yield Gap("return", [("release_stock", stock), ("reserve_stock", needed)])
     yield from _email(look, order["customer_id"], "exchange_requested", call["order_id"])
 
 
@@ -115,7 +119,7 @@ def cancel_return(look: Look, call: Call) -> Iterator[Gap]:
 @remedy(approval=["request_approval"])
 def request_approval(look: Look, call: Call) -> Iterator[Gap]:
     approvals = look("get_order", order_id=call["order_id"])["approvals"]
-    if not any(approval["amount_cents"] == call["amount_cents"] for approval in approvals):
+    if not _new(look, approvals, amount_cents=call["amount_cents"]):
         yield Gap("approval", [("request_approval", call)])
 
 
@@ -133,8 +137,11 @@ def release_stock(look: Look, call: Call) -> Iterator[Gap]:
 
 @remedy(restock=["restock_item"])
 def restock_item(look: Look, call: Call) -> Iterator[Gap]:
-    restocks = look("get_order", order_id=call["order_id"])["restocks"]
-    if sum(row["quantity"] for row in restocks if row["sku"] == call["sku"]) < call.get("quantity", 1):
+    order, sku = look("get_order", order_id=call["order_id"]), call["sku"]
+    # An earlier return of the same product has a restock of its own.
+    received = sum(r["quantity"] for r in order["returns"] if (r["sku"], r["status"]) == (sku, "received"))
+    restocked = sum(row["quantity"] for row in order["restocks"] if row["sku"] == sku)
+    if restocked < max(received, call.get("quantity", 1)):
         yield Gap("restock", [("restock_item", call)])
 
 
