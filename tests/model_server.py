@@ -1,5 +1,6 @@
 """A Chat Completions server on loopback that answers from a script."""
 
+import gzip
 import json
 import threading
 import time
@@ -69,6 +70,7 @@ class _Request(BaseHTTPRequestHandler):
         if answer is DROPPED:
             return
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        body = gzip.compress(body) if answer.headers.get("Content-Encoding") == "gzip" else body
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", **answer.headers}.items():
             self.send_header(name, value)

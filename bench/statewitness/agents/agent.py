@@ -30,6 +30,8 @@ class Agent(ABC):
     """What another process can make it from."""
     movable = False
     """It keeps nothing between trials that a run depends on, so they may be played in other processes."""
+    is_a_model = False
+    """It waits only for replies to our own requests."""
     never_waits = False
     """It uses the processor throughout, so playing more of its trials at once gains nothing."""
 

@@ -42,6 +42,8 @@ _PING = {
 
 
 class ModelAgent(Agent):
+    is_a_model = movable = True
+
     def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False) -> None:
         prompt = prompt or _PROMPT
         self._prompt = prompt if "{policy}" in prompt else prompt.rstrip() + "\n\n{policy}"

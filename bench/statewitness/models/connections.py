@@ -7,10 +7,12 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
+from statewitness.baton import BATON
+
 MAX_REPLY_BYTES = 32 * 2**20
 
 
-class Connections(httpx2.BaseTransport):
+class Connections:
     """Each has a pool of its own, because a shared pool scans all its connections on every request.
 
     The read timeout bounds the whole reply: a busy server may send blank lines for half an hour.
@@ -23,18 +25,19 @@ class Connections(httpx2.BaseTransport):
         self._tls = httpx2.create_ssl_context()
         self._idle: deque[httpx2.HTTPTransport] = deque()
 
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+    def send(self, request: httpx2.Request) -> httpx2.Response:
         deadline = time.monotonic() + request.extensions["timeout"]["read"]
         try:
             pool = self._idle.pop()
         except IndexError:
             pool = httpx2.HTTPTransport(verify=self._tls, proxy=self._proxy)
         try:
-            response = pool.handle_request(request)
-            body = _read(response, deadline)
+            with BATON.passed_on():
+                response = pool.handle_request(request)
+                body = _read(response, deadline)
         finally:
             self._idle.append(pool)
-        return httpx2.Response(response.status_code, headers=response.headers, stream=httpx2.ByteStream(body))
+        return httpx2.Response(response.status_code, headers=response.headers, content=body)
 
     def close(self) -> None:
         while self._idle:

@@ -29,3 +29,7 @@ _IN_USE: WeakValueDictionary[tuple[str, str, float], Pace] = WeakValueDictionary
 def pace_of(address: str, model: str, per_minute: float) -> Pace:
     """One for every role that uses the model, as the server counts them together."""
     return _IN_USE.setdefault((address, model, per_minute), Pace(per_minute))
+
+
+def is_any_paced() -> bool:
+    return bool(_IN_USE)

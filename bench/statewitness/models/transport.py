@@ -1,4 +1,4 @@
-"""One POST through a provider's SDK: with a deadline, with no retry, and with no key but the server's own."""
+"""One POST as a provider's SDK makes it: with a deadline, no retry, and no key but the server's own."""
 
 import importlib
 import json
@@ -38,17 +38,18 @@ class Transport:
     def __init__(self, sdk: str, address: Address, key: str, *, trusted: bool) -> None:
         self.address = address
         self.has_key = bool(key)
-        self._sdk = importlib.import_module(sdk)
+        self._connections = Connections(address.base)
+        self._envelopes: dict[str, tuple[httpx2.URL, httpx2.Headers]] = {}
+        weakref.finalize(self, self._connections.close)
+        module = importlib.import_module(sdk)
         is_openai, sent = sdk == "openai", key or _NO_KEY
         credentials = {"authorization": f"Bearer {sent}"} if is_openai else {"x-api-key": sent}
         http = httpx2.Client(
-            transport=Connections(address.base),
+            transport=httpx2.MockTransport(lambda _: httpx2.Response(200)),
             auth=address.login,
-            follow_redirects=False,  # a redirect would carry the key elsewhere
             event_hooks={"request": [] if trusted else [partial(_strip, credentials, bool(address.login))]},
         )
-        weakref.finalize(self, http.close)
-        self._client = (self._sdk.OpenAI if is_openai else self._sdk.Anthropic)(
+        self._client = (module.OpenAI if is_openai else module.Anthropic)(
             base_url=address.base if is_openai else address.base.removesuffix("/v1"),
             default_query=address.query,
             api_key=sent,
@@ -66,18 +67,30 @@ class Transport:
     def post(self, path: str, body: object, deadline: float) -> Answer:
         content = json.dumps(body, separators=(",", ":")).encode()  # ASCII, so lone surrogates survive
         left = max(deadline - time.monotonic(), 0.001)
-        options = {"timeout": httpx2.Timeout(left, connect=min(left, _CONNECT_SECONDS))}
+        limits = {"timeout": httpx2.Timeout(left, connect=min(left, _CONNECT_SECONDS)).as_dict()}
+        url, headers = self._envelopes.get(path) or self._envelopes.setdefault(path, self._envelope(path))
         try:
-            # As bytes: the SDKs' own types are too strict for some servers, and cost more than a trial.
-            response = self._client.post(path, content=content, cast_to=httpx2.Response, options=options)
-        except self._sdk.APIStatusError as error:
-            response = error.response
-        except (self._sdk.APIError, httpx2.HTTPError) as error:
-            return Answer(None, str(error.__cause__ or "") or str(error))
+            # No redirect is followed: it would carry the key elsewhere.
+            response = self._connections.send(
+                httpx2.Request("POST", url, headers=headers, content=content, extensions=limits)
+            )
+        except httpx2.HTTPError as error:
+            return Answer(None, str(error) or type(error).__name__)
         text = response.content.decode("utf-8-sig", errors="replace")
         if self._real_secrets and "\\" in text and isinstance(value := decoded(text), dict | list):
             text = json.dumps(value, ensure_ascii=False)  # so that no escape disguises a key
         return Answer(response.status_code, _without(self._real_secrets, text), response.headers)
+
+    def _envelope(self, path: str) -> tuple[httpx2.URL, httpx2.Headers]:
+        """The URL and headers that the SDK gives every request. Asking it each time doubles their cost.
+
+        The body is ours in any case, since the SDKs' own types are too strict for some servers.
+        """
+        one, other = (
+            self._client.post(path, content=content, cast_to=httpx2.Response).request
+            for content in (b"{}", b"{ }")
+        )
+        return one.url, httpx2.Headers([pair for pair in one.headers.raw if pair in other.headers.raw])
 
     def hide(self, complaint: str) -> str:
         """Without any key, even a stand-in or one that the server has half hidden."""

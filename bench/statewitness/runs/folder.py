@@ -88,7 +88,7 @@ class RunFolder:
     def _take_stock(self, entries: dict[Slot, Entry] | None) -> None:
         is_first = self._ledger is None
         ledger, attempts = self._ledger or Ledger(), self._attempts(warn=is_first)
-        while batch := list(islice(attempts, 1000)):
+        while batch := list(islice(attempts, 200)):
             for slot, entry in batch:
                 if ledger.add(slot, entry) and entries is not None:
                     entries[slot] = entry

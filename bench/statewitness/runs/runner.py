@@ -18,6 +18,7 @@ from statewitness.runs.record import Trial
 from statewitness.runs.sandboxes import attended
 from statewitness.runs.trial import Job
 from statewitness.workers.cores import Cores
+from statewitness.workers.crowding import crowded
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.stage import Stage
 
@@ -101,7 +102,8 @@ class Runner:
                 self._players.release(job)
 
         held, options = len(jobs) - len(todo), self._options
-        _in_threads(work, todo, threads, lambda done: options.progress(held + done, len(jobs)))
+        with crowded(min(threads, len(todo))):
+            _in_threads(work, todo, threads, lambda done: options.progress(held + done, len(jobs)))
         return not unplayed.is_set()
 
     def plan_swept(self, counts: Mapping[str, int]) -> None:

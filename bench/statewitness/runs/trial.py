@@ -3,9 +3,11 @@
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from statewitness.agents.agent import Agent
+from statewitness.baton import BATON
 from statewitness.checks.verdict import Judgement, judge
 from statewitness.customers.customer import Customer
 from statewitness.history import Ending, History
@@ -64,6 +66,11 @@ class Job:
 
 def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
+    with BATON.held() if job.agent.is_a_model else nullcontext():
+        return _play(job, sandbox, attempt)
+
+
+def _play(job: Job, sandbox: Sandbox, attempt: int) -> Trial:
     started, customer = time.perf_counter(), job.customer()
     history, conversation = _converse(job, customer, sandbox)
     seconds = round(time.perf_counter() - started, 4)

@@ -2,11 +2,11 @@
 
 import os
 import queue
-import sys
 import threading
 import time
 from collections.abc import Sequence
 
+from statewitness.models.pace import is_any_paced
 from statewitness.options import Options
 from statewitness.runs.record import Trial
 from statewitness.runs.trial import Job, play
@@ -18,9 +18,6 @@ from statewitness_sandbox.sandbox import Sandbox
 _WORTH_SECONDS = 2.5
 _TRIAL_PERIOD = 0.25
 _BUSY = 0.6
-# Each thread that waits for the GIL wakes once a switch interval, so hundreds would leave no time for work.
-_SWITCH_SECONDS_A_THREAD = 0.0002
-_LONGEST_SWITCH_SECONDS = 0.1
 
 
 def cores() -> int:
@@ -28,30 +25,28 @@ def cores() -> int:
 
 
 class Cores:
-    """Plays each trial in an idle worker process if there is one, and otherwise in this one."""
+    """Plays each trial in a worker process if one has a free lane, and otherwise in this one."""
 
     def __init__(self, sandbox: Sandbox, options: Options) -> None:
         self._sandbox = sandbox
         self._options = options
-        # Containers use other cores already, and a model's rate limit and budget are kept in one process.
-        spreads = options.sandbox == "embedded" and not options.judge
+        # Containers use other cores already, and a model's rate limit is kept in one process.
+        spreads = options.sandbox == "embedded" and not is_any_paced()
         self._most = min(options.workers or cores(), options.concurrency) - 1 if spreads else 0
         self._workers: list[LocalWorker] = []
         self._idle: queue.SimpleQueue[LocalWorker] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._since = (0.0, 0.0)
         self._done = self._total = 0
-        self._usual_switch = sys.getswitchinterval()
+        self._threads = 1
 
     def begin(self, jobs: Sequence[Job], count: int) -> int:
         self._sandbox.prepare(list(dict.fromkeys(job.scenario.stage for job in jobs)))
         self._since, self._done, self._total = (time.monotonic(), time.process_time()), 0, count
         # Threads that never wait would only take turns, and lose time in doing so.
         all_work = self._options.sandbox == "embedded" and all(map(self._never_waits, jobs))
-        threads = self._most + 1 if all_work else self._options.concurrency
-        switch = min(min(threads, count) * _SWITCH_SECONDS_A_THREAD, _LONGEST_SWITCH_SECONDS)
-        sys.setswitchinterval(max(switch, self._usual_switch))
-        return threads
+        self._threads = self._most + 1 if all_work else self._options.concurrency
+        return self._threads
 
     def play(self, job: Job, attempt: int) -> Trial:
         if self._can_move(job):
@@ -64,21 +59,19 @@ class Cores:
         self._sandbox.release(job.scenario.stage)
 
     def close(self) -> None:
-        sys.setswitchinterval(self._usual_switch)
         with self._lock:
             self._most = 0
             for worker in self._workers:
                 worker.close()
 
     def _never_waits(self, job: Job) -> bool:
-        return job.agent.never_waits and not job.judge and self._has_no_model_customer
-
-    @property
-    def _has_no_model_customer(self) -> bool:
-        return self._options.customer in (None, "scripted", "ticket")
+        by_script = self._options.customer in (None, "scripted", "ticket")
+        return job.agent.never_waits and not job.judge and by_script
 
     def _can_move(self, job: Job) -> bool:
-        return bool(self._most and job.agent.spec and job.agent.movable and self._has_no_model_customer)
+        # Trials that share a tape must be in one process to pay for each reply only once.
+        shares_replies = job.tape and job.agent.is_a_model
+        return bool(self._most and job.agent.spec and job.agent.movable and not shares_replies)
 
     def _consider_hiring(self) -> None:
         with self._lock:
@@ -87,9 +80,11 @@ class Cores:
             if self._workers or elapsed < _TRIAL_PERIOD or used < _BUSY * elapsed:
                 return
             remaining = used / self._done * (self._total - self._done)
-            for _ in range(min(self._most, int(remaining / _WORTH_SECONDS))):
-                self._workers.append(LocalWorker(self._options))
-                self._idle.put(self._workers[-1])
+            hires = min(self._most, int(remaining / _WORTH_SECONDS))
+            lanes = max(self._threads // (hires + 1), 1)
+            self._workers += [LocalWorker(self._options, lanes) for _ in range(hires)]
+            for worker in self._workers * lanes:
+                self._idle.put(worker)
 
     def _elsewhere(self, job: Job, attempt: int) -> Trial | None:
         try:

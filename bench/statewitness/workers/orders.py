@@ -35,6 +35,8 @@ class Order:
     spec: str
     name: str
     identity: dict[str, str]
+    others: dict[str, object]
+    """The customer and the judge, which a config file may name."""
     phrasing: str
     trial: int
     attempt: int
@@ -50,6 +52,7 @@ class Order:
             spec=job.agent.spec,
             name=job.agent.name,
             identity=dict(job.agent.identity),
+            others=others(job),
             phrasing=job.phrasing,
             trial=job.trial,
             attempt=attempt,
@@ -64,6 +67,10 @@ class Order:
         is_file = kind == "python" and file.endswith(".py")
         spec = f"python:{moved(Path(file), root)}:{name}" if is_file else self.spec
         return replace(self, file=moved(self.file, root), spec=spec)
+
+
+def others(job: Job) -> dict[str, object]:
+    return {"customer": job.customer().name, "judge": job.judge and dict(job.judge.identity)}
 
 
 def moved(path: Path, root: Path) -> Path:

@@ -2,21 +2,26 @@
 
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
+import traceback
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import BinaryIO
+from typing import IO, Any
 
 from statewitness.options import Options
+from statewitness.workers.crowding import crowded
 from statewitness.workers.orders import Order
+from statewitness.workers.station import Station
+from statewitness_sandbox import BadInput
 
 
 class LocalWorker:
-    """For one thread. It ends when its stdin closes, so it cannot outlive a run that is killed."""
+    """Plays up to `lanes` trials at once. It ends when its stdin closes, as when the run is killed."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, lanes: int) -> None:
         self._process = subprocess.Popen(
             # -P, with this process's own path instead, so that both import the same code.
             [sys.executable, "-P", "-m", __name__],
@@ -25,20 +30,18 @@ class LocalWorker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,
         )
-        self._greeting: Options | None = options.portable()
+        assert self._process.stdin
+        self._orders = _Outbox(self._process.stdin)
+        self._awaited: dict[int, Future[bytes | None]] = {}
+        self._lost = False
+        self._orders.send((options.portable(), lanes))
+        threading.Thread(target=self._collect, daemon=True).start()
 
     def play(self, order: Order) -> bytes | None:
         """None if the worker is lost or refuses, after which it is of no more use."""
-        assert self._process.stdin and self._process.stdout
-        try:
-            for message in filter(None, (self._greeting, order)):
-                pickle.dump(message, self._process.stdin)
-            self._greeting = None
-            self._process.stdin.flush()
-            line: bytes | None = pickle.load(self._process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            return None
-        return line
+        line = self._awaited[threading.get_ident()] = Future()
+        self._orders.send((threading.get_ident(), order))
+        return None if self._lost else line.result()
 
     def close(self) -> None:
         self._process.kill()
@@ -47,32 +50,56 @@ class LocalWorker:
             assert self._process.stdin
             self._process.stdin.close()
 
+    def _collect(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as records:
+            for asker, line in _inbox(records):
+                self._awaited.pop(asker).set_result(line)
+        self._lost = True
+        for awaited in list(self._awaited.values()):
+            awaited.set_result(None)
+
+
+class _Outbox:
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._lock = threading.Lock()
+
+    def send(self, message: object) -> None:
+        """If the other end has gone, the inbox shows it."""
+        with self._lock, suppress(OSError, ValueError):
+            pickle.dump(message, self._pipe)
+            self._pipe.flush()
+
+
+def _inbox(pipe: IO[bytes]) -> Iterator[Any]:
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
+
 
 def _serve() -> None:
-    orders, records = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    orders, records = _inbox(os.fdopen(os.dup(0), "rb")), _Outbox(os.fdopen(os.dup(1), "wb"))
     # What an agent reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    waiting: queue.SimpleQueue[Order] = queue.SimpleQueue()
-    options = pickle.load(orders)
-    threading.Thread(target=_listen, args=(orders, waiting), daemon=True).start()
 
-    from statewitness.workers.station import Station
-    from statewitness_sandbox import BadInput
-
-    with suppress(BadInput, BrokenPipeError):
-        station = Station(options)
-        while True:
-            pickle.dump(station.play(waiting.get()), records)
-            records.flush()
+    with suppress(BadInput, StopIteration):
+        options, lanes = next(orders)
+        station, threads = Station(options), ThreadPoolExecutor(lanes)
+        with crowded(lanes):
+            for asker, order in orders:
+                threads.submit(_play, station, asker, order, records)
     os._exit(0)
 
 
-def _listen(orders: BinaryIO, waiting: "queue.SimpleQueue[Order]") -> None:
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            waiting.put(pickle.load(orders))
-    os._exit(0)
+def _play(station: Station, asker: int, order: Order, records: _Outbox) -> None:
+    try:
+        records.send((asker, station.play(order)))
+    except BaseException as error:
+        if not isinstance(error, BadInput):
+            traceback.print_exc()
+        os._exit(1)  # the run plays this worker's trials itself
 
 
 if __name__ == "__main__":

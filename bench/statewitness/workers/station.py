@@ -17,7 +17,7 @@ from statewitness.runs.toolbox import Toolbox
 from statewitness.runs.trial import Job, play
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
-from statewitness.workers.orders import Order
+from statewitness.workers.orders import Order, others
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.stage import Stage
 
@@ -85,6 +85,8 @@ class Station:
             Toolbox.of(scenario, options.tools, options.distractors),
             self._judge,
         )
+        if differing := [role for role, who in others(job).items() if who != order.others[role]]:
+            raise BadInput(f"it has another {differing[0]}.")
         if order.name not in self._agents:
             self._open.enter_context(agent.attend([replace(job, faults=())], self._sandbox))
             self._agents[order.name] = agent

@@ -207,3 +207,9 @@ def test_usage_that_makes_no_sense_is_unknown(play, usage):
 
     assert trial.verdict == "fail"
     assert json.loads(trial.model_dump_json())["usage"]["cost"] is None
+
+
+def test_a_compressed_reply_is_read(play):
+    trial, _ = play(*(Answer(each.body, headers={"Content-Encoding": "gzip"}) for each in RIGHT))
+
+    assert trial.verdict == "pass"

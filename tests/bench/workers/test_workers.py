@@ -47,17 +47,52 @@ def records(done):
     return [trial.model_dump(exclude={"seconds"}) for trial in done.trials()]
 
 
+def hire_at_once(monkeypatch):
+    for name, value in {"_TRIAL_PERIOD": 0, "_BUSY": 0, "_WORTH_SECONDS": 1e-9}.items():
+        monkeypatch.setattr(cores, name, value)
+
+
 def test_other_cores_give_the_same_records_and_leave_no_process(project, tmp_path, monkeypatch):
     suite, agent, pids = project()
     alone = records(sweep(suite, agent, workers=1, out=tmp_path / "alone"))
-    for name, value in {"_TRIAL_PERIOD": 0, "_BUSY": 0, "_WORTH_SECONDS": 1e-9}.items():
-        monkeypatch.setattr(cores, name, value)
+    hire_at_once(monkeypatch)
 
     spread = records(sweep(suite, agent, workers=2, out=tmp_path / "spread"))
 
     assert spread == alone
     (other,) = set(map(int, pids.read_text().split())) - {os.getpid()}
     assert not Path(f"/proc/{other}").exists()
+
+
+@pytest.mark.parametrize(("keys", "processes"), [({}, 2), ({"requests_per_minute": 1e6}, 1)])
+def test_a_models_trials_use_other_cores_unless_it_has_a_rate_limit(
+    project, tmp_path, monkeypatch, keys, processes
+):
+    suite, _, pids = project()
+    with (tmp_path / "bank.py").open("a") as bank:
+        bank.write(f"\nimport os\nwith open({str(pids)!r}, 'a') as log: print(os.getpid(), file=log)\n")
+    hire_at_once(monkeypatch)
+    with ModelServer(turn("No.")) as server:
+        config = tmp_path / "statewitness.yaml"
+        config.write_text(json.dumps({"agents": {"mine": {"model": "openai:m", "url": server.url} | keys}}))
+        done = run(suite, "mine", config=config, k=60, concurrency=30, workers=2, out=tmp_path / "run")
+
+    (score,) = done.scores
+    assert score.graded == score.usage.requests == len(server.requests) == 60
+    assert len(set(pids.read_text().split())) == processes
+
+
+def test_the_trials_of_a_worker_that_dies_are_played_here(project, tmp_path, monkeypatch):
+    suite, agent, _ = project()
+    file = tmp_path / "agent.py"
+    fatal = f"    if os.getpid() != {os.getpid()}: open({str(tmp_path / 'died')!r}, 'w'); os._exit(9)\n"
+    file.write_text(file.read_text() + fatal)
+    hire_at_once(monkeypatch)
+
+    done = run(suite, agent, k=12, concurrency=8, workers=2, out=tmp_path / "run")
+
+    assert (tmp_path / "died").exists()
+    assert done.scores[0].passed == len((done.path / "trials.jsonl").read_bytes().splitlines()) == 12
 
 
 @contextmanager

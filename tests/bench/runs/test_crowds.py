@@ -1,0 +1,66 @@
+"""Runs of very many trials, and of very many at once."""
+
+import gc
+import json
+import sys
+import threading
+import tracemalloc
+
+from statewitness import Run, run
+from statewitness.baton import Baton
+from tests.model_server import ModelServer, turn
+from tests.stories import write_scenario
+
+
+def test_a_trial_that_hangs_with_the_baton_holds_up_no_other():
+    baton, hanging, overtaken = Baton(), threading.Event(), threading.Event()
+    released = []
+
+    def hang():
+        with baton.held():
+            hanging.set()
+            released.append(overtaken.wait(30))
+
+    (thread := threading.Thread(target=hang)).start()
+    hanging.wait()
+    with baton.held():
+        overtaken.set()
+    thread.join()
+
+    assert released == [True]
+
+
+def test_a_crowded_run_leaves_the_interpreter_as_it_was(tmp_path):
+    before, during = (sys.getswitchinterval(), gc.get_threshold()), set()
+
+    def progress(*_):
+        during.add((sys.getswitchinterval(), gc.get_threshold()))
+
+    with ModelServer(turn("No.")) as server:
+        options = {"base_url": server.url, "k": 60, "concurrency": 60, "progress": progress}
+        done = run(write_scenario(tmp_path / "suite"), "openai:m", out=tmp_path / "run", **options)
+
+    assert done.scores[0].graded == 60
+    assert before not in during
+    assert (sys.getswitchinterval(), gc.get_threshold()) == before
+
+
+def test_a_run_keeps_no_object_for_each_trial(tmp_path):
+    suite, out = write_scenario(tmp_path / "suite"), tmp_path / "run"
+    run(suite, "reference", out=out)
+    record = json.loads((out / "trials.jsonl").read_bytes())
+
+    def peak(k):
+        with (out / "trials.jsonl").open("w") as file:
+            file.writelines(json.dumps(record | {"trial": n, "seconds": n / 1e4}) + "\n" for n in range(k))
+        tracemalloc.start()
+        try:
+            ledger = run(suite, "reference", k=k, out=out).folder.ledger
+            return tracemalloc.get_traced_memory()[1], sum(1 for _ in ledger.items())
+        finally:
+            tracemalloc.stop()
+
+    (few, _), (many, counted) = peak(500), peak(1500)
+
+    assert counted == Run(out).scores[0].passed == 1500
+    assert (many - few) / 1000 < 100
