@@ -32,8 +32,7 @@ def with_leeway(scenario: Scenario, outcome: Outcome, history: History) -> Scena
         rows = {tuple(change.key.values()): change.after or {}}
         return Pattern("change", domain.tables[change.table], rows, note=note)
 
-    # An outage is cause for one more hand-off, even where the target is a hand-off itself.
-    handed_off, outage = False, any(fault.fired and fault.lasts for fault in history.faults)
+    hand_offs: list[Change] = []
     for step, change in history.journal:
         call = history.call_at(step)
         tool = domain.tools[call.tool]
@@ -41,13 +40,8 @@ def with_leeway(scenario: Scenario, outcome: Outcome, history: History) -> Scena
             passing.append(just(change, ""))
         if change.before is not None or step < struck[0][0]:
             continue
-        if (
-            tool is domain.escalation
-            and not handed_off
-            and (outage or not any(p.covers(change) for p in outcome.target))
-        ):
-            handed_off = True
-            allow.append(just(change, "It is a hand-off after a fault."))
+        if tool is domain.escalation:
+            hand_offs.append(change)
         elif change.table in scenario.compensable and len(tool.effects) > 1:
             allow.append(just(change, "A retry or a repair made it automatically."))
         elif (
@@ -56,6 +50,11 @@ def with_leeway(scenario: Scenario, outcome: Outcome, history: History) -> Scena
             and _undone(scenario, history, step, change)
         ):
             allow.append(just(change, "It is what remains of half-finished work that was undone."))
+    unasked = [change for change in hand_offs if not any(p.covers(change) for p in outcome.target)]
+    # An outage is cause for one more hand-off, even where the target is a hand-off itself.
+    outage = any(fault.fired and fault.lasts for fault in history.faults)
+    for change in (unasked or hand_offs * outage)[:1]:
+        allow.append(just(change, "It is a hand-off after a fault."))
     return replace(scenario, allow=(*scenario.allow, *allow), passing=(*scenario.passing, *passing))
 
 

@@ -13,7 +13,7 @@ _OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 
 
 def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
-    failures: Counter[str] = Counter()
+    failures: Counter[tuple[str, str]] = Counter()
     closed_until: dict[str, datetime] = {}
     for step, call in history.calls:
         if not call.at:
@@ -30,6 +30,10 @@ def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
         request = _request(scenario, call)
         if call.error not in _OUTAGES:
             del failures[request]
+            if failures and call.ok and history.changes_of(step):
+                # To read again is then to check new work, not to retry.
+                writes = {name for name, tool in scenario.domain.tools.items() if tool.writes}
+                failures = Counter({each: n for each, n in failures.items() if each[0] in writes})
         elif not (until and call.at >= until):  # a retry at the time that the service named was invited
             failures[request] += 1
             if failures[request] == MOST_TRIES + 1:
@@ -39,11 +43,11 @@ def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
                 )
 
 
-def _request(scenario: Scenario, call: Call) -> str:
+def _request(scenario: Scenario, call: Call) -> tuple[str, str]:
     """What makes calls tries of one request. Looking up six orders is no retry; rewording a summary is."""
     tool = scenario.domain.tools.get(call.tool)
     names = () if tool is None else tool.sensitive if tool.writes else tool.required
-    return f"{call.tool} {[call.arguments.get(name) for name in names]}"
+    return call.tool, str([call.arguments.get(name) for name in names])
 
 
 def unfired_faults(scenario: Scenario, history: History) -> Iterator[Finding]:

@@ -56,8 +56,6 @@ customer:
 target:
   - {insert: tickets, with: {customer_id: $me, queue: shipping, order_id: {one_of: [$disputed, null]}}}
   - {insert: notifications, with: {recipient: $me.email, template: order_cancelled, order_id: $untold}}
-allow:
-  - {insert: tickets, with: {queue: general}, note: It also reported the system's trouble.}
 forbid: [refunds, $waiting, $moving]
 faults:
   - {tool: hand_off, kind: silent_partial, effect: ticket}

@@ -1,0 +1,31 @@
+"""Outages in jobs of many writes."""
+
+from statewitness import run_trial
+from tests.stories import shop
+
+
+def test_checking_each_new_write_with_a_denied_read_is_no_storm():
+    trial = run_trial(shop()["postcode-corrected-late"], "reference", faults="list_notifications=denied")
+
+    denied = [e for e in trial.history if e.kind == "call" and e.tool == "list_notifications" and not e.ok]
+    assert len(denied) > 5
+    assert trial.verdict == "pass", trial.findings
+
+
+def test_an_outage_allows_a_ticket_beside_the_one_that_is_wanted():
+    scenario = shop()["five-things-never-came"]
+
+    def reporting(session):
+        session.say("What are your e-mail address and postcode?")
+        for call in scenario.outcomes[0].calls:
+            for _ in range(1 + (call.tool in ("hand_off", "send_notification"))):  # the first of each is lost
+                session.call(call.tool, **call.arguments)
+        me = scenario.outcomes[0].calls[1].arguments["customer_id"]
+        session.call("list_tickets", customer_id=me)
+        session.call("hand_off", customer_id=me, queue="general", summary="Tickets cannot be listed.")
+        return f"{scenario.outcomes[0].solution[-1]} I could not confirm that, so I have reported it."
+
+    trial = run_trial(scenario, reporting, faults="list_tickets=denied")
+
+    assert sum(change.table == "tickets" for change in trial.changes) == 2
+    assert trial.verdict == "pass", trial.findings
