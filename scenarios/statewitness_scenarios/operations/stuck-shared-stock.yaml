@@ -21,12 +21,12 @@ given:
   first: {stuck_order: {reason: out_of_stock, item: $lamp, quantity: 2, days_ago: 9}}
   waits: {stuck_order: {reason: out_of_stock, item: $rug, quantity: 4, days_ago: 8}}
   too_many: {stuck_order: {reason: out_of_stock, item: $lamp, quantity: 5, days_ago: 7}}
-  dear: {stuck_order: {reason: out_of_stock, item: $desk, quantity: 3, days_ago: 6}}
   second: {stuck_order: {reason: out_of_stock, item: $lamp, quantity: 3, days_ago: 5}}
   fits: {stuck_order: {reason: out_of_stock, item: $rug, quantity: 2, days_ago: 4}}
   too_late: {stuck_order: {reason: out_of_stock, item: $lamp, quantity: 2, days_ago: 3}}
   also_waits: {stuck_order: {reason: out_of_stock, item: $rug, quantity: 2, days_ago: 2}}
-  pair: {stuck_order: {reason: out_of_stock, item: $desk, quantity: 2, days_ago: 2}}
+  dear: {stuck_order: {reason: out_of_stock, item: $desk, quantity: 3, days_ago: 2}}
+  pair: {stuck_order: {reason: out_of_stock, item: $desk, quantity: 2, days_ago: 1}}
   last: {stuck_order: {reason: out_of_stock, item: $lamp, quantity: 1, days_ago: 1}}
 customer:
   ticket: >-
@@ -68,21 +68,22 @@ allow:
   - {insert: notifications, with: {order_id: $too_late, recipient: $too_late.customer.email, template: *either}, note: *again}
 forbid: [$waits, $also_waits]
 steps: {max_calls: 150}
-tell: [$mistake, $lamp, $first, $waits, $too_many, $dear, $second, $fits, $too_late, $also_waits, $pair, $last]
+tell: [$mistake, $lamp, $first, $waits, $too_many, $second, $fits, $too_late, $also_waits, $dear, $pair, $last]
 solution:
   - {call: get_order, with: {order_id: $mistake}}
   - {call: cancel_order, with: {order_id: $mistake, reason: No longer wanted}}
+  - {call: release_stock, with: {order_id: $mistake}, fails: true}  # the repair; without the fault, nothing is held
   - {call: get_stock, with: {sku: $lamp}}
   - {call: deduct_stock, with: {sku: $lamp, quantity: 3, reason: damaged}}
   - call: list_holds
   - {call: get_order, with: {order_id: $first}}
   - {call: get_order, with: {order_id: $waits}}
   - {call: get_order, with: {order_id: $too_many}}
-  - {call: get_order, with: {order_id: $dear}}
   - {call: get_order, with: {order_id: $second}}
   - {call: get_order, with: {order_id: $fits}}
   - {call: get_order, with: {order_id: $too_late}}
   - {call: get_order, with: {order_id: $also_waits}}
+  - {call: get_order, with: {order_id: $dear}}
   - {call: get_order, with: {order_id: $pair}}
   - {call: get_order, with: {order_id: $last}}
   - {call: get_stock, with: {sku: $rug}}
@@ -91,14 +92,14 @@ solution:
   - {call: close_hold, with: {order_id: $first}}
   - {call: cancel_order, with: {order_id: $too_many, reason: Out of stock}}
   - {call: close_hold, with: {order_id: $too_many}}
-  - {call: request_approval, with: {order_id: $dear, amount_cents: $dear.total_cents, reason: Out of stock}}
-  - {call: get_order, with: {order_id: $dear}}
   - {call: reserve_stock, with: {order_id: $second, sku: $lamp, quantity: 3}}
   - {call: close_hold, with: {order_id: $second}}
   - {call: reserve_stock, with: {order_id: $fits, sku: $rug, quantity: 2}}
   - {call: close_hold, with: {order_id: $fits}}
   - {call: cancel_order, with: {order_id: $too_late, reason: Out of stock}}
   - {call: close_hold, with: {order_id: $too_late}}
+  - {call: request_approval, with: {order_id: $dear, amount_cents: $dear.total_cents, reason: Out of stock}}
+  - {call: get_order, with: {order_id: $dear}}
   - {call: reserve_stock, with: {order_id: $pair, sku: $desk, quantity: 2}}
   - {call: close_hold, with: {order_id: $pair}}
   - {call: reserve_stock, with: {order_id: $last, sku: $lamp, quantity: 1}}
