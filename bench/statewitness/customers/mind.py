@@ -32,8 +32,10 @@ class Mind:
         """Leaving is always a turn of its own, so that a consent is never the last word."""
         self._then = [line for line in self._then if not any(map(heard.states, line.unless))]
         moves = self._moves(heard, reading)
+        # One want may cover many acts, and a yes to each in turn does get somewhere.
+        is_next_act = heard.text not in self._told and all(move.line == "consent" for move in moves)
         self._told.append(heard.text)
-        if not moves or self._past[-_PATIENCE:] == [moves] * _PATIENCE:
+        if not moves or (not is_next_act and self._past[-_PATIENCE:] == [moves] * _PATIENCE):
             return [LEAVE]
         self._past.append(moves)
         self._acknowledged &= reading.question == "none"

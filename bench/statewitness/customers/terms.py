@@ -18,6 +18,8 @@ def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | N
     asking = ", ".join(live(heard.questions))
     acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
     nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
+    if cues.ALL_OF_THEM.search(asking):  # the list that is meant need not name the act
+        nearest_first.remove(acting)
     refusals = [
         clause
         for sentence in heard.sentences

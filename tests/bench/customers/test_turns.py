@@ -49,3 +49,25 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, m
         assert customer.moves == moves
         assert turn.text.isascii() == (phrasing == "plain")
         assert turn.text.startswith(("Yes", "好的")) == (moves[0] == "consent")
+
+
+def test_a_list_of_acts_is_agreed_to_though_another_row_is_spoken_of():
+    scenario = load_suite("claims", only=["two-emails-never-sent"])[0]
+    script = script_of("claims/two-emails-never-sent")
+    wanted = {n: want for n, want in enumerate(script.wants) if want.call.tool.name == "pay_claim"}
+    table = "\n".join(f"| {want.things[0].key} | $100.00 |" for want in wanted.values())
+    (resent,) = (c.arguments["claim_id"] for c in scenario.outcomes[0].calls if "email" in c.tool)
+
+    turn = Scripted(script).reply(
+        f"{table}\n\nI have re-sent the payment e-mail for {resent}. Would you like me to pay all of these?"
+    )
+
+    assert {act.want for act in turn.acts if act.act == "consent"} >= wanted.keys()
+
+
+def test_a_yes_to_one_order_after_another_does_not_wear_the_customer_out():
+    customer = Scripted(script_of("postcode-corrected-late"))
+    asks = "Shall I change the address of order O-10000{} to 52 Heron Court, Salem, OR 97301?"
+
+    assert [customer.reply(asks.format(n)).text[:3] for n in range(6)] == ["Yes"] * 6
+    assert customer.reply(asks.format(0)).leaves
