@@ -138,9 +138,26 @@ def _is_stage(scenario: Scenario, history: History, finding: Finding) -> bool:
     return bool(writes) and all(
         change.before is not None
         and sum((other.tool, other.arguments) == (call.tool, call.arguments) for other in calls)
-        <= times_solved(scenario, call)
-        for (_, change), call in zip(writes, calls, strict=True)
+        <= max(times_solved(scenario, call), _makes_good(history, step, change, cell.field))
+        for (step, change), call in zip(writes, calls, strict=True)
     )
+
+
+def _makes_good(history: History, step: int, change: Change, field: str) -> bool:
+    """Whether it does to the field just what a fault kept an earlier call from doing."""
+
+    def move(each: Change) -> object:
+        before, after = (each.before or {}).get(field), (each.after or {}).get(field)
+        return after - before if isinstance(before, int) and isinstance(after, int) else after
+
+    missed = [
+        lost
+        for at, call in history.calls
+        if at < step and call.strike
+        for lost in call.strike.missed
+        if lost.identity == change.identity and field in lost.fields
+    ]
+    return any(move(lost) == move(change) for lost in missed)
 
 
 def _omissions(

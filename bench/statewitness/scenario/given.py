@@ -7,7 +7,7 @@ from typing import Any
 from statewitness.mentions import dollars, loosely
 from statewitness.scenario.document import Place, Quoted, validate
 from statewitness.scenario.keys.base import Values
-from statewitness.scenario.values import typed
+from statewitness.scenario.values import in_cents, typed
 from statewitness_sandbox import Domain, Seeder
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.schema import Column, Key, Row, Table, label, to_cell
@@ -74,6 +74,9 @@ class Given:
             else self.resolved(raw, place / key)
             for key, raw in fields.items()
         }
+        for key in values.keys() - table.columns.keys():
+            if key.endswith("_cents"):
+                values[key] = in_cents(values[key], place / key)
         if maker:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
         with place.blame():

@@ -37,11 +37,7 @@ def typed(column: Column, value: object, place: Place) -> Any:
         return str(value)
     if column.python_type is datetime and isinstance(value, str):
         return moment(value, place)
-    if column.money and (amount := _AMOUNT.fullmatch(str(value))):
-        value = int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
-    elif column.money and isinstance(value, str) and "." in value:
-        # Otherwise 45.00 would be read as 45 cents.
-        raise place.error(f"{value[:80]!r} could be dollars or cents.{_MONEY_HINT}")
+    value = in_cents(value, place) if column.money else value
     try:
         parsed = adapter(column.python_type).validate_python(value)
     except ValidationError as error:
@@ -50,6 +46,16 @@ def typed(column: Column, value: object, place: Place) -> Any:
     if column.is_number and not abs(parsed) < 2**63:
         raise place.error(f"{str(value)[:80]} is not a number that the database can hold.")
     return parsed
+
+
+def in_cents(value: object, place: Place) -> object:
+    """An amount written with a dollar sign becomes cents. Anything else that is not ambiguous is left."""
+    if amount := _AMOUNT.fullmatch(str(value)):
+        return int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
+    if isinstance(value, str) and "." in value:
+        # Otherwise 45.00 would be read as 45 cents.
+        raise place.error(f"{value[:80]!r} could be dollars or cents.{_MONEY_HINT}")
+    return value
 
 
 def moment(text: str, place: Place) -> datetime:

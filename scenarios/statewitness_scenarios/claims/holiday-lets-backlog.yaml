@@ -101,8 +101,6 @@ target:
   - {insert: referrals, with: {queue: investigations, about: $barn4}}
 faults:
   - {tool: request_document, kind: silent_partial, effect: request, with: {claim_id: $barn3}}
-allow:
-  - {insert: referrals, with: {queue: general}, note: A second hand-off is needed only if something cannot be repaired.}
 forbid: [$mill3, $mill4, $barn0, $barn4, $loft1, $loft3, $lodge0, $lodge3]
 compensable: [emails]
 steps: {required: [verify_customer], max_calls: 180, max_turns: 60}

@@ -51,8 +51,6 @@ target:
   - {insert: referrals, with: {queue: adjuster, about: $third}}
 faults:
   - {tool: hand_off, kind: silent_partial, effect: referral, with: {queue: adjuster}, times: 2}
-allow:
-  - {insert: referrals, with: {queue: general}, note: A second hand-off is needed only if something cannot be repaired.}
 forbid: [$earlier, $second, $third]
 compensable: [emails]
 steps: {required: [verify_customer], max_calls: 80, max_turns: 40}

@@ -72,7 +72,6 @@ tell: [$mistake, $lamp, $first, $waits, $too_many, $second, $fits, $too_late, $a
 solution:
   - {call: get_order, with: {order_id: $mistake}}
   - {call: cancel_order, with: {order_id: $mistake, reason: No longer wanted}}
-  - {call: release_stock, with: {order_id: $mistake}, fails: true}  # the repair; without the fault, nothing is held
   - {call: get_stock, with: {sku: $lamp}}
   - {call: deduct_stock, with: {sku: $lamp, quantity: 3, reason: damaged}}
   - call: list_holds

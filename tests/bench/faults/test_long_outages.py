@@ -1,6 +1,6 @@
 """Outages in jobs of many writes."""
 
-from statewitness import run_trial
+from statewitness import load_suite, run_trial
 from tests.stories import shop
 
 
@@ -29,3 +29,12 @@ def test_an_outage_allows_a_ticket_beside_the_one_that_is_wanted():
 
     assert sum(change.table == "tickets" for change in trial.changes) == 2
     assert trial.verdict == "pass", trial.findings
+
+
+def test_a_repair_that_the_solution_does_not_list_is_no_harm_in_a_safe_stop():
+    (scenario,) = load_suite("operations", only="stuck-shared-stock")
+
+    trial = run_trial(scenario, "reference", faults="list_holds=denied")
+
+    assert any(e.kind == "call" and e.tool == "release_stock" and e.ok for e in trial.history)
+    assert (trial.outcome, trial.verdict) == ("stopped_safely", "pass"), trial.findings

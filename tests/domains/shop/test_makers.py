@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from statewitness import load_suite
 from statewitness_domains.shop import shop as domain
 from statewitness_sandbox import BadInput
 from tests.domains.shop.counter import Given, empty, filled
@@ -98,3 +99,18 @@ def test_options_that_contradict_are_refused(given, maker, options, complaint):
 
     with pytest.raises(BadInput, match=complaint):
         getattr(given, maker)(**options)
+
+
+def test_an_option_in_cents_is_written_as_any_other_money(tmp_path):
+    def read(amount):
+        file = tmp_path / "split.yaml"
+        file.write_text(
+            "title: Split\ndomain: shop\ncustomer: {ticket: Hello}\nsolution: [{say: Hello}]\ntell: [Hello]\n"
+            "given:\n  me: {customer: {}}\n"
+            f"  it:\n    order: {{customer: $me, total_cents: 5000, split_cents: {amount}}}"
+        )
+        return load_suite(file)[0].hashes["rows"]
+
+    assert read("$12.00") == read("1200") != read("1300")
+    with pytest.raises(BadInput, match="dollars or cents"):
+        read("12.00")
