@@ -1,3 +1,4 @@
+import sqlite3
 from contextlib import closing
 from datetime import datetime
 
@@ -109,8 +110,10 @@ def test_an_option_in_cents_is_written_as_any_other_money(tmp_path):
             "given:\n  me: {customer: {}}\n"
             f"  it:\n    order: {{customer: $me, total_cents: 5000, split_cents: {amount}}}"
         )
-        return load_suite(file)[0].hashes["rows"]
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(load_suite(file)[0].stage.database())
+            return database.execute("SELECT amount_cents FROM payments ORDER BY rowid DESC").fetchone()
 
-    assert read("$12.00") == read("1200") != read("1300")
+    assert read("$12.00") == read("1200") == (1200,)
     with pytest.raises(BadInput, match="dollars or cents"):
         read("12.00")
