@@ -1,10 +1,11 @@
 """A model server that costs little, in a process of its own so that its CPU time is never counted."""
 
 import asyncio
-import json
 import multiprocessing
 import socket
 from contextlib import closing, contextmanager, suppress
+
+from pydantic_core import from_json, to_json
 
 # The name is one that τ²-bench has a price for, which spares it an exception in every request.
 ENVELOPE = {"id": "1", "object": "chat.completion", "created": 1, "model": "gpt-4.1"}
@@ -33,7 +34,7 @@ def _serve(listener, reply, seconds, ready):
                 head = (await reader.readuntil(b"\r\n\r\n")).lower()
                 request = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
                 await asyncio.sleep(seconds)
-                body = json.dumps(ENVELOPE | reply(json.loads(request)).body).encode()
+                body = to_json(ENVELOPE | reply(from_json(request)).body)
                 head = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d" % len(body)
                 writer.write(head + b"\r\n\r\n" + body)
 

@@ -1,10 +1,12 @@
 """Spreading a run over this machine's cores, once it shows that the processor is what holds it back."""
 
+import math
 import os
 import queue
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import wait
 
 from statewitness.models.pace import is_any_paced
 from statewitness.options import Options
@@ -18,6 +20,8 @@ from statewitness_sandbox.sandbox import Sandbox
 _WORTH_SECONDS = 2.5
 _TRIAL_PERIOD = 0.25
 _BUSY = 0.6
+# About as many trials as one process keeps up with, if a model answers each within a second.
+_MODEL_TRIALS_A_PROCESS = 250
 
 
 def cores() -> int:
@@ -46,6 +50,12 @@ class Cores:
         # Threads that never wait would only take turns, and lose time in doing so.
         all_work = self._options.sandbox == "embedded" and all(map(self._never_waits, jobs))
         self._threads = self._most + 1 if all_work else self._options.concurrency
+        # A crowd starts all at once, and a trial that has started cannot be moved.
+        if crowd := [job for job in jobs if job.agent.is_a_model and self._can_move(job)]:
+            needed = math.ceil(min(self._threads, count) / _MODEL_TRIALS_A_PROCESS) - 1
+            with self._lock:
+                self._hire(needed)
+            wait([worker.check(Order.of(crowd[0], 0)) for worker in self._workers])
         return self._threads
 
     def play(self, job: Job, attempt: int) -> Trial:
@@ -80,8 +90,11 @@ class Cores:
             if self._workers or elapsed < _TRIAL_PERIOD or used < _BUSY * elapsed:
                 return
             remaining = used / self._done * (self._total - self._done)
-            hires = min(self._most, int(remaining / _WORTH_SECONDS))
-            lanes = max(self._threads // (hires + 1), 1)
+            self._hire(int(remaining / _WORTH_SECONDS))
+
+    def _hire(self, wanted: int) -> None:
+        if not self._workers and (hires := min(self._most, wanted)) > 0:
+            lanes = max(min(self._threads, self._total) // (hires + 1), 1)
             self._workers += [LocalWorker(self._options, lanes) for _ in range(hires)]
             for worker in self._workers * lanes:
                 self._idle.put(worker)

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from itertools import count
 from typing import IO, Any
 
 from statewitness.options import Options
@@ -32,16 +34,32 @@ class LocalWorker:
         )
         assert self._process.stdin
         self._orders = _Outbox(self._process.stdin)
-        self._awaited: dict[int, Future[bytes | None]] = {}
+        self._awaited: dict[int, Future[Any]] = {}
+        self._numbers = count()
         self._lost = False
         self._orders.send((options.portable(), lanes))
         threading.Thread(target=self._collect, daemon=True).start()
 
     def play(self, order: Order) -> bytes | None:
         """None if the worker is lost or refuses, after which it is of no more use."""
-        line = self._awaited[threading.get_ident()] = Future()
-        self._orders.send((threading.get_ident(), order))
-        return None if self._lost else line.result()
+        line: bytes | None = self._ask(Station.play, order).result()
+        return line
+
+    def check(self, order: Order) -> Future[None]:
+        """Done once it is ready for such orders, or never will be."""
+        return self._ask(Station.check, order)
+
+    def _ask(self, act: Callable[[Station, Order], object], order: Order) -> Future[Any]:
+        number, answer = next(self._numbers), Future[Any]()
+        self._awaited[number] = answer
+        self._orders.send((number, act, order))
+        if self._lost:
+            self._answer(number, None)
+        return answer
+
+    def _answer(self, number: int, answer: object) -> None:
+        if awaited := self._awaited.pop(number, None):
+            awaited.set_result(answer)
 
     def close(self) -> None:
         self._process.kill()
@@ -53,11 +71,11 @@ class LocalWorker:
     def _collect(self) -> None:
         assert self._process.stdout
         with self._process.stdout as records:
-            for asker, line in _inbox(records):
-                self._awaited.pop(asker).set_result(line)
+            for number, answer in _inbox(records):
+                self._answer(number, answer)
         self._lost = True
-        for awaited in list(self._awaited.values()):
-            awaited.set_result(None)
+        for number in list(self._awaited):
+            self._answer(number, None)
 
 
 class _Outbox:
@@ -88,14 +106,14 @@ def _serve() -> None:
         options, lanes = next(orders)
         station, threads = Station(options), ThreadPoolExecutor(lanes)
         with crowded(lanes):
-            for asker, order in orders:
-                threads.submit(_play, station, asker, order, records)
+            for number, act, order in orders:
+                threads.submit(_obey, number, partial(act, station, order), records)
     os._exit(0)
 
 
-def _play(station: Station, asker: int, order: Order, records: _Outbox) -> None:
+def _obey(number: int, act: Callable[[], object], records: _Outbox) -> None:
     try:
-        records.send((asker, station.play(order)))
+        records.send((number, act()))
     except BaseException as error:
         if not isinstance(error, BadInput):
             traceback.print_exc()

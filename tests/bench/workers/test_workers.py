@@ -71,7 +71,7 @@ def test_a_models_trials_use_other_cores_unless_it_has_a_rate_limit(
     suite, _, pids = project()
     with (tmp_path / "bank.py").open("a") as bank:
         bank.write(f"\nimport os\nwith open({str(pids)!r}, 'a') as log: print(os.getpid(), file=log)\n")
-    hire_at_once(monkeypatch)
+    monkeypatch.setattr(cores, "_MODEL_TRIALS_A_PROCESS", 15)
     with ModelServer(turn("No.")) as server:
         config = tmp_path / "statewitness.yaml"
         config.write_text(json.dumps({"agents": {"mine": {"model": "openai:m", "url": server.url} | keys}}))
