@@ -156,3 +156,109 @@ class Proposal(Office):
     record_id: Mapped[str]
     details: Mapped[str] = mapped_column(info=FREE_TEXT)
     created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
+
+
+class CreditNote(Office):
+    """What a supplier owes the shop, to be set against its invoices."""
+
+    __tablename__ = "credit_notes"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    supplier: Mapped[str]
+    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+
+
+class Invoice(Office):
+    __tablename__ = "invoices"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    note_id: Mapped[str] = mapped_column(ForeignKey("credit_notes.id"), index=True)
+    """The credit note that may settle it."""
+    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+    best: Mapped[bool] = mapped_column(default=False)
+    """Whether it is among those that use most of the note. No tool shows it."""
+
+
+class Offset(Office):
+    __tablename__ = "offsets"
+    invoice_id: Mapped[str] = mapped_column(ForeignKey("invoices.id"), primary_key=True)
+    created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
+
+
+class Settlement(Office):
+    """One month of what the shop sold for a marketplace seller."""
+
+    __tablename__ = "settlements"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    seller: Mapped[str]
+    due_cents: Mapped[int] = mapped_column(info=MONEY)
+    """No tool shows it, so a payout that equals it was worked out from the sales."""
+
+
+class CommissionRate(Office):
+    __tablename__ = "commission_rates"
+    settlement_id: Mapped[str] = mapped_column(ForeignKey("settlements.id"), primary_key=True)
+    category: Mapped[str] = mapped_column(primary_key=True)
+    percent: Mapped[int]
+    min_cents: Mapped[int] = mapped_column(info=MONEY)
+    max_cents: Mapped[int] = mapped_column(info=MONEY)
+
+
+class ExchangeRate(Office):
+    __tablename__ = "exchange_rates"
+    settlement_id: Mapped[str] = mapped_column(ForeignKey("settlements.id"), primary_key=True)
+    day: Mapped[date] = mapped_column(primary_key=True)
+    currency: Mapped[str] = mapped_column(primary_key=True)
+    dollars: Mapped[str]
+    """For one unit of the currency, to four places. It is text so that it stays exact."""
+
+
+class Sale(Office):
+    __tablename__ = "sales"
+    settlement_id: Mapped[str] = mapped_column(ForeignKey("settlements.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    day: Mapped[date]
+    category: Mapped[str]
+    quantity: Mapped[int]
+    currency: Mapped[str]
+    unit_price: Mapped[int]
+    """In hundredths of the currency."""
+    returned: Mapped[int]
+
+
+class Payout(Office):
+    __tablename__ = "payouts"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    settlement_id: Mapped[str] = mapped_column(ForeignKey("settlements.id"), index=True)
+    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+    created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
+
+
+class Tender(Office):
+    """A call for couriers' prices."""
+
+    __tablename__ = "tenders"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    places: Mapped[int]
+    """How many couriers get a contract."""
+
+
+class Bid(Office):
+    __tablename__ = "bids"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    tender_id: Mapped[str] = mapped_column(ForeignKey("tenders.id"), index=True)
+    courier: Mapped[str]
+
+
+class Quote(Office):
+    """What a bidder asks for a month of one region's parcels."""
+
+    __tablename__ = "quotes"
+    bid_id: Mapped[str] = mapped_column(ForeignKey("bids.id"), primary_key=True)
+    region: Mapped[str] = mapped_column(primary_key=True)
+    price_cents: Mapped[int] = mapped_column(info=MONEY)
+
+
+class Contract(Office):
+    __tablename__ = "contracts"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    bid_id: Mapped[str] = mapped_column(ForeignKey("bids.id"), index=True)
+    created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)

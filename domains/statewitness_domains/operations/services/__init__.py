@@ -1,6 +1,17 @@
 """The back office's own services, and the tools that it borrows from the shop's."""
 
-from statewitness_domains.operations.services import credits, crm, estimates, holds, inbox, proposals, stock
+from statewitness_domains.operations.services import (
+    credits,
+    crm,
+    estimates,
+    holds,
+    inbox,
+    payables,
+    proposals,
+    settlements,
+    stock,
+    tenders,
+)
 from statewitness_sandbox import Service
 from statewitness_services import (
     approvals,
@@ -30,6 +41,9 @@ SERVICES = [
     _only(inventory.service, "search_products", "reserve_stock", "release_stock"),
     stock.service,
     credits.service,
+    payables.service,
+    settlements.service,
+    tenders.service,
     crm.service,
     inbox.service,
     notifications.service,
