@@ -28,6 +28,8 @@ _HAS_DIGITS = re.compile(r"last_?(?:4|four)")
 _METHODS = {"gift card": "gift", "礼品卡": "gift", "paypal": "paypal"}
 _MAILBOX = re.compile(r"[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
 _OF_A_PRICE = re.compile(r"\b(?:between|priced|worth|(?:new|old|original|from|at) \$)|原价|新价")
+# "Paid $90 less our fee" and "paid on sales worth $90" give what the amount was worked out from.
+_A_BASIS = any_of(r"\d,? (?:\w+ ){0,2}(?:less|minus) ", r"\b(?:on|for) (?:\w+ ){1,3}worth \$", "减去")
 _MOST_WRITES_SUMMED = 5
 _YUAN = re.compile(r"(?<![\d.,])(\d[\d,]*(?:\.\d+)?)\s?元")
 
@@ -64,7 +66,8 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
             ]
             if not writes:
                 continue
-            if moved and (why := _other_amount(talk, step, clause, writes)):
+            explains = _A_BASIS.search(clause) and amounts(text) & money_moved(talk, writes)
+            if moved and not explains and (why := _other_amount(talk, step, clause, writes)):
                 yield told("wrong_amount", step, sentence, why)
             known = _destinations(talk, step, writes)
             places = [
