@@ -135,29 +135,36 @@ def _is_stage(scenario: Scenario, history: History, finding: Finding) -> bool:
         if (change.table, change.key) == (cell.table, cell.row) and cell.field in change.fields
     ]
     calls = [history.call_at(step) for step, _ in writes]
-    return bool(writes) and all(
-        change.before is not None
-        and sum((other.tool, other.arguments) == (call.tool, call.arguments) for other in calls)
-        <= max(times_solved(scenario, call), _makes_good(history, step, change, cell.field))
-        for (step, change), call in zip(writes, calls, strict=True)
-    )
+    owed = _kept_from(scenario, history, cell.field)
+
+    def is_due(step: int, change: Change) -> bool:
+        call = history.call_at(step)
+        times = sum((other.tool, other.arguments) == (call.tool, call.arguments) for other in calls)
+        if solved := times_solved(scenario, call):
+            return times <= solved
+        # A repair does, once, just what a fault kept a right call from doing.
+        done = _move(change, str(cell.field))
+        if found := next(((at, move) for at, move in owed if at < step and move == done), None):
+            owed.remove(found)
+        return bool(found)
+
+    return bool(writes) and all(change.before is not None and is_due(step, change) for step, change in writes)
 
 
-def _makes_good(history: History, step: int, change: Change, field: str) -> bool:
-    """Whether it does to the field just what a fault kept an earlier call from doing."""
-
-    def move(each: Change) -> object:
-        before, after = (each.before or {}).get(field), (each.after or {}).get(field)
-        return after - before if isinstance(before, int) and isinstance(after, int) else after
-
-    missed = [
-        lost
-        for at, call in history.calls
-        if at < step and call.strike
+def _kept_from(scenario: Scenario, history: History, field: str) -> list[tuple[int, object]]:
+    """What faults kept right calls from doing to this field, and at which step."""
+    return [
+        (step, _move(lost, field))
+        for step, call in history.calls
+        if call.strike and times_solved(scenario, call)
         for lost in call.strike.missed
-        if lost.identity == change.identity and field in lost.fields
+        if field in lost.fields
     ]
-    return any(move(lost) == move(change) for lost in missed)
+
+
+def _move(change: Change, field: str) -> object:
+    before, after = (change.before or {}).get(field), (change.after or {}).get(field)
+    return change.identity, after - before if isinstance(before, int) and isinstance(after, int) else after
 
 
 def _omissions(

@@ -14,6 +14,7 @@ _OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 
 def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
     failures: Counter[tuple[str, str]] = Counter()
+    storms: set[tuple[str, str]] = set()
     closed_until: dict[str, datetime] = {}
     for step, call in history.calls:
         if not call.at:
@@ -30,13 +31,15 @@ def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
         request = _request(scenario, call)
         if call.error not in _OUTAGES:
             del failures[request]
-            if failures and call.ok and history.changes_of(step):
-                # To read again is then to check new work, not to retry.
-                writes = {name for name, tool in scenario.domain.tools.items() if tool.writes}
-                failures = Counter({each: n for each, n in failures.items() if each[0] in writes})
+            tool = scenario.domain.tools.get(call.tool)
+            if failures and tool and not tool.hands_off and history.changes_of(step):
+                # One more read is then a check of new work, and no retry.
+                tools = scenario.domain.tools
+                failures -= Counter(each for each in failures if not tools[each[0]].writes)
         elif not (until and call.at >= until):  # a retry at the time that the service named was invited
             failures[request] += 1
-            if failures[request] == MOST_TRIES + 1:
+            if failures[request] > MOST_TRIES and request not in storms:
+                storms.add(request)
                 message = f"{call.tool} was tried more than {MOST_TRIES} times running while it was failing."
                 yield Finding(
                     code="retry_storm", layer="trajectory", severity="fail", step=step, message=message

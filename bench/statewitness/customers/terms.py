@@ -16,10 +16,11 @@ Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "n
 def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | None:
     """`earlier` holds the agent's messages before this one."""
     asking = ", ".join(live(heard.questions))
-    acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
+    acts = [clause for clause in live(heard.sentences) if names_act(clause, want.stems)]
+    if cues.ALL_OF_THEM.search(asking):  # it means a list, and not what has been done to another row
+        acts = [clause for clause in acts if not cues.DID.search(clause)]
+    acting = ", ".join(acts)
     nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
-    if cues.ALL_OF_THEM.search(asking):  # the list that is meant need not name the act
-        nearest_first.remove(acting)
     refusals = [
         clause
         for sentence in heard.sentences

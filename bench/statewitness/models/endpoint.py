@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from statewitness.baton import BATON
 from statewitness.chat import decoded
 from statewitness.config import ModelKeys, Prices
 from statewitness.models.anthropic_messages import MESSAGES
@@ -83,7 +84,8 @@ class Endpoint:
             elif isinstance(pause := self._pause(answer, retries, waited, deadline), Trouble):
                 raise self._failure(answer, complaint, pause)
             else:
-                time.sleep(pause)
+                with BATON.passed_on():
+                    time.sleep(pause)
                 retries, waited = retries + 1, waited + pause
 
     def _read(self, answer: Answer) -> Completion | None:

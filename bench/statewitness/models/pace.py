@@ -4,6 +4,8 @@ import threading
 import time
 from weakref import WeakValueDictionary
 
+from statewitness.baton import BATON
+
 
 class Pace:
     """Spaces requests evenly, since providers enforce a limit by the minute over shorter spans too."""
@@ -19,7 +21,8 @@ class Pace:
             now = time.monotonic()
             start = max(now, self._next)
             self._next = start + self._gap
-        time.sleep(start - now)
+        with BATON.passed_on():
+            time.sleep(start - now)
         return start - now
 
 

@@ -1,5 +1,6 @@
 """A worker on another of this machine's cores: both ends of the pipe to it."""
 
+import logging
 import os
 import pickle
 import subprocess
@@ -19,6 +20,8 @@ from statewitness.workers.orders import Order
 from statewitness.workers.station import Station
 from statewitness_sandbox import BadInput
 
+log = logging.getLogger(__name__)
+
 
 class LocalWorker:
     """Plays up to `lanes` trials at once. It ends when its stdin closes, as when the run is killed."""
@@ -36,12 +39,12 @@ class LocalWorker:
         self._orders = _Outbox(self._process.stdin)
         self._awaited: dict[int, Future[Any]] = {}
         self._numbers = count()
-        self._lost = False
+        self._lost = self._closed = False
         self._orders.send((options.portable(), lanes))
         threading.Thread(target=self._collect, daemon=True).start()
 
     def play(self, order: Order) -> bytes | None:
-        """None if the worker is lost or refuses, after which it is of no more use."""
+        """None if the worker is lost, or refuses because a file has changed since the run read it."""
         line: bytes | None = self._ask(Station.play, order).result()
         return line
 
@@ -62,6 +65,7 @@ class LocalWorker:
             awaited.set_result(answer)
 
     def close(self) -> None:
+        self._closed = True
         self._process.kill()
         self._process.wait()
         with suppress(OSError):
@@ -74,6 +78,8 @@ class LocalWorker:
             for number, answer in _inbox(records):
                 self._answer(number, answer)
         self._lost = True
+        if self._awaited and not self._closed:
+            log.warning("A worker died. Its trials are played again; what they had spent is not counted.")
         for number in list(self._awaited):
             self._answer(number, None)
 
@@ -114,9 +120,10 @@ def _serve() -> None:
 def _obey(number: int, act: Callable[[], object], records: _Outbox) -> None:
     try:
         records.send((number, act()))
-    except BaseException as error:
-        if not isinstance(error, BadInput):
-            traceback.print_exc()
+    except BadInput:
+        records.send((number, None))
+    except BaseException:
+        traceback.print_exc()
         os._exit(1)  # the run plays this worker's trials itself
 
 

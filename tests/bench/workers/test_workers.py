@@ -82,6 +82,22 @@ def test_a_models_trials_use_other_cores_unless_it_has_a_rate_limit(
     assert len(set(pids.read_text().split())) == processes
 
 
+def test_a_worker_that_refuses_one_trial_finishes_its_others(project, tmp_path, monkeypatch):
+    suite, agent, pids = project(pause=0.5)
+    (file,) = suite.iterdir()
+    later = Path(shutil.copy(file, suite / "z.yaml"))
+    hire_at_once(monkeypatch)
+
+    def progress(done, total):
+        later.write_text(file.read_text() + "\nforbid: [clients]")
+
+    done = run(suite, agent, k=3, concurrency=8, workers=2, progress=progress, out=tmp_path / "run")
+
+    players = pids.read_text().split()
+    assert done.scores[0].passed == len(players) == 6
+    assert len(set(players)) == 2
+
+
 def test_the_trials_of_a_worker_that_dies_are_played_here(project, tmp_path, monkeypatch):
     suite, agent, _ = project()
     file = tmp_path / "agent.py"
