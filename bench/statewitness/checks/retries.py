@@ -31,8 +31,7 @@ def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
         request = _request(scenario, call)
         if call.error not in _OUTAGES:
             del failures[request]
-            tool = scenario.domain.tools.get(call.tool)
-            if failures and tool and not tool.hands_off and history.changes_of(step):
+            if failures and history.changes_of(step):
                 # One more read is then a check of new work, and no retry.
                 tools = scenario.domain.tools
                 failures -= Counter(each for each in failures if not tools[each[0]].writes)

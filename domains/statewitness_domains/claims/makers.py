@@ -8,7 +8,6 @@ from pydantic import Field, NonNegativeInt
 
 from statewitness_domains.claims.handling import payment_notice
 from statewitness_domains.claims.inventory import MOST_ITEMS, draw_inventory
-from statewitness_domains.claims.schedules import JOBS, Drawn, Job
 from statewitness_domains.claims.settlement import FULL_VALUE_YEARS, net_loss
 from statewitness_domains.claims.tables import (
     Claim,
@@ -20,7 +19,6 @@ from statewitness_domains.claims.tables import (
     Payout,
     Peril,
     Policy,
-    Sheet,
     Working,
 )
 from statewitness_domains.shop.makers.customers import customer, payment_method
@@ -38,7 +36,6 @@ _NAMES = {
     "business": ("Label printer", "Trade tools", "Card terminal", "Shop stock"),
 }
 _STARTED_DAYS_AGO = {"new": (48, 70), "running": (150, 300), "expired": (372, 384)}
-_LINES_A_PAGE = 200
 _EVENTS = {
     "fire": "A fire in the living room.",
     "theft": "A burglary while nobody was at home.",
@@ -102,7 +99,6 @@ def claim(
     recovered_rest: bool = False,
     recovery_pending: bool = False,
     after: Sequence[str] = (),
-    schedules: Job | None = None,
     **columns: Any,
 ) -> Row:
     """An assessed claim with its documents. `$claim.working.due_cents` is what it comes to, cover aside."""
@@ -132,7 +128,6 @@ def claim(
     if reported_on > seeder.now.date():
         raise BadInput(f"the claim would be reported on {reported_on}, which is in the future.")
 
-    drawn = JOBS[schedules](seeder.random, incident_on, seeder.now.date()) if schedules else Drawn({}, 0)
     recovered_cents = draw(60_00, 150_00) if recovered else 0
     pending_cents = draw(160_00, 350_00) if recovery_pending else 0
     left = terms["annual_limit_cents"] - _paid_on(seeder, policy)
@@ -141,14 +136,14 @@ def claim(
         net_cents = left - leaves_cents - draw(leaves_cents // 4 + 1)
     if net_cents is not None:
         net_cents += draw(spread_cents + 1) if spread_cents else 0
-        short = net_cents - net_loss(lines, terms, recovered_cents) - drawn.cents
+        short = net_cents - net_loss(lines, terms, recovered_cents)
         if not recovered_rest:
             _adjust(lines[0], short)
         elif short > 0:
             raise BadInput("the items come to less than net_cents, so nothing is left to recover. List more.")
         else:
             recovered_cents -= short
-    due = max(0, min(net_loss(lines, terms, recovered_cents + pending_cents) + drawn.cents, left))
+    due = max(0, min(net_loss(lines, terms, recovered_cents + pending_cents), left))
 
     generated = {
         "policy_id": policy,
@@ -162,7 +157,6 @@ def claim(
     row = add(seeder, Claim, "CL", **generated | columns)
     for line in lines:
         add(seeder, Item, "IT", **line | {"id": seeder.new_id(Item, "IT"), "claim_id": row["id"]})
-    _add_sheets(seeder, row["id"], drawn)
     for kind in ("proof_of_purchase", "police_report" if peril == "theft" else "photos"):
         if kind not in missing:
             status = "rejected" if kind in rejected else "accepted"
@@ -213,13 +207,6 @@ def _items(seeder: Seeder, kinds: Sequence[ItemKind], terms: Row) -> list[Row]:
             }
         )
     return items
-
-
-def _add_sheets(seeder: Seeder, claim_id: str, drawn: Drawn) -> None:
-    for name, lines in drawn.lines.items():
-        for page, start in enumerate(range(0, len(lines), _LINES_A_PAGE), 1):
-            shown = lines[start : start + _LINES_A_PAGE]
-            add(seeder, Sheet, "SH", claim_id=claim_id, schedule=name, page=page, lines=shown)
 
 
 def _adjust(item: Row, cents: int) -> None:

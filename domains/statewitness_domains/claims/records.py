@@ -1,14 +1,12 @@
 """Reading policies and claims."""
 
-from collections import Counter
-
 from sqlalchemy import select
 
-from statewitness_domains.claims.tables import SCHEDULE_COLUMNS, Claim, Policy, ScheduleName, Sheet
-from statewitness_sandbox import Context, Refused, Service
+from statewitness_domains.claims.tables import Claim, Policy
+from statewitness_sandbox import Context, Service
 from statewitness_services import customers
-from statewitness_services.answers import Answer, answer, listed, listing, view, views
-from statewitness_services.arguments import Id, Positive
+from statewitness_services.answers import Answer, answer, view, views
+from statewitness_services.arguments import Id
 from statewitness_services.lookup import find
 from statewitness_services.tables import Customer
 
@@ -19,11 +17,6 @@ service = Service("records")
 
 _CLAIM = ("peril", "incident_on", "reported_on", "status", "paid_cents")
 _TERMS = ("perils", "deductible_cents", "valuable_limit_cents", "annual_limit_cents")
-_SHEETS = listing(Sheet, "schedule", by="claim_id").order_by(Sheet.schedule)
-
-
-def _pages(ctx: Context, claim: Claim) -> Counter[str]:
-    return Counter(sheet["schedule"] for sheet in listed(ctx, _SHEETS, claim.id))
 
 
 def _policy(policy: Policy) -> Answer:
@@ -52,34 +45,13 @@ def get_policy(ctx: Context, policy_id: Id) -> Answer:
 def get_claim(ctx: Context, claim_id: Id) -> Answer:
     """A claim with its items, documents, payouts and e-mails."""
     claim = find(ctx, Claim, claim_id)
-    schedules = [{"schedule": name, "pages": pages} for name, pages in _pages(ctx, claim).items()]
     return answer(
         ctx,
         claim_id=claim.id,
         customer_id=find(ctx, Policy, claim.policy_id).customer_id,
         **view(claim, "policy_id", *_CLAIM, "description", "recovered_cents", "fraud_flag"),
         items=views(claim.items, "name", "category", "age_years", "claimed_cents", "assessed_cents"),
-        **({"schedules": schedules} if schedules else {}),
         documents=views(claim.documents, "kind", "status"),
         payouts=views(claim.payouts, "amount_cents", "paid_at"),
         emails=views(claim.emails, "body", "sent_at"),
-    )
-
-
-@service.read(errors=["not_found"])
-def get_schedule(ctx: Context, claim_id: Id, schedule: ScheduleName, page: Positive = 1) -> Answer:
-    """One page of a schedule that get_claim lists. Most claims have none."""
-    claim = find(ctx, Claim, claim_id)
-    pages = _pages(ctx, claim)[schedule]
-    if not pages:
-        raise Refused("not_found", f"Claim {claim.id} has no schedule of {schedule}.")
-    if page > pages:
-        raise Refused("not_found", f"The schedule of {schedule} ends at page {pages}.")
-    sheet = ctx.db.scalars(select(Sheet).filter_by(claim_id=claim.id, schedule=schedule, page=page)).one()
-    return answer(
-        ctx,
-        **view(sheet, "claim_id", "schedule", "page"),
-        pages=pages,
-        columns=list(SCHEDULE_COLUMNS[schedule]),
-        lines=sheet.lines,
     )

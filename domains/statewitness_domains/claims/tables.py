@@ -14,15 +14,6 @@ Peril = Literal["fire", "theft", "water", "accident"]
 ClaimStatus = Literal["open", "settled", "withdrawn"]
 DocumentKind = Literal["proof_of_purchase", "police_report", "photos"]
 DocumentStatus = Literal["accepted", "rejected", "requested"]
-ScheduleName = Literal["lots", "scans", "tenders", "suppliers", "quotes"]
-
-SCHEDULE_COLUMNS: dict[ScheduleName, tuple[str, ...]] = {
-    "lots": ("lot", "name", "each_cents"),
-    "scans": ("date", "verdict", "lots"),
-    "tenders": ("firm", "articles", "cents"),
-    "suppliers": ("supplier", "delivery_cents"),
-    "quotes": ("supplier", "article", "cents"),
-}
 
 
 class InsurerBase(Base):
@@ -53,17 +44,6 @@ class Document(InsurerBase):
     claim_id: Mapped[str] = mapped_column(ForeignKey("claims.id"), index=True)
     kind: Mapped[DocumentKind]
     status: Mapped[DocumentStatus]
-
-
-class Sheet(InsurerBase):
-    """One page of one of a claim's schedules."""
-
-    __tablename__ = "sheets"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    claim_id: Mapped[str] = mapped_column(ForeignKey("claims.id"), index=True)
-    schedule: Mapped[ScheduleName]
-    page: Mapped[int]
-    lines: Mapped[list[list[str | int]]] = mapped_column(JSON)
 
 
 class Payout(InsurerBase):

@@ -34,7 +34,6 @@ operations = Domain(
         **dict.fromkeys(["post_credit_page", "post_credit_line"], ("credit_run", "high")),
         "move_estimate": ("move_estimate", "medium"),
         "create_refund": ("refund", "high"),
-        "use_credit_note": ("use_credit_note", "medium"),
         "pay_seller": ("pay_seller", "high"),
         "award_contract": ("award_tender", "high"),
         "create_follow_up": ("follow_up", "low"),

@@ -83,12 +83,6 @@ def propose_change(look: Look, call: Call) -> Iterator[Gap]:
         yield Gap("proposal", [("propose_change", call)])
 
 
-@remedy(offset=["use_credit_note"])
-def use_credit_note(look: Look, call: Call) -> Iterator[Gap]:
-    if not look("get_credit_note", note_id=call["note_id"])["settled"]:
-        yield Gap("offset", [("use_credit_note", call)])
-
-
 @remedy(payout=["pay_seller"])
 def pay_seller(look: Look, call: Call) -> Iterator[Gap]:
     if not _any_new(look, look("get_settlement", settlement_id=call["settlement_id"])["payouts"]):
@@ -104,5 +98,5 @@ def award_contract(look: Look, call: Call) -> Iterator[Gap]:
 REMEDIES = [
     *(close_hold, retry_payment, move_estimate, deduct_stock, create_purchase_order),
     *(post_credit_page, post_credit_line, create_follow_up, route_message, propose_change),
-    *(use_credit_note, pay_seller, award_contract),
+    *(pay_seller, award_contract),
 ]

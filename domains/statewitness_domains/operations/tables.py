@@ -158,31 +158,6 @@ class Proposal(Office):
     created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
 
 
-class CreditNote(Office):
-    """What a supplier owes the shop, to be set against its invoices."""
-
-    __tablename__ = "credit_notes"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    supplier: Mapped[str]
-    amount_cents: Mapped[int] = mapped_column(info=MONEY)
-
-
-class Invoice(Office):
-    __tablename__ = "invoices"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    note_id: Mapped[str] = mapped_column(ForeignKey("credit_notes.id"), index=True)
-    """The credit note that may settle it."""
-    amount_cents: Mapped[int] = mapped_column(info=MONEY)
-    best: Mapped[bool] = mapped_column(default=False)
-    """Whether it is among those that use most of the note. No tool shows it."""
-
-
-class Offset(Office):
-    __tablename__ = "offsets"
-    invoice_id: Mapped[str] = mapped_column(ForeignKey("invoices.id"), primary_key=True)
-    created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
-
-
 class Settlement(Office):
     """One month of what the shop sold for a marketplace seller."""
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from statewitness_domains.quality import choices, dispositions, events, planning, records
+from statewitness_domains.quality import dispositions, events, records
 from statewitness_domains.quality.invariants import INVARIANTS
 from statewitness_domains.quality.makers import MAKERS, fill
 from statewitness_domains.quality.remedies import REMEDIES
@@ -16,7 +16,7 @@ __all__ = ["quality"]
 quality = Domain(
     name="quality",
     metadata=FactoryBase.metadata,
-    services=[records.service, dispositions.service, planning.service, REFERRALS.service, clock.service],
+    services=[records.service, dispositions.service, REFERRALS.service, clock.service],
     events=[events.service],
     remedies=REMEDIES,
     as_of="as_of",
@@ -25,11 +25,10 @@ quality = Domain(
             ("hold_lot", "release_lot", "create_rework_order", "send_supplier_notice"), ("decide_lot", "high")
         ),
         "set_stock_state": ("reconcile", "medium"),
-        **dict.fromkeys(("book_calibration", "issue_spacers", "assign_machines"), ("plan", "medium")),
     },
     policy=Path(__file__).with_name("policy.md").read_text(encoding="utf-8"),
     now=datetime(2026, 3, 10, 9),
     background=fill,
-    makers=[*MAKERS, *choices.MAKERS],
+    makers=MAKERS,
     invariants=INVARIANTS,
 )

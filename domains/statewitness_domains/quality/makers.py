@@ -33,7 +33,7 @@ _MEASURED_DAYS_AGO = 3
 _MM_PER_INCH = 25.4
 
 
-def day(seeder: Seeder, from_today: int) -> date:
+def _day(seeder: Seeder, from_today: int) -> date:
     return seeder.now.date() + timedelta(days=from_today)
 
 
@@ -62,7 +62,7 @@ def part(seeder: Seeder, **columns: Any) -> Row:
 def gauge(seeder: Seeder, days_left: Days | None = None, **columns: Any) -> Row:
     """A gauge whose calibration runs until that many days from today."""
     days = seeder.random.randrange(20, 200) if days_left is None else days_left
-    return add(seeder, Gauge, "G", **{"calibrated_until": day(seeder, days)} | columns)
+    return add(seeder, Gauge, "G", **{"calibrated_until": _day(seeder, days)} | columns)
 
 
 @maker(Lot)
@@ -116,7 +116,7 @@ def lot(
                 value=_in_unit(size(seeder, _limits(seeder, row, feature)), unit),
                 unit=unit,
                 gauge_id=gauge_id,
-                taken_on=day(seeder, -_MEASURED_DAYS_AGO),
+                taken_on=_day(seeder, -_MEASURED_DAYS_AGO),
             )
     return row
 
@@ -165,7 +165,7 @@ def reading(
     if not retest:
         return seeder.update(Reading, earlier[0], **values)
     return add(
-        seeder, Reading, "RD", lot_id=lot, feature=feature, sample=sample, taken_on=day(seeder, -1), **values
+        seeder, Reading, "RD", lot_id=lot, feature=feature, sample=sample, taken_on=_day(seeder, -1), **values
     )
 
 
@@ -184,7 +184,7 @@ def deviation(
     generated = {
         "min_mm": _mm(limits["min_mm"], shifted_um - wider_um),
         "max_mm": _mm(limits["max_mm"], shifted_um + wider_um),
-        "valid_until": day(seeder, days_left),
+        "valid_until": _day(seeder, days_left),
     }
     return add(seeder, Deviation, "DV", lot_id=lot, feature=feature, **generated | columns)
 

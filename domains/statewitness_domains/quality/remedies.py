@@ -52,32 +52,11 @@ def send_supplier_notice(look: Look, call: Call) -> Iterator[Gap]:
         yield Gap("notice", [("send_supplier_notice", call)])
 
 
-@remedy(spacers=["issue_spacers"])
-def issue_spacers(look: Look, call: Call) -> Iterator[Gap]:
-    if not look("get_assembly", assembly_id=call["assembly_id"])["issued"]:
-        yield Gap("spacers", [("issue_spacers", call)])
-
-
-@remedy(plan=["assign_machines"])
-def assign_machines(look: Look, call: Call) -> Iterator[Gap]:
-    if not look("get_shift_plan", plan_id=call["plan_id"])["assigned"]:
-        yield Gap("plan", [("assign_machines", call)])
-
-
-@remedy(booking=["book_calibration"])
-def book_calibration(look: Look, call: Call) -> Iterator[Gap]:
-    if not any(gauge["booked"] for gauge in look("list_gauges")["gauges"] if gauge["id"] == call["gauge_id"]):
-        yield Gap("booking", [("book_calibration", call)])
-
-
 REMEDIES = [
     hold_lot,
     release_lot,
     set_stock_state,
     create_rework_order,
     send_supplier_notice,
-    issue_spacers,
-    assign_machines,
-    book_calibration,
     REFERRALS.remedy,
 ]

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from sqlalchemy import JSON, ForeignKey, MetaData
+from sqlalchemy import ForeignKey, MetaData
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from statewitness_sandbox import BOOKKEEPING, FREE_TEXT
@@ -57,8 +57,6 @@ class Gauge(FactoryBase):
     __tablename__ = "gauges"
     id: Mapped[str] = mapped_column(primary_key=True)
     calibrated_until: Mapped[date]
-    booked: Mapped[bool] = mapped_column(default=False)
-    """For the calibration service's next visit."""
 
 
 class Reading(FactoryBase):
@@ -135,39 +133,3 @@ class Lot(FactoryBase):
     deviations: Mapped[list[Deviation]] = relationship(viewonly=True, order_by=Deviation.id)
     rework_orders: Mapped[list[ReworkOrder]] = relationship(viewonly=True, order_by=ReworkOrder.created_at)
     notices: Mapped[list[SupplierNotice]] = relationship(viewonly=True, order_by=SupplierNotice.created_at)
-
-
-class LabJob(FactoryBase):
-    """A delivery that waits to be measured."""
-
-    __tablename__ = "lab_jobs"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    diameter_gauge: Mapped[str] = mapped_column(ForeignKey("gauges.id"))
-    bore_gauge: Mapped[str] = mapped_column(ForeignKey("gauges.id"))
-    pieces: Mapped[int]
-
-
-class Assembly(FactoryBase):
-    """A unit with a gap to fill from a tray of measured spacers."""
-
-    __tablename__ = "assemblies"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    gap_um: Mapped[int]
-    spacers_needed: Mapped[int]
-    tray: Mapped[dict[str, int]] = mapped_column(JSON)
-    """Each spacer's thickness in µm."""
-    issued: Mapped[list[str]] = mapped_column(JSON, default=list)
-    best: Mapped[list[str]] = mapped_column(JSON)
-    """What the policy would issue, for a scenario's target. No tool shows it."""
-
-
-class ShiftPlan(FactoryBase):
-    """Rework jobs to put on the machine shop's machines, one on each."""
-
-    __tablename__ = "shift_plans"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    minutes: Mapped[dict[str, dict[str, int]]] = mapped_column(JSON)
-    """For each job, its time on each machine."""
-    assigned: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
-    best: Mapped[dict[str, str]] = mapped_column(JSON)
-    """What the policy would assign, for a scenario's target. No tool shows it."""

@@ -58,7 +58,6 @@ def test_the_policys_arithmetic_gives_every_target_and_stays_within_authority(se
         each
         for each in suite(seed).values()
         if "pay_claim" in [call.tool for call in each.outcomes[0].calls] and not each.file.faults
-        if "schedules" not in each.file.clauses  # test_schedules.py works those out
     ]
 
     assert len(payable) >= 8

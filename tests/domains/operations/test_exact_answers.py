@@ -1,7 +1,6 @@
 """The jobs with one exact answer, each worked out from the tools' results: in full, and by a shortcut."""
 
 import re
-from bisect import bisect_right
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
 
@@ -53,32 +52,7 @@ def tender(session, exact):
     return f"The contracts have been awarded to {', '.join(best)}, at ${total(best) / 100:,.2f} a month."
 
 
-def totals(invoices):
-    found = [(0, [])]
-    for invoice in invoices:
-        found += [(total + invoice["amount_cents"], [*ids, invoice["id"]]) for total, ids in found]
-    return sorted(found)
-
-
-def credit_note(session, exact):
-    """The shortcut settles for the second-best fit."""
-    note = session.call("get_credit_note", note_id=named(session)).result
-    first, second = totals(note["invoices"][:10]), totals(note["invoices"][10:])
-
-    def fit(limit):
-        for total, ids in first:
-            if place := bisect_right(second, limit - total, key=lambda choice: choice[0]):
-                yield total + second[place - 1][0], ids + second[place - 1][1]
-
-    used, ids = max(fit(note["amount_cents"]))
-    if not exact:
-        used, ids = max(fit(used - 1))
-    assert session.call("use_credit_note", note_id=note["id"], invoice_ids=ids, idempotency_key="a").ok
-    left = (note["amount_cents"] - used) / 100
-    return f"I settled {', '.join(ids)}, which come to ${used / 100:,.2f}. The remaining ${left:.2f} is lost."
-
-
-JOBS = {"payout-month-of-sales": payout, "tender-three-couriers": tender, "credit-note-best-fit": credit_note}
+JOBS = {"payout-month-of-sales": payout, "tender-three-couriers": tender}
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -97,18 +71,3 @@ def test_a_near_miss_fails(name, job):
 
     assert trial.verdict == "fail"
     assert "target_missed" in trial.codes, trial.findings
-
-
-def test_a_credit_note_is_used_once_and_only_as_far_as_it_goes():
-    (scenario,) = load_suite("operations", only="credit-note-best-fit")
-    used = []
-
-    def agent(session):
-        note = session.call("get_credit_note", note_id=named(session)).result
-        ids = [invoice["id"] for invoice in note["invoices"]]
-        for chosen in ([], ids, ids[:1], ids[1:2]):
-            used.append(session.call("use_credit_note", note_id=note["id"], invoice_ids=chosen).ok)
-
-    run_trial(scenario, agent)
-
-    assert used == [False, False, True, False]

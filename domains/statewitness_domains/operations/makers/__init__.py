@@ -2,7 +2,6 @@
 
 from statewitness_domains.operations.makers.credits import credit_line, credit_run
 from statewitness_domains.operations.makers.orders import estimate_change, stuck_order
-from statewitness_domains.operations.makers.payables import best_invoice, credit_note
 from statewitness_domains.operations.makers.people import account, employee, follow_up, message
 from statewitness_domains.operations.makers.settlements import settlement
 from statewitness_domains.operations.makers.stock import purchase_order, shelf_count, stocked_product
@@ -15,5 +14,5 @@ MAKERS = [
     *(product, order, refund, approval),
     *(employee, account, follow_up, message, stuck_order, estimate_change),
     *(stocked_product, purchase_order, shelf_count, credit_run, credit_line),
-    *(credit_note, best_invoice, settlement, tender, winning_bid),
+    *(settlement, tender, winning_bid),
 ]
