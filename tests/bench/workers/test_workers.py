@@ -82,6 +82,29 @@ def test_a_models_trials_use_other_cores_unless_it_has_a_rate_limit(
     assert len(set(pids.read_text().split())) == processes
 
 
+def test_a_worker_asks_the_same_customer_and_judge(project, tmp_path, monkeypatch):
+    suite, agent, pids = project()
+    (file,) = suite.iterdir()
+    file.write_text(file.read_text() + "\nrubric: [Polite]")
+    (tmp_path / "agent.py").write_text((tmp_path / "agent.py").read_text() + "    session.say('Paid.')\n")
+    unmet = turn('{"reason": "It was curt.", "met": false, "certain": true}')
+    with ModelServer(turn("Thanks. ###STOP###")) as customer, ModelServer(unmet) as judge:
+        models = {
+            "ann": {"model": "openai:a", "url": customer.url},
+            "jo": {"model": "openai:j", "url": judge.url},
+        }
+        (tmp_path / "models.yaml").write_text(json.dumps({"models": models}))
+        options = {"config": tmp_path / "models.yaml", "customer": "ann", "judge": "jo", "k": 6}
+        hire_at_once(monkeypatch)
+        done = run(suite, agent, workers=2, out=tmp_path / "run", **options)
+
+    assert len(set(pids.read_text().split())) == 2
+    assert len(customer.requests) == len(judge.requests) == 6
+    assert {(t.customer, t.verdict, "rubric_unmet" in t.codes) for t in done.trials()} == {
+        ("ann (a)", "fail", True)
+    }
+
+
 def test_a_worker_that_refuses_one_trial_finishes_its_others(project, tmp_path, monkeypatch):
     suite, agent, pids = project(pause=0.5)
     (file,) = suite.iterdir()
