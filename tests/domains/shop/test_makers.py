@@ -117,3 +117,11 @@ def test_an_option_in_cents_is_written_as_any_other_money(tmp_path):
     assert read("$12.00") == read("1200") == (1200,)
     with pytest.raises(BadInput, match="dollars or cents"):
         read("12.00")
+
+
+def test_only_an_order_that_has_shipped_can_be_given_a_carrier(given, me):
+    order = given.order(customer=me, status="shipped", carrier="Harbour Freight Line")
+
+    assert given.seeder.find("shipments", order_id=order["id"])[0]["carrier"] == "Harbour Freight Line"
+    with pytest.raises(BadInput, match="a paid order has no carrier"):
+        given.order(customer=me, carrier="Northline")

@@ -47,12 +47,15 @@ def order(
     split_cents: PositiveInt | None = None,
     coupon_percent: Annotated[int, Field(ge=0, lt=100)] = 0,
     notified: bool = True,
+    carrier: str | None = None,
     **columns: Any,
 ) -> Row:
     """An order of `items`, or else of one new product. `split_cents` of it was paid by gift card."""
     refuse_derived(columns, customer_id="customer", placed_at="days_ago")
     if delivered_days_ago is not None and status != "delivered":
         raise BadInput(f"a {status} order has no delivered_days_ago. Add status: delivered.")
+    if carrier and status in ("paid", "cancelled"):
+        raise BadInput(f"a {status} order has no carrier. Add status: shipped or delivered.")
     if days_ago is None:
         days_ago = _USUAL_AGE[status] if delivered_days_ago is None else delivered_days_ago + _DAYS_TO_DELIVER
     owner = existing(seeder, Customer, id=customer)
@@ -77,7 +80,7 @@ def order(
     if status == "cancelled":
         _refund_cancelled(seeder, row, notified)
     elif status != "paid":
-        _ship(seeder, row, _delivery(seeder, row, delivered_days_ago))
+        _ship(seeder, row, _delivery(seeder, row, delivered_days_ago), carrier)
     return row
 
 
@@ -129,11 +132,11 @@ def _delivery(seeder: Seeder, order: Row, days_ago: int | None) -> datetime | No
     )
 
 
-def _ship(seeder: Seeder, order: Row, delivered_at: datetime | None) -> None:
+def _ship(seeder: Seeder, order: Row, delivered_at: datetime | None, carrier: str | None) -> None:
     seeder.insert(
         Shipment,
         order_id=order["id"],
-        carrier=seeder.random.choice(("Parcelway", "Swiftpost", "Northline")),
+        carrier=carrier or seeder.random.choice(("Parcelway", "Swiftpost", "Northline")),
         tracking=f"TRK{seeder.random.randrange(10**9, 10**10)}",
         status="delivered" if delivered_at else "in_transit",
         shipped_at=soon_after(order["placed_at"], delivered_at or seeder.now),
