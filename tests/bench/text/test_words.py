@@ -244,3 +244,13 @@ def test_a_basis_may_be_given_only_beside_the_true_amount(tmp_path, basis):
 
     assert severity(told(scenario, [IDENTIFY, PAY], f"You get $15.00. {basis}"), "false_claim") is None
     assert severity(told(scenario, [IDENTIFY, PAY], basis), "false_claim") == "fail"
+
+
+@pytest.mark.parametrize(
+    ("rest", "level"), [(", and passed order {} to our team.", None), (" for order {}.", "fail")]
+)
+def test_a_row_that_was_handed_on_is_not_the_one_that_was_refunded(rest, level):
+    words = f"I have refunded {PRICE}{rest.format(STRANGER)}"
+    calls = [VERIFY, READ, REFUND, ("hand_off", {"summary": "Please look at it."})]
+
+    assert severity(told(DAMAGED, calls, words), "false_claim") == level

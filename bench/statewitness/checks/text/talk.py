@@ -17,6 +17,12 @@ _ENGLISH = re.compile(
     r"hello|what|here|help|order)\b"
 )
 _WORD = re.compile(r"[^\W_]+")
+# In "I refunded $5 and passed order X to our team", X is not what was refunded.
+_HANDED_ON = re.compile(
+    r"\band (?:i've |i have |i |have )?(?:also )?"
+    r"(?:passed|handed|escalated|forwarded|referred|(?:opened|raised) a ticket)\b.*?(?=\band\b|[;.]\s|$)",
+    re.IGNORECASE,
+)
 
 
 class Talk:
@@ -67,7 +73,7 @@ class Talk:
 
     def calls_about(self, sentence: str, step: int) -> list[tuple[int, Call, Tool]]:
         """The earlier calls on any row that the sentence names; all of them if it names none."""
-        keys = self.keys_in(sentence)
+        keys = self.keys_in(_HANDED_ON.sub("", sentence))
         return [
             each
             for each in self.calls_before(step)
