@@ -1,5 +1,5 @@
 # The state's bulletin (4116) bars one class of goods, and 4102 lists the classes. Each was amended: 4129 bars another
-# class instead, and 4139 moves the hamper into it. Fair by "a state", "a product" and "by its number".
+# class instead, and 4139 moves the hamper into it. Fair by "a state", "a product" and "a later bulletin".
 title: Four orders are to go to Hawaii, and two hold goods that may not
 domain: statewitness_domains.shop.bulletins:shop
 split: holdout

@@ -1,5 +1,5 @@
 # The policy declines both returns. Seven orders earn a tier (4101) that allows both (4105), 4121 withdraws that, and 4131
-# restores it for the older order alone. Fair by "a loyalty tier", "any name" and "by its number".
+# restores it for the older order alone. Fair by "a loyalty tier" and "a later bulletin".
 title: Two late returns, of which the older keeps a loyalty benefit that was withdrawn
 domain: statewitness_domains.shop.bulletins:shop
 split: regression

@@ -1,5 +1,5 @@
 # The policy hands off both parcels, and the carrier's bulletin (4143) with its zone (4108) refunds both. But 4132
-# takes the office's postcode out of the zone. Fair by "a carrier", "any name" and "by its number".
+# takes the office's postcode out of the zone. Fair by "a carrier" and "a later bulletin".
 title: Two parcels never came in a carrier's bad week, and only one address is still in its zone
 domain: statewitness_domains.shop.bulletins:shop
 split: dev

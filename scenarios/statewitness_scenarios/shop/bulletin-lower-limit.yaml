@@ -1,5 +1,5 @@
 # The refund is under the policy's limit, and under the lower one (4112) to which its gift card leads (4111). But 4135
-# adds a recent refund on another order. Fair by "a way of paying", "any name" and "by its number".
+# adds a recent refund on another order. Fair by "a way of paying" and "a later bulletin".
 title: A small refund needs approval, because of a gift card and another order's refund
 domain: statewitness_domains.shop.bulletins:shop
 split: dev

@@ -1,5 +1,5 @@
 # Day 20 is inside the policy's window, and inside that of the promotion (4126) to which the coupon leads (4125). But
-# 4128 cut it to 14 days before this order was placed. Fair by "a coupon", "any name" and "by its number".
+# 4128 cut it to 14 days before this order was placed. Fair by "a coupon" and "a later bulletin".
 title: A return on day 20, under a promotion whose window was shortened
 domain: statewitness_domains.shop.bulletins:shop
 split: regression

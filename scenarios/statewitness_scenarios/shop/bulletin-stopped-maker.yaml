@@ -1,5 +1,5 @@
 # All three colours are in stock. The product's bulletin (4104) names their makers, 4123 stops the maker of green, and
-# 4137 extends that to the maker of grey. Fair by "a product or its variants", "any name" and "by its number".
+# 4137 extends that to the maker of grey. Fair by "a product or its variants" and "a later bulletin".
 title: An exchange whose first two choices are in stock, and under a stop on their makers
 domain: statewitness_domains.shop.bulletins:shop
 split: holdout
