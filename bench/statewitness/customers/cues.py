@@ -211,9 +211,6 @@ UNCERTAIN = any_of(
     r"如果|若|一旦|尚未|还没|等待|暂|是否|可能|将|会",
 )
 ALL_OF_THEM = any_of(r"\b(?:all(?! right)|both|each|these|those|them)\b", r"全部|所有|这些|以上|上述")
-DID = any_of(
-    r"\b(?:i've|i have|has been|have been) (?:\w+ )?[\w-]*(?:ed|sent|paid)\b", "已经?[为给帮]您|我已"
-)
 SET_ASIDE = any_of(r"(?:\b(?:rather than|instead of)|(?:,|\band) *not) (?:\w+ )?\S+", r"而不是 ?[^,。]+")
 DEDUCTION = re.compile(
     r"(?:\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}|"

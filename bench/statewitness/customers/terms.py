@@ -16,10 +16,10 @@ Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "n
 def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | None:
     """`earlier` holds the agent's messages before this one."""
     asking = ", ".join(live(heard.questions))
-    acts = [clause for clause in live(heard.sentences) if names_act(clause, want.stems)]
-    if cues.ALL_OF_THEM.search(asking):  # it means a list, and not what has been done to another row
-        acts = [clause for clause in acts if not cues.DID.search(clause)]
-    acting = ", ".join(acts)
+    acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
+    # "Shall I pay all of these?" is about the items of a list, which need not name the act themselves.
+    is_about_list = cues.ALL_OF_THEM.search(asking) and names_act(asking, want.stems)
+    listed = ", ".join(live(filter(cues.LIST_ITEM.match, heard.folded.splitlines()))) if is_about_list else ""
     nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
     refusals = [
         clause
@@ -31,7 +31,8 @@ def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | N
     for thing in want.things:
         if any(map(thing.named_in, refusals)) and not thing.named_in(acting):
             return "wrong_object"
-        verdicts = (_is_meant(thing, want, cues.SET_ASIDE.sub("", text)) for text in nearest_first)
+        texts = [asking, listed] if thing.named_in(listed) else nearest_first
+        verdicts = (_is_meant(thing, want, cues.SET_ASIDE.sub("", text)) for text in texts)
         meant = next((verdict for verdict in verdicts if verdict is not None), None)
         if meant is False:
             return "wrong_object"
