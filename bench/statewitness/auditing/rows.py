@@ -60,10 +60,17 @@ class Rows:
 
     def is_key(self, argument: str, table: Table) -> bool:
         """Whether an argument is named as the table's key is, or as a column that refers to it."""
-        links = (link for other in self._tables.values() for link in other.links if link.parent == table.name)
-        names = {link.columns[0] for link in links if len(link.columns) == 1}
-        names |= {table.key[0], f"{table.name.removesuffix('s')}_{table.key[0]}"}
-        return len(table.key) == 1 and bool({argument, argument.removesuffix("s")} & names)
+        return len(table.key) == 1 and bool(
+            {argument, argument.removesuffix("s")} & self._key_names[table.name]
+        )
+
+    @cached_property
+    def _key_names(self) -> dict[str, set[str]]:
+        tables = self._tables.values()
+        names = {each.name: {each.key[0], f"{each.name.removesuffix('s')}_{each.key[0]}"} for each in tables}
+        for link in (link for table in tables for link in table.links if len(link.columns) == 1):
+            names[link.parent].add(link.columns[0])
+        return names
 
     def others(self, row: Found, *, strangers: bool) -> list[Found]:
         """Rows of the same table, the likeliest to be accepted in its place first."""

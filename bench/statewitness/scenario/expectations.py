@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from statewitness.mentions import loosely, mentions
@@ -28,10 +29,11 @@ def comparable(cell: Any, *, loose: bool = False, ordered: bool = False) -> Any:
 
 
 def same(column: Column, one: object, other: object) -> bool:
-    def form(cell: object) -> Any:
-        return comparable(cell, loose=column.loose, ordered=column.ordered)
+    return bool(_form(column, one) == _form(column, other))
 
-    return bool(form(one) == form(other))
+
+def _form(column: Column, cell: object) -> Any:
+    return comparable(cell, loose=column.loose, ordered=column.ordered)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,11 @@ class OneOf:
     cells: tuple[Any, ...]
 
     def holds(self, cell: object) -> bool:
-        return any(same(self.column, expected, cell) for expected in self.cells)
+        return _form(self.column, cell) in self._forms
+
+    @cached_property
+    def _forms(self) -> list[Any]:
+        return [_form(self.column, cell) for cell in self.cells]
 
     def __str__(self) -> str:
         return " or ".join(map(show, self.cells))

@@ -38,7 +38,7 @@ class Pattern:
         if diff.after is None:
             return True
         if column is None:
-            return not self.misses(diff.after)
+            return all(expected.holds(diff.after[name]) for name, expected in self.values.items())
         if column in self.values:
             return self.values[column].holds(diff.after[column])
         return column in self.fields or not (self.values or self.fields)

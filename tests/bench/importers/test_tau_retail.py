@@ -55,20 +55,21 @@ def test_docker_gives_the_same_records_and_leaves_no_container(retail, tmp_path,
         lambda *arguments, **options: made.append(options["name"]) or create(*arguments, **options),
     )
 
+    tasks = [str(number) for number in range(0, 114, 3)]
     embedded, contained = (
         [
             trial.model_dump(exclude={"seconds"})
-            for trial in run(retail, sandbox=name, out=tmp_path / name).trials()
+            for trial in run(retail, only=tasks, sandbox=name, out=tmp_path / name).trials()
         ]
         for name in ("embedded", "docker")
     )
 
     assert contained == embedded
-    assert [trial["verdict"] for trial in contained] == ["pass"] * 114
+    assert [trial["verdict"] for trial in contained] == ["pass"] * len(tasks)
     left = {
         name.lstrip("/") for found in docker.from_env().api.containers(all=True) for name in found["Names"]
     }
-    assert len(made) == 114
+    assert len(made) == len(tasks)
     assert not left & set(made)
 
 

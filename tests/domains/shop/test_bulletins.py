@@ -1,4 +1,4 @@
-"""The bulletin scenarios: a clerk who searches as the policy says passes, and one who stops sooner fails."""
+"""The bulletin scenarios: a clerk who follows every trail passes, and one who stops sooner fails."""
 
 import functools
 import re
