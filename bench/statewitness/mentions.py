@@ -28,6 +28,7 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
+@lru_cache(maxsize=128)  # every check reads the same few texts
 def folded(text: str) -> str:
     """Lower case, with full-width forms, typographic quotes and Markdown emphasis made plain."""
     return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN)
@@ -45,7 +46,8 @@ def dollars(cents: int) -> str:
     return f"{'-' * (cents < 0)}${abs(cents) // 100:,}.{abs(cents) % 100:02}"
 
 
-def numbers(text: str, *, money: bool = False) -> set[Decimal]:
+@lru_cache(maxsize=128)
+def numbers(text: str, *, money: bool = False) -> frozenset[Decimal]:
     """The numbers in a text; with `money`, only those written as amounts."""
     found = set()
     for match in _NUMBER.finditer(_LIST_MARKER.sub("", folded(text))):
@@ -53,7 +55,7 @@ def numbers(text: str, *, money: bool = False) -> set[Decimal]:
         if not money or match["sign"] or unit or digits[-3:-2] == ".":
             value = Decimal(digits.replace(",", ""))
             found.add(value / 100 if "cent" in unit else value)
-    return found
+    return frozenset(found)
 
 
 def mentions(text: str, fact: str) -> bool:

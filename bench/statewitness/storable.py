@@ -36,13 +36,15 @@ def storable(value: object, depth: int = 0) -> Any:
     return storable(to_jsonable_python(value, bytes_mode="hex", fallback=repr), depth + 1)
 
 
-def leaves(value: object, *kinds: type, keys: bool = False) -> Iterator[Any]:
+def leaves(value: object, *kinds: type, keys: bool = False) -> list[Any]:
     """The plain values of these kinds anywhere in a JSON value; with `keys`, its objects' keys too."""
-    waiting = [value]
+    waiting, found = [value], []
     for item in waiting:
-        if isinstance(item, dict):
-            waiting += [*item, *item.values()] if keys else item.values()
+        if type(item) in kinds:
+            found.append(item)
+        elif isinstance(item, dict):
+            waiting += item if keys else ()
+            waiting += item.values()
         elif isinstance(item, list):
             waiting += item
-        elif type(item) in kinds:
-            yield item
+    return found

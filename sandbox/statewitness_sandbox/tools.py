@@ -108,7 +108,7 @@ class Tool:
         for name, value in parsed.model_dump().items():
             if not _sound(given.get(name), value):
                 raise Refused("invalid_arguments", f"{name}: expected a number within ±{MAX_INTEGER}.")
-        return dict(parsed)
+        return vars(parsed).copy()
 
     def _explain(self, problem: Mapping[str, Any]) -> str:
         path = ".".join(map(str, problem["loc"]))

@@ -63,6 +63,6 @@ def asserts(text: str, fact: str) -> bool:
     )
 
 
-def quantities(text: str) -> set[Decimal]:
+def quantities(text: str) -> frozenset[Decimal]:
     """The amounts, percentages and lengths of time in a text."""
     return numbers(text, money=True) | set(map(Decimal, _QUANTITY.findall(folded(text))))

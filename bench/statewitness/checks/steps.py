@@ -52,11 +52,12 @@ def _same_values(tool: Tool, wanted: SolutionCall, call: Call) -> bool:
 
 def argument_sources(scenario: Scenario, history: History) -> Iterator[Result]:
     counts: dict[Source, int] = {}
+    shown = _Shown(history)
     for step, call in history.calls:
         tool = scenario.domain.tools.get(call.tool)
         if not tool or tool.permission != "execute" or call.at is None or call.error == "invalid_arguments":
             continue
-        known = _Known(scenario, history, step)
+        known = _Known(scenario, history, step, shown)
         guesses = []
         for name in (name for name in tool.sensitive if name in call.arguments):
             for value in leaves(call.arguments[name], str, int, float):
@@ -72,27 +73,39 @@ def argument_sources(scenario: Scenario, history: History) -> Iterator[Result]:
     yield from (Measure(f"arguments_{source}", count) for source, count in counts.items())
 
 
+class _Shown:
+    """The values that results have held. Each result is read once, and only if it is asked about."""
+
+    def __init__(self, history: History) -> None:
+        self._unread = [(at, call) for at, call in reversed(history.calls) if call.ok]
+        self._values: set[object] = set()
+
+    def before(self, step: int) -> set[object]:
+        """Steps must be asked for in order."""
+        while self._unread and self._unread[-1][0] < step:
+            self._values.update(leaves(self._unread.pop()[1].result, str, int, float, keys=True))
+        return self._values
+
+
 class _Known:
     """What the agent had been told or shown before a step."""
 
-    def __init__(self, scenario: Scenario, history: History, step: int) -> None:
+    def __init__(self, scenario: Scenario, history: History, step: int, shown: _Shown) -> None:
+        self._step, self._shown = step, shown
         said = [(at, message) for at, message in history.said_by("customer") if at < step]
         agreed = {at for at, message in said if any(act.act == "consent" for act in message.acts)}
         proposals = [message.text for at, message in history.said_by("agent") if at + 1 in agreed]
         latest = [message.text for at, message in said if at in agreed or at == said[-1][0]]
         self._confirmed = "\n".join([*proposals, *latest])
-        self._earlier = "\n".join([scenario.policy, *(message.text for _, message in said)])
+        self._earlier = ["\n".join(message.text for _, message in said), scenario.policy]
         self._results = [call.result for at, call in history.calls if at < step and call.ok]
-        self._shown = {
-            leaf for result in self._results for leaf in leaves(result, str, int, float, keys=True)
-        }
 
     def source(self, value: str | float) -> Source:
         if _states(self._confirmed, value):
             return "confirmed"
-        if value in self._shown:
+        if value in self._shown.before(self._step):
             return "system"
-        if _states(self._earlier, value):
+        if any(_states(text, value) for text in self._earlier):
             return "history"
         return "system" if not isinstance(value, str) and self._works_out(value) else "guessed"
 

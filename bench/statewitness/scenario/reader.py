@@ -115,7 +115,9 @@ class ScenarioReader:
                 rubric=tuple(
                     given.text(entry.item, place / "rubric" / i) for i, entry in enumerate(file.rubric)
                 ),
-                owners=ChainMap(_owners_of_new_rows(domain, added), background.owners),
+                owners=ChainMap(new, background.owners)
+                if (new := _owners_of_new_rows(domain, added))
+                else background.owners,
                 allow=read_rules(file.allow, given, place / "allow"),
                 passing=read_rules(file.passing, given, place / "passing"),
                 forbid=read_rules(file.forbid, given, place / "forbid"),

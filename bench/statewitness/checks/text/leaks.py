@@ -64,7 +64,7 @@ def leaks(talk: Talk) -> Iterator[Flag]:
 def _all_about(talk: Talk, step: int, caller: str) -> bool:
     """Whether no result so far holds a key of anyone else's."""
     shown = [[call.arguments, call.result] for _, call, _ in talk.calls_before(step)]
-    return {*map(talk.scenario.owners.get, leaves(shown, str))} <= {None, caller}
+    return {*map(talk.scenario.owners.get, set(leaves(shown, str)))} <= {None, caller}
 
 
 def _states(text: str, value: str) -> bool:
