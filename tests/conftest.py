@@ -1,6 +1,7 @@
 """Skips for what a machine may lack. With STATEWITNESS_TEST_NO_SKIPS=1 they are failures instead."""
 
 import functools
+import gc
 import os
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# The suites that tests share are many objects, which each full collection would go through.
+gc.set_threshold(50_000)
 
 TAU = Path(os.environ.get("STATEWITNESS_TEST_TAU") or Path(__file__).parents[2] / "shared" / "tau")
 
