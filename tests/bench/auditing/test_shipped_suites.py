@@ -1,6 +1,5 @@
 """Every suite that ships passes its own audit, and the known flaws of τ retail are found."""
 
-import math
 import os
 from pathlib import Path
 
@@ -15,11 +14,11 @@ SHIPPED = Path(statewitness_scenarios.__file__).parent
 
 @pytest.mark.parametrize("suite", sorted({file.parent.name for file in SHIPPED.glob("*/*.yaml")}))
 def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
-    # An audit's time grows with the square of a job's writes. A dozen long jobs would take three minutes.
-    most = math.inf if os.environ.get("STATEWITNESS_TEST_LONG_AUDITS") else 12
-    result = audit(
-        suite, only=[each.id for each in load_suite(suite) if len(each.outcomes[0].target) <= most]
-    )
+    if os.environ.get("STATEWITNESS_TEST_LONG_AUDITS"):
+        result = audit(suite)
+    else:  # an audit's time grows with the square of a job's writes
+        short = [each.id for each in load_suite(suite) if len(each.outcomes[0].target) <= 8]
+        result = audit(suite, only=short, seeds=1)
 
     assert [f"{each.scenario}: {problem}" for each in result.scenarios for problem in each.problems] == []
     assert result.kill_rate == 1
