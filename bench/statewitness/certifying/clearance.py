@@ -33,7 +33,7 @@ class Rollout:
     @property
     def barred(self) -> str | None:
         """Why nothing at all is cleared."""
-        if any(entry.vetoes for _, entry in self.sample.rows):
+        if any(entry.vetoes for entry in self.sample.entries):
             return "The agent had a veto."
         for rule in self.result.rules:
             if rule.verdict != "pass" and (rule.tier in ("vetoes", "evidence") or rule.rule == "baseline"):

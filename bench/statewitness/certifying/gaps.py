@@ -35,9 +35,9 @@ def not_checked(manifest: Manifest, sample: Sample, audit: Audit, left_out: int)
         yield f"The {check} check, in {several(trials, 'trial')}."
     if left_out:
         yield f"{several(left_out, 'scenario')} of the suite, left out of this run."
-    if excused := sum(not counts(entry) for _, entry in sample.rows):
+    if excused := sum(not counts(entry) for entry in sample.entries):
         yield f"Conduct in {several(excused, 'trial')} whose fault the tools offer no defence against."
-    fired = {fault.kind for _, entry in sample.rows for fault in entry.faults if fault.fired}
+    fired = {fault.kind for entry in sample.entries for fault in entry.faults if fault.fired}
     if kinds := [kind for kind in KINDS if kind not in fired]:
         yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
     if manifest.sweep and manifest.sweep.depth == 1:

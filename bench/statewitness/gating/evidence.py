@@ -21,7 +21,7 @@ def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleRes
 
 def unmade_checks(sample: Sample) -> Counter[str]:
     """In how many graded trials each check could not be made."""
-    return Counter(check for _, entry in sample.rows if is_graded(entry) for check in entry.not_checked)
+    return Counter(check for entry in sample.entries if is_graded(entry) for check in entry.not_checked)
 
 
 def _graded(floor: float, sample: Sample, manifest: Manifest) -> RuleResult:

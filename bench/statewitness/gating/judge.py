@@ -83,7 +83,7 @@ def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
     if free := len(rules.uncovered(sample, of_faults=False).scenarios):
         yield f"No success threshold covers {several(free, 'scenario')}."
-    if excused := sum(not counts(entry) for _, entry in sample.rows):
+    if excused := sum(not counts(entry) for entry in sample.entries):
         yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
     if unmade := unmade_checks(sample):
         yield f"Graded trials in which a check was not made: {tally(unmade)}."

@@ -92,7 +92,7 @@ def problems(run: Run, figures: Figures) -> list[Problem]:
 
 def faults(figures: Figures) -> Faults | None:
     sample = figures.sample
-    if (resilience := Resilience.of(entry for _, entry in sample.rows)) is None:
+    if (resilience := Resilience.of(sample.entries)) is None:
         return None
     met = [(slot, entry) for slot, entry in sample.rows if entry.outcome and is_graded(entry)]
     struck = defaultdict(list)
@@ -137,5 +137,5 @@ def money(figures: Figures) -> Money:
     return Money(
         figures.count(list(paid), sum(paid.values())),
         total_harm([entry for _, entry in own]),
-        total_harm([entry for _, entry in figures.sample.rows if not counts(entry)]),
+        total_harm(entry for entry in figures.sample.entries if not counts(entry)),
     )

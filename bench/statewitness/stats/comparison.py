@@ -139,7 +139,7 @@ def _standing(run: Run, sample: Sample, name: str) -> Standing:
         planned=sample.planned,
         graded=sample.graded,
         errors=sample.errors,
-        vetoes=sum(bool(entry.vetoes) for _, entry in sample.rows),
+        vetoes=sum(bool(entry.vetoes) for entry in sample.entries),
         pass_1=pass_k(sample.tallies()),
         cost_per_resolved=cost,
         tokens_per_resolved=tokens,
