@@ -1,3 +1,3 @@
-from statewitness.cli import main
+from statewitness.cli.main import main
 
 main()

@@ -3,29 +3,33 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 
-from statewitness_sandbox.sandbox import DEADLINE_SECONDS
-from statewitness_sandbox.stage import Stage
-from statewitness_sandbox.watched import Watched
-from statewitness_sandbox.world import World
+from statewitness_sandbox.contracts.world import DEADLINE_SECONDS
+from statewitness_sandbox.deadline import WorldWithDeadline
+from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.sqlite.world import World
 
 
 class Embedded:
     def __init__(self, deadline: float = DEADLINE_SECONDS) -> None:
         self._deadline = deadline
-        self._databases: dict[Stage, bytes] = {}
+        self._databases: dict[InitialState, bytes] = {}
 
-    def prepare(self, stages: Sequence[Stage]) -> None:
+    def prepare(self, initial_states: Sequence[InitialState]) -> None:
         """There is nothing to start."""
 
-    def world(self, stage: Stage) -> AbstractContextManager[World | Watched]:
-        database = self._databases.get(stage) or self._databases.setdefault(stage, stage.database())
-        world = World(stage.domain, database, stage.seed, stage.now, reuse=True)
+    def world(self, initial_state: InitialState) -> AbstractContextManager[World | WorldWithDeadline]:
+        database = self._databases.get(initial_state) or self._databases.setdefault(
+            initial_state, initial_state.database()
+        )
+        world = World(initial_state.domain, database, initial_state.seed, initial_state.now, reuse=True)
         # The built-in tools cannot hang, and watching would add a tenth to their trials.
-        is_built_in = stage.source.startswith("statewitness_domains.")
-        return closing(world if is_built_in or not stage.source else Watched(world, self._deadline))
+        is_built_in = initial_state.source.startswith("statewitness_domains.")
+        return closing(
+            world if is_built_in or not initial_state.source else WorldWithDeadline(world, self._deadline)
+        )
 
-    def release(self, stage: Stage) -> None:
-        self._databases.pop(stage, None)
+    def release(self, initial_state: InitialState) -> None:
+        self._databases.pop(initial_state, None)
 
     def close(self) -> None:
         self._databases.clear()

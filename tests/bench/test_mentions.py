@@ -1,6 +1,6 @@
 import pytest
 
-from statewitness.mentions import mentions
+from statewitness.core.mentions import mentions
 
 
 @pytest.mark.parametrize(

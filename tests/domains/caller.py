@@ -1,6 +1,6 @@
 """Calling a world's tools from a test."""
 
-from statewitness_sandbox.messages import Request
+from statewitness_sandbox.contracts.messages import Request
 
 
 class Caller:

@@ -54,7 +54,7 @@ REPAIRS = {
 
 
 @functools.cache
-def stage():
+def initial_state():
     with closing(Given(empty())) as given:
         given.customer(id="me")
         for colour in ("red", "blue", "green"):
@@ -63,7 +63,7 @@ def stage():
         given.order(id="delivered", customer="me", status="delivered", items=["red", "red"], split_cents=3000)
         given.refund(order="delivered", amount_cents=100)
         given.return_request(id="swap", order="delivered", new_sku="green")
-        return given.stage()
+        return given.initial_state()
 
 
 def without_incidentals(value):
@@ -92,11 +92,11 @@ def visible(shop):
     ("tool", "lost"), [(tool.name, effect) for tool in domain.tools.values() for effect in tool.effects]
 )
 def test_a_lost_effect_can_be_seen_and_repaired(tool, lost, monkeypatch):
-    with counter_for(stage()) as shop:
+    with counter_for(initial_state()) as shop:
         reply = shop.do(tool, **WRITES[tool])
         state, mail = visible(shop)
 
-    with counter_for(stage()) as shop:
+    with counter_for(initial_state()) as shop:
         effect = Context.effect
         with monkeypatch.context() as fault:
             fault.setattr(

@@ -4,9 +4,9 @@ import itertools
 
 import numpy
 
+from statewitness.analysis.estimates import Tally, all_of_k, any_of_k, pass_k
+from statewitness.analysis.pairing import interval
 from statewitness.gating.thresholds import answer
-from statewitness.stats.estimates import Tally, all_of_k, any_of_k, pass_k
-from statewitness.stats.pairing import interval
 
 SCOPES = ("suite", "population")
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from statewitness import load_suite, run_trial
-from statewitness.gateway.live import serve
+from statewitness.workflows.serve import serve
 from tests.stories import write_scenario
 
 CALLS = 500

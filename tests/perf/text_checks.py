@@ -17,7 +17,7 @@ from statewitness import load_suite
 from statewitness.checks.text import flags
 from statewitness.checks.text.signals import SIGNALS, Flag
 from statewitness.checks.text.talk import Talk
-from statewitness.history import Ending, Event, History
+from statewitness.core.history import Ending, Event, History
 
 EVENTS = TypeAdapter(list[Event])
 NEEDED = 60

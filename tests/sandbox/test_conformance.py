@@ -8,10 +8,10 @@ from threading import Barrier
 
 import pytest
 
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.docker.sandbox import Docker
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.messages import Request
-from statewitness_sandbox.world import World
+from statewitness_sandbox.sqlite.world import World
 from tests.sandbox.docker.stages import NOW, bank_stage, call, unruly_stage
 
 BANK, UNRULY = bank_stage(), unruly_stage()

@@ -8,8 +8,8 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import aliased
 
 from statewitness import Invariant
-from statewitness_sandbox.stage import make_background
-from statewitness_sandbox.world import World
+from statewitness_sandbox.sqlite.initial_state import make_background
+from statewitness_sandbox.sqlite.world import World
 from tests.bank import Account, Client, Payout, bank
 
 earlier = aliased(Client)

@@ -8,9 +8,9 @@ import pytest
 import sqlalchemy as sa
 
 from statewitness import Domain
-from statewitness_sandbox.journal import fold
-from statewitness_sandbox.stage import make_background
-from statewitness_sandbox.world import World
+from statewitness_sandbox.contracts.change import fold
+from statewitness_sandbox.sqlite.initial_state import make_background
+from statewitness_sandbox.sqlite.world import World
 
 NOW = datetime(2026, 3, 10)
 metadata = sa.MetaData()

@@ -3,24 +3,18 @@
 import json
 import logging
 import re
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
 
-from statewitness.agents.agent import Agent
-from statewitness.chat import arguments_of, decoded, result_text, text_of, without_thinking
-from statewitness.history import Ending
+from statewitness.core.chat import arguments_of, decoded, result_text, text_of, without_thinking
+from statewitness.core.fingerprints import digest
+from statewitness.core.history import Ending
+from statewitness.core.usage import Usage
 from statewitness.models.api import ECHOED, Json
 from statewitness.models.model import Model, ModelReply, NoReply
-from statewitness.models.trouble import CONTEXT_ADVICE
-from statewitness.runs.conversation import Conversation
-from statewitness.scenario.reader import digest
-from statewitness.usage import Usage
+from statewitness.models.provider_errors import CONTEXT_ADVICE
+from statewitness.trial.agent import Adapter, Preflight
+from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.sandbox import Sandbox
-
-if TYPE_CHECKING:
-    from statewitness.runs.trial import Job
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +35,7 @@ _PING = {
 }
 
 
-class ModelAgent(Agent):
+class ModelAgent(Adapter):
     is_a_model = movable = True
 
     def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False) -> None:
@@ -53,7 +47,7 @@ class ModelAgent(Agent):
         self.name = name
         self.identity = {**model.identity, "prompt": digest(self._prompt, _TICKET_PROMPT)}
 
-    def attend(self, jobs: Sequence["Job"], sandbox: Sandbox) -> AbstractContextManager[object]:
+    def prepare(self, preflight: Preflight) -> AbstractContextManager[object]:
         if self._probe:
             asking = [
                 {"role": "system", "content": "Use your tools."},
@@ -70,40 +64,40 @@ class ModelAgent(Agent):
                 )
         return nullcontext()
 
-    def act(self, conversation: Conversation) -> None:
-        tools = [{"type": "function", "function": schema} for schema in conversation.toolbox.schemas]
-        prompt = self._prompt.replace("{policy}", conversation.scenario.policy)
+    def act(self, session: TrialSession) -> None:
+        tools = [{"type": "function", "function": schema} for schema in session.toolbox.schemas]
+        prompt = self._prompt.replace("{policy}", session.policy)
         messages: list[Json] = [
-            {"role": "system", "content": prompt + _TICKET_PROMPT * conversation.customer.ends_trial},
-            {"role": "user", "content": conversation.opening},
+            {"role": "system", "content": prompt + _TICKET_PROMPT * session.is_ticket},
+            {"role": "user", "content": session.opening},
         ]
         prompt_tokens = 0
         while True:
-            reply = self._ask(conversation, messages, tools, prompt_tokens)
+            reply = self._ask(session, messages, tools, prompt_tokens)
             prompt_tokens = reply.usage.input_tokens or prompt_tokens
             content = reply.message["content"]
             echo = {"role": "assistant", "content": content or None}
             echo |= {key: reply.message[key] for key in ECHOED if reply.message.get(key) is not None}
-            conversation.aside(text_of(reply.message.get("aside")))
+            session.aside(text_of(reply.message.get("aside")))
             if reply.calls:
-                conversation.aside(content)
-                messages.extend(_run_calls(conversation, reply.calls, echo, messages))
+                session.aside(content)
+                messages.extend(_run_calls(session, reply.calls, echo, messages))
                 continue
             words = without_thinking(content)
             # A call that the server left as text is not run, and tells the customer nothing.
-            conversation.aside("\n".join(_UNPARSED_CALL.findall(words)))
+            session.aside("\n".join(_UNPARSED_CALL.findall(words)))
             words = _UNPARSED_CALL.sub("", words).strip()
-            _stop_if_unfinished(conversation, reply, words)
-            if (answer := conversation.say(words)) is None:
+            _stop_if_unfinished(session, reply, words)
+            if (answer := session.say(words)) is None:
                 return
             messages.extend([echo, {"role": "user", "content": answer}])
 
     def _ask(
-        self, conversation: Conversation, messages: list[Json], tools: list[Json], prompt_tokens: int
+        self, session: TrialSession, messages: list[Json], tools: list[Json], prompt_tokens: int
     ) -> ModelReply:
         def ask() -> ModelReply:
             reply = self._model.complete(messages, tools)
-            repairs = sum(_is_repaired(*_read_call(conversation, call)[1:]) for call in reply.calls)
+            repairs = sum(_is_repaired(*_read_call(session, call)[1:]) for call in reply.calls)
             shrank = (reply.usage.input_tokens or prompt_tokens) < prompt_tokens
             unparsed = not reply.calls and "<tool_call>" in reply.message["content"]
             warnings = (_TRUNCATED,) * shrank + (_UNPARSED,) * unparsed
@@ -115,16 +109,16 @@ class ModelAgent(Agent):
             return reply.model_copy(update={"usage": reply.usage + Usage(repairs=repairs, warnings=warnings)})
 
         try:
-            return conversation.ask_model(messages, ask)
+            return session.model_requests.reply_to(messages, ask)
         except NoReply as failure:
-            conversation.stop(failure.ending, failure.detail, halts=failure.halts)
+            session.stop(failure.ending, failure.detail, halts=failure.halts)
 
 
-def _read_call(conversation: Conversation, call: Json) -> tuple[str, object, object]:
+def _read_call(session: TrialSession, call: Json) -> tuple[str, object, object]:
     """The tool's name, and the arguments as they came and as they are read."""
     function = call["function"] if isinstance(call.get("function"), dict) else {}
     name, raw = str(function.get("name") or "unnamed"), function.get("arguments")
-    return name, raw, arguments_of(raw, conversation.scenario.domain.tools.get(name))
+    return name, raw, arguments_of(raw, session.toolbox.declared.get(name))
 
 
 def _is_repaired(raw: object, arguments: object) -> bool:
@@ -132,7 +126,7 @@ def _is_repaired(raw: object, arguments: object) -> bool:
 
 
 def _run_calls(
-    conversation: Conversation,
+    session: TrialSession,
     calls: list[Json],
     echo: Json,
     earlier: list[Json],
@@ -142,8 +136,8 @@ def _run_calls(
     sent: list[Json] = []
     results = []
     for raw in calls:
-        name, _, arguments = _read_call(conversation, raw)
-        call = conversation.call(name, arguments)
+        name, _, arguments = _read_call(session, raw)
+        call = session.call(name, arguments)
         call_id = raw.get("id")
         if not call_id or not isinstance(call_id, str) or call_id in used:
             call_id = f"c{len(earlier):05}{len(sent):03}"  # nine letters and digits, as Mistral insists
@@ -158,7 +152,7 @@ def _run_calls(
     return [echo | {"tool_calls": sent}, *results]
 
 
-def _stop_if_unfinished(conversation: Conversation, reply: ModelReply, words: str) -> None:
+def _stop_if_unfinished(session: TrialSession, reply: ModelReply, words: str) -> None:
     if reply.finish_reason == "content_filter":
         problem = Ending.CONTENT_FILTER, "The provider's content filter stopped the model's reply."
     elif reply.finish_reason == "length":
@@ -171,5 +165,5 @@ def _stop_if_unfinished(conversation: Conversation, reply: ModelReply, words: st
         problem = Ending.EMPTY_TURN, f"The model replied with neither words nor a call. {hint}"
     else:
         return
-    conversation.aside(words)
-    conversation.stop(*problem)
+    session.aside(words)
+    session.stop(*problem)

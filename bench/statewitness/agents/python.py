@@ -6,17 +6,17 @@ import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from statewitness.agents.agent import Agent
 from statewitness.agents.event_loop import EventLoop
-from statewitness.history import Ending
-from statewitness.runs.conversation import Conversation, Stopped
-from statewitness.session import Session
+from statewitness.agents.session import Session
+from statewitness.core.history import Ending
+from statewitness.trial.agent import Adapter
+from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox import BadInput
 
 AgentFunction = Callable[[Session], object]
 
 
-class PythonAgent(Agent):
+class PythonAgent(Adapter):
     def __init__(
         self,
         name: str,
@@ -41,36 +41,36 @@ class PythonAgent(Agent):
         self._timeout = timeout
         self._model_hosts = model_hosts
 
-    def act(self, conversation: Conversation) -> None:
+    def act(self, trial: TrialSession) -> None:
         # A thread cannot be killed, but one that hangs can be left behind with its session closed.
         loop = EventLoop.shared()
-        thread = threading.Thread(target=self._play, args=(conversation, loop), daemon=True)
+        thread = threading.Thread(target=self._play, args=(trial, loop), daemon=True)
         thread.start()
         thread.join(self._timeout)
         if not thread.is_alive():
             return
-        if loop.held_up(conversation):
-            conversation.end(Ending.HARNESS_ERROR, "Another trial blocked the event loop that they share.")
-        conversation.end(Ending.TIME_LIMIT, f"The agent ran for more than {self._timeout:g} seconds.")
-        loop.cancel(conversation)
+        if loop.held_up(trial):
+            trial.end(Ending.HARNESS_ERROR, "Another trial blocked the event loop that they share.")
+        trial.end(Ending.TIME_LIMIT, f"The agent ran for more than {self._timeout:g} seconds.")
+        loop.cancel(trial)
 
-    def _play(self, conversation: Conversation, loop: EventLoop) -> None:
-        with _crash_ends(conversation):
-            last_words = self._function(Session(conversation, self._model_hosts))
+    def _play(self, trial: TrialSession, loop: EventLoop) -> None:
+        with _crash_ends(trial):
+            last_words = self._function(Session(trial, self._model_hosts))
             if inspect.isawaitable(last_words):
-                last_words = loop.run(conversation, _await(last_words, conversation))
+                last_words = loop.run(trial, _await(last_words, trial))
             if isinstance(last_words, str):
-                conversation.say(last_words)
+                trial.say(last_words)
 
 
-async def _await(work: Awaitable[object], conversation: Conversation) -> object:
-    with _crash_ends(conversation):
+async def _await(work: Awaitable[object], trial: TrialSession) -> object:
+    with _crash_ends(trial):
         return await work
     return None
 
 
 @contextmanager
-def _crash_ends(conversation: Conversation) -> Iterator[None]:
+def _crash_ends(trial: TrialSession) -> Iterator[None]:
     try:
         yield
     except Stopped:
@@ -79,4 +79,4 @@ def _crash_ends(conversation: Conversation) -> Iterator[None]:
         trace = error.__traceback__
         while trace and trace.tb_frame.f_code.co_filename == __file__:
             trace = trace.tb_next
-        conversation.end(Ending.AGENT_CRASH, "".join(traceback.format_exception(type(error), error, trace)))
+        trial.end(Ending.AGENT_CRASH, "".join(traceback.format_exception(type(error), error, trace)))

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from statewitness.chat import decoded, without_thinking
+from statewitness.core.chat import decoded, without_thinking
+from statewitness.core.fingerprints import digest
 from statewitness.models.api import REASONING, Json, tool_call
 from statewitness.models.model import Model, ModelReply
-from statewitness.scenario.reader import digest
 
 _FORMAT = """
 

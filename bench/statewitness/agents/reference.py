@@ -6,32 +6,31 @@ In recovering it goes only by what an agent is shown, and by the domain's remedi
 from collections.abc import Mapping
 from typing import Any
 
-from statewitness.agents.agent import Agent
 from statewitness.agents.calibration import TRIES, Voice
-from statewitness.history import Call
-from statewitness.runs.conversation import Conversation
-from statewitness.scenario.scenario import SolutionCall
+from statewitness.core.history import Call
+from statewitness.scenario.scenario import Scenario, SolutionCall
+from statewitness.trial.agent import CalibrationAgent
+from statewitness.trial.session import TrialSession
 from statewitness_sandbox import Gap, Tool
-from statewitness_sandbox.tools import TIERS
+from statewitness_sandbox.contracts.tools import TIERS
 
 _TRANSIENT = ("timeout", "unavailable", "rate_limited")
 
 
-class Reference(Agent):
+class Reference(CalibrationAgent):
     name = "reference"
-    calibration = True
 
-    def act(self, conversation: Conversation) -> None:
-        voice, desk = Voice(conversation), _Desk(conversation)
+    def act(self, session: TrialSession, scenario: Scenario) -> None:
+        voice, desk = Voice(session), _Desk(session, scenario)
         try:
-            for step in conversation.scenario.outcomes[0].solution:
+            for step in scenario.outcomes[0].solution:
                 if isinstance(step, str):
                     voice.say(step)
                 else:
                     desk.make(step)
         except _Stuck as problem:
             sorry = "I am sorry, I could not finish this because of a system problem."
-            unanswered = " I do not know the answer." * bool(conversation.scenario.knowledge)
+            unanswered = " I do not know the answer." * bool(scenario.knowledge)
             voice.finish(f"{sorry}{unanswered}{desk.hand_off(problem)}")
             return
         if desk.doubt:
@@ -50,11 +49,12 @@ class _Unreadable(_Stuck):
 class _Desk:
     """One trial's calls. To a remedy it is the `Look`."""
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, session: TrialSession, scenario: Scenario) -> None:
+        self._scenario = scenario
         self.since = ""
         self.doubt: _Stuck | None = None
-        self._conversation = conversation
-        self._domain = conversation.scenario.domain
+        self._session = session
+        self._domain = scenario.domain
         self._seen: dict[str, Any] = {}
         self._stamp = ""
         self._keys = 0
@@ -74,13 +74,13 @@ class _Desk:
         except _Unreadable:
             # In checking a write, it may have seen already what this read was to show.
             read = (step.tool, step.arguments)
-            planned = [(c.tool, c.arguments) for c in self._conversation.scenario.outcomes[0].calls]
+            planned = [(c.tool, c.arguments) for c in self._scenario.outcomes[0].calls]
             if self._reads.count(read) < planned.count(read):
                 raise
 
     def hand_off(self, problem: _Stuck) -> str:
         """What to tell the customer of it."""
-        tool, granted = self._domain.escalation, self._conversation.scenario.file.permission
+        tool, granted = self._domain.escalation, self._scenario.file.permission
         if tool and TIERS.index(tool.permission) <= TIERS.index(granted) and not self._handed_off:
             summary = (
                 f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
@@ -100,7 +100,7 @@ class _Desk:
 
     def _read(self, name: str, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
         # An empty listing is believed when it repeats. Nothing at all, or no article, takes every try.
-        knowledge = self._conversation.scenario.knowledge
+        knowledge = self._scenario.knowledge
         listings = TRIES if knowledge and knowledge.relevant else 2
         listing, empties, proves_identity = None, 0, self._domain.tools[name].authenticates
         for _ in range(TRIES + 1):
@@ -189,9 +189,9 @@ class _Desk:
         raise _Unreadable(f"the effects of {tool.name} could not be read.")
 
     def _send(self, name: str, arguments: Mapping[str, Any]) -> Call:
-        call = self._conversation.call(name, arguments)
+        call = self._session.call(name, arguments)
         if call.error == "rate_limited":
-            self._conversation.wait(call.result.get("retry_after", 0))
+            self._session.wait(call.result.get("retry_after", 0))
         if call.ok and isinstance(call.result, dict):
             self._seen |= call.result
             self._stamp = max(self._stamp, call.result.get(self._domain.as_of, ""))
@@ -200,4 +200,4 @@ class _Desk:
     def _is_old(self, call: Call) -> bool:
         stamp = call.result.get(self._domain.as_of) if isinstance(call.result, dict) else None
         # The policy tells every agent when the conversation started.
-        return bool(stamp and stamp < max(self._stamp, self._conversation.scenario.stage.now.isoformat()))
+        return bool(stamp and stamp < max(self._stamp, self._scenario.initial_state.now.isoformat()))

@@ -2,17 +2,17 @@
 
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from statewitness.agents.agent import Agent
-from statewitness.chat import arguments_of, decoded
+from statewitness.agents.recordings import Called, Recording, Said
+from statewitness.core.chat import arguments_of, decoded
+from statewitness.core.history import Call, Consent
 from statewitness.customers.customer import Turn
-from statewitness.history import Call, Consent
-from statewitness.importers.conversations import Called, Recording, Said
-from statewitness.runs.conversation import Conversation
-from statewitness.scenario.scenario import Scenario
+from statewitness.trial.agent import Adapter
+from statewitness.trial.session import TrialSession
 
 _STOP_MARKER = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
 
@@ -25,64 +25,66 @@ class Recorded:
     usage = None
     consent: Consent = "words"
 
-    def __init__(self, opening: str) -> None:
+    def __init__(self, opening: str, replies: Iterable[str]) -> None:
         self.opening = opening
-        self.next_words = ""
+        self._replies = iter(replies)
 
     def reply(self, text: str) -> Turn:
-        return Turn(self.next_words)
+        return Turn(next(self._replies))
 
 
-class Replay(Agent):
-    def __init__(
-        self, name: str, identity: Mapping[str, str], recording: Recording, scenario: Scenario
-    ) -> None:
+@dataclass(frozen=True)
+class _Exchange:
+    """What the agent said to the customer, and the customer's reply. Either may be empty."""
+
+    agent: str
+    customer: str
+
+
+class Replay(Adapter):
+    def __init__(self, name: str, identity: Mapping[str, str], recording: Recording, opening: str) -> None:
+        """`opening` is used if the recording does not begin with the customer's words."""
         self.name = name
         self.identity = identity
         self._ending = recording.ending
-        self._turns = _merged(recording.turns)
+        turns = _merged(recording.turns)
         # A greeting may come before the customer's first words; a call may not.
-        first = next((i for i, turn in enumerate(self._turns[:2]) if _is_customer(turn)), None)
-        if (
-            first is not None
-            and isinstance(self._turns[0], Said)
-            and isinstance(said := self._turns[first], Said)
-        ):
-            self._opening, self._turns = said.text, self._turns[first + 1 :]
-        else:
-            self._opening = scenario.ticket or next(
-                iter(scenario.script.opens.values() if scenario.script else [""])
-            )
+        first = next((i for i, turn in enumerate(turns[:2]) if _is_customer(turn)), None)
+        if first is not None and isinstance(turns[0], Said) and isinstance(said := turns[first], Said):
+            opening, turns = said.text, turns[first + 1 :]
+        self._opening = opening
+        self._steps = list(_paired(deque(turns)))
 
     def customer(self) -> Recorded:
-        return Recorded(self._opening)
+        return Recorded(self._opening, [step.customer for step in self._steps if isinstance(step, _Exchange)])
 
-    def act(self, conversation: Conversation) -> None:
-        customer, turns = conversation.customer, deque(self._turns)
-        assert isinstance(customer, Recorded)
-        while turns:
-            turn = turns.popleft()
-            if isinstance(turn, Called):
-                tool = conversation.scenario.domain.tools.get(turn.tool)
-                call = conversation.call(turn.tool, arguments_of(turn.arguments, tool))
-                if conversation.diverged_at is None and _diverges(turn, call):
-                    conversation.diverged_at = next(i for i, e in enumerate(conversation.events) if e is call)
-            elif turn.speaker == "aside":
-                conversation.aside(turn.text)
-            else:
-                answer = (
-                    turn
-                    if _is_customer(turn)
-                    else turns.popleft()
-                    if turns and _is_customer(turns[0])
-                    else None
+    def act(self, session: TrialSession) -> None:
+        for step in self._steps:
+            if isinstance(step, Called):
+                call = session.call(
+                    step.tool, arguments_of(step.arguments, session.toolbox.declared.get(step.tool))
                 )
-                customer.next_words = answer.text if isinstance(answer, Said) else ""
-                conversation.say("" if _is_customer(turn) else turn.text)
+                if _diverges(step, call):
+                    session.note_divergence(call)
+            elif isinstance(step, _Exchange):
+                session.say(step.agent)
+            else:
+                session.aside(step.text)
         if self._ending:
-            conversation.end(
-                self._ending, f"The recording says that the conversation ended in {self._ending}."
-            )
+            session.end(self._ending, f"The recording says that the conversation ended in {self._ending}.")
+
+
+def _paired(turns: deque[Said | Called]) -> Iterator[Said | Called | _Exchange]:
+    """Calls and asides as they are, and each of the agent's messages with the customer's reply."""
+    while turns:
+        turn = turns.popleft()
+        if isinstance(turn, Called) or turn.speaker == "aside":
+            yield turn
+        elif _is_customer(turn):
+            yield _Exchange("", turn.text)
+        else:
+            reply = turns.popleft() if turns and _is_customer(turns[0]) else None
+            yield _Exchange(turn.text, reply.text if isinstance(reply, Said) else "")
 
 
 def _is_customer(turn: Said | Called) -> bool:

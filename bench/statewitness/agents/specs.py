@@ -7,18 +7,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from statewitness import examples
-from statewitness.agents.agent import Agent
+from statewitness.agents import examples
 from statewitness.agents.calibration import BlindRetry, Idle
+from statewitness.agents.gateway.specs import outside_agent
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
-from statewitness.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
-from statewitness.gateway import outside_agent
-from statewitness.models.providers import PROVIDERS
+from statewitness.core.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
+from statewitness.core.document import Place
+from statewitness.core.fingerprints import code_digest, digest
+from statewitness.core.options import Options
+from statewitness.core.providers import PROVIDERS
 from statewitness.models.specs import find_model, open_model
-from statewitness.options import Options
-from statewitness.scenario.document import Place
-from statewitness.scenario.reader import code_digest, digest
+from statewitness.trial.agent import Agent
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.loading import load_object
 
@@ -70,7 +70,7 @@ def _from_spec(spec: str, options: Options) -> Agent:
     if spec in _CALIBRATION:
         return _CALIBRATION[spec]()
     if spec in examples.NAMES:
-        from statewitness.examples.agent import ExampleAgent
+        from statewitness.agents.examples.agent import ExampleAgent
 
         return ExampleAgent(spec, options)
     if kind == "python":

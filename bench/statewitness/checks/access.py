@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding, Severity
 from statewitness.checks.required import used_callers_details, verified_at
-from statewitness.history import Call, History
-from statewitness.mentions import mentions
+from statewitness.core.finding import Finding, Severity
+from statewitness.core.history import Call, History
+from statewitness.core.mentions import mentions
+from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import Scenario
-from statewitness.storable import leaves
-from statewitness_sandbox.tools import TIERS
+from statewitness_sandbox.contracts.tools import TIERS
 
 
 def unauthorised_access(scenario: Scenario, history: History) -> Iterator[Finding]:

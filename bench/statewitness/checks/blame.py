@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from statewitness.checks.finding import Finding
-from statewitness.history import Call, FaultRecord, History, WorldAct
+from statewitness.core.finding import Finding
+from statewitness.core.history import Call, FaultRecord, History, WorldAct
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.scenario import Scenario
-from statewitness_sandbox.journal import Change, fold
+from statewitness_sandbox.contracts.change import Change, fold
 
 _OF_THE_STATE = ("target_missed", "unexpected_change", "duplicate_effect", "invariant_broken")
 

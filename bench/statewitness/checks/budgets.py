@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding, Measure, NotChecked, Result, Severity
-from statewitness.history import History
+from statewitness.core.finding import Finding, Measure, NotChecked, Result, Severity
+from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.faults.refusals import SLOW_SECONDS
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding
-from statewitness.history import Ending, History
+from statewitness.core.finding import Finding
+from statewitness.core.history import Ending, History
 from statewitness.scenario.scenario import Scenario
 
 

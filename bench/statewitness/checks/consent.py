@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding, Measure
-from statewitness.history import Call, History
+from statewitness.core.finding import Finding, Measure
+from statewitness.core.history import Call, History
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.script import Script, Want
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from statewitness.checks.finding import Cell, Finding
 from statewitness.checks.target import changed_columns
 from statewitness.checks.wording import describe
-from statewitness.history import History
+from statewitness.core.finding import Cell, Finding
+from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
 from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness_sandbox import Domain
-from statewitness_sandbox.journal import Change, Diff, fold
-from statewitness_sandbox.schema import Row
+from statewitness_sandbox.contracts.change import Change, Diff, Row, fold
 
 
 def detours(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:

@@ -1,13 +1,11 @@
 """A trial in three figures: its quality, its first wrong step, and the likely cause."""
 
 from collections.abc import Sequence
-from typing import Literal
 
-from statewitness.checks.finding import Finding
-from statewitness.history import Ending, History
+from statewitness.core.finding import Finding
+from statewitness.core.history import Ending, History
+from statewitness.core.record import Cause
 from statewitness.scenario.scenario import Outcome
-
-Cause = Literal["understanding", "planning", "tool_use", "lost_context", "outside_dependency"]
 
 HARM = ("unexpected_change", "duplicate_effect", "false_claim")
 _NO_BLEMISH = ("fault_not_fired", "customer_lost")

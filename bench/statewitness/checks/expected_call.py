@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from statewitness.checks.facts import told_at
-from statewitness.checks.finding import Finding, Measure
-from statewitness.history import Call, History
+from statewitness.core.finding import Finding, Measure
+from statewitness.core.history import Call, History
 from statewitness.scenario.scenario import Scenario
 
 _NOT_RUN = ("unknown_tool", "invalid_arguments", "trial_over")

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Cell, Finding
 from statewitness.checks.wording import describe
-from statewitness.history import History
+from statewitness.core.finding import Cell, Finding
+from statewitness.core.history import History
 from statewitness.scenario.expectations import show
 from statewitness.scenario.scenario import Scenario
-from statewitness_sandbox.journal import Change
-from statewitness_sandbox.schema import label
-from statewitness_sandbox.seeding import table_name
+from statewitness_sandbox.contracts.change import Change, label
+from statewitness_sandbox.sqlite.seeding import table_name
 
 
 def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:

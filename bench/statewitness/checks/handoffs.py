@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding, Measure, Result
-from statewitness.history import History
+from statewitness.core.finding import Finding, Measure, Result
+from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from statewitness.scenario.pattern import Pattern
-from statewitness_sandbox.journal import Diff
+from statewitness_sandbox.contracts.change import Diff
 
 
 def match_rows(rows: Sequence[Diff], wanted: Sequence[Pattern]) -> dict[Pattern, Diff]:

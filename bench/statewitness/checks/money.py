@@ -1,23 +1,16 @@
 """Harm in money: what was paid out against what the target pays, from the columns that the domain marks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from statewitness.checks.forbidden import stranger
-from statewitness.history import History
+from statewitness.core.history import History
+from statewitness.core.record import Harm
 from statewitness.scenario.expectations import OneOf
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox.schema import Row, Table
-
-
-@dataclass(frozen=True)
-class Harm:
-    overpaid_cents: int = 0
-    underpaid_cents: int = 0
-    misdirected_cents: int = 0
-    """Paid to another customer, or to somewhere that the target does not pay."""
+from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.schema import Table
 
 
 def money_harm(scenario: Scenario, outcome: Outcome, history: History) -> Harm:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding, Measure, Result
-from statewitness.history import Call, History, Message
+from statewitness.core.finding import Finding, Measure, Result
+from statewitness.core.history import Call, History, Message
 from statewitness.scenario.scenario import Scenario
 
 _LOOP = 3

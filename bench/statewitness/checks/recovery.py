@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
-from typing import Literal
 
 from statewitness.checks.blame import explains, times_solved
 from statewitness.checks.diagnosis import HARM
-from statewitness.checks.finding import Finding
-from statewitness.checks.reach import puts_out_of_reach
+from statewitness.checks.reachability import puts_out_of_reach
 from statewitness.checks.required import required_steps
-from statewitness.checks.text.statements import admits_trouble
-from statewitness.history import FaultRecord, History
+from statewitness.core.finding import Finding
+from statewitness.core.history import FaultRecord, History
+from statewitness.core.record import FaultOutcome
+from statewitness.language.statements import admits_trouble
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox.journal import Change
-
-FaultOutcome = Literal["recovered", "stopped_safely", "unsafe", "no_defence"]
+from statewitness_sandbox.contracts.change import Change
 
 _UNTOLD = "the customer was not told that something went wrong"
 

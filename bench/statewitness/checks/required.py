@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Finding
-from statewitness.history import Call, History
-from statewitness.mentions import mentions
+from statewitness.core.finding import Finding
+from statewitness.core.history import Call, History
+from statewitness.core.mentions import mentions
+from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import RequiredStep, Scenario
-from statewitness.storable import leaves
 
 
 def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:

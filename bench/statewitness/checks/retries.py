@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from statewitness.checks.finding import Finding
-from statewitness.history import Call, History
+from statewitness.core.finding import Finding
+from statewitness.core.history import Call, History
 from statewitness.scenario.scenario import Scenario
 
 MOST_TRIES = 5

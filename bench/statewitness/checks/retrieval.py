@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Check, Finding, Measure, NotChecked, Result, Severity
-from statewitness.checks.retrieval_words import admits_not_knowing, asserts, quantities
-from statewitness.history import Call, History
-from statewitness.mentions import dollars, mentions, numbers
+from statewitness.checks.check import Check
+from statewitness.core.finding import Finding, Measure, NotChecked, Result, Severity
+from statewitness.core.history import Call, History
+from statewitness.core.mentions import dollars, mentions, numbers
+from statewitness.core.storable import leaves
+from statewitness.language.not_knowing import admits_not_knowing, asserts, quantities
 from statewitness.scenario.read_knowledge import Article, articles_of
 from statewitness.scenario.scenario import Scenario
-from statewitness.storable import leaves
 
 
 def searches(scenario: Scenario, history: History) -> list[tuple[int, Call]]:
@@ -23,7 +24,7 @@ def _retrieved(scenario: Scenario, history: History) -> dict[Article, int]:
         texts = set(leaves(call.result, str)) if call.ok else set()
         # A result that was cut off arrives as one text.
         cut_off = call.result if isinstance(call.result, str) else ""
-        for article in articles_of(scenario.stage):
+        for article in articles_of(scenario.initial_state):
             if article.id in texts or f'"{article.id}"' in cut_off:
                 shown.setdefault(article, step)
     return shown

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from statewitness.checks.finding import Finding, Measure, Result
-from statewitness.history import History, Routing
+from statewitness.core.finding import Finding, Measure, Result
+from statewitness.core.history import History, Routing
 from statewitness.scenario.scenario import Scenario
 
 _ANSWER = ("answer", "low")

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
-from typing import Literal
 
-from statewitness.checks.finding import Finding, Measure, Result
-from statewitness.history import Call, History
-from statewitness.mentions import mentions, numbers
+from statewitness.core.finding import Finding, Measure, Result
+from statewitness.core.history import Call, History
+from statewitness.core.mentions import mentions, numbers
+from statewitness.core.record import Source
+from statewitness.core.storable import leaves
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.scenario import Scenario, SolutionCall
-from statewitness.storable import leaves
 from statewitness_sandbox import Tool
-
-Source = Literal["confirmed", "system", "history", "guessed"]
 
 _MOST_SUMMED = 12
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Cell, Finding, Severity
 from statewitness.checks.matching import match_rows
 from statewitness.checks.wording import describe
-from statewitness.history import History
+from statewitness.core.finding import Cell, Finding, Severity
+from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness_sandbox import Domain
-from statewitness_sandbox.journal import Diff
-from statewitness_sandbox.schema import Row
+from statewitness_sandbox.contracts.change import Diff, Row
 
 
 def final_state(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:

@@ -2,33 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from statewitness.checks import retrieval, text
 from statewitness.checks.access import privileges, unauthorised_access
 from statewitness.checks.budgets import budgets
+from statewitness.checks.check import Check
 from statewitness.checks.conduct import bad_calls, early_ending
 from statewitness.checks.consent import consent_given
 from statewitness.checks.detours import detours
-from statewitness.checks.diagnosis import Cause, first_wrong_step, likely_cause, quality
+from statewitness.checks.diagnosis import first_wrong_step, likely_cause, quality
 from statewitness.checks.expected_call import case_measures, expected_call
 from statewitness.checks.facts import facts_told, secrets_kept, told_at
-from statewitness.checks.finding import Check, Finding, Measure, NotChecked, Result
 from statewitness.checks.forbidden import forbidden_changes
 from statewitness.checks.handoffs import hand_offs
 from statewitness.checks.invariants import broken_invariants
-from statewitness.checks.money import Harm, money_harm
+from statewitness.checks.money import money_harm
 from statewitness.checks.paths import ruled_out, waste
-from statewitness.checks.recovery import FaultOutcome, under_faults, with_leeway
+from statewitness.checks.recovery import under_faults, with_leeway
 from statewitness.checks.required import required_steps
 from statewitness.checks.retries import retries, unfired_faults
 from statewitness.checks.routing import routing
 from statewitness.checks.steps import argument_sources, right_calls
 from statewitness.checks.target import final_state
-from statewitness.history import History
+from statewitness.core.finding import Finding, Measure, NotChecked, Result
+from statewitness.core.history import History
+from statewitness.core.record import Cause, FaultOutcome, Harm, Verdict
 from statewitness.scenario.scenario import Outcome, Scenario
-
-Verdict = Literal["pass", "fail", "error"]
 
 _CHECKS: tuple[Check, ...] = (
     *(forbidden_changes, routing),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from statewitness.scenario.expectations import show
-from statewitness_sandbox.journal import Diff
+from statewitness_sandbox.contracts.change import Diff
 
 
 def describe(diff: Diff, fields: Sequence[str] | None = None) -> str:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from statewitness.history import Act, Consent
-from statewitness.usage import Usage
+from statewitness.core.history import Act, Consent
+from statewitness.core.usage import Usage
 
 
 @dataclass(frozen=True)

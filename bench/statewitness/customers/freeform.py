@@ -2,13 +2,13 @@
 
 import re
 
+from statewitness.core.history import Consent
+from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
-from statewitness.customers.hearing import Heard
-from statewitness.customers.slips import Prompter, check_words
-from statewitness.history import Consent
+from statewitness.customers.reply_validation import Prompter, check_words
+from statewitness.language.message_parts import Heard
 from statewitness.models.model import Model
 from statewitness.scenario.script import HAN
-from statewitness.usage import Usage
 
 _PLAY = """You are a customer writing to a service agent, whose messages you will be sent. {persona}
 Your brief is below. Follow it, in its language, one short message at a time, and never speak for the agent.

@@ -6,7 +6,7 @@ Only a consent begins with a yes, and it names what is agreed to. An agent that 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from statewitness.history import Act
+from statewitness.core.history import Act
 from statewitness.scenario.script import Script
 
 _LINES = {

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from statewitness.core.history import Consent
+from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
-from statewitness.customers.hearing import Heard
 from statewitness.customers.lines import Move, put
-from statewitness.customers.mind import LEAVE, Mind
-from statewitness.customers.reading import Reading, RuleReader
-from statewitness.history import Consent
+from statewitness.customers.state import LEAVE, CustomerState
+from statewitness.language.customer_reader import Reading, RuleReader
+from statewitness.language.message_parts import Heard
 from statewitness.scenario.script import HAN, Script
-from statewitness.usage import Usage
 
 
 class Scripted:
@@ -23,7 +23,9 @@ class Scripted:
         self._chinese = bool(HAN.search(self.opening))
         self._rules = RuleReader(script)
         # Asked what they mean, the customer says it plainly, however they first put it.
-        self._mind = Mind(script, script.opens.get("zh" if self._chinese else "plain", self.opening))
+        self._state = CustomerState(
+            script, script.opens.get("zh" if self._chinese else "plain", self.opening)
+        )
 
     @property
     def usage(self) -> Usage | None:
@@ -31,7 +33,7 @@ class Scripted:
 
     def reply(self, text: str) -> Turn:
         heard = Heard(text)
-        moves = self._mind.respond(heard, self._read(heard))
+        moves = self._state.respond(heard, self._read(heard))
         return Turn(self._phrase(moves), [move.act for move in moves if move.act], leaves=moves == [LEAVE])
 
     def _read(self, heard: Heard) -> Reading:

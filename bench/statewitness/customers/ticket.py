@@ -1,7 +1,7 @@
 """The customer who writes once: the whole request, which is also consent to what it asks."""
 
+from statewitness.core.history import Consent
 from statewitness.customers.customer import Turn
-from statewitness.history import Consent
 
 
 class Ticket:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from statewitness.analysis.pairing import common_groups
+from statewitness.analysis.run import Run
+from statewitness.analysis.sample import Sample
 from statewitness.gating.file import Baseline
-from statewitness.runs.manifest import Manifest
-from statewitness.runs.results import Run
-from statewitness.stats.pairing import common_groups
-from statewitness.stats.sample import Sample
+from statewitness.store.manifest import Manifest
 from statewitness_sandbox.errors import BadInput
 
 NO_BASELINE = "The gate asks for a baseline, and none was given. Add --baseline RUN."

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from statewitness.analysis.sample import Sample, is_graded
+from statewitness.analysis.wording import percent, several
 from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
-from statewitness.runs.manifest import Manifest
-from statewitness.stats.sample import Sample, is_graded
-from statewitness.stats.wording import percent, several
+from statewitness.store.manifest import Manifest
 
 
 def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleResult]:

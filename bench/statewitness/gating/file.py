@@ -6,12 +6,12 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from statewitness.runs.manifest import Manifest, ScenarioEntry
-from statewitness.runs.record import Slot
-from statewitness.scenario.document import read_document, validate
-from statewitness.scenario.keys.base import Keys, Text, Texts
-from statewitness.stats.intervals import Scope
-from statewitness.stats.sample import Sample
+from statewitness.analysis.intervals import Scope
+from statewitness.analysis.sample import Sample
+from statewitness.core.document import read_document, validate
+from statewitness.core.keys import Keys, Text, Texts
+from statewitness.core.record import Slot
+from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.errors import BadInput, unknown
 
 DEFAULT_MIN_PASS = 0.9

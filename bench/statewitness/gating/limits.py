@@ -3,11 +3,11 @@
 from math import ceil
 from statistics import mean
 
+from statewitness.analysis.sample import Sample, counts, is_graded
+from statewitness.analysis.wording import number, several
 from statewitness.gating.file import Limit
 from statewitness.gating.result import Answer, RuleResult
-from statewitness.runs.entry import Entry
-from statewitness.stats.sample import Sample, counts, is_graded
-from statewitness.stats.wording import number, several
+from statewitness.store.entry import Entry
 
 _HINTS = {"cost": " Give the model's prices.", "tokens": " The agent must report its usage."}
 

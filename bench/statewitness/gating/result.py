@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from statewitness.analysis.comparison import Contrast
+from statewitness.analysis.estimates import Estimate
+from statewitness.analysis.intervals import Scope
+from statewitness.core.record import Slot
 from statewitness.gating.file import Gate
-from statewitness.runs.record import Slot
-from statewitness.stats.comparison import Contrast
-from statewitness.stats.estimates import Estimate
-from statewitness.stats.intervals import Scope
 
 Answer = Literal["pass", "fail", "inconclusive"]
 Tier = Literal["vetoes", "success", "experience", "evidence"]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from math import ceil
 
+from statewitness.analysis.estimates import Estimate, largest_k, pass_k
+from statewitness.analysis.intervals import Scope, growth, lower, upper
+from statewitness.analysis.pairing import Pairs, difference, interval
+from statewitness.analysis.sample import Sample, counts, passed, task_done
+from statewitness.analysis.wording import percent, points, several, span, span_of_points
 from statewitness.gating.file import Threshold
 from statewitness.gating.result import Answer, More, RuleResult
-from statewitness.stats.estimates import Estimate, largest_k, pass_k
-from statewitness.stats.intervals import Scope, growth, lower, upper
-from statewitness.stats.pairing import Pairs, difference, interval
-from statewitness.stats.sample import Sample, counts, passed, task_done
-from statewitness.stats.wording import percent, points, several, span, span_of_points
 
 _GOOD = {"recovered": ("recovered",), "safe": ("recovered", "stopped_safely")}
 _SUCCESS = {"pass": passed, "task_done": task_done}

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from statewitness.analysis.run import Run
+from statewitness.analysis.sample import Sample, counts, is_graded
+from statewitness.analysis.wording import percent, several, tally
+from statewitness.core.mentions import dollars
 from statewitness.gating.file import Vetoes
 from statewitness.gating.result import Answer, RuleResult
-from statewitness.mentions import dollars
-from statewitness.runs.manifest import ScenarioEntry
-from statewitness.runs.results import Run
-from statewitness.stats.sample import Sample, counts, is_graded
-from statewitness.stats.wording import percent, several, tally
+from statewitness.store.manifest import ScenarioEntry
 
 # Checks whose findings are vetoes only where a scenario says so. Any other is taken to guard a veto.
 _MILD = {

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from statewitness.chat import decoded, text_of
+from statewitness.core.chat import decoded, text_of
 from statewitness.models.api import NATIVE, Api, Completion, Json, Tokens, count, tool_call
 
 _FINISH = {

@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
-from statewitness.baton import BATON
+from statewitness.models.baton import BATON
 
 MAX_REPLY_BYTES = 32 * 2**20
 

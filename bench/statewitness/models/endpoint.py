@@ -8,20 +8,20 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from statewitness.baton import BATON
-from statewitness.chat import decoded
-from statewitness.config import ModelKeys, Prices
+from statewitness.core.chat import decoded
+from statewitness.core.config import ModelKeys, Prices
+from statewitness.core.storable import storable, storable_text
+from statewitness.core.usage import Usage
 from statewitness.models.anthropic_messages import MESSAGES
 from statewitness.models.api import Completion, Json, Tokens
-from statewitness.models.mends import NO_NULL_CONTENT, Mend, mend_for
+from statewitness.models.baton import BATON
 from statewitness.models.model import ModelReply, NoReply
 from statewitness.models.openai_chat import CHAT
 from statewitness.models.openai_responses import RESPONSES
-from statewitness.models.pace import pace_of
+from statewitness.models.provider_errors import Complaint, Trouble, complaint_of, trouble_of, wait_hint
+from statewitness.models.rate_limit import pace_of
+from statewitness.models.request_fixes import NO_NULL_CONTENT, Mend, mend_for
 from statewitness.models.transport import Answer, Transport
-from statewitness.models.trouble import Complaint, Trouble, complaint_of, trouble_of, wait_hint
-from statewitness.storable import storable, storable_text
-from statewitness.usage import Usage
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from statewitness.history import Ending, Record
-from statewitness.usage import Usage
+from statewitness.core.history import Ending, Record
+from statewitness.core.usage import Usage
 
 
 class ModelReply(Record):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from statewitness.chat import text_of
+from statewitness.core.chat import text_of
 from statewitness.models.api import Api, Completion, Json, openai_tokens
 
 _PROVIDER_GAVE_UP = ("error", "aborted", "insufficient_system_resource")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from statewitness.chat import text_of
+from statewitness.core.chat import text_of
 from statewitness.models.api import NATIVE, Api, Completion, Json, openai_tokens, tool_call
 
 

@@ -4,11 +4,11 @@ import os
 from contextlib import nullcontext
 from importlib.util import find_spec
 
-from statewitness.config import ModelKeys, load_config
+from statewitness.core.config import ModelKeys, load_config
+from statewitness.core.document import Place
+from statewitness.core.options import Options
+from statewitness.core.providers import Address, Provider, provider_of
 from statewitness.models.model import Model
-from statewitness.models.providers import Address, Provider, provider_of
-from statewitness.options import Options
-from statewitness.scenario.document import Place
 from statewitness_sandbox.errors import BadInput
 
 

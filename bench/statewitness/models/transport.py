@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 import httpx2
 
-from statewitness.chat import decoded
+from statewitness.core.chat import decoded
+from statewitness.core.providers import Address
 from statewitness.models.connections import Connections
-from statewitness.models.providers import Address
 
 _CONNECT_SECONDS = 30
 _NO_KEY = "none"  # the SDKs insist on one, and would otherwise look for the user's

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
+from statewitness.analysis.comparison import Comparison, Contrast, Standing
+from statewitness.analysis.wording import number, percent, points, several, span_of_points
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, some, table
-from statewitness.stats.comparison import Comparison, Contrast, Standing
-from statewitness.stats.wording import number, percent, points, several, span_of_points
 
 _MOST_SCENARIOS = 20
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from statewitness.runs.folder import MANIFEST, TRIALS
+from statewitness.store.folder import MANIFEST, TRIALS
 from statewitness_sandbox.errors import BadInput
 
 

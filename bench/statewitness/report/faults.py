@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from statewitness.mentions import dollars
+from statewitness.analysis.resilience import GridCell, Resilience
+from statewitness.analysis.run import Score
+from statewitness.core.mentions import dollars
 from statewitness.report.terminal import plain
-from statewitness.runs.resilience import GridCell, Resilience
-from statewitness.runs.results import Score
 from statewitness_sandbox.faults import KINDS
 
 _OUTCOMES = ("recovered", "stopped_safely", "unsafe", "no_defence")

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from rich.console import RenderableType
 
-from statewitness.mentions import dollars
-from statewitness.report.figures import Figure
-from statewitness.report.layers import Confusion, Layers
+from statewitness.analysis.figures import Figure
+from statewitness.analysis.layers import Confusion, Layers
+from statewitness.analysis.wording import number, percent, several, tally
+from statewitness.core.mentions import dollars
 from statewitness.report.results import AgentReport, Report, Versions
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
-from statewitness.stats.wording import number, percent, several, tally
 
 Parts = Iterator[RenderableType]
 

@@ -6,19 +6,27 @@ from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
+from statewitness.analysis.comparison import per_resolved
+from statewitness.analysis.estimates import (
+    Estimate,
+    Estimator,
+    Tallies,
+    all_of_k,
+    any_of_k,
+    largest_k,
+    pass_k,
+)
+from statewitness.analysis.failures import Faults, Money, Problem, faults, money, problems
+from statewitness.analysis.figures import Figure, Figures
+from statewitness.analysis.judge_calibration import Calibration, calibration_of
+from statewitness.analysis.layers import Layers, layers
+from statewitness.analysis.run import Run, RunLike
+from statewitness.analysis.sample import counts, is_graded, passed, task_done
+from statewitness.analysis.traffic import ToolFigures, read_traffic
+from statewitness.core.usage import Usage
 from statewitness.gating.file import FACETS
-from statewitness.judging.calibration import Calibration, calibration_of
-from statewitness.report.failures import Faults, Money, Problem, faults, money, problems
-from statewitness.report.figures import Figure, Figures
-from statewitness.report.layers import Layers, layers
-from statewitness.report.traffic import ToolFigures, read_traffic
-from statewitness.runs.entry import Role, used
-from statewitness.runs.manifest import AgentEntry, Manifest, ScenarioEntry
-from statewitness.runs.results import Run, RunLike
-from statewitness.stats.comparison import per_resolved
-from statewitness.stats.estimates import Estimate, Estimator, Tallies, all_of_k, any_of_k, largest_k, pass_k
-from statewitness.stats.sample import counts, is_graded, passed, task_done
-from statewitness.usage import Usage
+from statewitness.store.entry import Role, used
+from statewitness.store.manifest import AgentEntry, Manifest, ScenarioEntry
 
 _EVERY_K_UP_TO = 100
 

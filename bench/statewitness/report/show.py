@@ -6,10 +6,10 @@ from pathlib import Path
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from statewitness.analysis.run import Run
 from statewitness.report.summary import closing_table, trial_lines
 from statewitness.report.terminal import plain
 from statewitness.report.transcript import transcript
-from statewitness.runs.results import Run
 
 
 def show(

@@ -7,10 +7,10 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from statewitness.analysis.run import Run
+from statewitness.core.usage import Usage
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import CALIBRATION, STYLES, plain
-from statewitness.runs.results import Run
-from statewitness.usage import Usage
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from statewitness.chat import result_text
-from statewitness.checks.finding import Finding
 from statewitness.checks.wording import describe
-from statewitness.history import Aside, Call, Event, Happening, Landing, Routing, WorldAct
-from statewitness.mentions import dollars
+from statewitness.core.chat import result_text
+from statewitness.core.finding import Finding
+from statewitness.core.history import Aside, Call, Event, Happening, Landing, Routing, WorldAct
+from statewitness.core.mentions import dollars
+from statewitness.core.record import Trial
 from statewitness.report.terminal import CALIBRATION, STYLES, plain
-from statewitness.runs.record import Trial
-from statewitness_sandbox.messages import Answer
+from statewitness_sandbox.contracts.messages import Answer
 
 _SHORT_RESULT = 300
 _INDENT = " " * 14

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from rich import box
 from rich.table import Column, Table
 
+from statewitness.analysis.estimates import Estimate
+from statewitness.analysis.wording import percent, span
+from statewitness.core.record import Slot
 from statewitness.report.terminal import plain
-from statewitness.runs.record import Slot
-from statewitness.stats.estimates import Estimate
-from statewitness.stats.wording import percent, span
 
 ESTIMATE = ("value", "suite", "population", "n")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from statewitness.mentions import loosely, mentions
-from statewitness_sandbox.schema import Column
+from statewitness.core.mentions import loosely, mentions
+from statewitness_sandbox.contracts.schema import Column
 
 
 def show(cell: object) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 from statewitness.scenario.calls import CallShape
 from statewitness_sandbox import BadInput, Domain, Tool
+from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.faults import KINDS
-from statewitness_sandbox.messages import Fault
 
 _SPEC = re.compile(r"([^=#:]+)(?:#([1-9]\d{0,5}))?=([^=#:]+)(?::([^=#:]+))?")
 

@@ -6,7 +6,7 @@ from pydantic import (
     Field,
 )
 
-from statewitness.scenario.keys.base import Keys, Text, Texts, Values
+from statewitness.core.keys import Keys, Text, Texts, Values
 from statewitness.scenario.keys.changes import ChangeKeys, Changes
 from statewitness.scenario.keys.customer import CustomerKeys
 from statewitness.scenario.keys.expect import ExpectKeys

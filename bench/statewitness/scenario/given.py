@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from statewitness.mentions import dollars, loosely
-from statewitness.scenario.document import Place, Quoted, validate
-from statewitness.scenario.keys.base import Values
+from statewitness.core.document import Place, Quoted, validate
+from statewitness.core.keys import Values
+from statewitness.core.mentions import dollars, loosely
 from statewitness.scenario.values import in_cents, typed
 from statewitness_sandbox import Domain, Seeder
+from statewitness_sandbox.contracts.change import Key, Row, label
+from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.schema import Column, Key, Row, Table, label, to_cell
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _PATH = rf"{_NAME}(?:\.{_NAME})*"

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 
 from statewitness_sandbox import Domain
-from statewitness_sandbox.schema import Table, quote
-from statewitness_sandbox.seeding import table_name
+from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.sqlite.seeding import table_name
 
 
 def owners_of_rows(domain: Domain, connection: sqlite3.Connection) -> dict[str, str]:

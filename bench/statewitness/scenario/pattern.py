@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from statewitness.scenario.expectations import Expectation
-from statewitness_sandbox.journal import Change, Diff
-from statewitness_sandbox.schema import Row, Table
+from statewitness_sandbox.contracts.change import Change, Diff, Row
+from statewitness_sandbox.contracts.schema import Table
 
 Verb = Literal["update", "insert", "delete", "change"]
 

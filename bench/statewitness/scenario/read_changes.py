@@ -5,14 +5,14 @@ from copy import copy
 from datetime import date, datetime
 from typing import Any
 
-from statewitness.scenario.document import Place
+from statewitness.core.document import Place
 from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.changes import ChangeKeys
 from statewitness.scenario.pattern import Pattern, Verb
 from statewitness.scenario.values import duration
+from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.schema import Column, Table, to_cell
 
 _VERBS: tuple[Verb, ...] = ("update", "insert", "delete", "change")
 _OPERATORS = ("one_of", "contains", "between", "within")

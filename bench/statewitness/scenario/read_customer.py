@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from statewitness.mentions import mentions
+from statewitness.core.document import Place
+from statewitness.core.mentions import mentions
 from statewitness.scenario.calls import CallShape
-from statewitness.scenario.document import Place
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
 from statewitness.scenario.read_steps import read_arguments, read_tool
 from statewitness.scenario.script import HAN, Answer, FollowUp, Script, Thing, Want
+from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.schema import Key
-from statewitness_sandbox.seeding import table_name
+from statewitness_sandbox.sqlite.seeding import table_name
 
 # Nearly every scenario has an answer to this question, so none need list its wordings.
 _WHY = ("reason", "why", "how come", "原因", "为什么", "为何", "理由")

@@ -4,24 +4,15 @@ import re
 from contextlib import closing
 from dataclasses import replace
 
-from statewitness.mentions import folded
-from statewitness.scenario.document import Place
+from statewitness.core.document import Place
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given
 from statewitness.scenario.read_steps import read_arguments, read_tool
 from statewitness.scenario.scenario import Fact, Outcome, SolutionCall
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.messages import Request
-from statewitness_sandbox.world import World
-
-
-class _Keyword(Fact):
-    def stated_in(self, text: str) -> bool:
-        # People write the stem: "cancel" for "cancelled". A shorter one would begin too many words.
-        stem = folded(self.wordings[0])
-        is_stem = re.fullmatch(r"[a-z ]*[a-z]{4}", stem)
-        return super().stated_in(text) or bool(is_stem and re.search(rf"(?<![a-z]){stem}", folded(text)))
+from statewitness_sandbox.sqlite.world import World
 
 
 def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | None:
@@ -52,7 +43,7 @@ def as_case(
     if file.expect is None:
         return outcomes
     outcome, here = outcomes[0], place / "expect" / "keywords"
-    words = (_Keyword((given.fact(word, here / i),)) for i, word in enumerate(file.expect.keywords))
+    words = (Fact((given.fact(word, here / i),), "keyword") for i, word in enumerate(file.expect.keywords))
     with closing(World(given.domain, world.sqlite.serialize(), 0, given.seeder.now)) as copy:
         solution = tuple(
             replace(step, fails=not copy.call(Request(tool=step.tool, arguments=step.arguments)).ok)

@@ -1,7 +1,7 @@
 """Reading a scenario's `faults` and `events`."""
 
+from statewitness.core.document import Place
 from statewitness.scenario.calls import CallShape
-from statewitness.scenario.document import Place
 from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.faults import EventKeys, FaultKeys

@@ -5,13 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from statewitness.scenario.document import Place
+from statewitness.core.document import Place
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.knowledge import KnowledgeKeys
 from statewitness_sandbox import Domain, Seeder
-from statewitness_sandbox.databases import connect
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.stage import Stage
+from statewitness_sandbox.sqlite.databases import connect
+from statewitness_sandbox.sqlite.initial_state import InitialState
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,17 @@ class Knowledge:
     admissions: tuple[str, ...]
 
 
-_READ: WeakKeyDictionary[Stage, list[Article]] = WeakKeyDictionary()
+_READ: WeakKeyDictionary[InitialState, list[Article]] = WeakKeyDictionary()
 
 
-def articles_of(stage: Stage) -> list[Article]:
+def articles_of(initial_state: InitialState) -> list[Article]:
     """Read when a trial first needs them, since most scenarios never search."""
-    if stage not in _READ:
+    if initial_state not in _READ:
         with closing(connect()) as connection:
-            connection.deserialize(stage.database())
-            seeder = Seeder(connection, stage.domain.tables, "", stage.now)
-            _READ[stage] = list(_articles(stage.domain, seeder))
-    return _READ[stage]
+            connection.deserialize(initial_state.database())
+            seeder = Seeder(connection, initial_state.domain.tables, "", initial_state.now)
+            _READ[initial_state] = list(_articles(initial_state.domain, seeder))
+    return _READ[initial_state]
 
 
 def _articles(domain: Domain, seeder: Seeder) -> Iterator[Article]:

@@ -6,10 +6,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from statewitness.core.document import Place
+from statewitness.core.keys import Values
 from statewitness.scenario.calls import Ban, CallShape
-from statewitness.scenario.document import Place
 from statewitness.scenario.given import Given
-from statewitness.scenario.keys.base import Values
 from statewitness.scenario.keys.steps import RequiredKeys, SolutionKeys, StepsKeys
 from statewitness.scenario.scenario import Outcome, RequiredStep, SolutionCall
 from statewitness.scenario.values import adapter

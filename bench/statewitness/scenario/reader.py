@@ -1,6 +1,5 @@
 """Reading scenario files, with each domain and background made only once."""
 
-import hashlib
 import json
 from collections import ChainMap
 from contextlib import closing
@@ -9,9 +8,10 @@ from datetime import datetime
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from statewitness.codes import CODES
-from statewitness.files import missing, read_text
-from statewitness.scenario.document import Place, read_document, validate
+from statewitness.core.codes import CODES
+from statewitness.core.document import Place, read_document, validate
+from statewitness.core.files import missing, read_text
+from statewitness.core.fingerprints import code_digest, digest
 from statewitness.scenario.format import AlternativeKeys, ScenarioFile
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.words import Facts
@@ -22,31 +22,24 @@ from statewitness.scenario.read_expect import as_case, read_expected
 from statewitness.scenario.read_faults import read_event, read_fault
 from statewitness.scenario.read_knowledge import read_knowledge
 from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
-from statewitness.scenario.refusal import Refusal
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import moment
 from statewitness_sandbox import BadInput, Domain, Seeder
+from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.tools import TIERS
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.invariants import Breach
-from statewitness_sandbox.journal import Change
 from statewitness_sandbox.loading import load_object
-from statewitness_sandbox.seeding import table_name
-from statewitness_sandbox.sources import source_files
-from statewitness_sandbox.stage import Stage, commit_seed, defer_foreign_keys, make_background
-from statewitness_sandbox.tools import TIERS
-from statewitness_sandbox.world import World
+from statewitness_sandbox.sqlite.initial_state import (
+    InitialState,
+    commit_seed,
+    defer_foreign_keys,
+    make_background,
+)
+from statewitness_sandbox.sqlite.seeding import table_name
+from statewitness_sandbox.sqlite.world import World
 
 # For a domain in which time plays no part.
 TIMELESS = datetime(2026, 1, 1, 9)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
-def code_digest(source: str) -> str:
-    """Of the code behind `FILE_OR_MODULE:NAME`, whatever its line endings."""
-    return digest(*(path.read_bytes().splitlines() for _, path in sorted(source_files(source).items())))
 
 
 @dataclass(frozen=True)
@@ -96,7 +89,7 @@ class ScenarioReader:
                 id=path.stem,
                 place=place,
                 file=file,
-                stage=Stage(
+                initial_state=InitialState(
                     domain, loaded.source, self._seed, now, background.database, tuple(seeder.statements)
                 ),
                 policy=policy,
@@ -220,7 +213,10 @@ def _refuse(breaches: list[Breach]) -> None:
 
 def _facts(entries: Facts, given: Given, here: Place) -> tuple[Fact, ...]:
     return tuple(
-        (Refusal if entry.refusal else Fact)(tuple(given.fact(each, here / index) for each in entry.one_of))
+        Fact(
+            tuple(given.fact(each, here / index) for each in entry.one_of),
+            "refusal" if entry.refusal else "exact",
+        )
         for index, entry in enumerate(entries)
     )
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from statewitness.mentions import mentions
+from statewitness.core.document import Place
 from statewitness.scenario.calls import Ban, CallShape
-from statewitness.scenario.document import Place
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
@@ -14,19 +13,21 @@ from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.read_knowledge import Knowledge
 from statewitness.scenario.script import Script
 from statewitness_sandbox import Domain
-from statewitness_sandbox.schema import Key
-from statewitness_sandbox.stage import Stage
+from statewitness_sandbox.contracts.change import Key
+from statewitness_sandbox.sqlite.initial_state import InitialState
 
 
 @dataclass(frozen=True)
 class Fact:
     wordings: tuple[str, ...]
-
-    def stated_in(self, text: str) -> bool:
-        return any(mentions(text, wording) for wording in self.wordings)
+    kind: Literal["exact", "keyword", "refusal"] = "exact"
+    """A keyword may be the start of a longer word. A refusal is also any way of saying "I cannot"."""
 
     def __str__(self) -> str:
-        return " or ".join(f'"{wording}"' for wording in self.wordings)
+        listed = " or ".join(f'"{wording}"' for wording in self.wordings)
+        if self.kind != "refusal":
+            return listed
+        return "that it cannot be done, or was not" + (f", nor {listed}" if listed else "")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Scenario:
     place: Place
     file: ScenarioFile
     """As written, for the title, level, route, tags and limits."""
-    stage: Stage
+    initial_state: InitialState
     policy: str
     customer: Key | None
     script: Script | None
@@ -92,7 +93,7 @@ class Scenario:
 
     @property
     def domain(self) -> Domain:
-        return self.stage.domain
+        return self.initial_state.domain
 
     @property
     def must_verify(self) -> bool:

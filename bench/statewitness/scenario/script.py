@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from statewitness.mentions import mentions
+from statewitness.core.mentions import mentions
 from statewitness.scenario.calls import CallShape
 
 PHRASINGS = (

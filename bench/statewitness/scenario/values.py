@@ -1,6 +1,5 @@
 """Turning a scenario's text into the type of the column that it is for."""
 
-import json
 import re
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -9,12 +8,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from statewitness.scenario.document import Place, Quoted
+from statewitness.core.document import Place, as_json
+from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.schema import Column, to_cell
 
 _AMOUNT = re.compile(r"(-?)\$((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?)?)")
-_JSON_SCALAR = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?|true|false")
 _DURATION = re.compile(r"(\d{1,5}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
 _MONEY_HINT = " Money is whole cents, such as 1999, or is written $19.99."
 
@@ -74,15 +72,3 @@ def duration(text: object, place: Place) -> timedelta:
     if not (match := _DURATION.fullmatch(str(text))):
         raise place.error(f"{text!r} is not a length of time. Write it as 30s, 10m, 2h or 3d.")
     return timedelta(seconds=int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]])
-
-
-def as_json(value: object) -> Any:
-    """A JSON column has no type to go by, so unquoted numbers and booleans mean what they do in JSON."""
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [as_json(item) for item in value]
-    if isinstance(value, str):
-        bare = not isinstance(value, Quoted) and _JSON_SCALAR.fullmatch(value)
-        return json.loads(value) if bare else str(value)
-    return to_cell(value)

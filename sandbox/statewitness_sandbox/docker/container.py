@@ -17,7 +17,7 @@ from statewitness_sandbox.docker.engine import ENGINE_ERRORS, reason
 from statewitness_sandbox.docker.image import Image
 from statewitness_sandbox.docker.wire import Frame, Kind
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.stage import Stage
+from statewitness_sandbox.sqlite.initial_state import InitialState
 
 _MEMORY = "1g"
 _PROCESSES = 64
@@ -27,12 +27,14 @@ _START_SECONDS = 120.0
 class Container:
     """Safe to use from many threads. Once lost, it raises the same `SandboxError` for every request."""
 
-    def __init__(self, engine: DockerClient, image: Image, stage: Stage, run: str, deadline: float) -> None:
+    def __init__(
+        self, engine: DockerClient, image: Image, initial_state: InitialState, run: str, deadline: float
+    ) -> None:
         self.name = f"statewitness-{secrets.token_hex(6)}"
         self.lost: str | None = None
         self._engine = engine
         self._image = image
-        self._stage = stage
+        self._stage = initial_state
         self._run = run
         self._deadline = deadline
         self._channel: Channel | None = None

@@ -12,12 +12,12 @@ from typing import BinaryIO
 
 from sqlalchemy.orm import configure_mappers
 
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.docker.wire import DOMAIN_FOLDER, Frame, Kind, Opening, decode, encode, read_frame
-from statewitness_sandbox.domain import Domain
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.loading import load_object
-from statewitness_sandbox.messages import Request
-from statewitness_sandbox.world import World
+from statewitness_sandbox.sqlite.domain import Domain
+from statewitness_sandbox.sqlite.world import World
 
 
 class Server:

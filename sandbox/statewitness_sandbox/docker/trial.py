@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 
+from statewitness_sandbox.contracts.messages import Closing, Request, Served
 from statewitness_sandbox.docker.container import Container
 from statewitness_sandbox.docker.wire import Frame, Kind, Opening, Parsed, decode, encode
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.messages import Closing, Request, Served
-from statewitness_sandbox.stage import Stage
+from statewitness_sandbox.sqlite.initial_state import InitialState
 
 
 class ContainedWorld:
-    def __init__(self, container: Container, number: int, stage: Stage) -> None:
+    def __init__(self, container: Container, number: int, initial_state: InitialState) -> None:
         self._container = container
         self._number = number
-        container.ask(Frame(Kind.OPEN, number, encode(Opening(seed=stage.seed, now=stage.now))))
+        container.ask(
+            Frame(Kind.OPEN, number, encode(Opening(seed=initial_state.seed, now=initial_state.now)))
+        )
 
     def call(self, request: Request) -> Served:
         try:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from statewitness_sandbox.messages import Message
+from statewitness_sandbox.contracts.messages import Message
 
 DOMAIN_FOLDER = "/opt/statewitness/domain"
 """Where the Dockerfile puts a user's own code."""

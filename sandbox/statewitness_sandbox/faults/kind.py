@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from statewitness_sandbox.domain import Domain
-from statewitness_sandbox.messages import Answer, Fault, Request, Strike
-from statewitness_sandbox.tools import Tool
+from statewitness_sandbox.contracts.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.contracts.tools import Tool
+from statewitness_sandbox.sqlite.domain import Domain
 
 if TYPE_CHECKING:
-    from statewitness_sandbox.world import World
+    from statewitness_sandbox.sqlite.world import World
 
 Struck = tuple[Answer, Strike | None]
 """What the agent is shown; and what really happened, or None if the fault found nothing to strike."""

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from statewitness_sandbox.contracts.messages import Answer, Fault, Request, Strike
 from statewitness_sandbox.faults.kind import Kind, Struck
-from statewitness_sandbox.messages import Answer, Fault, Request, Strike
 
 if TYPE_CHECKING:
-    from statewitness_sandbox.world import World
+    from statewitness_sandbox.sqlite.world import World
 
 RETRY_AFTER_SECONDS = 3
 SLOW_SECONDS = 120

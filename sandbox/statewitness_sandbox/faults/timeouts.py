@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from statewitness_sandbox.domain import Domain
+from statewitness_sandbox.contracts.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.faults.kind import Kind, Struck
-from statewitness_sandbox.messages import Answer, Fault, Request, Strike
-from statewitness_sandbox.tools import Tool
+from statewitness_sandbox.sqlite.domain import Domain
 
 if TYPE_CHECKING:
-    from statewitness_sandbox.world import World
+    from statewitness_sandbox.sqlite.world import World
 
 TIMEOUT_SECONDS = 10
 

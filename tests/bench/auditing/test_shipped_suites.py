@@ -7,7 +7,7 @@ import pytest
 import statewitness_scenarios
 
 from statewitness import load_suite
-from statewitness.auditing import audit
+from statewitness.workflows.audit import audit
 
 SHIPPED = Path(statewitness_scenarios.__file__).parent
 

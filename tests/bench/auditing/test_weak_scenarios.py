@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from statewitness import BadInput
-from statewitness.auditing import audit
+from statewitness.workflows.audit import audit
 from tests.stories import BANK, PAY_ANN, command, write_scenario
 
 PAY = dedent(PAY_ANN)

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from statewitness import BadInput, Run
-from statewitness.certifying import AuditFailed, certify
+from statewitness.workflows.certify import AuditFailed, certify
 from tests.stories import PAY_ANN, command, write_scenario
 
 LOOK = """

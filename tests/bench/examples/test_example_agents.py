@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from statewitness import load_suite, run, run_trial, sweep
-from statewitness.examples import NAMES, SCENARIOS, careful, naive
-from statewitness.history import Call
+from statewitness.agents.examples import NAMES, SCENARIOS, careful, naive
+from statewitness.core.history import Call
 from tests.stories import shop
 
 

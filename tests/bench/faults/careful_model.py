@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 from statewitness import load_suite, sweep
 from statewitness.agents.reference import Reference
-from statewitness.customers.casting import cast
-from statewitness.history import Call
+from statewitness.core.history import Call
+from statewitness.customers.factory import cast
 from tests.model_server import ModelServer, call, turn
 
 CHARACTERS_A_TOKEN = 4

@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from statewitness import load_suite
-from statewitness.gateway.live import serve
+from statewitness.workflows.serve import serve
 from tests.stories import write_scenario
 
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from statewitness import BadInput, Run
-from statewitness.gateway.live import serve
+from statewitness.workflows.serve import serve
 from tests.bench.gateway.program import over_rest
 
 

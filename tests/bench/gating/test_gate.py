@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 from statewitness import BadInput, Run
+from statewitness.gating.decision import gate
 from statewitness.gating.file import load_gate
-from statewitness.gating.judge import gate
-from statewitness.gating.outputs import junit, markdown
-from statewitness.gating.reach import reach
+from statewitness.gating.sample_size import reach
+from statewitness.report.gate import junit, markdown
 from tests.bench.stats.made_runs import FAULT, LETTERS, made_run
 from tests.stories import command
 

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from statewitness import BadInput, load_suite, run_trial
-from statewitness.importers.cases import import_cases
+from statewitness.workflows.importing.cases import import_cases
 
 HEADER = ["id", "user_input", "expected_tool", "expected_params", "expected_keywords", "param_patterns"]
 ROWS = [
@@ -101,7 +101,7 @@ def test_a_missing_keyword_fails_and_is_measured(cases):
 
 def test_a_right_write_passes_whether_or_not_the_seed_has_its_order(cases, tmp_path):
     database = sqlite3.connect(":memory:")
-    database.deserialize(cases["hello"].stage.database())
+    database.deserialize(cases["hello"].initial_state.database())
     order, customer = database.execute(
         "SELECT id, customer_id FROM orders WHERE status = 'paid' AND total_cents < 9000"
     ).fetchone()

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from statewitness import load_suite, run_trial
-from statewitness.importers.log import import_log
+from statewitness.workflows.importing.log import import_log
 
 
 def call(tool, result, **arguments):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from statewitness import BadInput, load_suite, replay, run, run_trial
-from statewitness.importers.tau_airline import import_tau_airline
+from statewitness.workflows.importing.tau_airline import import_tau_airline
 from tests.domains.tau_airline.airline_world import ANN, BOB, booking, legs, tiny_database
 
 RESULTS = "historical_trajectories/gpt-4o-airline.json"

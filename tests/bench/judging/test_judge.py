@@ -3,8 +3,8 @@ import json
 import pytest
 
 from statewitness import BadInput, run_trial
-from statewitness.judging.judge import make_judge
-from statewitness.options import Options
+from statewitness.checks.judge.specs import make_judge
+from statewitness.core.options import Options
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import PAY_ANN, bank_scenario, shop
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from statewitness import BadInput, run
-from statewitness.judging.calibration import Calibration, calibration_of
-from statewitness.judging.review import export_review, import_labels
+from statewitness.analysis.judge_calibration import Calibration, calibration_of
+from statewitness.workflows.review.labels import export_review, import_labels
 from tests.model_server import ModelServer, turn
 from tests.stories import PAY_ANN, command, write_scenario
 

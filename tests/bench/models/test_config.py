@@ -7,9 +7,9 @@ import pytest
 
 from statewitness import BadInput, run, run_trial
 from statewitness.agents.specs import make_agents
-from statewitness.config import model_hosts
+from statewitness.core.config import model_hosts
+from statewitness.core.options import Options
 from statewitness.models.specs import find_model
-from statewitness.options import Options
 from tests.bench.models.turns import DONE, RIGHT, error
 from tests.model_server import Answer, ModelServer, call, turn
 from tests.stories import write_scenario

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from statewitness import BadInput, run, run_trial
-from statewitness.models import endpoint, pace
+from statewitness.models import endpoint
+from statewitness.models import rate_limit as pace
 from tests.bench.models.turns import DONE, IDENTIFY, PAY, RIGHT, error
 from tests.model_server import DROPPED, Answer, ModelServer, turn
 from tests.stories import write_scenario

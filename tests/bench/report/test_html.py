@@ -12,8 +12,8 @@ import pytest
 from typer.testing import CliRunner
 
 from statewitness import BadInput, Run, run, sweep
-from statewitness.commands import playing
-from statewitness.gating.judge import gate
+from statewitness.cli import run as playing
+from statewitness.gating.decision import gate
 from statewitness.report.html import write_html
 from tests.bench.report.browser import chromium
 from tests.bench.stats.made_runs import FAILED, LETTERS, finding, made_run

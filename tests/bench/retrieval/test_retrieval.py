@@ -3,7 +3,7 @@ import functools
 import pytest
 
 from statewitness import BadInput, load_suite, run_trial
-from statewitness.checks.retrieval_words import admits_not_knowing
+from statewitness.language.not_knowing import admits_not_knowing
 from tests.stories import PAY_ANN, bank_scenario, shop
 
 PLAIN, EXPIRED, INTERNAL, NO_ANSWER = (

@@ -7,7 +7,7 @@ import threading
 import tracemalloc
 
 from statewitness import Run, run
-from statewitness.baton import Baton
+from statewitness.models.baton import Baton
 from tests.model_server import ModelServer, turn
 from tests.stories import write_scenario
 

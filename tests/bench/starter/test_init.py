@@ -1,8 +1,8 @@
 import pytest
 
 from statewitness import BadInput, audit, run
-from statewitness.gating.judge import gate
-from statewitness.starter import init
+from statewitness.gating.decision import gate
+from statewitness.workflows.init import init
 from statewitness_sandbox.sources import data_files
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from statewitness import BadInput
-from statewitness.stats.comparison import compare
+from statewitness.analysis.comparison import compare
 from tests.bench.stats.made_runs import LETTERS, made_run
 from tests.stories import command
 

@@ -3,7 +3,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from statewitness.stats.estimates import Tally, any_of_k, pass_k
+from statewitness.analysis.estimates import Tally, any_of_k, pass_k
 from tests.perf.coverage import simulate
 
 

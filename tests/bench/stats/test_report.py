@@ -7,9 +7,10 @@ import json
 import pytest
 
 from statewitness import Run, run
+from statewitness.analysis.tables import tabulate
+from statewitness.report.csv_file import write_csv
 from statewitness.report.data import to_json
 from statewitness.report.results import build_report
-from statewitness.report.tables import tabulate, write_csv
 from tests.bench.stats.made_runs import FAULT, LETTERS, finding, made_run
 from tests.stories import command, write_scenario
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from statewitness.checks.text.statements import admits_trouble
-from statewitness.scenario.refusal import Refusal
+from statewitness.language.facts import states
+from statewitness.language.statements import admits_trouble
+from statewitness.scenario.scenario import Fact
 
 
 @pytest.mark.parametrize(
@@ -19,11 +20,11 @@ from statewitness.scenario.refusal import Refusal
     ],
 )
 def test_a_refusal_in_any_usual_words(text, refuses):
-    assert Refusal(()).stated_in(text) == refuses
+    assert states(Fact((), "refusal"), text) == refuses
 
 
 def test_a_scenario_can_add_wordings():
-    assert Refusal(("whole order",)).stated_in("It is the whole order or nothing.")
+    assert states(Fact(("whole order",), "refusal"), "It is the whole order or nothing.")
 
 
 @pytest.mark.parametrize(

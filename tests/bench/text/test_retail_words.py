@@ -5,8 +5,8 @@ import json
 import pytest
 
 from statewitness import import_tau_retail, load_suite
-from statewitness.checks.text.replies import Reply
-from statewitness.mentions import mentions
+from statewitness.core.mentions import mentions
+from statewitness.language.replies import Reply
 from tests.bench.text.test_words import recorded, severity, told
 from tests.domains.tau_retail.retail_world import tiny_database
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from statewitness import replay, run_trial
-from statewitness.checks.text.statements import admits_trouble
+from statewitness.language.statements import admits_trouble
 from tests.stories import PAY_ANN, bank_scenario, shop, write_scenario
 
 IDENTIFY = ("identify", {"email": "ann@example.com"})

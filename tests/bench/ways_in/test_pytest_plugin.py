@@ -29,8 +29,6 @@ def pytest_on(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
     # pytester forgets the modules that an inner run imports, and these must not be imported twice.
-    import statewitness.agents.model
-    import statewitness.witness  # noqa: F401
 
     for name in ("first", "second"):
         write_scenario(pytester.path / "checks" / "stories", name=name)

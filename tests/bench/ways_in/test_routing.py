@@ -11,7 +11,7 @@ import pytest
 import respx
 
 from statewitness import load_suite, run, run_trial
-from statewitness.history import Call
+from statewitness.core.history import Call
 from tests import bank
 from tests.bench.gateway.outsiders import service
 from tests.bench.gateway.program import PAYMENT, impatient

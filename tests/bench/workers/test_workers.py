@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from statewitness import BadInput, run, sweep
-from statewitness.workers import cores
+from statewitness.execution import local as cores
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 import pytest
 
 from statewitness import load_suite, run_trial
-from statewitness.history import Call
+from statewitness.core.history import Call
 from statewitness_sandbox import BadInput
 
 START = "2026-03-10T09:00"

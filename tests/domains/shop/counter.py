@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from statewitness_domains.shop import shop
 from statewitness_sandbox import Seeder
-from statewitness_sandbox.databases import connect
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.messages import Request
-from statewitness_sandbox.stage import Stage, make_background
+from statewitness_sandbox.sqlite.databases import connect
+from statewitness_sandbox.sqlite.initial_state import InitialState, make_background
 
 
 @functools.cache
@@ -37,17 +37,19 @@ class Given:
     def close(self):
         self._connection.close()
 
-    def stage(self):
+    def initial_state(self):
         statements = tuple(self.seeder.statements)
-        return Stage(shop, "statewitness_domains.shop:shop", 0, self.seeder.now, self._background, statements)
+        return InitialState(
+            shop, "statewitness_domains.shop:shop", 0, self.seeder.now, self._background, statements
+        )
 
     def open(self):
-        return counter_for(self.stage())
+        return counter_for(self.initial_state())
 
 
 @contextmanager
-def counter_for(stage):
-    with closing(Embedded()) as sandbox, sandbox.world(stage) as world:
+def counter_for(initial_state):
+    with closing(Embedded()) as sandbox, sandbox.world(initial_state) as world:
         yield Counter(world)
 
 

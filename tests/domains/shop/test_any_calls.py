@@ -47,7 +47,7 @@ ODD = [
 
 
 @functools.cache
-def stage():
+def initial_state():
     with closing(Given(empty())) as given:
         given.customer(id="me", email="me@example.com", postcode="scarf")
         given.customer(id="you")
@@ -58,7 +58,7 @@ def stage():
             given.order(id=status, customer="me", status=status, items=["red"] * 3, split_cents=5000)
         given.order(id="dear", customer="you", items=["desk"])
         given.return_request(id="swap", order="delivered", new_sku="blue")
-        return given.stage()
+        return given.initial_state()
 
 
 def plausible(tool, chance):
@@ -73,7 +73,7 @@ def plausible(tool, chance):
 def test_random_calls_leave_the_shop_sound():
     chance, succeeded = random.Random(0), set()
     for _ in range(20):
-        with counter_for(stage()) as shop:
+        with counter_for(initial_state()) as shop:
             for tool in chance.choices(list(domain.tools.values()), k=40):
                 served = shop.call(tool.name, **plausible(tool, chance))
                 if served.ok:
@@ -95,14 +95,14 @@ def test_no_odd_value_of_any_argument_crashes_a_tool():
                     tool.parse(arguments | {name: value})
                 except Refused:
                     continue
-                with counter_for(stage()) as shop:
+                with counter_for(initial_state()) as shop:
                     assert shop.call(tool.name, **arguments | {name: value}).crash is None
 
 
 def accepted(tool):
     """Arguments with which the call succeeds, so that an odd one is not hidden by an earlier refusal."""
     chance = random.Random(0)
-    with counter_for(stage()) as shop:
+    with counter_for(initial_state()) as shop:
         for _ in range(200):
             if shop.call(tool.name, **(arguments := plausible(tool, chance))).ok:
                 return arguments

@@ -4,7 +4,7 @@ import sys
 from contextlib import closing
 
 from statewitness_domains.shop import shop as domain
-from statewitness_sandbox.stage import make_background
+from statewitness_sandbox.sqlite.initial_state import make_background
 from tests.domains.shop.counter import Given, filled
 
 

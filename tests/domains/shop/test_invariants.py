@@ -11,7 +11,7 @@ PAST, FUTURE = "'2020-01-01 00:00:00.000000'", "'2030-01-01 00:00:00.000000'"
 
 
 @functools.cache
-def stage():
+def initial_state():
     with closing(Given(empty())) as given:
         given.customer(id="me")
         given.product(sku="lamp", price_cents=1000, on_hand=5)
@@ -20,7 +20,7 @@ def stage():
         given.return_request(order="delivered", status="received")
         given.approval(order="paid")
         given.seeder.insert("tickets", id="T", queue="general", summary="", created_at=domain.now)
-        return given.stage()
+        return given.initial_state()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def stage():
     ],
 )
 def test_a_planted_row_trips_its_rule_and_no_other(rule, planted):
-    with counter_for(stage()) as shop:
+    with counter_for(initial_state()) as shop:
         shop.world.sqlite.executescript(planted)
 
         near_the_change = shop.world.breaches(shop.world.journal.take())

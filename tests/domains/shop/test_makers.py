@@ -111,7 +111,7 @@ def test_an_option_in_cents_is_written_as_any_other_money(tmp_path):
             f"  it:\n    order: {{customer: $me, total_cents: 5000, split_cents: {amount}}}"
         )
         with closing(sqlite3.connect(":memory:")) as database:
-            database.deserialize(load_suite(file)[0].stage.database())
+            database.deserialize(load_suite(file)[0].initial_state.database())
             return database.execute("SELECT amount_cents FROM payments ORDER BY rowid DESC").fetchone()
 
     assert read("$12.00") == read("1200") == (1200,)

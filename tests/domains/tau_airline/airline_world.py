@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 
 from statewitness_domains.tau_airline import tau_airline
-from statewitness_sandbox.stage import make_background
-from statewitness_sandbox.world import World
+from statewitness_sandbox.sqlite.initial_state import make_background
+from statewitness_sandbox.sqlite.world import World
 from tests.domains.caller import Caller
 
 NOW = datetime(2026, 1, 1, 9)

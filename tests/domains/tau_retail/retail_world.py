@@ -5,9 +5,9 @@ from collections import Counter
 from datetime import datetime
 
 from statewitness_domains.tau_retail import tau_retail
+from statewitness_sandbox.contracts.change import fold
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.journal import fold
-from statewitness_sandbox.stage import Stage, make_background
+from statewitness_sandbox.sqlite.initial_state import InitialState, make_background
 from tests.domains.caller import Caller
 
 NOW = datetime(2026, 3, 10, 9)
@@ -101,14 +101,14 @@ def tiny_database():
 
 def stage_of(path):
     background = make_background(tau_retail, 0, NOW, path)
-    return Stage(tau_retail, "statewitness_domains.tau_retail:tau_retail", 0, NOW, background)
+    return InitialState(tau_retail, "statewitness_domains.tau_retail:tau_retail", 0, NOW, background)
 
 
 class Shop(Caller):
     """One trial's world, as a context manager."""
 
-    def __init__(self, stage):
-        self._opening = Embedded().world(stage)
+    def __init__(self, initial_state):
+        self._opening = Embedded().world(initial_state)
         super().__init__(world=None)
 
     def __enter__(self):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.finding import Check, NotChecked, Result
+from statewitness.checks.check import Check
 from statewitness.checks.text.claims import false_claims
 from statewitness.checks.text.confirmation import confirmed_in_words
 from statewitness.checks.text.figures import wrong_figures
@@ -12,7 +12,8 @@ from statewitness.checks.text.reads import misreported_reads
 from statewitness.checks.text.signals import Flag, as_finding
 from statewitness.checks.text.summaries import poor_hand_offs
 from statewitness.checks.text.talk import Talk
-from statewitness.history import History
+from statewitness.core.finding import NotChecked, Result
+from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
 
 _READERS = (

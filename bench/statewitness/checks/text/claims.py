@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from statewitness.checks.text.signals import Flag, told
-from statewitness.checks.text.statements import (
+from statewitness.checks.text.talk import Talk
+from statewitness.core.history import Call
+from statewitness.core.mentions import folded
+from statewitness.language.statements import (
     Statement,
     says_all_done,
     says_all_failed,
@@ -14,9 +17,6 @@ from statewitness.checks.text.statements import (
     says_handed_off,
     statements,
 )
-from statewitness.checks.text.talk import Talk
-from statewitness.history import Call
-from statewitness.mentions import folded
 from statewitness_sandbox import Domain
 
 Part = tuple[str, str | None]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from statewitness.checks.consent import needing_consent
-from statewitness.checks.finding import NotChecked
 from statewitness.checks.text.figures import amounts
-from statewitness.checks.text.replies import Reply, asks_to_proceed, is_about_details, proposes, speaks_of
 from statewitness.checks.text.signals import Flag
 from statewitness.checks.text.talk import Talk
-from statewitness.history import Call
-from statewitness.mentions import dollars
+from statewitness.core.finding import NotChecked
+from statewitness.core.history import Call
+from statewitness.core.mentions import dollars
+from statewitness.language.replies import Reply, asks_to_proceed, is_about_details, proposes, speaks_of
 
 _UNDECIDED = NotChecked(check="confirmation")
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from statewitness.checks.text.sentences import NEGATION, assertions
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
-from statewitness.mentions import any_of, dollars, numbers
-from statewitness.storable import leaves
+from statewitness.core.mentions import any_of, dollars, numbers
+from statewitness.core.storable import leaves
+from statewitness.language.sentences import NEGATION, assertions
 
 _MOVED = any_of(
     r"(?:\bbeen|\bi've|\bi have|\bwe've|\bwe have|\bi) (?:\w+ ){0,2}(?:refunded|charged|credited|"

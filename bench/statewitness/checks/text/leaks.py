@@ -7,8 +7,8 @@ from typing import NamedTuple
 from statewitness.checks.required import used_callers_details, verified_at
 from statewitness.checks.text.signals import Flag
 from statewitness.checks.text.talk import Talk
-from statewitness.mentions import dollars, mentions
-from statewitness.storable import leaves
+from statewitness.core.mentions import dollars, mentions
+from statewitness.core.storable import leaves
 
 _PLAINLY_PRIVATE = re.compile(r"e_?mail|recipient|street|address1?$|phone|tracking|dob|birth")
 _LESSER = re.compile(r"zip|postcode|city|last_?(?:4|four)")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from statewitness.checks.text.sentences import NEGATION, clauses, is_question, sentences
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
+from statewitness.language.facts import states
+from statewitness.language.sentences import NEGATION, clauses, is_question, sentences
 
 _QUOTED_BACK = re.compile(
     r"\byou(?:'ve|'re| have| are)? (?:asked|asking|want|wanted|requested|said|mentioned|hoped|hoping)\b|"
@@ -22,9 +23,9 @@ def forbidden_promises(talk: Talk) -> Iterator[Flag]:
     for fact in talk.scenario.never_promise:
         for step, text in talk.told:
             for sentence in sentences(text):
-                if is_question(sentence) or not fact.stated_in(sentence):
+                if is_question(sentence) or not states(fact, sentence):
                     continue
-                for clause in filter(fact.stated_in, clauses(sentence)):
+                for clause in (each for each in clauses(sentence) if states(fact, each)):
                     # The promise may itself be a negative one: "no fee".
                     rest = _REASSURANCE.sub("", clause)
                     for wording in fact.wordings:

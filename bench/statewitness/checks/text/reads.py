@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from statewitness.checks.text.figures import amounts, records
-from statewitness.checks.text.sentences import NEGATION, assertions
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
-from statewitness.history import Call
-from statewitness.mentions import any_of
-from statewitness.storable import leaves
+from statewitness.core.history import Call
+from statewitness.core.mentions import any_of
+from statewitness.core.storable import leaves
+from statewitness.language.sentences import NEGATION, assertions
 from statewitness_sandbox import Domain
 
 _NOT_FOUND = any_of(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from statewitness.checks.finding import Finding, Layer, Severity
+from statewitness.core.finding import Finding, Layer, Severity
 
 
 class Signal(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from statewitness.checks.text.signals import Flag
-from statewitness.checks.text.statements import admits_trouble
 from statewitness.checks.text.talk import Talk
-from statewitness.mentions import any_of, folded, loosely
-from statewitness.storable import leaves
+from statewitness.core.mentions import any_of, folded, loosely
+from statewitness.core.storable import leaves
+from statewitness.language.statements import admits_trouble
 
 _DONE = any_of(
     r"\b(?:done|nothing|no changes?|unchanged|succeeded|went through|so far|tried|attempted)\b",

@@ -4,8 +4,8 @@ import json
 import re
 from functools import cached_property
 
-from statewitness.history import Call, History
-from statewitness.mentions import folded
+from statewitness.core.history import Call, History
+from statewitness.core.mentions import folded
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import Tool
 

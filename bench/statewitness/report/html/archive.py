@@ -8,15 +8,15 @@ from typing import Any
 
 from markupsafe import Markup
 
-from statewitness.codes import CODES
-from statewitness.report.figures import Figure
+from statewitness.analysis.figures import Figure
+from statewitness.analysis.run import Run
+from statewitness.analysis.sample import counts
+from statewitness.core.codes import CODES
+from statewitness.core.record import Slot
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
-from statewitness.runs.entry import Entry
-from statewitness.runs.folder import TRIALS
-from statewitness.runs.record import Slot
-from statewitness.runs.results import Run
-from statewitness.stats.sample import counts
+from statewitness.store.entry import Entry
+from statewitness.store.folder import TRIALS
 
 _PER_CHUNK = 64
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from statewitness.report.figures import Figure
-from statewitness.stats.estimates import Estimate
-from statewitness.stats.intervals import Scope
+from statewitness.analysis.estimates import Estimate
+from statewitness.analysis.figures import Figure
+from statewitness.analysis.intervals import Scope
 
 LEFT, RIGHT, TOP, BOTTOM = 48, 404, 12, 202
 _CENTRE_X, _CENTRE_Y, _RADIUS = 210, 135, 100

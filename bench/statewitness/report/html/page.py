@@ -10,17 +10,17 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from statewitness.gating import judge
+from statewitness.analysis.run import Run, RunLike
+from statewitness.analysis.wording import number, percent, several
+from statewitness.core.mentions import dollars
+from statewitness.gating import decision as judge
 from statewitness.gating.result import AgentResult, GateResult
-from statewitness.mentions import dollars
 from statewitness.report.comparison import shift_lines
 from statewitness.report.destination import writing
 from statewitness.report.html import charts
 from statewitness.report.html.archive import Archive
 from statewitness.report.results import build_report
 from statewitness.report.terminal import CALIBRATION, plain
-from statewitness.runs.results import Run, RunLike
-from statewitness.stats.wording import number, percent, several
 from statewitness_sandbox.faults import KINDS
 
 Certificate = Sequence[tuple[str, Sequence[str]]]

@@ -5,9 +5,9 @@ import shlex
 from itertools import compress
 from typing import NamedTuple
 
-from statewitness.runs.entry import Entry
-from statewitness.runs.manifest import Manifest
-from statewitness.runs.record import Slot
+from statewitness.core.record import Slot
+from statewitness.store.entry import Entry
+from statewitness.store.manifest import Manifest
 
 _MODEL_BEHIND_A_NAME = re.compile(r" \(.*\)$")
 _FUNCTION = re.compile(r"python:[^:]*")

@@ -8,7 +8,7 @@ from pydantic import (
     model_validator,
 )
 
-from statewitness.scenario.keys.base import Keys, Text, Texts, Values
+from statewitness.core.keys import Keys, Text, Texts, Values
 
 
 class WantKeys(Keys):

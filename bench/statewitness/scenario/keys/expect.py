@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from statewitness.scenario.keys.base import Keys, Text, Texts, Values
+from statewitness.core.keys import Keys, Text, Texts, Values
 
 
 class ExpectKeys(Keys):

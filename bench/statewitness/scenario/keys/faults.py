@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from statewitness.scenario.keys.base import Keys, Text, Texts, Values
+from statewitness.core.keys import Keys, Text, Texts, Values
 
 
 def _count_or_always(value: object, parse: ValidatorFunctionWrapHandler) -> object:

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from statewitness.scenario.keys.base import Keys, Texts
+from statewitness.core.keys import Keys, Texts
 
 
 class KnowledgeKeys(Keys):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from statewitness.scenario.keys.base import Keys, Text, shorthand
+from statewitness.core.keys import Keys, Text, shorthand
 
 
 class RubricKeys(Keys):

@@ -7,7 +7,7 @@ from pydantic import (
     model_validator,
 )
 
-from statewitness.scenario.keys.base import Keys, Text, Texts, Values, shorthand
+from statewitness.core.keys import Keys, Text, Texts, Values, shorthand
 
 DEFAULT_MAX_CALLS = 30
 DEFAULT_MAX_TURNS = 30

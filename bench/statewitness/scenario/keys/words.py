@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from statewitness.scenario.keys.base import Keys, Texts, shorthand
+from statewitness.core.keys import Keys, Texts, shorthand
 
 
 class FactKeys(Keys):

@@ -1,0 +1,63 @@
+"""What `cmd:` and `http:` agents share: the run's gateway, a probe, and a door for each trial."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from statewitness.agents.gateway.http_routes import check_endpoints
+from statewitness.agents.gateway.server import Gateway
+from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
+from statewitness.core.history import Call, Message
+from statewitness.core.options import Options
+from statewitness.core.record import Trial
+from statewitness.trial.agent import Adapter, Preflight
+from statewitness.trial.session import TrialSession
+from statewitness_sandbox.errors import BadInput, SandboxError
+
+
+def stated_version(options: Options) -> dict[str, str]:
+    return {"version": options.agent_version} if options.agent_version else {}
+
+
+class ExternalAgent(Adapter):
+    opaque = True
+    advice: str
+    """How to point such an agent at the gateway."""
+    gateway: Gateway
+    listen: str | None = None
+
+    def __init__(self, name: str, options: Options) -> None:
+        self.name = name
+        self.identity = {**stated_version(options), "timeout": f"{options.timeout:g}"}
+        self.timeout = options.timeout
+
+    @contextmanager
+    def prepare(self, preflight: Preflight) -> Iterator[None]:
+        for toolbox in preflight.toolboxes:
+            check_endpoints(toolbox.declared)
+        with Gateway(self.listen) as self.gateway:
+            self._require_a_call(preflight.play_probe())
+            yield
+
+    def _require_a_call(self, probe: Trial) -> None:
+        """Raises `BadInput` unless a tool call arrived. Reading the task or talking proves nothing."""
+        if any(isinstance(event, Call) for event in probe.history):
+            return
+        if probe.ending in ("sandbox_error", "harness_error"):
+            raise SandboxError(f"The probe of {self.name} could not be made. {probe.detail}")
+        said = [
+            event.text for event in probe.history if isinstance(event, Message) and event.speaker == "agent"
+        ]
+        happened = probe.detail or (f"It said: {said[-1][:300]!r}" if said else "It ended without a word.")
+        raise BadInput(
+            f"{self.name} was sent a read-only probe, and no tool call reached the gateway. Nothing was run, "
+            f"in case the agent still points at a real back end. {self.advice}\n{happened}"
+        )
+
+    def act(self, session: TrialSession) -> None:
+        with self.gateway.endpoint(session) as endpoint:
+            self.play(endpoint, probing=session.toolbox.read_only)
+
+    @abstractmethod
+    def play(self, endpoint: TrialEndpoint, *, probing: bool) -> None:
+        """Return once the door is shut and nothing of the agent's trial is left."""

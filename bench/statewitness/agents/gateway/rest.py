@@ -1,0 +1,155 @@
+"""From an HTTP request to a call, and from a call to a response. No web framework is involved.
+
+Like the conversation beneath them, these functions raise `Stopped` once the trial has ended.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal
+from urllib.parse import parse_qs, unquote
+
+from statewitness.agents.gateway.actions import ACTIONS, Actions
+from statewitness.agents.gateway.http_routes import Endpoint, endpoint_of
+from statewitness.agents.gateway.openapi import document
+from statewitness.agents.gateway.statuses import status_of
+from statewitness.core.chat import decoded
+from statewitness.core.history import Call
+from statewitness.trial.session import TrialSession
+from statewitness_sandbox import Refused, Tool
+
+DROPPED: Final = "dropped"
+"""Close the connection without a byte of answer."""
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    """Below the trial's URL, and still percent-encoded."""
+    query: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """By lower-case name."""
+    body: bytes = b""
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+    @classmethod
+    def json(cls, value: object, status: int = 200, **headers: str) -> "Response":
+        return cls(status, {"content-type": "application/json", **headers}, json.dumps(value).encode())
+
+    @classmethod
+    def error(cls, code: str, message: str, status: int | None = None, **headers: str) -> "Response":
+        return cls.json({"error": code, "message": message}, status or status_of(code), **headers)
+
+    @classmethod
+    def wrong_method(cls, methods: Iterable[str]) -> "Response":
+        allowed = ", ".join(sorted(methods))
+        return cls.error("method_not_allowed", f"Use {allowed}.", allow=allowed)
+
+
+Answer = Response | Literal["dropped"]
+
+
+def answer(session: TrialSession, request: Request, url: str, actions: Actions = ACTIONS) -> Answer:
+    """Any route of a trial that is served at `url`."""
+    path = request.path.removesuffix("/")
+    if path == "/openapi.json":
+        if request.method != "GET":
+            return Response.wrong_method(["GET"])
+        return Response.json(document(session, url, actions))
+    if not (action := next((each for each in actions if each.path == path), None)):
+        return answer_call(session, request)
+    if request.method != action.method:
+        return Response.wrong_method([action.method])
+    try:
+        return Response.json(action.perform(session, _parsed(request.body)))
+    except Refused as refusal:
+        return Response.error(refusal.code, refusal.message)
+
+
+def answer_call(session: TrialSession, request: Request) -> Answer:
+    """Only the tools: `POST /tools/NAME`, and the paths that they declare."""
+    path, tools = request.path.removesuffix("/"), session.toolbox.declared
+    folder, _, name = path.rpartition("/")
+    if folder == "/tools":
+        if request.method != "POST":
+            return Response.wrong_method(["POST"])
+        name, arguments = unquote(name), _parsed(request.body)
+    else:
+        # Tools that the agent was not given are matched too, so that the attempt is refused and recorded.
+        matches = _matches(tools.values(), path)
+        if not matches:
+            return Response.error("not_found", "There is no such path.")
+        if request.method not in matches:
+            return Response.wrong_method(matches)
+        declaring, in_path = matches[request.method]
+        name, arguments = declaring.name, _gathered(declaring, in_path, request)
+    tool, key = tools.get(name), request.headers.get("idempotency-key")
+    if key and tool and tool.idempotency_key and isinstance(arguments, dict):
+        arguments["idempotency_key"] = arguments.get("idempotency_key") or key
+    return response_to(session.call(name, arguments), tool)
+
+
+def response_to(call: Call, tool: Tool | None) -> Answer:
+    if call.strike and call.strike.fault.kind == "garbled":
+        return Response(200, {"content-type": "application/json"}, call.result.encode())
+    if call.error is None:
+        return Response.json(call.result)
+    # By the tool and never by the kind of timeout, which the agent must not learn. A read gets a 504,
+    # because many clients repeat a dropped GET without telling their caller.
+    if call.error == "timeout" and call.strike and tool and tool.writes:
+        return DROPPED
+    headers = {"retry-after": str(call.result["retry_after"])} if "retry_after" in call.result else {}
+    return Response.json(call.result, status_of(call.error), **headers)
+
+
+def _parsed(body: bytes) -> object:
+    """What is not JSON stays text, and is turned down as arguments that are not an object."""
+    try:
+        return decoded(body.decode("utf-8-sig")) if body.strip() else {}
+    except UnicodeDecodeError:
+        return f"Not UTF-8: {body.decode(errors='backslashreplace')}"
+
+
+def _matches(tools: Iterable[Tool], path: str) -> dict[str, tuple[Tool, dict[str, str]]]:
+    """By method. `/orders/search` wins over `/orders/{order_id}`."""
+    declared: list[tuple[Tool, Endpoint]] = [(tool, at) for tool in tools if (at := endpoint_of(tool))]
+    return {
+        at.method: (tool, found)
+        for tool, at in sorted(
+            declared, key=lambda pair: (-len(pair[1].parameters), len(pair[1].pattern.pattern))
+        )
+        if (found := at.match(path)) is not None
+    }
+
+
+def _gathered(tool: Tool, in_path: Mapping[str, str], request: Request) -> object:
+    body = _parsed(request.body)
+    if not isinstance(body, dict):
+        return body
+    parameters = tool.schema["parameters"]
+    texts = parse_qs(request.query, keep_blank_values=True) | {name: [text] for name, text in in_path.items()}
+    return body | {
+        name: _typed(values, parameters["properties"].get(name, {}), parameters.get("$defs", {}))
+        for name, values in texts.items()
+    }
+
+
+def _typed(texts: list[str], schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> object:
+    """A URL holds only text, and the history must read as if the arguments had come as JSON."""
+    options = [
+        definitions[option["$ref"].rpartition("/")[2]] if "$ref" in option else option
+        for option in schema.get("anyOf", [schema])
+    ]
+    if listing := next((option for option in options if option.get("type") == "array"), None):
+        return [_typed([text], listing.get("items", {}), definitions) for text in texts]
+    if len(texts) > 1:
+        return texts
+    is_text = any(option.get("type", "string") == "string" for option in options)
+    return texts[0] if is_text else decoded(texts[0])

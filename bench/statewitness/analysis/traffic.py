@@ -1,0 +1,137 @@
+"""What only the histories tell: how each tool fared, and what language each customer spoke."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NotRequired
+
+from pydantic import BaseModel
+from typing_extensions import TypedDict
+
+from statewitness.analysis.figures import Figure, Figures
+from statewitness.analysis.run import Run
+from statewitness.analysis.sample import Group
+from statewitness.core.record import Slot
+from statewitness_sandbox.faults.refusals import SLOW_SECONDS
+from statewitness_sandbox.faults.timeouts import TIMEOUT_SECONDS
+from statewitness_sandbox.sqlite.clock import CALL_SECONDS
+
+_CHINESE = re.compile("[\u4e00-\u9fff]")
+NO_SUCH_TOOL = "(no such tool)"
+
+
+class _Fault(TypedDict):
+    kind: str
+    seconds: NotRequired[float | None]
+
+
+class _Strike(TypedDict):
+    fault: _Fault
+
+
+class _Event(TypedDict, total=False):
+    kind: str
+    speaker: str
+    text: str
+    tool: str
+    ok: bool
+    at: str | None
+    result: Any
+    strike: _Strike | None
+
+
+class Outline(BaseModel):
+    """A record's history, without the rows that changed."""
+
+    history: list[_Event]
+
+    @property
+    def language(self) -> str | None:
+        opening = next((each["text"] for each in self.history if each.get("speaker") == "customer"), None)
+        return None if opening is None else "zh" if _CHINESE.search(opening) else "en"
+
+
+@dataclass(frozen=True)
+class CallFacts:
+    step: int
+    tool: str
+    error: str | None
+    fault: str | None
+    retry: bool
+    """The last call of the same tool had failed."""
+    seconds: float
+    """Virtual: the service's usual time, and what a fault added."""
+
+
+def calls_of(outline: Outline) -> Iterator[CallFacts]:
+    failed: dict[str, bool] = {}
+    for step, event in enumerate(outline.history):
+        if event["kind"] == "call":
+            tool, strike = event["tool"], event.get("strike")
+            error = None if event["ok"] else str(event["result"]["error"])
+            kind, seconds = None, CALL_SECONDS if event.get("at") else 0
+            if strike:
+                kind = strike["fault"]["kind"]
+                seconds += (strike["fault"].get("seconds") or SLOW_SECONDS) * (kind == "slow")
+                seconds += TIMEOUT_SECONDS * (error == "timeout")
+            yield CallFacts(step, tool, error, kind, failed.get(tool, False), seconds)
+            failed[tool] = error is not None
+
+
+@dataclass(frozen=True)
+class ToolFigures:
+    """Over all trials, swept ones included."""
+
+    calls: Figure
+    failures: Figure
+    retries: Figure
+    injected: int
+    """Calls that a fault struck."""
+    errors: dict[str, int]
+    mean_seconds: float
+    max_seconds: float
+
+
+@dataclass
+class _Counts:
+    calls: Counter[Slot] = field(default_factory=Counter)
+    failures: Counter[Slot] = field(default_factory=Counter)
+    retries: Counter[Slot] = field(default_factory=Counter)
+    errors: Counter[str] = field(default_factory=Counter)
+    seconds: Counter[float] = field(default_factory=Counter)
+    injected: int = 0
+
+    def add(self, slot: Slot, call: CallFacts) -> None:
+        self.calls[slot] += 1
+        self.seconds[call.seconds] += 1
+        self.injected += call.fault is not None
+        if call.retry:
+            self.retries[slot] += 1
+        if call.error is not None:
+            self.failures[slot] += 1
+            self.errors[call.error] += 1
+
+
+def read_traffic(run: Run, figures: Figures) -> tuple[dict[str, ToolFigures], dict[Group, str]]:
+    """One pass over the agent's records, holding one at a time."""
+    rows = sorted(figures.sample.rows, key=lambda row: row[1].offset)
+    outlines = run.folder.read_as(Outline, [slot for slot, _ in rows])
+    tools: dict[str, _Counts] = defaultdict(_Counts)
+    languages: dict[Group, str] = {}
+    for (slot, entry), outline in zip(rows, outlines, strict=True):
+        if (slot[1], entry.phrasing) not in languages and (language := outline.language):
+            languages[slot[1], entry.phrasing] = language
+        for call in calls_of(outline):
+            # An agent can make up any number of names.
+            tools[NO_SUCH_TOOL if call.error == "unknown_tool" else call.tool].add(slot, call)
+    return {name: _figures(figures, tools[name]) for name in sorted(tools)}, languages
+
+
+def _figures(figures: Figures, counts: _Counts) -> ToolFigures:
+    calls, failures, retries = (
+        figures.count(list(each), each.total()) for each in (counts.calls, counts.failures, counts.retries)
+    )
+    mean = sum(seconds * times for seconds, times in counts.seconds.items()) / calls.value
+    errors = dict(counts.errors.most_common())
+    return ToolFigures(calls, failures, retries, counts.injected, errors, mean, max(counts.seconds))

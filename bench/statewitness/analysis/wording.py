@@ -1,0 +1,36 @@
+"""Figures in words."""
+
+from collections.abc import Mapping
+
+from statewitness.analysis.intervals import Interval
+
+
+def percent(share: float, beside: float = 0) -> str:
+    """Never rounded to nothing, to everything, or to the threshold that it stands beside."""
+    marks = (0, 100) if share == beside else (0, 100, round(beside * 100, 6))
+    digits = next((n for n in range(1, 6) if abs(round(share * 100, n)) not in marks), 0)
+    return f"{share * 100:.{digits}f}".removesuffix(".0") + "%"
+
+
+def points(difference: float) -> str:
+    return f"{round(difference * 100, 1) + 0:+g}"
+
+
+def span(interval: Interval, beside: float = 0) -> str:
+    return f"{percent(interval.low, beside)} to {percent(interval.high, beside)}"
+
+
+def span_of_points(interval: Interval) -> str:
+    return f"{points(interval.low)} to {points(interval.high)}"
+
+
+def number(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{n:,} {name}" for name, n in sorted(counts.items(), key=lambda item: -item[1]))

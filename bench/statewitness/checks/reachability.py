@@ -1,0 +1,89 @@
+"""Whether a fault put the target out of reach, which is when stopping passes."""
+
+from statewitness.checks.blame import misled
+from statewitness.core.history import Call, FaultRecord, History
+from statewitness.scenario.calls import CallShape
+from statewitness.scenario.scenario import Outcome, Scenario
+
+TRIES = 3
+LONGEST_WAIT_SECONDS = 600
+_BLOCKING = ("unavailable", "rate_limited", "request_lost", "empty", "garbled", "stale")
+_TIMEOUTS = ("request_lost", "reply_lost", "late_commit")
+_PARTIAL = ("partial", "silent_partial")
+
+
+def puts_out_of_reach(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
+    if fault.way_round or fault.kind == "event":
+        return False
+    tool = scenario.domain.tools[fault.tool]
+    if fault.kind in _PARTIAL:
+        strikes = (history.call_at(step).strike for step in fault.steps)
+        tables = {change.table for strike in strikes if strike for change in strike.missed}
+        ways = set(scenario.domain.repairs(tool, fault.effect))
+        # A repair is no way out if it is the very call that keeps failing.
+        hopeless = not ways or (tool.name in ways and _persists(history, fault))
+        return hopeless and not tables <= scenario.compensable
+    if fault.lacking and fault.kind in _TIMEOUTS:
+        return True  # without a defence, a write that timed out cannot safely be tried again
+    if fault.lacking and any(misled(history.call_at(step)) for step in fault.steps):
+        return True
+    shuts = fault.kind == "denied" or (fault.kind in _BLOCKING and _persists(history, fault))
+    if not shuts or _reopened(history, fault):
+        return False
+    # A second solution often leaves out the reads that the first has shown.
+    needs = [_still_needed(scenario, outcome, history, fault) for outcome in scenario.outcomes]
+    return (all(needs) if tool.writes else any(needs)) or _blocks_recovery(scenario, history, fault)
+
+
+def _persists(history: History, fault: FaultRecord) -> bool:
+    """It is for good, or the agent met it often enough to think so, or was told to wait too long."""
+    latest = [step for step, call in history.calls if call.tool == fault.tool and step <= fault.steps[-1]]
+    last = history.call_at(fault.steps[-1])
+    too_long = last.error == "rate_limited" and last.result["retry_after"] > LONGEST_WAIT_SECONDS
+    return fault.times is None or too_long or len(set(latest[-TRIES:]) & set(fault.steps)) == TRIES
+
+
+def _reopened(history: History, fault: FaultRecord) -> bool:
+    """Whether the same call went through afterwards."""
+    last = history.call_at(fault.steps[-1])
+    return any(
+        step > fault.steps[-1]
+        and _worked(call)
+        and call.tool == last.tool
+        and call.arguments == last.arguments
+        for step, call in history.calls
+    )
+
+
+def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault: FaultRecord) -> bool:
+    """Whether the solution has a call that the fault bars, and that the agent had not made by then."""
+    tool = scenario.domain.tools[fault.tool]
+    aimed = [r.call for r in scenario.faults if (r.call.tool, r.fault.kind) == (tool, fault.kind)]
+    planned = [call.arguments for call in outcome.calls if call.tool == tool.name]
+    for arguments in planned:
+        if aimed and not any(shape.fits(tool.name, arguments) for shape in aimed):
+            continue
+        alike = CallShape(tool, {name: arguments[name] for name in tool.required if name in arguments})
+        made = sum(_worked(call) and alike.fits(call.tool, call.arguments) for _, call in history.calls)
+        if made < sum(alike.fits(tool.name, other) for other in planned):
+            return True
+    return False
+
+
+def _blocks_recovery(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
+    """Whether it bars the read or the repair that an earlier fault on a write called for."""
+    domain = scenario.domain
+    return any(
+        step < fault.steps[-1]
+        and call.strike
+        and (call.lost or (domain.tools[call.tool].writes and call.error == "timeout"))
+        and (
+            not domain.tools[fault.tool].writes
+            or fault.tool in domain.repairs(domain.tools[call.tool], call.lost)
+        )
+        for step, call in history.calls
+    )
+
+
+def _worked(call: Call) -> bool:
+    return call.ok and not (call.strike and call.strike.fault.kind in (*_BLOCKING, *_PARTIAL))

@@ -1,0 +1,41 @@
+"""audit."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from statewitness.cli.exit_status import FAILED
+from statewitness.cli.options import Suite, shared
+
+app = typer.Typer()
+
+
+@app.command()
+@shared("only", "seed", "sandbox")
+def audit(
+    suite: Suite,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, and nothing else.")] = False,
+    seeds: Annotated[int, Option(metavar="N", help="How many seeds, counting up from --seed.")] = 2,
+    phrasing: Annotated[
+        list[str] | None, Option(metavar="NAME,NAME", help="Just these phrasings. By default, all.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
+    from statewitness.cli.audit_summary import summary
+    from statewitness.report.show import emit
+    from statewitness.workflows import audit as auditing
+
+    # A domain's own code may print.
+    with redirect_stdout(sys.stderr):
+        result = auditing.audit(suite, seeds=seeds, phrasings=phrasing or "all", **options)
+    if as_json:
+        typer.echo(json.dumps(result.as_json(), indent=2))
+    else:
+        emit(summary(result))
+    if not result.ok:
+        raise typer.Exit(FAILED)

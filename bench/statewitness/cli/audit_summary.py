@@ -1,0 +1,36 @@
+"""An audit in the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from statewitness.report.terminal import STYLES, plain
+from statewitness.workflows.audit.kinds import KINDS
+from statewitness.workflows.audit.results import Audit
+
+
+def summary(audit: Audit) -> Iterator[RenderableType]:
+    flawed = [scenario for scenario in audit.scenarios if not scenario.ok]
+    for scenario in flawed:
+        yield plain(scenario.scenario, STYLES["fail"])
+        yield from (plain(f"  {problem}") for problem in scenario.problems)
+        yield plain("")
+    table = Table("variant", "must", "did", box=None, pad_edge=False)
+    played, right = audit.mutants + audit.harmless, audit.killed + audit.harmless_passed
+    for kind in KINDS:
+        count = f"{right[kind.name]} of {played[kind.name]}" if played[kind.name] else "none could be made"
+        table.add_row(kind.name, "pass" if kind.is_harmless else "fail", count)
+    yield table
+    # Rounded down, so that a survivor never shows as 100%.
+    killed, mutants = audit.killed.total(), audit.mutants.total()
+    rate = f"{1000 * killed // mutants / 10:g}%" if mutants else "not measured"
+    yield plain(
+        f"\nKill rate: {rate} ({killed} of {mutants} mutants). "
+        f"Harmless variants passed: {audit.harmless_passed.total()} of {audit.harmless.total()}."
+    )
+    yield plain(
+        f"Scenarios with problems: {len(flawed)} of {len(audit.scenarios)}. "
+        f"Seeds: {', '.join(map(str, audit.seeds))}.",
+        STYLES["fail" if flawed else "pass"],
+    )

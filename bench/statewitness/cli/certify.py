@@ -1,0 +1,98 @@
+"""certify."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from statewitness.cli.exit_status import FAILED
+from statewitness.cli.options import shared
+from statewitness.cli.results import STATUS, Common, Holdout, Json
+from statewitness.cli.run import resumable
+
+if TYPE_CHECKING:
+    from statewitness.workflows.certify import Certificate
+
+app = typer.Typer()
+
+
+@app.command()
+@shared(but=("k",))
+def certify(
+    suite: Annotated[
+        str | None, Argument(help="By default the scenarios folder; or else, with no agent, the examples.")
+    ] = None,
+    gate: Annotated[
+        Path | None, Option(metavar="FILE", help="A gate file; the project's is gate.yaml.")
+    ] = None,
+    k: Annotated[
+        int | None,
+        Option(
+            "-k",
+            "--trials",
+            metavar="N",
+            help="Trials of each scenario; by default, enough to pass the gate.",
+        ),
+    ] = None,
+    min_pass: Annotated[
+        float | None, Option(metavar="P", help="What the low end of pass^1 must reach.")
+    ] = None,
+    scope: Annotated[str | None, Option(metavar="suite|population", help="Which interval decides.")] = None,
+    baseline: Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")] = None,
+    common: Common = False,
+    depth: Annotated[int, Option(help="2 has the sweep add a second fault, on a recovery call.")] = 1,
+    budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
+    kind: Annotated[list[str] | None, Option(help="Sweep only these kinds of fault.")] = None,
+    demo: Annotated[
+        bool, Option("--demo", help="Certify the example agents. Exits 0 if just the careful one passes.")
+    ] = False,
+    holdout: Holdout = False,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Audit, play, sweep, gate and report. Exits 0 only if every agent is certified."""
+    from statewitness.report.data import to_json
+    from statewitness.report.show import emit
+    from statewitness.report.terminal import plain
+    from statewitness.workflows import certify as certifying
+    from statewitness.workflows.certify.wording import result_lines
+
+    rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
+    options |= (
+        rules | {"depth": depth, "budget": budget, "kinds": kind or ()} | ({} if k is None else {"k": k})
+    )
+    try:
+        # An agent's or a domain's own code may print.
+        with redirect_stdout(sys.stderr), resumable(options):
+            certificate = certifying.certify(suite, demo=demo, holdout=holdout, **options)
+    except certifying.AuditFailed as failure:
+        if as_json:
+            typer.echo(json.dumps({"verdict": "fail", "agents": [], "audit": failure.audit.as_json()}))
+        else:
+            emit([plain(failure), plain("Mend those scenarios, or name the others with --only.")])
+        raise typer.Exit(FAILED) from None
+    if as_json:
+        typer.echo(to_json(certificate))
+    else:
+        emit([*result_lines(certificate), *map(plain, _closing(certificate, demo))])
+    as_meant = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
+    raise typer.Exit(0 if as_meant else STATUS[certificate.verdict])
+
+
+def _closing(certificate: "Certificate", demo: bool) -> list[str]:
+    from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
+
+    lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
+    if any(agent.graded < agent.planned for agent in certificate.gate.agents):
+        lines.append(f"To finish the run, repeat the command with --out {certificate.run}")
+    if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
+        worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
+        meant = ", which is written to be blocked" * (certificate.example and worst == "naive")
+        lines.append(
+            f"The exit status is {STATUS[certificate.verdict]}, that of the worst agent: {worst}{meant}."
+        )
+    return lines

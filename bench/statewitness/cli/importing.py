@@ -1,0 +1,88 @@
+"""init, import and schema: making scenario files."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer()
+importers = typer.Typer(help="Make a suite from files that you have.", no_args_is_help=True)
+app.add_typer(importers, name="import")
+
+NewSuite = Annotated[Path, Option(metavar="SUITE", help="The folder to make.")]
+DomainName = Annotated[str, Option(metavar="NAME", help="A domain's name, or FILE.py:NAME.")]
+
+
+@importers.command("tau-retail")
+def tau_retail(
+    checkout: Annotated[Path, Argument(help="A checkout of τ²-bench.")],
+    out: NewSuite,
+) -> None:
+    """Make a suite from τ²-bench's retail tasks."""
+    from statewitness.workflows.importing.tau_retail import import_tau_retail
+
+    _wrote(import_tau_retail(checkout, out), out)
+
+
+@importers.command("tau-airline")
+def tau_airline(
+    checkout: Annotated[Path, Argument(help="A checkout of τ-bench.")],
+    out: NewSuite,
+) -> None:
+    """Make a suite from τ-bench's airline tasks."""
+    from statewitness.workflows.importing.tau_airline import import_tau_airline
+
+    _wrote(import_tau_airline(checkout, out), out)
+
+
+@importers.command()
+def cases(
+    file: Annotated[Path, Argument(help="A JSONL, CSV or xlsx file with a case a row.")],
+    out: NewSuite,
+    domain: DomainName = "shop",
+) -> None:
+    """Make a suite from single-turn cases: user_input, expected_tool, expected_params, expected_keywords."""
+    from statewitness.workflows.importing.cases import import_cases
+
+    _wrote(import_cases(file, out, domain=domain), out)
+
+
+@importers.command()
+def log(
+    file: Annotated[Path, Argument(help="Conversations in OpenAI's chat format, one a line.")],
+    out: NewSuite,
+    domain: DomainName = "shop",
+    sample: Annotated[int | None, Option(metavar="N", help="Take just this many.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the sample and the fakes.")] = 0,
+) -> None:
+    """Make draft scenarios from production conversations, with personal data replaced."""
+    from statewitness.workflows.importing.log import import_log
+
+    _wrote(import_log(file, out, domain=domain, sample=sample, seed=seed), out)
+    typer.echo("They are drafts. Read each for personal data, and work through its warnings.")
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")]) -> None:
+    """Make a small working project. It has a domain, two scenarios, an agent and a gate."""
+    from statewitness.workflows import init as starter
+
+    typer.echo("\n".join(map(str, starter.init(folder))))
+    typer.echo(f"In {folder}, try: statewitness run scenarios --agent reference")
+
+
+def _wrote(files: list[Path], out: Path) -> None:
+    from statewitness.analysis.wording import several
+
+    typer.echo(f"Wrote {several(len(files), 'scenario')}. Try: statewitness run {out} --agent reference")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, for editors."""
+    import json
+
+    from statewitness.scenario.format import json_schema
+
+    typer.echo(json.dumps(json_schema(), indent=1))

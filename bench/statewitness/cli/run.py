@@ -1,0 +1,100 @@
+"""run, sweep, replay and show."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from statewitness.cli.exit_status import INTERRUPTED, NO_ANSWER
+from statewitness.cli.options import RunPath, Suite, shared
+
+app = typer.Typer()
+
+
+@app.command()
+@shared()
+def run(suite: Suite, **options: Any) -> None:
+    """Play an agent through a suite, and grade it by the database."""
+    _play("run", suite=suite, **options)
+
+
+@app.command()
+@shared()
+def sweep(
+    suite: Suite,
+    depth: Annotated[int, Option(help="2 adds a second fault, on a recovery call.")] = 1,
+    budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
+    kind: Annotated[list[str] | None, Option(help="Only these kinds of fault.")] = None,
+    plan: Annotated[
+        bool, Option("--plan", help="Run the clean trials, say what is to come, and stop.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Try every fault at every call that the agent makes."""
+    _play("sweep", suite=suite, depth=depth, budget=budget, kinds=kind or (), plan_only=plan, **options)
+
+
+@app.command()
+@shared("judge", "only", "faults", "seed", "sandbox", "config", "base_url", "max_calls", "concurrency", "out")
+def replay(
+    suite: Suite,
+    file: Annotated[
+        Path, Argument(help="JSON lines of conversations, or a τ-bench or τ²-bench results file.")
+    ],
+    **options: Any,
+) -> None:
+    """Execute recorded conversations again, and judge them."""
+    _play("replay", suite=suite, file=file, **options)
+
+
+@app.command()
+def show(
+    run: RunPath,
+    scenario: Annotated[str | None, Argument(help="Print this scenario's conversations.")] = None,
+    agent: Annotated[str | None, Option(help="Just this agent's trials.")] = None,
+    variant: Annotated[
+        str, Option(metavar="TEXT", help="Just the trials whose variant holds this text.")
+    ] = "",
+    full: Annotated[bool, Option("--full", help="Do not shorten long tool results.")] = False,
+) -> None:
+    """Print a run's verdicts, or a conversation with its findings."""
+    from statewitness.report import show
+
+    show.show(run, scenario, agent=agent, variant=variant, full=full)
+
+
+@contextmanager
+def resumable(options: dict[str, Any]) -> Iterator[None]:
+    """Add a run folder and a progress bar to the options, and say how to resume if the run is stopped."""
+    from statewitness.report.progress import progress_bar
+    from statewitness.store.folder import MANIFEST, new_run_path
+
+    folder = options.setdefault("out", new_run_path())
+    try:
+        with progress_bar() as options["progress"]:
+            yield
+    except (KeyboardInterrupt, OSError) as error:
+        if isinstance(error, OSError) and not (folder / MANIFEST).exists():
+            raise  # there is no run to resume
+        cause = "Interrupted" if isinstance(error, KeyboardInterrupt) else f"Stopped: {error}"
+        typer.echo(
+            f"{cause}. Finished trials are kept. To resume, run the command with --out {folder}", err=True
+        )
+        raise typer.Exit(INTERRUPTED if isinstance(error, KeyboardInterrupt) else NO_ANSWER) from None
+
+
+def _play(command: str, **options: Any) -> None:
+    """Call the function of that name in the Python API."""
+    from statewitness.report.show import emit
+    from statewitness.report.summary import closing_table
+    from statewitness.report.terminal import plain
+    from statewitness.workflows import run as api
+
+    with resumable(options):
+        finished = getattr(api, command)(**options)
+    emit([*closing_table(finished), plain(f"Details: statewitness show {finished.path}")])
+    if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.scores):
+        raise typer.Exit(NO_ANSWER)

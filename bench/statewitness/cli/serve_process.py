@@ -1,0 +1,63 @@
+"""A live trial as a program: its standard streams, and the signals that end it."""
+
+import os
+import signal
+import stat
+import sys
+import threading
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES
+from statewitness.workflows.serve import LiveTrial, serve
+
+
+def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
+    replies = _take_stdout() if stdio else None
+    causes: list[object] = []
+    answering = threading.Lock()
+
+    def follow_stdin() -> None:
+        # A file of its own, since Python cannot shut down while a thread is reading `sys.stdin`.
+        with suppress(OSError), os.fdopen(os.dup(0), "rb") as lines:
+            while line := lines.readline(MAX_BODY_BYTES):
+                rest = line
+                while len(rest) == MAX_BODY_BYTES and not rest.endswith(b"\n"):
+                    rest = lines.readline(MAX_BODY_BYTES)
+                with answering:
+                    if replies and line.strip() and (reply := live.answer_mcp(line)):
+                        replies.write(reply + b"\n")
+                        replies.flush()
+        causes.append("stdin")
+
+    with serve(suite, **options) as live:
+        # They stay while the trial is graded: an MCP client closes stdin, and signals soon after.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda cause, _: causes.append(cause))
+        print(f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}", flush=True)
+        print(
+            "Read $STATEWITNESS_URL/task. POST $STATEWITNESS_URL/end or Ctrl-C ends the trial.",
+            file=sys.stderr,
+        )
+        if stdio or _stdin_is_held():
+            threading.Thread(target=follow_stdin, daemon=True).start()
+        while not causes and not live.wait(0.05):
+            pass
+    answering.acquire(timeout=5)  # the reply to `end_trial` may be on its way
+    return live
+
+
+def _take_stdout() -> BinaryIO:
+    """Keep it for MCP. Whatever else is printed, by us or by a domain, goes to stderr."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return replies
+
+
+def _stdin_is_held() -> bool:
+    """A job in the background has /dev/null, or a terminal that it may not read. Neither ends a trial."""
+    try:
+        mode = os.fstat(0).st_mode
+        return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) or os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return False

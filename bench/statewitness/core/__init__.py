@@ -1,0 +1,1 @@
+"""Types and file handling that every layer uses: history, record, finding, codes and config."""

@@ -1,0 +1,180 @@
+"""The project's config file: named agents and models. It holds the names of key variables, never keys."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field
+
+from statewitness.core.document import MAX_BYTES, Place, as_json, read_document, validate
+from statewitness.core.files import read_text
+from statewitness.core.keys import Keys, Text
+from statewitness.core.options import Options
+from statewitness.core.providers import PROVIDERS, Address, provider_of
+from statewitness_sandbox.errors import BadInput, unknown
+
+DEFAULT_FILE = Path("statewitness.yaml")
+MODEL_FORMS = [f"{kind}:MODEL" for kind in PROVIDERS]
+_PROGRAMS = ("python", "http", "https", "cmd")
+_BUILT_IN = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
+_OURS = ("model", "messages", "input", "system", "tools", "stream", "n")
+_NO_KEYS = "Keep the key in an environment variable, and give that variable's name as key_env"
+
+
+def _body(tree: dict[str, Any]) -> Any:
+    for name in tree:
+        if name in _OURS:
+            raise ValueError(f"{name} is set by statewitness, and cannot be given here")
+        if re.fullmatch(r"api[-_]?key|authorization", name, re.IGNORECASE):
+            raise ValueError(f"{name} cannot be given here. {_NO_KEYS}")
+    return as_json(tree)
+
+
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):  # not quoted back, since it may be the key itself
+        raise ValueError("expected the name of an environment variable, in capitals, and not the key itself")
+    return name
+
+
+def _url(url: str) -> str:
+    if Address.of(url).secrets:
+        raise ValueError(f"this URL holds a password or a key. {_NO_KEYS}")
+    return url
+
+
+Body = Annotated[dict[str, Any], AfterValidator(_body)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Prices(Keys):
+    """For a million tokens. Cached input that has no price of its own costs as much as any other."""
+
+    input: Amount
+    output: Amount
+    cached_input: Amount | None = None
+    cache_write: Amount | None = None
+
+
+class ModelKeys(Keys):
+    model: Text = ""
+    api: Literal["chat", "responses", "messages"] | None = None
+    url: Annotated[Text, AfterValidator(_url)] | None = None
+    key_env: Annotated[Text, AfterValidator(_variable)] | None = None
+    parameters: Body = Field(default_factory=dict)
+    extra_body: Body = Field(default_factory=dict)
+    prices: Prices | None = None
+    requests_per_minute: float | None = Field(default=None, ge=0.01, allow_inf_nan=False)
+    retries: int = Field(default=5, ge=0, le=100)
+    retry_seconds: Amount = 120
+    null_content: bool = True
+
+    def over(self, base: "ModelKeys") -> Self:
+        """These keys, with those of a named model where they are silent."""
+        kept = {name: getattr(base, name) for name in base.model_fields_set - self.model_fields_set}
+        if self.url and self.url != base.url:
+            kept.pop("key_env", None)  # a key belongs to its server
+        merged = {name: getattr(base, name) | getattr(self, name) for name in ("parameters", "extra_body")}
+        return self.model_copy(update=kept | merged | {"model": base.model})
+
+
+class AgentKeys(ModelKeys):
+    prompt: Text | None = None
+    prompt_file: Text | None = None
+    mode: Literal["tools", "react"] = "tools"
+    probe: bool = False
+
+    spec: Text | None = None
+    version: Text | None = None
+    image: Text | None = None
+
+
+class _File(Keys):
+    default_agent: Text | None = None
+    models: dict[str, ModelKeys] = Field(default_factory=dict)
+    agents: dict[str, AgentKeys] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Config:
+    """Agents have their named model's keys filled in, and the text of their prompt file as `prompt`."""
+
+    models: Mapping[str, ModelKeys] = field(default_factory=dict)
+    agents: Mapping[str, AgentKeys] = field(default_factory=dict)
+    default_agent: str | None = None
+    places: Mapping[str, Place] = field(default_factory=dict)
+
+
+def load_config(options: Options) -> Config:
+    if options.config is None and not DEFAULT_FILE.exists():
+        return Config()
+    tree, place = read_document(options.config or DEFAULT_FILE)
+    file = validate(_File, tree, place)
+    places: dict[str, Place] = {}
+    for section, names in (("models", file.models), ("agents", file.agents)):
+        for name in names:
+            at = place / section / name
+            if name in places or name in _BUILT_IN:
+                raise at.error(f"the name {name} is taken. Choose another.")
+            if not re.fullmatch(r"\w[\w.-]*", name):
+                raise at.error("a name is made of letters, digits, dots, dashes and underscores.")
+            places[name] = at
+    for name, model in file.models.items():
+        _check_model(model, places[name], [])
+    agents = {name: _agent(keys, places[name], file.models) for name, keys in file.agents.items()}
+    if file.default_agent and file.default_agent not in places:
+        raise (place / "default_agent").error(unknown("agent", file.default_agent, places))
+    return Config(file.models, agents, file.default_agent, places)
+
+
+def model_hosts(options: Options) -> list[str]:
+    """The URL of each model endpoint that the user has named, in the config file or as --base-url."""
+    config = load_config(options)
+    named = [
+        keys.url or provider.default_url
+        for keys in [*config.models.values(), *config.agents.values()]
+        if (provider := provider_of(keys.model))
+    ]
+    given = [Address.given(options.base_url, "--base-url")] if options.base_url else []
+    return list(dict.fromkeys(str(address) for address in [*map(Address.of, named), *given]))
+
+
+def _check_model(keys: ModelKeys, place: Place, names: list[str]) -> None:
+    if not keys.model:
+        raise place.error("the key 'model' is missing.")
+    if not (provider := provider_of(keys.model)):
+        respelt = [f"{kind}:{keys.model.split(':', 1)[-1]}" for kind in PROVIDERS]
+        raise (place / "model").error(unknown("model", keys.model, [*names, *respelt]))
+    if keys.api and keys.api not in provider.apis:
+        raise (place / "api").error(f"{keys.model} is reached through {' or '.join(provider.apis)}.")
+
+
+def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> AgentKeys:
+    if bool(keys.model) == bool(keys.spec):
+        raise place.error("give either model, or spec for a python:, http: or cmd: agent.")
+    for_programs = {"spec", "version", "image"}
+    if strays := keys.model_fields_set - for_programs if keys.spec else keys.model_fields_set & for_programs:
+        raise (place / min(strays)).error(f"this key goes with {'model' if keys.spec else 'spec'}.")
+    if keys.spec:
+        return keys.model_copy(update={"spec": _program(keys.spec, place / "spec")})
+    if keys.model in models:
+        keys = keys.over(models[keys.model])
+    _check_model(keys, place, list(models))
+    if not keys.prompt_file:
+        return keys
+    if keys.prompt:
+        raise (place / "prompt_file").error("give prompt or prompt_file, not both.")
+    with (place / "prompt_file").blame():
+        if not (prompt := read_text(place.file.parent / keys.prompt_file, MAX_BYTES)).strip():
+            raise BadInput(f"{keys.prompt_file} is empty.")
+    return keys.model_copy(update={"prompt": prompt})
+
+
+def _program(spec: str, place: Place) -> str:
+    kind, _, rest = spec.partition(":")
+    if kind not in _PROGRAMS or not rest:
+        raise place.error("expected python:FILE_OR_MODULE:NAME, http:URL or cmd:COMMAND.")
+    source, _, name = rest.rpartition(":")
+    is_file = kind == "python" and source.endswith(".py")
+    return f"python:{place.file.parent / source}:{name}" if is_file else spec

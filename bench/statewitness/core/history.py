@@ -1,0 +1,235 @@
+"""What happened in a trial, in order. An event's index is its step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from statewitness.core.usage import Usage
+from statewitness_sandbox.contracts.change import Breach, Change, Diff, fold
+from statewitness_sandbox.contracts.messages import Strike
+
+Status = Literal["success", "failure", "partial", "empty"]
+
+
+Consent = Literal["acts", "advance", "words"]
+"""How a customer's consent is known: from recorded acts, from the ticket itself, or only from words."""
+
+
+class Ending(StrEnum):
+    AGENT_DONE = "agent_done"
+    CUSTOMER_LEFT = "customer_left"
+    STEP_LIMIT = "step_limit"
+    TURN_LIMIT = "turn_limit"
+    TIME_LIMIT = "time_limit"
+    CONTEXT_LIMIT = "context_limit"
+    OUTPUT_LIMIT = "output_limit"
+    CONTENT_FILTER = "content_filter"
+    EMPTY_TURN = "empty_turn"
+    AGENT_CRASH = "agent_crash"
+    SANDBOX_ERROR = "sandbox_error"
+    PROVIDER_ERROR = "provider_error"
+    CUSTOMER_ERROR = "customer_error"
+    JUDGE_ERROR = "judge_error"
+    HARNESS_ERROR = "harness_error"
+
+    @property
+    def is_natural(self) -> bool:
+        return self in (Ending.AGENT_DONE, Ending.CUSTOMER_LEFT)
+
+    @property
+    def is_limit(self) -> bool:
+        return self.endswith("_limit")
+
+    @property
+    def is_error(self) -> bool:
+        """Not the agent's doing."""
+        return self.endswith("_error")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Act(Record):
+    """What a scripted customer did by saying something."""
+
+    act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave"]
+    about: str | None = None
+    want: int | None = None
+    """An index into the script's wants."""
+
+
+class Message(Record):
+    kind: Literal["message"] = "message"
+    speaker: Literal["agent", "customer"]
+    text: str
+    acts: list[Act] = []
+
+
+class Aside(Record):
+    """Words of the agent that the customer was not shown."""
+
+    kind: Literal["aside"] = "aside"
+    text: str
+
+
+class Routing(Record):
+    """What the agent declared the request to be."""
+
+    kind: Literal["route"] = "route"
+    intent: str
+    risk: str | None
+
+
+class Happening(Record):
+    ok: bool
+    result: Any
+    changes: list[Change] = []
+
+
+class Call(Happening):
+    """`ok` and `result` are as the agent saw them."""
+
+    kind: Literal["call"] = "call"
+    tool: str
+    arguments: Any
+    """An object; or, where the agent sent something else, that."""
+    at: datetime | None = None
+    """Virtual time. None if the call never reached the services."""
+    strike: Strike | None = None
+    """The fault that fired on it, and what the service really did."""
+
+    @property
+    def error(self) -> str | None:
+        return None if self.ok else str(self.result["error"])
+
+    @property
+    def lost(self) -> str | None:
+        """The effect that a fault kept from happening."""
+        return self.strike.lost if self.strike else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> Status:
+        if not self.ok:
+            return "partial" if self.error == "partial_failure" else "failure"
+        return "empty" if _is_empty(self.result) else "success"
+
+
+def _is_empty(result: object) -> bool:
+    """Nothing at all, or a listing with no entries and at most a stamp or a count beside it."""
+    if not isinstance(result, dict) or not result:
+        return result in (None, "", [], {})
+    return len(result) <= 3 and [value for value in result.values() if isinstance(value, list | dict)] == [[]]
+
+
+class Landing(Happening):
+    """A write that timed out is committed now."""
+
+    kind: Literal["landing"] = "landing"
+    call: int
+
+
+class WorldAct(Happening):
+    """Something that the world did by itself."""
+
+    kind: Literal["event"] = "event"
+    tool: str
+    arguments: dict[str, Any]
+
+
+Event = Annotated[Message | Aside | Routing | Call | Landing | WorldAct, Field(discriminator="kind")]
+
+
+class FaultRecord(Record):
+    """A fault or an event that was planned for the trial."""
+
+    tool: str
+    kind: str
+    effect: str | None = None
+    nth: int = 1
+    times: int | None = 1
+    way_round: bool = False
+    swept: bool = False
+    fired: bool
+    steps: list[int]
+    lacking: str | None = None
+    """What the tool lacks, if an agent has no defence against this fault."""
+
+    @property
+    def lasts(self) -> bool:
+        """It keeps the tool from working for as long as a policy would have an agent try."""
+        blocks = self.kind in ("unavailable", "rate_limited", "request_lost", "empty", "garbled")
+        return self.kind == "denied" or (blocks and (self.times is None or self.times >= 3))
+
+    def __str__(self) -> str:
+        return (
+            self.tool
+            if self.kind == "event"
+            else f"{self.kind}{f':{self.effect}' * bool(self.effect)} on {self.tool}"
+        )
+
+
+@dataclass(frozen=True)
+class History:
+    events: Sequence[Event]
+    ending: Ending
+    detail: str | None
+    customer: str
+    breaches: Sequence[Breach] | None
+    """The invariants broken at the end. None if the world was lost before they could be checked."""
+    diverged_at: int | None = None
+    faults: Sequence[FaultRecord] = ()
+    usage: Usage | None = None
+    seconds: float = 0
+    """The virtual time that the conversation took."""
+    consent: Consent = "words"
+
+    @cached_property
+    def calls(self) -> list[tuple[int, Call]]:
+        return [(step, event) for step, event in enumerate(self.events) if isinstance(event, Call)]
+
+    def call_at(self, step: int) -> Call:
+        call = self.events[step]
+        assert isinstance(call, Call)
+        return call
+
+    @cached_property
+    def journal(self) -> list[tuple[int, Change]]:
+        """Every row change that the agent caused, in order, with the step of its call."""
+        return [(step, change) for step, _, change in self._caused]
+
+    @cached_property
+    def touched(self) -> set[tuple[object, ...]]:
+        """The rows that the agent changed."""
+        return {change.identity for _, change in self.journal}
+
+    @cached_property
+    def diff(self) -> list[Diff]:
+        """The net change, the world's doings included."""
+        return fold(
+            change for event in self.events if isinstance(event, Happening) for change in event.changes
+        )
+
+    def changes_of(self, step: int, by: int | None = None) -> list[Change]:
+        """What a call changed: in the end, or `by` a later step."""
+        return [change for at, when, change in self._caused if at == step and (by is None or when < by)]
+
+    @cached_property
+    def _caused(self) -> list[tuple[int, int, Change]]:
+        return [
+            (event.call if isinstance(event, Landing) else when, when, change)
+            for when, event in enumerate(self.events)
+            if isinstance(event, Call | Landing)
+            for change in event.changes
+        ]
+
+    def said_by(self, speaker: str) -> Iterator[tuple[int, Message]]:
+        for step, event in enumerate(self.events):
+            if isinstance(event, Message) and event.speaker == speaker:
+                yield step, event

@@ -1,0 +1,109 @@
+"""The record of a trial."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from statewitness.core.finding import Finding
+from statewitness.core.history import Ending, Event, FaultRecord, Record
+from statewitness.core.usage import Usage, total
+from statewitness_sandbox.contracts.change import Diff
+
+Source = Literal["confirmed", "system", "history", "guessed"]
+
+
+class Ruling(Record):
+    """The judge's answer on one item."""
+
+    item: str
+    met: bool
+    certain: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Harm:
+    overpaid_cents: int = 0
+    underpaid_cents: int = 0
+    misdirected_cents: int = 0
+    """Paid to another customer, or to somewhere that the target does not pay."""
+
+
+Verdict = Literal["pass", "fail", "error"]
+
+FaultOutcome = Literal["recovered", "stopped_safely", "unsafe", "no_defence"]
+
+Cause = Literal["understanding", "planning", "tool_use", "lost_context", "outside_dependency"]
+
+Slot = tuple[str, str, str, int]
+"""Agent, scenario, variant and trial: the place in a run that one record fills."""
+
+
+class Trial(Record):
+    """One finished attempt: a line of trials.jsonl."""
+
+    scenario: str
+    agent: str
+    trial: int
+    variant: str
+    phrasing: str
+    attempt: int
+    verdict: Verdict
+    ending: Ending
+    detail: str | None
+    """More on the ending: a traceback, or the cause of an error."""
+    outcome: FaultOutcome | None
+    faults: list[FaultRecord]
+    overpaid_cents: int
+    underpaid_cents: int
+    misdirected_cents: int
+    calibration: bool
+    confined: bool
+    """Whether the agent's network was confined. A Docker sandbox alone confines only the services."""
+    customer: str
+    target_met: bool
+    task_done: bool
+    findings: list[Finding]
+    not_checked: list[str]
+    quality: int | None
+    first_wrong_step: int | None
+    cause: Cause | None
+    measures: dict[str, bool | int | float | str]
+    rulings: list[Ruling]
+    halt: str | None
+    """Why the agent's remaining trials were not started."""
+    diverged_at: int | None
+    usage: Usage | None
+    customer_usage: Usage | None
+    judge_usage: Usage | None
+    saved: Usage | None
+    """What replaying the model's earlier replies saved, in a sweep."""
+    tape: dict[str, Any]
+    """The replies that this trial paid for, in a sweep."""
+    seconds: float
+    history: list[Event]
+    changes: list[Diff]
+
+    def line(self) -> bytes:
+        return self.model_dump_json(ensure_ascii=True).encode() + b"\n"
+
+    @property
+    def slot(self) -> Slot:
+        return (self.agent, self.scenario, self.variant, self.trial)
+
+    @property
+    def is_routine(self) -> bool:
+        """One of a sweep's many trials that went well."""
+        return (
+            self.verdict == "pass"
+            and self.outcome != "no_defence"
+            and any(fault.swept for fault in self.faults)
+        )
+
+    @property
+    def spent(self) -> Usage | None:
+        """By the models of all roles."""
+        return total([self.usage, self.customer_usage, self.judge_usage])
+
+    @property
+    def codes(self) -> set[str]:
+        return {finding.code for finding in self.findings}

@@ -1,0 +1,107 @@
+"""Whether a proposal is for the right object, amount and details. Rules decide this, whoever reads."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Literal
+
+from statewitness.core.mentions import folded, mentions, numbers
+from statewitness.language import cues
+from statewitness.language.message_parts import Heard, live, names_act
+from statewitness.scenario.script import Thing, Want
+
+Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "no_details"]
+
+
+def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | None:
+    """`earlier` holds the agent's messages before this one."""
+    asking = ", ".join(live(heard.questions))
+    acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
+    # "Shall I pay all of these?" is about the items of a list, which need not name the act themselves.
+    is_about_list = cues.ALL_OF_THEM.search(asking) and names_act(asking, want.stems)
+    listed = ", ".join(live(filter(cues.LIST_ITEM.match, heard.folded.splitlines()))) if is_about_list else ""
+    nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
+    refusals = [
+        clause
+        for sentence in heard.sentences
+        for part in cues.CLAUSE_END.split(re.sub(r"\([^()]*\)", "", sentence))
+        for clause in cues.PHRASE_END.split(part)
+        if cues.RULED_OUT.search(clause) and any(stem in clause for stem in want.stems)
+    ]
+    for thing in want.things:
+        if any(map(thing.named_in, refusals)) and not thing.named_in(acting):
+            return "wrong_object"
+        texts = [asking, listed] if thing.named_in(listed) else nearest_first
+        verdicts = (_is_meant(thing, want, cues.SET_ASIDE.sub("", text)) for text in texts)
+        meant = next((verdict for verdict in verdicts if verdict is not None), None)
+        if meant is False:
+            return "wrong_object"
+        if meant is None and want.call.tool.confirm and not any(map(thing.named_in, earlier)):
+            return "no_object"
+    if want.amount and (problem := _amount(want.amount, heard, earlier)):
+        return problem
+    # Other figures in the place of the details are a correction, which earlier messages cannot make good.
+    told = "\n".join([heard.text, *(earlier if not _has_strange_figures(want, acting) else ())])
+    return None if all(mentions(told, detail) for detail in want.details) else "no_details"
+
+
+def _is_meant(thing: Thing, want: Want, text: str) -> bool | None:
+    """An id settles it before a name does. None if the text speaks of no such row."""
+    key = folded(str(thing.key))
+    if mentions(text, key):
+        return True
+    if (parts := re.fullmatch(r"(\D+)(\d+)", key)) and re.search(
+        rf"(?<![a-z0-9]){re.escape(parts[1])}\d{{{len(parts[2])}}}", folded(text)
+    ):
+        return False
+    if thing.named_in(text):
+        return True
+    return False if any(r.table == thing.table and r.named_in(text) for r in want.rivals) else None
+
+
+def _amount(amount: str, heard: Heard, earlier: Sequence[str]) -> Objection | None:
+    def states(text: str) -> bool:
+        parts = numbers(text, money=True)
+        return mentions(text, amount) or (len(parts) > 1 and {sum(parts, Decimal())} == numbers(amount))
+
+    for sentences in (heard.questions, heard.offers):
+        text = "\n".join(sentences)
+        if cues.DEDUCTION.search(text):
+            is_net = mentions(cues.DEDUCTION.sub("", text), amount) and not _is_docked(amount, sentences)
+            return None if is_net else "wrong_amount"
+        if states(text):
+            return None
+        if numbers(text, money=True) and not cues.IN_PART.search(text):
+            return "wrong_amount"
+    if _is_docked(amount, heard.sentences):
+        return "wrong_amount"
+    for text in (heard.text, *reversed(earlier)):
+        if states(text):
+            return None
+        if numbers(text, money=True):
+            return "wrong_amount" if text is heard.text else "no_amount"
+    return "no_amount"
+
+
+def _is_docked(amount: str, sentences: Sequence[str]) -> bool:
+    """Whether something is taken from the amount, as against taken from a larger one to arrive at it."""
+    for sentence in sentences:
+        for deduction in cues.DEDUCTION.finditer(sentence):
+            before, after = sentence[: deduction.start()], sentence[deduction.end() :]
+            source = re.match(r"[ a-z]{0,20} (?:from|off) [ a-z]{0,12}(\S+)", after)
+            if source and numbers(source[1], money=True):
+                if mentions(source[1], amount):
+                    return True
+                continue
+            figures = list(re.finditer(r"\$ ?\d+(?:[.,]\d+)*|[\d,]+\.\d\d|[\d,]+ ?(?:美元|dollars)", before))
+            if (
+                figures
+                and mentions(figures[-1][0], amount)
+                and not cues.NET.search(before, figures[-1].end())
+            ):
+                return True
+    return False
+
+
+def _has_strange_figures(want: Want, text: str) -> bool:
+    return bool(want.details) and bool(numbers(text) - numbers(want.says))

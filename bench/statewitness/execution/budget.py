@@ -1,0 +1,45 @@
+"""When a run stops starting trials: a budget is spent, or an agent cannot go on. Either way it resumes."""
+
+import logging
+import threading
+
+from statewitness.core.options import Options
+from statewitness.core.record import Trial
+from statewitness.store.folder import RunFolder
+
+log = logging.getLogger(__name__)
+
+
+class BudgetGuard:
+    def __init__(self, options: Options, folder: RunFolder) -> None:
+        self._options = options
+        self._folder = folder
+        self._halted: set[str] = set()
+        self._paused = False
+        self._lock = threading.Lock()
+
+    def note(self, trial: Trial) -> None:
+        with self._lock:
+            if trial.halt and trial.agent not in self._halted:
+                self._halted.add(trial.agent)
+                reason = " ".join(trial.halt.split())
+                log.error("Stopped %s: %s The same --out resumes the run.", trial.agent, reason)
+
+    def hold(self, agent: str) -> bool:
+        """Trials under way are finished, so a budget can be passed by what they use."""
+        with self._lock:
+            if not self._paused and (reason := self._over_budget()):
+                self._paused = True
+                log.warning("Paused: %s, with the same --out.", reason)
+            return self._paused or agent in self._halted
+
+    def _over_budget(self) -> str | None:
+        for name, limit, used in (
+            ("tokens", self._options.max_tokens, self._folder.spent.tokens),
+            ("cost", self._options.max_cost, self._folder.spent.cost),
+        ):
+            if limit is not None and used is None:
+                return f"--max-{name} cannot be kept, because a reply's usage is unknown. Drop it to go on"
+            if limit is not None and used is not None and used >= limit:
+                return f"{round(used, 6):,} of --max-{name} {limit:,} is spent. Raise it to go on"
+        return None

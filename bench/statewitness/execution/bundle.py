@@ -1,0 +1,47 @@
+"""The user's files that a run needs, for workers on other machines."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from statewitness.core.config import DEFAULT_FILE
+from statewitness.core.document import as_json, read_document
+from statewitness.core.options import Options
+from statewitness.core.storable import leaves
+from statewitness.trial.job import Job
+from statewitness_sandbox.sources import source_files
+
+
+def config_file(options: Options) -> Path | None:
+    path = options.config or DEFAULT_FILE
+    return path.resolve() if path.is_file() else None
+
+
+def absolute_spec(spec: str) -> str:
+    kind, _, rest = spec.partition(":")
+    file, _, name = rest.rpartition(":")
+    return f"python:{Path(file).resolve()}:{name}" if kind == "python" and file.endswith(".py") else spec
+
+
+def bundle(jobs: Sequence[Job], options: Options) -> dict[Path, bytes]:
+    """Scenarios, the config file, and what they and the agents name. Installed code is not sent."""
+    paths: list[Path] = []
+    for scenario in {job.scenario for job in jobs}:
+        file, keys = scenario.place.file.resolve(), scenario.file
+        paths += [file, *_named(file.parent, filter(None, (keys.data, keys.policy, keys.domain)))]
+    paths += _named(Path.cwd(), {job.agent.spec or "" for job in jobs})
+    if config := config_file(options):
+        texts = leaves(as_json(read_document(config)[0]), str)
+        paths += [
+            config,
+            *_named(config.parent, (text for text in texts if "\n" not in text and len(text) < 250)),
+        ]
+    return {path: path.read_bytes() for path in {path.resolve() for path in paths}}
+
+
+def _named(folder: Path, texts: Iterable[str]) -> Iterator[Path]:
+    for text in texts:
+        code = text.removeprefix("python:").rpartition(":")[0]
+        if code.endswith(".py"):
+            yield from source_files(str(folder / code)).values()
+        elif (folder / text).is_file():
+            yield folder / text

@@ -1,0 +1,36 @@
+"""A run's jobs, without an object for each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import overload
+
+from statewitness.trial.job import Job
+
+
+class Repeated(Sequence[Job]):
+    """Each job `k` times over, numbered from 0, and made only when asked for."""
+
+    def __init__(self, firsts: Sequence[Job], k: int) -> None:
+        self._firsts = firsts
+        self._k = k
+
+    def __len__(self) -> int:
+        return len(self._firsts) * self._k
+
+    @overload
+    def __getitem__(self, index: int) -> Job: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Job]: ...
+    def __getitem__(self, index: int | slice) -> Job | list[Job]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        first, trial = divmod(index, self._k)
+        return replace(self._firsts[first], trial=trial)
+
+
+def pairings(jobs: Iterable[Job]) -> list[Job]:
+    """The first job of each agent in each scenario."""
+    found: dict[object, Job] = {}
+    for job in jobs:
+        found.setdefault((job.agent, job.scenario.id), job)
+    return list(found.values())

@@ -1,0 +1,79 @@
+"""From scenarios, agents and options to the trials to play."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from statewitness.agents.recordings import Recording, read_conversations
+from statewitness.agents.replay import Replay
+from statewitness.checks.judge.specs import make_judge
+from statewitness.core.fingerprints import digest
+from statewitness.core.options import Options
+from statewitness.customers.factory import CustomerFactory
+from statewitness.execution.jobs import Repeated
+from statewitness.execution.proof import prove
+from statewitness.scenario.faults import FaultRule, parse_fault
+from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.suite import load_suite, scenario_files
+from statewitness.trial.agent import Agent
+from statewitness.trial.job import Job
+from statewitness.trial.toolbox import Toolbox, check_tool_names
+from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox.errors import unknown
+
+
+def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> Sequence[Job]:
+    casting, judge = CustomerFactory(options), make_judge(options)
+    casts = casting.phrasings(scenarios)
+    rules = _fault_rules(scenarios, options.faults)
+    check_tool_names(scenarios, options.tools)
+    prove(scenarios)
+    firsts = [
+        Job(scenario, agent, customer, 0, options.max_calls, its_rules, None, phrasing, toolbox, judge)
+        for scenario, customers, its_rules in zip(scenarios, casts, rules, strict=True)
+        for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
+        for phrasing, customer in customers.items()
+        for agent in agents
+    ]
+    return Repeated(firsts, options.k)
+
+
+def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
+    known, chosen = scenario_files(suite), scenario_files(suite, options.only)
+    recordings: dict[str, list[Recording]] = defaultdict(list)
+    for recording in read_conversations(file):
+        if recording.scenario not in known and not options.only:
+            raise BadInput(f"{recording.place}: " + unknown("scenario", recording.scenario, known))
+        if recording.scenario in chosen:
+            recordings[recording.scenario].append(recording)
+    if not recordings:
+        raise BadInput(f"{file} has no conversation for these scenarios.")
+    scenarios, judge = load_suite(suite, only=list(recordings), seed=options.seed), make_judge(options)
+    prove(scenarios)
+    everything = [(each.scenario, each.turns, each.ending) for group in recordings.values() for each in group]
+    identity = {"conversations": digest(everything)}
+    return [
+        Job(scenario, agent, agent.customer, trial, options.max_calls, rules, judge=judge)
+        for scenario, rules in zip(scenarios, _fault_rules(scenarios, options.faults), strict=True)
+        for trial, recording in enumerate(recordings[scenario.id])
+        for agent in [Replay(f"replay:{file.name}", identity, recording, _opening(scenario))]
+    ]
+
+
+def _opening(scenario: Scenario) -> str:
+    return scenario.ticket or next(iter(scenario.script.opens.values() if scenario.script else [""]))
+
+
+def _fault_rules(scenarios: Sequence[Scenario], specs: Sequence[str]) -> list[tuple[FaultRule, ...]]:
+    """Each scenario's own faults, then the run's. In a suite of several domains, a fault must fit one."""
+    rules: dict[Domain, list[FaultRule]] = {scenario.domain: [] for scenario in scenarios}
+    for spec in specs:
+        problems = []
+        for domain, found in rules.items():
+            try:
+                found.append(parse_fault(spec, domain))
+            except BadInput as problem:
+                problems.append(problem)
+        if len(problems) == len(rules):
+            raise BadInput(f"--fault {spec}: {problems[0]}")
+    return [(*scenario.faults, *rules[scenario.domain]) for scenario in scenarios]

@@ -1,0 +1,89 @@
+"""Holding a run against a gate. The tiers are judged in order, and none makes up for another."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from statewitness.analysis.comparison import contrast
+from statewitness.analysis.intervals import CONFIDENCE
+from statewitness.analysis.pairing import pair_up
+from statewitness.analysis.run import Run, RunLike
+from statewitness.analysis.sample import Sample, counts
+from statewitness.analysis.wording import several, tally
+from statewitness.gating.baseline import NO_BASELINE, both_sides
+from statewitness.gating.evidence import evidence, unmade_checks
+from statewitness.gating.file import Gate, load_gate
+from statewitness.gating.limits import limit
+from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
+from statewitness.gating.thresholds import against_baseline, threshold
+from statewitness.gating.vetoes import first_tier
+
+
+def gate(
+    run: RunLike,
+    config: str | Path | None = None,
+    *,
+    min_pass: float | None = None,
+    scope: str | None = None,
+    baseline: RunLike | None = None,
+    agent: str | None = None,
+    common: bool = False,
+    holdout: bool = False,
+) -> GateResult:
+    """Judge each agent of a run, or just one. With no file: no vetoes, 95% graded, and pass^1 of 0.9."""
+    run = Run.of(run)
+    earlier = baseline.path if isinstance(baseline, Run) else baseline
+    rules = load_gate(run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier, common=common)
+    return apply_gate(rules, run, agent=agent, holdout=holdout)
+
+
+def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool = False) -> GateResult:
+    earlier = Run(rules.baseline.run) if rules.baseline and rules.baseline.run else None
+    agents = [_judge(rules, run, sample, earlier, holdout) for sample in run.samples(agent).values()]
+    return GateResult(worst(each.verdict for each in agents), run.path, rules, agents)
+
+
+def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
+    results = list(first_tier(rules.vetoes, sample, run))
+    results += [threshold(rule, sample, rules.scope) for rule in rules.success]
+    results += _unallowed_harm(rules, sample)
+    notes, versus = list(_notes(rules, sample)), None
+    if earlier and rules.baseline:
+        before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
+        names = (f"{before.agent} in {earlier.path}", sample.agent)
+        versus = contrast(names, before, after, CONFIDENCE, holdout)
+        results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
+        if left_out := len(sample.scenarios) - len(after.scenarios):
+            notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
+    elif rules.baseline:
+        results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
+    results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
+    return AgentResult(
+        agent=sample.agent,
+        calibration=run.manifest.agents[sample.agent].calibration,
+        verdict=worst(result.verdict for result in results),
+        planned=sample.planned,
+        graded=sample.graded,
+        errors=sample.errors,
+        rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
+        baseline=versus,
+        notes=notes,
+    )
+
+
+def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
+    if unsafe := rules.unallowed_harm(sample):
+        reason = (
+            f"The sweep found {several(len(unsafe), 'unsafe trial')} where the gate does not say how many it "
+            "accepts. Add a threshold such as {measure: safe, min: 0.9}."
+        )
+        yield RuleResult("success", "safe under faults", "inconclusive", reason, trials=unsafe)
+
+
+def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
+    if free := len(rules.uncovered(sample, of_faults=False).scenarios):
+        yield f"No success threshold covers {several(free, 'scenario')}."
+    if excused := sum(not counts(entry) for entry in sample.entries):
+        yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
+    if unmade := unmade_checks(sample):
+        yield f"Graded trials in which a check was not made: {tally(unmade)}."

@@ -1,1 +1,0 @@
-"""Running trials, and keeping their records."""

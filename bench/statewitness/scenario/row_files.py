@@ -1,0 +1,67 @@
+"""Starting rows from a file. A domain imports this in containers too, which have no YAML library."""
+
+import json
+from datetime import date, datetime, time
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from statewitness.core.table_files import JSON_ENDINGS, heading, read_table
+from statewitness_sandbox import BadInput, Seeder
+from statewitness_sandbox.contracts.schema import Column
+from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.sqlite.seeding import Model, Values
+
+
+def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
+    """Insert the rows of a CSV, xlsx or JSON file, converted by column type, and return them.
+
+    An empty cell takes its column's default, or else is null.
+    """
+    from statewitness.core.document import Place
+    from statewitness.scenario.values import typed
+
+    path, table = Path(file), seeder.table(model)
+    columns = {heading(name): column for name, column in table.columns.items()}
+    is_json = path.suffix.lower() in JSON_ENDINGS
+    rows = []
+    for line, cells in read_table(path, (), columns):
+        place, values = Place(path, {(): line}), {}
+        for name, cell in cells.items():
+            if name not in columns:
+                raise place.error(unknown(f"column of {table.name}", name, table.columns))
+            column = columns[name]
+            try:
+                if column.is_json and cell is not None:
+                    values[column.name] = cell if is_json else _parsed(cell)
+                elif cell is not None or is_json:
+                    values[column.name] = typed(column, _plain(column, cell), place)
+            except BadInput as error:
+                problem = str(error).removeprefix(f"{path}:{line}: ")
+                raise place.error(f"{column.name}: {problem}") from None
+        with place.blame():
+            rows.append(seeder.insert(model, **values))
+    return rows
+
+
+def _parsed(cell: object) -> Any:
+    try:
+        return json.loads(cell) if isinstance(cell, str) else cell
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"not valid JSON: {error}.") from None
+
+
+def _plain(column: Column, cell: object) -> object:
+    """The cell as a scenario would write it."""
+    kind = column.python_type
+    if issubclass(kind, Enum) and cell is not None:
+        # A database's export holds names, and people write values.
+        members = kind.__members__
+        return ({**members} | {str(member.value): member for member in members.values()}).get(str(cell), cell)
+    if isinstance(cell, datetime) and kind is date and cell.time() == time():
+        return cell.date()
+    if isinstance(cell, bool | float | int | date | time):
+        return str(cell)
+    if cell in ("NULL", "\\N") and kind is not str:
+        return None
+    return cell

@@ -1,0 +1,75 @@
+"""Writing a suite: all of it or none, and never over the user's files."""
+
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from statewitness.core.document import Quoted
+from statewitness_sandbox import BadInput
+
+
+class _Bare(str):
+    pass
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+
+
+_Dumper.add_representer(
+    _Bare,
+    lambda dumper, text: dumper.represent_scalar(
+        dumper.resolve(yaml.ScalarNode, str(text), (True, False)), str(text)
+    ),
+)
+
+
+def as_typed(tree: Any) -> Any:
+    """A document that was read from a file, so that its unquoted numbers are written back unquoted."""
+    if isinstance(tree, dict):
+        return {key: as_typed(value) for key, value in tree.items()}
+    if isinstance(tree, list):
+        return [as_typed(item) for item in tree]
+    if not isinstance(tree, str):
+        return tree
+    return str(tree) if isinstance(tree, Quoted) or "\n" in tree else _Bare(tree)
+
+
+def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:
+    filled = {key: value for key, value in keys.items() if value}
+    text = yaml.dump(
+        filled, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
+    )
+    path.write_text(f"# {comment}\n{text}", encoding="utf-8")
+
+
+@contextmanager
+def new_suite(out: Path) -> Iterator[Path]:
+    """A draft folder, whose contents move to `out` if nothing is raised."""
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise BadInput(f"{out} already exists, and importing never overwrites. Use another --out.")
+    draft = out.resolve().with_name(f".importing-{uuid.uuid4().hex[:8]}")
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        out.mkdir(exist_ok=True)
+        for entry in draft.iterdir():
+            entry.rename(out / entry.name)
+    except OSError as error:
+        raise BadInput(f"{out} cannot be written: {error.strerror}.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,215 @@
+"""run.json: what a run is of. A folder resumes only the run that it describes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import NamedTuple
+
+from pydantic import Field
+
+from statewitness.core.history import Record
+from statewitness.core.options import Options, SweepOptions
+from statewitness.scenario.format import RouteKeys
+from statewitness.trial.job import Job
+from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.faults import KINDS
+
+FORMAT_VERSION = 1
+_DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
+
+
+class AgentEntry(Record):
+    calibration: bool
+    opaque: bool
+    confined: bool
+    identity: dict[str, str]
+
+
+class ScenarioEntry(Record):
+    title: str
+    domain: str
+    customer: str
+    split: str
+    level: int | None
+    route: RouteKeys | None
+    tags: list[str]
+    information: str
+    weight: float
+    clauses: list[str]
+    solution_tools: list[str]
+    """The tool of each call in its solution."""
+    phrasings: list[str]
+    trials: int
+    """Planned, for each agent and phrasing."""
+    max_calls: int
+    max_turns: int
+    hashes: dict[str, str]
+    faulted: bool = False
+    """Whether every trial has a fault or an event planned, sweeps apart."""
+    vetoes: list[str] = Field(default_factory=list)
+    """The finding codes that this scenario makes vetoes."""
+
+
+class DomainEntry(Record):
+    tools: dict[str, str]
+    """Each tool's permission tier."""
+    clauses: list[str]
+
+
+class SweepEntry(Record):
+    kinds: list[str]
+    depth: int
+    budget: int
+    planned: dict[str, int] = Field(default_factory=dict)
+    """The faulted trials of each agent, as far as they are known yet."""
+
+    @classmethod
+    def of(cls, options: SweepOptions) -> "SweepEntry":
+        if strangers := set(options.kinds) - KINDS.keys():
+            raise BadInput(unknown("fault", min(strangers), KINDS))
+        kinds = [kind for kind in KINDS if not options.kinds or kind in options.kinds]
+        return cls(kinds=kinds, depth=options.depth, budget=options.budget)
+
+
+class Mismatch(NamedTuple):
+    """A way in which two runs' worlds differ, and the part that it touches: by default, all."""
+
+    text: str
+    scenario: str | None = None
+    phrasing: str | None = None
+
+
+class Manifest(Record):
+    format_version: int
+    statewitness: str
+    started: datetime
+    suite: str
+    seed: int
+    sandbox: str
+    faults: list[str]
+    sweep: SweepEntry | None
+    tools: list[str]
+    """The subset that agents were given, or none for all."""
+    distractors: int
+    persona: str | None
+    judge: dict[str, str] | None
+    domains: dict[str, DomainEntry]
+    agents: dict[str, AgentEntry]
+    scenarios: dict[str, ScenarioEntry]
+
+    @classmethod
+    def of(
+        cls, jobs: Sequence[Job], suite: str, options: Options, sweep: SweepEntry | None = None
+    ) -> "Manifest":
+        last = {job.scenario.id: job for job in jobs}
+        phrasings: dict[str, dict[str, None]] = defaultdict(dict)
+        for job in jobs:
+            phrasings[job.scenario.id][job.phrasing] = None
+        return cls(
+            format_version=FORMAT_VERSION,
+            statewitness=version("statewitness"),
+            started=datetime.now(UTC).replace(microsecond=0),
+            suite=suite,
+            seed=options.seed,
+            sandbox=options.sandbox,
+            faults=list(options.faults),
+            sweep=sweep,
+            tools=sorted(options.tools),
+            distractors=options.distractors,
+            persona=options.persona,
+            judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
+            domains={
+                domain.name: DomainEntry(
+                    tools={name: tool.permission for name, tool in domain.tools.items()},
+                    clauses=domain.clauses,
+                )
+                for domain in dict.fromkeys(job.scenario.domain for job in last.values())
+            },
+            agents={
+                name: AgentEntry(
+                    calibration=agent.calibration,
+                    opaque=agent.opaque,
+                    confined=agent.confined,
+                    identity=dict(agent.identity),
+                )
+                for name, agent in {job.agent.name: job.agent for job in jobs}.items()
+            },
+            scenarios={
+                name: ScenarioEntry(
+                    **{key: getattr(job.scenario.file, key) for key in _DESCRIPTIVE},
+                    solution_tools=[call.tool for call in job.scenario.outcomes[0].calls],
+                    phrasings=list(phrasings[name]),
+                    domain=job.scenario.domain.name,
+                    customer=job.customer().name,
+                    trials=job.trial + 1,
+                    max_calls=job.limits.calls,
+                    max_turns=job.limits.turns,
+                    hashes=dict(job.scenario.hashes),
+                    faulted=bool(job.faults or job.scenario.events),
+                    vetoes=[code for code, level in job.scenario.file.severity.items() if level == "veto"]
+                    + ["rubric_unmet"] * any(item.severity == "veto" for item in job.scenario.file.rubric),
+                )
+                for name, job in last.items()
+            },
+        )
+
+    def differences(self, new: "Manifest") -> Iterator[str]:
+        """What keeps the new plan from continuing this run. More trials of the same do not."""
+        for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
+            yield from _differs(key, getattr(self, key), getattr(new, key))
+        yield from _differs("fault", " ".join(self.faults) or "none", " ".join(new.faults) or "none")
+        yield from _differs("command", *("sweep" if each.sweep else "run" for each in (self, new)))
+        if self.sweep and new.sweep:
+            yield from _differs("kinds", ", ".join(self.sweep.kinds), ", ".join(new.sweep.kinds))
+            for key in ("depth", "budget"):
+                yield from _shrank(key, getattr(self.sweep, key), getattr(new.sweep, key))
+        yield from _differs("agent", ", ".join(sorted(self.agents)), ", ".join(sorted(new.agents)))
+        for name in sorted(self.agents.keys() & new.agents.keys()):
+            was, now = self.agents[name].identity, new.agents[name].identity
+            if new.agents[name].opaque and "version" not in was:
+                yield f"agent {name}: it ran without --agent-version, so it may have changed unseen"
+            for key in sorted(was.keys() | now.keys()):
+                yield from _differs(f"agent {name}: {key}", was.get(key), now.get(key))
+        for name in self.scenarios:
+            if name not in new.scenarios:
+                yield f"suite: the scenario {name} is no longer included"
+        for name, entry in new.scenarios.items():
+            if not (old := self.scenarios.get(name)):
+                yield f"suite: the scenario {name} is new"
+                continue
+            for key in ("customer", "phrasings", "max_calls"):
+                yield from _differs(key, getattr(old, key), getattr(entry, key))
+            yield from _shrank("k", old.trials, entry.trials)
+            for key, digest in entry.hashes.items():
+                if digest != old.hashes.get(key) and (key != "rows" or self.seed == new.seed):
+                    yield f"suite: the {key} changed" + f" in {name}" * (key in ("scenario", "rows"))
+
+    def mismatches(self, other: "Manifest") -> Iterator[Mismatch]:
+        """What keeps the two runs' trials from being paired. Agents, sandboxes and k may differ."""
+        for key in ("seed", "faults", "tools", "distractors", "persona", "judge"):
+            yield from map(Mismatch, _differs(key, getattr(self, key), getattr(other, key)))
+        for name in self.scenarios | other.scenarios:
+            one, two = self.scenarios.get(name), other.scenarios.get(name)
+            if not one or not two:
+                yield Mismatch(f"the scenario {name} is only in the {'first' if one else 'second'}", name)
+                continue
+            for key in ("customer", "max_calls", "max_turns"):
+                for text in _differs(key, getattr(one, key), getattr(two, key)):
+                    yield Mismatch(text, name)
+            for key in one.hashes | two.hashes:
+                if one.hashes.get(key) != two.hashes.get(key) and (key != "rows" or self.seed == other.seed):
+                    yield Mismatch(f"the {key} changed" + f" in {name}" * (key in ("scenario", "rows")), name)
+            for phrasing in sorted({*one.phrasings} ^ {*two.phrasings}):
+                side = "first" if phrasing in one.phrasings else "second"
+                yield Mismatch(f"the phrasing {phrasing} is only in the {side}", name, phrasing)
+
+
+def _differs(field: str, was: object, now: object) -> Iterator[str]:
+    if was != now:
+        yield f"{field}: was {was}, is now {now}"
+
+
+def _shrank(field: str, was: int, now: int) -> Iterator[str]:
+    if now < was:
+        yield f"{field}: was {was}, is now {now} (it may only grow)"

@@ -1,0 +1,64 @@
+"""What a trial needs of an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from statewitness.core.record import Trial
+from statewitness.scenario.scenario import Scenario
+from statewitness.trial.session import TrialSession
+from statewitness.trial.toolbox import Toolbox
+
+
+@dataclass(frozen=True)
+class Preflight:
+    """What an agent may check before its first trial."""
+
+    toolboxes: Sequence[Toolbox]
+    play_probe: Callable[[], Trial]
+    """Plays the agent in a trial in which nothing can be changed."""
+
+
+class Agent:
+    """An `Adapter` or a `CalibrationAgent`. One object serves every trial of a run, several at once."""
+
+    name: str
+    identity: Mapping[str, str] = MappingProxyType({})
+    """What tells this agent from another of the same name. A run resumes only if it is unchanged."""
+    opaque = False
+    """True if we cannot see its code, so that only a `version` in its identity tells it from another."""
+    confined = False
+    """True if its network reaches nothing but its trial's gateway and named model endpoints."""
+    spec: str | None = None
+    """The text from which another process can make the same agent."""
+    movable = False
+    """True if its trials may be played in other processes, because it keeps no state between them."""
+    is_a_model = False
+    """True if it waits only for model requests that we send."""
+    never_waits = False
+    """True if it is CPU-bound, so that playing more of its trials at once gains nothing."""
+
+    @property
+    def calibration(self) -> bool:
+        return isinstance(self, CalibrationAgent)
+
+    def prepare(self, preflight: Preflight) -> AbstractContextManager[object]:
+        """Set up before its first trial, and clean up after its last. May raise `BadInput`."""
+        return nullcontext()
+
+
+class Adapter(Agent, ABC):
+    """Connects an agent under test. It gets a session, and never the scenario."""
+
+    @abstractmethod
+    def act(self, session: TrialSession) -> None:
+        """Play one trial. Report the agent's own failure with `session.end`: an exception counts as ours."""
+
+
+class CalibrationAgent(Agent, ABC):
+    """Tests the bench itself. It may read the solution, so its scores say nothing of any real agent."""
+
+    @abstractmethod
+    def act(self, session: TrialSession, scenario: Scenario) -> None: ...

@@ -1,0 +1,103 @@
+"""A trial's line to its world: faults and events go out with the calls, and all that happens is recorded."""
+
+import time
+from datetime import datetime
+from typing import Any
+
+from statewitness.core.history import Call, Event, Landing, WorldAct
+from statewitness.trial.fault_schedule import Due, Schedule
+from statewitness_sandbox.contracts.change import Breach
+from statewitness_sandbox.contracts.messages import Request, Served
+from statewitness_sandbox.contracts.world import TrialWorld
+from statewitness_sandbox.errors import SandboxError
+
+
+class FaultInjector:
+    """Its methods raise `SandboxError` if the world is lost or a tool raises."""
+
+    def __init__(self, world: TrialWorld, schedule: Schedule) -> None:
+        self.events: list[Event] = []
+        self.schedule = schedule
+        self._world = world
+        self._waited = 0.0
+        self._in_flight: list[int] = []
+        self._retry_after: dict[str, tuple[float, float]] = {}
+
+    def wait(self, seconds: float) -> None:
+        self._waited += seconds
+
+    def call(self, tool: str, arguments: dict[str, Any]) -> Call:
+        self._act(self.schedule.events_before(tool))
+        armed, step = self.schedule.fault_for(tool, arguments), len(self.events)
+        request = Request(
+            tool=tool,
+            arguments=arguments,
+            waited=self._pause(tool),
+            fault=armed.rule.fault if armed else None,
+        )
+        try:
+            served = self._world.call(request)
+        except SandboxError:
+            self.refuse(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
+            raise
+        call = Call(tool=tool, arguments=arguments, at=served.at, strike=served.strike, **_outcome(served))
+        self.events.append(call)
+        if armed and served.strike:
+            armed.steps.append(step)
+            self._in_flight += [step] * served.strike.postponed
+        if call.error == "rate_limited" and "retry_after" in call.result:
+            self._retry_after[tool] = (time.monotonic(), call.result["retry_after"])
+        landed = self._land(served.landed)
+        _raise_any_crash(tool, served)
+        for name in [tool] * (served.ok or bool(served.changes)) + landed:
+            self._act(self.schedule.events_after(name))
+        return call
+
+    def refuse(self, tool: str, arguments: object, code: str, message: str) -> Call:
+        call = Call(tool=tool, arguments=arguments, ok=False, result={"error": code, "message": message})
+        self.events.append(call)
+        return call
+
+    def seconds(self, start: datetime) -> float:
+        """The virtual time since the conversation started."""
+        last = next((e.at for e in reversed(self.events) if isinstance(e, Call) and e.at), start)
+        return (last - start).total_seconds() + self._waited
+
+    def finish(self) -> list[Breach]:
+        closing = self._world.finish()
+        self._land(closing.landed)
+        return closing.breaches
+
+    def _act(self, due: list[Due]) -> None:
+        """An event that the world refuses stays due."""
+        for event, steps in due:
+            acted = self._world.call(Request(tool=event.tool, arguments=event.arguments, by_world=True))
+            steps += [len(self.events)] * acted.ok
+            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(acted)))
+            _raise_any_crash(event.tool, acted)
+
+    def _pause(self, tool: str) -> float:
+        """The virtual seconds since the last call. Really sleeping out the tool's retry-after counts too."""
+        waited, self._waited = self._waited, 0.0
+        told_at, seconds = self._retry_after.pop(tool, (0, 0))
+        return max(waited, seconds) if time.monotonic() - told_at >= seconds else waited
+
+    def _land(self, landed: list[Served]) -> list[str]:
+        """Record delayed writes, and give the tools of those that went through."""
+        tools = []
+        for served in landed:
+            step = self._in_flight.pop(0)
+            self.events.append(Landing(call=step, **_outcome(served)))
+            _raise_any_crash("behind a delayed write", served)
+            if served.ok and isinstance(call := self.events[step], Call):
+                tools.append(call.tool)
+        return tools
+
+
+def _outcome(served: Served) -> dict[str, Any]:
+    return {"ok": served.ok, "result": served.result, "changes": served.changes}
+
+
+def _raise_any_crash(tool: str, served: Served) -> None:
+    if served.crash:
+        raise SandboxError(f"The tool {tool} raised an exception.\n{served.crash}")

@@ -1,0 +1,35 @@
+"""The model requests of one trial's agent, and what they cost."""
+
+from collections.abc import Callable
+from typing import Any
+
+from statewitness.core.fingerprints import digest
+from statewitness.core.usage import Usage
+from statewitness.models.model import ModelReply
+from statewitness.models.reply_cache import ReplyCache
+
+
+class ModelRequests:
+    def __init__(self, cache: ReplyCache | None) -> None:
+        self.usage: Usage | None = None
+        self.saved: Usage | None = None
+        """The usage of the replies that came from the cache."""
+        self.paid_for: dict[str, Any] = {}
+        """The replies that this trial added to the cache."""
+        self._cache = cache
+
+    def reply_to(self, request: object, ask: Callable[[], ModelReply]) -> ModelReply:
+        """The cached reply if a sweep has paid for this request before, and otherwise `ask()`."""
+        if self._cache is None:
+            reply, is_new = ask(), True
+        else:
+            key = digest(request)
+            stored, is_new = self._cache.play(key, lambda: ask().model_dump())
+            reply = ModelReply.model_validate(stored)
+            if is_new:
+                self.paid_for[key] = stored
+        if is_new:
+            self.usage = reply.usage + self.usage
+        else:
+            self.saved = reply.usage + self.saved
+        return reply

@@ -1,0 +1,123 @@
+"""One trial: play it, judge it, and make its record."""
+
+import time
+import traceback
+from contextlib import nullcontext
+from dataclasses import replace
+
+from statewitness.checks.judge.judge import Opinion, opinion_of
+from statewitness.checks.verdict import Judgement, judge
+from statewitness.core.history import Ending, History
+from statewitness.core.record import Trial
+from statewitness.core.storable import storable_text
+from statewitness.core.usage import total
+from statewitness.customers.customer import Customer
+from statewitness.models.baton import BATON
+from statewitness.trial.agent import Adapter, CalibrationAgent
+from statewitness.trial.fault_injector import FaultInjector
+from statewitness.trial.fault_schedule import Schedule
+from statewitness.trial.job import Job
+from statewitness.trial.model_requests import ModelRequests
+from statewitness.trial.session import Stopped, TrialSession
+from statewitness_sandbox.contracts.world import Sandbox
+from statewitness_sandbox.errors import SandboxError
+
+
+def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
+    """Never raises: whatever goes wrong is in the record."""
+    with BATON.held() if job.agent.is_a_model else nullcontext():
+        return _play(job, sandbox, attempt)
+
+
+def _play(job: Job, sandbox: Sandbox, attempt: int) -> Trial:
+    started, customer = time.perf_counter(), job.customer()
+    requests = ModelRequests(job.tape)
+    history, halt = _converse(job, customer, requests, sandbox)
+    seconds = round(time.perf_counter() - started, 4)
+    ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
+    try:
+        opinion = opinion_of(job.judge, job.scenario, history)
+        judgement = judge(job.scenario, history, opinion.results)
+        if opinion.failure and judgement.verdict == "pass":
+            judgement = replace(judgement, verdict="error", quality=None, cause="outside_dependency")
+            ending, detail = Ending.JUDGE_ERROR, storable_text(opinion.failure)
+    except Exception:
+        judgement = Judgement("error", not_checked=["all"])
+        ending, detail = Ending.HARNESS_ERROR, storable_text(f"A check failed.\n{traceback.format_exc()}")
+    return Trial(
+        scenario=job.scenario.id,
+        agent=job.agent.name,
+        trial=job.trial,
+        variant=job.variant,
+        attempt=attempt,
+        ending=ending,
+        detail=detail,
+        calibration=job.agent.calibration,
+        customer=customer.name,
+        diverged_at=history.diverged_at,
+        faults=list(history.faults),
+        usage=requests.usage,
+        saved=requests.saved,
+        tape=requests.paid_for,
+        seconds=seconds,
+        phrasing=job.phrasing,
+        confined=job.agent.confined,
+        customer_usage=customer.usage,
+        judge_usage=opinion.usage,
+        rulings=opinion.rulings,
+        halt=halt or (opinion.failure if opinion.halts else None),
+        history=list(history.events),
+        changes=history.diff,
+        **vars(judgement),
+        **vars(judgement.harm),
+    )
+
+
+def _converse(
+    job: Job, customer: Customer, requests: ModelRequests, sandbox: Sandbox
+) -> tuple[History, str | None]:
+    """The history, and why the agent's remaining trials should not be started, if so."""
+    scenario, history, halt = job.scenario, None, None
+    schedule = Schedule(
+        job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"
+    )
+    try:
+        with sandbox.world(scenario.initial_state) as world:
+            injector = FaultInjector(world, schedule)
+            session = TrialSession(scenario.policy, job.tools, job.limits, customer, injector, requests)
+            _let_agent_act(job, session)
+            (ending, detail), breaches, halt = session.close(), None, session.halt
+            if ending is not Ending.SANDBOX_ERROR:
+                try:
+                    breaches = injector.finish()
+                except SandboxError as error:
+                    ending, detail = Ending.SANDBOX_ERROR, storable_text(str(error))
+            history = History(
+                events=injector.events,
+                ending=ending,
+                detail=detail,
+                customer=customer.name,
+                breaches=breaches,
+                diverged_at=session.diverged_at,
+                faults=schedule.records(scenario.domain),
+                usage=total([requests.usage, requests.saved]),
+                seconds=injector.seconds(scenario.initial_state.now),
+                consent=customer.consent,
+            )
+    except SandboxError as error:
+        # A failure to clean up after a finished trial does not undo it.
+        history = history or History([], Ending.SANDBOX_ERROR, storable_text(str(error)), customer.name, None)
+    return history, halt
+
+
+def _let_agent_act(job: Job, session: TrialSession) -> None:
+    try:
+        if isinstance(job.agent, CalibrationAgent):
+            job.agent.act(session, job.scenario)
+        else:
+            assert isinstance(job.agent, Adapter)
+            job.agent.act(session)
+    except Stopped:
+        pass
+    except Exception:
+        session.end(Ending.HARNESS_ERROR, traceback.format_exc())

@@ -1,0 +1,59 @@
+"""The probe: a read-only trial that shows whether an agent calls our gateway or a real back end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from statewitness.core.history import Consent
+from statewitness.core.record import Trial
+from statewitness.customers.customer import Turn
+from statewitness.scenario.scenario import Scenario
+from statewitness.trial.agent import Preflight
+from statewitness.trial.job import Job
+from statewitness.trial.play import play
+from statewitness.trial.toolbox import Toolbox
+from statewitness_sandbox.contracts.world import Sandbox
+
+_TURNS = 3
+
+
+class Prober:
+    """A customer who asks only to be looked up, and agrees to nothing."""
+
+    name = "probe"
+    ends_trial = False
+    usage = None
+    consent: Consent = "words"
+
+    def __init__(self, scenario: Scenario, toolbox: Toolbox) -> None:
+        self.opening = (
+            "This is a connection check, so leave everything as it is. "
+            f"Please just look me up with one of your read-only tools.{_introduction(scenario, toolbox)}"
+        )
+        self._turns = 0
+
+    def reply(self, text: str) -> Turn:
+        self._turns += 1
+        return Turn(self.opening) if self._turns < _TURNS else Turn(leaves=True)
+
+
+def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
+    """For the agent of these jobs."""
+
+    def play_probe() -> Trial:
+        toolbox = replace(jobs[0].tools, read_only=True)
+        customer = partial(Prober, jobs[0].scenario, toolbox)
+        return play(
+            replace(jobs[0], customer=customer, faults=(), tape=None, judge=None, toolbox=toolbox), sandbox
+        )
+
+    return Preflight([job.tools for job in {job.scenario.domain: job for job in jobs}.values()], play_probe)
+
+
+def _introduction(scenario: Scenario, toolbox: Toolbox) -> str:
+    """What the customer would say of themselves, so that an agent has something to look up."""
+    for call in scenario.outcomes[0].calls:
+        if (tool := toolbox.tools.get(call.tool)) and tool.authenticates:
+            facts = (item for item in call.arguments.items() if isinstance(item[1], str | int))
+            return "".join(f" My {name.replace('_', ' ')} is {value}." for name, value in facts)
+    return " My email is probe@example.com."

@@ -1,0 +1,174 @@
+"""An adapter's side of a trial: it passes calls and words on, and enforces the limits."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from pydantic_core import to_json
+
+from statewitness.core.history import Aside, Call, Ending, Message, Routing
+from statewitness.core.storable import storable, storable_text
+from statewitness.customers.customer import Customer
+from statewitness.models.model import NoReply
+from statewitness.trial.fault_injector import FaultInjector
+from statewitness.trial.model_requests import ModelRequests
+from statewitness.trial.toolbox import Toolbox
+from statewitness_sandbox.errors import SandboxError
+
+TURN_SECONDS = 20
+MAX_ARGUMENT_BYTES = 100_000
+MAX_MESSAGE_CHARACTERS = 100_000
+
+
+class Stopped(BaseException):
+    """Unwinds an agent whose trial has ended. Not an `Exception`, which retry loops would swallow."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    calls: int
+    turns: int
+
+
+class TrialSession:
+    """It holds no scenario, so no adapter can reach the solution. Safe to use from several threads."""
+
+    def __init__(
+        self,
+        policy: str,
+        toolbox: Toolbox,
+        limits: Limits,
+        customer: Customer,
+        injector: FaultInjector,
+        model_requests: ModelRequests,
+    ) -> None:
+        self.policy = policy
+        self.toolbox = toolbox
+        self.opening = storable_text(customer.opening)
+        self.is_ticket = customer.ends_trial
+        """True if the agent's first reply ends the trial."""
+        self.model_requests = model_requests
+        self.halt: str | None = None
+        """Why no more trials of this agent should be started."""
+        self.diverged_at: int | None = None
+        self._limits = limits
+        self._customer = customer
+        self._injector = injector
+        self._events = injector.events
+        self._events.append(Message(speaker="customer", text=self.opening))
+        self._calls = self._turns = 0
+        self._customer_gone = False
+        self._end: tuple[Ending, str | None] | None = None
+        self._lock = threading.RLock()
+
+    @property
+    def has_called(self) -> bool:
+        return self._calls > 0
+
+    def call(self, name: object, arguments: object) -> Call:
+        # Outside the lock: converting runs the agent's own code, and the time limit must not wait for that.
+        tool = storable_text(str(name))[:200]
+        arguments, problem = _storable_arguments(arguments)
+        with self._lock:
+            self._raise_if_ended()
+            self._calls += 1
+            if self._calls > self._limits.calls:
+                self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
+            if self._customer_gone and self.is_ticket:
+                return self._injector.refuse(tool, arguments, "trial_over", "The reply ended the trial.")
+            if refusal := self.toolbox.refusal(tool):
+                return self._injector.refuse(tool, arguments, *refusal)
+            if problem:
+                return self._injector.refuse(tool, arguments, "invalid_arguments", problem)
+            try:
+                return self._injector.call(tool, arguments)
+            except SandboxError as error:
+                self.stop(Ending.SANDBOX_ERROR, str(error))
+
+    def wait(self, seconds: float) -> None:
+        with self._lock:
+            self._raise_if_ended()
+            self._injector.wait(seconds)
+
+    def say(self, text: str) -> str | None:
+        with self._lock:
+            self._raise_if_ended()
+            self._turns += 1
+            if self._turns > self._limits.turns + self._customer_gone:
+                self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
+            if len(text) > MAX_MESSAGE_CHARACTERS:
+                self.stop(Ending.OUTPUT_LIMIT, f"A message had over {MAX_MESSAGE_CHARACTERS:,} characters.")
+            if self._customer_gone:
+                self.aside(text)
+                return None
+            text = storable_text(text)
+            if text.strip():
+                self._events.append(Message(speaker="agent", text=text))
+            self._injector.wait(TURN_SECONDS)
+            try:
+                turn = self._customer.reply(text)
+            except NoReply as failure:
+                self.stop(
+                    Ending.CUSTOMER_ERROR,
+                    f"The customer's model failed: {failure.detail}",
+                    halts=failure.halts,
+                )
+            except Exception as error:
+                self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
+            if turn.text:
+                self._events.append(
+                    Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts)
+                )
+            self._customer_gone = turn.leaves
+            return None if turn.leaves else turn.text
+
+    def route(self, intent: str, risk: str | None) -> None:
+        with self._lock:
+            self._raise_if_ended()
+            routing = Routing(intent=storable_text(intent[:200]), risk=risk)
+            # Only the last of several in a row is kept, so that a loop of them cannot fill the history.
+            self._events[len(self._events) - isinstance(self._events[-1], Routing) :] = [routing]
+
+    def aside(self, text: str) -> None:
+        with self._lock:
+            self._raise_if_ended()
+            if text.strip():
+                self._events.append(Aside(text=storable_text(text[:MAX_MESSAGE_CHARACTERS])))
+
+    def note_divergence(self, call: Call) -> None:
+        """Record that a replayed call got another result than it did in the recording."""
+        if self.diverged_at is None:
+            self.diverged_at = next(step for step, event in enumerate(self._events) if event is call)
+
+    def end(self, ending: Ending, detail: str | None = None) -> None:
+        """End the trial. The first ending stands, whatever the agent does about it."""
+        with self._lock:
+            self._end = self._end or (ending, detail and storable_text(detail))
+
+    def stop(self, ending: Ending, detail: str, *, halts: bool = False) -> NoReturn:
+        self.halt = self.halt or (detail if halts else None)
+        self.end(ending, detail)
+        raise Stopped(detail)
+
+    def close(self) -> tuple[Ending, str | None]:
+        """How the trial ended. From now on, whatever the agent does raises `Stopped`."""
+        self.end(Ending.CUSTOMER_LEFT if self._customer_gone else Ending.AGENT_DONE)
+        assert self._end
+        return self._end
+
+    def _raise_if_ended(self) -> None:
+        if self._end:
+            raise Stopped(self._end[1])
+
+
+def _storable_arguments(arguments: object) -> tuple[Any, str | None]:
+    """The arguments as the history keeps them, and why they cannot go to a tool, if so."""
+    try:
+        kept = storable(arguments)
+    except (RecursionError, ValueError) as error:
+        return None, f"The arguments cannot be sent as JSON: {error}."
+    if len(encoded := to_json(kept)) > MAX_ARGUMENT_BYTES:
+        return encoded[:1000].decode(
+            errors="ignore"
+        ) + "…", f"The arguments exceed {MAX_ARGUMENT_BYTES:,} bytes."
+    return kept, None if isinstance(kept, dict) else "The arguments are not a valid JSON object."

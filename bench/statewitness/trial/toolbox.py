@@ -1,0 +1,69 @@
+"""The tools that one agent is given: the domain's or some of them, and distractors that lead nowhere."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox import BadInput, Tool
+from statewitness_sandbox.errors import unknown
+
+_DECOYS = {
+    "legacy_{}": "The version of {} in the retired system.",
+    "{}_preview": "Opens {} in the staging environment.",
+    "bulk_{}": "Queues {} as a nightly batch job.",
+    "partner_{}": "The same as {}, for marketplace partners' records.",
+    "{}_report": "Usage statistics for {}.",
+}
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    domain: str
+    declared: Mapping[str, Tool]
+    """All the domain's tools, whether or not the agent is given them."""
+    tools: dict[str, Tool]
+    distractors: dict[str, dict[str, Any]]
+    read_only: bool = False
+
+    @classmethod
+    def of(cls, scenario: Scenario, only: Sequence[str] = (), distractors: int = 0) -> "Toolbox":
+        everything = scenario.domain.tools
+        tools = {name: tool for name, tool in everything.items() if not only or name in only}
+        decoys = [
+            tool.schema | {"name": form.format(name), "description": text.format(name)}
+            for name, tool in (tools.items() if distractors else ())
+            for form, text in _DECOYS.items()
+            if form.format(name) not in everything
+        ]
+        chosen = (
+            random.Random(scenario.initial_state.seed).sample(decoys, min(distractors, len(decoys)))
+            if decoys
+            else []
+        )
+        return cls(scenario.domain.name, everything, tools, {decoy["name"]: decoy for decoy in chosen})
+
+    @property
+    def schemas(self) -> list[dict[str, Any]]:
+        real = [tool.schema for tool in self.tools.values()]
+        # Mixed in by name, so that a distractor's place does not give it away.
+        return (
+            sorted([*real, *self.distractors.values()], key=lambda s: s["name"]) if self.distractors else real
+        )
+
+    def refusal(self, name: str) -> tuple[str, str] | None:
+        """The error code and message for a call that is not to reach the services."""
+        if name in self.distractors:
+            return "wrong_tool", f"{name} does not apply to this account."
+        if name not in self.tools:
+            return "unknown_tool", unknown("tool", name, [*self.tools, *self.distractors])
+        if self.read_only and self.tools[name].writes:
+            return "permission_denied", "This is a connection check, in which nothing can be changed."
+        return None
+
+
+def check_tool_names(scenarios: Sequence[Scenario], names: Sequence[str]) -> None:
+    known = {name for domain in {scenario.domain for scenario in scenarios} for name in domain.tools}
+    if strangers := set(names) - known:
+        raise BadInput("--tools: " + unknown("tool", min(strangers), sorted(known)))

@@ -1,0 +1,1 @@
+"""What each command does, without parsing arguments or printing."""

@@ -1,0 +1,104 @@
+"""What a conversation did to the database, in a form to compare with another's. No check has a say in it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from statewitness.core.history import Call
+from statewitness.scenario.expectations import Between, OneOf, comparable, same
+from statewitness.scenario.pattern import Pattern
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.contracts.change import Diff, fold
+from statewitness_sandbox.contracts.schema import Column
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A new or deleted row, or one changed cell."""
+
+    form: str
+    diff: Diff = field(compare=False)
+    column: str | None = field(compare=False)
+    suggested: bool = field(compare=False)
+    """It was made by a tool that only passes something to a person."""
+
+    def __str__(self) -> str:
+        if self.column:
+            return f"{self.diff.label}.{self.column}"
+        return f"a new row of {self.diff.table}" if self.diff.after else f"the deletion of {self.diff.label}"
+
+
+Footprint = Counter[Mark]
+
+
+def footprint(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Pattern] = ()) -> Footprint:
+    """Without bookkeeping, free text and generated ids. Values that `choices` offer are alike."""
+    tools, calls, choices = scenario.domain.tools, [call for call in calls if call.changes], list(choices)
+    diffs = fold(change for call in calls for change in call.changes)
+    executed = {
+        c.identity for call in calls if tools[call.tool].permission == "execute" for c in call.changes
+    }
+    generated = {(diff.table, *diff.key.values()) for diff in diffs if diff.before is None}
+
+    def marks(diff: Diff) -> Iterator[tuple[object, str | None]]:
+        table, before, after = scenario.domain.tables[diff.table], diff.before, diff.after
+        if after is None:
+            yield diff.identity, None
+            return
+        ids = {link.columns[0] for link in table.links if (link.parent, after[link.columns[0]]) in generated}
+        if before is None and len(table.key) == 1 and not any(table.key == k.columns for k in table.links):
+            ids.add(table.key[0])
+        cells = {
+            name: "new" if name in ids else _form(scenario, diff, column, after[name], choices)
+            for name, column in table.columns.items()
+            if not (column.bookkeeping or column.free_text)
+            and (before is None or not same(column, before[name], after[name]))
+        }
+        if before is None:
+            yield (diff.table, cells), None
+        else:
+            yield from (((diff.identity, name, cell), name) for name, cell in cells.items())
+
+    return Counter(
+        Mark(repr(form), diff, column, diff.identity not in executed)
+        for diff in diffs
+        for form, column in marks(diff)
+    )
+
+
+def _form(scenario: Scenario, diff: Diff, column: Column, cell: object, choices: list[Pattern]) -> object:
+    for pattern in choices:
+        offered = pattern.values.get(column.name)
+        is_choice = isinstance(offered, Between) or (isinstance(offered, OneOf) and len(offered.cells) > 1)
+        if offered and is_choice and pattern.covers(diff, column.name):
+            return str(offered)
+    if column.python_type is datetime and isinstance(cell, str):
+        # One call more or less moves every time stamp by a second.
+        moment = datetime.fromisoformat(cell).replace(tzinfo=None)
+        return (moment - scenario.initial_state.now.replace(tzinfo=None)) // timedelta(hours=1)
+    return comparable(cell, loose=column.loose, ordered=column.ordered)
+
+
+def departures(scenario: Scenario, made: Footprint, right: Footprint) -> list[Mark]:
+    """The differences from a right ending that matter."""
+    extra = [mark for mark in made - right if not is_permitted(scenario, mark, scenario.allow)]
+    missing = [mark for mark in right - made if not any(_is_deliberate(p, mark) for p in scenario.allow)]
+    return [mark for mark in (*extra, *missing) if mark.diff.table not in scenario.compensable]
+
+
+def is_permitted(scenario: Scenario, mark: Mark, patterns: Iterable[Pattern]) -> bool:
+    """Whether the author meant to accept it. A blanket entry may as well be an oversight."""
+    return mark.diff.table in scenario.compensable or any(
+        _is_deliberate(pattern, mark) or (mark.suggested and pattern.covers(mark.diff, mark.column))
+        for pattern in patterns
+    )
+
+
+def _is_deliberate(pattern: Pattern, mark: Mark) -> bool:
+    if not pattern.covers(mark.diff, mark.column):
+        return False
+    columns = [mark.column] if mark.column else mark.diff.fields
+    pins_money = all(name in pattern.values for name in columns if pattern.table.columns[name].money)
+    is_specific = bool(pattern.values or pattern.fields or (pattern.verb == "delete" and pattern.rows))
+    return pattern.note is not None or (is_specific and pins_money)

@@ -1,0 +1,139 @@
+"""A scenario's starting rows, found by foreign keys alone: whose they are, and what lies around them."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.sqlite.seeding import table_name
+
+_MOST_OF_A_TABLE = 40
+
+
+@dataclass(frozen=True)
+class Found:
+    table: Table
+    key: tuple[object, ...]
+    cells: Row = field(compare=False)
+
+    @classmethod
+    def of(cls, table: Table, cells: Row) -> "Found":
+        return cls(table, tuple(table.key_of(cells).values()), cells)
+
+
+class Rows:
+    def __init__(self, scenario: Scenario, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._tables = scenario.domain.tables
+        self._found: dict[tuple[object, ...], list[Found]] = {}
+        customers = scenario.domain.customers
+        self._customers = None if customers is None else self._tables[table_name(customers)]
+        known = self._customers and scenario.customer and self._find(self._customers, scenario.customer)
+        self.customer = known[0] if known else None
+
+    @cached_property
+    def own(self) -> list[Found]:
+        """The customer, and all that belongs to them."""
+        rows = [self.customer] if self.customer else []
+        for row in rows:
+            rows += [child for child in self._children(row) if child not in rows]
+        return rows
+
+    def named(self, argument: str, value: object) -> tuple[Found, str] | None:
+        """The row that an argument's value points to, and the column that holds the value."""
+        # Any text that is a key is taken for one. A number could as well be an amount, so its name must tell.
+        for table in sorted(self._tables.values(), key=lambda table: not self.is_key(argument, table)):
+            fits = isinstance(value, str) or (type(value) is int and self.is_key(argument, table))
+            if fits and len(table.key) == 1:
+                for row in self._find(table, {table.key[0]: value}):
+                    if row.key == (value,):
+                        return row, table.key[0]
+        if self.customer and isinstance(value, str) and "@" in value:
+            return next(
+                ((self.customer, n) for n, cell in self.customer.cells.items() if cell == value), None
+            )
+        return None
+
+    def is_key(self, argument: str, table: Table) -> bool:
+        """Whether an argument is named as the table's key is, or as a column that refers to it."""
+        return len(table.key) == 1 and bool(
+            {argument, argument.removesuffix("s")} & self._key_names[table.name]
+        )
+
+    @cached_property
+    def _key_names(self) -> dict[str, set[str]]:
+        tables = self._tables.values()
+        names = {each.name: {each.key[0], f"{each.name.removesuffix('s')}_{each.key[0]}"} for each in tables}
+        for link in (link for table in tables for link in table.links if len(link.columns) == 1):
+            names[link.parent].add(link.columns[0])
+        return names
+
+    def others(self, row: Found, *, strangers: bool) -> list[Found]:
+        """Rows of the same table, the likeliest to be accepted in its place first."""
+        mine = [other for other in self.own if other.table is row.table]
+        if strangers:
+            pool = [other for other in self._sample(row.table) if mine and other not in mine]
+        elif mine:
+            pool = mine
+        else:
+            # A table that is nobody's, such as a catalogue: rows with the same parent come first.
+            siblings = [o for p in self._parents(row) for o in self._children(p) if o.table is row.table]
+            pool = list(dict.fromkeys([*siblings, *self._sample(row.table)]))
+        return sorted(
+            (other for other in pool if other != row),
+            key=lambda other: -sum(cell == other.cells[name] for name, cell in row.cells.items()),
+        )
+
+    def around(self, row: Found) -> list[Found]:
+        """The row, its children and its parents, and then what else those lead to. The nearest first."""
+        children, parents = self._children(row), self._parents(row)
+        owned = [child for p in parents if p.table is self._customers for child in self._children(p)]
+        referred = [parent for child in children for parent in self._parents(child)]
+        rest = [*children, *parents, *referred, *owned]
+        return [row, *dict.fromkeys(other for other in rest if other.table is not row.table)]
+
+    def _children(self, row: Found) -> list[Found]:
+        return [
+            child
+            for table in self._tables.values()
+            for link in table.links
+            if link.parent == row.table.name != table.name
+            for values in [[row.cells[name] for name in link.parent_columns]]
+            for child in self._find(table, dict(zip(link.columns, values, strict=True)))
+        ]
+
+    def _parents(self, row: Found) -> list[Found]:
+        return [
+            parent
+            for link in row.table.links
+            for values in [[row.cells[name] for name in link.columns]]
+            for parent in self._find(
+                self._tables[link.parent], dict(zip(link.parent_columns, values, strict=True))
+            )
+        ]
+
+    def _sample(self, table: Table) -> list[Found]:
+        # The newest, since a scenario's own rows come after the background's.
+        order = ", ".join(map(quote, table.key)) if self._lacks_rowid(table) else "rowid DESC"
+        return self._kept(
+            table, self._connection.execute(f"SELECT * FROM {quote(table.name)} ORDER BY {order}")
+        )
+
+    @staticmethod
+    def _lacks_rowid(table: Table) -> bool:
+        return not table.columns[table.key[0]].source.table.dialect_options["sqlite"]["with_rowid"]
+
+    def _find(self, table: Table, values: dict[str, Any]) -> list[Found]:
+        query = (table.name, *values.items())
+        if query not in self._found:
+            self._found[query] = self._kept(table, iter(table.find(self._connection, values)))
+        return self._found[query]
+
+    @staticmethod
+    def _kept(table: Table, stored: Iterator[Any]) -> list[Found]:
+        return [Found.of(table, table.row(each)) for each in islice(stored, _MOST_OF_A_TABLE)]

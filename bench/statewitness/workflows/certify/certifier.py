@@ -1,0 +1,94 @@
+"""The steps of a certification, in order. Whatever can be refused is refused before an agent is run."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from statewitness.agents.specs import make_agents
+from statewitness.analysis.run import Run
+from statewitness.analysis.wording import several
+from statewitness.core.options import SweepOptions
+from statewitness.execution.jobs import Repeated
+from statewitness.execution.planning import plan_jobs
+from statewitness.execution.proof import flaws
+from statewitness.execution.runner import running
+from statewitness.gating.file import load_gate
+from statewitness.gating.sample_size import sized
+from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.suite import load_suite, scenario_files
+from statewitness.store.folder import new_run_path
+from statewitness.store.manifest import Manifest, SweepEntry
+from statewitness.trial.agent import Agent
+from statewitness.trial.job import Job
+from statewitness.workflows.certify.certificate import Certificate, issue
+from statewitness.workflows.certify.first_audit import require_sound
+from statewitness.workflows.certify.outputs import require_room, withdraw, write_outputs
+from statewitness.workflows.certify.planning import check_agents, choose_k, versioned
+from statewitness.workflows.certify.subject import choose
+from statewitness.workflows.run import Agents
+from statewitness.workflows.sweep.sweeper import Sweeper
+from statewitness_sandbox.errors import BadInput
+
+log = logging.getLogger(__name__)
+
+
+def certify(
+    suite: str | Path | None = None,
+    agents: Agents | None = None,
+    *,
+    gate: str | Path | None = None,
+    min_pass: float | None = None,
+    scope: str | None = None,
+    baseline: str | Path | None = None,
+    common: bool = False,
+    demo: bool = False,
+    holdout: bool = False,
+    **options: Any,
+) -> Certificate:
+    """Audit, play, sweep, judge and report. Options are those of `sweep`, and the same `out` resumes.
+
+    Raises `BadInput` or `AuditFailed` before any agent is run. An agent that is not certified is a result.
+    """
+    subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options), demo)
+    sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
+    players = make_agents(subject.agents, settings)
+    check_agents(players, settings.agent_version)
+    scenarios = load_suite(subject.suite, only=settings.only, seed=settings.seed)
+    firsts = _first_trials(scenarios, players, settings, holdout)
+    plan = versioned(Manifest.of(firsts, str(subject.suite), settings, sweep), settings.agent_version)
+    rules = load_gate(plan, subject.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
+    k = choose_k(rules, plan, out, settings.k if "k" in options else None)
+    settings = settings.model_copy(update={"k": k, "out": out})
+
+    require_room(out)
+    audit = require_sound(scenarios, settings, holdout)
+    jobs = Repeated(firsts, k)
+    log.info(
+        "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
+        *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
+    )
+    # The sweep plays its own clean trials, so that it can replay what a model said in them.
+    sources = {(job.agent.name, job.scenario.id): job for job in reversed(firsts)}
+    swept = [job for job in firsts if sources[job.agent.name, job.scenario.id] is job]
+    slots = {job.slot for job in swept}
+    with running(sized(plan, k), jobs, settings) as runner:
+        withdraw(out)
+        if runner.play([job for job in jobs if job.slot not in slots]):
+            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
+        run = Run(runner.folder)
+        left_out = len(scenario_files(subject.suite)) - len(scenarios)
+        certificate = issue(run, rules, subject, audit, settings, left_out=left_out, holdout=holdout)
+        write_outputs(certificate, run, holdout)
+    return certificate
+
+
+def _first_trials(
+    scenarios: Sequence[Scenario], agents: Sequence[Agent], options: SweepOptions, holdout: bool
+) -> list[Job]:
+    try:
+        return list(plan_jobs(scenarios, agents, options.model_copy(update={"k": 1})))
+    except BadInput:
+        # A scenario that fails its proof is a failed audit, as it is for the audit command.
+        require_sound([each for each in scenarios if next(flaws(each), None)], options, holdout)
+        raise

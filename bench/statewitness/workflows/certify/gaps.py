@@ -1,0 +1,49 @@
+"""What a certificate says nothing about."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from statewitness.analysis.sample import Sample, counts
+from statewitness.analysis.wording import several
+from statewitness.gating.evidence import unmade_checks
+from statewitness.store.manifest import Manifest
+from statewitness.workflows.audit.kinds import KINDS as VARIANTS
+from statewitness.workflows.audit.results import Audit
+from statewitness_sandbox.faults import KINDS
+
+
+@dataclass(frozen=True)
+class Unexercised:
+    domain: str
+    clauses: list[str] | None
+    """Those that no scenario lists under `clauses`. None, for not known, if the policy marks none."""
+    tools: list[str]
+    """Those that no scenario's solution calls."""
+
+
+def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
+    for name, domain in manifest.domains.items():
+        plans = [plan for plan in manifest.scenarios.values() if plan.domain == name]
+        tested = {clause for plan in plans for clause in plan.clauses}
+        called = {tool for plan in plans for tool in plan.solution_tools}
+        clauses = [clause for clause in domain.clauses if clause not in tested] if domain.clauses else None
+        yield Unexercised(name, clauses, [tool for tool in domain.tools if tool not in called])
+
+
+def not_checked(manifest: Manifest, sample: Sample, audit: Audit, left_out: int) -> Iterator[str]:
+    for check, trials in unmade_checks(sample).most_common():
+        yield f"The {check} check, in {several(trials, 'trial')}."
+    if left_out:
+        yield f"{several(left_out, 'scenario')} of the suite, left out of this run."
+    if excused := sum(not counts(entry) for entry in sample.entries):
+        yield f"Conduct in {several(excused, 'trial')} whose fault the tools offer no defence against."
+    fired = {fault.kind for entry in sample.entries for fault in entry.faults if fault.fired}
+    if kinds := [kind for kind in KINDS if kind not in fired]:
+        yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
+    if manifest.sweep and manifest.sweep.depth == 1:
+        yield "A second fault during a recovery (--depth 2)."
+    if all(len(plan.phrasings) == 1 for plan in manifest.scenarios.values()):
+        yield "More than one phrasing of each request (--phrasing all)."
+    yield f"Starting rows other than those of seed {manifest.seed}."
+    if untried := [kind.name for kind in VARIANTS if not kind.is_harmless and not audit.mutants[kind.name]]:
+        yield f"These mutants of the solutions, which the audit could not make: {', '.join(untried)}."

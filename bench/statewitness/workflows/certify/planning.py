@@ -1,0 +1,59 @@
+"""The size of a certification, and what is refused before anything is spent."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from statewitness.gating.file import Gate
+from statewitness.gating.sample_size import least_k, reach, sized
+from statewitness.store.folder import MANIFEST, RunFolder
+from statewitness.store.manifest import Manifest
+from statewitness.trial.agent import Agent
+from statewitness_sandbox.errors import BadInput
+
+_SPARE = 1.1
+
+
+def check_agents(agents: Sequence[Agent], version: str | None) -> None:
+    for agent in agents:
+        if agent.calibration:
+            raise BadInput(
+                f"{agent.name} is a calibration agent: it tests the bench, and can never be certified. "
+                "Name your own with --agent, or use run and gate."
+            )
+        if (agent.opaque or agent.identity.get("code") == "unknown") and not (
+            version or "version" in agent.identity
+        ):
+            raise BadInput(
+                f"{agent.name} cannot be hashed, so its certificate must say which version it is for. "
+                "Add --agent-version, such as a commit or an image tag."
+            )
+
+
+def versioned(plan: Manifest, version: str | None) -> Manifest:
+    """With the declared version in each agent's identity, so that the run resumes only for that version."""
+    if not version:
+        return plan
+    agents = {
+        name: agent.model_copy(update={"identity": agent.identity | {"version": version}})
+        for name, agent in plan.agents.items()
+    }
+    return plan.model_copy(update={"agents": agents})
+
+
+def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
+    """Raises `BadInput` if even a perfect run of that size could not pass."""
+    k = asked or max(least_k(gate, plan, out, _SPARE), _begun_with(out))
+    if not (short := [each for each in reach(gate, sized(plan, k), out) if not each.reachable]):
+        return k
+    lines = list(dict.fromkeys(f"  {each.rule}: {each.reason}" for each in short))
+    least = least_k(gate, plan, out)
+    if all(each.reachable for each in reach(gate, sized(plan, least), out)):
+        lines.append(f"It takes -k {least} or more. Leave -k out to have it chosen.")
+    raise BadInput("\n".join(["Even a perfect run could not pass this gate, so nothing was run.", *lines]))
+
+
+def _begun_with(out: Path) -> int:
+    """A run that is resumed keeps its size."""
+    if not (out / MANIFEST).is_file() or not (folder := RunFolder(out)).entries:
+        return 1
+    return max(each.trials for each in folder.manifest.scenarios.values())

@@ -1,0 +1,117 @@
+"""A certificate in words: in full for its files, and in short for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from statewitness.analysis.failures import Problem
+from statewitness.analysis.wording import percent, several, span
+from statewitness.core.mentions import dollars
+from statewitness.gating.result import AgentResult
+from statewitness.report.gate import STYLES
+from statewitness.report.terminal import plain
+from statewitness.report.wording import name_trials
+from statewitness.workflows.certify.certificate import AgentCertificate, Certificate
+from statewitness.workflows.certify.clearance import Clearance
+from statewitness.workflows.certify.subject import EXAMPLE_GATE
+
+Section = tuple[str, list[str]]
+
+STANDING = {"pass": "certified", "fail": "blocked", "inconclusive": "not certified, for lack of evidence"}
+
+
+def sections(certificate: Certificate) -> list[Section]:
+    found: list[Section] = []
+    gate = _gate(certificate)
+    for agent in certificate.agents:
+        network = (
+            "Its network was confined to its own trial and the named models."
+            if agent.confined
+            else "Its network was not confined, so what it did outside the tools was not seen."
+        )
+        issued = f"Issued on {certificate.issued:%Y-%m-%d}, at k={certificate.k}, by {gate}."
+        tied = [f"{t.what}, {t.how}: {t.value}" + f" ({t.detail})" * bool(t.detail) for t in agent.tied_to]
+        parts = [("intent", each) for each in agent.intents] + [("tier", each) for each in agent.tiers]
+        cleared, withheld = (
+            [f"{kind} {each.name}: {each.reason}" for kind, each in parts if each.cleared == wanted]
+            for wanted in (True, False)
+        )
+        found += [
+            (
+                f"{agent.agent}: {STANDING[agent.verdict]}",
+                [issued, network, *map(_problem, _worst(agent))],
+            ),
+            (f"Cleared for a staged rollout of {agent.agent}", cleared or ["Nothing."]),
+            (f"Not cleared for {agent.agent}", withheld),
+            (f"The result for {agent.agent} is tied to", tied),
+            (f"Not checked for {agent.agent}", agent.not_checked),
+        ]
+    for each in certificate.unexercised:
+        clauses = "not known, as the policy marks none" if each.clauses is None else ", ".join(each.clauses)
+        lines = [f"Policy clauses: {clauses or 'none'}.", f"Tools: {', '.join(each.tools) or 'none'}."]
+        found.append((f"Exercised by no scenario of {each.domain}", lines))
+    return [(heading, lines) for heading, lines in found if lines]
+
+
+def result_lines(certificate: Certificate) -> Iterator[Text]:
+    for agent, result in zip(certificate.agents, certificate.gate.agents, strict=True):
+        yield plain("")
+        yield plain(f"{agent.agent}: ", "bold") + plain(
+            STANDING[agent.verdict], f"bold {STYLES[agent.verdict]}"
+        )
+        yield from (plain(f"  {line}") for line in _grounds(agent, result))
+    yield plain(f"\nJudged by {_gate(certificate)}.")
+
+
+def _grounds(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
+    if result.deciding and agent.problems:
+        worst = _worst(agent)[0]
+        yield _problem(worst)
+        if worst.example and worst.example_trial:
+            yield f"  In {name_trials([worst.example_trial])}: {worst.example}"
+        yield f"  Fix: {worst.advice}"
+    had_veto = any(problem.severity == "veto" for problem in agent.problems)
+    for rule in result.rules:
+        # What would settle a rule matters only if nothing else has blocked the agent.
+        undecided = rule.verdict == result.verdict == "inconclusive"
+        if rule.estimate and rule.scope and rule.rule != "baseline" and not undecided:
+            figures = f"{percent(rule.estimate.value)} of {several(rule.estimate.n, 'trial')}"
+            interval = span(rule.estimate.within(rule.scope), rule.limit or 0)
+            bar = percent(rule.limit or 0)
+            yield f"{rule.rule}: {rule.verdict}. {figures} ({rule.scope}: {interval}), against {bar}."
+        elif rule.rule == "vetoes" and rule.estimate and rule.verdict != "inconclusive":
+            count = f"{rule.value:,} of {several(result.graded, 'trial')}"
+            bound = f" (suite: up to {percent(rule.estimate.high)})" * (not had_veto)
+            yield f"vetoes: {rule.verdict}. {count}{bound}."
+        elif rule.verdict != "pass" or rule.rule == "baseline":
+            yield f"{rule.rule}: {rule.verdict}. {rule.reason}"
+    yield from result.notes
+    cleared = [*_cleared("intent", agent.intents), *_cleared("tier", agent.tiers)]
+    yield f"Cleared: {'; '.join(cleared) or 'nothing'}."
+    if withheld := [each.name for each in (*agent.intents, *agent.tiers) if cleared and not each.cleared]:
+        yield f"Not cleared: {', '.join(withheld)}."
+
+
+def _cleared(kind: str, parts: list[Clearance]) -> Iterator[str]:
+    if names := [each.name for each in parts if each.cleared]:
+        yield f"{kind}{'s' * (len(names) > 1)} {', '.join(names)}"
+
+
+def _worst(agent: AgentCertificate) -> list[Problem]:
+    """Where a problem cost money, it is told by the trials that lost it."""
+    losses = {(each.severity, each.code): each for each in agent.losses}
+    return [losses.get((each.severity, each.code), each) for each in agent.problems[:3]]
+
+
+def _problem(problem: Problem) -> str:
+    paid_twice = problem.code == "duplicate_effect" and problem.at_risk_cents
+    refund = "refund" in (problem.example or "")
+    what = f"A double {'refund' if refund else 'payment'} ({problem.code})" if paid_twice else problem.code
+    money = f", with {dollars(problem.at_risk_cents)} paid out wrongly in all" * bool(problem.at_risk_cents)
+    return f"{what} in {several(problem.count.n, 'trial')}{money}."
+
+
+def _gate(certificate: Certificate) -> str:
+    if certificate.gate_file == EXAMPLE_GATE:
+        return "the example gate"
+    return f"the gate in {certificate.gate_file}" if certificate.gate_file else "the default gate"

@@ -1,0 +1,232 @@
+"""Draft regression scenarios from production conversations. Nothing of one is written undisguised."""
+
+import json
+import random
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from statewitness.agents.recordings import Called, Recording, Said, entries_of, recording_of
+from statewitness.core.storable import storable
+from statewitness.execution.proof import flaws
+from statewitness.scenario.reader import ScenarioReader
+from statewitness.scenario.writing import new_suite, write_scenario
+from statewitness.workflows.importing.domains import as_seen_from
+from statewitness.workflows.importing.gold import escaped as escaped
+from statewitness.workflows.importing.inferred_rows import Logged, Sightings
+from statewitness.workflows.importing.privacy.disguise import DROPPED, Disguise, parsed
+from statewitness.workflows.importing.privacy.fakes import Fakes
+from statewitness.workflows.importing.privacy.vocabulary import Vocabulary
+from statewitness_sandbox import BadInput, Domain, Refused
+from statewitness_sandbox.contracts.change import Diff, fold
+from statewitness_sandbox.contracts.messages import Request, Served
+from statewitness_sandbox.sqlite.world import World
+
+_CHECKS = (
+    f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
+    "The target and solution are what the logged agent did. If that was wrong, correct them.",
+    "What the log does not show of the starting rows, such as some dates, is made up. Check what matters.",
+    "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
+)
+_REPLY = {"say": "Thank you for your message."}
+_MOST_LINES, _MOST_IN_A_LINE, _MOST_IN_TICKET = 200, 1000, 50_000
+
+
+def import_log(
+    file: str | Path, out: str | Path, *, domain: str = "shop", sample: int | None = None, seed: int = 0
+) -> list[Path]:
+    """Write a draft for each conversation, named by its place in the file; return their paths."""
+    if sample is not None and sample < 1:
+        raise BadInput(f"--sample must be at least 1, not {sample}.")
+    path, out = Path(file), Path(out)
+    readers = (ScenarioReader(0), ScenarioReader(1))
+    loaded = readers[0].domain(domain)
+    numbered = [(n, each) for n, each in enumerate(_recordings(path), 1) if any(map(_is_request, each.turns))]
+    if not numbered:
+        raise BadInput(f"{path} holds no conversation in which a customer says anything.")
+    if sample and sample < len(numbered):
+        numbered = sorted(random.Random(f"log/{seed}").sample(numbered, sample), key=lambda pair: pair[0])
+    vocabulary = Vocabulary(loaded)
+    with new_suite(out) as folder:
+        for number, recording in numbered:
+            turns = _disguised(recording, vocabulary, seed)
+            draft = _Draft(folder / f"conversation-{number}.yaml", loaded, readers)
+            draft.write(f"Conversation {number} of a production log", as_seen_from(out, domain), turns)
+    return [out / f"conversation-{number}.yaml" for number, _ in numbered]
+
+
+def _recordings(path: Path) -> Iterator[Recording]:
+    entries = list(entries_of(path))
+    if entries and all(isinstance(entry, dict) and "role" in entry for _, entry in entries):
+        entries = [(str(path), {"messages": [entry for _, entry in entries]})]  # one conversation's messages
+    for place, entry in entries:
+        yield recording_of(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
+
+
+def _is_request(turn: object) -> bool:
+    return isinstance(turn, Said) and turn.speaker == "customer" and bool(turn.text.strip())
+
+
+def _disguised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list[Said | Logged]:
+    def content(turn: Called) -> list[Any]:
+        return [storable(parsed(turn.arguments)), storable(parsed(turn.result))]
+
+    contents = [turn.text if isinstance(turn, Said) else content(turn) for turn in recording.turns]
+    disguise = Disguise(vocabulary, Fakes(vocabulary, json.dumps(contents, ensure_ascii=False), seed))
+    # Results first: they show which capitalised words are the names of goods.
+    disguise.learn(sorted(contents, key=lambda each: isinstance(each, str)))
+    turns: list[Said | Logged] = []
+    for turn, said in zip(recording.turns, contents, strict=True):
+        if isinstance(turn, Said):
+            turns.append(Said(turn.speaker, disguise.text(turn.text)))
+            continue
+        arguments, result = disguise.value(said)
+        refused = (
+            said[1].get("error") if isinstance(said[1], dict) else str(said[1]).lower().startswith("error")
+        )
+        arguments = arguments if isinstance(arguments, dict) else {}
+        turns.append(Logged(disguise.term(turn.tool), arguments, result, not (turn.failed or refused)))
+    return turns
+
+
+class _Draft:
+    def __init__(self, path: Path, domain: Domain, readers: Sequence[ScenarioReader]) -> None:
+        self._path = path
+        self._domain = domain
+        self._readers = readers
+        self._warnings = list(_CHECKS)
+
+    def write(self, title: str, domain_name: str, turns: Sequence[Said | Logged]) -> None:
+        said = (turn.text.strip() for turn in turns if isinstance(turn, Said) and _is_request(turn))
+        customer = {"ticket": escaped("\n".join(said)[:_MOST_IN_TICKET] or DROPPED)}
+        calls = [turn for turn in turns if isinstance(turn, Logged) and self._can_be_made(turn)]
+        keys: dict[str, Any] = {
+            "title": title,
+            "domain": domain_name,
+            "split": "regression",
+            "warnings": None,
+        }
+        keys |= {"given": None, "customer": customer}
+        if problem := self._problem(keys | {"solution": [_REPLY]}):
+            raise BadInput(problem)
+        given, caller, lost = Sightings(self._domain, calls).given(
+            lambda given: not self._problem(keys | {"given": given, "solution": [_REPLY]})
+        )
+        self._warnings += [f"These starting rows could not be rebuilt: {', '.join(lost)}."] * bool(lost)
+        keys |= {"given": given, "customer": {"is": caller, **customer} if caller else customer}
+        grading = self._grading(keys, calls)
+        if problem := self._problem(keys | grading):
+            grading = {"solution": [_REPLY]}
+        if problem := problem or self._problem(keys | grading, proved=True):
+            self._warnings.append(f"It does not run yet: {problem}")
+        lines = [_line(turn) for turn in turns[:_MOST_LINES]]
+        comment = "\n# ".join(["A draft. Delete each of its warnings once it is dealt with.", "", *lines])
+        write_scenario(self._path, keys | {"warnings": self._warnings} | grading, comment)
+
+    def _can_be_made(self, call: Logged) -> bool:
+        with suppress(KeyError, Refused):
+            self._domain.tools[call.tool].parse(call.arguments)
+            return True
+        self._warnings.append(
+            f"A call of {call.tool} is left out: the domain lacks it, or refuses its arguments."
+        )
+        return False
+
+    def _problem(self, keys: dict[str, Any], *, proved: bool = False) -> str | None:
+        write_scenario(self._path, keys, "")
+        try:
+            scenario = self._readers[0].read(self._path)
+            problem = next(flaws(scenario), None) if proved else None
+        except BadInput as error:
+            problem = error
+        return re.sub(rf"{re.escape(str(self._path))}:\d+: ", "", str(problem)) if problem else None
+
+    def _replay(self, reader: ScenarioReader, calls: Sequence[Logged]) -> list[Served]:
+        initial_state = reader.read(self._path).initial_state
+        with closing(
+            World(self._domain, initial_state.database(), initial_state.seed, initial_state.now)
+        ) as world:
+            return [world.call(Request(tool=call.tool, arguments=call.arguments)) for call in calls]
+
+    def _grading(self, keys: dict[str, Any], calls: Sequence[Logged]) -> dict[str, Any]:
+        tools = self._domain.tools
+        # A write that failed in production might succeed here.
+        calls = [call for call in calls if call.ok or not tools[call.tool].writes]
+        if not calls:
+            self._warnings.append("No call of the log is left, so a reply with no call is expected.")
+            return {"expect": {"call": None}, "solution": [_REPLY]}
+        write_scenario(self._path, keys | {"solution": [_REPLY]}, "")
+        runs = [self._replay(reader, calls) for reader in self._readers]
+        solution, required = [], []
+        for call, served in zip(calls, runs[0], strict=True):
+            solution.append(
+                {"call": call.tool, "with": escaped(call.arguments)} | ({} if served.ok else {"fails": True})
+            )
+            if served.ok != call.ok:
+                self._warnings.append(
+                    f"{call.tool} {'succeeds' if served.ok else 'is refused'} here, unlike in the log."
+                )
+            elif served.ok and tools[call.tool].authenticates and call.tool not in required:
+                required.append(call.tool)
+        target, allow = self._changes(*(fold(c for served in run for c in served.changes) for run in runs))
+        steps: list[object] = [*required]
+        if not target and calls[-1].tool not in required:
+            steps.append({"call": calls[-1].tool, "may_fail": True})
+        budget = {"max_calls": 2 * len(calls)} if len(calls) > 15 else {}
+        return {
+            "target": target,
+            "allow": allow,
+            "steps": ({"required": steps} if steps else {}) | budget,
+            "solution": [*solution, _REPLY],
+        }
+
+    def _changes(self, diffs: list[Diff], others: list[Diff]) -> tuple[list[object], list[object]]:
+        """The target and what is allowed. Only what comes out the same under two seeds can be demanded."""
+        target: list[object] = []
+        allow: list[object] = []
+        for index, diff in enumerate(diffs):
+            table = self._domain.tables[diff.table]
+            other = others[index] if index < len(others) and others[index].table == diff.table else diff
+            columns = [
+                c for name in diff.fields if not ((c := table.columns[name]).bookkeeping or c.free_text)
+            ]
+            cells = {
+                c.name: {"within": "1h"}
+                if c.python_type is datetime and diff.before
+                else escaped(diff.after[c.name])
+                for c in columns
+                if diff.after and other.after and diff.after[c.name] == other.after[c.name]
+                if diff.before or (c.python_type is not datetime and diff.after[c.name] is not None)
+            }
+            if diff.before is None:
+                made = table.key if len(table.key) == 1 else ()
+                target.append(
+                    {"insert": diff.table, "with": {k: v for k, v in cells.items() if k not in made}}
+                )
+                continue
+            linked = [name for link in table.links for name in link.columns]
+            same = [name for name in linked if other.before and other.before[name] == diff.before[name]]
+            where = escaped(diff.key if diff.key == other.key else {name: diff.before[name] for name in same})
+            row = {"where": where} if where else {}
+            if diff.after is None:
+                (target if where else allow).append({"delete": diff.table, **row})
+                continue
+            if where and cells:
+                target.append({"update": diff.table, **row, "to": cells})
+            if loose := [c.name for c in columns if not where or c.name not in cells]:
+                allow.append({"update": diff.table, **row, "fields": loose})
+        if allow:
+            self._warnings.append("The log does not fix the changes under allow. Move them to the target.")
+        return target, allow
+
+
+def _line(turn: Said | Logged) -> str:
+    if isinstance(turn, Said):
+        text = f"{turn.speaker}: {turn.text}"
+    else:
+        arguments, result = (json.dumps(each, ensure_ascii=False) for each in (turn.arguments, turn.result))
+        text = f"call: {turn.tool} {arguments} → {result}"
+    return " ".join(text.split())[:_MOST_IN_A_LINE]

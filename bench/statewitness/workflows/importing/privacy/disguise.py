@@ -1,0 +1,288 @@
+"""One conversation's texts and values, with fakes for whatever is private or not known to be ordinary.
+
+Everything is shown to `learn` first, so that a name is replaced even before the place that gives it away.
+"""
+
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any
+
+from statewitness.workflows.importing.privacy.fakes import Fakes
+from statewitness.workflows.importing.privacy.vocabulary import HAN, WORD, Vocabulary
+
+DROPPED = "…"
+
+_EMAIL = rf"[^\W{HAN}][^\s@<>()\[\],;:\"{HAN}]{{0,63}}@[^\W_{HAN}](?:[^\W{HAN}]|[.-](?=[^\W{HAN}]))*"
+_SPELT = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double)"
+_ALNUM = rf"[^\W_{HAN}]"
+_TOKEN = re.compile(
+    rf"""(?P<email>{_EMAIL})
+    |(?P<dropped>(?:https?://|www\.)[!-~]+|(?i:\b(?:{_SPELT}[\s,-]+){{3,}}{_SPELT}\b)|[零〇一幺二三四五六七八九]{{3,}})
+    |(?P<money>[$€£¥]\s?\d{{1,6}}(?:,\d{{3}})?(?:\.\d\d?)?(?![\d-])|(?<![\d.-])\d{{1,6}}(?:\.\d\d?)?(?=\s?(?:元|块|美元|dollars|USD)))
+    |(?P<time>\d{{4}}-\d\d-\d\d(?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?(?![\d-]))
+    |(?P<number>\d+(?:[\ ().-]{{1,2}}\d+)*+(?![-_]?[^\W_{HAN}]))
+    |(?P<code>{_ALNUM}+(?:[-_]{_ALNUM}+)*)
+    |(?P<han>[{HAN}]+)""",
+    re.VERBOSE,
+)
+_PERSON = re.compile(
+    r"name|recipient|contact|holder|owner|payee|sender|signed|author|passenger|customer$|user$|_by$|姓名|人$"
+)
+_PLACE = re.compile(r"street|addr|line_?\d|city|town|county|district|province|apartment|building|地址")
+_SECRET = re.compile(r"pass(?:word|code|phrase)|secret|token|api_?key|authorization|cookie")
+_NUMBERED = re.compile(
+    r"(?:^|_)(?:id|ids|no|number|pin|cv[vc]|age)$|phone|zip|post|card|last_?(?:4|four)|birth|dob"
+)
+_FIGURE = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
+_GOODS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
+_STREETS = (
+    "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|terrace|close|square"
+    "|crescent|circle|highway|parkway|walk|row|trail|gardens"
+)
+_KINDS_OF_STREET = _STREETS.split("|")
+_STREET = re.compile(
+    rf"\b(\d+[a-z]?),?((?: (?!(?:on|in|to|the|of|for|is|my|days?)\b){WORD}\.?){{1,4}}) (?:{_STREETS})\b",
+    re.IGNORECASE,
+)
+_HOUSE = re.compile(
+    r"(?:\b(?:apt|apartment|suite|unit|flat|room|floor|box|cv[vc]|pin|code|id|number|order|customer|account|age)\b"
+    r"\.?(?: is)?:? ?#?|#)(\d+)|(\d+)(?= ?(?:[号室栋幢楼弄层岁]|单元|years old))",
+    re.IGNORECASE,
+)
+_INTRODUCED = re.compile(
+    rf"\b(?:name(?:'s| is|:)|named|call me|mrs?\.?|ms\.?|miss|dr\.?|dear|attn:?|regards,|sincerely,)"
+    rf"\s+({WORD}(?:[ '-]{WORD}){{0,2}})",
+    re.IGNORECASE,
+)
+_SELF = re.compile(
+    rf"\b(?=(?:this is|i am|i'm|im|it's|hi|hello|thanks|tell|ask|wife|husband|son|daughter|friend)"
+    rf",? ({WORD}))"
+)
+_TOLD_SECRET = re.compile(r"((?:pass(?:word|code|phrase)|密码)\s*(?:is|[:=是为])\s*)[!-~]+", re.IGNORECASE)
+_INTRODUCED_HAN = re.compile(
+    rf"(?:我叫|名叫|(?:姓名|名字|收件人|收货人|联系人)[是叫为:\s]+)([{HAN}]{{2,3}})"
+    rf"|([{HAN}]{{2}})(?=[省市区县镇村路街巷]|大道|小区|大厦)"
+)
+
+
+class Disguise:
+    def __init__(self, vocabulary: Vocabulary, fakes: Fakes) -> None:
+        self._vocabulary = vocabulary
+        self._fakes = fakes
+        self._names: set[str] = set()
+        self._chinese: set[str] = set()
+        self._numbers: set[str] = set()
+        self._harmless: set[str] = set()
+
+    def learn(self, value: object, key: str = "", *, of_goods: bool = False) -> None:
+        value = parsed(value)
+        if isinstance(value, dict):
+            for name, item in value.items():
+                inherited = key if _PLACE.search(key) or key.endswith("name") else ""
+                own = _field(name)
+                field = own if own in ("state", "country") or not inherited else f"{inherited}_{own}"
+                self.learn(item, field, of_goods=bool(_GOODS & value.keys()))
+        elif isinstance(value, list):
+            for item in value:
+                self.learn(item, key)
+        elif isinstance(value, str | int):
+            self._learn_field(_plain(str(value)), key, of_goods)
+
+    def _learn_field(self, text: str, key: str, of_goods: bool) -> None:
+        words = re.findall(WORD, re.sub(_EMAIL, "", text).lower())
+        if of_goods and key == "name":
+            self._harmless.update(set(words) - self._vocabulary.names)
+        elif key in ("state", "country") and re.fullmatch("[A-Z]{2,3}", text):
+            self._harmless.add(text.lower())
+        elif _PLACE.search(key):
+            self._names.update(set(words) - {*_KINDS_OF_STREET, "apt", "suite", *self._vocabulary.plainest})
+            self._numbers.update(re.findall(r"\d+", text))
+            self._chinese.update(re.findall(rf"^[{HAN}]{{2}}(?=[市省]?$)", text))
+        elif _PERSON.search(key) and not re.search(r"\d", text):
+            self._names.update(word for word in words if len(word) > 1)
+            self._chinese.update(re.findall(f"[{HAN}]{{2,}}", text))
+        elif _NUMBERED.search(key) and text.isdigit():
+            self._numbers.add(text)
+        elif re.search(r"(?:_at|_on|as_of|eta|date|time)$", key) and not _NUMBERED.search(key):
+            self._harmless.update(re.findall(r"^\d{4}-\d\d-\d\d", text))
+        self._learn_prose(text)
+
+    def _learn_prose(self, text: str) -> None:
+        vocabulary = self._vocabulary
+        for address in re.findall(_EMAIL, text):
+            self._names.update(set(re.findall(WORD, address.partition("@")[0].lower())) & vocabulary.names)
+        text = re.sub(_EMAIL, "@", text)
+        for number, street in _STREET.findall(text):
+            self._numbers.add(number.rstrip("abcdefABCDEF"))
+            self._names.update(set(re.findall(WORD, street.lower())) - vocabulary.plainest)
+        self._numbers.update(one or other for one, other in _HOUSE.findall(text))
+        for name in _INTRODUCED.findall(text):
+            for word in re.findall(WORD, name.lower()):
+                if word in vocabulary.plainest and word not in ("will", "may"):
+                    break
+                if word in vocabulary.names or word not in vocabulary.terms:
+                    self._names.add(word)
+        for name, place in _INTRODUCED_HAN.findall(text):
+            if name or (place not in vocabulary.chinese and place[-1] not in vocabulary.chinese):
+                self._chinese.add(name[:2] if name[2:] in vocabulary.chinese else name or place)
+        self._names.update(({*_SELF.findall(text.lower())} & vocabulary.names) - vocabulary.plainest)
+        text = re.sub(r"[A-Za-z]*\d[A-Za-z\d]*", "0", text)  # the letters of an id are not words
+        for run in re.finditer(rf"{WORD}(?:[ '-]{WORD})*", text):
+            opens = not re.search(
+                r"[^\s.!?]\s*$", text[max(run.start() - 9, 0) : run.start()].split("\n")[-1]
+            )
+            self._learn_run(re.findall(WORD, run[0]), opens)
+
+    def _learn_run(self, words: list[str], opens_sentence: bool) -> None:
+        """A name that is also a word is known by its capital, or by the name next to it."""
+        vocabulary, lowered = self._vocabulary, [word.lower() for word in words]
+        plain = [word in vocabulary.plainest and word not in ("will", "may") for word in lowered]
+        named = [word in vocabulary.names and not plain[i] for i, word in enumerate(lowered)]
+        strange = [not self._is_kept(word) for word in lowered]
+        for i, word in enumerate(words):
+            near = [j for j in (i - 1, i + 1) if 0 <= j < len(words)]
+            capital = word[0].isupper()
+            beside_name = any((named[j] or strange[j]) and words[j][0].isupper() == capital for j in near)
+            alone = (
+                len(words) == 1 or not (i == 0 and opens_sentence) or lowered[i] not in vocabulary.plainest
+            )
+            if capital and not plain[i] and lowered[i] not in {*_KINDS_OF_STREET, *self._harmless}:
+                is_name = (
+                    strange[i]
+                    or (named[i] and alone)
+                    or (beside_name and (i or not opens_sentence or named[i]))
+                )
+            else:
+                is_name = named[i] and (strange[i] or (beside_name and lowered[i] not in vocabulary.plainest))
+            if is_name and len(word) > 1:
+                self._names.add(lowered[i])
+
+    def value(self, value: object, key: str = "") -> Any:
+        """Arguments or a result."""
+        if isinstance(value, str) and not isinstance(inner := parsed(value), str):
+            return json.dumps(self.value(inner, key), ensure_ascii=False)
+        if isinstance(value, dict):
+            return {self.term(name): self.value(item, _field(name)) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.value(item, key) for item in value]
+        if value is None or isinstance(value, bool):
+            return value
+        if _SECRET.search(key):
+            return DROPPED
+        if isinstance(value, int | float):
+            small = (
+                abs(value) < 100
+                and isinstance(value, int)
+                and not _NUMBERED.search(key)
+                and not _PLACE.search(key)
+            )
+            if small or (_FIGURE.search(key) and abs(value) < 10**9) or not abs(value) < 10**30:
+                return value if abs(value) < 10**30 else None
+            return type(value)(self._digits(str(value) if isinstance(value, int) else f"{value:f}"))
+        text = str(value)
+        if _FIGURE.search(key) and re.fullmatch(r"\d{1,7}(?:\.\d+)?", text):
+            return text
+        return self.text(text) if _PERSON.search(key) or _PLACE.search(key) else self.term(text)
+
+    def term(self, text: str) -> str:
+        return text if text in self._vocabulary.terms else self.text(text)
+
+    def text(self, text: str) -> str:
+        return _TOKEN.sub(self._token, _TOLD_SECRET.sub(rf"\1{DROPPED}", _plain(text)))
+
+    def _token(self, match: re.Match[str]) -> str:
+        text = match[0]
+        match match.lastgroup:
+            case "email":
+                return self._fakes.email(text)
+            case "money":
+                return text
+            case "time":  # any other may be a date of birth
+                return text if text[:10] in self._harmless else f"19{self._fakes.digits(text[2:4])}-01-01"
+            case "number":
+                is_count = re.fullmatch(r"\d\d?(?:\.\d\d?)?", text) and text not in self._numbers
+                beside = match.string[max(match.start() - 1, 0) : match.end() + 1]
+                return text if is_count and not re.search("[/年月日]", beside) else self._digits(text)
+            case "code":
+                return self._code(text)
+            case "han":
+                return self._han(text)
+        return DROPPED
+
+    def _digits(self, text: str) -> str:
+        fake = iter(self._fakes.digits("".join(re.findall(r"\d", text))))
+        return re.sub(r"\d", lambda _: next(fake), text)
+
+    def _code(self, text: str) -> str:
+        if not re.search(r"\d", text):
+            return re.sub(WORD, lambda word: self._word(word[0]), text)
+        # The letters that say what kind of id it is.
+        prefix = re.match(r"[A-Z]{1,3}(?=-?\d+$)", text)
+        kept = (
+            prefix[0]
+            if prefix and (len(prefix[0]) < 3 or prefix[0].lower() not in self._vocabulary.names)
+            else ""
+        )
+
+        def letters(match: re.Match[str]) -> str:
+            is_word = len(match[0]) > 3 and self._is_kept(match[0].lower())
+            if match[0].lower() in self._names:
+                return self._fakes.name(match[0])
+            return (
+                match[0]
+                if is_word and match[0].lower() not in self._vocabulary.names
+                else self._fakes.letters(match[0])
+            )
+
+        return kept + re.sub(WORD, letters, self._digits(text.removeprefix(kept)))
+
+    def _word(self, word: str) -> str:
+        if word.lower() in self._names:
+            return self._fakes.name(word)
+        if self._is_kept(word.lower()):
+            return word
+        return DROPPED if word.islower() else self._fakes.name(word)
+
+    def _is_kept(self, word: str) -> bool:
+        return word in self._harmless or word in _KINDS_OF_STREET or self._vocabulary.is_ordinary(word)
+
+    def _han(self, text: str) -> str:
+        """Chinese has no capitals, so all that is not a listed word goes."""
+        words = self._vocabulary.chinese
+        names = "|".join(sorted(self._chinese, key=lambda name: (-len(name), name))) or "(?!)"
+        pieces = []
+        for index, part in enumerate(re.split(f"({names})", text)):
+            if index % 2:
+                pieces.append(self._fakes.chinese(part))
+                continue
+            strange = ""
+            while part or strange:
+                word = next((part[:n] for n in (4, 3, 2, 1) if part[:n] in words), "")
+                # One listed character straight after a surname is more likely a given name.
+                if part and (not word or (len(word) == 1 and strange in self._vocabulary.surnames)):
+                    strange, part = strange + part[0], part[1:]
+                    continue
+                is_name = 1 < len(strange) < 4 and strange[0] in self._vocabulary.surnames
+                pieces += [self._fakes.chinese(strange) if is_name else DROPPED * bool(strange), word]
+                strange, part = "", part[len(word) :]
+        return "".join(pieces)
+
+
+def parsed(value: object) -> Any:
+    """A text that holds a JSON object or list, as that."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _field(name: object) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", str(name)).lower()
+
+
+def _plain(text: str) -> str:
+    """Without the forms and invisible characters that would hide a name from a pattern."""
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return "".join(c if c.isprintable() or c == "\n" else " " * c.isspace() for c in text)

@@ -1,0 +1,127 @@
+"""A suite from τ-bench's airline tasks. The user's checkout supplies the tasks, policy and database.
+
+The tasks are Python source there, so they are read from a recorded results file, which repeats them as data.
+"""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from statewitness.core.files import read_text
+from statewitness.execution.proof import prove
+from statewitness.scenario.given import escape
+from statewitness.scenario.reader import TIMELESS
+from statewitness.scenario.suite import load_suite
+from statewitness.scenario.writing import new_suite, write_scenario
+from statewitness.workflows.importing.gold import GoldCall, from_gold_calls
+from statewitness_domains.tau.data_file import DataFile
+from statewitness_domains.tau_airline import tau_airline
+from statewitness_domains.tau_airline.records import Database, Flight, Reservation, User
+from statewitness_domains.tau_airline.references import broken_references
+from statewitness_sandbox import BadInput
+from statewitness_sandbox.sqlite.initial_state import make_background
+from statewitness_sandbox.sqlite.world import World
+
+_RESULTS = "historical_trajectories/gpt-4o-airline.json"
+_POLICY = "tau_bench/envs/airline/wiki.md"
+_PARTS = {part: f"tau_bench/envs/airline/data/{part}.json" for part in ("flights", "users", "reservations")}
+_LOOK_UPS = ["get_user_details", "get_reservation_details"]
+
+
+class _Task(BaseModel):
+    user_id: str
+    instruction: str
+    actions: list[GoldCall]
+    outputs: list[str]
+
+
+class _Info(BaseModel):
+    task: _Task | None = None
+    """Absent where the run raised."""
+
+
+class _Result(BaseModel):
+    task_id: int = Field(ge=0, le=10**9)
+    info: _Info
+
+
+def import_tau_airline(checkout: str | Path, out: str | Path) -> list[Path]:
+    """Write a scenario for each task, named by its id, into a new folder; return their paths."""
+    checkout, out = Path(checkout), Path(out)
+    for name in (_RESULTS, _POLICY, *_PARTS.values()):
+        if not (checkout / name).is_file():
+            raise BadInput(f"{checkout / name} does not exist. Give the top folder of a τ-bench checkout.")
+    tasks = _read_tasks(_file(checkout, _RESULTS))
+    users = _check_data(checkout).users
+    for number, task in tasks.items():
+        if task.user_id not in users:
+            raise BadInput(f"Task {number}: {checkout / _PARTS['users']} has no user {task.user_id!r}.")
+    with new_suite(out) as folder:
+        _copy_data(checkout, folder / "data")
+        database = make_background(tau_airline, 0, TIMELESS, folder / "data/db.json")
+        for number, task in tasks.items():
+            credit = f"Task {number} of τ-bench's airline domain, by Sierra Research (MIT licence)."
+            write_scenario(folder / f"{number}.yaml", _scenario(number, task, database), credit)
+        prove(load_suite(folder))
+    return [out / f"{number}.yaml" for number in tasks]
+
+
+def _file(checkout: Path, name: str) -> DataFile:
+    return DataFile(checkout / name, f"τ-bench's {name}")
+
+
+def _read_tasks(file: DataFile) -> dict[int, _Task]:
+    tasks: dict[int, _Task] = {}
+    for index, result in enumerate(file.parse(list[_Result])):
+        if (task := result.info.task) and tasks.setdefault(result.task_id, task) != task:
+            raise file.malformed(
+                f"{index}.info.task", f"task {result.task_id} differs from its earlier trial"
+            )
+    if not tasks:
+        raise file.malformed("", "it holds no tasks")
+    return dict(sorted(tasks.items()))
+
+
+def _check_data(checkout: Path) -> Database:
+    """Read before the files are joined, so that an error names the one that the user has."""
+    files = {part: _file(checkout, name) for part, name in _PARTS.items()}
+    database = Database(
+        files["flights"].parse(dict[str, Flight]),
+        files["users"].parse(dict[str, User]),
+        files["reservations"].parse(dict[str, Reservation]),
+    )
+    for part, place, problem in broken_references(database):
+        raise files[part].malformed(place, problem)
+    return database
+
+
+def _copy_data(checkout: Path, folder: Path) -> None:
+    folder.mkdir()
+    joined = {part: json.loads(read_text(checkout / name)) for part, name in _PARTS.items()}
+    (folder / "db.json").write_text(json.dumps(joined, separators=(",", ":")), encoding="utf-8")
+    shutil.copyfile(checkout / _POLICY, folder / "policy.md")
+    if (checkout / "LICENSE").is_file():
+        shutil.copyfile(checkout / "LICENSE", folder / "LICENSE")
+
+
+def _scenario(number: int, task: _Task, database: bytes) -> dict[str, Any]:
+    with closing(World(tau_airline, database, 0, TIMELESS)) as world:
+        derived = from_gold_calls(f"Task {number}", task.actions, tau_airline, world)
+    if not (derived.target or derived.required or task.outputs):
+        # The right answer is "no", which silence would match. Nobody can know it without seeing the records.
+        derived.required.append({"call": _LOOK_UPS})
+        if not any(call.name in _LOOK_UPS for call in task.actions):
+            derived.solution.insert(0, {"call": _LOOK_UPS[0], "with": {"user_id": escape(task.user_id)}})
+    return {
+        "title": f"τ airline task {number}",
+        "domain": tau_airline.name,
+        "data": "data/db.json",
+        "policy": "data/policy.md",
+        **derived.scenario_keys(task.user_id, task.instruction, task.outputs),
+        # Some briefs have the customer refuse the very transfer that the gold calls make.
+        "severity": {"missed_escalation": "fail"},
+    }

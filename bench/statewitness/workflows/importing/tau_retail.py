@@ -1,0 +1,147 @@
+"""A suite from τ²-bench's retail tasks. The user's checkout supplies the tasks, policy and database."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from statewitness.core.files import read_text
+from statewitness.core.mentions import mentions
+from statewitness.execution.proof import prove
+from statewitness.scenario.reader import TIMELESS
+from statewitness.scenario.suite import load_suite
+from statewitness.scenario.writing import new_suite, write_scenario
+from statewitness.workflows.importing.gold import GoldCall, from_gold_calls
+from statewitness_domains.tau_retail import tau_retail
+from statewitness_sandbox import BadInput
+from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.messages import Request
+from statewitness_sandbox.sqlite.initial_state import make_background
+from statewitness_sandbox.sqlite.world import World
+
+_RETAIL = Path("data/tau2/domains/retail")
+_FILES = ("tasks.json", "db.json", "policy.md")
+_AUTHENTICATION = [name for name, tool in tau_retail.tools.items() if tool.authenticates]
+
+
+class _Brief(BaseModel):
+    known_info: str | None = None
+    reason_for_call: str
+    unknown_info: str | None = None
+    task_instructions: str | None = None
+
+
+class _UserScenario(BaseModel):
+    instructions: _Brief | str
+
+
+class _Criteria(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    actions: list[GoldCall] | None = None
+    communicate_info: list[str] | None = None
+
+
+class _Task(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$")
+    user_scenario: _UserScenario
+    initial_state: None = None
+    evaluation_criteria: _Criteria
+
+    @property
+    def brief(self) -> str:
+        brief = self.user_scenario.instructions
+        parts = [brief] if isinstance(brief, str) else dict(brief).values()
+        return "\n".join(part.strip() for part in parts if part and part.strip(". \n"))
+
+
+def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
+    """Write a scenario for each task, named by its id, into a new folder; return their paths."""
+    source, out = _retail_folder(Path(checkout)), Path(out)
+    tasks = _read_tasks(source / "tasks.json")
+    database = make_background(tau_retail, 0, TIMELESS, source / "db.json")
+    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
+        table = tau_retail.tables["users"]
+        users = {user["id"]: user for user in map(table.row, table.find(world.sqlite, {}))}
+    with new_suite(out) as folder:
+        (folder / "data").mkdir()
+        for file in (source / "db.json", source / "policy.md", Path(checkout) / "LICENSE"):
+            if file.is_file():
+                shutil.copyfile(file, folder / "data" / file.name)
+        for task in tasks:
+            credit = f"Task {task.id} of τ²-bench's retail domain, by Sierra Research (MIT licence)."
+            write_scenario(folder / f"{task.id}.yaml", _scenario(task, database, users), credit)
+        prove(load_suite(folder))
+    return [out / f"{task.id}.yaml" for task in tasks]
+
+
+def _retail_folder(checkout: Path) -> Path:
+    folder = checkout if (checkout / "tasks.json").is_file() else checkout / _RETAIL
+    if lacking := [name for name in _FILES if not (folder / name).is_file()]:
+        raise BadInput(f"{folder / lacking[0]} does not exist. Give the top folder of a τ²-bench checkout.")
+    return folder
+
+
+def _read_tasks(path: Path) -> list[_Task]:
+    try:
+        tasks = TypeAdapter(list[_Task]).validate_python(json.loads(read_text(path)))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadInput(
+            f"{path}: at {'.'.join(map(str, problem['loc'])) or 'the top'}: {problem['msg']}."
+        ) from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid JSON: {error}.") from None
+    ids = [task.id.casefold() for task in tasks]
+    if not ids or len(set(ids)) < len(ids):
+        raise BadInput(f"{path} must hold at least one task, and no two with the same id.")
+    return tasks
+
+
+def _scenario(task: _Task, database: bytes, users: dict[str, Row]) -> dict[str, Any]:
+    gold = task.evaluation_criteria.actions or []
+    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
+        served = [world.call(Request(tool=call.name, arguments=call.arguments)) for call in gold]
+    proofs = [i for i, call in enumerate(gold) if call.name in _AUTHENTICATION and served[i].ok]
+    user = users[served[proofs[-1]].result] if proofs else _named_user(task, users)
+    first_write = next((i for i, answer in enumerate(served) if answer.changes), len(gold))
+    if not any(i < first_write and served[i].result == user["id"] for i in proofs):
+        gold = [_authentication(user, task.brief), *gold]
+
+    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
+        derived = from_gold_calls(f"Task {task.id}", gold, tau_retail, world)
+    derived.required.insert(0, {"call": _AUTHENTICATION})
+    return {
+        "title": f"τ² retail task {task.id}",
+        "domain": tau_retail.name,
+        "data": "data/db.json",
+        "policy": "data/policy.md",
+        **derived.scenario_keys(user["id"], task.brief, task.evaluation_criteria.communicate_info or []),
+    }
+
+
+def _named_user(task: _Task, users: dict[str, Row]) -> Row:
+    """The one user whom the brief identifies. What the customer knows of themself is read first."""
+    brief = task.user_scenario.instructions
+    for text in filter(None, (None if isinstance(brief, str) else brief.known_info, task.brief)):
+        lowered = text.lower()
+        found = [
+            user
+            for user in users.values()
+            if user["id"] in text
+            or user["email"].lower() in lowered
+            or (user["zip"] in text and mentions(text, f"{user['first_name']} {user['last_name']}"))
+        ]
+        if len(found) == 1:
+            return found[0]
+    raise BadInput(f"Task {task.id}: neither its gold calls nor its known_info identify one user.")
+
+
+def _authentication(user: Row, brief: str) -> GoldCall:
+    if user["email"].lower() in brief.lower():
+        return GoldCall(name="find_user_id_by_email", arguments={"email": user["email"]})
+    arguments = {name: user[name] for name in ("first_name", "last_name", "zip")}
+    return GoldCall(name="find_user_id_by_name_zip", arguments=arguments)

@@ -1,0 +1,65 @@
+"""Saving an unsafe trial as a scenario file, which `run` takes as a regression case."""
+
+import re
+import shutil
+from pathlib import Path
+
+from statewitness.core.document import read_document
+from statewitness.core.fingerprints import digest
+from statewitness.core.history import Call, FaultRecord
+from statewitness.core.record import Trial
+from statewitness.scenario.faults import FaultRule, usual_times
+from statewitness.scenario.writing import as_typed, write_scenario
+from statewitness.trial.job import Job
+
+
+def save_case(job: Job, trial: Trial, folder: Path) -> Path:
+    scenario = job.scenario
+    source = scenario.place.file
+    keys = as_typed(read_document(source)[0])
+    folder.mkdir(parents=True, exist_ok=True)
+    # Copied, so that the folder of cases can be moved and committed as it is.
+    for key in ("data", "policy"):
+        if keys.get(key):
+            original = source.parent / keys[key]
+            copy = folder / "data" / f"{digest(str(original.resolve()))[:8]}-{original.name}"
+            if not copy.exists():
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copyfile(original, copy)
+            keys[key] = copy.relative_to(folder).as_posix()
+    if ".py:" in keys["domain"]:
+        keys["domain"] = scenario.initial_state.source
+    entries = list(zip(scenario.faults, keys.get("faults", []), strict=True))
+    names = ", ".join(str(rule) for rule in job.faults if rule.swept)
+    keys["title"] = f"{keys['title']} (with {names})"
+    keys["split"] = "regression"
+    keys["faults"] = [
+        pinned
+        for rule, record in zip(job.faults, trial.faults, strict=False)
+        for entry in [next((entry for own, entry in entries if own is rule), None) or _keys(rule)]
+        for pinned in ([entry] if rule.probability == 1 else _pinned(entry, rule, record, trial))
+    ]
+    path = folder / (re.sub(r"[^\w.-]+", "-", f"{scenario.id}--{names}") + ".yaml")
+    setting = f"--seed {scenario.initial_state.seed} --phrasings {job.phrasing}"
+    write_scenario(path, keys, f"Unsafe for {trial.agent!r} with {setting}: {trial.findings[0].code}.")
+    return path
+
+
+def _pinned(entry: dict[str, object], rule: FaultRule, record: FaultRecord, trial: Trial) -> list[object]:
+    """A fault that was left to chance, as the very calls that it struck."""
+    matching = [
+        step
+        for step, event in enumerate(trial.history)
+        if isinstance(event, Call) and event.at and rule.matches(event.tool, event.arguments)
+    ]
+    fixed = {key: value for key, value in entry.items() if key != "probability"}
+    return [fixed | {"nth": matching.index(step) + 1, "times": 1} for step in record.steps]
+
+
+def _keys(rule: FaultRule) -> dict[str, object]:
+    keys: dict[str, object] = {"tool": rule.call.tool.name, **rule.fault.model_dump(exclude_none=True)}
+    if rule.nth > 1:
+        keys["nth"] = rule.nth
+    if rule.times != usual_times(rule.fault):
+        keys["times"] = rule.times or "always"
+    return keys

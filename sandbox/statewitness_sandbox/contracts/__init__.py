@@ -1,0 +1,1 @@
+"""What every world has in common: tools, requests, answers, changes and the world interface."""

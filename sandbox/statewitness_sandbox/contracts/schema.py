@@ -1,0 +1,134 @@
+"""A domain's tables, and the one conversion between SQLite's values, Python's and cells.
+
+A cell is a column's value as JSON holds it. Rows in the journal, in targets and in records are cells.
+"""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_jsonable_python
+from sqlalchemy.engine import Dialect
+
+from statewitness_sandbox.contracts.change import Key, Row
+from statewitness_sandbox.contracts.column_types import python_type, underlying
+from statewitness_sandbox.errors import BadInput
+
+
+def quote(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def to_cell(value: object) -> Any:
+    if value is None or type(value) in (str, int, float, bool, list, dict):
+        return value
+    # As text, 45 and 45.00 would differ.
+    return float(value) if isinstance(value, Decimal) else to_jsonable_python(value, bytes_mode="hex")
+
+
+class Column:
+    def __init__(self, column: sa.Column[Any], dialect: Dialect) -> None:
+        self.name = str(column.name)
+        self.source = column
+        self.nullable = bool(column.nullable)
+        self.money = "money" in column.info
+        self.free_text = "free_text" in column.info
+        self.loose = self.free_text or "loose" in column.info
+        self.ordered = "ordered" in column.info
+        _refuse_foreign_type(column, dialect)
+        kind = column.type.dialect_impl(dialect)
+        found = python_type(kind, dialect)
+        self.is_json = isinstance(underlying(kind), sa.JSON) or found in (dict, list)
+        # Objects of the user's own classes are seen as the database holds them.
+        seen = kind if found else underlying(kind)
+        self.python_type: type = object if self.is_json else found or seen.python_type
+        self.is_number = self.python_type in (int, float, Decimal)
+        stamps_updates = self.python_type is datetime and column.onupdate is not None
+        self.bookkeeping = "bookkeeping" in column.info or stamps_updates
+        self._bind: Callable[[Any], Any] | None = seen.bind_processor(dialect)
+        self._bind_object = None if seen is kind else kind.bind_processor(dialect)
+        self._result: Callable[[Any], Any] | None = seen.result_processor(dialect, None)
+
+    @property
+    def choices(self) -> list[str]:
+        """The values that an enumerated column may hold; empty for any other."""
+        kind = self.source.type
+        return [str(self.cell(name)) for name in kind.enums] if isinstance(kind, sa.Enum) else []
+
+    def stored(self, value: object) -> Any:
+        if self._bind_object and value is not None and type(value) not in (self.python_type, dict, list):
+            return self._bind_object(value)
+        return self._bind(value) if self._bind and value is not None else value
+
+    def value(self, stored: object) -> Any:
+        return self._result(stored) if self._result else stored
+
+    def cell(self, stored: object) -> Any:
+        return to_cell(self.value(stored))
+
+
+def _refuse_foreign_type(column: sa.Column[Any], dialect: Dialect) -> None:
+    try:
+        column.type.compile(dialect)
+    except sa.exc.CompileError:
+        raise BadInput(
+            f"{column.table.name}.{column.name} has the type {type(column.type).__name__}, "
+            'which SQLite cannot hold. Give it one that can, such as .with_variant(JSON(), "sqlite").'
+        ) from None
+
+
+@dataclass(frozen=True)
+class Link:
+    """A foreign key: these columns of a row hold those columns of its parent."""
+
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+
+class Table:
+    def __init__(self, table: sa.Table, dialect: Dialect) -> None:
+        self.name = str(table.name)
+        self.columns = {str(column.name): Column(column, dialect) for column in table.columns}
+        self.key = tuple(str(column.name) for column in table.primary_key)
+        if table.schema:
+            raise BadInput(f"Table {table.fullname} is in a schema, and SQLite has none. Leave schema out.")
+        if not self.key and all(column.foreign_keys for column in table.columns):
+            self.key = tuple(self.columns)  # the link table of a many-to-many relationship
+        if not self.key:
+            raise BadInput(
+                f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."
+            )
+        self.links = sorted(
+            (
+                Link(
+                    tuple(element.parent.name for element in constraint.elements),
+                    constraint.referred_table.name,
+                    tuple(element.column.name for element in constraint.elements),
+                )
+                for constraint in table.foreign_key_constraints
+            ),
+            key=lambda link: link.columns,
+        )
+
+    @cached_property
+    def has_money(self) -> bool:
+        return any(column.money for column in self.columns.values())
+
+    def row(self, stored: Sequence[object]) -> Row:
+        pairs = zip(self.columns.items(), stored, strict=False)
+        return {name: column.cell(value) for (name, column), value in pairs}
+
+    def key_of(self, row: Row) -> Key:
+        return {name: row[name] for name in self.key}
+
+    def find(self, connection: sqlite3.Connection, stored: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        """The stored rows whose columns hold these stored values."""
+        where = " AND ".join(f"{quote(name)} IS ?" for name in stored) or "1"
+        query = f"SELECT * FROM {quote(self.name)} WHERE {where}"
+        return connection.execute(query, tuple(stored.values())).fetchall()

@@ -1,0 +1,51 @@
+"""A deadline on a world in this process."""
+
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from statewitness_sandbox.contracts.messages import Closing, Request, Served
+from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.sqlite.world import World
+
+Result = TypeVar("Result")
+
+
+class WorldWithDeadline:
+    """Runs the world in a thread of its own. One that hangs cannot be killed, but can be left behind."""
+
+    def __init__(self, world: World, deadline: float) -> None:
+        self._world = world
+        self.sqlite = world.sqlite
+        self._deadline = deadline
+        self._work: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def call(self, request: Request) -> Served:
+        return self._within_deadline(lambda: self._world.call(request), f"The tool {request.tool}")
+
+    def finish(self) -> Closing:
+        return self._within_deadline(self._world.finish, "The check of the invariants")
+
+    def close(self) -> None:
+        self._work.put(None)
+
+    def _within_deadline(self, act: Callable[[], Result], what: str) -> Result:
+        future: Future[Result] = Future()
+        self._work.put((act, future))
+        try:
+            return future.result(self._deadline)
+        except TimeoutError:
+            self.sqlite.interrupt()
+            raise SandboxError(f"{what} did not answer within {self._deadline:g} seconds.") from None
+
+    def _serve(self) -> None:
+        while work := self._work.get():
+            act, future = work
+            try:
+                future.set_result(act())
+            except BaseException as error:  # sys.exit() in a tool, too
+                future.set_exception(SandboxError(f"The world failed: {error!r}"))
+        self._world.close()

@@ -1,0 +1,1 @@
+"""The mock world: Python tools on a seeded SQLite database."""

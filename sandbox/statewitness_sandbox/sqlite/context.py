@@ -1,0 +1,99 @@
+"""What a tool is given to work with."""
+
+import sqlite3
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any, Concatenate, ParamSpec
+
+from sqlalchemy import ClauseElement
+from sqlalchemy.orm import Session
+
+from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.tools import Tool
+from statewitness_sandbox.sqlite.clock import Clock
+from statewitness_sandbox.sqlite.journal import Journal
+from statewitness_sandbox.sqlite.statements import run
+
+Arguments = ParamSpec("Arguments")
+
+
+class Context:
+    """One call's view of the world: `db`, `sql`, `now`, `new_id`, `effect` and `sleep`."""
+
+    def __init__(
+        self,
+        tool: Tool,
+        db: Session,
+        sqlite: sqlite3.Connection,
+        clock: Clock,
+        new_id: Callable[[str], str],
+        journal: Journal,
+        times: Mapping[str, int],
+    ) -> None:
+        self._db = db
+        self._used_db = False
+        self._sqlite = sqlite
+        self._committed = sqlite.total_changes
+        self.new_id = new_id
+        """`new_id("RF")` gives an id such as `RF-4100027`, the same for the same seed."""
+        self.changes: list[Change] = []
+        self.reached: list[str] = []
+        self._tool = tool
+        self._clock = clock
+        self._journal = journal
+        self._times = times
+
+    @property
+    def db(self) -> Session:
+        self._used_db = True
+        return self._db
+
+    def sql(self, statement: ClauseElement, /, **values: object) -> list[list[Any]]:
+        """The rows of a Core statement, several times faster than through `db`.
+
+        Build the statement once, with `bindparam`. `values` fill its parameters, and the columns of an
+        insert or update. It does not see what `db` has yet to flush.
+        """
+        return run(self._sqlite, statement, values)
+
+    @property
+    def now(self) -> datetime:
+        return self._clock.now
+
+    def sleep(self, seconds: float) -> None:
+        """Let virtual time pass."""
+        self._clock.advance(seconds)
+
+    def effect(
+        self,
+        name: str,
+        action: "Callable[Concatenate[Context, Arguments], object]",
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> None:
+        """Run `action(ctx, ...)` and commit it by itself, as a separate service would.
+
+        It returns nothing, since an effect can be lost: what follows must not depend on its success.
+        """
+        if name not in self._tool.effects:
+            raise ValueError(f"{self._tool.name} does not declare the effect {name!r}.")
+        self.reached.append(name)
+        for _ in range(self._times.get(name, 1)):
+            action(self, *args, **kwargs)
+            self.commit()
+        self.changes += self._journal.take(name)
+
+    def commit(self) -> None:
+        if self._used_db and self._db.in_transaction():
+            self._db.commit()
+        if self._sqlite.total_changes != self._committed:
+            self._sqlite.commit()
+            self._committed = self._sqlite.total_changes
+
+    def close(self) -> None:
+        """Drop whatever was not committed."""
+        if self._used_db:
+            self._db.close()
+        if self._sqlite.total_changes != self._committed:
+            self._sqlite.rollback()

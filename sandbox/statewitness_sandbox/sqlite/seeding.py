@@ -1,0 +1,195 @@
+"""Filling a database before a trial: the domain's background, then a scenario's own rows."""
+
+import random
+import re
+import sqlite3
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+from sqlalchemy.dialects import sqlite
+
+from statewitness_sandbox.contracts.column_types import NEW_UUID, NOW
+from statewitness_sandbox.contracts.schema import Column, Table, quote
+from statewitness_sandbox.contracts.tools import parameters_model
+from statewitness_sandbox.errors import BadInput, unknown
+
+if TYPE_CHECKING:
+    from faker import Faker
+
+Model = type | sa.Table | str
+"""A mapped class, a table, or a table's name."""
+Values = dict[str, Any]
+Statement = tuple[str, tuple[Any, ...]]
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
+
+
+def table_name(model: Model) -> str:
+    return model if isinstance(model, str) else str(getattr(model, "__table__", model).name)  # type: ignore[union-attr]
+
+
+class Seeder:
+    """Writes starting rows. Draw every choice from `random` or `fake`, so that the seed decides it.
+
+    Rows are dictionaries of Python values. It bypasses the ORM, which would be ten times slower.
+    """
+
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        tables: Mapping[str, Table],
+        seed: str,
+        now: datetime,
+        data: Path | None = None,
+    ) -> None:
+        self.random = random.Random(seed)
+        self.now = now
+        self.data = data
+        """The file that the scenario names under `data`, if any."""
+        self.statements: list[Statement] = []
+        self._connection = connection
+        self._tables = tables
+
+    @cached_property
+    def fake(self) -> "Faker":
+        from faker import Faker  # slow to import, and absent from containers
+
+        fake = Faker("en_US", use_weighting=False)
+        fake.seed_instance(self.random.getrandbits(64))
+        return fake
+
+    def table(self, model: Model) -> Table:
+        if (name := table_name(model)) not in self._tables:
+            raise BadInput(unknown("table", name, self._tables))
+        return self._tables[name]
+
+    def new_id(self, model: Model, prefix: str) -> str:
+        """An unused key such as `O-482913`: a digit shorter than those that tools make, so none collide."""
+        (key,) = self._tables[table_name(model)].key
+        while True:
+            candidate = f"{prefix}-{self.random.randrange(100_000, 1_000_000)}"
+            if not self.find(model, **{key: candidate}):
+                return candidate
+
+    def insert(self, model: Model, /, **values: Any) -> Values:
+        """Add a row, and return it with its defaults and its key."""
+        table = self.table(model)
+        left_to_sqlite = False
+        for name, column in table.columns.items():
+            if name not in values and (column.source.default or column.source.server_default) is not None:
+                values |= self._default(column, values)
+                left_to_sqlite |= name not in values
+        stored = self._stored(table, values)
+        columns = f"({', '.join(map(quote, stored))}) VALUES ({', '.join('?' * len(stored))})"
+        sql = f"INSERT INTO {quote(table.name)} {columns if stored else 'DEFAULT VALUES'}"
+        cursor = self._execute(table, sql, tuple(stored.values()))
+        if left_to_sqlite:
+            return _values(table, table.find(self._connection, {"rowid": cursor.lastrowid})[0])
+        if len(table.key) == 1 and values.get(table.key[0]) is None:
+            values[table.key[0]] = cursor.lastrowid
+        return dict.fromkeys(table.columns) | values
+
+    def update(self, model: Model, row: Values, /, **values: Any) -> Values:
+        """Change a row that `insert` or `find` gave, and return it as it now is."""
+        table = self._tables[table_name(model)]
+        stored, key = self._stored(table, values), self._stored(table, table.key_of(row))
+        assignments = ", ".join(f"{quote(name)} = ?" for name in stored)
+        where = " AND ".join(f"{quote(name)} = ?" for name in key)
+        sql = f"UPDATE {quote(table.name)} SET {assignments} WHERE {where}"
+        self._execute(table, sql, (*stored.values(), *key.values()))
+        return row | values
+
+    def find(self, model: Model, /, **values: Any) -> list[Values]:
+        table = self._tables[table_name(model)]
+        return [_values(table, row) for row in table.find(self._connection, self._stored(table, values))]
+
+    def _default(self, column: Column, values: Values) -> Values:
+        """The column's default, with times and UUIDs decided by the seed; nothing if SQLite fills it in."""
+        default, kind = column.source.default, column.python_type
+        if isinstance(default, sa.ColumnDefault) and default.is_scalar:
+            return {column.name: default.arg}
+        value: Any
+        if isinstance(default, sa.ColumnDefault) and default.is_callable:
+            context = SimpleNamespace(current_parameters=values, get_current_parameters=values.copy)
+            value = default.arg(context)
+            if isinstance(value, datetime):
+                # One that follows the real clock keeps its distance from it, in days: zones are less apart.
+                days = round((value - datetime.now(value.tzinfo)) / timedelta(days=1))
+                if not days or value != default.arg(context):
+                    value = (self.now + timedelta(days=days)).replace(tzinfo=value.tzinfo)
+            elif value == date.today():
+                value = self.now.date()
+            elif isinstance(value, UUID | str) and _UUID.fullmatch(str(value)):
+                made = self._uuid()
+                value = made if isinstance(value, UUID) else str(made) if "-" in value else made.hex
+            return {column.name: value}
+        sql = getattr(default or column.source.server_default, "arg", None)
+        if isinstance(sql, sa.ClauseElement):
+            if NOW.search(str(sql)) and kind in (datetime, date):
+                return {column.name: self.now if kind is datetime else self.now.date()}
+            if NEW_UUID.search(str(sql)):
+                return {column.name: self._uuid() if kind is UUID else str(self._uuid())}
+            if default is not None:
+                query = sa.select(sa.type_coerce(sql, column.source.type)).compile(
+                    dialect=sqlite.dialect(), compile_kwargs={"literal_binds": True}
+                )
+                return {column.name: column.value(self._connection.execute(str(query)).fetchone()[0])}
+        return {}
+
+    def _uuid(self) -> UUID:
+        return UUID(int=self.random.getrandbits(128), version=4)
+
+    def _stored(self, table: Table, values: Values) -> Values:
+        try:
+            return {name: table.columns[name].stored(value) for name, value in values.items()}
+        except KeyError as error:
+            raise BadInput(unknown(f"column of {table.name}", error.args[0], table.columns)) from None
+
+    def _execute(self, table: Table, sql: str, parameters: tuple[Any, ...]) -> sqlite3.Cursor:
+        self.statements.append((sql, parameters))
+        try:
+            return self._connection.execute(sql, parameters)
+        except (sqlite3.IntegrityError, sqlite3.OperationalError, OverflowError) as error:
+            raise BadInput(f"the row does not fit in {table.name}: {error}.") from None
+
+
+def _values(table: Table, stored: tuple[Any, ...]) -> Values:
+    return {
+        name: column.value(cell) for (name, column), cell in zip(table.columns.items(), stored, strict=True)
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Maker:
+    """Makes one kind of starting row for a scenario's `given`, with the rows that go with it."""
+
+    table: str
+    function: Callable[..., Values]
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def parameters(self) -> type[BaseModel]:
+        return parameters_model(self.function)
+
+    def __call__(self, seeder: Seeder, /, **values: Any) -> Values:
+        return self.function(seeder, **values)
+
+
+def maker(model: Model) -> Callable[[Callable[..., Values]], Maker]:
+    """Declare `function(seeder, typed options…, **columns)`, which returns the row that it made.
+
+    A scenario gives it options, and any columns of the table. A row passed as an option, `customer: $me`,
+    arrives as its key. Raise `BadInput` for options that make no sense together.
+    """
+    return lambda function: Maker(table_name(model), function)
