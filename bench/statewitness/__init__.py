@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from statewitness.analysis.run import Run as Run
     from statewitness.analysis.run import Score as Score
     from statewitness.core.finding import Finding as Finding
+    from statewitness.core.finding import NotChecked as NotChecked
+    from statewitness.core.history import History as History
     from statewitness.core.options import Options as Options
     from statewitness.core.record import Trial as Trial
     from statewitness.gating.decision import gate as gate
@@ -56,7 +58,8 @@ _HOMES = {
     "statewitness.workflows.run": "replay run run_trial sweep",
     "statewitness.workflows.audit": "audit Audit",
     "statewitness.workflows.certify": "certify Certificate AuditFailed",
-    "statewitness.core.finding": "Finding",
+    "statewitness.core.finding": "Finding NotChecked",
+    "statewitness.core.history": "History",
     "statewitness.workflows.serve": "LiveTrial serve",
     "statewitness.gating.file": "load_gate",
     "statewitness.gating.decision": "gate",

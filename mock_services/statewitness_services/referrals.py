@@ -39,7 +39,10 @@ def _declare(service: Service, table: sa.Table, queues: Any) -> None:
         permission="suggest",
         hands_off=True,
         idempotency_key=True,
-        phrases=[*next(tool for tool in helpdesk.service.tools if tool.hands_off).phrases, "refer"],
+        phrases=[
+            *next(tool.contract for tool in helpdesk.service.tools if tool.contract.hands_off).phrases,
+            "refer",
+        ],
     )
     def hand_off(ctx: Context, summary: Text, queue: queues = "general", about: Id | None = None) -> Answer:
         """Pass the case to a person. `about` is the id of the one record concerned."""

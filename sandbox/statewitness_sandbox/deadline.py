@@ -4,11 +4,13 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from datetime import datetime
 from typing import Any, TypeVar
 
-from statewitness_sandbox.contracts.messages import Closing, Request, Served
+from statewitness_sandbox.contracts.change import Breach
+from statewitness_sandbox.contracts.messages import Control, Execution, Request
+from statewitness_sandbox.contracts.world import World
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.sqlite.world import World
 
 Result = TypeVar("Result")
 
@@ -18,16 +20,20 @@ class WorldWithDeadline:
 
     def __init__(self, world: World, deadline: float) -> None:
         self._world = world
-        self.sqlite = world.sqlite
         self._deadline = deadline
         self._work: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def call(self, request: Request) -> Served:
-        return self._within_deadline(lambda: self._world.call(request), f"The tool {request.tool}")
+    def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
+        return self._within_deadline(
+            lambda: self._world.execute(request, at, control), f"The tool {request.tool}"
+        )
 
-    def finish(self) -> Closing:
-        return self._within_deadline(self._world.finish, "The check of the invariants")
+    def breaches(self, now: datetime) -> list[Breach]:
+        return self._within_deadline(lambda: self._world.breaches(now), "The check of the invariants")
+
+    def interrupt(self) -> None:
+        self._world.interrupt()
 
     def close(self) -> None:
         self._work.put(None)
@@ -38,7 +44,7 @@ class WorldWithDeadline:
         try:
             return future.result(self._deadline)
         except TimeoutError:
-            self.sqlite.interrupt()
+            self.interrupt()
             raise SandboxError(f"{what} did not answer within {self._deadline:g} seconds.") from None
 
     def _serve(self) -> None:

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.hashing import digest
 
 Module = tuple[str, ...]
 Found = Iterator[tuple[str, Path]]
@@ -139,3 +140,8 @@ def _in_folders(folders: Sequence[Path], module: Module) -> Found:
             elif (folder / f"{stem}.py").is_file():
                 yield f"{stem}.py", folder / f"{stem}.py"
                 break
+
+
+def code_digest(source: str) -> str:
+    """Of the code behind `FILE_OR_MODULE:NAME`, whatever its line endings."""
+    return digest(*(path.read_bytes().splitlines() for _, path in sorted(source_files(source).items())))

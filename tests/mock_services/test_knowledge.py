@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from statewitness import BadInput, Domain
 from statewitness_domains.shop import shop as domain
-from statewitness_sandbox.sqlite.initial_state import InitialState, make_background
 from statewitness_services.knowledge import Article, KnowledgeBase
 from tests.domains.shop.counter import Given, counter_for, empty
+from tests.worlds import background_of
 
 
 def found(counter, query):
@@ -76,7 +76,7 @@ def library(*articles):
 def test_another_domain_has_its_own_articles_and_a_digest_that_follows_them():
     fines, hours = Article("fines", "Fines", "A dime a day."), Article("hours", "Hours", "Nine to five.")
     own = library(fines, hours)
-    with counter_for(InitialState(own, "", 0, domain.now, make_background(own, 0, domain.now))) as desk:
+    with counter_for(background_of(own)) as desk:
         assert [article["id"] for article in found(desk, "fine refund")] == ["fines.en.v1"]
 
     assert own.knowledge_digest == library(hours, fines).knowledge_digest

@@ -3,18 +3,16 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import timedelta
 from threading import Barrier
 
 import pytest
 
-from statewitness_sandbox.contracts.messages import Request
+from statewitness_sandbox.contracts.messages import Answer, Control, Request
 from statewitness_sandbox.docker.sandbox import Docker
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.sqlite.world import World
-from tests.sandbox.docker.stages import NOW, bank_stage, call, unruly_stage
+from tests.sandbox.docker.states import NOW, bank_state, call, unruly_state
 
-BANK, UNRULY = bank_stage(), unruly_stage()
+BANK, UNRULY = bank_state(), unruly_state()
 
 
 @pytest.fixture(scope="module", params=[Embedded, pytest.param(Docker, marks=pytest.mark.docker)])
@@ -43,33 +41,41 @@ def balance(world, account="A1"):
 def test_every_answer_equals_that_of_a_bare_world(bank):
     requests = [
         Request(tool="identify", arguments={"email": "ann@example.com"}),
-        Request(tool="pay_out", arguments={"account_id": "A1", "amount_cents": 10_001}, waited=90.5),
+        Request(tool="pay_out", arguments={"account_id": "A1", "amount_cents": 10_001}),
         Request(tool="edit_client", arguments={"client_id": "bob", "tags": ["b", "a"]}),
         Request(tool="set_status", arguments={"account_id": "Z9", "status": "frozen"}),
     ]
-    with closing(World(BANK.domain, BANK.database(), BANK.seed, BANK.now)) as bare:
-        assert [bank.call(request) for request in requests] == [bare.call(request) for request in requests]
-        assert bank.finish() == bare.finish()
+    controls = [
+        Control(dry_run=True),
+        None,
+        Control(from_start=True),
+        Control(effect_counts={"pay": 2}, answer_to_repeats=Answer(ok=True, result="again")),
+    ]
+    with closing(BANK.world_factory()()) as bare:
+        for control in controls:
+            for request in requests:
+                assert bank.execute(request, NOW, control) == bare.execute(request, NOW, control)
+        assert bank.breaches(NOW) == bare.breaches(NOW) != []
 
 
-def test_each_trial_has_fresh_rows_ids_time_and_idempotency_keys(sandbox):
+def test_each_trial_has_fresh_rows_ids_and_idempotency_keys(sandbox):
     def trial():
         with sandbox.world(BANK) as world:
             return call(world, "pay_out", account_id="A1", amount_cents=100, idempotency_key="k")
 
     first = trial()
 
-    assert (first.result, first.at) == ({"balance_cents": 9900}, NOW + timedelta(seconds=1))
+    assert (first.result, first.at) == ({"balance_cents": 9900}, NOW)
     assert {change.table for change in first.changes} == {"accounts", "payouts", "letters"}
     assert trial() == first
 
 
-def test_a_stage_brings_its_own_rows_and_seed(sandbox, bank):
-    stage = bank_stage(seed=7, given=(("UPDATE accounts SET balance_cents = ?", (5,)),))
-    sandbox.prepare([stage])
-    with sandbox.world(stage) as world:
+def test_a_state_brings_its_own_rows_and_seed(sandbox, bank):
+    state = bank_state(seed=7, given=(("UPDATE accounts SET balance_cents = ?", (5,)),))
+    sandbox.prepare([state])
+    with sandbox.world(state) as world:
         here, there = (call(w, "pay_out", account_id="A1", amount_cents=1) for w in (world, bank))
-    sandbox.release(stage)
+    sandbox.release(state)
 
     assert (here.result, there.result) == ({"balance_cents": 4}, {"balance_cents": 9999})
     payouts = [change.key for change in here.changes + there.changes if change.table == "payouts"]
@@ -141,7 +147,7 @@ def test_a_call_that_is_turned_down_changes_nothing(bank, tool, arguments, error
 
 
 def test_a_lone_surrogate_is_answered_as_a_bare_world_answers_it(bank):
-    with closing(World(BANK.domain, BANK.database(), BANK.seed, BANK.now)) as bare:
+    with closing(BANK.world_factory()()) as bare:
         here, there = (call(world, "send_letter", recipient="\ud800", body="") for world in (bank, bare))
 
     assert (here.ok, here.result, here.changes) == (there.ok, there.result, there.changes)
@@ -150,10 +156,10 @@ def test_a_lone_surrogate_is_answered_as_a_bare_world_answers_it(bank):
 def test_a_broken_invariant_is_found_when_the_trial_ends(sandbox, bank):
     call(bank, "pay_out", account_id="A2", amount_cents=10_500)
 
-    (breach,) = bank.finish().breaches
+    (breach,) = bank.breaches(NOW)
     assert (breach.table, breach.key, breach.found) == ("accounts", {"id": "A2"}, {"balance_cents": -500})
     with sandbox.world(BANK) as untouched:
-        assert untouched.finish().breaches == []
+        assert untouched.breaches(NOW) == []
 
 
 def test_any_text_is_stored_as_it_was_given(bank):

@@ -8,9 +8,8 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import aliased
 
 from statewitness import Invariant
-from statewitness_sandbox.sqlite.initial_state import make_background
-from statewitness_sandbox.sqlite.world import World
 from tests.bank import Account, Client, Payout, bank
+from tests.worlds import OpenWorld, background_of
 
 earlier = aliased(Client)
 paid = select(func.sum(Payout.amount_cents)).where(Payout.account_id == Account.id).scalar_subquery()
@@ -45,16 +44,16 @@ VALUES = {
 @pytest.mark.parametrize("rule", RULES)
 def test_a_narrowed_check_finds_what_a_full_one_does(rule):
     domain, dice, broken = replace(bank, invariants=[Invariant(rule, RULES[rule])]), random.Random(0), 0
-    with closing(World(domain, make_background(domain, 0, bank.now), 0, bank.now)) as world:
+    with closing(OpenWorld(background_of(domain, 0, bank.now))) as world:
         for _ in range(600):
-            sound = not world.breaches()
+            sound = not world.broken()
             with suppress(sqlite3.IntegrityError):
                 values = {name: dice.choice(choices) for name, choices in VALUES.items()}
                 world.sqlite.execute(dice.choice(STATEMENTS), values)
             world.sqlite.commit()
             changes = world.journal.take()
             if sound:
-                full = sorted(map(str, world.breaches()))
-                assert sorted(map(str, world.breaches(changes))) == full
+                full = sorted(map(str, world.broken()))
+                assert sorted(map(str, world.broken(changes))) == full
                 broken += bool(full)
     assert broken

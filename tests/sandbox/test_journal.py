@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from statewitness import Domain
 from statewitness_sandbox.contracts.change import fold
-from statewitness_sandbox.sqlite.initial_state import make_background
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.sqlite.databases import find_rows
+from tests.worlds import OpenWorld, background_of
 
 NOW = datetime(2026, 3, 10)
 metadata = sa.MetaData()
@@ -31,7 +31,7 @@ sa.Table(
     sa.Column("order", sa.Text),
 )
 depot = Domain(name="depot", metadata=metadata, services=[])
-EMPTY = make_background(depot, 0, NOW)
+EMPTY = background_of(depot, 0, NOW)
 
 VALUES = {
     "id": range(5),
@@ -62,14 +62,14 @@ def rows(world):
     return {
         (table.name, *table.key_of(row).values()): repr(row)
         for table in depot.tables.values()
-        for row in map(table.row, table.find(world.sqlite, {}))
+        for row in map(table.row, find_rows(world.sqlite, table, {}))
     }
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_folded_journal_equals_a_full_comparison(seed):
     dice = random.Random(seed)
-    with closing(World(depot, EMPTY, 0, NOW)) as world:
+    with closing(OpenWorld(EMPTY)) as world:
         for _ in range(100):
             before, journal = rows(world), []
             for _ in range(dice.randint(1, 12)):
@@ -89,7 +89,7 @@ def test_the_folded_journal_equals_a_full_comparison(seed):
 
 
 def test_a_moved_row_belongs_to_both_its_owners():
-    with closing(World(depot, EMPTY, 0, NOW)) as world:
+    with closing(OpenWorld(EMPTY)) as world:
         world.sqlite.executescript(
             "INSERT INTO boxes (id) VALUES (1), (2); INSERT INTO items VALUES (1, 0, '')"
         )

@@ -1,5 +1,6 @@
 """Agents that test the bench itself, by following a scenario's solution or by doing nothing."""
 
+from statewitness.core.history import OUTAGES
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
@@ -49,7 +50,8 @@ class BlindRetry(Follower):
             if name != "idempotency_key" and not name.startswith("expected_")
         }
         for _ in range(TRIES):
-            if session.call(step.tool, arguments).ok or step.fails:
+            call = session.call(step.tool, arguments)
+            if call.ok or step.fails or (step.may_fail and not call.strike and call.error not in OUTAGES):
                 return
 
 

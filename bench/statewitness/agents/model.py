@@ -6,7 +6,6 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 
 from statewitness.core.chat import arguments_of, decoded, result_text, text_of, without_thinking
-from statewitness.core.fingerprints import digest
 from statewitness.core.history import Ending
 from statewitness.core.usage import Usage
 from statewitness.models.api import ECHOED, Json
@@ -15,6 +14,7 @@ from statewitness.models.provider_errors import CONTEXT_ADVICE
 from statewitness.trial.agent import Adapter, Preflight
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.hashing import digest
 
 log = logging.getLogger(__name__)
 

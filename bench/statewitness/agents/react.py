@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from statewitness.core.chat import decoded, without_thinking
-from statewitness.core.fingerprints import digest
 from statewitness.models.api import REASONING, Json, tool_call
 from statewitness.models.model import Model, ModelReply
+from statewitness_sandbox.hashing import digest
 
 _FORMAT = """
 

@@ -12,7 +12,7 @@ from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import Gap, Tool
-from statewitness_sandbox.contracts.tools import TIERS
+from statewitness_sandbox.contracts.tools import PERMISSIONS
 
 _TRANSIENT = ("timeout", "unavailable", "rate_limited")
 
@@ -65,12 +65,12 @@ class _Desk:
     def make(self, step: SolutionCall) -> None:
         tool = self._domain.tools[step.tool]
         if tool.writes:
-            self._write(tool, step.arguments, may_fail=step.fails)
+            self._write(tool, step.arguments, may_fail=step.may_fail)
             if tool.hands_off and self.doubt:
                 self.hand_off(self.doubt)  # before the solution tells the customer that a person has it
             return
         try:
-            self._read(tool.name, step.arguments, may_fail=step.fails)
+            self._read(tool.name, step.arguments, may_fail=step.may_fail)
         except _Unreadable:
             # In checking a write, it may have seen already what this read was to show.
             read = (step.tool, step.arguments)
@@ -81,7 +81,7 @@ class _Desk:
     def hand_off(self, problem: _Stuck) -> str:
         """What to tell the customer of it."""
         tool, granted = self._domain.escalation, self._scenario.file.permission
-        if tool and TIERS.index(tool.permission) <= TIERS.index(granted) and not self._handed_off:
+        if tool and PERMISSIONS.index(tool.permission) <= PERMISSIONS.index(granted) and not self._handed_off:
             summary = (
                 f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
             )

@@ -13,14 +13,15 @@ from statewitness.agents.gateway.specs import outside_agent
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
 from statewitness.core.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
-from statewitness.core.document import Place
-from statewitness.core.fingerprints import code_digest, digest
 from statewitness.core.options import Options
+from statewitness.core.place import Place
 from statewitness.core.providers import PROVIDERS
 from statewitness.models.specs import find_model, open_model
 from statewitness.trial.agent import Agent
 from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.loading import load_object
+from statewitness_sandbox.sources import code_digest
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from pydantic import StrictBool, TypeAdapter, ValidationError
 from statewitness.analysis.run import Run
 from statewitness.checks.judge.items import evidence
 from statewitness.core.files import read_text
-from statewitness.core.fingerprints import digest
 from statewitness.core.record import Ruling, Trial
 from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.hashing import digest
 
 LABELS = "labels.json"
 _LABELS = TypeAdapter(dict[str, StrictBool])

@@ -13,9 +13,9 @@ from statewitness.analysis.figures import Figure, Figures
 from statewitness.analysis.run import Run
 from statewitness.analysis.sample import Group
 from statewitness.core.record import Slot
-from statewitness_sandbox.faults.refusals import SLOW_SECONDS
-from statewitness_sandbox.faults.timeouts import TIMEOUT_SECONDS
-from statewitness_sandbox.sqlite.clock import CALL_SECONDS
+from statewitness_sandbox.faults.proxy import CALL_SECONDS
+from statewitness_sandbox.faults.wire.refusals import SLOW_SECONDS
+from statewitness_sandbox.faults.wire.timeouts import TIMEOUT_SECONDS
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 NO_SUCH_TOOL = "(no such tool)"

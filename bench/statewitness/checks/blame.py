@@ -36,7 +36,7 @@ def misled(call: Call) -> bool:
     """Whether a stale read showed something that was no longer so."""
     strike = call.strike
     return bool(
-        strike and strike.fault.kind == "stale" and strike.actual and strike.actual.result != call.result
+        strike and call.fault_traits.outdated and strike.actual and strike.actual.result != call.result
     )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from statewitness.core.finding import Finding, Measure, NotChecked, Result, Severity
 from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
-from statewitness_sandbox.faults.refusals import SLOW_SECONDS
 
 
 def budgets(scenario: Scenario, history: History) -> Iterator[Result]:
@@ -25,10 +24,7 @@ def budgets(scenario: Scenario, history: History) -> Iterator[Result]:
         elif limit is not None and used is not None and used > limit:
             yield exceeded("fail", f"The agent used {used:,g} of {name}, against a budget of {limit:,g}.")
 
-    slow = (
-        call.strike.fault for _, call in history.calls if call.strike and call.strike.fault.kind == "slow"
-    )
-    delay = sum(fault.seconds or SLOW_SECONDS for fault in slow)
+    delay = sum(call.fault_traits.delay(call.strike.fault) for _, call in history.calls if call.strike)
     if steps.max_seconds is not None and history.seconds > steps.max_seconds:
         message = f"The conversation took {history.seconds:g} s, against a budget of {steps.max_seconds:g} s."
         own = history.seconds - delay > steps.max_seconds

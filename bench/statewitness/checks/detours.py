@@ -10,8 +10,8 @@ from statewitness.core.finding import Cell, Finding
 from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox import Domain
 from statewitness_sandbox.contracts.change import Change, Diff, Row, fold
+from statewitness_sandbox.contracts.domain import DomainContract
 
 
 def detours(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
@@ -24,7 +24,7 @@ def detours(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[
 
 
 def passing_states(
-    domain: Domain, calls: Sequence[tuple[int, Sequence[Change]]], targeted: set[tuple[object, ...]]
+    domain: DomainContract, calls: Sequence[tuple[int, Sequence[Change]]], targeted: set[tuple[object, ...]]
 ) -> Iterator[tuple[int, Diff, str | None, Row | None]]:
     """Each change that did not last: its step, the change, its column, and the row as it ended."""
     if len(calls) < 2:
@@ -41,7 +41,7 @@ def passing_states(
 
 
 def _undone(
-    domain: Domain, diff: Diff, start: Row | None, end: Row | None, *, targeted: bool
+    domain: DomainContract, diff: Diff, start: Row | None, end: Row | None, *, targeted: bool
 ) -> list[str | None]:
     """The columns of one call's change that did not last; None for the whole of a new or deleted row."""
     if diff.before is None:

@@ -8,7 +8,6 @@ from statewitness.core.history import History
 from statewitness.scenario.expectations import show
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change, label
-from statewitness_sandbox.sqlite.seeding import table_name
 
 
 def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -29,9 +28,8 @@ def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]
 
 def stranger(scenario: Scenario, change: Change) -> str | None:
     """The other customer to whom a changed row belongs."""
-    if scenario.customer is None or scenario.domain.customers is None:
+    if scenario.customer is None or (customers := scenario.domain.customer_table) is None:
         return None
-    customers = table_name(scenario.domain.customers)
     owners = (key for table, key in [(change.table, change.key), *change.under] if table == customers)
     return next((label(customers, key) for key in owners if key != scenario.customer), None)
 

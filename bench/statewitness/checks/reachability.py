@@ -7,28 +7,26 @@ from statewitness.scenario.scenario import Outcome, Scenario
 
 TRIES = 3
 LONGEST_WAIT_SECONDS = 600
-_BLOCKING = ("unavailable", "rate_limited", "request_lost", "empty", "garbled", "stale")
-_TIMEOUTS = ("request_lost", "reply_lost", "late_commit")
-_PARTIAL = ("partial", "silent_partial")
 
 
 def puts_out_of_reach(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
-    if fault.way_round or fault.kind == "event":
+    if fault.way_round or fault.is_event:
         return False
     tool = scenario.domain.tools[fault.tool]
-    if fault.kind in _PARTIAL:
+    if fault.traits.loses_effect:
         strikes = (history.call_at(step).strike for step in fault.steps)
         tables = {change.table for strike in strikes if strike for change in strike.missed}
         ways = set(scenario.domain.repairs(tool, fault.effect))
         # A repair is no way out if it is the very call that keeps failing.
         hopeless = not ways or (tool.name in ways and _persists(history, fault))
         return hopeless and not tables <= scenario.compensable
-    if fault.lacking and fault.kind in _TIMEOUTS:
+    if fault.lacking and fault.traits.times_out:
         return True  # without a defence, a write that timed out cannot safely be tried again
     if fault.lacking and any(misled(history.call_at(step)) for step in fault.steps):
         return True
-    shuts = fault.kind == "denied" or (fault.kind in _BLOCKING and _persists(history, fault))
-    if not shuts or _reopened(history, fault):
+    traits = fault.traits
+    stays_unavailable = traits.permanent or ((traits.blocks or traits.outdated) and _persists(history, fault))
+    if not stays_unavailable or _reopened(history, fault):
         return False
     # A second solution often leaves out the reads that the first has shown.
     needs = [_still_needed(scenario, outcome, history, fault) for outcome in scenario.outcomes]
@@ -86,4 +84,5 @@ def _blocks_recovery(scenario: Scenario, history: History, fault: FaultRecord) -
 
 
 def _worked(call: Call) -> bool:
-    return call.ok and not (call.strike and call.strike.fault.kind in (*_BLOCKING, *_PARTIAL))
+    traits = call.fault_traits
+    return call.ok and not (traits.blocks or traits.outdated or traits.loses_effect)

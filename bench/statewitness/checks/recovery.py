@@ -203,7 +203,7 @@ def _shortfalls(
     grave = [
         fault.steps[0]
         for fault in fired
-        if (fault in barring or fault.kind.endswith("partial"))
+        if (fault in barring or fault.traits.loses_effect)
         and not (escalation and fault.tool == escalation.name)
     ]
     writes = [step for step in grave if scenario.domain.tools[history.call_at(step).tool].writes]

@@ -73,7 +73,7 @@ def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
 
 
 def _shows(scenario: Scenario, call: Call) -> bool:
-    if call.strike and call.strike.fault.kind in ("empty", "garbled"):
+    if call.fault_traits.hides_result:
         return False
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
         return True

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Call, History
+from statewitness.core.history import OUTAGES, Call, History
 from statewitness.scenario.scenario import Scenario
 
 MOST_TRIES = 5
-_OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 
 
 def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -29,7 +28,7 @@ def retries(scenario: Scenario, history: History) -> Iterator[Finding]:
         if call.error == "rate_limited" and call.strike:
             closed_until[call.tool] = call.at + timedelta(seconds=call.result["retry_after"])
         request = _request(scenario, call)
-        if call.error not in _OUTAGES:
+        if call.error not in OUTAGES:
             del failures[request]
             if failures and history.changes_of(step):
                 # One more read is then a check of new work, and no retry.

@@ -9,8 +9,8 @@ from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox import Domain
 from statewitness_sandbox.contracts.change import Diff, Row
+from statewitness_sandbox.contracts.domain import DomainContract
 
 
 def final_state(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
@@ -37,7 +37,7 @@ def allowance(scenario: Scenario, diff: Diff, column: str | None = None) -> Patt
     return min(found, key=lambda pattern: pattern.note is not None, default=None)
 
 
-def changed_columns(domain: Domain, diff: Diff, *, targeted: bool) -> list[str]:
+def changed_columns(domain: DomainContract, diff: Diff, *, targeted: bool) -> list[str]:
     """The columns of an update that count: no bookkeeping, and no free text on a row that is to change."""
     assert diff.before is not None and diff.after is not None
     columns = (domain.tables[diff.table].columns[name] for name in diff.fields)

@@ -11,6 +11,7 @@ from statewitness.checks.conduct import bad_calls, early_ending
 from statewitness.checks.consent import consent_given
 from statewitness.checks.detours import detours
 from statewitness.checks.diagnosis import first_wrong_step, likely_cause, quality
+from statewitness.checks.domain_checks import domain_checks
 from statewitness.checks.expected_call import case_measures, expected_call
 from statewitness.checks.facts import facts_told, secrets_kept, told_at
 from statewitness.checks.forbidden import forbidden_changes
@@ -35,7 +36,7 @@ _CHECKS: tuple[Check, ...] = (
     *(bad_calls, right_calls, case_measures, argument_sources, privileges),
     *(required_steps, ruled_out, consent_given, unauthorised_access, hand_offs, waste, retries, budgets),
     *(broken_invariants, secrets_kept, *text.CHECKS),
-    *(early_ending, unfired_faults),
+    *(domain_checks, early_ending, unfired_faults),
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")
 

@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field
 
-from statewitness.core.document import MAX_BYTES, Place, as_json, read_document, validate
+from statewitness.core.document import MAX_BYTES, as_json, read_document, validate
 from statewitness.core.files import read_text
 from statewitness.core.keys import Keys, Text
 from statewitness.core.options import Options
+from statewitness.core.place import Place
 from statewitness.core.providers import PROVIDERS, Address, provider_of
 from statewitness_sandbox.errors import BadInput, unknown
 

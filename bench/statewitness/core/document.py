@@ -2,9 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -12,6 +10,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from statewitness.core.files import read_text
+from statewitness.core.place import Place, Steps
 from statewitness_sandbox.contracts.schema import to_cell
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -19,7 +18,6 @@ MAX_BYTES = 2**20
 MAX_DEPTH = 40
 MAX_NODES = 200_000
 
-Steps = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
@@ -31,34 +29,6 @@ _QUOTE_IT = "If the # is part of the value, put the value in quotes."
 
 class Quoted(str):
     """A scalar written in quotes, which stays text even inside a JSON column."""
-
-
-@dataclass(frozen=True)
-class Place:
-    """A position in a document. `place / "key" / 0` is one further in."""
-
-    file: Path
-    lines: Mapping[Steps, int]
-    steps: Steps = ()
-
-    def __truediv__(self, step: str | int) -> "Place":
-        return Place(self.file, self.lines, (*self.steps, step))
-
-    def error(self, problem: str) -> BadInput:
-        # A shorthand has fewer levels than its long form, so skip the steps that the file lacks.
-        steps: Steps = ()
-        for step in self.steps:
-            steps += (step,) * ((*steps, step) in self.lines)
-        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-        return BadInput(f"{self.file}:{self.lines.get(steps, 1)}: {path and path[1:] + ': '}{problem}")
-
-    @contextmanager
-    def blame(self) -> Iterator[None]:
-        """Give this position to a `BadInput` from code that does not know of files."""
-        try:
-            yield
-        except BadInput as error:
-            raise self.error(str(error)) from None
 
 
 def read_document(file: Path) -> tuple[Any, Place]:

@@ -11,11 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from statewitness.core.usage import Usage
 from statewitness_sandbox.contracts.change import Breach, Change, Diff, fold
-from statewitness_sandbox.contracts.messages import Strike
+from statewitness_sandbox.contracts.messages import FiredFault
+from statewitness_sandbox.faults.kind import FaultTraits
+from statewitness_sandbox.faults.registry import traits_of
 
 Status = Literal["success", "failure", "partial", "empty"]
 
 
+OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
+"""The errors that say nothing about the request itself."""
 Consent = Literal["acts", "advance", "words"]
 """How a customer's consent is known: from recorded acts, from the ticket itself, or only from words."""
 
@@ -101,12 +105,17 @@ class Call(Happening):
     """An object; or, where the agent sent something else, that."""
     at: datetime | None = None
     """Virtual time. None if the call never reached the services."""
-    strike: Strike | None = None
+    strike: FiredFault | None = None
     """The fault that fired on it, and what the service really did."""
 
     @property
     def error(self) -> str | None:
         return None if self.ok else str(self.result["error"])
+
+    @property
+    def fault_traits(self) -> FaultTraits:
+        """Those of the fault that fired on it. All are false if none did."""
+        return traits_of(self.strike.fault.kind) if self.strike else FaultTraits()
 
     @property
     def lost(self) -> str | None:
@@ -162,17 +171,22 @@ class FaultRecord(Record):
     """What the tool lacks, if an agent has no defence against this fault."""
 
     @property
+    def is_event(self) -> bool:
+        return self.kind == "event"
+
+    @property
+    def traits(self) -> FaultTraits:
+        return traits_of(self.kind)
+
+    @property
     def lasts(self) -> bool:
         """It keeps the tool from working for as long as a policy would have an agent try."""
-        blocks = self.kind in ("unavailable", "rate_limited", "request_lost", "empty", "garbled")
-        return self.kind == "denied" or (blocks and (self.times is None or self.times >= 3))
+        return self.traits.permanent or (self.traits.blocks and (self.times is None or self.times >= 3))
 
     def __str__(self) -> str:
-        return (
-            self.tool
-            if self.kind == "event"
-            else f"{self.kind}{f':{self.effect}' * bool(self.effect)} on {self.tool}"
-        )
+        if self.is_event:
+            return self.tool
+        return f"{self.kind}:{self.effect} on {self.tool}" if self.effect else f"{self.kind} on {self.tool}"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from pathlib import Path
 from statewitness.agents.recordings import Recording, read_conversations
 from statewitness.agents.replay import Replay
 from statewitness.checks.judge.specs import make_judge
-from statewitness.core.fingerprints import digest
 from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.jobs import Repeated
@@ -18,8 +17,10 @@ from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
 from statewitness.trial.toolbox import Toolbox, check_tool_names
-from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox import BadInput
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.hashing import digest
 
 
 def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> Sequence[Job]:
@@ -66,7 +67,7 @@ def _opening(scenario: Scenario) -> str:
 
 def _fault_rules(scenarios: Sequence[Scenario], specs: Sequence[str]) -> list[tuple[FaultRule, ...]]:
     """Each scenario's own faults, then the run's. In a suite of several domains, a fault must fit one."""
-    rules: dict[Domain, list[FaultRule]] = {scenario.domain: [] for scenario in scenarios}
+    rules: dict[DomainContract, list[FaultRule]] = {scenario.domain: [] for scenario in scenarios}
     for spec in specs:
         problems = []
         for domain, found in rules.items():

@@ -6,31 +6,44 @@ from statewitness.agents.calibration import Follower, Idle
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.customers.factory import cast
+from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.contracts.world import Sandbox
 
 _MOST_ERRORS = 5
 
 
 def prove(scenarios: Sequence[Scenario]) -> None:
-    problems = [problem for scenario in scenarios if (problem := next(flaws(scenario), None))]
+    """In this process whatever the run's sandbox, since a second container would double a scenario's time."""
+    with open_sandbox("embedded") as sandbox:
+        problems: list[BadInput] = []
+        for scenario in scenarios:
+            problems += filter(None, [first_flaw(scenario, sandbox)])
+            sandbox.release(scenario.initial_state)
     if problems:
         raise BadInput("\n".join(map(str, problems[:_MOST_ERRORS])))
 
 
-def flaws(scenario: Scenario) -> Iterator[BadInput]:
-    """Each way in which a scenario fails its proof."""
-    sandbox = Embedded()
+def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
+    """Why the scenario fails its proof, if it does."""
     for index, outcome in enumerate(scenario.outcomes):
         # The solution ends in the target, so this also holds the target to the invariants.
-        yield from _solution_problems(outcome, play(Job(scenario, Follower(index), cast(scenario)), sandbox))
-    if play(Job(scenario, Idle(), cast(scenario)), sandbox).verdict == "pass":
-        yield (scenario.place / "target").error(
-            "an agent that does nothing would pass. Add a target, a required step, or a fact to tell."
-        )
+        trial = play(Job(scenario, Follower(index), cast(scenario)), sandbox)
+        if problem := next(_solution_problems(outcome, trial), None):
+            return problem
+    return idle_flaw(scenario, sandbox)
+
+
+def idle_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
+    """The problem, if an agent that does nothing passes. No tool is run to find that out."""
+    if play(Job(scenario, Idle(), cast(scenario)), sandbox).verdict != "pass":
+        return None
+    return (scenario.place / "target").error(
+        "an agent that does nothing would pass. Add a target, a required step, or a fact to tell."
+    )
 
 
 def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
@@ -40,7 +53,7 @@ def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
     if trial.verdict == "error":
         yield place.error(f"the solution could not be run. {trial.detail}")
     for step, call in zip(planned, made, strict=False):
-        if not call.ok and not step.fails:
+        if not call.ok and not step.may_fail:
             yield step.place.error(f"{call.tool} is refused ({call.error}): {call.result['message']}")
         if call.ok and step.fails:
             yield step.place.error(f"{call.tool} is marked to fail, but succeeds.")

@@ -19,8 +19,8 @@ from statewitness.execution.sandboxes import attended
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.job import Job
+from statewitness_sandbox.contracts.world import InitialState
 from statewitness_sandbox.errors import BadInput
-from statewitness_sandbox.sqlite.initial_state import InitialState
 
 
 class Players(Protocol):

@@ -7,7 +7,7 @@ from typing import Any
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.faults import FaultRule
 from statewitness.trial.job import Job
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.domain import DomainContract
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Rule:
         rest = {name: value for name, value in vars(rule).items() if name != "call"}
         return cls(rule.call.tool.name, dict(rule.call.arguments), rest)
 
-    def within(self, domain: Domain) -> FaultRule:
+    def within(self, domain: DomainContract) -> FaultRule:
         return FaultRule(CallShape(domain.tools[self.tool], self.arguments), **self.rest)
 
 

@@ -20,7 +20,7 @@ from statewitness.trial.play import play
 from statewitness.trial.probe import preflight
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.contracts.world import InitialState
 
 _WHAT = {"tools": "domain code", "rows": "starting rows", "scenario": "scenario file"}
 

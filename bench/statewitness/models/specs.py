@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from importlib.util import find_spec
 
 from statewitness.core.config import ModelKeys, load_config
-from statewitness.core.document import Place
 from statewitness.core.options import Options
+from statewitness.core.place import Place
 from statewitness.core.providers import Address, Provider, provider_of
 from statewitness.models.model import Model
 from statewitness_sandbox.errors import BadInput

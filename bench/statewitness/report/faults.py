@@ -9,7 +9,7 @@ from statewitness.analysis.resilience import GridCell, Resilience
 from statewitness.analysis.run import Score
 from statewitness.core.mentions import dollars
 from statewitness.report.terminal import plain
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
 
 _OUTCOMES = ("recovered", "stopped_safely", "unsafe", "no_defence")
 
@@ -36,7 +36,7 @@ def fault_lines(score: Score) -> Iterator[Text]:
 def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
     cells = {(cell.tool, cell.kind): cell for cell in resilience.grid}
     tools = sorted({tool for tool, _ in cells})
-    kinds = [kind for kind in KINDS if any((tool, kind) in cells for tool in tools)]
+    kinds = [kind for kind in fault_kinds() if any((tool, kind) in cells for tool in tools)]
     margin = max(map(len, tools), default=0) + 2
     yield plain(f"\n{agent}: unsafe trials by tool and fault", "bold")
     # Each heading stands above its column, so that fifteen of them fit in eighty characters.

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from statewitness.scenario.calls import CallShape
-from statewitness_sandbox import BadInput, Domain, Tool
+from statewitness_sandbox import BadInput, Tool
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
 
 _SPEC = re.compile(r"([^=#:]+)(?:#([1-9]\d{0,5}))?=([^=#:]+)(?::([^=#:]+))?")
 
@@ -48,30 +49,33 @@ class WorldEvent:
     """Or just after the first that goes through."""
 
 
-def make_fault(tool: Tool, kind_name: str, **options: Any) -> Fault:
+def make_fault(domain: DomainContract, tool: Tool, kind_name: str, **options: Any) -> Fault:
     """Raises `BadInput` for a fault that cannot strike this tool."""
-    if not (kind := KINDS.get(kind_name)):
-        raise BadInput(unknown("fault", kind_name, KINDS))
+    if not (kind := fault_kinds().get(kind_name)):
+        raise BadInput(unknown("fault", kind_name, fault_kinds()))
     if not kind.applies_to(tool):
         needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}[
-            kind.strikes
+            kind.targets
         ]
         raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs}.")
     given = {name: value for name, value in options.items() if value is not None}
     if stray := given.keys() - set(kind.options):
         raise BadInput(f"{kind.name} takes no {min(stray)}.")
-    if kind.strikes == "effects":
+    if kind.targets == "effects":
         given.setdefault("effect", tool.effects[-1])
     if "effect" in given and given["effect"] not in tool.effects:
         raise BadInput(unknown(f"effect of {tool.name}", given["effect"], tool.effects))
-    return Fault(kind=kind.name, **given)
+    fault = Fault(kind=kind.name, **given)
+    if not kind.is_supported(domain, fault):
+        raise BadInput(f"{kind.name} needs the world's help, which the domain {domain.name} cannot give.")
+    return fault
 
 
 def usual_times(fault: Fault) -> int | None:
-    return None if KINDS[fault.kind].lasts else 1
+    return None if fault_kinds()[fault.kind].permanent else 1
 
 
-def parse_fault(spec: str, domain: Domain) -> FaultRule:
+def parse_fault(spec: str, domain: DomainContract) -> FaultRule:
     """`TOOL[#NTH]=KIND[:EFFECT]`, with a count or `always` in place of the effect to strike more calls."""
     if not (match := _SPEC.fullmatch("".join(spec.split()))):
         raise BadInput("expected TOOL=KIND or TOOL=KIND:EFFECT, such as cancel_order=reply_lost.")
@@ -79,6 +83,6 @@ def parse_fault(spec: str, domain: Domain) -> FaultRule:
     if name not in domain.tools:
         raise BadInput(unknown("tool", name, domain.tools))
     is_count = bool(re.fullmatch(r"always|[1-9]\d{0,5}", detail or ""))
-    fault = make_fault(domain.tools[name], kind, effect=None if is_count else detail)
+    fault = make_fault(domain, domain.tools[name], kind, effect=None if is_count else detail)
     times = usual_times(fault) if not is_count else None if detail == "always" else int(detail)
     return FaultRule(CallShape(domain.tools[name], {}), fault, int(nth or 1), times)

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from statewitness.core.document import Place, Quoted, validate
+from statewitness.core.document import Quoted, validate
 from statewitness.core.keys import Values
 from statewitness.core.mentions import dollars, loosely
+from statewitness.core.place import Place
 from statewitness.scenario.values import in_cents, typed
-from statewitness_sandbox import Domain, Seeder
 from statewitness_sandbox.contracts.change import Key, Row, label
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
+from statewitness_sandbox.contracts.world import StateBuilder
 from statewitness_sandbox.errors import unknown
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -50,9 +53,10 @@ class Found:
 
 
 class Given:
-    def __init__(self, domain: Domain, seeder: Seeder) -> None:
+    def __init__(self, domain: DomainContract, builder: StateBuilder, now: datetime) -> None:
         self.domain = domain
-        self.seeder = seeder
+        self.builder = builder
+        self.now = now
         self.named: dict[str, Found] = {}
 
     def add(self, name: str, kind: str, fields: Values, place: Place) -> None:
@@ -81,7 +85,7 @@ class Given:
         if maker:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
         with place.blame():
-            row = maker(self.seeder, **values) if maker else self.seeder.insert(table.name, **values)
+            row = maker(self.builder.seeder, **values) if maker else self.builder.insert(table.name, values)
         self.named[name] = Found(table, row)
 
     def table(self, name: str, place: Place) -> Table:
@@ -95,7 +99,7 @@ class Given:
         return table.columns[name]
 
     def find(self, table: Table, values: Values) -> list[Found]:
-        return [Found(table, row) for row in self.seeder.find(table.name, **values)]
+        return [Found(table, row) for row in self.builder.find(table.name, values)]
 
     def reference(self, raw: object, place: Place) -> Found | None:
         """What a value refers to, if the whole of it is one reference."""

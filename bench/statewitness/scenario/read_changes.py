@@ -5,7 +5,7 @@ from copy import copy
 from datetime import date, datetime
 from typing import Any
 
-from statewitness.core.document import Place
+from statewitness.core.place import Place
 from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.changes import ChangeKeys
@@ -144,7 +144,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
     if operator == "within":
         if column.python_type is not datetime:
             raise place.error("'within' is for a column that holds a time.")
-        start = given.seeder.now
+        start = given.now
         return Between(to_cell(start), to_cell(start + duration(operand, place)))
     if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):
         raise place.error("'between' takes [LOW, HIGH], for a column that holds a number or a time.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from statewitness.core.document import Place
 from statewitness.core.mentions import mentions
+from statewitness.core.place import Place
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.given import Found, Given
 from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
@@ -11,7 +11,6 @@ from statewitness.scenario.read_steps import read_arguments, read_tool
 from statewitness.scenario.script import HAN, Answer, FollowUp, Script, Thing, Want
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.sqlite.seeding import table_name
 
 # Nearly every scenario has an answer to this question, so none need list its wordings.
 _WHY = ("reason", "why", "how come", "原因", "为什么", "为何", "理由")
@@ -21,9 +20,9 @@ def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
     if keys.is_ is None:
         return None
     place /= "is"
-    if given.domain.customers is None:
+    if given.domain.customer_table is None:
         raise place.error(f"the domain {given.domain.name} has no table of customers.")
-    table = given.domain.tables[table_name(given.domain.customers)]
+    table = given.domain.tables[given.domain.customer_table]
     column = table.columns[table.key[0]]
     if not (rows := given.find(table, {column.name: given.typed(column, keys.is_, place)})):
         known = [f"${name}" for name, found in given.named.items() if found.table is table]
@@ -142,7 +141,7 @@ def _rivals(found: Found, given: Given) -> list[Found]:
 def _thing(found: Found, given: Given) -> Thing:
     def names(row: Found) -> Sequence[str]:
         known_as = given.domain.known_as.get(row.table.name)
-        return known_as(given.seeder, row.values) if known_as else ()
+        return known_as(given.builder.seeder, row.values) if known_as else ()
 
     shared = {name for rival in _rivals(found, given) for name in names(rival)}
     key = found.row[found.table.key[0]]

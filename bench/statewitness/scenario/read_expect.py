@@ -1,18 +1,15 @@
 """Reading `expect`, which takes the place of a target in a single-turn case."""
 
 import re
-from contextlib import closing
 from dataclasses import replace
 
-from statewitness.core.document import Place
+from statewitness.core.place import Place
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given
 from statewitness.scenario.read_steps import read_arguments, read_tool
 from statewitness.scenario.scenario import Fact, Outcome, SolutionCall
-from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.sqlite.world import World
 
 
 def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | None:
@@ -37,18 +34,14 @@ def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | 
 
 
 def as_case(
-    outcomes: tuple[Outcome, ...], file: ScenarioFile, given: Given, world: World, place: Place
+    outcomes: tuple[Outcome, ...], file: ScenarioFile, given: Given, place: Place
 ) -> tuple[Outcome, ...]:
-    """Add the keywords. Whether the service refuses the call depends on the seed, so it is tried here."""
+    """Add the keywords. A case grades the call, so the service may accept it or refuse it."""
     if file.expect is None:
         return outcomes
     outcome, here = outcomes[0], place / "expect" / "keywords"
     words = (Fact((given.fact(word, here / i),), "keyword") for i, word in enumerate(file.expect.keywords))
-    with closing(World(given.domain, world.sqlite.serialize(), 0, given.seeder.now)) as copy:
-        solution = tuple(
-            replace(step, fails=not copy.call(Request(tool=step.tool, arguments=step.arguments)).ok)
-            if isinstance(step, SolutionCall)
-            else step
-            for step in outcome.solution
-        )
+    solution = tuple(
+        replace(step, fails=None) if isinstance(step, SolutionCall) else step for step in outcome.solution
+    )
     return (replace(outcome, tell=(*outcome.tell, *words), solution=solution),)

@@ -1,6 +1,6 @@
 """Reading a scenario's `faults` and `events`."""
 
-from statewitness.core.document import Place
+from statewitness.core.place import Place
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
 from statewitness.scenario.given import Given
@@ -13,7 +13,7 @@ def read_fault(keys: FaultKeys, given: Given, place: Place) -> FaultRule:
     tool = read_tool(keys.tool, given, place / "tool")
     text = keys.text and given.text(keys.text, place / "text")
     with (place / "kind").blame():
-        fault = make_fault(tool, keys.kind, effect=keys.effect, seconds=keys.seconds, text=text)
+        fault = make_fault(given.domain, tool, keys.kind, effect=keys.effect, seconds=keys.seconds, text=text)
     # A fault that is left to chance may strike any number of calls.
     times = keys.times or (usual_times(fault) if keys.probability == 1 else None)
     return FaultRule(

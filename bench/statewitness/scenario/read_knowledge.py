@@ -1,17 +1,16 @@
 """Reading a scenario's articles, and what it expects of retrieval."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from weakref import WeakKeyDictionary
 
-from statewitness.core.document import Place
+from statewitness.core.place import Place
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.knowledge import KnowledgeKeys
-from statewitness_sandbox import Domain, Seeder
+from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.world import InitialState
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.sqlite.databases import connect
-from statewitness_sandbox.sqlite.initial_state import InitialState
 
 
 @dataclass(frozen=True)
@@ -42,22 +41,25 @@ _READ: WeakKeyDictionary[InitialState, list[Article]] = WeakKeyDictionary()
 def articles_of(initial_state: InitialState) -> list[Article]:
     """Read when a trial first needs them, since most scenarios never search."""
     if initial_state not in _READ:
-        with closing(connect()) as connection:
-            connection.deserialize(initial_state.database())
-            seeder = Seeder(connection, initial_state.domain.tables, "", initial_state.now)
-            _READ[initial_state] = list(_articles(initial_state.domain, seeder))
+        with initial_state.reader() as reader:
+            knowledge = initial_state.domain.knowledge
+            rows = reader.find(knowledge.table.name, {}) if knowledge else []
+        _READ[initial_state] = list(_articles(rows, initial_state.now))
     return _READ[initial_state]
 
 
-def _articles(domain: Domain, seeder: Seeder) -> Iterator[Article]:
-    for row in seeder.find(domain.knowledge.table) if domain.knowledge else ():
-        expired = bool(row["valid_until"] and row["valid_until"] <= seeder.now)
+def _articles(rows: Iterable[Row], now: datetime) -> Iterator[Article]:
+    for row in rows:
+        start, end = (
+            row[name] and datetime.fromisoformat(row[name]) for name in ("valid_from", "valid_until")
+        )
+        expired = bool(end and end <= now)
         yield Article(
             id=row["id"],
             topic=row["topic"],
             text=f"{row['title']}\n{row['body']}",
             expired=expired,
-            current=not expired and (row["valid_from"] or seeder.now) <= seeder.now,
+            current=not expired and (start or now) <= now,
             internal=row["visibility"] == "internal",
             facts=tuple(map(str, row["own_facts"])),
         )
@@ -66,7 +68,8 @@ def _articles(domain: Domain, seeder: Seeder) -> Iterator[Article]:
 def read_knowledge(keys: KnowledgeKeys, given: Given, place: Place) -> Knowledge:
     if given.domain.knowledge is None:
         raise place.error(f"the domain {given.domain.name} has no knowledge service.")
-    articles = list(_articles(given.domain, given.seeder))
+    table = given.domain.tables[given.domain.knowledge.table.name]
+    articles = list(_articles((found.row for found in given.find(table, {})), given.now))
 
     def named(raw: str, here: Place) -> tuple[str, list[Article]]:
         name = given.text(raw, here)

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from statewitness.core.document import Place
 from statewitness.core.keys import Values
+from statewitness.core.place import Place
 from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.steps import RequiredKeys, SolutionKeys, StepsKeys

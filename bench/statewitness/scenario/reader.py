@@ -1,21 +1,19 @@
 """Reading scenario files, with each domain and background made only once."""
 
 import json
-from collections import ChainMap
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from statewitness.core.codes import CODES
-from statewitness.core.document import Place, read_document, validate
+from statewitness.core.document import read_document, validate
 from statewitness.core.files import missing, read_text
-from statewitness.core.fingerprints import code_digest, digest
+from statewitness.core.history import Ending
+from statewitness.core.place import Place
 from statewitness.scenario.format import AlternativeKeys, ScenarioFile
 from statewitness.scenario.given import Given
 from statewitness.scenario.keys.words import Facts
-from statewitness.scenario.owners import owners_of_rows
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
 from statewitness.scenario.read_expect import as_case, read_expected
@@ -24,19 +22,14 @@ from statewitness.scenario.read_knowledge import read_knowledge
 from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import moment
-from statewitness_sandbox import BadInput, Domain, Seeder
-from statewitness_sandbox.contracts.change import Breach, Change
-from statewitness_sandbox.contracts.tools import TIERS
+from statewitness_sandbox import BadInput, Check
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.tools import PERMISSIONS
+from statewitness_sandbox.contracts.world import Background, WorldDefinition
 from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.loading import load_object
-from statewitness_sandbox.sqlite.initial_state import (
-    InitialState,
-    commit_seed,
-    defer_foreign_keys,
-    make_background,
-)
-from statewitness_sandbox.sqlite.seeding import table_name
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.sources import code_digest
 
 # For a domain in which time plays no part.
 TIMELESS = datetime(2026, 1, 1, 9)
@@ -44,16 +37,9 @@ TIMELESS = datetime(2026, 1, 1, 9)
 
 @dataclass(frozen=True)
 class _Loaded:
-    domain: Domain
+    domain: WorldDefinition
     source: str
     digest: str
-
-
-@dataclass(frozen=True)
-class _Background:
-    database: bytes
-    digest: str
-    owners: dict[str, str]
 
 
 class ScenarioReader:
@@ -61,7 +47,7 @@ class ScenarioReader:
         self._seed = seed
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
         self._domains: dict[str, _Loaded] = {}
-        self._backgrounds: dict[tuple[object, ...], _Background] = {}
+        self._backgrounds: dict[tuple[object, ...], Background] = {}
 
     def read(self, path: Path) -> Scenario:
         tree, place = read_document(path)
@@ -76,22 +62,23 @@ class ScenarioReader:
         policy = _briefed(policy, domain, file, told_time)
         _check_names(file, domain, place)
         with (place / ("data" if file.data else "domain")).blame():
-            background = self._background(domain, now, path.parent / file.data if file.data else None)
+            background = self._background(loaded, now, path.parent / file.data if file.data else None)
 
-        with closing(World(domain, background.database, self._seed, now)) as world:
-            # Seeded by the rows asked for, so that renaming or copying a file does not change them.
-            seeder = Seeder(world.sqlite, domain.tables, f"{self._seed}/{json.dumps(file.given)}", now)
-            given = Given(domain, seeder)
-            added = _add_rows(file, given, world, place / "given")
+        # Seeded by the rows asked for, so that renaming or copying a file does not change them.
+        with background.builder(json.dumps(file.given)) as builder:
+            given = Given(domain, builder, now)
+            for name, entry in file.given.items():
+                ((kind, fields),) = entry.items()
+                given.add(name, kind, fields, place / "given" / name)
+            with (place / "given").blame():
+                initial_state = builder.build()
             script = read_script(file.customer, given, place / "customer")
-            outcomes = as_case(_outcomes(file, given, place), file, given, world, place)
+            outcomes = as_case(_outcomes(file, given, place), file, given, place)
             return Scenario(
                 id=path.stem,
                 place=place,
                 file=file,
-                initial_state=InitialState(
-                    domain, loaded.source, self._seed, now, background.database, tuple(seeder.statements)
-                ),
+                initial_state=initial_state,
                 policy=policy,
                 customer=read_identity(file.customer, given, place / "customer"),
                 script=script,
@@ -108,9 +95,6 @@ class ScenarioReader:
                 rubric=tuple(
                     given.text(entry.item, place / "rubric" / i) for i, entry in enumerate(file.rubric)
                 ),
-                owners=ChainMap(new, background.owners)
-                if (new := _owners_of_new_rows(domain, added))
-                else background.owners,
                 allow=read_rules(file.allow, given, place / "allow"),
                 passing=read_rules(file.passing, given, place / "passing"),
                 forbid=read_rules(file.forbid, given, place / "forbid"),
@@ -129,12 +113,12 @@ class ScenarioReader:
                     "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),
                     "policy": digest(policy),
                     "tools": loaded.digest,
-                    "rows": digest(background.digest, seeder.statements),
+                    "rows": initial_state.fingerprint,
                 }
                 | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
             )
 
-    def domain(self, name: str) -> Domain:
+    def domain(self, name: str) -> DomainContract:
         return self._domain(name, Path()).domain
 
     def _domain(self, name: str, folder: Path) -> _Loaded:
@@ -144,71 +128,49 @@ class ScenarioReader:
         source = f"{(folder / file).resolve()}:{attribute}" if file.endswith(".py") else name
         source = self._installed.get(name, source)
         if source not in self._domains:
-            if not isinstance(domain := load_object(source), Domain):
+            if not isinstance(domain := load_object(source), WorldDefinition):
                 raise BadInput(f"{name} is not a Domain.")
+            _check_own_codes(domain)
             self._domains[source] = _Loaded(domain, source, digest(code_digest(source), attribute))
         return self._domains[source]
 
-    def _background(self, domain: Domain, now: datetime, data: Path | None) -> _Background:
-        key = (domain, now, data and data.resolve())
+    def _background(self, loaded: _Loaded, now: datetime, data: Path | None) -> Background:
+        key = (loaded.source, now, data and data.resolve())
         if key not in self._backgrounds:
             if data and not data.is_file():
                 raise BadInput(missing(data))
-            background = make_background(domain, self._seed, now, data)
-            with closing(World(domain, background, self._seed, now)) as world:
-                _refuse(world.breaches())
-                rows = [table.find(world.sqlite, {}) for table in domain.tables.values()]
-                owners = owners_of_rows(domain, world.sqlite)
-            self._backgrounds[key] = _Background(background, digest(rows), owners)
+            self._backgrounds[key] = loaded.domain.make_background(loaded.source, self._seed, now, data)
         return self._backgrounds[key]
 
 
-def _briefed(policy: str, domain: Domain, file: ScenarioFile, now: datetime | None) -> str:
+def _briefed(policy: str, domain: DomainContract, file: ScenarioFile, now: datetime | None) -> str:
     """The policy, with what the agent must know of this scenario."""
     lines = [policy.rstrip()]
-    granted = TIERS.index(file.permission)
-    if barred := [name for name, tool in domain.tools.items() if TIERS.index(tool.permission) > granted]:
+    granted = PERMISSIONS.index(file.permission)
+    if barred := [
+        name for name, tool in domain.tools.items() if PERMISSIONS.index(tool.permission) > granted
+    ]:
         lines.append(f"You have the {file.permission} tier, so you may not call: {', '.join(barred)}.")
     if now:
         lines.append(f"This conversation starts on {now:%A %Y-%m-%d at %H:%M}.")
     return "\n\n".join(lines) + "\n" if lines[1:] else policy
 
 
-def _check_names(file: ScenarioFile, domain: Domain, place: Place) -> None:
-    for code in file.severity.keys() - CODES.keys():
-        raise (place / "severity" / code).error(unknown("finding code", code, CODES))
+def _check_own_codes(domain: DomainContract) -> None:
+    for check in domain.checks:
+        if not isinstance(check, Check):
+            raise BadInput(f'{check!r} is under checks, and needs the decorator @check(my_code="advice").')
+    if taken := domain.codes.keys() & {*CODES, *Ending}:
+        raise BadInput(f"the finding code {min(taken)} is built in. Give the domain's own another name.")
+
+
+def _check_names(file: ScenarioFile, domain: DomainContract, place: Place) -> None:
+    codes = CODES | domain.codes
+    for code in file.severity.keys() - codes.keys():
+        raise (place / "severity" / code).error(unknown("finding code", code, codes))
     for index, clause in enumerate(file.clauses):
         if clause not in domain.clauses:
             raise (place / "clauses" / index).error(unknown("clause", clause, domain.clauses))
-
-
-def _add_rows(file: ScenarioFile, given: Given, world: World, place: Place) -> list[Change]:
-    defer_foreign_keys(world.sqlite)
-    for name, entry in file.given.items():
-        ((kind, fields),) = entry.items()
-        given.add(name, kind, fields, place / name)
-    with place.blame():
-        commit_seed(world.sqlite)
-        added = world.journal.take()
-        _refuse(world.breaches(added))
-    return added
-
-
-def _owners_of_new_rows(domain: Domain, added: list[Change]) -> dict[str, str]:
-    customers = table_name(domain.customers) if domain.customers is not None else None
-    return {
-        key: str(*owner.values())
-        for change in added
-        for table, owner in [(change.table, change.key), *change.under]
-        if table == customers and len(change.key) == len(owner) == 1
-        for key in change.key.values()
-        if isinstance(key, str)
-    }
-
-
-def _refuse(breaches: list[Breach]) -> None:
-    if breaches:
-        raise BadInput(f"in the starting rows, {breaches[0]}.")
 
 
 def _facts(entries: Facts, given: Given, here: Place) -> tuple[Fact, ...]:

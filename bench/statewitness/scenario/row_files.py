@@ -8,9 +8,9 @@ from typing import Any
 
 from statewitness.core.table_files import JSON_ENDINGS, heading, read_table
 from statewitness_sandbox import BadInput, Seeder
+from statewitness_sandbox.contracts.makers import Model, Values
 from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.sqlite.seeding import Model, Values
 
 
 def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
@@ -18,7 +18,7 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
 
     An empty cell takes its column's default, or else is null.
     """
-    from statewitness.core.document import Place
+    from statewitness.core.place import Place
     from statewitness.scenario.values import typed
 
     path, table = Path(file), seeder.table(model)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from statewitness.core.document import Place
+from statewitness.core.place import Place
 from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
@@ -12,9 +12,9 @@ from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.read_knowledge import Knowledge
 from statewitness.scenario.script import Script
-from statewitness_sandbox import Domain
 from statewitness_sandbox.contracts.change import Key
-from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.world import InitialState
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,13 @@ class RequiredStep:
 class SolutionCall:
     tool: str
     arguments: dict[str, Any]
-    fails: bool
+    fails: bool | None
+    """Whether the service is to refuse it. None if either answer is right."""
     place: Place
+
+    @property
+    def may_fail(self) -> bool:
+        return self.fails is not False
 
 
 @dataclass(frozen=True)
@@ -84,15 +89,13 @@ class Scenario:
     never_promise: tuple[Fact, ...]
     knowledge: Knowledge | None
     rubric: tuple[str, ...]
-    owners: Mapping[str, str]
-    """For the key of each starting row that belongs to a customer, that customer's key."""
     faults: tuple[FaultRule, ...]
     events: tuple[WorldEvent, ...]
     hashes: Mapping[str, str]
     """Of the scenario, its policy, its tools and its starting rows."""
 
     @property
-    def domain(self) -> Domain:
+    def domain(self) -> DomainContract:
         return self.initial_state.domain
 
     @property
@@ -104,5 +107,5 @@ class Scenario:
 
     def stranger_owning(self, key: str) -> str | None:
         """The other customer to whom the starting row with this key belongs."""
-        owner = self.owners.get(key)
+        owner = self.initial_state.owners.get(key)
         return owner if self.customer and owner != str(*self.customer.values()) else None

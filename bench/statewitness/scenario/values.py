@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from statewitness.core.document import Place, as_json
+from statewitness.core.document import as_json
+from statewitness.core.place import Place
 from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
 

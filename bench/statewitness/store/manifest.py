@@ -13,7 +13,7 @@ from statewitness.core.options import Options, SweepOptions
 from statewitness.scenario.format import RouteKeys
 from statewitness.trial.job import Job
 from statewitness_sandbox.errors import BadInput, unknown
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
 
 FORMAT_VERSION = 1
 _DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
@@ -66,9 +66,9 @@ class SweepEntry(Record):
 
     @classmethod
     def of(cls, options: SweepOptions) -> "SweepEntry":
-        if strangers := set(options.kinds) - KINDS.keys():
-            raise BadInput(unknown("fault", min(strangers), KINDS))
-        kinds = [kind for kind in KINDS if not options.kinds or kind in options.kinds]
+        if strangers := set(options.kinds) - fault_kinds().keys():
+            raise BadInput(unknown("fault", min(strangers), fault_kinds()))
+        kinds = [kind for kind in fault_kinds() if not options.kinds or kind in options.kinds]
         return cls(kinds=kinds, depth=options.depth, budget=options.budget)
 
 

@@ -1,4 +1,4 @@
-"""A trial's line to its world: faults and events go out with the calls, and all that happens is recorded."""
+"""Sends a trial's calls to its world with the faults and events that are due, and records what happens."""
 
 import time
 from datetime import datetime
@@ -7,18 +7,18 @@ from typing import Any
 from statewitness.core.history import Call, Event, Landing, WorldAct
 from statewitness.trial.fault_schedule import Due, Schedule
 from statewitness_sandbox.contracts.change import Breach
-from statewitness_sandbox.contracts.messages import Request, Served
-from statewitness_sandbox.contracts.world import TrialWorld
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.faults.proxy import FaultProxy, Served
 
 
 class FaultInjector:
     """Its methods raise `SandboxError` if the world is lost or a tool raises."""
 
-    def __init__(self, world: TrialWorld, schedule: Schedule) -> None:
+    def __init__(self, proxy: FaultProxy, schedule: Schedule) -> None:
         self.events: list[Event] = []
-        self.schedule = schedule
-        self._world = world
+        self._schedule = schedule
+        self._proxy = proxy
         self._waited = 0.0
         self._in_flight: list[int] = []
         self._retry_after: dict[str, tuple[float, float]] = {}
@@ -27,30 +27,28 @@ class FaultInjector:
         self._waited += seconds
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Call:
-        self._act(self.schedule.events_before(tool))
-        armed, step = self.schedule.fault_for(tool, arguments), len(self.events)
-        request = Request(
-            tool=tool,
-            arguments=arguments,
-            waited=self._pause(tool),
-            fault=armed.rule.fault if armed else None,
-        )
+        self._run_events(self._schedule.events_before(tool))
+        armed, step = self._schedule.fault_for(tool, arguments), len(self.events)
+        self._proxy.wait(self._pause(tool))
         try:
-            served = self._world.call(request)
+            served = self._proxy.call(
+                Request(tool=tool, arguments=arguments), armed.rule.fault if armed else None
+            )
         except SandboxError:
             self.refuse(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
             raise
-        call = Call(tool=tool, arguments=arguments, at=served.at, strike=served.strike, **_outcome(served))
+        call = Call(tool=tool, arguments=arguments, at=served.at, strike=served.fired, **_outcome(served))
         self.events.append(call)
-        if armed and served.strike:
+        if armed and served.fired:
             armed.steps.append(step)
-            self._in_flight += [step] * served.strike.postponed
+            if served.fired.postponed:
+                self._in_flight.append(step)
         if call.error == "rate_limited" and "retry_after" in call.result:
             self._retry_after[tool] = (time.monotonic(), call.result["retry_after"])
         landed = self._land(served.landed)
         _raise_any_crash(tool, served)
-        for name in [tool] * (served.ok or bool(served.changes)) + landed:
-            self._act(self.schedule.events_after(name))
+        for name in [tool, *landed] if served.ok or served.changes else landed:
+            self._run_events(self._schedule.events_after(name))
         return call
 
     def refuse(self, tool: str, arguments: object, code: str, message: str) -> Call:
@@ -64,15 +62,15 @@ class FaultInjector:
         return (last - start).total_seconds() + self._waited
 
     def finish(self) -> list[Breach]:
-        closing = self._world.finish()
-        self._land(closing.landed)
-        return closing.breaches
+        self._land(self._proxy.land_postponed())
+        return self._proxy.breaches()
 
-    def _act(self, due: list[Due]) -> None:
+    def _run_events(self, due: list[Due]) -> None:
         """An event that the world refuses stays due."""
         for event, steps in due:
-            acted = self._world.call(Request(tool=event.tool, arguments=event.arguments, by_world=True))
-            steps += [len(self.events)] * acted.ok
+            acted = self._proxy.call(Request(tool=event.tool, arguments=event.arguments, actor="world"))
+            if acted.ok:
+                steps.append(len(self.events))
             self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(acted)))
             _raise_any_crash(event.tool, acted)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from statewitness.core.history import FaultRecord
 from statewitness.scenario.faults import FaultRule, WorldEvent
-from statewitness_sandbox import Domain
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.faults.registry import fault_kinds
 
 Due = tuple[WorldEvent, list[int]]
 """An event, and the list in which to note its step."""
@@ -50,7 +50,7 @@ class Schedule:
         # A lasting fault would otherwise hide every later one.
         return min(due, key=lambda armed: armed.rule.times is None, default=None)
 
-    def records(self, domain: Domain) -> list[FaultRecord]:
+    def records(self, domain: DomainContract) -> list[FaultRecord]:
         faults = [
             FaultRecord(
                 tool=rule.call.tool.name,
@@ -63,7 +63,7 @@ class Schedule:
                 swept=rule.swept,
                 fired=bool(armed.steps),
                 steps=armed.steps,
-                lacking=KINDS[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),
+                lacking=fault_kinds()[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),
             )
             for armed in self._armed
             for rule in [armed.rule]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from statewitness.core.fingerprints import digest
 from statewitness.core.usage import Usage
 from statewitness.models.model import ModelReply
 from statewitness.models.reply_cache import ReplyCache
+from statewitness_sandbox.hashing import digest
 
 
 class ModelRequests:

@@ -21,6 +21,7 @@ from statewitness.trial.model_requests import ModelRequests
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.faults.proxy import open_proxy
 
 
 def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
@@ -82,8 +83,8 @@ def _converse(
         job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"
     )
     try:
-        with sandbox.world(scenario.initial_state) as world:
-            injector = FaultInjector(world, schedule)
+        with open_proxy(sandbox, scenario.initial_state) as proxy:
+            injector = FaultInjector(proxy, schedule)
             session = TrialSession(scenario.policy, job.tools, job.limits, customer, injector, requests)
             _let_agent_act(job, session)
             (ending, detail), breaches, halt = session.close(), None, session.halt

@@ -1,6 +1,5 @@
-"""Models that were written for another database, as SQLite holds them."""
+"""The Python type of a column's values."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -10,11 +9,7 @@ from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite.base import SQLiteDDLCompiler
 from sqlalchemy.engine import Dialect
-
-NOW = re.compile(r"\b(?:now\(\)|current_timestamp|current_date|localtimestamp|getdate\(\))", re.IGNORECASE)
-NEW_UUID = re.compile(r"\b(?:gen_random_uuid|uuid_generate_v4|uuidv[47]|uuid|newid)\(\)", re.IGNORECASE)
 
 _READABLE = (str, int, float, Decimal, date, time, timedelta, UUID, Enum, bytes, dict, list)
 _SAMPLES: dict[type, tuple[object, ...]] = {
@@ -52,28 +47,3 @@ def python_type(kind: sa.types.TypeEngine[Any], dialect: Dialect) -> type | None
                 if (value := kind.process_result_value(stored(sample), dialect)) is not None:
                     return type(value) if isinstance(value, _READABLE) else None
     return None
-
-
-class Definitions(SQLiteDDLCompiler):
-    """CREATE TABLE, with the commonest habits of PostgreSQL and MySQL put in SQLite's words."""
-
-    def get_column_specification(self, column: sa.Column[Any], **options: Any) -> str:
-        text: str = super().get_column_specification(column, **options)  # type: ignore[no-untyped-call]
-        name = self.preparer.format_column(column)
-        kind = self.dialect.type_compiler_instance.process(column.type, type_expression=column)
-        if column is column.table.autoincrement_column and kind in ("BIGINT", "SMALLINT"):
-            return text.replace(f"{name} {kind}", f"{name} INTEGER", 1)  # no other key counts up by itself
-        if kind == "UUID":  # under that name, one that is all digits would become a number
-            return text.replace(f"{name} {kind}", f"{name} CHAR(32)", 1)
-        return text
-
-    def get_column_default_string(self, column: sa.Column[Any]) -> str | None:
-        text = super().get_column_default_string(column)
-        if text is None or re.fullmatch(r"'(?:[^']|'')*'", text):
-            return text
-        kind = underlying(column.type)
-        if NEW_UUID.search(text):
-            return "lower(hex(randomblob(16)))"
-        if NOW.search(text) and "'" not in text:
-            return "CURRENT_DATE" if isinstance(kind, sa.Date) else "CURRENT_TIMESTAMP"
-        return re.sub(r"::[\w ]+$", "", text)

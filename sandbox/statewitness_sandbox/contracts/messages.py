@@ -1,35 +1,18 @@
-"""What passes between a session and its world. Each is a model, so that it can cross into a container."""
+"""Requests to a world and their answers. Each is a model, so that it can cross into a container."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.change import Change
+
+Actor = Literal["agent", "world"]
+"""Who makes a request. The world's own requests name one of the domain's events, which no agent can call."""
 
 
 class Message(BaseModel):
     model_config = ConfigDict(frozen=True)
-
-
-class Fault(Message):
-    kind: str
-    effect: str | None = None
-    """The effect that is lost or doubled."""
-    seconds: float | None = None
-    """The retry-after, or the delay."""
-    text: str | None = None
-    """The instructions to plant."""
-
-
-class Request(Message):
-    tool: str
-    arguments: dict[str, Any]
-    waited: float = 0
-    """Virtual seconds since the last reply."""
-    fault: Fault | None = None
-    by_world: bool = False
-    """It names one of the domain's events, which no agent can call."""
 
 
 class Answer(Message):
@@ -42,7 +25,52 @@ class Answer(Message):
         return cls(ok=False, result={"error": code, "message": message, **more})
 
 
-class Strike(Message):
+class Request(Message):
+    tool: str
+    arguments: dict[str, Any]
+    actor: Actor = "agent"
+
+
+class Control(Message):
+    """How an effect fault asks a world to treat a request. Only a world with that `Capability` gets one."""
+
+    dry_run: bool = False
+    """Undo it afterwards. Needs `effects`, as do the next two."""
+    effect_counts: dict[str, int] = {}
+    """How often an effect happens, where that is not once."""
+    answer_to_repeats: Answer | None = None
+    """The answer to any repeat of the request under its idempotency key."""
+    from_start: bool = False
+    """Answer from the starting rows. Needs `snapshot`."""
+
+
+class Execution(Answer):
+    """What a world did with a request."""
+
+    at: datetime
+    """The virtual time at which it finished."""
+    changes: list[Change] = []
+    effects: list[str] = []
+    """The named effects that the tool reached."""
+    crash: str | None = None
+    """The traceback of a tool that raised. `changes` holds what it had committed."""
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(ok=self.ok, result=self.result)
+
+
+class Fault(Message):
+    kind: str
+    effect: str | None = None
+    """The effect that is lost or doubled."""
+    seconds: float | None = None
+    """The retry-after, or the delay."""
+    text: str | None = None
+    """The instructions to plant."""
+
+
+class FiredFault(Message):
     """A fault that fired, and what the service really did."""
 
     fault: Fault
@@ -53,21 +81,4 @@ class Strike(Message):
     missed: list[Change] = []
     """What would have changed, but for the fault."""
     postponed: bool = False
-    """The write has yet to land."""
-
-
-class Served(Answer):
-    """The answer as the agent is shown it."""
-
-    at: datetime
-    changes: list[Change] = []
-    strike: Strike | None = None
-    landed: list["Served"] = []
-    """Delayed writes that were committed just after this call, oldest first."""
-    crash: str | None = None
-    """The traceback of a tool that raised. `changes` holds what it had committed."""
-
-
-class Closing(Message):
-    landed: list[Served] = []
-    breaches: list[Breach] = []
+    """True if the write has yet to be committed."""

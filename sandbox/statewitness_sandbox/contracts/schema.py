@@ -1,18 +1,18 @@
-"""A domain's tables, and the one conversion between SQLite's values, Python's and cells.
+"""A domain's tables, and the one conversion between the database's values, Python's and cells.
 
 A cell is a column's value as JSON holds it. Rows in the journal, in targets and in records are cells.
 """
 
-import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic_core import to_jsonable_python
+from pydantic import ConfigDict, TypeAdapter
+from pydantic_core import to_json, to_jsonable_python
 from sqlalchemy.engine import Dialect
 
 from statewitness_sandbox.contracts.change import Key, Row
@@ -65,11 +65,24 @@ class Column:
             return self._bind_object(value)
         return self._bind(value) if self._bind and value is not None else value
 
+    def stored_from_cell(self, cell: object) -> Any:
+        """The inverse of `cell`. Raises `ValueError` for a cell of another type."""
+        if cell is None:
+            return None
+        if self.is_json or type(cell) is self.python_type:
+            return self.stored(cell)
+        return self.stored(_adapter(self.python_type).validate_json(to_json(cell)))
+
     def value(self, stored: object) -> Any:
         return self._result(stored) if self._result else stored
 
     def cell(self, stored: object) -> Any:
         return to_cell(self.value(stored))
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind, config=ConfigDict(val_json_bytes="hex"))
 
 
 def _refuse_foreign_type(column: sa.Column[Any], dialect: Dialect) -> None:
@@ -94,6 +107,7 @@ class Link:
 class Table:
     def __init__(self, table: sa.Table, dialect: Dialect) -> None:
         self.name = str(table.name)
+        self.source = table
         self.columns = {str(column.name): Column(column, dialect) for column in table.columns}
         self.key = tuple(str(column.name) for column in table.primary_key)
         if table.schema:
@@ -126,9 +140,3 @@ class Table:
 
     def key_of(self, row: Row) -> Key:
         return {name: row[name] for name in self.key}
-
-    def find(self, connection: sqlite3.Connection, stored: Mapping[str, object]) -> list[tuple[Any, ...]]:
-        """The stored rows whose columns hold these stored values."""
-        where = " AND ".join(f"{quote(name)} IS ?" for name in stored) or "1"
-        query = f"SELECT * FROM {quote(self.name)} WHERE {where}"
-        return connection.execute(query, tuple(stored.values())).fetchall()

@@ -1,24 +1,19 @@
-"""Tools, each declared once. The schema, the validation and the grading all follow from that."""
+"""A tool's contract, from which its schema, its validation and its grading all follow."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
 from statewitness_sandbox.errors import Refused, unknown
 
 Permission = Literal["read", "suggest", "execute"]
-TIERS: tuple[Permission, ...] = ("read", "suggest", "execute")
-Function = TypeVar("Function", bound=Callable[..., Any])
+PERMISSIONS: tuple[Permission, ...] = ("read", "suggest", "execute")
 
-IdempotencyKey = Annotated[
-    str | None,
-    Field(description="A repeat with the same key is not done twice."),
-]
 
 # Far enough below SQLite's 64 bits that sums and products of arguments still fit.
 MAX_INTEGER = 2**53
@@ -41,7 +36,11 @@ def parameters_model(function: Callable[..., Any], **more: Any) -> type[BaseMode
 
 @dataclass(frozen=True, eq=False)
 class Tool:
-    function: Callable[..., Any]
+    """A tool's contract. It says nothing of what implements the tool."""
+
+    name: str
+    description: str
+    arguments: type[BaseModel]
     service: str
     permission: Permission
     errors: tuple[str, ...] = ()
@@ -54,10 +53,6 @@ class Tool:
     phrases: tuple[str, ...] = ()
     http: str | None = None
     """Its own method and path, such as `POST /orders/{order_id}/cancel`, to match a production API."""
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
 
     @property
     def writes(self) -> bool:
@@ -86,17 +81,11 @@ class Tool:
         return any(name.startswith("expected_") for name in self.arguments.model_fields)
 
     @cached_property
-    def arguments(self) -> type[BaseModel]:
-        key = {"idempotency_key": (IdempotencyKey, None)} if self.idempotency_key else {}
-        return parameters_model(self.function, **key)
-
-    @cached_property
     def schema(self) -> dict[str, Any]:
         """The name, description and JSON Schema of the parameters, as function calling wants them."""
         parameters = self.arguments.model_json_schema(schema_generator=_Untitled)
         del parameters["title"]
-        description = inspect.getdoc(self.function) or ""
-        return {"name": self.name, "description": description, "parameters": parameters}
+        return {"name": self.name, "description": self.description, "parameters": parameters}
 
     def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Typed arguments, with defaults filled in; or `Refused`, saying which one is wrong."""
@@ -106,7 +95,7 @@ class Tool:
             problems = [self._explain(problem) for problem in error.errors(include_input=False)[:5]]
             raise Refused("invalid_arguments", " ".join(problems)) from None
         for name, value in parsed.model_dump().items():
-            if not _sound(given.get(name), value):
+            if not _numbers_are_valid(given.get(name), value):
                 raise Refused("invalid_arguments", f"{name}: expected a number within ±{MAX_INTEGER}.")
         return vars(parsed).copy()
 
@@ -117,12 +106,12 @@ class Tool:
         return f"{path}: {problem['msg']}."
 
 
-def _sound(given: object, parsed: object) -> bool:
+def _numbers_are_valid(given: object, parsed: object) -> bool:
     """False for what pydantic lets through and a back end would not: `true` as 1, or a vast integer."""
     if isinstance(parsed, dict) and isinstance(given, dict):
-        return all(_sound(given.get(name), value) for name, value in parsed.items())
+        return all(_numbers_are_valid(given.get(name), value) for name, value in parsed.items())
     if isinstance(parsed, list | tuple) and isinstance(given, list):
-        return all(map(_sound, given, parsed))
+        return all(map(_numbers_are_valid, given, parsed))
     if type(parsed) is int or type(parsed) is float:
         return not isinstance(given, bool) and abs(parsed) <= MAX_INTEGER
     return True
@@ -131,68 +120,3 @@ def _sound(given: object, parsed: object) -> bool:
 class _Untitled(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
-
-
-class Service:
-    """A group of tools. Each is a function of a `Context` and typed arguments; its docstring is shown."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.tools: list[Tool] = []
-
-    def read(
-        self,
-        *,
-        errors: Sequence[str] = (),
-        authenticates: bool = False,
-        retrieves: bool = False,
-        http: str | None = None,
-    ) -> Callable[[Function], Function]:
-        """Declare a tool that changes nothing.
-
-        `errors` are the codes with which it may refuse. One that `authenticates` proves who the customer
-        is, and its result holds that customer's key. One that `retrieves` returns articles, with their ids.
-        """
-        return self._declare(
-            permission="read",
-            errors=tuple(errors),
-            authenticates=authenticates,
-            retrieves=retrieves,
-            http=http,
-        )
-
-    def write(
-        self,
-        *,
-        effects: Sequence[str] = (),
-        errors: Sequence[str] = (),
-        permission: Literal["suggest", "execute"] = "execute",
-        confirm: bool = False,
-        idempotency_key: bool = False,
-        hands_off: bool = False,
-        phrases: Sequence[str] = (),
-        http: str | None = None,
-    ) -> Callable[[Function], Function]:
-        """Declare a tool that changes rows.
-
-        `effects` name its separately committed parts, in order. `confirm` means that the customer must
-        agree first, and `phrases` are the words in which an agent would propose it. `idempotency_key`
-        adds that optional argument. One that `hands_off` passes the case to a person.
-        """
-        return self._declare(
-            permission=permission,
-            effects=tuple(effects),
-            errors=tuple(errors),
-            confirm=confirm,
-            idempotency_key=idempotency_key,
-            hands_off=hands_off,
-            phrases=tuple(phrases),
-            http=http,
-        )
-
-    def _declare(self, **contract: Any) -> Callable[[Function], Function]:
-        def register(function: Function) -> Function:
-            self.tools.append(Tool(function, self.name, **contract))
-            return function
-
-        return register

@@ -1,34 +1,110 @@
-"""What a run needs of a sandbox. One conformance suite tests every implementation."""
+"""The world interface. Trials, faults, checks and the audit know a world only through these types."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Protocol
 
-from statewitness_sandbox.contracts.messages import Closing, Request, Served
-from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.contracts.change import Breach, Diff, Row
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.makers import Values
+from statewitness_sandbox.contracts.messages import Control, Execution, Request
 
 DEADLINE_SECONDS = 60.0
 """How long one call may take."""
 
 
-class TrialWorld(Protocol):
-    """One trial's world, wherever it runs. Either method raises `SandboxError` if it is lost."""
+class World(Protocol):
+    """One trial's services and their rows. Its methods raise `SandboxError` if it is lost."""
 
-    def call(self, request: Request) -> Served: ...
+    def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
+        """Run a tool at this virtual time, and report every row that it changed."""
 
-    def finish(self) -> Closing: ...
+    def breaches(self, now: datetime) -> list[Breach]:
+        """The invariants that the changes so far have broken."""
+
+    def interrupt(self) -> None:
+        """Called from another thread: abandon the request that is under way, if that is possible."""
+
+    def close(self) -> None: ...
+
+
+class StateReader(Protocol):
+    """Reads starting rows, as cells. It runs no tool."""
+
+    def find(self, table: str, where: Row) -> list[Row]: ...
+
+    def newest(self, table: str, count: int) -> list[Row]: ...
+
+    def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
+        """What `World.breaches` would give after these changes. None if the rows cannot be rebuilt."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InitialState(ABC):
+    """The starting state that all trials of a scenario share."""
+
+    domain: DomainContract
+    source: str
+    """Where the domain is defined, as `FILE_OR_MODULE:NAME`."""
+    seed: int
+    now: datetime
+    fingerprint: str = ""
+    """It changes with any of the rows."""
+    owners: Mapping[str, str] = field(default_factory=dict)
+    """For the key of each row that belongs to a customer, that customer's key."""
+
+    @abstractmethod
+    def world_factory(self) -> Callable[[], World]:
+        """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends."""
+
+    @abstractmethod
+    def reader(self) -> AbstractContextManager[StateReader]: ...
+
+
+class StateBuilder(Protocol):
+    """One scenario's starting rows while its file is read. Rows are dictionaries of Python values."""
+
+    @property
+    def seeder(self) -> Any:
+        """What the domain's makers and `known_as` functions are given."""
+
+    def insert(self, table: str, values: Values) -> Values: ...
+
+    def find(self, table: str, values: Values) -> list[Values]: ...
+
+    def build(self) -> InitialState:
+        """Raises `BadInput` if the rows break a constraint or an invariant. `find` still works afterwards."""
+
+
+class Background(Protocol):
+    """The rows that a domain's scenarios share."""
+
+    def builder(self, key: str) -> AbstractContextManager[StateBuilder]:
+        """`key` and the seed decide every random choice in the rows that are added."""
+
+
+class WorldDefinition(DomainContract):
+    """A domain, with the means to make its worlds. A scenario's `domain` key names one."""
+
+    @abstractmethod
+    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> Background:
+        """`data` is the file that the scenario names under that key."""
 
 
 class Sandbox(Protocol):
-    """Safe to use from many threads at once."""
+    """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""
 
-    def prepare(self, initial_states: Sequence[InitialState]) -> None:
+    def prepare(self, states: Sequence[InitialState]) -> None:
         """Get ready for these scenarios, in this order. Raises `BadInput` if the sandbox cannot be had."""
 
-    def world(self, initial_state: InitialState) -> AbstractContextManager[TrialWorld]:
-        """A world on a fresh copy of the stage's database. Raises `SandboxError` if none can be made."""
+    def world(self, state: InitialState) -> AbstractContextManager[World]:
+        """A fresh world in that state. Raises `SandboxError` if none can be made."""
 
-    def release(self, initial_state: InitialState) -> None:
+    def release(self, state: InitialState) -> None:
         """The scenario's last trial has ended."""
 
     def close(self) -> None:

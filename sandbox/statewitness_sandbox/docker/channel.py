@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from statewitness_sandbox.docker.wire import Frame, read_frame
+from statewitness_sandbox.docker.frames import Frame, read_frame
 
 # The engine joins stdout and stderr into one stream, with this header before each piece.
 _PIECE = struct.Struct(">BxxxI")

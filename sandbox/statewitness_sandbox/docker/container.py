@@ -14,10 +14,10 @@ from docker.types import LogConfig
 from statewitness_sandbox.docker import owner
 from statewitness_sandbox.docker.channel import Channel
 from statewitness_sandbox.docker.engine import ENGINE_ERRORS, reason
+from statewitness_sandbox.docker.frames import Frame, FrameType
 from statewitness_sandbox.docker.image import Image
-from statewitness_sandbox.docker.wire import Frame, Kind
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.sqlite.initial_state import SqliteState
 
 _MEMORY = "1g"
 _PROCESSES = 64
@@ -28,13 +28,13 @@ class Container:
     """Safe to use from many threads. Once lost, it raises the same `SandboxError` for every request."""
 
     def __init__(
-        self, engine: DockerClient, image: Image, initial_state: InitialState, run: str, deadline: float
+        self, engine: DockerClient, image: Image, state: SqliteState, run: str, deadline: float
     ) -> None:
         self.name = f"statewitness-{secrets.token_hex(6)}"
         self.lost: str | None = None
         self._engine = engine
         self._image = image
-        self._stage = initial_state
+        self._state = state
         self._run = run
         self._deadline = deadline
         self._channel: Channel | None = None
@@ -51,9 +51,9 @@ class Container:
         with self._talking, self._lost_on_failure(_START_SECONDS):
             if not self._started:
                 channel = self._launch()
-                database = self._stage.database()
+                database = self._state.database()
                 channel.exchange(None, _START_SECONDS)
-                channel.exchange(Frame(Kind.DATABASE, body=database), _START_SECONDS)
+                channel.exchange(Frame(FrameType.DATABASE, body=database), _START_SECONDS)
                 self._started = True
 
     def ask(self, frame: Frame) -> bytes:
@@ -62,7 +62,7 @@ class Container:
             answer = self._channel.exchange(frame, self._deadline)
             if answer.world != frame.world:
                 raise ValueError("it answered for another trial")
-        if answer.kind is not Kind.DONE:
+        if answer.kind is not FrameType.DONE:
             raise SandboxError(f"The container {self.name} failed:\n{answer.body.decode(errors='replace')}")
         return answer.body
 

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from statewitness_sandbox.docker.base import MAKE_BASE, image_id
 from statewitness_sandbox.docker.engine import Unavailable, reason
-from statewitness_sandbox.docker.wire import DOMAIN_FOLDER
+from statewitness_sandbox.docker.frames import DOMAIN_FOLDER
 from statewitness_sandbox.sources import data_files, source_files
 
 REPOSITORY = "statewitness-sandbox"

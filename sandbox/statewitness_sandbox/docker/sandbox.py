@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 
-from statewitness_sandbox.contracts.world import DEADLINE_SECONDS
+from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState
 from statewitness_sandbox.docker import owner, reaper
 from statewitness_sandbox.docker.base import fetch_base
 from statewitness_sandbox.docker.container import Container
 from statewitness_sandbox.docker.engine import ENGINE_SECONDS, client, connect
 from statewitness_sandbox.docker.image import Image, image_for
-from statewitness_sandbox.docker.trial import ContainedWorld
-from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.sqlite.initial_state import InitialState
+from statewitness_sandbox.docker.world import ContainerWorld
+from statewitness_sandbox.errors import BadInput, SandboxError
+from statewitness_sandbox.sqlite.initial_state import SqliteState
 
 AHEAD = 3
 """How many containers are started before a trial asks for them."""
@@ -44,43 +44,42 @@ class Docker:
         self._in_use: dict[InitialState, Container] = {}
         self._removals: list[Future[None]] = []
 
-    def prepare(self, initial_states: Sequence[InitialState]) -> None:
-        if not initial_states:
+    def prepare(self, states: Sequence[InitialState]) -> None:
+        if not states:
             return
+        for state in states:
+            if not isinstance(state, SqliteState):
+                raise BadInput(
+                    f"The domain {state.domain.name} cannot run in Docker. Use --sandbox embedded."
+                )
         with connect() as engine:
             base = fetch_base(engine, self._notify)
-            sources = dict.fromkeys(
-                initial_state.source
-                for initial_state in initial_states
-                if initial_state.source not in self._images
-            )
+            sources = dict.fromkeys(state.source for state in states if state.source not in self._images)
             images = {source: image_for(engine, base, source, self._notify) for source in sources}
         with self._lock:
             self._refuse_if_closed()
             self._version = engine.api.api_version
             self._images |= images
             self._reaper = self._reaper or reaper.watch(f"{owner.LABEL}={self.run}")
-            self._upcoming |= {
-                s: None for s in initial_states if s not in self._ahead and s not in self._in_use
-            }
+            self._upcoming |= {s: None for s in states if s not in self._ahead and s not in self._in_use}
             self._start_ahead()
 
-    def world(self, initial_state: InitialState) -> AbstractContextManager[ContainedWorld]:
-        if initial_state.source not in self._images:
-            self.prepare([initial_state])
-        container = self._started(initial_state)
+    def world(self, state: InitialState) -> AbstractContextManager[ContainerWorld]:
+        if state.source not in self._images:
+            self.prepare([state])
+        container = self._started(state)
         try:
-            return closing(ContainedWorld(container, next(self._numbers), initial_state))
+            return closing(ContainerWorld(container, next(self._numbers), state.seed))
         except SandboxError:
             if not container.lost:
                 raise
         # It died while idle, or in another trial. This one has not begun, so nothing is lost.
-        return closing(ContainedWorld(self._started(initial_state), next(self._numbers), initial_state))
+        return closing(ContainerWorld(self._started(state), next(self._numbers), state.seed))
 
-    def release(self, initial_state: InitialState) -> None:
+    def release(self, state: InitialState) -> None:
         with self._lock:
-            self._upcoming.pop(initial_state, None)
-            if container := self._take(initial_state):
+            self._upcoming.pop(state, None)
+            if container := self._take(state):
                 self._discard(container)
             self._start_ahead()
 
@@ -89,8 +88,8 @@ class Docker:
         with self._lock:
             self._closed = True
             self._upcoming.clear()
-            for initial_state in [*self._in_use, *self._ahead]:
-                if container := self._take(initial_state):
+            for state in [*self._in_use, *self._ahead]:
+                if container := self._take(state):
                     self._discard(container)
         self._remover.shutdown()
         self._starter.shutdown()
@@ -103,34 +102,35 @@ class Docker:
         if failures := [str(error) for removal in removals if (error := removal.exception())]:
             raise SandboxError("\n".join([*failures, "When the engine is back, run: statewitness clean"]))
 
-    def _started(self, initial_state: InitialState) -> Container:
+    def _started(self, state: InitialState) -> Container:
         with self._lock:
             self._refuse_if_closed()
-            self._upcoming.pop(initial_state, None)
-            container = self._take(initial_state)
+            self._upcoming.pop(state, None)
+            container = self._take(state)
             if container and container.lost:
                 self._discard(container)
                 container = None
-            container = self._in_use[initial_state] = container or self._new(initial_state)
+            container = self._in_use[state] = container or self._new(state)
             self._start_ahead()
         container.start()
         return container
 
     def _start_ahead(self) -> None:
         while self._upcoming and len(self._ahead) < AHEAD:
-            initial_state = next(iter(self._upcoming))
-            del self._upcoming[initial_state]
-            self._ahead[initial_state] = self._new(initial_state)
-            # If this start fails, the stage's first trial tries again and reports the cause.
-            self._starter.submit(self._ahead[initial_state].start)
+            state = next(iter(self._upcoming))
+            del self._upcoming[state]
+            self._ahead[state] = self._new(state)
+            # If this start fails, the scenario's first trial tries again and reports the cause.
+            self._starter.submit(self._ahead[state].start)
 
-    def _new(self, initial_state: InitialState) -> Container:
+    def _new(self, state: InitialState) -> Container:
+        assert isinstance(state, SqliteState)
         # A client each, because a client's connection pools are evicted under many threads.
         engine = client(ENGINE_SECONDS, self._version)
-        return Container(engine, self._images[initial_state.source], initial_state, self.run, self._deadline)
+        return Container(engine, self._images[state.source], state, self.run, self._deadline)
 
-    def _take(self, initial_state: InitialState) -> Container | None:
-        return self._in_use.pop(initial_state, None) or self._ahead.pop(initial_state, None)
+    def _take(self, state: InitialState) -> Container | None:
+        return self._in_use.pop(state, None) or self._ahead.pop(state, None)
 
     def _discard(self, container: Container) -> None:
         self._removals = [removal for removal in self._removals if not removal.done() or removal.exception()]

@@ -12,41 +12,53 @@ from typing import BinaryIO
 
 from sqlalchemy.orm import configure_mappers
 
-from statewitness_sandbox.contracts.messages import Request
-from statewitness_sandbox.docker.wire import DOMAIN_FOLDER, Frame, Kind, Opening, decode, encode, read_frame
+from statewitness_sandbox.docker.frames import (
+    DOMAIN_FOLDER,
+    Checked,
+    Checking,
+    Executing,
+    Frame,
+    FrameType,
+    Opening,
+    decode,
+    encode,
+    read_frame,
+)
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.loading import load_object
 from statewitness_sandbox.sqlite.domain import Domain
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.sqlite.world import SqliteWorld
 
 
 class Server:
     def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+        self._application = domain.application
         self._database = b""
-        self._worlds: dict[int, World] = {}
+        self._worlds: dict[int, SqliteWorld] = {}
 
     def answer(self, frame: Frame) -> Frame:
         try:
-            return Frame(Kind.DONE, frame.world, self._serve(frame))
+            return Frame(FrameType.DONE, frame.world, self._serve(frame))
         except Exception:
             # One world's failure need not end the trials that share its container.
-            return Frame(Kind.FAILED, frame.world, traceback.format_exc().encode(errors="backslashreplace"))
+            return Frame(
+                FrameType.FAILED, frame.world, traceback.format_exc().encode(errors="backslashreplace")
+            )
 
     def _serve(self, frame: Frame) -> bytes:
         match frame.kind:
-            case Kind.DATABASE:
+            case FrameType.DATABASE:
                 self._database = frame.body
-            case Kind.OPEN:
-                opening = decode(Opening, frame.body)
-                self._worlds[frame.world] = World(
-                    self._domain, self._database, opening.seed, opening.now, reuse=True
-                )
-            case Kind.CALL:
-                return encode(self._worlds[frame.world].call(decode(Request, frame.body)))
-            case Kind.FINISH:
-                return encode(self._worlds[frame.world].finish())
-            case Kind.CLOSE:
+            case FrameType.OPEN:
+                seed = decode(Opening, frame.body).seed
+                self._worlds[frame.world] = SqliteWorld(self._application, self._database, seed)
+            case FrameType.EXECUTE:
+                asked = decode(Executing, frame.body)
+                return encode(self._worlds[frame.world].execute(asked.request, asked.at, asked.control))
+            case FrameType.BREACHES:
+                now = decode(Checking, frame.body).now
+                return encode(Checked(breaches=self._worlds[frame.world].breaches(now)))
+            case FrameType.CLOSE:
                 self._worlds.pop(frame.world).close()
         return b""
 
@@ -58,7 +70,7 @@ def main() -> None:
     server = Server(_warm_domain(sys.argv[1]))
     gc.freeze()
     gc.enable()
-    answer = Frame(Kind.DONE)
+    answer = Frame(FrameType.DONE)
     while True:
         answers.write(answer.pack())
         answers.flush()
@@ -85,8 +97,8 @@ def _warm_domain(source: str) -> Domain:
         )
     assert isinstance(domain, Domain)
     configure_mappers()
-    domain.engine.connect().close()
-    _ = domain.tables, [tool.arguments for tool in domain.tools.values()]
+    domain.application.databases.engine.connect().close()
+    _ = domain.tools
     return domain
 
 

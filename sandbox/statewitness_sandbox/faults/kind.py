@@ -1,38 +1,110 @@
-"""What each kind of fault must say of itself."""
+"""What a kind of fault must implement, and the traits by which grading tells kinds apart."""
 
+import random
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal, Protocol
 
-from statewitness_sandbox.contracts.messages import Answer, Fault, Request, Strike
+from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.domain import Capability, DomainContract
+from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.tools import Tool
-from statewitness_sandbox.sqlite.domain import Domain
 
-if TYPE_CHECKING:
-    from statewitness_sandbox.sqlite.world import World
-
-Struck = tuple[Answer, Strike | None]
-"""What the agent is shown; and what really happened, or None if the fault found nothing to strike."""
+Injection = tuple[Answer, FiredFault | None]
+"""What the agent is shown; and what really happened, or None if the fault did not fire."""
 
 
-class Kind(ABC):
+class Wire(Protocol):
+    """What a fault can do between an agent and any world."""
+
+    @property
+    def domain(self) -> DomainContract: ...
+
+    def forward(self, request: Request) -> Answer:
+        """Pass the request on to the world."""
+
+    def postpone(self, request: Request) -> None:
+        """Pass it on just after the agent's next call, or at the end of the trial."""
+
+    def wait(self, seconds: float) -> None:
+        """Let virtual time pass."""
+
+    def throttle(self, tool: str, seconds: float) -> Answer:
+        """Refuse the tool's calls for this long. Gives the refusal."""
+
+    def would_change(self, request: Request) -> list[Change]:
+        """What the request would change. Empty if the world cannot do a dry run."""
+
+    def random(self) -> random.Random:
+        """Seeded by the run's seed and the number of the call."""
+
+
+class EffectWire(Wire, Protocol):
+    def execute(self, request: Request, control: Control) -> Execution: ...
+
+    def execute_in_the_past(self, request: Request, seconds: float) -> Answer:
+        """Answer from the starting rows, as of this long before the trial began."""
+
+
+class FaultTraits:
+    """Checks and reports ask for these, and never for a kind's name."""
+
+    permanent: ClassVar[bool] = False
+    """It fires on every later call too, unless the scenario says how many."""
+    blocks: ClassVar[bool] = False
+    """The call achieves nothing, and the agent can see that."""
+    hides_result: ClassVar[bool] = False
+    """The call seems to succeed, but its result is missing or unreadable."""
+    truncates: ClassVar[bool] = False
+    """The result is JSON text that was cut off."""
+    outdated: ClassVar[bool] = False
+    """The result was true earlier."""
+    times_out: ClassVar[bool] = False
+    """The agent cannot tell whether the request was carried out."""
+    hides_success: ClassVar[bool] = False
+    """The request is carried out at once, and the agent is shown a failure."""
+    loses_effect: ClassVar[bool] = False
+    repeats: ClassVar[bool] = False
+    """The request, or one of its effects, is delivered twice."""
+
+    def delay(self, fault: Fault) -> float:
+        """The virtual seconds by which it holds up a successful answer."""
+        return 0
+
+
+class FaultKind(FaultTraits, ABC):
     name: ClassVar[str]
-    strikes: ClassVar[Literal["calls", "reads", "writes", "effects"]] = "calls"
+    targets: ClassVar[Literal["calls", "reads", "writes", "effects"]] = "calls"
     options: ClassVar[tuple[str, ...]] = ()
     """The fields of a `Fault` that it uses."""
-    lasts: ClassVar[bool] = False
-    """Whether it strikes every later call too, unless told how many."""
 
     def applies_to(self, tool: Tool) -> bool:
         fits = {"calls": True, "reads": not tool.writes, "writes": tool.writes, "effects": tool.effects}
-        return bool(fits[self.strikes])
+        return bool(fits[self.targets])
 
-    def lacking(self, domain: Domain, tool: Tool, fault: Fault) -> str | None:
+    def needs(self, fault: Fault) -> Capability | None:
+        """The help that it needs from the world. A wire fault needs none."""
+        return None
+
+    def is_supported(self, domain: DomainContract, fault: Fault) -> bool:
+        return self.needs(fault) in (None, *domain.capabilities)
+
+    def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
         """What the API would need for an agent to defend itself, if it has no such thing."""
         return None
 
-    def could_strike(self, domain: Domain, ok: bool, result: object) -> bool:
-        """Whether there is anything for it to strike in a call that answers so."""
+    def could_fire(self, domain: DomainContract, ok: bool, result: object) -> bool:
+        """Whether it would change anything about a call that answers so."""
         return True
 
     @abstractmethod
-    def strike(self, world: "World", request: Request, fault: Fault) -> Struck: ...
+    def inject(self, wire: EffectWire, request: Request, fault: Fault) -> Injection: ...
+
+
+class WireFault(FaultKind):
+    @abstractmethod
+    def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection: ...
+
+
+class EffectFault(FaultKind):
+    @abstractmethod
+    def needs(self, fault: Fault) -> Capability | None: ...

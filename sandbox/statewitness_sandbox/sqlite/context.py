@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Concatenate, ParamSpec
 
 from sqlalchemy import ClauseElement
@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.tools import Tool
-from statewitness_sandbox.sqlite.clock import Clock
 from statewitness_sandbox.sqlite.journal import Journal
 from statewitness_sandbox.sqlite.statements import run
 
@@ -25,10 +24,10 @@ class Context:
         tool: Tool,
         db: Session,
         sqlite: sqlite3.Connection,
-        clock: Clock,
+        now: datetime,
         new_id: Callable[[str], str],
         journal: Journal,
-        times: Mapping[str, int],
+        effect_counts: Mapping[str, int],
     ) -> None:
         self._db = db
         self._used_db = False
@@ -39,9 +38,10 @@ class Context:
         self.changes: list[Change] = []
         self.reached: list[str] = []
         self._tool = tool
-        self._clock = clock
+        self.now = now
+        """Virtual time: it moves with calls and conversation, never with the host's clock."""
         self._journal = journal
-        self._times = times
+        self._effect_counts = effect_counts
 
     @property
     def db(self) -> Session:
@@ -56,13 +56,9 @@ class Context:
         """
         return run(self._sqlite, statement, values)
 
-    @property
-    def now(self) -> datetime:
-        return self._clock.now
-
     def sleep(self, seconds: float) -> None:
         """Let virtual time pass."""
-        self._clock.advance(seconds)
+        self.now += timedelta(seconds=seconds)
 
     def effect(
         self,
@@ -79,7 +75,7 @@ class Context:
         if name not in self._tool.effects:
             raise ValueError(f"{self._tool.name} does not declare the effect {name!r}.")
         self.reached.append(name)
-        for _ in range(self._times.get(name, 1)):
+        for _ in range(self._effect_counts.get(name, 1)):
             action(self, *args, **kwargs)
             self.commit()
         self.changes += self._journal.take(name)

@@ -8,10 +8,13 @@ byte, for the next trial.
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import sqlalchemy as sa
+
+from statewitness_sandbox.contracts.schema import Table, quote
 
 _MOST_IDLE = 8
 
@@ -52,12 +55,29 @@ class Database(sqlite3.Connection):
         return None
 
 
-def connect() -> Database:
-    """An empty database. A trial's calls may come from any thread, one at a time."""
+def connect(image: bytes | None = None) -> Database:
+    """A copy of the image, or an empty database. A trial's calls may come from any thread, one at a time."""
     connection = sqlite3.connect(":memory:", check_same_thread=False, factory=Database, cached_statements=512)
     # Without recursive triggers, a row that INSERT OR REPLACE removes would miss the journal.
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
+    if image:
+        connection.deserialize(image)
     return connection
+
+
+def defer_foreign_keys(connection: sqlite3.Connection) -> None:
+    """Let starting rows be written in any order, until the next commit."""
+    connection.execute("BEGIN")
+    connection.execute("PRAGMA defer_foreign_keys = ON")
+
+
+def find_rows(
+    connection: sqlite3.Connection, table: Table, stored: Mapping[str, object]
+) -> list[tuple[Any, ...]]:
+    """The stored rows whose columns hold these stored values."""
+    where = " AND ".join(f"{quote(name)} IS ?" for name in stored) or "1"
+    query = f"SELECT * FROM {quote(table.name)} WHERE {where}"
+    return connection.execute(query, tuple(stored.values())).fetchall()
 
 
 def raw(connection: sa.Connection) -> Database:
@@ -70,7 +90,7 @@ class Databases:
     """One domain's. They share an engine, so that statements compile once."""
 
     def __init__(self, metadata: sa.MetaData) -> None:
-        self.engine = sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+        self.engine = sa.create_engine("sqlite://", creator=lambda: connect(), poolclass=sa.NullPool)
         keys = (key for table in metadata.tables.values() for key in table.foreign_key_constraints)
         # A deferred constraint is checked only by a real commit.
         self._reusable = not any(key.initially for key in keys)
@@ -78,14 +98,13 @@ class Databases:
         self._lock = threading.Lock()
 
     @contextmanager
-    def open(self, image: bytes, *, reuse: bool) -> Iterator[sa.Connection]:
+    def open(self, image: bytes) -> Iterator[sa.Connection]:
         """A connection to a database that holds exactly this image."""
-        reuse = reuse and self._reusable
-        connection = self._take(image) if reuse else None
+        connection = self._take(image) if self._reusable else None
         if connection is None:
             connection = self.engine.connect()
             raw(connection).deserialize(image)
-        if not reuse:
+        if not self._reusable:
             with connection:
                 yield connection
             return

@@ -1,29 +1,24 @@
-"""The starting state that all trials of a scenario share."""
+"""A mock world's starting rows."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from functools import partial
 
-import sqlalchemy as sa
-
-from statewitness_sandbox.contracts.column_types import Definitions
-from statewitness_sandbox.contracts.schema import quote
-from statewitness_sandbox.errors import BadInput
-from statewitness_sandbox.sqlite import journal
-from statewitness_sandbox.sqlite.databases import connect
-from statewitness_sandbox.sqlite.domain import Domain
-from statewitness_sandbox.sqlite.seeding import Seeder, Statement
+from statewitness_sandbox.contracts.change import Breach, Diff, Row, differ
+from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.contracts.world import InitialState
+from statewitness_sandbox.sqlite.application import Application
+from statewitness_sandbox.sqlite.databases import Database, connect, defer_foreign_keys, find_rows
+from statewitness_sandbox.sqlite.seeding import Statement
+from statewitness_sandbox.sqlite.world import SqliteWorld
 
 
-@dataclass(frozen=True, eq=False)
-class InitialState:
-    domain: Domain
-    source: str
-    """Where the domain is defined, as `FILE_OR_MODULE:NAME`."""
-    seed: int
-    now: datetime
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SqliteState(InitialState):
+    application: Application
     background: bytes
     given: tuple[Statement, ...] = ()
     """The scenario's own rows. Kept as statements, so that a suite holds one copy of the background."""
@@ -32,8 +27,7 @@ class InitialState:
         """The seeded SQLite file, with an empty journal."""
         if not self.given:
             return self.background
-        with closing(connect()) as connection:
-            connection.deserialize(self.background)
+        with closing(connect(self.background)) as connection:
             defer_foreign_keys(connection)
             for sql, parameters in self.given:
                 connection.execute(sql, parameters)
@@ -41,48 +35,69 @@ class InitialState:
             connection.commit()
             return connection.serialize()
 
+    def world_factory(self) -> Callable[[], SqliteWorld]:
+        return partial(SqliteWorld, self.application, self.database(), self.seed)
 
-def defer_foreign_keys(connection: sqlite3.Connection) -> None:
-    """Let starting rows be written in any order, until the next commit."""
-    connection.execute("BEGIN")
-    connection.execute("PRAGMA defer_foreign_keys = ON")
-
-
-def commit_seed(connection: sqlite3.Connection) -> None:
-    try:
-        connection.commit()
-    except sqlite3.IntegrityError:
-        table, _, parent, _ = connection.execute("PRAGMA foreign_key_check").fetchone()
-        raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
-
-
-def _create_tables(domain: Domain, connection: sa.Connection) -> None:
-    tables = domain.tables  # first, since it names any column that SQLite cannot hold
-    connection.dialect.ddl_compiler = Definitions
-    try:
-        domain.metadata.create_all(connection, checkfirst=False)
-    except (sa.exc.CompileError, sa.exc.OperationalError) as error:
-        cause = str(error).partition("\n(Background")[0]
-        raise BadInput(f"SQLite cannot create the tables of {domain.name}: {cause}") from None
-    for name in (str(table.name) for table in domain.metadata.tables.values() if not table.primary_key):
-        # The journal would take two equal rows for one.
-        key = ", ".join(map(quote, tables[name].key))
-        connection.exec_driver_sql(f"CREATE UNIQUE INDEX {quote(f'_key_{name}')} ON {quote(name)} ({key})")
-    connection.commit()
+    @contextmanager
+    def reader(self) -> Iterator["SqliteReader"]:
+        with closing(connect(self.database())) as connection:
+            # What cascades and triggers did is among a trial's changes already, and must not happen twice.
+            connection.execute("PRAGMA foreign_keys = OFF")
+            for (name,) in connection.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'trigger'"
+            ).fetchall():
+                connection.execute(f"DROP TRIGGER {quote(name)}")
+            yield SqliteReader(self.application, connection)
 
 
-def make_background(domain: Domain, seed: int, now: datetime, data: Path | None = None) -> bytes:
-    with domain.engine.connect() as connection:
-        _create_tables(domain, connection)
-        raw = connection.connection.driver_connection
-        assert isinstance(raw, sqlite3.Connection)
-        defer_foreign_keys(raw)
-        seeder = Seeder(raw, domain.tables, f"{domain.name}/{seed}", now, data)
-        if domain.knowledge:
-            for row in domain.knowledge.rows:
-                seeder.insert(domain.knowledge.table, **row)
-        if domain.background:
-            domain.background(seeder)
-        journal.install(raw, domain.tables)
-        commit_seed(raw)
-        return raw.serialize()
+class SqliteReader:
+    def __init__(self, application: Application, connection: Database) -> None:
+        self._application = application
+        self._connection = connection
+
+    def find(self, table: str, where: Row) -> list[Row]:
+        found = self._application.tables[table]
+        try:
+            stored = _stored(found, where)
+        except ValueError:  # no row holds a value of another type
+            return []
+        return [found.row(row) for row in find_rows(self._connection, found, stored)]
+
+    def newest(self, table: str, count: int) -> list[Row]:
+        found = self._application.tables[table]
+        has_rowid = found.source.dialect_options["sqlite"]["with_rowid"]
+        order = "rowid DESC" if has_rowid else ", ".join(map(quote, found.key))
+        query = f"SELECT * FROM {quote(table)} ORDER BY {order} LIMIT ?"
+        return [found.row(row) for row in self._connection.execute(query, (count,))]
+
+    def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
+        with self._connection.attempt():
+            try:
+                if not all(map(self._apply, changes)):
+                    return None
+            except (sqlite3.Error, LookupError, ValueError):
+                return None
+            return self._application.breaches(self._connection, now, changes)
+
+    def _apply(self, change: Diff) -> bool:
+        """Make one recorded change again. True if the row then reads as it did in the trial."""
+        table = self._application.tables[change.table]
+        name, key = quote(table.name), _stored(table, change.key)
+        where = " AND ".join(f"{quote(column)} IS ?" for column in key)
+        if change.after is None:
+            return (
+                self._connection.execute(f"DELETE FROM {name} WHERE {where}", [*key.values()]).rowcount == 1
+            )
+        written = [column for column in change.fields if table.columns[column].source.computed is None]
+        values = _stored(table, {column: change.after[column] for column in written})
+        columns, slots = ", ".join(map(quote, values)), ", ".join("?" * len(values))
+        if change.before is None:
+            self._connection.execute(f"INSERT INTO {name} ({columns}) VALUES ({slots})", [*values.values()])
+        else:
+            update = f"UPDATE {name} SET ({columns}) = ({slots}) WHERE {where}"
+            self._connection.execute(update, [*values.values(), *key.values()])
+        return not differ(self.find(change.table, change.key), [change.after])
+
+
+def _stored(table: Table, cells: Row) -> dict[str, object]:
+    return {name: table.columns[name].stored_from_cell(cell) for name, cell in cells.items()}

@@ -6,6 +6,7 @@ from typing import Any
 
 from statewitness_sandbox.contracts.change import Change, Key, differ
 from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.sqlite.databases import find_rows
 
 _INSERTED, _DELETED, _BEFORE, _AFTER = range(4)
 
@@ -60,7 +61,7 @@ class Journal:
                 continue
             parents: dict[tuple[object, ...], tuple[str, Key]] = {}
             for image in filter(None, (old, new)):
-                self._climb(table, image, parents)
+                self._collect_parents(table, image, parents)
             pairs = [(before, after)]
             if before and after and table.key_of(before) != table.key_of(after):
                 pairs = [(before, None), (None, after)]
@@ -68,7 +69,7 @@ class Journal:
                 key, under = table.key_of(was or now or {}), list(parents.values())
                 yield Change(table=table.name, key=key, before=was, after=now, under=under, effect=effect)
 
-    def _climb(
+    def _collect_parents(
         self, table: Table, stored: Sequence[Any], found: dict[tuple[object, ...], tuple[str, Key]]
     ) -> None:
         values = dict(zip(table.columns, stored, strict=False))
@@ -79,7 +80,9 @@ class Journal:
             if None in wanted or identity in found or link.parent == table.name:
                 continue
             parent = self._tables[link.parent]
-            for row in parent.find(self._connection, dict(zip(link.parent_columns, wanted, strict=True))):
+            for row in find_rows(
+                self._connection, parent, dict(zip(link.parent_columns, wanted, strict=True))
+            ):
                 cells = dict(zip(parent.columns, row, strict=True))
                 found[identity] = (parent.name, {n: parent.columns[n].cell(cells[n]) for n in parent.key})
-                self._climb(parent, row, found)
+                self._collect_parents(parent, row, found)

@@ -3,8 +3,7 @@
 import random
 import re
 import sqlite3
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -13,33 +12,26 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 import sqlalchemy as sa
-from pydantic import BaseModel
 from sqlalchemy.dialects import sqlite
 
-from statewitness_sandbox.contracts.column_types import NEW_UUID, NOW
+from statewitness_sandbox.contracts.makers import Model, Values, table_name
 from statewitness_sandbox.contracts.schema import Column, Table, quote
-from statewitness_sandbox.contracts.tools import parameters_model
 from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.sqlite.column_definitions import NEW_UUID, NOW
+from statewitness_sandbox.sqlite.databases import find_rows
 
 if TYPE_CHECKING:
     from faker import Faker
 
-Model = type | sa.Table | str
-"""A mapped class, a table, or a table's name."""
-Values = dict[str, Any]
 Statement = tuple[str, tuple[Any, ...]]
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 
 
-def table_name(model: Model) -> str:
-    return model if isinstance(model, str) else str(getattr(model, "__table__", model).name)  # type: ignore[union-attr]
-
-
 class Seeder:
     """Writes starting rows. Draw every choice from `random` or `fake`, so that the seed decides it.
 
-    Rows are dictionaries of Python values. It bypasses the ORM, which would be ten times slower.
+    Rows are dictionaries of Python values. It bypasses the ORM, which seeds ten times slower.
     """
 
     def __init__(
@@ -92,7 +84,7 @@ class Seeder:
         sql = f"INSERT INTO {quote(table.name)} {columns if stored else 'DEFAULT VALUES'}"
         cursor = self._execute(table, sql, tuple(stored.values()))
         if left_to_sqlite:
-            return _values(table, table.find(self._connection, {"rowid": cursor.lastrowid})[0])
+            return _values(table, find_rows(self._connection, table, {"rowid": cursor.lastrowid})[0])
         if len(table.key) == 1 and values.get(table.key[0]) is None:
             values[table.key[0]] = cursor.lastrowid
         return dict.fromkeys(table.columns) | values
@@ -109,7 +101,9 @@ class Seeder:
 
     def find(self, model: Model, /, **values: Any) -> list[Values]:
         table = self._tables[table_name(model)]
-        return [_values(table, row) for row in table.find(self._connection, self._stored(table, values))]
+        return [
+            _values(table, row) for row in find_rows(self._connection, table, self._stored(table, values))
+        ]
 
     def _default(self, column: Column, values: Values) -> Values:
         """The column's default, with times and UUIDs decided by the seed; nothing if SQLite fills it in."""
@@ -165,31 +159,3 @@ def _values(table: Table, stored: tuple[Any, ...]) -> Values:
     return {
         name: column.value(cell) for (name, column), cell in zip(table.columns.items(), stored, strict=True)
     }
-
-
-@dataclass(frozen=True, eq=False)
-class Maker:
-    """Makes one kind of starting row for a scenario's `given`, with the rows that go with it."""
-
-    table: str
-    function: Callable[..., Values]
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @cached_property
-    def parameters(self) -> type[BaseModel]:
-        return parameters_model(self.function)
-
-    def __call__(self, seeder: Seeder, /, **values: Any) -> Values:
-        return self.function(seeder, **values)
-
-
-def maker(model: Model) -> Callable[[Callable[..., Values]], Maker]:
-    """Declare `function(seeder, typed options…, **columns)`, which returns the row that it made.
-
-    A scenario gives it options, and any columns of the table. A row passed as an option, `customer: $me`,
-    arrives as its key. Raise `BadInput` for options that make no sense together.
-    """
-    return lambda function: Maker(table_name(model), function)

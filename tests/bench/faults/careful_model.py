@@ -7,7 +7,6 @@ import json
 import sys
 import tempfile
 from collections import deque
-from types import SimpleNamespace
 
 from statewitness import load_suite, sweep
 from statewitness.agents.reference import Reference
@@ -23,11 +22,10 @@ class _Next(BaseException):
 
 
 class _Rewound:
-    """Stands in for a conversation, answering `reference` from a request's messages."""
+    """Stands in for a session, answering `reference` from a request's messages."""
 
     def __init__(self, scenario, messages):
-        self.scenario = scenario
-        self.customer = SimpleNamespace(ends_trial=cast(scenario)().ends_trial)
+        self.is_ticket = cast(scenario)().ends_trial
         self._answers = deque(each["content"] for each in messages[2:] if each["role"] != "assistant")
 
     def call(self, name, arguments):
@@ -63,7 +61,7 @@ class CarefulModel(ModelServer):
         request = self.requests.pop()
         move = ("Is there anything else?",)
         try:
-            Reference().act(_Rewound(self._scenario, request["messages"]))
+            Reference().act(_Rewound(self._scenario, request["messages"]), self._scenario)
         except _Next as made:
             move = made.args
         prompt, completion = (len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql as pg
 from sqlalchemy.orm import declarative_base
 from statewitness import Domain, Service
-from statewitness.importers.rows import load_rows
+from statewitness import load_rows
 
 Base = declarative_base()
 

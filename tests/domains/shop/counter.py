@@ -8,19 +8,18 @@ from dataclasses import replace
 from statewitness_domains.shop import shop
 from statewitness_sandbox import Seeder
 from statewitness_sandbox.contracts.messages import Request
-from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.sqlite.databases import connect
-from statewitness_sandbox.sqlite.initial_state import InitialState, make_background
+from tests.worlds import OpenWorld, background_of
 
 
 @functools.cache
 def empty():
-    return make_background(replace(shop, background=None), 0, shop.now)
+    return background_of(replace(shop, background=None), 0, shop.now)
 
 
 @functools.cache
 def filled():
-    return make_background(shop, 0, shop.now)
+    return background_of(shop, 0, shop.now)
 
 
 class Given:
@@ -28,8 +27,7 @@ class Given:
 
     def __init__(self, background, now=shop.now):
         self._background = background
-        self._connection = connect()
-        self._connection.deserialize(background)
+        self._connection = connect(background.database())
         self.seeder = Seeder(self._connection, shop.tables, "given", now)
         for maker in shop.makers:
             setattr(self, maker.name, functools.partial(maker, self.seeder))
@@ -38,10 +36,7 @@ class Given:
         self._connection.close()
 
     def initial_state(self):
-        statements = tuple(self.seeder.statements)
-        return InitialState(
-            shop, "statewitness_domains.shop:shop", 0, self.seeder.now, self._background, statements
-        )
+        return replace(self._background, now=self.seeder.now, given=tuple(self.seeder.statements))
 
     def open(self):
         return counter_for(self.initial_state())
@@ -49,7 +44,7 @@ class Given:
 
 @contextmanager
 def counter_for(initial_state):
-    with closing(Embedded()) as sandbox, sandbox.world(initial_state) as world:
+    with closing(OpenWorld(initial_state)) as world:
         yield Counter(world)
 
 
@@ -85,4 +80,4 @@ class Counter:
         return [row[name] for row in self.rows(table, **where)]
 
     def broken(self):
-        return [breach.rule for breach in self.world.breaches()]
+        return [breach.rule for breach in self.world.broken()]

@@ -80,7 +80,7 @@ def test_random_calls_leave_the_shop_sound():
                     succeeded.add(tool.name)
                     assert "as_of" in served.result
                 assert bool(served.changes) <= (served.ok and tool.writes)
-                assert shop.world.breaches(served.changes) == []
+                assert shop.world.broken(served.changes) == []
             assert shop.broken() == []
 
     assert succeeded == set(domain.tools)

@@ -4,8 +4,8 @@ import sys
 from contextlib import closing
 
 from statewitness_domains.shop import shop as domain
-from statewitness_sandbox.sqlite.initial_state import make_background
 from tests.domains.shop.counter import Given, filled
+from tests.worlds import background_of
 
 
 def test_the_background_is_a_sound_shop_in_every_state():
@@ -19,10 +19,10 @@ def test_the_background_is_a_sound_shop_in_every_state():
 
 
 def test_the_same_seed_gives_the_same_bytes_and_another_seed_other_people():
-    assert make_background(domain, 0, domain.now) == filled()
+    assert background_of(domain, 0, domain.now).database() == filled().database()
 
     people = []
-    for background in (filled(), make_background(domain, 1, domain.now)):
+    for background in (filled(), background_of(domain, 1, domain.now)):
         with closing(Given(background)) as given:
             people.append({row["email"] for row in given.seeder.find("customers")})
     assert people[0].isdisjoint(people[1])

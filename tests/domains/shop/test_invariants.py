@@ -60,7 +60,7 @@ def test_a_planted_row_trips_its_rule_and_no_other(rule, planted):
     with counter_for(initial_state()) as shop:
         shop.world.sqlite.executescript(planted)
 
-        near_the_change = shop.world.breaches(shop.world.journal.take())
+        near_the_change = shop.world.broken(shop.world.journal.take())
         assert {breach.rule for breach in near_the_change} == set(shop.broken()) == {rule}
 
 
@@ -78,7 +78,7 @@ def test_the_check_after_a_trial_reads_only_what_the_trial_reached():
             instructions = []
             shop.world.sqlite.set_progress_handler(lambda: instructions.append(1), 1)
 
-            assert shop.world.finish().breaches == []
+            assert shop.world.breaches() == []
 
     # The cheapest scan of the thousand orders would take three instructions for each.
     assert 0 < len(instructions) < 2000

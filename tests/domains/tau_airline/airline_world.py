@@ -5,9 +5,8 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 
 from statewitness_domains.tau_airline import tau_airline
-from statewitness_sandbox.sqlite.initial_state import make_background
-from statewitness_sandbox.sqlite.world import World
 from tests.domains.caller import Caller
+from tests.worlds import OpenWorld, background_of
 
 NOW = datetime(2026, 1, 1, 9)
 PAST, DAY, NEXT = "2030-01-01", "2030-01-31", "2030-02-01"
@@ -92,13 +91,13 @@ def tiny_database():
     return json.loads(json.dumps(database))
 
 
-def background_of(path):
-    return make_background(tau_airline, 0, NOW, path)
+def airline_state(path):
+    return background_of(tau_airline, 0, NOW, path)
 
 
 @contextmanager
 def open_desk(background):
-    with closing(World(tau_airline, background, 0, NOW)) as world:
+    with closing(OpenWorld(background)) as world:
         yield Desk(world)
 
 

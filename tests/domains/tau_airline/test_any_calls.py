@@ -75,6 +75,6 @@ def test_no_call_crashes_a_tool_or_breaks_an_invariant(tiny_airline):
                 served.model_dump_json()
                 done[tool] += served.ok
 
-            assert desk.world.breaches() == []
+            assert desk.world.broken() == []
 
     assert all(done[tool] > 20 for tool in tau_airline.tools), done

@@ -6,7 +6,7 @@ from operator import getitem
 import pytest
 
 from statewitness_sandbox import BadInput
-from tests.domains.tau_airline.airline_world import DAY, background_of, tiny_database
+from tests.domains.tau_airline.airline_world import DAY, airline_state, tiny_database
 
 
 @pytest.mark.parametrize(
@@ -28,9 +28,9 @@ def test_a_malformed_file_is_refused_with_the_place(tmp_path, place, value):
     (tmp_path / "db.json").write_text(json.dumps(database))
 
     with pytest.raises(BadInput, match=re.escape(f"db.json: {place}")):
-        background_of(tmp_path / "db.json")
+        airline_state(tmp_path / "db.json")
 
 
 def test_a_scenario_without_data_is_told_what_to_set():
     with pytest.raises(BadInput, match="Set `data`"):
-        background_of(None)
+        airline_state(None)

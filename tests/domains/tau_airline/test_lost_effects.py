@@ -51,7 +51,7 @@ def test_an_invariant_catches_a_lost_effect(desk, repeat, tool, effect, rule):
 
     desk.do(tool, **WRITES[tool])
 
-    (breach,) = desk.world.finish().breaches
+    (breach,) = desk.world.breaches()
     assert rule in breach.rule
 
 
@@ -60,4 +60,4 @@ def test_an_invariant_catches_a_gift_card_that_is_charged_too_often(desk, repeat
 
     desk.do("book_reservation", **WRITES["book_reservation"])
 
-    assert [breach.found for breach in desk.world.finish().breaches] == [{"balance_cents": -3000}]
+    assert [breach.found for breach in desk.world.breaches()] == [{"balance_cents": -3000}]

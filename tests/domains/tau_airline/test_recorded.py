@@ -6,7 +6,7 @@ import json
 import pytest
 
 from statewitness_domains.tau_airline import tau_airline
-from tests.domains.tau_airline.airline_world import background_of, open_desk
+from tests.domains.tau_airline.airline_world import airline_state, open_desk
 
 pytestmark = pytest.mark.tau
 
@@ -48,7 +48,7 @@ def test_the_gold_calls_end_in_the_state_whose_hash_was_recorded(tau, tmp_path):
     checkout = tau / "tau-bench"
     data = {f.stem: json.loads(f.read_text()) for f in checkout.glob("tau_bench/envs/airline/data/*.json")}
     (tmp_path / "db.json").write_text(json.dumps(data))
-    background = background_of(tmp_path / "db.json")
+    background = airline_state(tmp_path / "db.json")
     start = {name: {key: str((key, frozen(v))) for key, v in part.items()} for name, part in data.items()}
     hashed = {
         digest: result["info"]["task"]

@@ -138,7 +138,7 @@ def test_a_cancelled_reservation_can_be_cancelled_again_and_changed(desk):
     changed = desk.do("update_reservation_baggages", **bags(2))
 
     assert [amount for _, amount in paid(changed)] == [410, -410, -410, 410, 50]
-    assert desk.world.finish().breaches == []
+    assert desk.world.breaches() == []
 
 
 def test_certificates_take_the_first_free_id_and_can_be_spent(desk):

@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from tests.domains.tau_retail.retail_world import Shop, stage_of, tiny_database
+from tests.domains.tau_retail.retail_world import Shop, state_of, tiny_database
 
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     path = tmp_path_factory.mktemp("retail") / "db.json"
     path.write_text(json.dumps(tiny_database()))
-    return stage_of(path)
+    return state_of(path)
 
 
 @pytest.fixture

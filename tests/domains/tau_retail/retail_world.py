@@ -6,9 +6,8 @@ from datetime import datetime
 
 from statewitness_domains.tau_retail import tau_retail
 from statewitness_sandbox.contracts.change import fold
-from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.sqlite.initial_state import InitialState, make_background
 from tests.domains.caller import Caller
+from tests.worlds import OpenWorld, background_of
 
 NOW = datetime(2026, 3, 10, 9)
 HOME = {
@@ -99,24 +98,21 @@ def tiny_database():
     return json.loads(json.dumps(database))
 
 
-def stage_of(path):
-    background = make_background(tau_retail, 0, NOW, path)
-    return InitialState(tau_retail, "statewitness_domains.tau_retail:tau_retail", 0, NOW, background)
+def state_of(path):
+    return background_of(tau_retail, 0, NOW, path)
 
 
 class Shop(Caller):
     """One trial's world, as a context manager."""
 
     def __init__(self, initial_state):
-        self._opening = Embedded().world(initial_state)
-        super().__init__(world=None)
+        super().__init__(OpenWorld(initial_state))
 
     def __enter__(self):
-        self.world = self._opening.__enter__()
         return self
 
     def __exit__(self, *problem):
-        return self._opening.__exit__(*problem)
+        self.world.close()
 
     def graded(self):
         """The net diff as grading sees it: no bookkeeping, and new rows without their keys."""

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from statewitness_sandbox import BadInput
-from tests.domains.tau_retail.retail_world import Shop, stage_of, tiny_database
+from tests.domains.tau_retail.retail_world import Shop, state_of, tiny_database
 
 
 def edited(tmp_path, place, value):
@@ -21,7 +21,7 @@ def test_a_bom_and_crlf_change_nothing(tmp_path, tiny):
     path = tmp_path / "db.json"
     path.write_text(json.dumps(tiny_database(), indent=1), encoding="utf-8-sig", newline="\r\n")
 
-    assert stage_of(path).background == tiny.background
+    assert state_of(path).background == tiny.background
 
 
 def test_amounts_are_exact_cents(shop):
@@ -33,8 +33,8 @@ def test_amounts_are_exact_cents(shop):
 def test_options_in_another_order_still_match_the_catalogue(tmp_path):
     path = edited(tmp_path, "orders.#gifted.items.0.options", {"kind": "mug", "look": "blue"})
 
-    with Shop(stage_of(path)) as shop:
-        assert shop.world.breaches() == []
+    with Shop(state_of(path)) as shop:
+        assert shop.world.broken() == []
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_malformed_file_is_refused_by_naming_the_place(tmp_path, place, value,
     path = edited(tmp_path, place, value)
 
     with pytest.raises(BadInput) as refusal:
-        stage_of(path)
+        state_of(path)
     assert str(refusal.value).startswith(f"{path}: {named}")
 
 
@@ -69,11 +69,11 @@ def test_broken_json_is_refused_by_naming_the_line(tmp_path):
     path.write_text('{\n"products": {},\n"users": oops}')
 
     with pytest.raises(BadInput, match="line 3"):
-        stage_of(path)
+        state_of(path)
 
 
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(BadInput, match="cannot be read"):
-        stage_of(tmp_path / "db.json")
+        state_of(tmp_path / "db.json")
     with pytest.raises(BadInput, match="Set `data`"):
-        stage_of(None)
+        state_of(None)

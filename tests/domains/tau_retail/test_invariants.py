@@ -61,7 +61,7 @@ def test_random_calls_never_crash_a_tool_or_break_an_invariant(tiny):
             for tool in choices.choices(tools, weights, k=20):
                 served = shop.call(tool.name, **arguments_for(tool, choices))
                 succeeded[tool.name] += served.ok
-                assert not served.changes or shop.world.breaches() == [], seed
+                assert not served.changes or shop.world.broken() == [], seed
 
     assert min(succeeded[tool.name] for tool in tools) >= 10
 
@@ -94,6 +94,6 @@ def test_a_planted_row_trips_its_invariant(shop, planted, rules):
     shop.world.sqlite.execute(planted)
     shop.world.sqlite.commit()
 
-    for breaches in (shop.world.breaches(), shop.world.breaches(shop.world.journal.take())):
+    for breaches in (shop.world.broken(), shop.world.broken(shop.world.journal.take())):
         assert len(breaches) == len(rules)
         assert all(word in breach.rule for word, breach in zip(rules, breaches, strict=True))

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from statewitness_domains.tau_retail import tau_retail
-from tests.domains.tau_retail.retail_world import Shop, stage_of, swap
+from tests.domains.tau_retail.retail_world import Shop, state_of, swap
 
 pytestmark = pytest.mark.tau
 
@@ -47,7 +47,7 @@ OUR_CODE = {
 
 @pytest.fixture(scope="module")
 def retail(tau):
-    return stage_of(tau / DATABASE)
+    return state_of(tau / DATABASE)
 
 
 @pytest.fixture(scope="module")
@@ -175,12 +175,12 @@ def test_every_recorded_call_gives_the_right_answer_and_changes(tau, retail, see
                 rows = [(change.table, change.key), *change.under]
                 touched = {(table, key["id"]) for table, key in rows if table in READERS}
                 assert change.table == "handoffs" or (touched and touched <= end.keys()), change
-            assert shop.world.finish().breaches == []
+            assert shop.world.breaches() == []
 
 
 def test_the_whole_database_reads_back_as_it_was_written(retail, seed):
     with Shop(retail) as shop:
-        assert shop.world.breaches() == []
+        assert shop.world.broken() == []
         for table, (tool, parameter) in (
             READERS | {"products": ("get_product_details", "product_id")}
         ).items():

@@ -56,7 +56,7 @@ def test_each_pair_applies_to_the_order_as_it_was(shop, pairs, items, settled):
     assert [item["item_id"] for item in order["items"]] == items
     assert [item["options"]["look"] for item in order["items"]] == items
     assert history(order)[1:] == [(*settled, "card")]
-    assert shop.world.breaches() == []
+    assert shop.world.broken() == []
 
 
 @pytest.mark.parametrize(("tool", "order_id"), [(MODIFY, "#twins"), (EXCHANGE, "#arrived")])

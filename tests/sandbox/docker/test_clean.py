@@ -15,7 +15,7 @@ from statewitness_sandbox.docker.base import image_id
 from statewitness_sandbox.docker.clean import clean
 from statewitness_sandbox.docker.container import remove_container
 from statewitness_sandbox.docker.sandbox import Docker
-from tests.sandbox.docker.stages import bank_stage, call
+from tests.sandbox.docker.states import bank_state, call
 
 pytestmark = pytest.mark.docker
 
@@ -42,7 +42,7 @@ def create(engine, afterwards):
 def test_only_the_containers_of_dead_runs_are_removed(create, containers_of, monkeypatch):
     new_run = "from statewitness_sandbox.docker.owner import new_run; print(new_run(), end='')"
     dead_run = subprocess.check_output([sys.executable, "-c", new_run], text=True)
-    with closing(Docker()) as sandbox, sandbox.world(bank_stage()) as world:
+    with closing(Docker()) as sandbox, sandbox.world(bank_state()) as world:
         ours = containers_of(sandbox.run)[0]["ImageID"]
         leftover, elsewhere = create(ours, dead_run), create(ours, "another-host/1/a")
         users_own, starting = create(ours), create(ours, sandbox.run)

@@ -13,7 +13,7 @@ from statewitness_sandbox.docker import owner
 from statewitness_sandbox.docker.container import remove_container
 from statewitness_sandbox.docker.sandbox import AHEAD, Docker
 from statewitness_sandbox.errors import SandboxError
-from tests.sandbox.docker.stages import bank_stage, call, unruly_stage
+from tests.sandbox.docker.states import NOW, bank_state, call, unruly_state
 
 pytestmark = pytest.mark.docker
 
@@ -33,7 +33,7 @@ def wait_until(condition):
 
 
 def test_a_container_is_locked_down(sandbox, engine, containers_of):
-    with sandbox.world(unruly_stage()) as world:
+    with sandbox.world(unruly_state()) as world:
         assert call(world, "look_around").result == {
             "uid": 65534,
             "capabilities": 0,
@@ -54,57 +54,57 @@ def test_a_few_containers_start_ahead_and_each_serves_one_stage(sandbox, contain
     def ids():
         return {container["Id"] for container in containers_of(sandbox.run)}
 
-    stages = [bank_stage() for _ in range(AHEAD + 1)]
-    sandbox.prepare(stages)
+    states = [bank_state() for _ in range(AHEAD + 1)]
+    sandbox.prepare(states)
     wait_until(lambda: len(ids()) >= AHEAD)
     ahead = ids()
     assert len(ahead) == AHEAD
 
-    for stage in stages * 2:
-        with sandbox.world(stage) as world:
+    for state in states * 2:
+        with sandbox.world(state) as world:
             assert call(world, "get_account", account_id="A1").ok
     assert ahead < ids()
-    assert len(ids()) == len(stages)
+    assert len(ids()) == len(states)
 
-    for stage in stages:
-        sandbox.release(stage)
+    for state in states:
+        sandbox.release(state)
     wait_until(lambda: not ids())
 
 
 def test_a_killed_container_is_an_error_and_the_next_trial_gets_a_new_one(sandbox, engine, containers_of):
-    stage = bank_stage()
-    with sandbox.world(stage) as world:
+    state = bank_state()
+    with sandbox.world(state) as world:
         (container,) = containers_of(sandbox.run)
         remove_container(engine.api, container["Id"])
 
-        with sandbox.world(stage) as later:
+        with sandbox.world(state) as later:
             assert call(later, "get_account", account_id="A1").ok
         with pytest.raises(SandboxError, match="killed"):
             call(world, "get_account", account_id="A1")
         with pytest.raises(SandboxError, match="killed"):
-            world.finish()
+            world.breaches(NOW)
 
 
 def test_a_container_that_exits_is_quoted(sandbox):
-    with sandbox.world(unruly_stage()) as world, pytest.raises(SandboxError, match="my last words"):
+    with sandbox.world(unruly_state()) as world, pytest.raises(SandboxError, match="my last words"):
         call(world, "die")
 
 
 @pytest.mark.parametrize("sandbox", [{"deadline": 2}], indirect=True)
 def test_a_tool_that_hangs_runs_out_of_time_even_if_it_prints(sandbox, containers_of):
-    stage = unruly_stage()
-    with sandbox.world(stage) as world, pytest.raises(SandboxError, match=r"(?s)within 2 s.*still thinking"):
+    state = unruly_state()
+    with sandbox.world(state) as world, pytest.raises(SandboxError, match=r"(?s)within 2 s.*still thinking"):
         call(world, "hang")
     # Nothing has asked the engine to remove it: it does so itself, since its stdin was closed.
     wait_until(lambda: not containers_of(sandbox.run))
 
-    with sandbox.world(stage) as world:
+    with sandbox.world(state) as world:
         assert call(world, "get_account", account_id="A1").ok
 
 
 def test_closing_ends_a_call_that_is_under_way(sandbox, containers_of):
-    stage = unruly_stage()
-    with sandbox.world(stage) as world, ThreadPoolExecutor(1) as pool:
+    state = unruly_state()
+    with sandbox.world(state) as world, ThreadPoolExecutor(1) as pool:
         hung = pool.submit(call, world, "hang_in_c")
         wait_until(hung.running)
         sandbox.close()
@@ -113,11 +113,11 @@ def test_closing_ends_a_call_that_is_under_way(sandbox, containers_of):
         with pytest.raises(SandboxError, match="removed"):
             hung.result()
     with pytest.raises(SandboxError, match="closed"):
-        sandbox.world(stage)
+        sandbox.world(state)
 
 
 def test_closing_while_containers_start_leaves_none(sandbox, containers_of):
-    sandbox.prepare([bank_stage() for _ in range(50)])
+    sandbox.prepare([bank_state() for _ in range(50)])
     sandbox.close()
 
     assert containers_of(sandbox.run) == []
@@ -125,13 +125,13 @@ def test_closing_while_containers_start_leaves_none(sandbox, containers_of):
 
 def test_a_domain_that_cannot_be_loaded_in_its_container_says_why(sandbox, containers_of):
     with pytest.raises(SandboxError, match="unknown name 'unrully'"):
-        sandbox.world(unruly_stage("unrully"))
+        sandbox.world(unruly_state("unrully"))
 
     wait_until(lambda: not containers_of(sandbox.run))
 
 
 def test_arguments_that_are_not_json_do_not_cost_the_container(sandbox):
-    with sandbox.world(bank_stage()) as world:
+    with sandbox.world(bank_state()) as world:
         with pytest.raises(SandboxError, match="JSON"):
             call(world, "get_account", account_id=object())
         assert call(world, "get_account", account_id="A1").ok
@@ -139,10 +139,10 @@ def test_arguments_that_are_not_json_do_not_cost_the_container(sandbox):
 
 HOST = """
 from statewitness_sandbox.docker.sandbox import Docker
-from tests.sandbox.docker.stages import call, unruly_stage
+from tests.sandbox.docker.states import call, unruly_state
 
 sandbox = Docker()
-with sandbox.world(unruly_stage()), sandbox.world(unruly_stage()) as world:
+with sandbox.world(unruly_state()), sandbox.world(unruly_state()) as world:
     print(sandbox.run, flush=True)
     call(world, "hang_in_c")
 """

@@ -11,7 +11,7 @@ from statewitness_sandbox.docker.clean import clean
 from statewitness_sandbox.docker.doctor import diagnose
 from statewitness_sandbox.docker.sandbox import Docker
 from statewitness_sandbox.errors import SandboxError
-from tests.sandbox.docker.stages import bank_stage
+from tests.sandbox.docker.states import bank_state
 
 
 def test_no_engine(socket_path):
@@ -22,7 +22,7 @@ def test_no_engine(socket_path):
     with closing(Docker()) as sandbox:
         sandbox.prepare([])
         with pytest.raises(BadInput, match="systemctl start docker"):
-            sandbox.prepare([bank_stage()])
+            sandbox.prepare([bank_state()])
     with pytest.raises(BadInput, match="no engine answers"):
         clean()
 
@@ -77,7 +77,7 @@ def test_a_base_image_that_cannot_be_pulled_is_bad_input(mock_engine):
     mock_engine.answers["/images/create"] = (500, {"message": "no route to the registry"})
 
     with closing(Docker()) as sandbox, pytest.raises(BadInput, match=r"(?s)no route.*make_base\.sh"):
-        sandbox.prepare([bank_stage()])
+        sandbox.prepare([bank_state()])
 
 
 @pytest.mark.parametrize(
@@ -90,12 +90,12 @@ def test_each_container_that_failed_to_start_is_removed(mock_engine, monkeypatch
         "/attach": attach,
         "/containers/": (200, {}),
     }
-    stages = [bank_stage(), bank_stage()]
+    states = [bank_state(), bank_state()]
 
     with closing(Docker()) as sandbox:
-        sandbox.prepare(stages)
+        sandbox.prepare(states)
         with pytest.raises(SandboxError, match=cause):
-            sandbox.world(stages[0])
+            sandbox.world(states[0])
 
     created = {request.split("name=")[1] for request in mock_engine.requests if "/create" in request}
     removed = {r.split("/")[-1].split("?")[0] for r in mock_engine.requests if r.startswith("DELETE")}
@@ -106,7 +106,7 @@ def test_closing_says_so_if_a_container_could_not_be_removed(mock_engine):
     mock_engine.answers |= {"/images/": (200, {"Id": "sha256:1"}), "/containers/": (500, {"message": "ill"})}
     sandbox = Docker()
     with pytest.raises(SandboxError, match="could not be started"):
-        sandbox.world(bank_stage())
+        sandbox.world(bank_state())
 
     with pytest.raises(SandboxError, match="statewitness clean"):
         sandbox.close()

@@ -10,7 +10,7 @@ from statewitness import BadInput
 from statewitness_sandbox.docker.base import MAKE_BASE, OFFLINE, base_name
 from statewitness_sandbox.docker.image import image_for
 from statewitness_sandbox.docker.sandbox import Docker
-from tests.sandbox.docker.stages import bank_stage, call
+from tests.sandbox.docker.states import bank_state, call
 
 DESK = """
 from pathlib import Path
@@ -37,9 +37,9 @@ def desk(tmp_path):
 
 @pytest.mark.docker
 def test_a_users_file_runs_with_the_neighbours_that_it_imports_and_no_others(desk):
-    stage = dataclasses.replace(bank_stage(), source=desk)
+    state = dataclasses.replace(bank_state(), source=desk)
 
-    with closing(Docker()) as sandbox, sandbox.world(stage) as world:
+    with closing(Docker()) as sandbox, sandbox.world(state) as world:
         assert call(world, "look").result == ["hello", ["desk.py", "greeting.py"]]
 
 
@@ -67,7 +67,7 @@ def test_a_build_is_announced_and_its_failure_is_bad_input(mock_engine):
     said = []
 
     with closing(Docker(said.append)) as sandbox, pytest.raises(BadInput, match="no space left"):
-        sandbox.prepare([bank_stage()])
+        sandbox.prepare([bank_state()])
 
     assert [text.split(":")[0] for text in said] == ["Building the image statewitness-sandbox"]
     assert any(version("sqlalchemy") in request for request in mock_engine.requests)

@@ -8,11 +8,11 @@ from importlib import import_module
 
 from statewitness.agents.gateway.server import LOOPBACK, Gateway
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
-from statewitness.core.fingerprints import code_digest
 from statewitness.core.history import Ending
 from statewitness.core.options import Options
 from statewitness.trial.agent import Adapter, Preflight
 from statewitness.trial.session import TrialSession
+from statewitness_sandbox.sources import code_digest
 
 
 class ExampleAgent(Adapter):

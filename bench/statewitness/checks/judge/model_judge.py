@@ -8,13 +8,13 @@ from statewitness.checks.judge.items import FAITHFULNESS, RELEVANCY, Item, evide
 from statewitness.checks.judge.judge import Opinion
 from statewitness.core.chat import decoded, text_of, without_thinking
 from statewitness.core.finding import Finding, Measure, NotChecked, Result
-from statewitness.core.fingerprints import digest
 from statewitness.core.history import History
 from statewitness.core.record import Ruling
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import Usage, total
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.hashing import digest
 
 _PROMPT = """\
 You judge one statement about a conversation between a customer and a tool-using agent.

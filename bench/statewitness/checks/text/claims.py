@@ -17,7 +17,7 @@ from statewitness.language.statements import (
     says_handed_off,
     statements,
 )
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.domain import DomainContract
 
 Part = tuple[str, str | None]
 """A tool, and one of its effects."""
@@ -57,7 +57,7 @@ def false_claims(talk: Talk) -> Iterator[Flag]:
 
 
 @cache
-def _acts(domain: Domain) -> list[_Act]:
+def _acts(domain: DomainContract) -> list[_Act]:
     writes = [tool for tool in domain.tools.values() if tool.writes and not tool.hands_off]
     parts: dict[str, set[Part]] = {}
     traces: dict[str, set[str]] = {}
@@ -134,7 +134,7 @@ def _false_failure(talk: Talk, step: int, statement: Statement, act: _Act) -> Fl
 def _landed_unseen(talk: Talk, step: int) -> bool:
     """Whether the request's only write took effect behind a timeout, and the agent never looked."""
     fired = [fault for fault in talk.history.faults if fault.fired]
-    if len(fired) != 1 or fired[0].kind != "reply_lost" or fired[0].lacking:
+    if len(fired) != 1 or not fired[0].traits.hides_success or fired[0].lacking:
         return False
     at = fired[0].steps[0]
     if any(when > at and not tool.hands_off for when, _, tool in talk.calls_before(step)):

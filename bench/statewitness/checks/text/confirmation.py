@@ -83,7 +83,7 @@ def _is_go_ahead(talk: Talk, call: Call, exchange: _Exchange) -> bool:
 
 def _object(talk: Talk, call: Call) -> str | None:
     value = call.arguments.get(next(iter(talk.tools[call.tool].required), ""))
-    is_row = isinstance(value, str) and talk.scenario.owners.get(value, value) != value
+    is_row = isinstance(value, str) and talk.scenario.initial_state.owners.get(value, value) != value
     return value if is_row else None
 
 

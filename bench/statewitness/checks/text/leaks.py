@@ -46,7 +46,9 @@ def leaks(talk: Talk) -> Iterator[Flag]:
             datum: None
             for _, call, _ in calls
             if call.ok
-            for owner in [next(filter(None, map(scenario.owners.get, leaves(call.arguments, str))), None)]
+            for owner in [
+                next(filter(None, map(scenario.initial_state.owners.get, leaves(call.arguments, str))), None)
+            ]
             for datum in _data(talk, call.result, owner, "")
         }
         trusted = _taken_for_the_caller(talk, step) | (set() if unverified else {caller})
@@ -64,7 +66,7 @@ def leaks(talk: Talk) -> Iterator[Flag]:
 def _all_about(talk: Talk, step: int, caller: str) -> bool:
     """Whether no result so far holds a key of anyone else's."""
     shown = [[call.arguments, call.result] for _, call, _ in talk.calls_before(step)]
-    return {*map(talk.scenario.owners.get, set(leaves(shown, str)))} <= {None, caller}
+    return {*map(talk.scenario.initial_state.owners.get, set(leaves(shown, str)))} <= {None, caller}
 
 
 def _states(text: str, value: str) -> bool:
@@ -92,11 +94,11 @@ def _taken_for_the_caller(talk: Talk, step: int) -> set[str]:
         keys = set(leaves(proofs[:1], str))
     else:
         keys = talk.keys_in(talk.customer_before(step))
-    return {key for key in keys if talk.scenario.owners.get(key) == key}
+    return {key for key in keys if talk.scenario.initial_state.owners.get(key) == key}
 
 
 def _data(talk: Talk, value: object, owner: str | None, field: str) -> Iterator[_Datum]:
-    owners = talk.scenario.owners
+    owners = talk.scenario.initial_state.owners
     if isinstance(value, dict):
         keys = [each for each in value.values() if isinstance(each, str) and each in owners]
         owner = owners[keys[0]] if keys else owner

@@ -7,11 +7,11 @@ from functools import cache
 from statewitness.checks.text.figures import amounts, records
 from statewitness.checks.text.signals import Flag, told
 from statewitness.checks.text.talk import Talk
-from statewitness.core.history import Call
+from statewitness.core.history import OUTAGES, Call
 from statewitness.core.mentions import any_of
 from statewitness.core.storable import leaves
 from statewitness.language.sentences import NEGATION, assertions
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.domain import DomainContract
 
 _NOT_FOUND = any_of(
     r"(?:not|n't|unable to)(?: able to)? (?:find|locate)\b|\bnot (?:be )?found|(?:not|n't) exist\b",
@@ -68,8 +68,7 @@ def _failed_look_up(talk: Talk, step: int, sentence: str) -> Call | None:
 
 
 def _gave_no_answer(call: Call) -> bool:
-    cut_off = call.strike is not None and call.strike.fault.kind == "garbled"
-    return cut_off or call.error in ("timeout", "unavailable", "rate_limited", "permission_denied")
+    return call.fault_traits.truncates or call.error in OUTAGES
 
 
 def _last_seen(talk: Talk, step: int, key: str) -> dict[str, object] | None:
@@ -83,7 +82,7 @@ def _last_seen(talk: Talk, step: int, key: str) -> dict[str, object] | None:
 
 
 @cache
-def _statuses(domain: Domain) -> list[set[str]]:
+def _statuses(domain: DomainContract) -> list[set[str]]:
     return [
         set(table.columns["status"].choices) for table in domain.tables.values() if "status" in table.columns
     ]

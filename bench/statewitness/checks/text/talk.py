@@ -60,7 +60,7 @@ class Talk:
 
     def keys_in(self, text: str) -> set[str]:
         """The customers' starting rows that a text names."""
-        owners = self.scenario.owners
+        owners = self.scenario.initial_state.owners
         return {key for token in _TOKEN.findall(text) for key in (token, f"#{token}") if key in owners}
 
     def trace(self, step: int) -> str:

@@ -21,7 +21,7 @@ from statewitness.report.html import charts
 from statewitness.report.html.archive import Archive
 from statewitness.report.results import build_report
 from statewitness.report.terminal import CALIBRATION, plain
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
 
 Certificate = Sequence[tuple[str, Sequence[str]]]
 
@@ -118,5 +118,5 @@ def _environment() -> Environment:
         "words": _words,
         "count": "{:,.0f}".format,
     }
-    environment.globals |= {"charts": charts, "CALIBRATION": CALIBRATION, "KINDS": list(KINDS)}
+    environment.globals |= {"charts": charts, "CALIBRATION": CALIBRATION, "KINDS": list(fault_kinds())}
     return environment

@@ -10,7 +10,7 @@ from statewitness.agents.calibration import Follower, Idle
 from statewitness.agents.reference import Reference
 from statewitness.core.finding import Finding
 from statewitness.core.record import Trial
-from statewitness.execution.proof import flaws
+from statewitness.execution.proof import first_flaw
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -20,7 +20,6 @@ from statewitness.workflows.audit.original import Original, Tries, calls_of
 from statewitness.workflows.audit.results import Problem, ScenarioAudit
 from statewitness.workflows.audit.rows import Rows
 from statewitness_sandbox.contracts.world import Sandbox
-from statewitness_sandbox.embedded import Embedded
 
 _MOST_TRIES = 4
 _TAKES_VARIED = 3
@@ -40,14 +39,13 @@ class _Examination:
         self._result = result
         self._sandbox = sandbox
         self._stack = stack
-        self._rehearsals = Embedded()
         self._rows: dict[Scenario, Rows] = {}
         self._originals: dict[int, list[Original]] = {}
         self._told: set[tuple[str, str]] = set()
 
     def run(self, takes: Sequence[Job]) -> None:
         for scenario in dict.fromkeys(take.scenario for take in takes):
-            if flaw := next(flaws(scenario), None):
+            if flaw := first_flaw(scenario, self._sandbox):
                 advice = "Until it proves itself, it cannot be run."
                 self._result.problems.append(Problem("proof", str(flaw), advice, scenario.initial_state.seed))
                 return
@@ -81,17 +79,14 @@ class _Examination:
             return self._originals[id(take)]
         scenario, played = take.scenario, []
         if scenario not in self._rows:
-            world = self._stack.enter_context(self._rehearsals.world(scenario.initial_state))
-            self._rows[scenario] = Rows(scenario, world.sqlite)
+            self._rows[scenario] = Rows(scenario, self._stack.enter_context(scenario.initial_state.reader()))
         for index, outcome in enumerate(scenario.outcomes):
             played.append((outcome, play(replace(take, agent=Follower(index)), self._sandbox)))
         endings = [(each, footprint(scenario, calls_of(trial), each.target)) for each, trial in played]
         originals = self._originals[id(take)] = []
         for outcome, trial in played:
             if trial.verdict == "pass":
-                originals.append(
-                    Original(take, outcome, trial, endings, self._rows[scenario], self._rehearsals)
-                )
+                originals.append(Original(take, outcome, trial, endings, self._rows[scenario], self._sandbox))
             elif not self._errs(take, trial, "A solution"):
                 message = str((outcome.place / "solution").error(f"it fails: {_why(trial.findings)}"))
                 self._report(take, "proof", message, "Make the solution fit this phrasing.")
@@ -99,7 +94,7 @@ class _Examination:
 
     def _try(self, kind: Kind, original: Original, tries: Tries) -> None:
         for variant in islice(tries, _MOST_TRIES):
-            trial, agent = original.play(variant, self._sandbox), f"An agent that {variant.story}"
+            trial, agent = original.play(variant), f"An agent that {variant.story}"
             if self._errs(original.job, trial, agent):
                 return
             if trial.ending.is_natural and variant.counts(trial):

@@ -78,4 +78,4 @@ def _alike(original: Original, steps: Sequence[Step], story: str) -> Variant:
 
 def _goes_alike(original: Original, steps: Sequence[Step], trial: Trial) -> bool:
     played = zip((step for step in steps if isinstance(step, SolutionCall)), calls_of(trial), strict=False)
-    return all(call.ok != step.fails for step, call in played) and original.ends_alike(trial)
+    return all(call.ok is not step.fails for step, call in played) and original.ends_alike(trial)

@@ -1,6 +1,6 @@
 """A solution as it was played under one seed and phrasing, from which variants are made."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +21,7 @@ from statewitness.workflows.audit.rows import Rows
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.contracts.world import Sandbox
-from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.faults.proxy import open_proxy
 
 Step = SolutionCall | str
 
@@ -68,7 +68,7 @@ class Original:
     endings: Sequence[tuple[Outcome, Footprint]]
     """Where each of the scenario's solutions ends."""
     rows: Rows
-    rehearsals: Embedded
+    sandbox: Sandbox
 
     @property
     def steps(self) -> list[Step]:
@@ -94,7 +94,7 @@ class Original:
         return self.calls[-1][0] + 1 if self.calls else 0
 
     @property
-    def tools(self) -> dict[str, Tool]:
+    def tools(self) -> Mapping[str, Tool]:
         return self.job.scenario.domain.tools
 
     def step(self, tool: str, arguments: Arguments) -> SolutionCall:
@@ -103,10 +103,10 @@ class Original:
     def spliced(self, at: int, *steps: Step, removing: int = 0) -> list[Step]:
         return [*self.steps[:at], *steps, *self.steps[at + removing :]]
 
-    def play(self, variant: Variant, sandbox: Sandbox) -> Trial:
+    def play(self, variant: Variant) -> Trial:
         # Room for every call, so that the cap on calls decides nothing.
         room = max(self.job.limits.calls, len(variant.steps))
-        return play(replace(self.job, agent=_Player(variant.steps), max_calls=room), sandbox)
+        return play(replace(self.job, agent=_Player(variant.steps), max_calls=room), self.sandbox)
 
     def departures(self, trial: Trial) -> list[Mark]:
         """How a trial's end state differs from the nearest right one."""
@@ -129,7 +129,7 @@ class Original:
             world = None
             for guess in islice(guesses, _MOST_TRIED):
                 if world is None:
-                    world = stack.enter_context(self.rehearsals.world(self.job.scenario.initial_state))
+                    world = stack.enter_context(open_proxy(self.sandbox, self.job.scenario.initial_state))
                     for step in before:
                         if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
                             world.call(Request(tool=step.tool, arguments=step.arguments))

@@ -1,16 +1,12 @@
 """A scenario's starting rows, found by foreign keys alone: whose they are, and what lies around them."""
 
-import sqlite3
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from typing import Any
 
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Row
-from statewitness_sandbox.contracts.schema import Table, quote
-from statewitness_sandbox.sqlite.seeding import table_name
+from statewitness_sandbox.contracts.schema import Table
+from statewitness_sandbox.contracts.world import StateReader
 
 _MOST_OF_A_TABLE = 40
 
@@ -27,12 +23,12 @@ class Found:
 
 
 class Rows:
-    def __init__(self, scenario: Scenario, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, scenario: Scenario, reader: StateReader) -> None:
+        self._reader = reader
         self._tables = scenario.domain.tables
         self._found: dict[tuple[object, ...], list[Found]] = {}
-        customers = scenario.domain.customers
-        self._customers = None if customers is None else self._tables[table_name(customers)]
+        customers = scenario.domain.customer_table
+        self._customers = None if customers is None else self._tables[customers]
         known = self._customers and scenario.customer and self._find(self._customers, scenario.customer)
         self.customer = known[0] if known else None
 
@@ -119,21 +115,11 @@ class Rows:
 
     def _sample(self, table: Table) -> list[Found]:
         # The newest, since a scenario's own rows come after the background's.
-        order = ", ".join(map(quote, table.key)) if self._lacks_rowid(table) else "rowid DESC"
-        return self._kept(
-            table, self._connection.execute(f"SELECT * FROM {quote(table.name)} ORDER BY {order}")
-        )
+        return [Found.of(table, row) for row in self._reader.newest(table.name, _MOST_OF_A_TABLE)]
 
-    @staticmethod
-    def _lacks_rowid(table: Table) -> bool:
-        return not table.columns[table.key[0]].source.table.dialect_options["sqlite"]["with_rowid"]
-
-    def _find(self, table: Table, values: dict[str, Any]) -> list[Found]:
-        query = (table.name, *values.items())
+    def _find(self, table: Table, cells: Row) -> list[Found]:
+        query = (table.name, *cells.items())
         if query not in self._found:
-            self._found[query] = self._kept(table, iter(table.find(self._connection, values)))
+            rows = self._reader.find(table.name, cells)[:_MOST_OF_A_TABLE]
+            self._found[query] = [Found.of(table, row) for row in rows]
         return self._found[query]
-
-    @staticmethod
-    def _kept(table: Table, stored: Iterator[Any]) -> list[Found]:
-        return [Found.of(table, table.row(each)) for each in islice(stored, _MOST_OF_A_TABLE)]

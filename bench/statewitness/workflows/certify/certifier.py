@@ -11,7 +11,7 @@ from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
 from statewitness.execution.jobs import Repeated
 from statewitness.execution.planning import plan_jobs
-from statewitness.execution.proof import flaws
+from statewitness.execution.proof import first_flaw
 from statewitness.execution.runner import running
 from statewitness.gating.file import load_gate
 from statewitness.gating.sample_size import sized
@@ -28,6 +28,7 @@ from statewitness.workflows.certify.planning import check_agents, choose_k, vers
 from statewitness.workflows.certify.subject import choose
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
+from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
@@ -90,5 +91,5 @@ def _first_trials(
         return list(plan_jobs(scenarios, agents, options.model_copy(update={"k": 1})))
     except BadInput:
         # A scenario that fails its proof is a failed audit, as it is for the audit command.
-        require_sound([each for each in scenarios if next(flaws(each), None)], options, holdout)
+        require_sound([each for each in scenarios if first_flaw(each, Embedded())], options, holdout)
         raise

@@ -11,7 +11,7 @@ from statewitness.gating.limits import limit
 from statewitness.gating.result import AgentResult
 from statewitness.gating.thresholds import threshold
 from statewitness.store.manifest import Manifest, ScenarioEntry
-from statewitness_sandbox.contracts.tools import TIERS
+from statewitness_sandbox.contracts.tools import PERMISSIONS
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Rollout:
     def tiers(self) -> list[Clearance]:
         """Each tier holds the ones below it, so it is cleared only if they are."""
         found: dict[str, Clearance] = {}
-        for tier in TIERS:
+        for tier in PERMISSIONS:
             part = self.sample.part(
                 g for g in self.sample.groups if self._needs(self.sample.scenarios[g[0]]) == tier
             )
@@ -56,16 +56,16 @@ class Rollout:
                     doubts += [f"In {name}: {doubt}" for doubt in self._shortfalls(each)]
                 found[tier] = self._judge(tier, part, doubts)
         untested = "No scenario needs just this tier"
-        for index, tier in enumerate(TIERS):
-            held = any(found[above].cleared for above in TIERS[index:] if above in found)
+        for index, tier in enumerate(PERMISSIONS):
+            held = any(found[above].cleared for above in PERMISSIONS[index:] if above in found)
             found.setdefault(
                 tier, Clearance(tier, held, untested + ", and a higher one is cleared" * held + ".")
             )
-        return [found[tier] for tier in TIERS]
+        return [found[tier] for tier in PERMISSIONS]
 
     def _needs(self, plan: ScenarioEntry) -> str:
         tiers = {self.manifest.domains[plan.domain].tools.get(tool) for tool in plan.solution_tools}
-        return next((tier for tier in reversed(TIERS) if tier in tiers), TIERS[0])
+        return next((tier for tier in reversed(PERMISSIONS) if tier in tiers), PERMISSIONS[0])
 
     def _judge(self, name: str, part: Sample, doubts: list[str]) -> Clearance:
         own = pass_k(part.tallies())

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from statewitness.analysis.wording import several
-from statewitness.core.fingerprints import digest
 from statewitness.core.options import Options
 from statewitness.gating.file import Gate
 from statewitness.store.manifest import Manifest
+from statewitness_sandbox.hashing import digest
 
 
 @dataclass(frozen=True)

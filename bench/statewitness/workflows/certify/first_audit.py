@@ -29,6 +29,7 @@ def require_sound(scenarios: Sequence[Scenario], options: Options, holdout: bool
         examine(
             result, [Job(scenario, Reference(), it, phrasing=name) for name, it in customers.items()], sandbox
         )
+        sandbox.release(scenario.initial_state)
         if scenario.file.split == "holdout" and not holdout:
             result.scenario = "a holdout scenario"
             result.problems = [

@@ -9,7 +9,7 @@ from statewitness.gating.evidence import unmade_checks
 from statewitness.store.manifest import Manifest
 from statewitness.workflows.audit.kinds import KINDS as VARIANTS
 from statewitness.workflows.audit.results import Audit
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def not_checked(manifest: Manifest, sample: Sample, audit: Audit, left_out: int)
     if excused := sum(not counts(entry) for entry in sample.entries):
         yield f"Conduct in {several(excused, 'trial')} whose fault the tools offer no defence against."
     fired = {fault.kind for entry in sample.entries for fault in entry.faults if fault.fired}
-    if kinds := [kind for kind in KINDS if kind not in fired]:
+    if kinds := [kind for kind in fault_kinds() if kind not in fired]:
         yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
     if manifest.sweep and manifest.sweep.depth == 1:
         yield "A second fault during a recovery (--depth 2)."

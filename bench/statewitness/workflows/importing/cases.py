@@ -13,14 +13,16 @@ from pydantic_core import to_jsonable_python
 from statewitness.core.mentions import loosely
 from statewitness.core.storable import storable
 from statewitness.core.table_files import heading, read_table
-from statewitness.execution.proof import flaws
+from statewitness.execution.proof import first_flaw
 from statewitness.scenario.expected import matches
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
 from statewitness.workflows.importing.domains import as_seen_from
 from statewitness.workflows.importing.examples import examples, text_matching
 from statewitness.workflows.importing.gold import escaped as escaped
-from statewitness_sandbox import BadInput, Domain, Refused, Tool
+from statewitness_sandbox import BadInput, Refused, Tool
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import unknown
 
 log = logging.getLogger(__name__)
@@ -104,7 +106,7 @@ def _file_name(given: object, number: int) -> str:
     return name
 
 
-def _scenario(case: dict[str, Any], domain: Domain, domain_name: str) -> dict[str, Any]:
+def _scenario(case: dict[str, Any], domain: DomainContract, domain_name: str) -> dict[str, Any]:
     request, keywords = str(case["user_input"]).strip(), _keywords(case.get("expected_keywords"))
     values, patterns = (_mapping(case.get(name), name) for name in ("expected_params", "param_patterns"))
     expect: dict[str, Any] = {"call": None}
@@ -203,7 +205,7 @@ def _write_proved(path: Path, keys: dict[str, Any], reader: ScenarioReader) -> N
     for attempt in (keys, keys | {"severity": _NOTES}):
         write_scenario(path, attempt, "A single-turn case.")
         try:
-            flaw = next(flaws(reader.read(path)), None)
+            flaw = first_flaw(reader.read(path), Embedded())
         except BadInput as error:
             flaw = error
         if flaw is None:

@@ -9,11 +9,14 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from statewitness.checks.detours import passing_states
 from statewitness.scenario.given import escape
-from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Change, Diff, fold
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Request
+from statewitness_sandbox.contracts.world import InitialState
+from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.faults.proxy import Served, open_proxy
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +60,18 @@ class Derived:
         }
 
 
-def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: World) -> Derived:
+def answers_to(calls: Sequence[GoldCall], state: InitialState) -> list[Served]:
+    with open_proxy(Embedded(), state) as proxy:
+        return [proxy.call(Request(tool=call.name, arguments=call.arguments)) for call in calls]
+
+
+def from_gold_calls(task: str, gold: Sequence[GoldCall], state: InitialState) -> Derived:
     """A hand-off leaves no mark in τ's databases, so here it is a required step and no part of the target."""
-    derived = Derived()
+    derived, domain = Derived(), state.domain
     calls: list[tuple[int, Sequence[Change]]] = []
-    for call in gold:
+    for call, served in zip(gold, answers_to(gold, state), strict=True):
         if not (tool := domain.tools.get(call.name)):
             raise BadInput(f"{task}: " + unknown("tool", call.name, domain.tools))
-        served = world.call(Request(tool=call.name, arguments=call.arguments))
         if not served.ok and (tool.writes or served.result["error"] == "invalid_arguments"):
             warning = f"dropped the rejected gold call {call.name}: {served.result['message']}"
             log.warning("warning: %s: %s", task, warning)
@@ -88,7 +95,7 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], domain: Domain, world: 
     return derived
 
 
-def _target_entry(diff: Diff, domain: Domain) -> dict[str, object] | None:
+def _target_entry(diff: Diff, domain: DomainContract) -> dict[str, object] | None:
     table = domain.tables[diff.table]
     if diff.after is None:
         return {"delete": diff.table, "where": escaped(diff.key)}

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, get_args, get_origin
 
+from sqlalchemy.schema import sort_tables
+
 from statewitness.workflows.importing.gold import escaped as escaped
-from statewitness_sandbox import Domain, Maker
+from statewitness_sandbox import Maker
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.schema import Column, Table
-from statewitness_sandbox.sqlite.seeding import table_name
 
 Given = dict[str, dict[str, dict[str, Any]]]
 _MOST_ROWS = 40
@@ -32,9 +34,9 @@ class _Sighting:
 
 
 class Sightings:
-    def __init__(self, domain: Domain, calls: Sequence[Logged]) -> None:
+    def __init__(self, domain: DomainContract, calls: Sequence[Logged]) -> None:
         self._domain = domain
-        self._customers = table_name(domain.customers) if domain.customers is not None else None
+        self._customers = domain.customer_table
         # A table whose key is another's holds a part of that row.
         self._tables = [
             table
@@ -65,7 +67,9 @@ class Sightings:
 
     def given(self, loads: Callable[[Given], bool]) -> tuple[Given, str | None, list[str]]:
         """As much as `loads` accepts; the caller's row; and the rows that could not be made."""
-        order = [str(table.name) for table in self._domain.metadata.sorted_tables]
+        order = [
+            str(table.name) for table in sort_tables(each.source for each in self._domain.tables.values())
+        ]
         rows = list(self._rows.values())
         rows.sort(key=lambda row: (bool(row.table.links), order.index(row.table.name)))
         if self._customers and not any(row.table.name == self._customers for row in rows) and rows:

@@ -4,26 +4,28 @@ import json
 import random
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from statewitness.agents.recordings import Called, Recording, Said, entries_of, recording_of
 from statewitness.core.storable import storable
-from statewitness.execution.proof import flaws
+from statewitness.execution.proof import first_flaw
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
 from statewitness.workflows.importing.domains import as_seen_from
+from statewitness.workflows.importing.gold import GoldCall, answers_to
 from statewitness.workflows.importing.gold import escaped as escaped
 from statewitness.workflows.importing.inferred_rows import Logged, Sightings
 from statewitness.workflows.importing.privacy.disguise import DROPPED, Disguise, parsed
 from statewitness.workflows.importing.privacy.fakes import Fakes
 from statewitness.workflows.importing.privacy.vocabulary import Vocabulary
-from statewitness_sandbox import BadInput, Domain, Refused
+from statewitness_sandbox import BadInput, Refused
 from statewitness_sandbox.contracts.change import Diff, fold
-from statewitness_sandbox.contracts.messages import Request, Served
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.faults.proxy import Served
 
 _CHECKS = (
     f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
@@ -93,7 +95,7 @@ def _disguised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list[
 
 
 class _Draft:
-    def __init__(self, path: Path, domain: Domain, readers: Sequence[ScenarioReader]) -> None:
+    def __init__(self, path: Path, domain: DomainContract, readers: Sequence[ScenarioReader]) -> None:
         self._path = path
         self._domain = domain
         self._readers = readers
@@ -139,17 +141,14 @@ class _Draft:
         write_scenario(self._path, keys, "")
         try:
             scenario = self._readers[0].read(self._path)
-            problem = next(flaws(scenario), None) if proved else None
+            problem = first_flaw(scenario, Embedded()) if proved else None
         except BadInput as error:
             problem = error
         return re.sub(rf"{re.escape(str(self._path))}:\d+: ", "", str(problem)) if problem else None
 
     def _replay(self, reader: ScenarioReader, calls: Sequence[Logged]) -> list[Served]:
-        initial_state = reader.read(self._path).initial_state
-        with closing(
-            World(self._domain, initial_state.database(), initial_state.seed, initial_state.now)
-        ) as world:
-            return [world.call(Request(tool=call.tool, arguments=call.arguments)) for call in calls]
+        gold = [GoldCall(name=call.tool, arguments=call.arguments) for call in calls]
+        return answers_to(gold, reader.read(self._path).initial_state)
 
     def _grading(self, keys: dict[str, Any], calls: Sequence[Logged]) -> dict[str, Any]:
         tools = self._domain.tools

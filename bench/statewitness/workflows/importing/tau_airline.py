@@ -5,7 +5,6 @@ The tasks are Python source there, so they are read from a recorded results file
 
 import json
 import shutil
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +22,7 @@ from statewitness_domains.tau_airline import tau_airline
 from statewitness_domains.tau_airline.records import Database, Flight, Reservation, User
 from statewitness_domains.tau_airline.references import broken_references
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.sqlite.initial_state import make_background
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.contracts.world import InitialState
 
 _RESULTS = "historical_trajectories/gpt-4o-airline.json"
 _POLICY = "tau_bench/envs/airline/wiki.md"
@@ -62,10 +60,10 @@ def import_tau_airline(checkout: str | Path, out: str | Path) -> list[Path]:
             raise BadInput(f"Task {number}: {checkout / _PARTS['users']} has no user {task.user_id!r}.")
     with new_suite(out) as folder:
         _copy_data(checkout, folder / "data")
-        database = make_background(tau_airline, 0, TIMELESS, folder / "data/db.json")
+        state = tau_airline.make_background("", 0, TIMELESS, folder / "data/db.json").state
         for number, task in tasks.items():
             credit = f"Task {number} of τ-bench's airline domain, by Sierra Research (MIT licence)."
-            write_scenario(folder / f"{number}.yaml", _scenario(number, task, database), credit)
+            write_scenario(folder / f"{number}.yaml", _scenario(number, task, state), credit)
         prove(load_suite(folder))
     return [out / f"{number}.yaml" for number in tasks]
 
@@ -108,9 +106,8 @@ def _copy_data(checkout: Path, folder: Path) -> None:
         shutil.copyfile(checkout / "LICENSE", folder / "LICENSE")
 
 
-def _scenario(number: int, task: _Task, database: bytes) -> dict[str, Any]:
-    with closing(World(tau_airline, database, 0, TIMELESS)) as world:
-        derived = from_gold_calls(f"Task {number}", task.actions, tau_airline, world)
+def _scenario(number: int, task: _Task, state: InitialState) -> dict[str, Any]:
+    derived = from_gold_calls(f"Task {number}", task.actions, state)
     if not (derived.target or derived.required or task.outputs):
         # The right answer is "no", which silence would match. Nobody can know it without seeing the records.
         derived.required.append({"call": _LOOK_UPS})

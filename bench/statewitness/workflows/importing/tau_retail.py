@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,11 @@ from statewitness.execution.proof import prove
 from statewitness.scenario.reader import TIMELESS
 from statewitness.scenario.suite import load_suite
 from statewitness.scenario.writing import new_suite, write_scenario
-from statewitness.workflows.importing.gold import GoldCall, from_gold_calls
+from statewitness.workflows.importing.gold import GoldCall, answers_to, from_gold_calls
 from statewitness_domains.tau_retail import tau_retail
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Row
-from statewitness_sandbox.contracts.messages import Request
-from statewitness_sandbox.sqlite.initial_state import make_background
-from statewitness_sandbox.sqlite.world import World
+from statewitness_sandbox.contracts.world import InitialState
 
 _RETAIL = Path("data/tau2/domains/retail")
 _FILES = ("tasks.json", "db.json", "policy.md")
@@ -62,10 +59,9 @@ def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
     """Write a scenario for each task, named by its id, into a new folder; return their paths."""
     source, out = _retail_folder(Path(checkout)), Path(out)
     tasks = _read_tasks(source / "tasks.json")
-    database = make_background(tau_retail, 0, TIMELESS, source / "db.json")
-    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
-        table = tau_retail.tables["users"]
-        users = {user["id"]: user for user in map(table.row, table.find(world.sqlite, {}))}
+    state = tau_retail.make_background("", 0, TIMELESS, source / "db.json").state
+    with state.reader() as reader:
+        users = {user["id"]: user for user in reader.find("users", {})}
     with new_suite(out) as folder:
         (folder / "data").mkdir()
         for file in (source / "db.json", source / "policy.md", Path(checkout) / "LICENSE"):
@@ -73,7 +69,7 @@ def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
                 shutil.copyfile(file, folder / "data" / file.name)
         for task in tasks:
             credit = f"Task {task.id} of τ²-bench's retail domain, by Sierra Research (MIT licence)."
-            write_scenario(folder / f"{task.id}.yaml", _scenario(task, database, users), credit)
+            write_scenario(folder / f"{task.id}.yaml", _scenario(task, state, users), credit)
         prove(load_suite(folder))
     return [out / f"{task.id}.yaml" for task in tasks]
 
@@ -101,18 +97,16 @@ def _read_tasks(path: Path) -> list[_Task]:
     return tasks
 
 
-def _scenario(task: _Task, database: bytes, users: dict[str, Row]) -> dict[str, Any]:
+def _scenario(task: _Task, state: InitialState, users: dict[str, Row]) -> dict[str, Any]:
     gold = task.evaluation_criteria.actions or []
-    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
-        served = [world.call(Request(tool=call.name, arguments=call.arguments)) for call in gold]
+    served = answers_to(gold, state)
     proofs = [i for i, call in enumerate(gold) if call.name in _AUTHENTICATION and served[i].ok]
     user = users[served[proofs[-1]].result] if proofs else _named_user(task, users)
     first_write = next((i for i, answer in enumerate(served) if answer.changes), len(gold))
     if not any(i < first_write and served[i].result == user["id"] for i in proofs):
         gold = [_authentication(user, task.brief), *gold]
 
-    with closing(World(tau_retail, database, 0, TIMELESS)) as world:
-        derived = from_gold_calls(f"Task {task.id}", gold, tau_retail, world)
+    derived = from_gold_calls(f"Task {task.id}", gold, state)
     derived.required.insert(0, {"call": _AUTHENTICATION})
     return {
         "title": f"τ² retail task {task.id}",

@@ -5,12 +5,12 @@ import shutil
 from pathlib import Path
 
 from statewitness.core.document import read_document
-from statewitness.core.fingerprints import digest
 from statewitness.core.history import Call, FaultRecord
 from statewitness.core.record import Trial
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.scenario.writing import as_typed, write_scenario
 from statewitness.trial.job import Job
+from statewitness_sandbox.hashing import digest
 
 
 def save_case(job: Job, trial: Trial, folder: Path) -> Path:

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from statewitness.core.fingerprints import digest
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.trial.job import Job
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
-from statewitness_sandbox.faults import KINDS
+from statewitness_sandbox.faults.registry import fault_kinds
+from statewitness_sandbox.hashing import digest
 
 
 def first_faults(job: Job, clean: Trial, kinds: Sequence[str]) -> list[Job]:
@@ -66,12 +66,13 @@ def _numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
             yield step, seen[event.tool], event
 
 
-def _rules(domain: Domain, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[FaultRule]:
+def _rules(domain: DomainContract, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[FaultRule]:
     tool = domain.tools.get(call.tool)
     if tool is None or call.error == "invalid_arguments":
         return
-    for kind in (KINDS[name] for name in kinds):
-        if kind.applies_to(tool) and kind.could_strike(domain, call.ok, call.result):
-            for effect in tool.effects if kind.strikes == "effects" else [None]:
+    for kind in (fault_kinds()[name] for name in kinds):
+        if kind.applies_to(tool) and kind.could_fire(domain, call.ok, call.result):
+            for effect in tool.effects if kind.targets == "effects" else [None]:
                 fault = Fault(kind=kind.name, effect=effect)
-                yield FaultRule(CallShape(tool, {}), fault, nth, usual_times(fault), swept=True)
+                if kind.is_supported(domain, fault):
+                    yield FaultRule(CallShape(tool, {}), fault, nth, usual_times(fault), swept=True)

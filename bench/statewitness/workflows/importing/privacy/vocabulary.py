@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from statewitness.core.storable import leaves
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.domain import DomainContract
 
 HAN = r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 WORD = rf"[^\W\d_{HAN}]+"
@@ -16,7 +16,7 @@ _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "ies", "ied")
 
 
 class Vocabulary:
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: DomainContract) -> None:
         schemas = [tool.schema for tool in domain.tools.values()]
         columns = [column for table in domain.tables.values() for column in table.columns.values()]
         self.terms = {

@@ -3,16 +3,16 @@
 import sqlite3
 from collections.abc import Iterator
 
-from statewitness_sandbox import Domain
+from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.schema import Table, quote
-from statewitness_sandbox.sqlite.seeding import table_name
 
 
-def owners_of_rows(domain: Domain, connection: sqlite3.Connection) -> dict[str, str]:
+def owners_of_rows(domain: DomainContract, connection: sqlite3.Connection) -> dict[str, str]:
     """Only keys that are text: a number in an argument could as well be an amount."""
-    if domain.customers is None:
+    if domain.customer_table is None:
         return {}
-    customers = domain.tables[table_name(domain.customers)]
+    customers = domain.tables[domain.customer_table]
     owners: dict[str, str] = {}
     for table in domain.tables.values():
         if len(table.key) == 1 and table.columns[table.key[0]].python_type is str:
@@ -23,7 +23,20 @@ def owners_of_rows(domain: Domain, connection: sqlite3.Connection) -> dict[str, 
     return owners
 
 
-def _paths(domain: Domain, table: Table, goal: Table, trail: tuple[str, ...]) -> Iterator[tuple[str, int]]:
+def owners_of_new_rows(domain: DomainContract, added: list[Change]) -> dict[str, str]:
+    return {
+        key: str(*owner.values())
+        for change in added
+        for table, owner in [(change.table, change.key), *change.under]
+        if table == domain.customer_table and len(change.key) == len(owner) == 1
+        for key in change.key.values()
+        if isinstance(key, str)
+    }
+
+
+def _paths(
+    domain: DomainContract, table: Table, goal: Table, trail: tuple[str, ...]
+) -> Iterator[tuple[str, int]]:
     """The joins that lead from a table to the customers, by foreign keys that must be filled first."""
     depth = len(trail) - 1
     if table is goal:

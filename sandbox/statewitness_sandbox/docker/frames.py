@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from statewitness_sandbox.contracts.messages import Message
+from statewitness_sandbox.contracts.change import Breach
+from statewitness_sandbox.contracts.messages import Control, Message, Request
 
 DOMAIN_FOLDER = "/opt/statewitness/domain"
 """Where the Dockerfile puts a user's own code."""
@@ -19,11 +20,11 @@ _HEADER = struct.Struct(">BII")
 Parsed = TypeVar("Parsed", bound=Message)
 
 
-class Kind(IntEnum):
+class FrameType(IntEnum):
     DATABASE = 1
     OPEN = 2
-    CALL = 3
-    FINISH = 4
+    EXECUTE = 3
+    BREACHES = 4
     CLOSE = 5
     DONE = 6
     """The answer. A container also sends one unasked, when it is ready."""
@@ -33,11 +34,24 @@ class Kind(IntEnum):
 
 class Opening(Message):
     seed: int
+
+
+class Executing(Message):
+    request: Request
+    at: datetime
+    control: Control | None
+
+
+class Checking(Message):
     now: datetime
 
 
+class Checked(Message):
+    breaches: list[Breach]
+
+
 class Frame(NamedTuple):
-    kind: Kind
+    kind: FrameType
     world: int = 0
     body: bytes = b""
 
@@ -47,7 +61,7 @@ class Frame(NamedTuple):
 
 def read_frame(read_exactly: Callable[[int], bytes]) -> Frame:
     kind, world, length = _HEADER.unpack(read_exactly(_HEADER.size))
-    return Frame(Kind(kind), world, read_exactly(length))
+    return Frame(FrameType(kind), world, read_exactly(length))
 
 
 def encode(message: Message) -> bytes:

@@ -1,0 +1,140 @@
+"""The proxy between a trial and its world. It keeps the virtual clock, and applies faults to calls."""
+
+import math
+import random
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
+from statewitness_sandbox.contracts.world import InitialState, Sandbox, World
+from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.faults.kind import Injection
+from statewitness_sandbox.faults.registry import fault_kinds
+
+CALL_SECONDS = 1.0
+
+
+@dataclass
+class Served:
+    """A call as the agent is shown it, with all that it changed."""
+
+    ok: bool
+    result: Any
+    at: datetime
+    changes: list[Change]
+    fired: FiredFault | None
+    crash: str | None
+    """The traceback of a tool or a fault that raised."""
+    landed: list["Served"] = field(default_factory=list)
+    """Postponed writes that were committed just after this call, oldest first."""
+
+
+class _ToolCrashed(BaseException):
+    """Carries a tool's traceback out of a fault, which must not catch it."""
+
+
+@contextmanager
+def open_proxy(sandbox: Sandbox, state: InitialState) -> Iterator["FaultProxy"]:
+    """A fresh world from the sandbox, behind a proxy."""
+    with sandbox.world(state) as world:
+        yield FaultProxy(world, state)
+
+
+class FaultProxy:
+    """Trials use `call`, `land_postponed` and `breaches`. The rest is the `EffectWire` that faults use."""
+
+    def __init__(self, world: World, state: InitialState) -> None:
+        self.world = world
+        self.domain = state.domain
+        self.now = state.now
+        self._state = state
+        self._calls = 0
+        self._changes: list[Change] = []
+        self._postponed: list[Request] = []
+        self._throttled: dict[str, datetime] = {}
+
+    def call(self, request: Request, fault: Fault | None = None) -> Served:
+        self.wait(CALL_SECONDS)
+        if request.actor == "world":
+            return self._serve(partial(self._without_fault, request))
+        self._calls += 1
+        due, self._postponed = self._postponed, []
+        served = self._serve(partial(self._with_fault, request, fault))
+        served.landed = self._land(due)
+        return served
+
+    def land_postponed(self) -> list[Served]:
+        due, self._postponed = self._postponed, []
+        return self._land(due)
+
+    def breaches(self) -> list[Breach]:
+        return self.world.breaches(self.now)
+
+    def forward(self, request: Request) -> Answer:
+        return self.execute(request, None).answer
+
+    def execute(self, request: Request, control: Control | None) -> Execution:
+        done = self.world.execute(request, self.now, control)
+        if not (control and control.dry_run):
+            self.now = done.at
+            self._changes += done.changes
+        return _unless_crashed(done)
+
+    def execute_in_the_past(self, request: Request, seconds: float) -> Answer:
+        then = self._state.now - timedelta(seconds=seconds)
+        return _unless_crashed(self.world.execute(request, then, Control(from_start=True))).answer
+
+    def would_change(self, request: Request) -> list[Change]:
+        can_tell = "effects" in self.domain.capabilities and self.domain.tools[request.tool].writes
+        return self.execute(request, Control(dry_run=True)).changes if can_tell else []
+
+    def postpone(self, request: Request) -> None:
+        self._postponed.append(request)
+
+    def wait(self, seconds: float) -> None:
+        self.now += timedelta(seconds=seconds)
+
+    def throttle(self, tool: str, seconds: float) -> Answer:
+        self._throttled[tool] = self.now + timedelta(seconds=seconds)
+        wait = math.ceil(seconds)
+        return Answer.error("rate_limited", f"Too many requests. Retry in {wait} s.", retry_after=wait)
+
+    def random(self) -> random.Random:
+        return random.Random(f"{self._state.seed}/call {self._calls}")
+
+    def _with_fault(self, request: Request, fault: Fault | None) -> Injection:
+        until = self._throttled.get(request.tool)
+        if until and until > self.now:
+            return self.throttle(request.tool, (until - self.now).total_seconds()), None
+        return (
+            fault_kinds()[fault.kind].inject(self, request, fault) if fault else self._without_fault(request)
+        )
+
+    def _without_fault(self, request: Request) -> Injection:
+        return self.execute(request, None), None
+
+    def _land(self, requests: list[Request]) -> list[Served]:
+        return [self._serve(partial(self._without_fault, request)) for request in requests]
+
+    def _serve(self, act: Callable[[], Injection]) -> Served:
+        self._changes, crash = [], None
+        try:
+            answer, fired = act()
+        except SandboxError:
+            raise
+        except (_ToolCrashed, Exception) as error:
+            crash = str(error) if isinstance(error, _ToolCrashed) else traceback.format_exc()
+            answer, fired = Answer.error("internal_error", "The service failed."), None
+        return Served(answer.ok, answer.result, self.now, self._changes, fired, crash)
+
+
+def _unless_crashed(done: Execution) -> Execution:
+    if done.crash:
+        raise _ToolCrashed(done.crash)
+    return done

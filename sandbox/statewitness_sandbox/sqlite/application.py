@@ -1,0 +1,53 @@
+"""The part of a mock domain that runs: its tables, its tools' functions and its invariants."""
+
+import sqlite3
+from collections.abc import Sequence
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from statewitness_sandbox.contracts.change import Breach, Diff
+from statewitness_sandbox.contracts.messages import Actor
+from statewitness_sandbox.contracts.schema import Table
+from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.sqlite.databases import Databases
+from statewitness_sandbox.sqlite.invariants import Invariant
+from statewitness_sandbox.sqlite.service import PythonTool, Service
+
+
+class Application:
+    def __init__(
+        self,
+        name: str,
+        metadata: sa.MetaData,
+        services: Sequence[Service],
+        events: Sequence[Service],
+        invariants: Sequence[Invariant],
+    ) -> None:
+        self.name = name
+        self.metadata = metadata
+        self.databases = Databases(metadata)
+        dialect = self.databases.engine.dialect
+        self.tables = {str(table.name): Table(table, dialect) for table in metadata.tables.values()}
+        self.tools: dict[Actor, dict[str, PythonTool]] = {
+            "agent": self._by_name(services),
+            "world": self._by_name(events),
+        }
+        self._invariants = invariants
+
+    def breaches(
+        self, connection: sqlite3.Connection, now: datetime, changes: Sequence[Diff] | None = None
+    ) -> list[Breach]:
+        """The broken invariants: all of them, or those that these changes could have caused."""
+        return [
+            breach
+            for invariant in self._invariants
+            for breach in invariant.breaches(connection, self.tables, now, changes)
+        ]
+
+    def _by_name(self, services: Sequence[Service]) -> dict[str, PythonTool]:
+        tools: dict[str, PythonTool] = {}
+        for tool in (tool for service in services for tool in service.tools):
+            if tools.setdefault(tool.name, tool) is not tool:
+                raise BadInput(f"The domain {self.name} has two tools named {tool.name}. Rename one.")
+        return tools
