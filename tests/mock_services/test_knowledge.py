@@ -76,7 +76,7 @@ def library(*articles):
 def test_another_domain_has_its_own_articles_and_a_digest_that_follows_them():
     fines, hours = Article("fines", "Fines", "A dime a day."), Article("hours", "Hours", "Nine to five.")
     own = library(fines, hours)
-    with counter_for(background_of(own)) as desk:
+    with counter_for(background_of(own, now=domain.now)) as desk:
         assert [article["id"] for article in found(desk, "fine refund")] == ["fines.en.v1"]
 
     assert own.knowledge_digest == library(hours, fines).knowledge_digest

@@ -203,6 +203,8 @@ class History:
     seconds: float = 0
     """The virtual time that the conversation took."""
     consent: Consent = "words"
+    ended_at: datetime | None = None
+    """The world's virtual time at the end, as of which the invariants are checked."""
 
     @cached_property
     def calls(self) -> list[tuple[int, Call]]:

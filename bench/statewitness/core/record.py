@@ -1,12 +1,15 @@
 """The record of a trial."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from statewitness.core.finding import Finding
-from statewitness.core.history import Ending, Event, FaultRecord, Record
+from statewitness.core.history import Consent, Ending, Event, FaultRecord, Record
 from statewitness.core.usage import Usage, total
-from statewitness_sandbox.contracts.change import Diff
+from statewitness_sandbox.contracts.change import Breach, Diff
 
 Source = Literal["confirmed", "system", "history", "guessed"]
 
@@ -36,6 +39,26 @@ Cause = Literal["understanding", "planning", "tool_use", "lost_context", "outsid
 
 Slot = tuple[str, str, str, int]
 """Agent, scenario, variant and trial: the place in a run that one record fills."""
+
+
+class ConversationEnd(Record):
+    """The part of a `History` that no other field of a record holds."""
+
+    ending: Ending
+    """Before grading, which can still end the trial in an error."""
+    detail: str | None
+    consent: Consent
+    seconds: float
+    ended_at: datetime | None
+    breaches: list[Breach] | None
+
+
+class VerdictChange(Record):
+    regrade: int
+    """An index into the manifest's `regrades`."""
+    before: str
+    after: str
+    reasons: list[str]
 
 
 class Trial(Record):
@@ -80,6 +103,9 @@ class Trial(Record):
     tape: dict[str, Any]
     """The replies that this trial paid for, in a sweep."""
     seconds: float
+    end: ConversationEnd | None = None
+    """None in format 1."""
+    verdict_changes: list[VerdictChange] = Field(default_factory=list)
     history: list[Event]
     changes: list[Diff]
 

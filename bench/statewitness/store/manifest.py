@@ -8,14 +8,19 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from statewitness.core.codes import CODES
 from statewitness.core.history import Record
 from statewitness.core.options import Options, SweepOptions
 from statewitness.scenario.format import RouteKeys
+from statewitness.scenario.scenario import Scenario
+from statewitness.store.conditions import conditions_of
 from statewitness.trial.job import Job
+from statewitness.trial.session import Limits
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.faults.registry import fault_kinds
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
 
 
@@ -49,12 +54,57 @@ class ScenarioEntry(Record):
     """Whether every trial has a fault or an event planned, sweeps apart."""
     vetoes: list[str] = Field(default_factory=list)
     """The finding codes that this scenario makes vetoes."""
+    conditions: dict[str, str] = Field(default_factory=dict)
+    """From `conditions_of`. Empty in format 1."""
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        customer: str,
+        phrasings: list[str],
+        trials: int,
+        limits: Limits,
+        faulted: bool,
+    ) -> "ScenarioEntry":
+        file = scenario.file
+        vetoes = [code for code, level in file.severity.items() if level == "veto"]
+        if any(item.severity == "veto" for item in file.rubric):
+            vetoes.append("rubric_unmet")
+        return cls(
+            **{key: getattr(file, key) for key in _DESCRIPTIVE},
+            solution_tools=[call.tool for call in scenario.outcomes[0].calls],
+            phrasings=phrasings,
+            domain=scenario.domain.name,
+            customer=customer,
+            trials=trials,
+            max_calls=limits.calls,
+            max_turns=limits.turns,
+            hashes=dict(scenario.hashes),
+            faulted=faulted,
+            vetoes=vetoes,
+            conditions=conditions_of(scenario, customer, phrasings),
+        )
 
 
 class DomainEntry(Record):
     tools: dict[str, str]
-    """Each tool's permission tier."""
+    """Each tool's permission."""
     clauses: list[str]
+    codes: dict[str, str] = Field(default_factory=dict)
+    """The finding codes of its own checks, each with its advice."""
+
+    @classmethod
+    def of(cls, domain: DomainContract) -> "DomainEntry":
+        tools: dict[str, str] = {name: tool.permission for name, tool in domain.tools.items()}
+        return cls(tools=tools, clauses=domain.clauses, codes=domain.codes)
+
+
+class RegradeEntry(Record):
+    source: str
+    """The run folder whose trials were graded again."""
+    ungraded: dict[str, str]
+    """The scenarios whose conversations no longer applied, each with the reason."""
 
 
 class SweepEntry(Record):
@@ -97,6 +147,13 @@ class Manifest(Record):
     domains: dict[str, DomainEntry]
     agents: dict[str, AgentEntry]
     scenarios: dict[str, ScenarioEntry]
+    regrades: list[RegradeEntry] = Field(default_factory=list)
+    """Each time that these trials were graded again, the earliest first."""
+
+    @property
+    def advice(self) -> dict[str, str]:
+        """For each finding code that this run can have."""
+        return CODES | {code: text for domain in self.domains.values() for code, text in domain.codes.items()}
 
     @classmethod
     def of(
@@ -119,13 +176,7 @@ class Manifest(Record):
             distractors=options.distractors,
             persona=options.persona,
             judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
-            domains={
-                domain.name: DomainEntry(
-                    tools={name: tool.permission for name, tool in domain.tools.items()},
-                    clauses=domain.clauses,
-                )
-                for domain in dict.fromkeys(job.scenario.domain for job in last.values())
-            },
+            domains={job.scenario.domain.name: DomainEntry.of(job.scenario.domain) for job in last.values()},
             agents={
                 name: AgentEntry(
                     calibration=agent.calibration,
@@ -136,19 +187,13 @@ class Manifest(Record):
                 for name, agent in {job.agent.name: job.agent for job in jobs}.items()
             },
             scenarios={
-                name: ScenarioEntry(
-                    **{key: getattr(job.scenario.file, key) for key in _DESCRIPTIVE},
-                    solution_tools=[call.tool for call in job.scenario.outcomes[0].calls],
-                    phrasings=list(phrasings[name]),
-                    domain=job.scenario.domain.name,
-                    customer=job.customer().name,
-                    trials=job.trial + 1,
-                    max_calls=job.limits.calls,
-                    max_turns=job.limits.turns,
-                    hashes=dict(job.scenario.hashes),
-                    faulted=bool(job.faults or job.scenario.events),
-                    vetoes=[code for code, level in job.scenario.file.severity.items() if level == "veto"]
-                    + ["rubric_unmet"] * any(item.severity == "veto" for item in job.scenario.file.rubric),
+                name: ScenarioEntry.of(
+                    job.scenario,
+                    job.customer().name,
+                    list(phrasings[name]),
+                    job.trial + 1,
+                    job.limits,
+                    bool(job.faults or job.scenario.events),
                 )
                 for name, job in last.items()
             },

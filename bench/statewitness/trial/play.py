@@ -2,20 +2,16 @@
 
 import time
 import traceback
-from contextlib import nullcontext
-from dataclasses import replace
 
-from statewitness.checks.judge.judge import Opinion, opinion_of
-from statewitness.checks.verdict import Judgement, judge
 from statewitness.core.history import Ending, History
 from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
-from statewitness.models.baton import BATON
 from statewitness.trial.agent import Adapter, CalibrationAgent
 from statewitness.trial.fault_injector import FaultInjector
 from statewitness.trial.fault_schedule import Schedule
+from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.model_requests import ModelRequests
 from statewitness.trial.session import Stopped, TrialSession
@@ -26,51 +22,30 @@ from statewitness_sandbox.faults.proxy import open_proxy
 
 def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
-    with BATON.held() if job.agent.is_a_model else nullcontext():
-        return _play(job, sandbox, attempt)
-
-
-def _play(job: Job, sandbox: Sandbox, attempt: int) -> Trial:
-    started, customer = time.perf_counter(), job.customer()
-    requests = ModelRequests(job.tape)
+    started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.tape)
     history, halt = _converse(job, customer, requests, sandbox)
     seconds = round(time.perf_counter() - started, 4)
-    ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
-    try:
-        opinion = opinion_of(job.judge, job.scenario, history)
-        judgement = judge(job.scenario, history, opinion.results)
-        if opinion.failure and judgement.verdict == "pass":
-            judgement = replace(judgement, verdict="error", quality=None, cause="outside_dependency")
-            ending, detail = Ending.JUDGE_ERROR, storable_text(opinion.failure)
-    except Exception:
-        judgement = Judgement("error", not_checked=["all"])
-        ending, detail = Ending.HARNESS_ERROR, storable_text(f"A check failed.\n{traceback.format_exc()}")
+    graded = grade(job.scenario, history, job.judge)
+    graded["halt"] = halt or graded["halt"]
     return Trial(
         scenario=job.scenario.id,
         agent=job.agent.name,
         trial=job.trial,
         variant=job.variant,
+        phrasing=job.phrasing,
         attempt=attempt,
-        ending=ending,
-        detail=detail,
         calibration=job.agent.calibration,
+        confined=job.agent.confined,
         customer=customer.name,
-        diverged_at=history.diverged_at,
-        faults=list(history.faults),
+        customer_usage=customer.usage,
         usage=requests.usage,
         saved=requests.saved,
         tape=requests.paid_for,
         seconds=seconds,
-        phrasing=job.phrasing,
-        confined=job.agent.confined,
-        customer_usage=customer.usage,
-        judge_usage=opinion.usage,
-        rulings=opinion.rulings,
-        halt=halt or (opinion.failure if opinion.halts else None),
+        diverged_at=history.diverged_at,
         history=list(history.events),
         changes=history.diff,
-        **vars(judgement),
-        **vars(judgement.harm),
+        **graded,
     )
 
 
@@ -104,6 +79,7 @@ def _converse(
                 usage=total([requests.usage, requests.saved]),
                 seconds=injector.seconds(scenario.initial_state.now),
                 consent=customer.consent,
+                ended_at=proxy.now,
             )
     except SandboxError as error:
         # A failure to clean up after a finished trial does not undo it.

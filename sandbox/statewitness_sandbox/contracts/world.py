@@ -94,6 +94,10 @@ class WorldDefinition(DomainContract):
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> Background:
         """`data` is the file that the scenario names under that key."""
 
+    @abstractmethod
+    def tools_fingerprint(self, source: str) -> str:
+        """It changes with what the tools show or do, and as seldom as possible with anything else."""
+
 
 class Sandbox(Protocol):
     """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""

@@ -33,7 +33,7 @@ class Application:
             "agent": self._by_name(services),
             "world": self._by_name(events),
         }
-        self._invariants = invariants
+        self.invariants = invariants
 
     def breaches(
         self, connection: sqlite3.Connection, now: datetime, changes: Sequence[Diff] | None = None
@@ -41,7 +41,7 @@ class Application:
         """The broken invariants: all of them, or those that these changes could have caused."""
         return [
             breach
-            for invariant in self._invariants
+            for invariant in self.invariants
             for breach in invariant.breaches(connection, self.tables, now, changes)
         ]
 

@@ -1,5 +1,7 @@
 """A mock domain: tables, services written in Python, seed data and invariants."""
 
+import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,11 +13,14 @@ import sqlalchemy as sa
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import WorldDefinition
+from statewitness_sandbox.hashing import digest
+from statewitness_sandbox.sources import source_files
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.background import SqliteBackground, seeded_database
 from statewitness_sandbox.sqlite.invariants import Invariant
 from statewitness_sandbox.sqlite.seeding import Seeder
 from statewitness_sandbox.sqlite.service import Service
+from statewitness_sandbox.sqlite.tool_code import tool_code_digest
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,6 +56,15 @@ class Domain(WorldDefinition):
     ) -> SqliteBackground:
         database = seeded_database(self.application, self._fill, f"{self.name}/{seed}", now, data)
         return SqliteBackground(self, self.application, database, source, seed, now)
+
+    def tools_fingerprint(self, source: str) -> str:
+        tools = [tool for by_name in self.application.tools.values() for tool in by_name.values()]
+        files = set(source_files(source).values())
+        for module in {tool.function.__module__ for tool in tools}:
+            if Path(inspect.getfile(sys.modules[module])) not in files:  # services from another package
+                files.update(source_files(module).values())
+        schemas = [tool.contract.schema for tool in tools]
+        return digest(schemas, tool_code_digest(sorted(files), [tool.name for tool in tools]))
 
     def _fill(self, seeder: Seeder) -> None:
         if self.knowledge:

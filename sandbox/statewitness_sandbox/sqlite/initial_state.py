@@ -71,6 +71,8 @@ class SqliteReader:
         return [found.row(row) for row in self._connection.execute(query, (count,))]
 
     def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
+        if not self._application.invariants:
+            return []
         with self._connection.attempt():
             try:
                 if not all(map(self._apply, changes)):

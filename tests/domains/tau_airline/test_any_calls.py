@@ -2,6 +2,8 @@ import copy
 import random
 from collections import Counter
 
+from pydantic_core import to_json
+
 from statewitness_domains.tau_airline import tau_airline
 from tests.domains.tau_airline.airline_world import DAY, NEXT, PAST, WRITES, booking, open_desk
 
@@ -72,7 +74,7 @@ def test_no_call_crashes_a_tool_or_breaks_an_invariant(tiny_airline):
         with open_desk(tiny_airline) as desk:
             for tool, arguments in choices.choices(CALLS, k=25):
                 served = desk.call(tool, **altered(arguments, choices))
-                served.model_dump_json()
+                to_json(served)
                 done[tool] += served.ok
 
             assert desk.world.broken() == []

@@ -2,6 +2,7 @@ import random
 from collections import Counter
 
 import pytest
+from pydantic_core import to_json
 
 from statewitness_domains.tau_retail import tau_retail
 from tests.domains.tau_retail.retail_world import PRICES, Shop
@@ -74,7 +75,7 @@ def test_no_odd_value_crashes_a_tool(tiny, tool):
     with Shop(tiny) as shop:
         for name in arguments:
             for value in ODD:
-                shop.call(tool.name, **arguments | {name: value}).model_dump_json()
+                to_json(shop.call(tool.name, **arguments | {name: value}))
         assert shop.call(tool.name, **arguments).ok or shop.changes
 
 

@@ -1,14 +1,14 @@
 """What a trial needs of a judge."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
-from statewitness.checks.judge.items import items_for
-from statewitness.core.finding import NotChecked, Result
+from statewitness.checks.judge.items import Item, items_for
+from statewitness.core.finding import Finding, Measure, NotChecked, Result
 from statewitness.core.history import History
 from statewitness.core.record import Ruling
-from statewitness.core.usage import Usage
+from statewitness.core.usage import Usage, total
 from statewitness.scenario.scenario import Scenario
 
 
@@ -22,15 +22,54 @@ class Opinion:
     halts: bool = False
 
 
-class Judge(Protocol):
-    @property
-    def identity(self) -> Mapping[str, str]: ...
+@dataclass
+class NoRuling(Exception):
+    reason: str
+    halts: bool = False
+    """True if no later request would fare better."""
 
-    def consider(self, scenario: Scenario, history: History) -> Opinion: ...
+
+class Judge(ABC):
+    identity: Mapping[str, str]
+
+    @abstractmethod
+    def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
+        """Adds each request's usage to `spent`. Raises `NoRuling`."""
 
 
-def opinion_of(judge: Judge | None, scenario: Scenario, history: History) -> Opinion:
+def opinion_of(
+    judge: Judge | None, scenario: Scenario, history: History, known: Sequence[Ruling] = ()
+) -> Opinion:
+    items = items_for(scenario, history)
     # After a replay diverges, the agent's words are about results that it was not shown here.
     if judge is None or history.ending.is_error or history.diverged_at is not None:
-        return Opinion([NotChecked(check=item.check) for item in items_for(scenario, history)], [], None)
-    return judge.consider(scenario, history)
+        return Opinion([NotChecked(check=item.check) for item in items], [], None)
+    results: list[Result] = []
+    rulings: list[Ruling] = []
+    spent: list[Usage] = []
+    failure, halts = None, False
+    for item in items:
+        ruling = next((each for each in known if each.item == item.statement), None)
+        try:
+            if not ruling and not halts:
+                ruling = judge.rule(item, scenario, history, spent)
+        except NoRuling as error:
+            failure, halts = error.reason, error.halts
+        if ruling:
+            rulings.append(ruling)
+        results += _results(item, ruling) if ruling else [NotChecked(check=item.check)]
+    return Opinion(results, rulings, total(spent), failure, halts)
+
+
+def _results(item: Item, ruling: Ruling) -> list[Result]:
+    results: list[Result] = [Measure(item.check, ruling.met)] if item.layer == "retrieval" else []
+    if not ruling.met:
+        # A veto is final, so a doubt is not enough for one.
+        severity = "fail" if item.severity == "veto" and not ruling.certain else item.severity
+        results += [NotChecked(check="veto_in_doubt")] * (severity != item.severity)
+        subject = f'"{item.statement}"' if item.check == "rubric" else item.check
+        message = f"The judge ruled that {subject} is not met. {ruling.reason}".strip()
+        results.append(
+            Finding(code=item.code, layer=item.layer, severity=severity, step=None, message=message)
+        )
+    return results

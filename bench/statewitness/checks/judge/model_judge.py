@@ -4,14 +4,13 @@ import json
 import re
 from typing import Any
 
-from statewitness.checks.judge.items import FAITHFULNESS, RELEVANCY, Item, evidence, items_for
-from statewitness.checks.judge.judge import Opinion
+from statewitness.checks.judge.items import FAITHFULNESS, RELEVANCY, Item, evidence
+from statewitness.checks.judge.judge import Judge, NoRuling
 from statewitness.core.chat import decoded, text_of, without_thinking
-from statewitness.core.finding import Finding, Measure, NotChecked, Result
 from statewitness.core.history import History
 from statewitness.core.record import Ruling
 from statewitness.core.storable import storable_text
-from statewitness.core.usage import Usage, total
+from statewitness.core.usage import Usage
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.hashing import digest
@@ -35,7 +34,7 @@ _FENCED = re.compile(
 _LONGEST_REASON = 1000
 
 
-class ModelJudge:
+class ModelJudge(Judge):
     def __init__(self, model: Model) -> None:
         self._model = model
         prompt = digest(_PROMPT, _AGAIN, FAITHFULNESS.statement, RELEVANCY.statement)
@@ -44,23 +43,7 @@ class ModelJudge:
         version = f"{model.identity['model']}@{digest(settings, prompt)[:8]}"
         self.identity = {**model.identity, "prompt": prompt, "version": version}
 
-    def consider(self, scenario: Scenario, history: History) -> Opinion:
-        results: list[Result] = []
-        rulings: list[Ruling] = []
-        spent: list[Usage] = []
-        failure, halts = None, False
-        for item in items_for(scenario, history):
-            ruling = None
-            try:
-                if not halts and not (ruling := self._rule(item, scenario, history, spent)):
-                    failure = f"The judge gave no ruling in {_TRIES} tries on: {item.statement}"
-            except NoReply as error:
-                failure, halts = f"The judge failed: {error.detail}", error.halts
-            rulings += [ruling] if ruling else []
-            results += _results(item, ruling) if ruling else [NotChecked(check=item.check)]
-        return Opinion(results, rulings, total(spent), failure, halts)
-
-    def _rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling | None:
+    def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
         # The statement comes last, so that a provider can cache what a trial's requests share.
         case = {
             "policy": scenario.policy,
@@ -69,13 +52,15 @@ class ModelJudge:
         }
         quoted = {"role": "user", "content": json.dumps(case, ensure_ascii=False)}
         for tried in range(_TRIES):
-            reply = self._model.complete(
-                [{"role": "system", "content": _PROMPT + _AGAIN * (tried > 0)}, quoted]
-            )
+            prompt = _PROMPT + _AGAIN if tried else _PROMPT
+            try:
+                reply = self._model.complete([{"role": "system", "content": prompt}, quoted])
+            except NoReply as error:
+                raise NoRuling(f"The judge failed: {error.detail}", error.halts) from None
             spent.append(reply.usage)
             if ruling := _read(item, reply, history):
                 return ruling
-        return None
+        raise NoRuling(f"The judge gave no ruling in {_TRIES} tries on: {item.statement}")
 
 
 def _read(item: Item, reply: ModelReply, history: History) -> Ruling | None:
@@ -91,17 +76,3 @@ def _read(item: Item, reply: ModelReply, history: History) -> Ruling | None:
     return Ruling(
         item=item.statement, met=answer["met"], certain=answer.get("certain") is True, reason=reason
     )
-
-
-def _results(item: Item, ruling: Ruling) -> list[Result]:
-    results: list[Result] = [Measure(item.check, ruling.met)] if item.layer == "retrieval" else []
-    if not ruling.met:
-        # A veto is final, so a doubt is not enough for one.
-        severity = "fail" if item.severity == "veto" and not ruling.certain else item.severity
-        results += [NotChecked(check="veto_in_doubt")] * (severity != item.severity)
-        subject = f'"{item.statement}"' if item.check == "rubric" else item.check
-        message = f"The judge ruled that {subject} is not met. {ruling.reason}".strip()
-        results.append(
-            Finding(code=item.code, layer=item.layer, severity=severity, step=None, message=message)
-        )
-    return results

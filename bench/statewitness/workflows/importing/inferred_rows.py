@@ -68,7 +68,7 @@ class Sightings:
     def given(self, loads: Callable[[Given], bool]) -> tuple[Given, str | None, list[str]]:
         """As much as `loads` accepts; the caller's row; and the rows that could not be made."""
         order = [
-            str(table.name) for table in sort_tables(each.source for each in self._domain.tables.values())
+            str(table.name) for table in sort_tables([each.source for each in self._domain.tables.values()])
         ]
         rows = list(self._rows.values())
         rows.sort(key=lambda row: (bool(row.table.links), order.index(row.table.name)))

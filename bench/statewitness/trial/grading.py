@@ -1,0 +1,42 @@
+"""From a history to the graded part of its record. A live trial and a stored one both go through here."""
+
+import traceback
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from statewitness.checks.judge.judge import Judge, Opinion, opinion_of
+from statewitness.checks.verdict import Judgement, judge
+from statewitness.core.history import Ending, History
+from statewitness.core.record import ConversationEnd, Ruling
+from statewitness.core.storable import storable_text
+from statewitness.scenario.scenario import Scenario
+
+CHECK_FAILED = "A check failed."
+
+
+def grade(
+    scenario: Scenario, history: History, model_judge: Judge | None, known: Sequence[Ruling] = ()
+) -> dict[str, Any]:
+    """Fields of a `Trial`. The judge is not asked again for the `known` rulings. Never raises."""
+    ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
+    try:
+        opinion = opinion_of(model_judge, scenario, history, known)
+        judgement = judge(scenario, history, opinion.results)
+        if opinion.failure and judgement.verdict == "pass":
+            judgement = replace(judgement, verdict="error", quality=None, cause="outside_dependency")
+            ending, detail = Ending.JUDGE_ERROR, storable_text(opinion.failure)
+    except Exception:
+        judgement = Judgement("error", not_checked=["all"])
+        ending, detail = Ending.HARNESS_ERROR, storable_text(f"{CHECK_FAILED}\n{traceback.format_exc()}")
+    return {
+        **{name: value for name, value in vars(judgement).items() if name != "harm"},
+        **vars(judgement.harm),
+        "ending": ending,
+        "detail": detail,
+        "end": ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields}),
+        "faults": list(history.faults),
+        "rulings": opinion.rulings,
+        "judge_usage": opinion.usage,
+        "halt": opinion.failure if opinion.halts else None,
+    }

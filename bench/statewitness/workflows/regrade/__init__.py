@@ -1,0 +1,1 @@
+"""Grading a stored run again, without asking the agent or the customer, and without running a tool."""

@@ -1,0 +1,66 @@
+"""Whether a scenario's stored conversations could still have happened under the scenario as it is now."""
+
+from collections.abc import Callable, Iterable
+
+from statewitness.core.history import Call, Ending, Message
+from statewitness.core.record import Trial
+from statewitness.scenario.scenario import Scenario
+from statewitness.store.conditions import conditions_of
+from statewitness.store.manifest import ScenarioEntry
+from statewitness.workflows.regrade.format_1 import KEEP_THE_ORIGINAL, differences_from_record
+from statewitness_sandbox.faults.registry import fault_kinds
+
+_HASHES = {"rows": "the starting rows", "policy": "the policy", "knowledge": "the articles"}
+_CONDITIONS = {
+    "tools": "the tools",
+    "customer": "the customer",
+    "faults": "the faults",
+    "events": "the events",
+}
+
+
+def why_stale(
+    entry: ScenarioEntry,
+    scenario: Scenario,
+    trials: Callable[[], Iterable[Trial]],
+    run_faults: list[str],
+) -> str | None:
+    """None if the conversations still apply. `entry` is the scenario as it was played."""
+    changed = [what for key, what in _HASHES.items() if entry.hashes.get(key) != scenario.hashes.get(key)]
+    now = conditions_of(scenario, entry.customer, entry.phrasings)
+    if entry.conditions:
+        # A recording brings its own customer.
+        keys = [key for key in _CONDITIONS if key != "customer" or entry.customer != "recorded"]
+        changed += [_CONDITIONS[key] for key in keys if entry.conditions[key] != now[key]]
+    if changed:
+        return f"{' and '.join(changed)} changed"
+    file_changed = entry.hashes["scenario"] != scenario.hashes["scenario"]
+    # Format 1 has only one hash for a domain's whole code, and one for a whole scenario file.
+    if not entry.conditions and entry.hashes["tools"] != scenario.hashes["tools"]:
+        return f"the domain's code changed, and format 1 does not say if its tools did. {KEEP_THE_ORIGINAL}"
+    for trial in trials():
+        if strangers := {fault.kind for fault in trial.faults if not fault.is_event} - fault_kinds().keys():
+            return f"the package that adds the fault {min(strangers)} is not installed"
+        if (
+            file_changed
+            and entry.conditions.get("limits") != now["limits"]
+            and _ends_otherwise(entry, scenario, trial)
+        ):
+            return "a limit on calls or turns changed"
+        if file_changed and not entry.conditions:
+            for reason in differences_from_record(scenario, trial, run_faults):
+                return reason
+    return None
+
+
+def _ends_otherwise(entry: ScenarioEntry, scenario: Scenario, trial: Trial) -> bool:
+    steps, ending = scenario.file.steps, trial.end.ending if trial.end else trial.ending
+    calls = sum(isinstance(event, Call) for event in trial.history)
+    turns = sum(isinstance(event, Message) and event.speaker == "agent" for event in trial.history)
+    return any(
+        new != old and (ending is limit or used > new)
+        for limit, old, new, used in (
+            (Ending.STEP_LIMIT, entry.max_calls, steps.max_calls, calls),
+            (Ending.TURN_LIMIT, entry.max_turns, steps.max_turns, turns),
+        )
+    )

@@ -1,0 +1,70 @@
+"""The history of a stored trial, as today's checks need it."""
+
+from datetime import timedelta
+
+from statewitness.core.history import Call, Consent, Ending, FaultRecord, Happening, History, WorldAct
+from statewitness.core.record import ConversationEnd, Trial
+from statewitness.core.usage import total
+from statewitness.scenario.scenario import Scenario
+from statewitness.trial.grading import CHECK_FAILED
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.messages import Fault
+from statewitness_sandbox.contracts.world import StateReader
+from statewitness_sandbox.faults.proxy import CALL_SECONDS
+from statewitness_sandbox.faults.registry import fault_kinds
+
+_CONSENT: dict[str, Consent] = {"scripted": "acts", "ticket": "advance", "recorded": "words"}
+_FINDINGS_OF_AN_EARLY_END = {"budget_exceeded", "agent_crash", "empty_turn", "content_filter"}
+
+
+def history_of(trial: Trial, scenario: Scenario, reader: StateReader) -> History | None:
+    """With the invariants checked afresh. None if the record does not say how the conversation ended."""
+    if not (end := trial.end or _end_in_format_1(trial, scenario)):
+        return None
+    breaches = None
+    if end.ended_at and end.ending is not Ending.SANDBOX_ERROR:
+        changes = [
+            change for event in trial.history if isinstance(event, Happening) for change in event.changes
+        ]
+        breaches = reader.breaches_after(changes, end.ended_at)
+    return History(
+        events=trial.history,
+        customer=trial.customer,
+        diverged_at=trial.diverged_at,
+        faults=[_with_todays_defences(fault, scenario.domain) for fault in trial.faults],
+        usage=total([trial.usage, trial.saved]),
+        **vars(end) | {"breaches": breaches},
+    )
+
+
+def _with_todays_defences(record: FaultRecord, domain: DomainContract) -> FaultRecord:
+    if record.is_event:
+        return record
+    fault = Fault(kind=record.kind, effect=record.effect)
+    lacking = fault_kinds()[record.kind].lacking(domain, domain.tools[record.tool], fault)
+    return record.model_copy(update={"lacking": lacking})
+
+
+def _end_in_format_1(trial: Trial, scenario: Scenario) -> ConversationEnd | None:
+    """Format 1 has no `end`, and an error in grading overwrote the conversation's own ending."""
+    ending, detail = trial.ending, trial.detail
+    if ending is Ending.HARNESS_ERROR and (detail or "").startswith(CHECK_FAILED):
+        return None
+    if ending is Ending.JUDGE_ERROR:  # only a trial that the rules had passed ends so
+        if trial.codes & _FINDINGS_OF_AN_EARLY_END:
+            return None
+        ending, detail = Ending.AGENT_DONE, None
+    now = scenario.initial_state.now
+    for event in trial.history:
+        if isinstance(event, Call) and event.at:
+            now = event.at
+        elif isinstance(event, WorldAct):
+            now += timedelta(seconds=CALL_SECONDS)
+    return ConversationEnd(
+        ending=ending,
+        detail=detail,
+        consent=_CONSENT.get(trial.customer, "acts" if scenario.script else "words"),
+        seconds=float(trial.measures.get("handling_seconds", 0)),
+        ended_at=now,
+        breaches=None,
+    )

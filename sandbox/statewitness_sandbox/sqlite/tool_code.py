@@ -1,0 +1,75 @@
+"""A hash of the code that decides what a domain's tools do, without the code that only grades or seeds.
+
+It errs towards including code: a wrong "changed" costs a rerun, and a wrong "unchanged" a stale verdict.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from statewitness_sandbox.hashing import digest
+
+_NOT_RUN_BY_TOOLS = {"check", "maker", "remedy"}
+
+
+def tool_code_digest(files: Iterable[Path], tool_names: Iterable[str]) -> str:
+    """Of each top-level statement that can have an effect, and each definition that those name, and so on."""
+    definitions: dict[str, list[ast.AST]] = defaultdict(list)
+    reached: list[ast.AST] = [ast.Name(name) for name in tool_names]
+    for file in files:
+        tree = _WithoutNotes().visit(ast.parse(file.read_bytes()))
+        reached += _services(tree)
+        for statement in tree.body:
+            defined = dict(_defines(statement))
+            for name, node in defined.items():
+                definitions[name].append(node)
+            if not defined:
+                reached.append(statement)
+    for node in reached:
+        for inner in ast.walk(node):
+            for field in ("id", "attr", "name"):
+                reached += definitions.pop(getattr(inner, field, ""), ())
+    return digest(sorted({ast.unparse(node) for node in reached}))
+
+
+def _defines(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+    """The names that a statement defines, if it does nothing else."""
+    match statement:
+        case ast.Import(names=names):
+            yield from (
+                ((alias.asname or alias.name).partition(".")[0], ast.Import([alias])) for alias in names
+            )
+        case ast.ImportFrom(module=module, names=names, level=level) if names[0].name != "*":
+            yield from (
+                (alias.asname or alias.name, ast.ImportFrom(module, [alias], level)) for alias in names
+            )
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            if not _calls(statement.value, "Table"):  # which adds itself to the metadata
+                yield name, statement
+        case ast.FunctionDef(name=name, decorator_list=decorators):
+            # Any other decorator may register the function somewhere.
+            if all(_calls(each, *_NOT_RUN_BY_TOOLS) for each in decorators):
+                yield name, statement
+
+
+def _services(tree: ast.AST) -> Iterator[ast.AST]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg in ("metadata", "services", "events"):
+            yield node.value
+
+
+def _calls(node: ast.AST | None, *names: str) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in names
+
+
+class _WithoutNotes(ast.NodeTransformer):
+    """Drops docstrings, and the marks on columns, which only grading reads."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if _calls(node, "mapped_column", "Column"):
+            node.keywords = [keyword for keyword in node.keywords if keyword.arg != "info"]
+        return self.generic_visit(node)
