@@ -8,17 +8,18 @@ ENV PYTHONPATH=/opt/statewitness/code:/opt/statewitness/dependencies \
     PYDANTIC_DISABLE_PLUGINS=__all__ \
     SQLITE_TMPDIR=/dev/shm
 HEALTHCHECK NONE
-ENTRYPOINT ["python3", "-P", "-u", "/opt/statewitness/code/statewitness_sandbox/docker/start.py"]
+ENTRYPOINT ["python3", "-P", "-u", "-m", "statewitness_sandbox.docker.server"]
 
 ARG HOST_VERSIONS
 ARG ALLOWED_VERSIONS
 RUN install="python3 -m pip install --no-cache-dir --disable-pip-version-check --target /opt/statewitness/dependencies" \
     && { $install $HOST_VERSIONS || $install $ALLOWED_VERSIONS; }
 
+# Python's own images have no bytecode for the standard library, and a container cannot write any.
+RUN python3 -m compileall -qq -x '/(test|tests|site-packages)/' "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')" || true
+
 COPY code /opt/statewitness/code
-# With no domain named, start.py bundles the server's bytecode, the standard library's share included.
-RUN python3 -m compileall -q /opt/statewitness/code; \
-    python3 -P /opt/statewitness/code/statewitness_sandbox/docker/start.py
+RUN python3 -m compileall -q /opt/statewitness/code
 
 # A file that does not compile matters only if it is imported, and is reported then.
 COPY domain /opt/statewitness/domain

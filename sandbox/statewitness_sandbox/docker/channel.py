@@ -20,6 +20,7 @@ class Channel:
     def __init__(self, attached: Any) -> None:
         self._attached = attached
         # The library gives a read-only wrapper for a plain socket, and the socket itself for TLS and SSH.
+        # It has no public way to write to the plain one.
         self._socket: socket.socket = getattr(attached, "_sock", attached)
         self._stdout = bytearray()
         self._stderr = b""

@@ -1,7 +1,6 @@
 """The program in a container: it keeps one scenario's worlds, and answers frames until its stdin closes."""
 
 import faulthandler
-import gc
 import os
 import select
 import sys
@@ -68,8 +67,6 @@ def main() -> None:
     asked, answers = _take_over_stdio()
     threading.Thread(target=_exit_on_hangup, args=[asked], daemon=True).start()
     server = Server(_warm_domain(sys.argv[1]))
-    gc.freeze()
-    gc.enable()
     answer = Frame(FrameType.DONE)
     while True:
         answers.write(answer.pack())
@@ -115,3 +112,7 @@ def _exit_on_hangup(stream: BinaryIO) -> None:
     watch.register(stream, select.POLLHUP)
     watch.poll()
     os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -5,15 +5,16 @@ from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from typing import Any, Concatenate, ParamSpec
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import Delete, Insert, Select, Update
 from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.sqlite.journal import Journal
-from statewitness_sandbox.sqlite.statements import run
+from statewitness_sandbox.sqlite.statements import leaves_defaults_to_python, run
 
 Arguments = ParamSpec("Arguments")
+Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 
 
 class Context:
@@ -48,12 +49,15 @@ class Context:
         self._used_db = True
         return self._db
 
-    def sql(self, statement: ClauseElement, /, **values: object) -> list[list[Any]]:
+    def sql(self, statement: Statement, /, **values: object) -> list[list[Any]]:
         """The rows of a Core statement, several times faster than through `db`.
 
         Build the statement once, with `bindparam`. `values` fill its parameters, and the columns of an
         insert or update. It does not see what `db` has yet to flush.
         """
+        if leaves_defaults_to_python(statement):
+            result = self.db.connection().execute(statement, values)
+            return [list(row) for row in result] if result.returns_rows else []
         return run(self._sqlite, statement, values)
 
     def sleep(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.sql.util import find_tables
+from sqlalchemy.sql import visitors
 
 from statewitness_sandbox.contracts.change import Breach, Diff
 from statewitness_sandbox.contracts.schema import Table, to_cell
@@ -37,15 +37,21 @@ class Invariant:
         return column
 
     @cached_property
+    def _sources(self) -> list[object]:
+        """Every part of the query, with each column replaced by its table or alias."""
+        return [
+            part.table if isinstance(part, sa.ColumnClause) else part
+            for part in visitors.iterate(self._broken)
+        ]
+
+    @cached_property
     def _reads(self) -> set[str]:
-        tables = find_tables(self._broken, check_columns=True)
-        return {table.name for table in tables if isinstance(table, sa.Table)}
+        return {each.name for each in self._sources if isinstance(each, sa.Table)} | self._aliased
 
     @cached_property
     def _aliased(self) -> set[str]:
         """Tables whose rows it may compare with each other, so that one row's change can fault another."""
-        found = find_tables(self._broken, check_columns=True, include_aliases=True)
-        aliases = (each for each in found if isinstance(each, sa.Alias))
+        aliases = (each for each in self._sources if isinstance(each, sa.Alias))
         return {alias.element.name for alias in aliases if isinstance(alias.element, sa.Table)}
 
     @cached_property

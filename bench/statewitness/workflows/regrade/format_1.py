@@ -25,7 +25,7 @@ def differences_from_record(scenario: Scenario, trial: Trial, run_faults: list[s
         if not _customer_says_the_same(scenario, trial):
             yield "the customer changed"
     elif trial.customer != "recorded":
-        yield f"the file changed, and format 1 does not say if a model customer's part did. {KEEP_THE_ORIGINAL}"
+        yield f"the file changed, and format 1 does not say if the customer's part did. {KEEP_THE_ORIGINAL}"
     if not any(fault.swept for fault in trial.faults):
         yield from _differences_in_schedule(scenario, trial, run_faults)
 

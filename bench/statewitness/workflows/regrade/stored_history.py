@@ -33,7 +33,7 @@ def history_of(trial: Trial, scenario: Scenario, reader: StateReader) -> History
         diverged_at=trial.diverged_at,
         faults=[_with_todays_defences(fault, scenario.domain) for fault in trial.faults],
         usage=total([trial.usage, trial.saved]),
-        **vars(end) | {"breaches": breaches},
+        **vars(end.model_copy(update={"breaches": breaches})),
     )
 
 
