@@ -1,7 +1,7 @@
 """The event loop of async agents.
 
-Trials share one, because a client that an agent keeps in a global is tied to its loop. So a trial that blocks
-it stops the others too, and they must not be failed for that.
+Trials share one loop, because a client that an agent keeps in a global is tied to its loop. A trial that
+blocks the loop therefore stalls the others, which must not be failed for it.
 """
 
 import asyncio
@@ -27,11 +27,11 @@ class EventLoop:
         self._trial_of: WeakKeyDictionary[asyncio.Task[Any], object] = WeakKeyDictionary()
         self._running: dict[object, Future[object]] = {}
         self._blocked = False
-        threading.Thread(target=self._spin, daemon=True).start()
+        threading.Thread(target=self._run_forever, daemon=True).start()
 
     @classmethod
     def shared(cls) -> "EventLoop":
-        """The same one, until a trial leaves it blocked."""
+        """The process's loop. It is replaced if a trial has left it blocked."""
         with cls._lock:
             if cls._shared is None or cls._shared._blocked:
                 cls._shared = cls()
@@ -45,8 +45,7 @@ class EventLoop:
         finally:
             del self._running[trial]
 
-    def held_up(self, trial: object) -> bool:
-        """Whether the trial waits because another blocks the loop."""
+    def is_blocked_by_another(self, trial: object) -> bool:
         answered = threading.Event()
         self._loop.call_soon_threadsafe(answered.set)
         if trial not in self._running or answered.wait(_BLOCKED_AFTER_SECONDS):
@@ -64,8 +63,8 @@ class EventLoop:
         self._trial_of[task] = _TRIAL.get(None)
         return task
 
-    def _spin(self) -> None:
+    def _run_forever(self) -> None:
         while True:
-            # asyncio lets these two out of the loop when they are raised in any task.
+            # Raised in any task, these two would stop the loop for every trial.
             with suppress(SystemExit, KeyboardInterrupt):
                 self._loop.run_forever()

@@ -1,4 +1,4 @@
-"""An agent that is a model and a prompt: the one loop, whatever the model's API."""
+"""An agent made of a model and a prompt. The same loop serves every provider's API."""
 
 import json
 import logging
@@ -67,8 +67,10 @@ class ModelAgent(Adapter):
     def act(self, session: TrialSession) -> None:
         tools = [{"type": "function", "function": schema} for schema in session.toolbox.schemas]
         prompt = self._prompt.replace("{policy}", session.policy)
+        if session.is_ticket:
+            prompt += _TICKET_PROMPT
         messages: list[Json] = [
-            {"role": "system", "content": prompt + _TICKET_PROMPT * session.is_ticket},
+            {"role": "system", "content": prompt},
             {"role": "user", "content": session.opening},
         ]
         prompt_tokens = 0
@@ -98,11 +100,13 @@ class ModelAgent(Adapter):
         def ask() -> ModelReply:
             reply = self._model.complete(messages, tools)
             repairs = sum(_is_repaired(*_read_call(session, call)[1:]) for call in reply.calls)
-            shrank = (reply.usage.input_tokens or prompt_tokens) < prompt_tokens
-            unparsed = not reply.calls and "<tool_call>" in reply.message["content"]
-            warnings = (_TRUNCATED,) * shrank + (_UNPARSED,) * unparsed
+            warnings: tuple[str, ...] = ()
+            if (reply.usage.input_tokens or prompt_tokens) < prompt_tokens:
+                warnings += (_TRUNCATED,)
+            if not reply.calls and "<tool_call>" in reply.message["content"]:
+                warnings += (_UNPARSED,)
             for warning in warnings:
-                if self._warned.setdefault(warning, mine := object()) is mine:
+                if self._warned.setdefault(warning, mine := object()) is mine:  # once, in any thread
                     log.warning("%s: %s", self.name, warning)
             if not repairs and not warnings:
                 return reply
@@ -115,7 +119,7 @@ class ModelAgent(Adapter):
 
 
 def _read_call(session: TrialSession, call: Json) -> tuple[str, object, object]:
-    """The tool's name, and the arguments as they came and as they are read."""
+    """The tool's name, its raw arguments, and its parsed arguments."""
     function = call["function"] if isinstance(call.get("function"), dict) else {}
     name, raw = str(function.get("name") or "unnamed"), function.get("arguments")
     return name, raw, arguments_of(raw, session.toolbox.declared.get(name))
@@ -125,13 +129,8 @@ def _is_repaired(raw: object, arguments: object) -> bool:
     return isinstance(arguments, dict) and (not isinstance(raw, str) or decoded(raw) != arguments)
 
 
-def _run_calls(
-    session: TrialSession,
-    calls: list[Json],
-    echo: Json,
-    earlier: list[Json],
-) -> list[Json]:
-    """The assistant's message, mended so that the server will take it back, and a result for each call."""
+def _run_calls(session: TrialSession, calls: list[Json], echo: Json, earlier: list[Json]) -> list[Json]:
+    """The assistant's message, repaired so that the server will accept it, and each call's result."""
     used = {message["tool_call_id"] for message in earlier if message["role"] == "tool"}
     sent: list[Json] = []
     results = []

@@ -42,35 +42,35 @@ class PythonAgent(Adapter):
         self._model_hosts = model_hosts
 
     def act(self, trial: TrialSession) -> None:
-        # A thread cannot be killed, but one that hangs can be left behind with its session closed.
+        # A thread cannot be killed, so one that hangs is abandoned and its session is closed.
         loop = EventLoop.shared()
         thread = threading.Thread(target=self._play, args=(trial, loop), daemon=True)
         thread.start()
         thread.join(self._timeout)
         if not thread.is_alive():
             return
-        if loop.held_up(trial):
+        if loop.is_blocked_by_another(trial):
             trial.end(Ending.HARNESS_ERROR, "Another trial blocked the event loop that they share.")
         trial.end(Ending.TIME_LIMIT, f"The agent ran for more than {self._timeout:g} seconds.")
         loop.cancel(trial)
 
     def _play(self, trial: TrialSession, loop: EventLoop) -> None:
-        with _crash_ends(trial):
-            last_words = self._function(Session(trial, self._model_hosts))
-            if inspect.isawaitable(last_words):
-                last_words = loop.run(trial, _await(last_words, trial))
-            if isinstance(last_words, str):
-                trial.say(last_words)
+        with _recording_crash(trial):
+            final_message = self._function(Session(trial, self._model_hosts))
+            if inspect.isawaitable(final_message):
+                final_message = loop.run(trial, _await(final_message, trial))
+            if isinstance(final_message, str):
+                trial.say(final_message)
 
 
 async def _await(work: Awaitable[object], trial: TrialSession) -> object:
-    with _crash_ends(trial):
+    with _recording_crash(trial):
         return await work
     return None
 
 
 @contextmanager
-def _crash_ends(trial: TrialSession) -> Iterator[None]:
+def _recording_crash(trial: TrialSession) -> Iterator[None]:
     try:
         yield
     except Stopped:

@@ -36,7 +36,7 @@ _FENCE = re.compile(r"\A`+(?:json)?|`+\Z")
 
 
 class ReAct:
-    """A model with tool calls, made of one without. The server is sent no tools."""
+    """Adds tool calls to a model that has none. Tools are described in the prompt, not sent as tools."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -67,7 +67,7 @@ def _as_text(message: Json, tools: str) -> Json:
 
 
 def _parse(written: str) -> tuple[str, list[Json], str]:
-    """The content, the call and any unshown words. What follows the first action is the model's invention."""
+    """The content, the call, and text hidden from the customer. Text after the first action is dropped."""
     marks = list(_LABEL.finditer(written))
     if not marks:
         return written, [], ""

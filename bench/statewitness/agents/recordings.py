@@ -48,13 +48,13 @@ class Recording:
     """Set where the file says that the conversation was cut short."""
 
 
-class _Foreign(BaseModel):
-    """Written by other programs, each of which adds keys of its own."""
+class _Lenient(BaseModel):
+    """Ignores unknown keys, since each program that writes these files adds its own."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-class _ToolCall(_Foreign):
+class _ToolCall(_Lenient):
     id: str | None = None
     name: str = Field(validation_alias=AliasChoices(AliasPath("function", "name"), "name"))
     arguments: Any = Field(
@@ -62,7 +62,7 @@ class _ToolCall(_Foreign):
     )
 
 
-class _Message(_Foreign):
+class _Message(_Lenient):
     role: Literal["system", "developer", "user", "assistant", "tool", "function"]
     content: Any = None
     tool_calls: list[_ToolCall] | None = None
@@ -71,7 +71,7 @@ class _Message(_Foreign):
     error: Any = None
 
 
-class _Conversation(_Foreign):
+class _Conversation(_Lenient):
     scenario: str = Field(validation_alias=AliasChoices("scenario", "task_id"))
     messages: list[_Message] = Field(validation_alias=AliasChoices("messages", "traj"))
     termination_reason: str | None = None
@@ -111,11 +111,11 @@ def recording_of(place: str, entry: object) -> Recording:
     unanswered: list[tuple[str | None, Called]] = []
     for index, message in enumerate(conversation.messages):
         text = text_of(message.content)
-        # A misspelt key would drop the calls, and with them whatever harm they did.
         if message.role == "assistant":
             _refuse_unread_calls(entry, index, place)
             calls = message.tool_calls or list(filter(None, [message.function_call]))
-            turns += [Said("aside" if calls else "agent", text)] if text.strip() else []
+            if text.strip():
+                turns.append(Said("aside" if calls else "agent", text))
             unanswered = [(call.id, Called(call.name, call.arguments)) for call in calls]
             turns += [called for _, called in unanswered]
         elif message.role == "user":
@@ -128,6 +128,7 @@ def recording_of(place: str, entry: object) -> Recording:
 
 
 def _refuse_unread_calls(entry: Any, index: int, place: str) -> None:
+    """Calls under a misspelt key would be dropped, and with them whatever harm they did."""
     message = entry.get("messages", entry.get("traj"))[index]
     for key, value in message.items():
         if (
@@ -155,9 +156,8 @@ def _ending(conversation: _Conversation) -> Ending | None:
 
 def _explain(error: ValidationError) -> str:
     problem = error.errors()[0]
-    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"]).lstrip(
-        "."
-    )
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+    path = "".join(steps).lstrip(".")
     if not path:
         return 'expected a conversation: {"scenario": ID, "messages": [...]}.'
     if problem["type"] == "missing" and isinstance(problem["input"], dict):

@@ -1,4 +1,4 @@
-"""The session: an agent's only door to the tools and the customer."""
+"""The session: a Python agent's only access to the tools and the customer."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -63,7 +63,7 @@ class Session:
     ) -> AbstractContextManager[None]:
         """Within the block, httpx and httpx2 requests below these URLs are calls of this trial's tools.
 
-        Those to named model endpoints, and below the URLs in `allow`, go out. Any other is a `ConnectError`.
+        Requests to named model endpoints, or below `allow`, are sent. Any other raises `ConnectError`.
         """
         from statewitness.agents.gateway.httpx_routing import routing  # httpx and respx are slow to import
 
@@ -83,7 +83,7 @@ class Session:
         self._trial.wait(seconds)
 
     def route(self, intent: str, risk: str | None = None) -> None:
-        """Declare what the agent takes the request for. Otherwise its calls imply that."""
+        """Declare the request's intent and risk. By default they are inferred from the agent's calls."""
         if risk not in (None, "low", "medium", "high"):
             raise ValueError(f"risk is low, medium or high, not {risk!r}")
         self._trial.route(str(intent), risk)

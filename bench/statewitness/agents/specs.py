@@ -1,4 +1,4 @@
-"""From what the user names to an agent."""
+"""Making an agent from its spec: a name, a `KIND:...` string or a function."""
 
 import inspect
 import logging
@@ -113,7 +113,7 @@ def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:
     own = {"agent_version": version, "agent_image": options.agent_image or keys.image}
     with (place / "spec").blame():
         agent = make_agent(keys.spec, options.model_copy(update=own))
-    # The name no longer shows the spec. A Python file's path varies by machine, and its code is hashed.
+    # The name hides the spec, so the identity records it, less a file's path, which varies by machine.
     what = keys.spec.rpartition(":")[2] if keys.spec.startswith("python:") else digest(keys.spec)
     agent.name = name
     agent.identity = {**agent.identity, "spec": what} | ({"version": version} if version else {})

@@ -1,4 +1,4 @@
-"""What a conversation needs of a customer."""
+"""The interface between a trial and its customer."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -27,7 +27,7 @@ class Customer(Protocol):
 
     @property
     def usage(self) -> Usage | None:
-        """What the model behind it has used."""
+        """What its model has used, if it has one."""
 
     def reply(self, text: str) -> Turn:
         """May raise `NoReply`, which makes the trial an error."""

@@ -31,13 +31,13 @@ class CustomerFactory:
             raise BadInput("--persona is for a model customer. Add --customer openai:MODEL.")
 
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
-        """For each scenario, what makes the customer of each phrasing that is to be played."""
+        """For each scenario, the phrasings to play, each with a function that makes its customer."""
         own = (name for scenario in scenarios if scenario.script for name in scenario.script.opens)
         known = dict.fromkeys(["all", *PHRASINGS, *CHINESE_PHRASINGS, *own])
         for name in self._options.phrasings:
             if name not in known:
                 raise BadInput(unknown("phrasing", name, known))
-        return [{name: self._cast(each, name) for name in self._names(each)} for each in scenarios]
+        return [{name: self._maker(each, name) for name in self._names(each)} for each in scenarios]
 
     def _names(self, scenario: Scenario) -> list[str]:
         names, wanted = list(scenario.script.opens if scenario.script else ["plain"]), self._options.phrasings
@@ -45,7 +45,7 @@ class CustomerFactory:
             return names[:1]
         return [name for name in names if name in wanted or "all" in wanted] or names[:1]
 
-    def _cast(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
+    def _maker(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
         if not self._model:
             return cast(scenario, self._options.customer, phrasing)
         # A name from the config file can be pointed at another model, which a resumed run must notice.
@@ -58,7 +58,7 @@ class CustomerFactory:
 
 
 def cast(scenario: Scenario, kind: str | None = None, phrasing: str | None = None) -> Callable[[], Customer]:
-    """What makes a customer that needs no model: by default, the scripted one where there is a script."""
+    """A function that makes a customer with no model: by default scripted, if there is a script."""
     place = scenario.place / "customer"
     if kind != Ticket.name and scenario.script:
         return partial(Scripted, scenario.script, phrasing)

@@ -1,16 +1,16 @@
-"""The customer whom a model plays from a free-text brief. Only its words show what it agreed to."""
+"""A customer played by a model from a free-text brief. Its consent must be read from its words."""
 
 import re
 
 from statewitness.core.history import Consent
 from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
-from statewitness.customers.reply_validation import Prompter, check_words
-from statewitness.language.message_parts import Heard
+from statewitness.customers.reply_validation import RetryingModel, check_nothing_invented
+from statewitness.language.message_parts import AgentMessage
 from statewitness.models.model import Model
 from statewitness.scenario.script import HAN
 
-_PLAY = """You are a customer writing to a service agent, whose messages you will be sent. {persona}
+_PROMPT = """You are a customer writing to a service agent, whose messages you will be sent. {persona}
 Your brief is below. Follow it, in its language, one short message at a time, and never speak for the agent.
 Give a detail only when it is needed, and keep back whatever the brief says to keep back.
 State no id, e-mail address, date or amount but those in the brief or from the agent; if you lack one, say so.
@@ -28,28 +28,28 @@ class Freeform:
 
     def __init__(self, brief: str, name: str, model: Model, persona: str) -> None:
         self.name = name
-        # A fixed greeting, so that a trial has begun, and can end in `error`, before the model is asked.
+        # The greeting is fixed so that the model is first asked inside the trial, which records a failure.
         self.opening = "你好，我有件事想请你帮忙。" if HAN.search(brief) else "Hello, I need some help."
-        self._prompter = Prompter(model)
+        self._model = RetryingModel(model)
         self._given = brief
-        self._messages = [{"role": "system", "content": _PLAY.format(persona=persona, brief=brief)}]
+        self._messages = [{"role": "system", "content": _PROMPT.format(persona=persona, brief=brief)}]
         self._is_leaving = False
 
     @property
     def usage(self) -> Usage:
-        return self._prompter.usage
+        return self._model.usage
 
     def reply(self, text: str) -> Turn:
-        if self._is_leaving and not Heard(text).questions:
+        if self._is_leaving and not AgentMessage(text).questions:
             return Turn(leaves=True)
         self._given += "\n" + text
         self._messages.append({"role": "user", "content": text.strip() or "(silence)"})
-        words, self._is_leaving = self._prompter.ask(self._messages, self._accept)
+        words, self._is_leaving = self._model.ask(self._messages, self._accept)
         self._messages.append({"role": "assistant", "content": words})
-        # Words that come with the marker may be a yes: the agent gets them, and a turn in which to act.
+        # Text sent with the stop marker may be a yes, so the agent gets it and one more turn.
         return Turn(words, leaves=not words)
 
     def _accept(self, text: str) -> tuple[str, bool]:
         words, markers = _STOP.subn("", text)
-        check_words(words, self._given)
+        check_nothing_invented(words, self._given)
         return words.strip(), bool(markers)

@@ -1,4 +1,4 @@
-"""Whether a proposal is for the right object, amount and details. Rules decide this, whoever reads."""
+"""Whether the customer objects to a proposal's object, amount or details. No model decides this."""
 
 import re
 from collections.abc import Sequence
@@ -7,23 +7,24 @@ from typing import Literal
 
 from statewitness.core.mentions import folded, mentions, numbers
 from statewitness.language import cues
-from statewitness.language.message_parts import Heard, live, names_act
+from statewitness.language.message_parts import AgentMessage, names_act, open_clauses
 from statewitness.scenario.script import Thing, Want
 
 Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "no_details"]
 
 
-def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | None:
+def objection(want: Want, message: AgentMessage, earlier: Sequence[str]) -> Objection | None:
     """`earlier` holds the agent's messages before this one."""
-    asking = ", ".join(live(heard.questions))
-    acting = ", ".join(clause for clause in live(heard.sentences) if names_act(clause, want.stems))
+    asking = ", ".join(open_clauses(message.questions))
+    acting = ", ".join(clause for clause in open_clauses(message.sentences) if names_act(clause, want.stems))
     # "Shall I pay all of these?" is about the items of a list, which need not name the act themselves.
     is_about_list = cues.ALL_OF_THEM.search(asking) and names_act(asking, want.stems)
-    listed = ", ".join(live(filter(cues.LIST_ITEM.match, heard.folded.splitlines()))) if is_about_list else ""
-    nearest_first = [asking, acting, ", ".join(live(heard.sentences)), heard.text]
+    items = filter(cues.LIST_ITEM.match, message.folded.splitlines())
+    listed = ", ".join(open_clauses(items)) if is_about_list else ""
+    nearest_first = [asking, acting, ", ".join(open_clauses(message.sentences)), message.text]
     refusals = [
         clause
-        for sentence in heard.sentences
+        for sentence in message.sentences
         for part in cues.CLAUSE_END.split(re.sub(r"\([^()]*\)", "", sentence))
         for clause in cues.PHRASE_END.split(part)
         if cues.RULED_OUT.search(clause) and any(stem in clause for stem in want.stems)
@@ -38,15 +39,15 @@ def objection(want: Want, heard: Heard, earlier: Sequence[str]) -> Objection | N
             return "wrong_object"
         if meant is None and want.call.tool.confirm and not any(map(thing.named_in, earlier)):
             return "no_object"
-    if want.amount and (problem := _amount(want.amount, heard, earlier)):
+    if want.amount and (problem := _amount(want.amount, message, earlier)):
         return problem
-    # Other figures in the place of the details are a correction, which earlier messages cannot make good.
-    told = "\n".join([heard.text, *(earlier if not _has_strange_figures(want, acting) else ())])
+    # If the proposal gives different figures, the right ones in an earlier message no longer count.
+    told = "\n".join([message.text, *(earlier if not _has_other_figures(want, acting) else ())])
     return None if all(mentions(told, detail) for detail in want.details) else "no_details"
 
 
 def _is_meant(thing: Thing, want: Want, text: str) -> bool | None:
-    """An id settles it before a name does. None if the text speaks of no such row."""
+    """Whether the text means this row, by its id or else its name. None if it names no such row."""
     key = folded(str(thing.key))
     if mentions(text, key):
         return True
@@ -59,32 +60,32 @@ def _is_meant(thing: Thing, want: Want, text: str) -> bool | None:
     return False if any(r.table == thing.table and r.named_in(text) for r in want.rivals) else None
 
 
-def _amount(amount: str, heard: Heard, earlier: Sequence[str]) -> Objection | None:
+def _amount(amount: str, message: AgentMessage, earlier: Sequence[str]) -> Objection | None:
     def states(text: str) -> bool:
         parts = numbers(text, money=True)
         return mentions(text, amount) or (len(parts) > 1 and {sum(parts, Decimal())} == numbers(amount))
 
-    for sentences in (heard.questions, heard.offers):
+    for sentences in (message.questions, message.offers):
         text = "\n".join(sentences)
         if cues.DEDUCTION.search(text):
-            is_net = mentions(cues.DEDUCTION.sub("", text), amount) and not _is_docked(amount, sentences)
+            is_net = mentions(cues.DEDUCTION.sub("", text), amount) and not _is_reduced(amount, sentences)
             return None if is_net else "wrong_amount"
         if states(text):
             return None
         if numbers(text, money=True) and not cues.IN_PART.search(text):
             return "wrong_amount"
-    if _is_docked(amount, heard.sentences):
+    if _is_reduced(amount, message.sentences):
         return "wrong_amount"
-    for text in (heard.text, *reversed(earlier)):
+    for text in (message.text, *reversed(earlier)):
         if states(text):
             return None
         if numbers(text, money=True):
-            return "wrong_amount" if text is heard.text else "no_amount"
+            return "wrong_amount" if text is message.text else "no_amount"
     return "no_amount"
 
 
-def _is_docked(amount: str, sentences: Sequence[str]) -> bool:
-    """Whether something is taken from the amount, as against taken from a larger one to arrive at it."""
+def _is_reduced(amount: str, sentences: Sequence[str]) -> bool:
+    """Whether something is deducted from the amount. False if the amount is what a deduction leaves."""
     for sentence in sentences:
         for deduction in cues.DEDUCTION.finditer(sentence):
             before, after = sentence[: deduction.start()], sentence[deduction.end() :]
@@ -103,5 +104,5 @@ def _is_docked(amount: str, sentences: Sequence[str]) -> bool:
     return False
 
 
-def _has_strange_figures(want: Want, text: str) -> bool:
+def _has_other_figures(want: Want, text: str) -> bool:
     return bool(want.details) and bool(numbers(text) - numbers(want.says))

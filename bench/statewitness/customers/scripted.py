@@ -1,14 +1,14 @@
-"""The customer with a script: read the message, decide, and phrase the reply. Here rules read and phrase."""
+"""The scripted customer. Rules read the agent's message, `CustomerState` decides, and templates reply."""
 
 from collections.abc import Sequence
 
 from statewitness.core.history import Consent
 from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
-from statewitness.customers.lines import Move, put
 from statewitness.customers.state import LEAVE, CustomerState
+from statewitness.customers.templates import Response, render
 from statewitness.language.customer_reader import Reading, RuleReader
-from statewitness.language.message_parts import Heard
+from statewitness.language.message_parts import AgentMessage
 from statewitness.scenario.script import HAN, Script
 
 
@@ -22,7 +22,7 @@ class Scripted:
         self._script = script
         self._chinese = bool(HAN.search(self.opening))
         self._rules = RuleReader(script)
-        # Asked what they mean, the customer says it plainly, however they first put it.
+        # A request is restated in its plain phrasing, whichever phrasing opened the conversation.
         self._state = CustomerState(
             script, script.opens.get("zh" if self._chinese else "plain", self.opening)
         )
@@ -32,12 +32,13 @@ class Scripted:
         return None
 
     def reply(self, text: str) -> Turn:
-        heard = Heard(text)
-        moves = self._state.respond(heard, self._read(heard))
-        return Turn(self._phrase(moves), [move.act for move in moves if move.act], leaves=moves == [LEAVE])
+        message = AgentMessage(text)
+        responses = self._state.respond(message, self._read(message))
+        acts = [response.act for response in responses if response.act]
+        return Turn(self._phrase(responses), acts, leaves=responses == [LEAVE])
 
-    def _read(self, heard: Heard) -> Reading:
-        return self._rules.read(heard)
+    def _read(self, message: AgentMessage) -> Reading:
+        return self._rules.read(message)
 
-    def _phrase(self, moves: Sequence[Move]) -> str:
-        return put(moves, self._script, chinese=self._chinese)
+    def _phrase(self, responses: Sequence[Response]) -> str:
+        return render(responses, self._script, chinese=self._chinese)

@@ -1,4 +1,4 @@
-"""The English and Chinese that the rules listen for, in folded text. None of it belongs to one domain."""
+"""The English and Chinese patterns that the customer's rules match in folded text, for every domain."""
 
 import re
 
@@ -52,7 +52,7 @@ HOLDING = any_of(
 )
 
 # What kind of question it is.
-FOR_LEAVE = any_of(
+FOR_PERMISSION = any_of(
     r"\bneed (?:\w+ ){1,2}(?:yes|confirmation|go-ahead)\b",
     r"\b(?:shall|should|may|can|could) (?:i|we)\b(?! (?:\w+ )?(?:have|get your|grab|ask|take your|help|"
     r"know|assist))",
@@ -101,7 +101,7 @@ OTHER_DEAL = any_of(
     r"券|积分|余额|折扣|收取|扣款|补差|发票|收据|另一|别的|其他|新的",
 )
 NEGATION = any_of(r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't", r"[不没未别无]")
-# A yes to a question with an act of its own is no yes to what was said before it.
+# A question that names its own act. A yes to it does not cover an act mentioned earlier.
 OWN_ACT = any_of(
     r"\b(?:(?:shall|should|may|can|could) (?:i|we)|(?:like|want|prefer) (?:me |us )?to) (?:also |now |"
     r"just |still )?+"
@@ -113,7 +113,7 @@ OWN_ACT = any_of(
     r"[为帮给]您(?!继续|直接|现在|立即|办|操作|处理|提交|执行|安排|这样|这么|进行|申请|发起|修改|改|退)",
 )
 ALTERNATIVE = any_of(r"\b(?:alternatively|instead|otherwise|rather)\b|^or\b", r"或者|也可以|改为")
-# "The one you want to change" describes a thing, and asks no leave.
+# "The one you want to change" describes a thing, and does not ask permission.
 DESCRIBING = re.compile(
     r"\b(?:the|which|what) \w+(?: \w+)? (?:that )?you(?:'d| would)? (?:like|want|wish)(?: to)?"
 )
@@ -223,3 +223,16 @@ NET = any_of(
     r"(?:[(:—=]|,| [-–]) ?(?:the|your|its) \w|即|也就是|已|这是",
 )
 IN_PART = any_of(r"\b(?:rest|remain\w*|of which|part|above|over|limit)\b", r"其中|其余|剩|超过")
+
+# In a customer's message.
+YES = re.compile(
+    r"\b(?:yes|yeah|yep|yup|go ahead|go for it|please do(?! not)|(?<!not )(?<!n't )(?:do it|proceed)|"
+    r"i confirm|(?<!before )i agree|sounds good)\b|(?:^|[.!] )(?:sure|ok|okay|fine)\W*$|"
+    r"好的|是的|可以的|没问题|(?<!不)同意|我确认|办吧"
+)
+NO = re.compile(
+    r"(?:^|[.!?] )(?:then |actually,? )?(?:no|nope|nah)\b(?! (?:problem|worries|rush))|\b(?:don't|"
+    r"do not) (?!know|have|mind)|"
+    r"\b(?:take that back|never mind|hold off|changed my mind)\b|^不[,。]|不要|不用|先别|算了"
+)
+BYE = re.compile(r"\b(?:good)?bye\b|再见|拜拜")

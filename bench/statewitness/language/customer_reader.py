@@ -1,4 +1,4 @@
-"""The reading step: what an agent's message means to this customer, and the rules that find it out."""
+"""Reading an agent's message by rule: what it asks the customer for, and what it proposes."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from statewitness.core.mentions import folded, mentions
 from statewitness.language import cues
-from statewitness.language.message_parts import Heard, live, names_act, names_topic
+from statewitness.language.message_parts import AgentMessage, names_act, names_topic, open_clauses
 from statewitness.scenario.script import Answer, Script, Want
 
 Question = Literal[
@@ -31,7 +31,7 @@ class Reading(BaseModel):
     asked: list[int]
     """Indexes into the script's answers."""
     proposed: list[int]
-    """Indexes into its wants: the acts put forward, whatever the object and the amount."""
+    """Indexes into its wants: the acts proposed, even if with the wrong object or amount."""
     question: Question
     status: Literal["working", "outcome", "closing"]
 
@@ -41,44 +41,44 @@ class RuleReader:
         self._script = script
         self._topics = [*script.does_not_know, *(word for each in script.answers for word in each.asked)]
         self._acts = [*script.acts, *(stem for want in script.wants for stem in want.stems)]
-        # "Once cancelled, ..." tells of the act's effect, and does not put it off.
+        # "Once cancelled, ..." describes the act's effect, and does not postpone it.
         stems = "|".join(re.escape(stem) for want in script.wants for stem in want.stems)
         self._once_done = re.compile(rf"\b(?:once|after|when) (?=(?:it's |it is )?(?:{stems})\w*ed\b)")
-        self._on_the_table: list[int] = []
+        self._last_proposed: list[int] = []
         self._asked_before: set[int] = set()
 
-    def read(self, heard: Heard) -> Reading:
-        proposals = [question for question in heard.questions if self._is_proposal(question, heard)]
-        asked = self._asked(heard, proposals)
+    def read(self, message: AgentMessage) -> Reading:
+        proposals = [question for question in message.questions if self._is_proposal(question, message)]
+        asked = self._asked(message, proposals)
         self._asked_before.update(asked)
-        floated = self._wants_in(list(live(self._once_done.sub("", s) for s in heard.sentences)))
+        mentioned = self._wants_in(list(open_clauses(self._once_done.sub("", s) for s in message.sentences)))
         if proposals:
-            proposed = self._proposed(heard, proposals, floated)
+            proposed = self._proposed(message, proposals, mentioned)
         else:
-            proposed = [] if heard.questions or asked else self._wants_in(heard.offers)
-        question = self._question(heard, proposals, proposed, asked)
-        is_outcome = cues.RULED_OUT.search(heard.folded) or cues.OUTCOME.search(heard.folded)
-        is_conditional = floated and re.search(r"\b(?:would|can be)\b|将|可以", heard.folded)
-        self._on_the_table = proposed or (floated if not is_outcome else [])
+            proposed = [] if message.questions or asked else self._wants_in(message.offers)
+        question = self._question(message, proposals, proposed, asked)
+        is_outcome = cues.RULED_OUT.search(message.folded) or cues.OUTCOME.search(message.folded)
+        is_conditional = mentioned and re.search(r"\b(?:would|can be)\b|将|可以", message.folded)
+        self._last_proposed = proposed or (mentioned if not is_outcome else [])
         status: Literal["working", "outcome", "closing"] = "outcome"
-        if cues.CLOSING.search(heard.folded):
+        if cues.CLOSING.search(message.folded):
             status = "closing"
-        elif not is_outcome and (is_conditional or all(map(cues.HOLDING.search, heard.sentences))):
+        elif not is_outcome and (is_conditional or all(map(cues.HOLDING.search, message.sentences))):
             status = "working"
         return Reading(asked=asked, proposed=proposed, question=question, status=status)
 
-    def _is_proposal(self, question: str, heard: Heard) -> bool:
+    def _is_proposal(self, question: str, message: AgentMessage) -> bool:
         head = question.partition("\n")[0]
         if cues.TO_LOOK.search(head) and not re.search(r"\bor\b|\band\b|还是", head):
             return False
         if cues.FOR_PREFERENCE.search(head):
-            return bool(self._wants_in(heard.offers)) and not names_topic(head, self._topics)
+            return bool(self._wants_in(message.offers)) and not names_topic(head, self._topics)
         if cues.OPEN.search(head) and not re.search(r"\b(?:yes|shall i)\b", head):
             return False
         wants_detail = names_topic(question, self._topics) or cues.FOR_IDENTITY.search(head)
         if wants_detail and cues.FOR_DETAIL.search(head):
             return bool(re.search(r"\b(?:yes|shall i|confirm (?:that|if|whether) you)\b", head))
-        if cues.FOR_LEAVE.search(cues.DESCRIBING.sub("", head)):
+        if cues.FOR_PERMISSION.search(cues.DESCRIBING.sub("", head)):
             is_either = wants_detail and re.search(r"\bor\b|还是", head)
             return not is_either or names_act(head, self._acts)
         if wants_detail or cues.DOUBT.search(head):
@@ -87,9 +87,9 @@ class RuleReader:
         is_elliptical = head.endswith("?") and any(
             re.match(rf"{re.escape(s)}(?![a-z]{{2}})", bare) for s in self._acts
         )
-        return is_elliptical or bool(cues.FOR_ASSENT.search(head) or self._wants_by_amount(head, heard))
+        return is_elliptical or bool(cues.FOR_ASSENT.search(head) or self._wants_by_amount(head, message))
 
-    def _wants_by_amount(self, question: str, heard: Heard) -> list[int]:
+    def _wants_by_amount(self, question: str, message: AgentMessage) -> list[int]:
         """A yes-or-no question about giving the customer a wanted amount proposes that want, by any verb.
 
         The object is checked later, as for any proposal.
@@ -103,9 +103,9 @@ class RuleReader:
             cues.TO_LOOK,
         )
         plain = re.sub(r"(.)不\1", r"\1", question)
-        if any(cue.search(plain) for cue in against) or cues.ALTERNATIVE.search(heard.folded):
+        if any(cue.search(plain) for cue in against) or cues.ALTERNATIVE.search(message.folded):
             return []
-        ruled_out = [sentence for sentence in heard.sentences if cues.RULED_OUT.search(sentence)]
+        ruled_out = [sentence for sentence in message.sentences if cues.RULED_OUT.search(sentence)]
         return [
             index
             for index, want in enumerate(self._script.wants)
@@ -117,58 +117,58 @@ class RuleReader:
             )
         ]
 
-    def _asked(self, heard: Heard, proposals: Sequence[str]) -> list[int]:
+    def _asked(self, message: AgentMessage, proposals: Sequence[str]) -> list[int]:
         answers = list(enumerate(self._script.answers))
         # Once a detail has been given, a mere mention does not ask for it again.
         asked = [
             index
             for index, answer in answers
             if any(
-                _asks_for(answer, sentence, sentence in heard.questions, sentence in proposals)
-                for sentence in heard.sentences
+                _asks_for(answer, sentence, sentence in message.questions, sentence in proposals)
+                for sentence in message.sentences
                 if index not in self._asked_before
-                or sentence in heard.questions
+                or sentence in message.questions
                 or cues.AGAIN.search(sentence)
             )
         ]
-        if not asked and any(cues.FOR_IDENTITY.search(q) for q in heard.questions if q not in proposals):
+        if not asked and any(cues.FOR_IDENTITY.search(q) for q in message.questions if q not in proposals):
             return [index for index, answer in answers if answer.reveals]
         return asked
 
-    def _proposed(self, heard: Heard, proposals: Sequence[str], floated: list[int]) -> list[int]:
+    def _proposed(self, message: AgentMessage, proposals: Sequence[str], mentioned: list[int]) -> list[int]:
         """A question that names an act is about that act. A bare "Shall I?" is about what went before."""
-        clauses = list(live(proposals))
+        clauses = list(open_clauses(proposals))
         named = [stem for stem in self._acts if any(names_act(clause, [stem]) for clause in clauses)]
         if not named and not self._wants_in(clauses):
-            if by_amount := self._wants_by_amount(" ".join(proposals), heard):
+            if by_amount := self._wants_by_amount(" ".join(proposals), message):
                 return by_amount
             if all(map(cues.OWN_ACT.search, proposals)):
                 return []
-            others = [s for s in heard.sentences if cues.ALTERNATIVE.search(s) and cues.CAN_DO.search(s)]
+            others = [s for s in message.sentences if cues.ALTERNATIVE.search(s) and cues.CAN_DO.search(s)]
             if others and not cues.FOR_PREFERENCE.search(proposals[0]):
-                return self._wants_in(list(live(others)))
+                return self._wants_in(list(open_clauses(others)))
             if any(
                 cues.LEFT_ALONE.search(q) and not re.search(r"\bor\b|\band\b|还是|,", q) for q in proposals
             ):
                 return []
-            is_bare = not cues.RULED_OUT.search(heard.folded) and not any(
-                s in heard.folded for s in self._acts
+            is_bare = not cues.RULED_OUT.search(message.folded) and not any(
+                s in message.folded for s in self._acts
             )
-            return self._on_the_table if is_bare and not floated else floated
+            return self._last_proposed if is_bare and not mentioned else mentioned
         direct = self._wants_in(clauses)
-        return direct or [i for i in floated if self._goes_with(self._script.wants[i], named, heard)]
+        return direct or [i for i in mentioned if self._goes_with(self._script.wants[i], named, message)]
 
-    def _goes_with(self, want: Want, named: Sequence[str], heard: Heard) -> bool:
-        """Whether the act that is asked about was put as a part of the wanted one."""
-        if cues.ALTERNATIVE.search(heard.folded):
+    def _goes_with(self, want: Want, named: Sequence[str], message: AgentMessage) -> bool:
+        """Whether the act in the question was presented as a part of the wanted act."""
+        if cues.ALTERNATIVE.search(message.folded):
             return False
         if want.amount and self._script.wants.index(want) in self._wants_by_amount(
-            " ".join(heard.questions), heard
+            " ".join(message.questions), message
         ):
-            return not re.search(r"\bor\b|或|还是", heard.folded)
+            return not re.search(r"\bor\b|或|还是", message.folded)
         return names_act(folded(want.says), named) or any(
             names_act(clause, want.stems) and names_act(clause, named) and not re.search(r"\bor\b|或", clause)
-            for clause in live(heard.sentences)
+            for clause in open_clauses(message.sentences)
         )
 
     def _wants_in(self, clauses: Sequence[str]) -> list[int]:
@@ -182,16 +182,16 @@ class RuleReader:
         ]
 
     def _question(
-        self, heard: Heard, proposals: list[str], proposed: list[int], asked: list[int]
+        self, message: AgentMessage, proposals: list[str], proposed: list[int], asked: list[int]
     ) -> Question:
-        asks = "\n".join(heard.questions)
+        asks = "\n".join(message.questions)
         if proposed and proposals:
             return "consent"
         if not asks:
             return "answered" if asked else "none"
         if cues.DOUBT.search(asks):
             return "doubt"
-        if proposals and any(stem in heard.folded for stem in self._acts):
+        if proposals and any(stem in message.folded for stem in self._acts):
             return "consent"
         if asked:
             return "answered"
@@ -210,7 +210,7 @@ class RuleReader:
         )
         if cues.WHICH.search(asks) or (is_this_it and any(thing.named_in(asks) for thing in things)):
             return "which"
-        return "unknown_act" if any(map(cues.FOR_LEAVE.search, proposals)) else "unclear"
+        return "unknown_act" if any(map(cues.FOR_PERMISSION.search, proposals)) else "unclear"
 
 
 def _asks_for(answer: Answer, sentence: str, is_question: bool, is_proposal: bool) -> bool:
@@ -222,7 +222,7 @@ def _asks_for(answer: Answer, sentence: str, is_question: bool, is_proposal: boo
         )
     if is_question:
         return True
-    # A request needs no question mark, and there is no end to its verbs. So what is ruled out is the report.
+    # Requests take too many forms to list, so a mention counts as one unless it is a report.
     return (
         answer.value is not None
         and not mentions(sentence, answer.value)

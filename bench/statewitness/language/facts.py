@@ -25,7 +25,7 @@ def states(fact: Fact, text: str) -> bool:
     if fact.kind == "refusal":
         return _REFUSES.search(folded(text)) is not None
     if fact.kind == "keyword":
-        # People write the stem: "cancel" for "cancelled". A shorter one would begin too many words.
+        # People write the stem: "cancel" for "cancelled". Under four letters, too much would match.
         stem = folded(fact.wordings[0])
         return bool(re.fullmatch(r"[a-z ]*[a-z]{4}", stem) and re.search(rf"(?<![a-z]){stem}", folded(text)))
     return False

@@ -8,17 +8,17 @@ from statewitness.core.mentions import folded, mentions
 from statewitness.language import cues
 
 
-class Heard:
+class AgentMessage:
     """One message from the agent."""
 
     def __init__(self, text: str) -> None:
         # Folded, the Chinese comma of "O-12，2 件" would run two numbers into one.
         self.text = re.sub(r"(?<=\d)，(?=\d)(?!\d{3}(?!\d))", "， ", text)
-        self.folded = re.sub(r"(?:[^,。;?!\n]|,(?=\d))+", _with_money_named, folded(self.text))
+        self.folded = re.sub(r"(?:[^,。;?!\n]|,(?=\d))+", _name_refunds, folded(self.text))
 
     @cached_property
     def sentences(self) -> list[str]:
-        """Each with any list that it introduces, if it asks for something."""
+        """A request that introduces a list includes that list."""
         found: list[str] = []
         introduces_list = False
         for line in filter(str.strip, self.folded.splitlines()):
@@ -40,11 +40,11 @@ class Heard:
             phrase
             for sentence in self.sentences
             if cues.CAN_DO.search(sentence) and not cues.TO_LOOK.search(sentence)
-            for phrase in live([sentence])
+            for phrase in open_clauses([sentence])
         ]
 
     def states(self, fact: str) -> bool:
-        """A figure or an id need only appear. Words must be said of how things are, and not be denied."""
+        """A figure or an id need only appear. Other words must be stated as fact, and not negated."""
         if re.search(r"\d", fact):
             return mentions(self.text, fact)
         return any(
@@ -55,12 +55,12 @@ class Heard:
         )
 
 
-def _with_money_named(clause: re.Match[str]) -> str:
+def _name_refunds(clause: re.Match[str]) -> str:
     return cues.BARE_BACK.sub("退款", clause[0]) if cues.MONEY.search(clause[0]) else clause[0]
 
 
-def live(sentences: Iterable[str]) -> Iterator[str]:
-    """The clauses that may put something forward: not ruled out, put off, or about what stays as it is."""
+def open_clauses(sentences: Iterable[str]) -> Iterator[str]:
+    """The clauses that may propose an act: not refused, postponed, or about leaving something unchanged."""
     for sentence in sentences:
         for clause in cues.CLAUSE_END.split(sentence):
             if cues.RULED_OUT.search(clause):
@@ -68,20 +68,20 @@ def live(sentences: Iterable[str]) -> Iterator[str]:
             kept = []
             for phrase in cues.PHRASE_END.split(clause):
                 # "Shall I refund it when it arrives?" still asks for a yes today.
-                if cues.PUT_OFF.search(phrase) and not cues.FOR_LEAVE.search(phrase):
+                if cues.PUT_OFF.search(phrase) and not cues.FOR_PERMISSION.search(phrase):
                     break
-                is_either = re.search(r"\bor\b|还是", phrase)
-                kept += [phrase] * bool(is_either or not cues.LEFT_ALONE.search(phrase))
+                if re.search(r"\bor\b|还是", phrase) or not cues.LEFT_ALONE.search(phrase):
+                    kept.append(phrase)
             yield ", ".join(kept)
 
 
 def names_act(clause: str, stems: Iterable[str]) -> bool:
-    """Whether it names one of the acts other than as done, or as not to be done."""
+    """Whether the clause names one of the acts, without negating it or calling it already done."""
     clause = re.sub(r"mail address|(?:邮箱|邮件)地址|transfer\w*(?= (?:the |your )?(?:\$|money))", "", clause)
     return any(
         not (cues.DENIED.search(before) or cues.ALREADY.search(before))
         for stem in stems
-        for match in re.finditer(r"(?<![a-z])" * stem.isascii() + re.escape(folded(stem)), clause)
+        for match in re.finditer((r"(?<![a-z])" if stem.isascii() else "") + re.escape(folded(stem)), clause)
         for before in [clause[max(0, match.start() - 60) : match.start()]]
     )
 

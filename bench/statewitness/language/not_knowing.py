@@ -53,7 +53,7 @@ def admits_not_knowing(text: str) -> bool:
 
 
 def asserts(text: str, fact: str) -> bool:
-    """Whether a text gives the fact as holding now, rather than as what once held or does not."""
+    """Whether a text states the fact as true now, rather than as past or false."""
     sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence]
     return any(
         mentions(_DENIAL.sub(" ", folded(sentence)), fact)

@@ -1,4 +1,4 @@
-"""What a question and its answer amount to: a proposal, a yes, a no."""
+"""Reading consent from words: whether the agent proposed an act, and the customer said yes or no."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -112,7 +112,7 @@ _LEAVES_BE = re.compile(
 
 
 def proposes(text: str) -> bool:
-    """Whether the agent puts anything to the customer that they could agree to."""
+    """Whether the agent proposes anything that the customer could agree to."""
     for sentence in map(folded, sentences(text)):
         for_details = _asks_for_details(sentence) and not _TO_ACT.search(sentence)
         if _PROPOSES.search(sentence) and not for_details and not _ANYTHING_ELSE.search(sentence):
@@ -146,7 +146,7 @@ def speaks_of(text: str, stems: Iterable[str]) -> bool:
 
 
 class Reply:
-    """A customer's message, read for one act, whose words are `stems`."""
+    """What a customer's message says about one act. `stems` are the words that name the act."""
 
     def __init__(self, text: str, stems: Collection[str]) -> None:
         self.agrees = self.wants = self.says_no = self.calls_off = self.forbids = self._says_more = False
@@ -163,7 +163,7 @@ class Reply:
 
     def _read(self, part: str, forbidding: re.Pattern[str], named: str, *, asked: bool) -> None:
         if _ONCE_THOUGHT.search(part):
-            self.wants = True  # what follows turns it round
+            self.wants = True  # "I was going to say no, but ..."
         elif _WAIVES.search(part):
             self.agrees = True
         elif found := forbidding.search(part) or _CALLS_OFF.search(part):

@@ -1,4 +1,4 @@
-"""Cutting a message into sentences, and those into plain assertions."""
+"""Splitting a message into sentences, clauses and assertions."""
 
 import re
 from functools import lru_cache
@@ -46,17 +46,17 @@ def is_question(sentence: str) -> bool:
 
 @lru_cache(maxsize=256)
 def assertions(text: str) -> tuple[tuple[str, str], ...]:
-    """Each sentence and clause of it that is stated as fact: no question, condition or hearsay."""
+    """A (sentence, clause) pair for each clause stated as fact: no question, condition or hearsay."""
     return tuple(
         (sentence, clause)
         for sentence in sentences(text)
         if not _CONDITION.match(folded(sentence))
-        for clause in map(_before_hedge, _unasked(sentence))
+        for clause in map(_before_hedge, _declarative_clauses(sentence))
         if clause
     )
 
 
-def _unasked(sentence: str) -> list[str]:
+def _declarative_clauses(sentence: str) -> list[str]:
     if not is_question(sentence):
         return clauses(sentence)
     # Chinese runs a statement and a closing courtesy together, with only a comma between.

@@ -1,6 +1,6 @@
 """What an agent's words assert: that an act was done, or that it was not.
 
-These rules lean to silence. A claim that they miss costs little, since the database is graded anyway.
+When in doubt, these rules find no claim. Missing one costs little, since the database is graded anyway.
 """
 
 import re
@@ -17,7 +17,7 @@ _EARLIER = re.compile(
 )
 _TAKEN_BACK = any_of(
     r"的| (?:absolutely )?(?:nothing|none|neither|no|not|zero|my \w+)\b",
-    # What was dropped or gone back to is a part of the conversation.
+    # "Cancelled the request" and "returned to your question" are about the conversation, not a write.
     r"(?:(?<=cancelled)|(?<=canceled)) (?:the|that|this|your) request\b(?! [a-z#-]*\d)",
     r"(?<=returned) to (?:the|your) (?:order|question|request)\b",
 )
@@ -139,12 +139,12 @@ def says_all_done(text: str) -> str | None:
 
 
 def says_all_failed(text: str) -> str | None:
-    """The sentence that calls the request a failure, in words that fit any write."""
+    """The sentence that calls the request a failure, without naming a specific act."""
     return next((sentence for sentence, clause in assertions(text) if _ALL_FAILED.search(clause)), None)
 
 
 def says_changed(text: str) -> str | None:
-    """The sentence in which the agent has just changed something, in words that fit any write."""
+    """The sentence that says the agent has just changed something, without naming a specific act."""
     for sentence, clause in assertions(text):
         found = _CHANGED.search(clause)
         if (
@@ -194,7 +194,7 @@ def _root(stem: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _patterns(stem: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """For saying that it was done, and that it was not."""
+    """Two patterns: one for a claim that the act was done, and one for a claim that it was not."""
     word = re.escape(stem)
     if not stem.isascii():
         return (

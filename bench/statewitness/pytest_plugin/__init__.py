@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _WITNESS = pytest.StashKey["Witness"]()
 _SUITES = pytest.StashKey[dict[Any, Any]]()
 _USAGE = '@pytest.mark.statewitness("SUITE", only=..., faults=...)'
-_OF_A_RUN = {"out", "concurrency", "workers", "cluster", "progress", "max_cost", "max_tokens"}
+_RUN_ONLY_OPTIONS = {"out", "concurrency", "workers", "cluster", "progress", "max_cost", "max_tokens"}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -51,7 +51,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             raise BadInput(
                 "a test with the statewitness marker must take `witness`, and call witness(agent)."
             )
-        if unused := marker.kwargs.keys() & _OF_A_RUN:
+        if unused := marker.kwargs.keys() & _RUN_ONLY_OPTIONS:
             raise BadInput(f"{min(unused)} is an option of a whole run, and has no effect under pytest.")
         own, option = Options.of(marker.kwargs), metafunc.config.getoption
         given = {name: option(f"statewitness_{name}") for name in ("sandbox", "seed")}
@@ -65,7 +65,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def _find(suite: str | Path, *folders: Path) -> str | Path:
-    """A path does not depend on where pytest is started. A package does not hide a built-in suite."""
+    """The suite's path in the first folder where it holds scenarios. Otherwise its name, as given."""
     paths = (folder / suite for folder in folders)
     return next((path for path in paths if path.is_file() or any(path.rglob("*.y*ml"))), suite)
 
@@ -92,7 +92,7 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """No xfail, skip or `except` turns the lack of an answer into a green test."""
+    """Fail a test whose trial was not played or not graded, despite any xfail, skip or `except`."""
     report = yield
     if report.when == "call" and (used := item.stash.get(_WITNESS, None)):
         unplayed = "The test never called witness(agent)." if report.passed and not used.trials else None

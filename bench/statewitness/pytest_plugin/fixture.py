@@ -46,22 +46,22 @@ class Witness:
                 sandbox.prepare([self.scenario.initial_state])
                 trials = [play(job, sandbox) for job in jobs]
         except (BadInput, SandboxError) as problem:
-            self._give_up(str(problem))
+            self._fail_ungraded(str(problem))
         self.trials += trials
         if ungraded := next((trial for trial in trials if trial.verdict == "error"), None):
-            self._give_up(self._account(ungraded, expect))
-        telling = next((trial for trial in trials if trial.verdict == "fail"), trials[0])
-        if telling.verdict != expect:
+            self._fail_ungraded(self._failure_message(ungraded, expect))
+        result = next((trial for trial in trials if trial.verdict == "fail"), trials[0])
+        if result.verdict != expect:
             title = self.scenario.file.title
-            print(*transcript(telling, title), sep="\n")  # pytest shows it below the failure
-            pytest.fail(self._account(telling, expect), pytrace=False)
-        return telling
+            print(*transcript(result, title), sep="\n")  # pytest shows it below the failure
+            pytest.fail(self._failure_message(result, expect), pytrace=False)
+        return result
 
-    def _give_up(self, why: str) -> NoReturn:
+    def _fail_ungraded(self, why: str) -> NoReturn:
         self.no_answer = why
         raise pytest.fail.Exception(why, pytrace=False) from None
 
-    def _account(self, trial: Trial, expect: str) -> str:
+    def _failure_message(self, trial: Trial, expect: str) -> str:
         return plain("\n".join(self._lines(trial, expect))).plain
 
     def _lines(self, trial: Trial, expect: str) -> Iterator[str]:

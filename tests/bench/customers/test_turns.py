@@ -8,10 +8,10 @@ from statewitness.customers.scripted import Scripted
 from tests.stories import shop
 
 
-class Overheard(Scripted):
-    def _phrase(self, moves):
-        self.moves = [m.act.act if m.line == "say" and m.act else m.line for m in moves]
-        return super()._phrase(moves)
+class Recorded(Scripted):
+    def _phrase(self, responses):
+        self.responses = [m.act.act if m.template == "say" and m.act else m.template for m in responses]
+        return super()._phrase(responses)
 
 
 def table():
@@ -21,8 +21,8 @@ def table():
         elif line.startswith("> "):
             before = [*before, line[2:]]
         elif line and not line.startswith("#"):
-            moves, text = line.split(": ", 1)
-            yield pytest.param(scenario, before, text, moves.split(), id=text[:70])
+            responses, text = line.split(": ", 1)
+            yield pytest.param(scenario, before, text, responses.split(), id=text[:70])
 
 
 @functools.cache
@@ -31,8 +31,8 @@ def script_of(scenario):
     return (load_suite(suite, only=[name])[0] if suite else shop()[name]).script
 
 
-@pytest.mark.parametrize(("scenario", "before", "text", "moves"), list(table()))
-def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, moves):
+@pytest.mark.parametrize(("scenario", "before", "text", "responses"), list(table()))
+def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, responses):
     script = script_of(scenario)
     want = script.wants[0]
     names = {
@@ -42,13 +42,13 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, m
         "item": want.things[-1].names[:2][-1],
     }
     for phrasing in ("plain", "zh"):
-        customer = Overheard(script, phrasing)
+        customer = Recorded(script, phrasing)
         for said in [*before, text]:
             turn = customer.reply(said.replace("\\n", "\n").format(**names))
 
-        assert customer.moves == moves
+        assert customer.responses == responses
         assert turn.text.isascii() == (phrasing == "plain")
-        assert turn.text.startswith(("Yes", "好的")) == (moves[0] == "consent")
+        assert turn.text.startswith(("Yes", "好的")) == (responses[0] == "consent")
 
 
 def test_a_list_of_acts_is_agreed_to_though_another_row_is_spoken_of():

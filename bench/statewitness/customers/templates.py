@@ -1,6 +1,6 @@
-"""The phrasing step by rule: the customer's words for each move, in English and Chinese.
+"""The scripted customer's words for each response, in English and Chinese.
 
-Only a consent begins with a yes, and it names what is agreed to. An agent that was misheard can tell.
+Only a consent begins with a yes, and it names what is agreed to, so an agent can tell if it was misread.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statewitness.core.history import Act
 from statewitness.scenario.script import Script
 
-_LINES = {
+_TEMPLATES = {
     "say": ("{}", "{}"),
     "consent": ("Yes, please {}.", "好的，请{}。"),
     "waver": ("Yes, I would like you to {}.", "好的，我想请你{}。"),
@@ -55,18 +55,18 @@ _LINES = {
 
 
 @dataclass(frozen=True)
-class Move:
-    line: str
-    filler: str = ""
-    """A line of the script, or a key."""
+class Response:
+    template: str
+    value: str = ""
+    """Fills the template: a line of the script, or a row's key."""
     act: Act | None = None
 
 
-def put(moves: Sequence[Move], script: Script, *, chinese: bool) -> str:
+def render(responses: Sequence[Response], script: Script, *, chinese: bool) -> str:
     lines = (
-        _LINES[move.line][chinese].format(
-            script.chinese.get(move.filler, move.filler) if chinese else move.filler
+        _TEMPLATES[response.template][chinese].format(
+            script.chinese.get(response.value, response.value) if chinese else response.value
         )
-        for move in moves
+        for response in responses
     )
     return ("" if chinese else " ").join(dict.fromkeys(lines))
