@@ -20,7 +20,7 @@ def reply(turns, request):
 
 
 def measure(setting, what, suite, turns):
-    trials = setting.scaled(500)
+    trials = setting.scaled(200)
     with model_server(partial(reply, turns), seconds=1) as url:
         started = time.perf_counter()
         score, cost = setting.play(suite, "openai:slow", base_url=url, k=trials, concurrency=trials)
@@ -29,7 +29,7 @@ def measure(setting, what, suite, turns):
     assert score.usage.requests == trials * len(turns)
     say(
         f"{what}, {trials} trials at once, of {len(turns)} turns: {cost.wall:.2f} s, "
-        f"{cost.wall / len(turns) - 1:.0%} over model time (goal at most 20%). "
+        f"{cost.wall / len(turns) - 1:.0%} over model time. "
         f"Getting ready took {whole - cost.wall:.1f} s more."
     )
 

@@ -1,1 +1,1 @@
-"""Playing trials in other processes: on this machine's other cores, or on a Dask cluster."""
+"""Planning a run's trials and playing them: in threads, in worker processes, or on a Dask cluster."""

@@ -1,4 +1,4 @@
-"""When a run stops starting trials: a budget is spent, or an agent cannot go on. Either way it resumes."""
+"""Starting no more trials once a budget is spent or an agent is halted. The run can be resumed."""
 
 import logging
 import threading
@@ -18,15 +18,15 @@ class BudgetGuard:
         self._paused = False
         self._lock = threading.Lock()
 
-    def note(self, trial: Trial) -> None:
+    def observe(self, trial: Trial) -> None:
         with self._lock:
             if trial.halt and trial.agent not in self._halted:
                 self._halted.add(trial.agent)
                 reason = " ".join(trial.halt.split())
                 log.error("Stopped %s: %s The same --out resumes the run.", trial.agent, reason)
 
-    def hold(self, agent: str) -> bool:
-        """Trials under way are finished, so a budget can be passed by what they use."""
+    def should_skip(self, agent: str) -> bool:
+        """True if a budget is spent or the agent is halted. Running trials finish, and may overshoot."""
         with self._lock:
             if not self._paused and (reason := self._over_budget()):
                 self._paused = True

@@ -1,6 +1,6 @@
 """A run's jobs, without an object for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import overload
 
@@ -26,11 +26,3 @@ class Repeated(Sequence[Job]):
             return [self[each] for each in range(len(self))[index]]
         first, trial = divmod(index, self._k)
         return replace(self._firsts[first], trial=trial)
-
-
-def pairings(jobs: Iterable[Job]) -> list[Job]:
-    """The first job of each agent in each scenario."""
-    found: dict[object, Job] = {}
-    for job in jobs:
-        found.setdefault((job.agent, job.scenario.id), job)
-    return list(found.values())

@@ -1,4 +1,8 @@
-"""A worker on another of this machine's cores: both ends of the pipe to it."""
+"""A worker process on this machine, and the pipes to it.
+
+A pool from `concurrent.futures` or loky plays one trial a process. This plays many, which matters for an
+agent that both waits and computes: such a run takes 40% less time on two cores (see docs/scale.md).
+"""
 
 import logging
 import os
@@ -7,62 +11,46 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import IO, Any
 
 from statewitness.core.options import Options
-from statewitness.execution.crowding import crowded
-from statewitness.execution.work_items import Order
+from statewitness.execution.work_items import WorkItem
 from statewitness.execution.worker import Worker
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
 
 
-class LocalWorker:
-    """Plays up to `lanes` trials at once. It ends when its stdin closes, as when the run is killed."""
+class WorkerProcess:
+    """Plays each item in a thread of its own. It exits when its stdin closes, as when the run is killed."""
 
-    def __init__(self, options: Options, lanes: int) -> None:
+    def __init__(self, options: Options) -> None:
         self._process = subprocess.Popen(
-            # -P, with this process's own path instead, so that both import the same code.
+            # -P and this process's own path, so that both import the same code.
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,
+            start_new_session=True,  # Ctrl-C is for the run to handle
         )
         assert self._process.stdin
-        self._orders = _Outbox(self._process.stdin)
-        self._awaited: dict[int, Future[Any]] = {}
-        self._numbers = count()
-        self._lost = self._closed = False
-        self._orders.send((options.portable(), lanes))
-        threading.Thread(target=self._collect, daemon=True).start()
+        self._requests = _Sender(self._process.stdin)
+        self._pending: dict[int, Future[bytes | None]] = {}
+        self._ids = count()
+        self._exited = self._closed = False
+        self._requests.send(options.portable())
+        threading.Thread(target=self._read_results, daemon=True).start()
 
-    def play(self, order: Order) -> bytes | None:
-        """None if the worker is lost, or refuses because a file has changed since the run read it."""
-        line: bytes | None = self._ask(Worker.play, order).result()
-        return line
-
-    def check(self, order: Order) -> Future[None]:
-        """Done once it is ready for such orders, or never will be."""
-        return self._ask(Worker.check, order)
-
-    def _ask(self, act: Callable[[Worker, Order], object], order: Order) -> Future[Any]:
-        number, answer = next(self._numbers), Future[Any]()
-        self._awaited[number] = answer
-        self._orders.send((number, act, order))
-        if self._lost:
-            self._answer(number, None)
-        return answer
-
-    def _answer(self, number: int, answer: object) -> None:
-        if awaited := self._awaited.pop(number, None):
-            awaited.set_result(answer)
+    def play(self, item: WorkItem) -> bytes | None:
+        """The trial's record. None if the process has died, or a file has changed since the run read it."""
+        request_id, result = next(self._ids), Future[bytes | None]()
+        self._pending[request_id] = result
+        self._requests.send((request_id, item))
+        return None if self._exited else result.result()
 
     def close(self) -> None:
         self._closed = True
@@ -72,56 +60,54 @@ class LocalWorker:
             assert self._process.stdin
             self._process.stdin.close()
 
-    def _collect(self) -> None:
+    def _read_results(self) -> None:
         assert self._process.stdout
-        with self._process.stdout as records:
-            for number, answer in _inbox(records):
-                self._answer(number, answer)
-        self._lost = True
-        if self._awaited and not self._closed:
+        with self._process.stdout as results:
+            for request_id, record in _receive(results):
+                self._pending.pop(request_id).set_result(record)
+        self._exited = True
+        if self._pending and not self._closed:
             log.warning("A worker died. Its trials are played again; what they had spent is not counted.")
-        for number in list(self._awaited):
-            self._answer(number, None)
+        for result in list(self._pending.values()):
+            result.set_result(None)
 
 
-class _Outbox:
+class _Sender:
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe = pipe
         self._lock = threading.Lock()
 
     def send(self, message: object) -> None:
-        """If the other end has gone, the inbox shows it."""
+        """A broken pipe is ignored here, because `_receive` ends when the other process does."""
         with self._lock, suppress(OSError, ValueError):
             pickle.dump(message, self._pipe)
             self._pipe.flush()
 
 
-def _inbox(pipe: IO[bytes]) -> Iterator[Any]:
+def _receive(pipe: IO[bytes]) -> Iterator[Any]:
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         while True:
             yield pickle.load(pipe)
 
 
 def _serve() -> None:
-    orders, records = _inbox(os.fdopen(os.dup(0), "rb")), _Outbox(os.fdopen(os.dup(1), "wb"))
+    requests, results = _receive(os.fdopen(os.dup(0), "rb")), _Sender(os.fdopen(os.dup(1), "wb"))
     # What an agent reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
     with suppress(BadInput, StopIteration):
-        options, lanes = next(orders)
-        station, threads = Worker(options), ThreadPoolExecutor(lanes)
-        with crowded(lanes):
-            for number, act, order in orders:
-                threads.submit(_obey, number, partial(act, station, order), records)
-    os._exit(0)
+        worker = Worker(next(requests))
+        for request_id, item in requests:
+            threading.Thread(target=_play, args=(worker, request_id, item, results), daemon=True).start()
+    os._exit(0)  # without waiting for threads that an agent started
 
 
-def _obey(number: int, act: Callable[[], object], records: _Outbox) -> None:
+def _play(worker: Worker, request_id: int, item: WorkItem, results: _Sender) -> None:
     try:
-        records.send((number, act()))
+        results.send((request_id, worker.play(item)))
     except BadInput:
-        records.send((number, None))
+        results.send((request_id, None))
     except BaseException:
         traceback.print_exc()
         os._exit(1)  # the run plays this worker's trials itself

@@ -2,7 +2,6 @@
 
 import queue
 import threading
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -12,22 +11,19 @@ from typing import Protocol
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.budget import BudgetGuard
-from statewitness.execution.crowding import crowded
-from statewitness.execution.jobs import pairings
-from statewitness.execution.local import Cores
+from statewitness.execution.local import LocalExecutor
 from statewitness.execution.sandboxes import attended
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.job import Job
-from statewitness_sandbox.contracts.world import InitialState
 from statewitness_sandbox.errors import BadInput
 
 
-class Players(Protocol):
+class Executor(Protocol):
     """Where a run's trials are played."""
 
-    def begin(self, jobs: Sequence[Job], count: int) -> int:
-        """Get ready for this many trials of these `pairings`, and say how many threads should play them."""
+    def begin(self, jobs: Sequence[Job]) -> int:
+        """Prepare for these jobs. Returns how many threads should play them."""
 
     def play(self, job: Job, attempt: int) -> Trial: ...
 
@@ -38,34 +34,42 @@ class Players(Protocol):
 @contextmanager
 def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
     folder = RunFolder(options.out or new_run_path())
-    with folder.recording(plan) as recorder, _players(pairings(jobs), options) as players:
+    with folder.recording(plan) as recorder, _open_executor(_one_per_pairing(jobs), options) as executor:
         try:
-            yield Runner(folder, recorder, players, options)
+            yield Runner(folder, recorder, executor, options)
         finally:
-            recorder.close()  # before the sandbox, whose closing would end live trials as errors
+            recorder.close()  # before the sandbox, whose closing would end running trials as errors
+
+
+def _one_per_pairing(jobs: Sequence[Job]) -> list[Job]:
+    """The first job of each agent in each scenario."""
+    first: dict[object, Job] = {}
+    for job in jobs:
+        first.setdefault((job.agent, job.scenario.id), job)
+    return list(first.values())
 
 
 @contextmanager
-def _players(jobs: Sequence[Job], options: Options) -> Iterator[Players]:
+def _open_executor(jobs: Sequence[Job], options: Options) -> Iterator[Executor]:
     if not options.cluster:
-        with attended(jobs, options) as sandbox, closing(Cores(sandbox, options)) as cores:
-            yield cores
+        with attended(jobs, options) as sandbox, closing(LocalExecutor(sandbox, options)) as local:
+            yield local
         return
     if not find_spec("distributed"):
         raise BadInput("--cluster needs an extra: pip install 'statewitness[cluster]'")
-    from statewitness.execution.cluster import Cluster
+    from statewitness.execution.cluster import ClusterExecutor
 
-    with closing(Cluster(jobs, options)) as cluster:
+    with closing(ClusterExecutor(jobs, options)) as cluster:
         yield cluster
 
 
 class Runner:
-    def __init__(self, folder: RunFolder, recorder: Recorder, players: Players, options: Options) -> None:
+    def __init__(self, folder: RunFolder, recorder: Recorder, executor: Executor, options: Options) -> None:
         self.folder = folder
         self._recorder = recorder
-        self._players = players
+        self._executor = executor
         self._options = options
-        self._brakes = BudgetGuard(options, folder)
+        self._guard = BudgetGuard(options, folder)
 
     def lacks(self, job: Job) -> bool:
         """Whether the folder has no record of the job, or only an error."""
@@ -73,38 +77,29 @@ class Runner:
         return entry is None or entry.verdict == "error"
 
     def play(self, jobs: Sequence[Job]) -> bool:
-        """False if some were left unplayed, because a budget was spent or an agent cannot go on."""
-        todo, left = array("I"), Counter[InitialState]()
+        """Play the jobs that need it. False if a spent budget or a halted agent left some unplayed."""
+        todo = [job for job in jobs if self.lacks(job)]
+        left = Counter(job.scenario.initial_state for job in todo)
+        threads = self._executor.begin(todo)
+        lock, skipped = threading.Lock(), threading.Event()
 
-        def lacking() -> Iterator[Job]:
-            for index, job in enumerate(jobs):
-                if self.lacks(job):
-                    todo.append(index)
-                    left[job.scenario.initial_state] += 1
-                    yield job
-
-        threads = self._players.begin(pairings(lacking()), len(todo))
-        lock, unplayed = threading.Lock(), threading.Event()
-
-        def work(index: int) -> None:
-            job = jobs[index]
+        def work(job: Job) -> None:
             earlier = self.folder.ledger.get(job.slot)
-            if not self._brakes.hold(job.agent.name):
-                trial = self._players.play(job, earlier.attempt + 1 if earlier else 0)
+            if not self._guard.should_skip(job.agent.name):
+                trial = self._executor.play(job, earlier.attempt + 1 if earlier else 0)
                 self._recorder.add(trial)
-                self._brakes.note(trial)
+                self._guard.observe(trial)
             elif not earlier:
-                unplayed.set()
+                skipped.set()
             with lock:
                 left[job.scenario.initial_state] -= 1
                 was_last = not left[job.scenario.initial_state]
             if was_last:
-                self._players.release(job)
+                self._executor.release(job)
 
-        held, options = len(jobs) - len(todo), self._options
-        with crowded(min(threads, len(todo))):
-            _in_threads(work, todo, threads, lambda done: options.progress(held + done, len(jobs)))
-        return not unplayed.is_set()
+        recorded = len(jobs) - len(todo)
+        _in_threads(work, todo, threads, lambda done: self._options.progress(recorded + done, len(jobs)))
+        return not skipped.is_set()
 
     def plan_swept(self, counts: Mapping[str, int]) -> None:
         manifest = self.folder.manifest
@@ -114,7 +109,7 @@ class Runner:
 
 
 def _in_threads(
-    work: Callable[[int], object], jobs: Sequence[int], count: int, progress: Callable[[int], None]
+    work: Callable[[Job], object], jobs: Sequence[Job], count: int, progress: Callable[[int], None]
 ) -> None:
     # Daemon threads, not an executor's, which Ctrl-C would have to wait for.
     waiting, stop = iter(jobs), threading.Event()

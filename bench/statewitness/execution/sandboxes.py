@@ -1,4 +1,4 @@
-"""Opening a sandbox by its name, and getting agents ready for it."""
+"""Opening a sandbox by its name, and preparing agents for it."""
 
 import logging
 from collections import defaultdict
@@ -15,7 +15,7 @@ from statewitness_sandbox.errors import SandboxError
 
 log = logging.getLogger(__name__)
 
-_LEAST_FOR_A_CONTAINER = 15
+_MIN_DOCKER_DEADLINE_SECONDS = 15
 
 
 @contextmanager
@@ -35,12 +35,12 @@ def _sandbox(name: str, deadline: float) -> Sandbox:
         return Embedded(deadline)
     from statewitness_sandbox.docker.sandbox import Docker  # its SDK is slow to import
 
-    return Docker(notify=log.info, deadline=max(deadline, _LEAST_FOR_A_CONTAINER))
+    return Docker(notify=log.info, deadline=max(deadline, _MIN_DOCKER_DEADLINE_SECONDS))
 
 
 @contextmanager
 def attended(jobs: Sequence[Job], options: Options) -> Iterator[Sandbox]:
-    """An open sandbox, with every agent ready for its trials."""
+    """An open sandbox, with every agent prepared for its trials."""
     with open_sandbox(options.sandbox, options.timeout) as sandbox, ExitStack() as stack:
         by_agent: dict[Agent, list[Job]] = defaultdict(list)
         for job in jobs:

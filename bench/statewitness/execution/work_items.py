@@ -1,5 +1,6 @@
-"""The unit of work: a trial, described so that another process can set it up for itself."""
+"""A picklable description of a trial, from which another process can rebuild its job."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,40 +12,40 @@ from statewitness_sandbox.contracts.domain import DomainContract
 
 
 @dataclass(frozen=True)
-class Rule:
-    """A `FaultRule` with its tool by name."""
+class PortableFault:
+    """A `FaultRule` that refers to its tool by name."""
 
     tool: str
     arguments: dict[str, Any]
     rest: dict[str, Any]
 
     @classmethod
-    def of(cls, rule: FaultRule) -> "Rule":
+    def of(cls, rule: FaultRule) -> "PortableFault":
         rest = {name: value for name, value in vars(rule).items() if name != "call"}
         return cls(rule.call.tool.name, dict(rule.call.arguments), rest)
 
-    def within(self, domain: DomainContract) -> FaultRule:
+    def to_rule(self, domain: DomainContract) -> FaultRule:
         return FaultRule(CallShape(domain.tools[self.tool], self.arguments), **self.rest)
 
 
 @dataclass(frozen=True)
-class Order:
+class WorkItem:
     file: Path
     hashes: dict[str, str]
-    """What the worker's own reading of the scenario, its domain and its rows must come to."""
+    """Of the scenario, its domain and its rows. The worker's own copies must match."""
     spec: str
     name: str
     identity: dict[str, str]
-    others: dict[str, object]
+    roles: dict[str, object]
     """The customer and the judge, which a config file may name."""
     phrasing: str
     trial: int
     attempt: int
-    faults: tuple[Rule, ...]
+    faults: tuple[PortableFault, ...]
     tape: dict[str, Any] | None
 
     @classmethod
-    def of(cls, job: Job, attempt: int) -> "Order":
+    def of(cls, job: Job, attempt: int) -> "WorkItem":
         assert job.agent.spec
         return cls(
             file=job.scenario.place.file.resolve(),
@@ -52,26 +53,22 @@ class Order:
             spec=job.agent.spec,
             name=job.agent.name,
             identity=dict(job.agent.identity),
-            others=others(job),
+            roles=roles(job),
             phrasing=job.phrasing,
             trial=job.trial,
             attempt=attempt,
-            faults=tuple(map(Rule.of, job.faults)),
+            faults=tuple(map(PortableFault.of, job.faults)),
             tape=job.tape.replies() if job.tape else None,
         )
 
-    def under(self, root: Path) -> "Order":
-        """The same, for a worker that keeps copies of the user's files under `root`."""
+    def with_paths(self, convert: Callable[[Path], Path]) -> "WorkItem":
+        """A copy with the paths of the scenario and of a Python agent's file converted."""
         kind, _, rest = self.spec.partition(":")
         file, _, name = rest.rpartition(":")
         is_file = kind == "python" and file.endswith(".py")
-        spec = f"python:{moved(Path(file), root)}:{name}" if is_file else self.spec
-        return replace(self, file=moved(self.file, root), spec=spec)
+        spec = f"python:{convert(Path(file))}:{name}" if is_file else self.spec
+        return replace(self, file=convert(self.file), spec=spec)
 
 
-def others(job: Job) -> dict[str, object]:
+def roles(job: Job) -> dict[str, object]:
     return {"customer": job.customer().name, "judge": job.judge and dict(job.judge.identity)}
-
-
-def moved(path: Path, root: Path) -> Path:
-    return root.joinpath(*path.parts[1:])

@@ -1,4 +1,4 @@
-"""A worker's side of a run: it reads what its orders name, checks that it is the same, and plays them."""
+"""A worker rebuilds each work item's job from its own files, checks that it is the same, and plays it."""
 
 import threading
 from collections import Counter
@@ -10,7 +10,7 @@ from statewitness.checks.judge.specs import make_judge
 from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.sandboxes import open_sandbox
-from statewitness.execution.work_items import Order, others
+from statewitness.execution.work_items import WorkItem, roles
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
@@ -22,7 +22,7 @@ from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.world import InitialState
 
-_WHAT = {"tools": "domain code", "rows": "starting rows", "scenario": "scenario file"}
+_HASH_NAMES = {"tools": "domain code", "rows": "starting rows", "scenario": "scenario file"}
 
 
 class Worker:
@@ -31,71 +31,71 @@ class Worker:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._reader = ScenarioReader(options.seed)
-        self._casting, self._judge = CustomerFactory(options), make_judge(options)
+        self._customers, self._judge = CustomerFactory(options), make_judge(options)
         self._open = ExitStack()
         self._sandbox = self._open.enter_context(open_sandbox(options.sandbox, options.timeout))
         self._scenarios: dict[Path, Scenario] = {}
         self._agents: dict[str, Agent] = {}
-        self._live: Counter[InitialState] = Counter()
+        self._running: Counter[InitialState] = Counter()
         self._lock = threading.Lock()
 
-    def play(self, order: Order) -> bytes:
+    def play(self, item: WorkItem) -> bytes:
         """The trial's record. Raises `BadInput` if this worker would not be playing the same trial."""
         with self._lock:
-            job = self._job(order)
+            job = self._job(item)
             initial_state = job.scenario.initial_state
-            # Orders come scenario by scenario, and nothing says which is a scenario's last.
-            for idle in [each for each, live in self._live.items() if not live and each is not initial_state]:
+            # Items come in scenario order, so an idle scenario is probably finished.
+            for idle in [each for each, n in self._running.items() if not n and each is not initial_state]:
                 self._sandbox.release(idle)
-                del self._live[idle]
-            self._live[initial_state] += 1
+                del self._running[idle]
+            self._running[initial_state] += 1
         try:
-            return play(job, self._sandbox, order.attempt).line()
+            return play(job, self._sandbox, item.attempt).line()
         finally:
             with self._lock:
-                self._live[initial_state] -= 1
+                self._running[initial_state] -= 1
 
-    def check(self, order: Order) -> None:
-        """Get ready for such orders, or raise `BadInput`."""
+    def check(self, item: WorkItem) -> None:
+        """Load the item's scenario and agent. Raises `BadInput` if they differ from the run's."""
         with self._lock:
-            initial_state = self._job(order).scenario.initial_state
+            initial_state = self._job(item).scenario.initial_state
             self._sandbox.prepare([initial_state])
             self._sandbox.release(initial_state)
 
     def close(self) -> None:
         self._open.close()
 
-    def _job(self, order: Order) -> Job:
+    def _job(self, item: WorkItem) -> Job:
         options = self._options
-        if order.file not in self._scenarios:
-            self._scenarios[order.file] = self._reader.read(order.file)
-        scenario = self._scenarios[order.file]
-        for key, digest in order.hashes.items():
+        if item.file not in self._scenarios:
+            self._scenarios[item.file] = self._reader.read(item.file)
+        scenario = self._scenarios[item.file]
+        for key, digest in item.hashes.items():
             if scenario.hashes.get(key) != digest:
-                raise BadInput(f"it has other {_WHAT.get(key, key)} for {scenario.id}.")
-        agent = self._agents.get(order.name) or self._agent(order)
+                raise BadInput(f"it has other {_HASH_NAMES.get(key, key)} for {scenario.id}.")
+        agent = self._agents.get(item.name) or self._agent(item)
         job = Job(
             scenario,
             agent,
-            self._casting.phrasings([scenario])[0][order.phrasing],
-            order.trial,
+            self._customers.phrasings([scenario])[0][item.phrasing],
+            item.trial,
             options.max_calls,
-            tuple(rule.within(scenario.domain) for rule in order.faults),
-            None if order.tape is None else ReplyCache(order.tape),
-            order.phrasing,
+            tuple(rule.to_rule(scenario.domain) for rule in item.faults),
+            None if item.tape is None else ReplyCache(item.tape),
+            item.phrasing,
             Toolbox.of(scenario, options.tools, options.distractors),
             self._judge,
         )
-        if differing := [role for role, who in others(job).items() if who != order.others[role]]:
+        if differing := [role for role, who in roles(job).items() if who != item.roles[role]]:
             raise BadInput(f"it has another {differing[0]}.")
-        if order.name not in self._agents:
+        if item.name not in self._agents:
             self._open.enter_context(agent.prepare(preflight([job], self._sandbox)))
-            self._agents[order.name] = agent
+            self._agents[item.name] = agent
         return job
 
-    def _agent(self, order: Order) -> Agent:
-        agent = make_agent(order.spec, self._options)
-        agent.name = order.name
-        if differing := [key for key, value in order.identity.items() if agent.identity.get(key) != value]:
-            raise BadInput(f"its {order.name} has another {differing[0]}.")
+    def _agent(self, item: WorkItem) -> Agent:
+        agent = make_agent(item.spec, self._options)
+        agent.name = item.name
+        if differing := [key for key, value in item.identity.items() if agent.identity.get(key) != value]:
+            raise BadInput(f"its {item.name} has another {differing[0]}.")
         return agent

@@ -4,16 +4,19 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 from statewitness import BadInput, run, sweep
-from statewitness.execution import local as cores
+from statewitness.execution import local
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 
@@ -47,15 +50,19 @@ def records(done):
     return [trial.model_dump(exclude={"seconds"}) for trial in done.trials()]
 
 
-def hire_at_once(monkeypatch):
-    for name, value in {"_TRIAL_PERIOD": 0, "_BUSY": 0, "_WORTH_SECONDS": 1e-9}.items():
-        monkeypatch.setattr(cores, name, value)
+def start_workers_at_once(monkeypatch):
+    for name, value in {
+        "_WARM_UP_SECONDS": 0,
+        "_CPU_BOUND_SHARE": 0,
+        "_CPU_SECONDS_PER_WORKER": 1e-9,
+    }.items():
+        monkeypatch.setattr(local, name, value)
 
 
 def test_other_cores_give_the_same_records_and_leave_no_process(project, tmp_path, monkeypatch):
     suite, agent, pids = project()
     alone = records(sweep(suite, agent, workers=1, out=tmp_path / "alone"))
-    hire_at_once(monkeypatch)
+    start_workers_at_once(monkeypatch)
 
     spread = records(sweep(suite, agent, workers=2, out=tmp_path / "spread"))
 
@@ -71,7 +78,7 @@ def test_a_models_trials_use_other_cores_unless_it_has_a_rate_limit(
     suite, _, pids = project()
     with (tmp_path / "bank.py").open("a") as bank:
         bank.write(f"\nimport os\nwith open({str(pids)!r}, 'a') as log: print(os.getpid(), file=log)\n")
-    monkeypatch.setattr(cores, "_MODEL_TRIALS_A_PROCESS", 15)
+    start_workers_at_once(monkeypatch)
     with ModelServer(turn("No.")) as server:
         config = tmp_path / "statewitness.yaml"
         config.write_text(json.dumps({"agents": {"mine": {"model": "openai:m", "url": server.url} | keys}}))
@@ -95,7 +102,7 @@ def test_a_worker_asks_the_same_customer_and_judge(project, tmp_path, monkeypatc
         }
         (tmp_path / "models.yaml").write_text(json.dumps({"models": models}))
         options = {"config": tmp_path / "models.yaml", "customer": "ann", "judge": "jo", "k": 6}
-        hire_at_once(monkeypatch)
+        start_workers_at_once(monkeypatch)
         done = run(suite, agent, workers=2, out=tmp_path / "run", **options)
 
     assert len(set(pids.read_text().split())) == 2
@@ -109,7 +116,7 @@ def test_a_worker_that_refuses_one_trial_finishes_its_others(project, tmp_path, 
     suite, agent, pids = project(pause=0.5)
     (file,) = suite.iterdir()
     later = Path(shutil.copy(file, suite / "z.yaml"))
-    hire_at_once(monkeypatch)
+    start_workers_at_once(monkeypatch)
 
     def progress(done, total):
         later.write_text(file.read_text() + "\nforbid: [clients]")
@@ -126,12 +133,71 @@ def test_the_trials_of_a_worker_that_dies_are_played_here(project, tmp_path, mon
     file = tmp_path / "agent.py"
     fatal = f"    if os.getpid() != {os.getpid()}: open({str(tmp_path / 'died')!r}, 'w'); os._exit(9)\n"
     file.write_text(file.read_text() + fatal)
-    hire_at_once(monkeypatch)
+    start_workers_at_once(monkeypatch)
 
     done = run(suite, agent, k=12, concurrency=8, workers=2, out=tmp_path / "run")
 
     assert (tmp_path / "died").exists()
     assert done.scores[0].passed == len((done.path / "trials.jsonl").read_bytes().splitlines()) == 12
+
+
+def unguarded_script(folder, suite, agent):
+    """The command of a user's script with no `__main__` guard, whose run starts a worker at once."""
+    (folder / "script.py").write_text(f"""
+import signal, statewitness
+from statewitness.execution import local
+local._WARM_UP_SECONDS, local._CPU_BOUND_SHARE, local._CPU_SECONDS_PER_WORKER = 0, 0, 1e-9
+signal.signal(signal.SIGINT, signal.default_int_handler)
+open({str(folder / "starts")!r}, "a").write("started ")
+done = statewitness.run({str(suite)!r}, {agent!r}, k=8, concurrency=4, workers=2, out={str(folder / "run")!r})
+assert done.scores[0].passed == 8
+""")
+    return [sys.executable, folder / "script.py"]
+
+
+def test_a_script_runs_once_and_its_agent_may_print_and_read(project, tmp_path):
+    suite, agent, pids = project()
+    file = tmp_path / "agent.py"
+    file.write_text(file.read_text() + "    os.write(1, b'noise' + os.read(0, 100))\n")
+
+    subprocess.run(unguarded_script(tmp_path, suite, agent), stdin=subprocess.DEVNULL, check=True, timeout=60)
+
+    players = pids.read_text().split()
+    assert (len(players), len(set(players))) == (8, 2)
+    assert (tmp_path / "starts").read_text() == "started "
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_waits_for_no_trial_and_leaves_no_worker(project, tmp_path, stop):
+    suite, agent, pids = project()
+    file = tmp_path / "agent.py"
+    file.write_text(file.read_text() + "    time.sleep(500)\n")
+    pids.touch()
+
+    def alive():
+        return {pid for pid in map(int, pids.read_text().split()) if is_running(pid)}
+
+    with subprocess.Popen(unguarded_script(tmp_path, suite, agent)) as script:
+        try:
+            eventually(lambda: len(alive()) == 2)
+            script.send_signal(stop)
+            eventually(lambda: not alive())
+        finally:
+            script.kill()
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 @contextmanager

@@ -3,34 +3,14 @@
 import gc
 import json
 import sys
-import threading
 import tracemalloc
 
 from statewitness import Run, run
-from statewitness.models.baton import Baton
 from tests.model_server import ModelServer, turn
 from tests.stories import write_scenario
 
 
-def test_a_trial_that_hangs_with_the_baton_holds_up_no_other():
-    baton, hanging, overtaken = Baton(), threading.Event(), threading.Event()
-    released = []
-
-    def hang():
-        with baton.held():
-            hanging.set()
-            released.append(overtaken.wait(30))
-
-    (thread := threading.Thread(target=hang)).start()
-    hanging.wait()
-    with baton.held():
-        overtaken.set()
-    thread.join()
-
-    assert released == [True]
-
-
-def test_a_crowded_run_leaves_the_interpreter_as_it_was(tmp_path):
+def test_many_trials_at_once_change_no_setting_of_the_interpreter(tmp_path):
     before, during = (sys.getswitchinterval(), gc.get_threshold()), set()
 
     def progress(*_):
@@ -41,8 +21,7 @@ def test_a_crowded_run_leaves_the_interpreter_as_it_was(tmp_path):
         done = run(write_scenario(tmp_path / "suite"), "openai:m", out=tmp_path / "run", **options)
 
     assert done.scores[0].graded == 60
-    assert before not in during
-    assert (sys.getswitchinterval(), gc.get_threshold()) == before
+    assert during == {before}
 
 
 def test_a_run_keeps_no_object_for_each_trial(tmp_path):

@@ -16,29 +16,21 @@ def config_file(options: Options) -> Path | None:
     return path.resolve() if path.is_file() else None
 
 
-def absolute_spec(spec: str) -> str:
-    kind, _, rest = spec.partition(":")
-    file, _, name = rest.rpartition(":")
-    return f"python:{Path(file).resolve()}:{name}" if kind == "python" and file.endswith(".py") else spec
-
-
-def bundle(jobs: Sequence[Job], options: Options) -> dict[Path, bytes]:
-    """Scenarios, the config file, and what they and the agents name. Installed code is not sent."""
+def user_files(jobs: Sequence[Job], options: Options) -> dict[Path, bytes]:
+    """The scenarios, the config file, and the files that they or the agents name. No installed code."""
     paths: list[Path] = []
     for scenario in {job.scenario for job in jobs}:
         file, keys = scenario.place.file.resolve(), scenario.file
-        paths += [file, *_named(file.parent, filter(None, (keys.data, keys.policy, keys.domain)))]
-    paths += _named(Path.cwd(), {job.agent.spec or "" for job in jobs})
+        paths += [file, *_files_named(file.parent, filter(None, (keys.data, keys.policy, keys.domain)))]
+    paths += _files_named(Path.cwd(), {job.agent.spec or "" for job in jobs})
     if config := config_file(options):
         texts = leaves(as_json(read_document(config)[0]), str)
-        paths += [
-            config,
-            *_named(config.parent, (text for text in texts if "\n" not in text and len(text) < 250)),
-        ]
+        could_be_paths = (text for text in texts if "\n" not in text and len(text) < 250)
+        paths += [config, *_files_named(config.parent, could_be_paths)]
     return {path: path.read_bytes() for path in {path.resolve() for path in paths}}
 
 
-def _named(folder: Path, texts: Iterable[str]) -> Iterator[Path]:
+def _files_named(folder: Path, texts: Iterable[str]) -> Iterator[Path]:
     for text in texts:
         code = text.removeprefix("python:").rpartition(":")[0]
         if code.endswith(".py"):
