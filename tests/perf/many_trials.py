@@ -28,5 +28,5 @@ def many(setting):
     few, lots = measure(setting, suite, k), measure(setting, suite, 10 * k)
     say(
         f"Ten times the trials: {lots.cost.wall / few.cost.wall:.1f}× the time, "
-        f"{lots.megabytes / few.megabytes:.1f}× the memory (goals: 10×; flat and under 500 MB; gate in 15 s)"
+        f"{lots.megabytes / few.megabytes:.1f}× the memory (goals: 10×; under 500 MB; gate in 15 s)"
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from statewitness.agents.recordings import Recording, read_conversations
@@ -9,7 +10,6 @@ from statewitness.agents.replay import Replay
 from statewitness.checks.judge.specs import make_judge
 from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
-from statewitness.execution.jobs import Repeated
 from statewitness.execution.proof import prove
 from statewitness.scenario.faults import FaultRule, parse_fault
 from statewitness.scenario.scenario import Scenario
@@ -23,7 +23,7 @@ from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.hashing import digest
 
 
-def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> Sequence[Job]:
+def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> list[Job]:
     casting, judge = CustomerFactory(options), make_judge(options)
     casts = casting.phrasings(scenarios)
     rules = _fault_rules(scenarios, options.faults)
@@ -36,7 +36,11 @@ def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: O
         for phrasing, customer in customers.items()
         for agent in agents
     ]
-    return Repeated(firsts, options.k)
+    return repeat_jobs(firsts, options.k)
+
+
+def repeat_jobs(jobs: Sequence[Job], k: int) -> list[Job]:
+    return [replace(job, trial=trial) for job in jobs for trial in range(k)]
 
 
 def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:

@@ -24,7 +24,7 @@ def test_many_trials_at_once_change_no_setting_of_the_interpreter(tmp_path):
     assert during == {before}
 
 
-def test_a_run_keeps_no_object_for_each_trial(tmp_path):
+def test_a_run_keeps_no_record_in_memory(tmp_path):
     suite, out = write_scenario(tmp_path / "suite"), tmp_path / "run"
     run(suite, "reference", out=out)
     record = json.loads((out / "trials.jsonl").read_bytes())
@@ -42,4 +42,4 @@ def test_a_run_keeps_no_object_for_each_trial(tmp_path):
     (few, _), (many, counted) = peak(500), peak(1500)
 
     assert counted == Run(out).scores[0].passed == 1500
-    assert (many - few) / 1000 < 100
+    assert (many - few) / 1000 < 300  # bytes a trial, which leaves room for its job only

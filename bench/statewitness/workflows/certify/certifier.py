@@ -9,8 +9,7 @@ from statewitness.agents.specs import make_agents
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
-from statewitness.execution.jobs import Repeated
-from statewitness.execution.planning import plan_jobs
+from statewitness.execution.planning import plan_jobs, repeat_jobs
 from statewitness.execution.proof import first_flaw
 from statewitness.execution.runner import running
 from statewitness.gating.file import load_gate
@@ -64,7 +63,7 @@ def certify(
 
     require_room(out)
     audit = require_sound(scenarios, settings, holdout)
-    jobs = Repeated(firsts, k)
+    jobs = repeat_jobs(firsts, k)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
         *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
