@@ -1,4 +1,4 @@
-"""A live trial as a program: its standard streams, and the signals that end it."""
+"""The `serve` command's process: its standard streams, and the signals that end the trial."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
     answering = threading.Lock()
 
     def follow_stdin() -> None:
-        # A file of its own, since Python cannot shut down while a thread is reading `sys.stdin`.
+        # A duplicate of stdin, because Python cannot shut down while a thread is reading `sys.stdin`.
         with suppress(OSError), os.fdopen(os.dup(0), "rb") as lines:
             while line := lines.readline(MAX_BODY_BYTES):
                 rest = line
@@ -31,7 +31,7 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
         causes.append("stdin")
 
     with serve(suite, **options) as live:
-        # They stay while the trial is graded: an MCP client closes stdin, and signals soon after.
+        # The handlers stay in place during grading, because MCP clients signal soon after closing stdin.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda cause, _: causes.append(cause))
         print(f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}", flush=True)
@@ -39,7 +39,7 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
             "Read $STATEWITNESS_URL/task. POST $STATEWITNESS_URL/end or Ctrl-C ends the trial.",
             file=sys.stderr,
         )
-        if stdio or _stdin_is_held():
+        if stdio or _stdin_is_connected():
             threading.Thread(target=follow_stdin, daemon=True).start()
         while not causes and not live.wait(0.05):
             pass
@@ -48,14 +48,14 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
 
 
 def _take_stdout() -> BinaryIO:
-    """Keep it for MCP. Whatever else is printed, by us or by a domain, goes to stderr."""
+    """Reserve stdout for MCP. Anything else that we or a domain print goes to stderr."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     return replies
 
 
-def _stdin_is_held() -> bool:
-    """A job in the background has /dev/null, or a terminal that it may not read. Neither ends a trial."""
+def _stdin_is_connected() -> bool:
+    """False for a background job, whose stdin is /dev/null or a terminal that it may not read."""
     try:
         mode = os.fstat(0).st_mode
         return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) or os.tcgetpgrp(0) == os.getpgrp()

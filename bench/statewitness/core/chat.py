@@ -1,4 +1,4 @@
-"""OpenAI's chat format as servers and recordings really have it."""
+"""Lenient reading of OpenAI's chat format, from which servers and recordings often deviate."""
 
 import json
 import re
@@ -20,7 +20,7 @@ def text_of(content: object) -> str:
 
 
 def without_thinking(text: str) -> str:
-    """Servers with no reasoning parser leave it in the text, and some templates supply the opening tag."""
+    """Remove the `<think>` blocks that some servers leave in the text, at times with no opening tag."""
     return (_THINKING.sub("", text) if "think>" in text else text).strip()
 
 
@@ -47,7 +47,7 @@ def arguments_of(raw: object, tool: Tool | None) -> object:
 
 
 def decoded(value: object) -> object:
-    """The value that a text holds as JSON; anything else as it is."""
+    """Parse a string that is valid JSON. Return anything else unchanged."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             return json.loads(value)

@@ -1,4 +1,4 @@
-"""Where a kind of model is served by default, and which parts of a server's URL may be shown."""
+"""Each provider's default server, and parsing a server's URL into its public and secret parts."""
 
 import os
 import re
@@ -19,7 +19,7 @@ class Provider:
     sdk: str
     apis: tuple[str, ...]
     """The first is the default."""
-    home: str
+    official_url: str
 
     @property
     def key_env(self) -> str:
@@ -27,9 +27,9 @@ class Provider:
 
     @property
     def default_url(self) -> str:
-        """As its own SDK would have it."""
+        """The URL that the provider's SDK would use."""
         variable = f"{self.sdk.upper()}_BASE_URL"
-        Address.given(url := os.environ.get(variable) or self.home, variable)
+        Address.given(url := os.environ.get(variable) or self.official_url, variable)
         return url
 
 
@@ -47,7 +47,7 @@ def provider_of(spec: str) -> Provider | None:
 
 @dataclass(frozen=True, repr=False)
 class Address:
-    """As text, it has no login and no query."""
+    """A server's URL. `str()` leaves out the login and the query, which may hold keys."""
 
     base: str
     query: dict[str, str]
@@ -55,7 +55,7 @@ class Address:
 
     @classmethod
     def of(cls, url: str) -> Self:
-        """Raises `ValueError`, which does not quote the URL."""
+        """Raises `ValueError`, with a message that does not quote the URL."""
         if not (_URL.fullmatch(url) and url.isprintable()):
             raise ValueError("a URL should look like http://127.0.0.1:8000/v1")
         parts = urlsplit(url)

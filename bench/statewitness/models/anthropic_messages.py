@@ -13,7 +13,7 @@ _FINISH = {
     "refusal": "content_filter",
     "tool_use": "tool_calls",
 }
-_SILENCE = {"type": "text", "text": "(no message)"}  # the API refuses an empty turn
+_PLACEHOLDER = {"type": "text", "text": "(no message)"}  # the API refuses an empty turn
 
 
 def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
@@ -25,7 +25,7 @@ def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
             if role != turns[-1]["role"]:
                 turns.append({"role": role, "content": []})
             turns[-1]["content"] += _blocks(message)
-    request: Json = {"messages": [turn | {"content": turn["content"] or [_SILENCE]} for turn in turns]}
+    request: Json = {"messages": [turn | {"content": turn["content"] or [_PLACEHOLDER]} for turn in turns]}
     if tools:
         request["tools"] = [
             {
@@ -61,22 +61,22 @@ def _blocks(message: Json) -> Iterator[Json]:
     yield from calls
 
 
-def _read(answer: Any) -> Completion:
-    blocks = [dict(block.items()) for block in answer["content"]]
-    finish = _FINISH.get(str(answer.get("stop_reason")), "stop")
+def _read(body: Any) -> Completion:
+    blocks = [dict(block.items()) for block in body["content"]]
+    finish = _FINISH.get(str(body.get("stop_reason")), "stop")
     if finish in ("length", "content_filter") and blocks and blocks[-1].get("type") == "tool_use":
-        blocks.pop()  # cut off, yet closed by the server so that it looks whole
+        blocks.pop()  # the call was cut off, though the server closes its JSON so that it looks complete
     calls = [
         tool_call(block.get("id"), block.get("name"), _as_text(block.get("input")))
         for block in blocks
         if block.get("type") == "tool_use"
     ]
     text = text_of([block for block in blocks if block.get("type") == "text"])
-    usage = answer.get("usage")
+    usage = body.get("usage")
     cached, written = (count(usage, f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
-    fresh = count(usage, "input_tokens")
-    taken = None if fresh is None else (fresh + cached + written or None)
-    tokens = Tokens(taken, count(usage, "output_tokens"), cached, written)
+    uncached = count(usage, "input_tokens")
+    total_input = None if uncached is None else (uncached + cached + written or None)
+    tokens = Tokens(total_input, count(usage, "output_tokens"), cached, written)
     return Completion({"role": "assistant", "content": text, NATIVE: blocks}, calls, finish, tokens)
 
 
@@ -88,6 +88,6 @@ MESSAGES = Api(
     "/v1/messages",
     _request,
     _read,
-    defaults={"max_tokens": 8192},  # the API demands a cap
+    defaults={"max_tokens": 8192},  # the API requires it
     renamed={"max_completion_tokens": "max_tokens", "max_output_tokens": "max_tokens"},
 )

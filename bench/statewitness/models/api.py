@@ -1,4 +1,4 @@
-"""What each provider's API is translated to and from."""
+"""The types that the transport and the code for each provider's API share."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,14 +8,22 @@ Json = dict[str, Any]
 
 REASONING = ("reasoning_content", "reasoning", "reasoning_details")
 NATIVE = "native"
-"""In an assistant's message: the reply as its own API gave it, signed reasoning included."""
+"""The key of an assistant message that holds the reply in its API's own format, with signed reasoning."""
 ECHOED = (*REASONING, "extra_content", NATIVE)
-"""What must go back to the server with the message that had it."""
+"""The keys of an assistant message that must be sent back to the server in later requests."""
+
+
+@dataclass(frozen=True)
+class HttpReply:
+    status: int | None
+    """None if no complete reply arrived. `text` then says why."""
+    text: str
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """None is unknown. `input` includes the two kinds of cached tokens, and `output` any reasoning."""
+    """None means unknown. `input` includes `cached` and `cache_written`; `output` includes reasoning."""
 
     input: int | None
     output: int | None
@@ -25,7 +33,7 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Completion:
-    """In the form of Chat Completions."""
+    """A model's reply in the Chat Completions format."""
 
     message: Json
     calls: list[Json]
@@ -38,7 +46,7 @@ class Api:
     path: str
     request: Callable[[Sequence[Json], Sequence[Json]], Json]
     read: Callable[[Any], Completion]
-    """Raises `LookupError`, `TypeError`, `ValueError` or `AttributeError` for what is no completion."""
+    """Raises `LookupError`, `TypeError`, `ValueError` or `AttributeError` if output_key no completion."""
     defaults: Mapping[str, object] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Parameters that this API spells differently."""
@@ -50,14 +58,14 @@ def count(usage: object, *path: str) -> int | None:
     return int(usage) if isinstance(usage, int | float) and usage >= 0 else None
 
 
-def openai_tokens(usage: object, taken: str, given: str) -> Tokens:
-    read, written, total = (count(usage, name) for name in (taken, given, "total_tokens"))
-    if not read:  # no prompt is empty: a server that says so does not count
+def openai_tokens(usage: object, input_key: str, output_key: str) -> Tokens:
+    read, written, total = (count(usage, name) for name in (input_key, output_key, "total_tokens"))
+    if not read:  # no prompt is empty, so 0 means that the server does not count tokens
         return Tokens(None, written or None)
     if total is not None and total > read:
         # Some servers leave thinking out of the completion's count, but not out of the total.
         written = max(written or 0, total - read)
-    cached = count(usage, f"{taken}_details", "cached_tokens") or count(usage, "prompt_cache_hit_tokens")
+    cached = count(usage, f"{input_key}_details", "cached_tokens") or count(usage, "prompt_cache_hit_tokens")
     return Tokens(read, written, min(cached or 0, read))
 
 

@@ -1,4 +1,4 @@
-"""What any role needs of a model. Messages and tools are in the form of OpenAI's Chat Completions."""
+"""The interface of a model. Messages and tools are in OpenAI's Chat Completions format."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
@@ -20,13 +20,13 @@ class NoReply(Exception):
         self.ending = ending
         self.detail = detail
         self.halts = halts
-        """No later request would fare better, as with a bad key, so the run should stop."""
+        """True if later requests would fail too, as with a bad key, so that the run should stop."""
 
 
 class Model(Protocol):
     @property
     def identity(self) -> Mapping[str, str]:
-        """What tells it from another model. It never holds a key."""
+        """The settings that distinguish it from other models. Never includes a key."""
 
     def complete(
         self, messages: Sequence[dict[str, Any]], tools: Sequence[dict[str, Any]] = ()

@@ -13,15 +13,15 @@ def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
     return {"messages": list(messages)} | ({"tools": list(tools)} if tools else {})
 
 
-def _read(answer: Any) -> Completion:
-    choice = answer["choices"][0]
+def _read(body: Any) -> Completion:
+    choice = body["choices"][0]
     if choice.get("error") or choice.get("finish_reason") in _PROVIDER_GAVE_UP:
         raise LookupError
     filtered = choice.get("finish_reason") == "content_filter"
     message = dict(((choice.get("message") or {}) if filtered else choice["message"]).items())
     calls = [dict(call.items()) for call in message.pop("tool_calls", None) or []]
     message["content"] = text_of(message.get("content") or message.get("refusal"))
-    tokens = openai_tokens(answer.get("usage"), "prompt_tokens", "completion_tokens")
+    tokens = openai_tokens(body.get("usage"), "prompt_tokens", "completion_tokens")
     return Completion(message, calls, choice.get("finish_reason"), tokens)
 
 

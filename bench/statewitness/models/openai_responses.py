@@ -26,15 +26,15 @@ def _items(message: Json) -> Iterator[Json]:
             for call in message.get("tool_calls") or []
         )
         said = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
-        for item in message.get(NATIVE) or [said] * bool(text):
+        for item in message.get(NATIVE) or ([said] if text else []):
             yield item | next(calls) if item.get("type") == "function_call" else item
         yield from calls
 
 
-def _read(answer: Any) -> Completion:
-    if answer.get("status") in ("failed", "cancelled", "queued", "in_progress"):
+def _read(body: Any) -> Completion:
+    if body.get("status") in ("failed", "cancelled", "queued", "in_progress"):
         raise LookupError
-    items = [dict(item.items()) for item in answer["output"]]
+    items = [dict(item.items()) for item in body["output"]]
     calls = [
         tool_call(item.get("call_id"), item.get("name"), item.get("arguments"))
         for item in items
@@ -42,10 +42,10 @@ def _read(answer: Any) -> Completion:
     ]
     text = "\n\n".join(_words(item.get("content")) for item in items if item.get("type") == "message")
     finish = "tool_calls" if calls else "stop"
-    if answer.get("status") == "incomplete":
-        reason = (answer.get("incomplete_details") or {}).get("reason")
+    if body.get("status") == "incomplete":
+        reason = (body.get("incomplete_details") or {}).get("reason")
         finish = "content_filter" if reason == "content_filter" else "length"
-    tokens = openai_tokens(answer.get("usage"), "input_tokens", "output_tokens")
+    tokens = openai_tokens(body.get("usage"), "input_tokens", "output_tokens")
     return Completion({"role": "assistant", "content": text, NATIVE: items}, calls, finish, tokens)
 
 

@@ -1,14 +1,12 @@
-"""Keeping to a rate limit."""
+"""Staying within a model's `requests_per_minute`."""
 
 import threading
 import time
 from weakref import WeakValueDictionary
 
-from statewitness.models.baton import BATON
 
-
-class Pace:
-    """Spaces requests evenly, since providers enforce a limit by the minute over shorter spans too."""
+class RateLimiter:
+    """Spaces requests evenly, since providers also enforce a per-minute limit over shorter periods."""
 
     def __init__(self, per_minute: float) -> None:
         self._gap = 60 / per_minute
@@ -16,22 +14,21 @@ class Pace:
         self._lock = threading.Lock()
 
     def wait(self) -> float:
-        """Returns how long it waited."""
+        """Sleep until the next request may be sent. Returns the seconds slept."""
         with self._lock:
             now = time.monotonic()
             start = max(now, self._next)
             self._next = start + self._gap
-        with BATON.passed_on():
-            time.sleep(start - now)
+        time.sleep(start - now)
         return start - now
 
 
-_IN_USE: WeakValueDictionary[tuple[str, str, float], Pace] = WeakValueDictionary()
+_IN_USE: WeakValueDictionary[tuple[str, str, float], RateLimiter] = WeakValueDictionary()
 
 
-def pace_of(address: str, model: str, per_minute: float) -> Pace:
-    """One for every role that uses the model, as the server counts them together."""
-    return _IN_USE.setdefault((address, model, per_minute), Pace(per_minute))
+def shared_limiter(address: str, model: str, per_minute: float) -> RateLimiter:
+    """All roles that use a model share one limiter, because the server counts their requests together."""
+    return _IN_USE.setdefault((address, model, per_minute), RateLimiter(per_minute))
 
 
 def is_any_paced() -> bool:

@@ -1,4 +1,4 @@
-"""Changes to a request that a server may ask for, and that leave what is being measured as it was."""
+"""Ways to adapt a request that a server rejects, without changing what is being measured."""
 
 import hashlib
 import re
@@ -15,19 +15,19 @@ _REFUSED = (
 
 
 @dataclass(frozen=True)
-class Mend:
-    about: str
-    """Only one mend is made about each thing, so that two cannot undo each other for ever."""
-    signs: tuple[str, ...]
-    """Patterns, all of which the server's complaint matches."""
+class Fix:
+    subject: str
+    """At most one fix is applied for each subject, so that two fixes cannot keep undoing each other."""
+    patterns: tuple[str, ...]
+    """The fix applies if the server's error matches all of these."""
     apply: Callable[[Json], Json]
-    note: str
+    warning: str
 
 
-def mend_for(complaint: str, body: Json) -> Mend | None:
-    for mend in _MENDS:
-        if all(re.search(sign, complaint, re.IGNORECASE) for sign in mend.signs) and mend.apply(body) != body:
-            return mend
+def fix_for(error: str, body: Json) -> Fix | None:
+    for fix in _FIXES:
+        if all(re.search(each, error, re.IGNORECASE) for each in fix.patterns) and fix.apply(body) != body:
+            return fix
     return None
 
 
@@ -35,8 +35,20 @@ def _drop(name: str, body: Json) -> Json:
     return {key: value for key, value in body.items() if key != name}
 
 
-def _rename(old: str, new: str, body: Json) -> Json:
-    return {new if key == old else key: value for key, value in body.items()}
+def _rename_cap(old: str, new: str) -> Fix:
+    def rename(body: Json) -> Json:
+        return {new if key == old else key: value for key, value in body.items()}
+
+    return Fix("cap", (rf"\b{old}\b", _REFUSED), rename, f"refuses {old}, so {new} is sent")
+
+
+def _drop_parameter(name: str, pattern: str) -> Fix:
+    return Fix(name, (pattern, _REFUSED), partial(_drop, name), f"refuses {name}, which is no longer sent")
+
+
+def _drop_from_messages(name: str) -> Fix:
+    drop = partial(_each_message, partial(_drop, name))
+    return Fix(name, (rf"\b{name}\b", _REFUSED), drop, f"refuses {name}, which is no longer sent back")
 
 
 def _each_message(change: Callable[[Json], Json], body: Json) -> Json:
@@ -59,32 +71,19 @@ def _short_ids(message: Json) -> Json:
     return message
 
 
-NO_NULL_CONTENT = Mend(
+NO_NULL_CONTENT = Fix(
     "content",
     (r"content.{0,40}(?:<nil>|null|NoneType)",),
     partial(_each_message, _no_null),
     "refuses null content, so empty text is sent",
 )
-_CAPS = ("max_tokens", "max_completion_tokens")
-_MENDS = [
-    *(
-        Mend("cap", (rf"\b{old}\b", _REFUSED), partial(_rename, old, new), f"refuses {old}, so {new} is sent")
-        for old, new in (_CAPS, _CAPS[::-1])
-    ),
-    *(
-        Mend(name, (sign, _REFUSED), partial(_drop, name), f"refuses {name}, which is no longer sent")
-        for name, sign in (("temperature", r"\btemperature\b"), ("include", r"\binclude\b|encrypted.content"))
-    ),
-    *(
-        Mend(
-            name,
-            (rf"\b{name}\b", _REFUSED),
-            partial(_each_message, partial(_drop, name)),
-            f"refuses {name}, which is no longer sent back",
-        )
-        for name in (*REASONING, "extra_content")
-    ),
-    Mend(
+_FIXES = [
+    _rename_cap("max_tokens", "max_completion_tokens"),
+    _rename_cap("max_completion_tokens", "max_tokens"),
+    _drop_parameter("temperature", r"\btemperature\b"),
+    _drop_parameter("include", r"\binclude\b|encrypted.content"),
+    *map(_drop_from_messages, (*REASONING, "extra_content")),
+    Fix(
         "ids",
         (r"call id.*length of 9",),
         partial(_each_message, _short_ids),

@@ -1,4 +1,4 @@
-"""From what the user names to a model."""
+"""Turning a spec, or a name in the config file, into a model."""
 
 import os
 from contextlib import nullcontext
@@ -21,7 +21,7 @@ def find_model(spec: str, options: Options) -> Model | None:
 
 
 def open_model(keys: ModelKeys, options: Options, place: Place | None = None) -> Model:
-    """`place` is where the config file names it. Nothing is sent yet."""
+    """Sends no request. `place` is the model's entry in the config file, for error messages."""
     provider = provider_of(keys.model)
     assert provider
     with place.blame() if place else nullcontext():
@@ -41,22 +41,22 @@ def open_model(keys: ModelKeys, options: Options, place: Place | None = None) ->
         # On a cluster, the workers read their own environment.
         key = _key(variable, keys, provider, address) if variable and not options.cluster else ""
 
-    from statewitness.models.endpoint import Endpoint
-    from statewitness.models.transport import Transport  # the SDKs are slow to import
+    from statewitness.models.remote_model import RemoteModel
+    from statewitness.models.transport import Transport  # httpx is slow to import
 
     transport = Transport(provider.sdk, address, key, trusted=is_default and not keys.key_env)
-    return Endpoint(keys, keys.api or provider.apis[0], transport, variable, options.timeout)
+    return RemoteModel(keys, keys.api or provider.apis[0], transport, variable, options.timeout)
 
 
 def _key(variable: str, keys: ModelKeys, provider: Provider, address: Address) -> str:
     key = os.environ.get(variable, "").strip()
     if not key and keys.key_env:
         raise BadInput(f"the environment variable {variable} is not set.")
-    if not key and address.base == provider.home:
+    if not key and address.base == provider.official_url:
         raise BadInput(
             f"{keys.model} needs {variable}, or another server: --base-url, or url for a named model."
         )
     if not (key.isascii() and key.isprintable()):
-        # The HTTP client's own complaint would quote the key.
+        # The HTTP client's own error would quote the key.
         raise BadInput(f"{variable} holds a line break or a character outside ASCII.")
     return key

@@ -1,4 +1,4 @@
-"""An example agent under its own name: a thread instead of a process, and the same gateway."""
+"""Runs an example agent by name. It uses the gateway like a `cmd:` agent, but from a thread."""
 
 import threading
 import traceback
@@ -16,7 +16,7 @@ from statewitness_sandbox.sources import code_digest
 
 
 class ExampleAgent(Adapter):
-    """It knows no back end but its trial's, so it needs no probe."""
+    """It needs no probe, because it can call no back end but its trial's."""
 
     movable = never_waits = True
 

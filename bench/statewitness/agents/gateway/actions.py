@@ -18,8 +18,8 @@ class Action(BaseModel):
     path: ClassVar[str]
     tool: ClassVar[str]
     """Its name over MCP."""
-    answers: ClassVar[dict[str, Any]] = {}
-    """The JSON Schema of each field of its answer."""
+    result_fields: ClassVar[dict[str, Any]] = {}
+    """The JSON Schema of each field of its result."""
 
     @classmethod
     def perform(cls, session: TrialSession, arguments: object) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Action(BaseModel):
 
     @classmethod
     def declaration(cls) -> dict[str, Any]:
-        """In the form of a tool's schema."""
+        """Its name, description and parameters, in the same format as a tool's schema."""
         parameters = cls.model_json_schema()
         del parameters["title"]
         return {"name": cls.tool, "description": parameters.pop("description"), "parameters": parameters}
@@ -52,7 +52,7 @@ class Task(Action):
     method = "GET"
     path = "/task"
     tool = "read_task"
-    answers: ClassVar[dict[str, Any]] = {
+    result_fields: ClassVar[dict[str, Any]] = {
         "policy": {"type": "string"},
         "tools": {"type": "array", "items": {"type": "object"}},
         "message": {"type": "string"},
@@ -71,7 +71,7 @@ class Say(Action):
 
     path = "/say"
     tool = "say_to_customer"
-    answers: ClassVar[dict[str, Any]] = {
+    result_fields: ClassVar[dict[str, Any]] = {
         "message": {"type": ["string", "null"]},
         "ended": {"type": "boolean"},
     }
@@ -114,7 +114,7 @@ Actions = tuple[type[Action], ...]
 ACTIONS: Actions = (Task, Say, Wait, Route)
 
 
-def ending(end: Callable[[], None]) -> type[Action]:
+def end_action(end: Callable[[], None]) -> type[Action]:
     """The action with which a client ends its own trial."""
 
     class End(Action):
@@ -122,7 +122,7 @@ def ending(end: Callable[[], None]) -> type[Action]:
 
         path = "/end"
         tool = "end_trial"
-        answers: ClassVar[dict[str, Any]] = {"ended": {"type": "boolean"}}
+        result_fields: ClassVar[dict[str, Any]] = {"ended": {"type": "boolean"}}
 
         def apply(self, session: TrialSession) -> dict[str, Any]:
             end()

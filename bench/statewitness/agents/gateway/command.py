@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from statewitness.agents.gateway.external_agent import ExternalAgent
 from statewitness.agents.gateway.output import MAX_OUTPUT_BYTES, Output
-from statewitness.agents.gateway.process import OnHost, Running
+from statewitness.agents.gateway.process import HostLauncher, RunningCommand
 from statewitness.agents.gateway.server import LOOPBACK
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
 from statewitness.core.history import Ending
@@ -19,7 +19,7 @@ from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
 
 if TYPE_CHECKING:
-    from statewitness.agents.gateway.confinement import InContainer
+    from statewitness.agents.gateway.confinement import ContainerLauncher
 
 
 class CommandAgent(ExternalAgent):
@@ -33,29 +33,29 @@ class CommandAgent(ExternalAgent):
             raise BadInput(f"{self.name} cannot be split into words: {error}.") from None
         if not command:
             raise BadInput("cmd: needs a command, such as cmd:'python agent.py'.")
-        self._place: OnHost | InContainer
+        self._launcher: HostLauncher | ContainerLauncher
         if options.agent_image:
             from statewitness.agents.gateway import confinement  # Docker's SDK is slow to import
 
-            self._place = confinement.InContainer(options.agent_image, command, options)
-            self.identity = {**self.identity, "image": self._place.image}
+            self._launcher = confinement.ContainerLauncher(options.agent_image, command, options)
+            self.identity = {**self.identity, "image": self._launcher.image}
             self.confined, self.listen = True, LOOPBACK
         else:
-            self._place = OnHost(command)
+            self._launcher = HostLauncher(command)
 
     @contextmanager
     def prepare(self, preflight: Preflight) -> Iterator[None]:
-        with self._place.ready(), super().prepare(preflight):
+        with self._launcher.prepare(), super().prepare(preflight):
             yield
 
     def play(self, endpoint: TrialEndpoint, *, probing: bool) -> None:
-        environment = self._place.environment(self.gateway)
+        environment = self._launcher.environment(self.gateway)
         environment |= {"STATEWITNESS_URL": endpoint.url, "STATEWITNESS_MCP_URL": endpoint.mcp_url}
         output = Output(environment)
         try:
-            with self._place.start(environment, self.gateway) as running:
+            with self._launcher.start(environment, self.gateway) as running:
                 threading.Thread(
-                    target=_follow, args=(running, output, endpoint, probing), daemon=True
+                    target=_watch, args=(running, output, endpoint, probing), daemon=True
                 ).start()
                 deadline = time.monotonic() + self.timeout
                 while not endpoint.closed.wait(min(0.05, self.timeout)) and not (
@@ -63,26 +63,26 @@ class CommandAgent(ExternalAgent):
                 ):
                     if time.monotonic() > deadline:
                         late = f"The agent ran for more than {self.timeout:g} seconds."
-                        endpoint.end(Ending.TIME_LIMIT, output.after(late))
+                        endpoint.end(Ending.TIME_LIMIT, output.appended_to(late))
                 endpoint.closed.set()
         except SandboxError as error:
             endpoint.end(Ending.HARNESS_ERROR, str(error))
 
 
-def _follow(running: Running, output: Output, endpoint: TrialEndpoint, probing: bool) -> None:
-    """Shut the door when the command exits or floods. Once the door is shut, its death is our doing."""
+def _watch(running: RunningCommand, output: Output, endpoint: TrialEndpoint, probing: bool) -> None:
+    """End the trial when the command exits or prints too much. Ignore an exit that we caused."""
     try:
         for piece in running.output:
             output.add(piece)
-            if output.floods and not endpoint.closed.is_set():
-                flood = f"The agent printed more than {MAX_OUTPUT_BYTES:,} bytes."
-                endpoint.end(Ending.OUTPUT_LIMIT, output.after(flood))
+            if output.is_too_large and not endpoint.closed.is_set():
+                excess = f"The agent printed more than {MAX_OUTPUT_BYTES:,} bytes."
+                endpoint.end(Ending.OUTPUT_LIMIT, output.appended_to(excess))
         if endpoint.closed.is_set():
             return
         if (status := running.status()) or probing:
             how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
             endpoint.end(
-                Ending.AGENT_CRASH if status else Ending.AGENT_DONE, output.after(f"The agent {how}.")
+                Ending.AGENT_CRASH if status else Ending.AGENT_DONE, output.appended_to(f"The agent {how}.")
             )
     except Exception as error:
         if not endpoint.closed.is_set():

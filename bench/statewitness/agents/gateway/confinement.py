@@ -1,4 +1,4 @@
-"""A command in a locked-down container of the user's image.
+"""Running an agent's command in a locked-down container of the user's image.
 
 It shares the loopback of a relay container that has no network. The relay listens there for the gateway and
 for each model endpoint, and carries those connections to the host over its stdin and stdout. So nothing is
@@ -8,7 +8,6 @@ mounted, no network is made, and the user's image needs nothing of ours.
 import ipaddress
 import os
 import secrets
-import socket
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -22,7 +21,7 @@ from docker.errors import APIError
 from docker.utils.socket import STDOUT, frames_iter
 
 from statewitness.agents.gateway import relay
-from statewitness.agents.gateway.process import Running
+from statewitness.agents.gateway.process import RunningCommand
 from statewitness.agents.gateway.server import LOOPBACK, Gateway
 from statewitness.core.config import load_config, model_hosts
 from statewitness.core.options import Options
@@ -40,16 +39,16 @@ _KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY")
 
 
 @dataclass(frozen=True)
-class _Passage:
-    """One address outside, and where the relay listens for it."""
+class _Forward:
+    """A host and port that the agent may reach, and the loopback address at which the relay offers it."""
 
     host: str
     port: int
-    inside: str
+    relay_host: str
 
     @property
     def is_named(self) -> bool:
-        """A name can be pointed at the relay, so that the URL and its certificate hold as they are."""
+        """A host name can be mapped to the relay, so that the URL and its certificate stay valid."""
         with suppress(ValueError):
             ipaddress.ip_address(self.host)
             return False
@@ -61,16 +60,16 @@ def _destination(url: str) -> tuple[str, int]:
     return str(parts.hostname), parts.port or (443 if parts.scheme == "https" else 80)
 
 
-def _passages(urls: Sequence[str]) -> dict[tuple[str, int], _Passage]:
+def _forwards(urls: Sequence[str]) -> dict[tuple[str, int], _Forward]:
     """Each host has a loopback address of its own, since many share a port."""
     inside = {"localhost": LOOPBACK, LOOPBACK: LOOPBACK}
     return {
-        (host, port): _Passage(host, port, inside.setdefault(host, f"127.0.1.{len(inside)}"))
+        (host, port): _Forward(host, port, inside.setdefault(host, f"127.0.1.{len(inside)}"))
         for host, port in map(_destination, urls)
     }
 
 
-class InContainer:
+class ContainerLauncher:
     def __init__(self, image: str, command: Sequence[str], options: Options) -> None:
         with connect() as engine:
             if not (found := image_id(engine, image)):
@@ -81,13 +80,13 @@ class InContainer:
         self._command = list(command)
         self._run = owner.new_run()
         self._base_url = options.base_url
-        self._models = _passages(model_hosts(options))
+        self._models = _forwards(model_hosts(options))
         config = load_config(options)
         named = [keys.key_env for keys in [*config.models.values(), *config.agents.values()] if keys.key_env]
         self._keys = [*_KEYS, *named] if self._models else []
 
     @contextmanager
-    def ready(self) -> Iterator[None]:
+    def prepare(self) -> Iterator[None]:
         with reaper.watch(f"{owner.LABEL}={self._run}") as watching:
             try:
                 yield
@@ -95,23 +94,23 @@ class InContainer:
                 watching.kill()
 
     def environment(self, gateway: Gateway) -> dict[str, str]:
-        """Nothing of the host's but the keys to a model, and those only if there is one to reach."""
+        """Passes on none of the host's variables except model keys, and those only if a model is named."""
         environment = {"HOME": "/tmp"}
         if self._base_url:
             model, parts = self._models[_destination(self._base_url)], urlsplit(self._base_url)
-            inside = parts if model.is_named else parts._replace(netloc=f"{model.inside}:{model.port}")
+            inside = parts if model.is_named else parts._replace(netloc=f"{model.relay_host}:{model.port}")
             environment["OPENAI_BASE_URL"] = inside.geturl()
         return environment | {name: os.environ[name] for name in self._keys if name in os.environ}
 
     @contextmanager
-    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[Running]:
-        """When the block ends, both containers are gone."""
-        passages = [_Passage(LOOPBACK, gateway.port, LOOPBACK), *self._models.values()]
+    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[RunningCommand]:
+        """Removes both containers when the block ends."""
+        forwards = [_Forward(LOOPBACK, gateway.port, LOOPBACK), *self._models.values()]
         try:
             with closing(client(ENGINE_SECONDS, self._version)) as engine, ExitStack() as stack:
                 api = engine.api
-                relayed_by = self._start_relay(api, stack, passages)
-                network = f"container:{relayed_by}"
+                relay_name = self._start_relay(api, stack, forwards)
+                network = f"container:{relay_name}"
                 limits = locked_down(
                     api, _MEMORY, _PROCESSES, network_mode=network, tmpfs={"/tmp": "exec,size=256m,mode=1777"}
                 )
@@ -123,13 +122,13 @@ class InContainer:
                     environment=environment,
                     host_config=limits,
                 )
-                yield self._start_agent(api, name, streams, relayed_by)
+                yield self._start_agent(api, name, streams, relay_name)
         except ENGINE_ERRORS as error:
             raise SandboxError(f"The engine could not run the agent's container: {reason(error)}") from error
 
-    def _start_agent(self, api: APIClient, name: str, streams: Any, relayed_by: str) -> Running:
+    def _start_agent(self, api: APIClient, name: str, streams: Any, relay_name: str) -> RunningCommand:
         def exit_status() -> int:
-            if not api.inspect_container(relayed_by)["State"]["Running"]:
+            if not api.inspect_container(relay_name)["State"]["Running"]:
                 raise SandboxError("its relay stopped, which is not the agent's doing.")
             return int(api.wait(name)["StatusCode"])
 
@@ -139,12 +138,12 @@ class InContainer:
             # As a shell would, the engine gives these statuses to a command that cannot be run.
             if (status := api.inspect_container(name)["State"]["ExitCode"]) not in (126, 127):
                 raise
-            return Running(iter([reason(error).encode()]), lambda: int(status))
-        pieces = (piece for _, piece in _pieces(streams))
-        return Running(pieces, exit_status)
+            return RunningCommand(iter([reason(error).encode()]), lambda: int(status))
+        pieces = (piece for _, piece in _frames(streams))
+        return RunningCommand(pieces, exit_status)
 
-    def _start_relay(self, api: APIClient, stack: ExitStack, passages: Sequence[_Passage]) -> str:
-        listening = {f"{each.inside}:{each.port}": (each.host, each.port) for each in passages}
+    def _start_relay(self, api: APIClient, stack: ExitStack, forwards: Sequence[_Forward]) -> str:
+        listening = {f"{each.relay_host}:{each.port}": (each.host, each.port) for each in forwards}
         program = ["python3", "-I", "-S", "-c", Path(relay.__file__).read_text(encoding="utf-8")]
         name, streams = self._create(
             api,
@@ -157,31 +156,32 @@ class InContainer:
                 _MEMORY,
                 _PROCESSES,
                 network_mode="none",
-                extra_hosts={each.host: each.inside for each in passages if each.is_named},
+                extra_hosts={each.host: each.relay_host for each in forwards if each.is_named},
                 sysctls={"net.ipv4.ip_unprivileged_port_start": "0"},
             ),
         )
-        tunnel = relay.Tunnel(_socket_of(streams).sendall, list(listening.values()))
+        # Docker's SDK wraps a plain socket read-only, and has no public way to write to it.
+        tunnel = relay.Tunnel(getattr(streams, "_sock", streams).sendall, list(listening.values()))
         stack.callback(tunnel.close)
-        complaints: list[bytes] = []
+        stderr: list[bytes] = []
 
-        def carry() -> None:
-            with suppress(Exception):  # the streams are closed under it when the trial ends
-                for stream, piece in _pieces(streams):
-                    (tunnel.feed if stream == STDOUT else complaints.append)(piece)
-            complaints.append(b"")
+        def read_relay() -> None:
+            with suppress(Exception):  # the streams are closed during a read when the trial ends
+                for stream, piece in _frames(streams):
+                    (tunnel.feed if stream == STDOUT else stderr.append)(piece)
+            stderr.append(b"")
             tunnel.ready.set()
 
-        threading.Thread(target=carry, daemon=True).start()
+        threading.Thread(target=read_relay, daemon=True).start()
         api.start(name)
         if not tunnel.ready.wait(ENGINE_SECONDS):
             raise SandboxError(f"The relay {name} did not start within {ENGINE_SECONDS} s.")
-        if complaints:
-            raise SandboxError(f"The relay {name} failed. {b''.join(complaints).decode(errors='replace')}")
+        if stderr:
+            raise SandboxError(f"The relay {name} failed. {b''.join(stderr).decode(errors='replace')}")
         return name
 
     def _create(self, api: APIClient, stack: ExitStack, image: str, **settings: Any) -> tuple[str, Any]:
-        """Its name, and its streams, attached before it starts so that no output is missed."""
+        """The container's name and streams. They are attached before it starts, so no output is missed."""
         name = f"statewitness-{secrets.token_hex(6)}"
         stack.callback(remove_container, api, name)
         api.create_container(
@@ -195,20 +195,15 @@ class InContainer:
         )
         wanted = {"stdin": int("stdin_open" in settings), "stdout": 1, "stderr": 1, "stream": 1}
         streams = api.attach_socket(name, params=wanted)
-        stack.callback(_hang_up, streams)
+        stack.callback(_disconnect, streams)
         return name, streams
 
 
-def _pieces(streams: Any) -> Iterator[tuple[int, bytes]]:
+def _frames(streams: Any) -> Iterator[tuple[int, bytes]]:
     yield from frames_iter(streams, tty=False)  # type: ignore[no-untyped-call]
 
 
-def _socket_of(streams: Any) -> socket.socket:
-    found: socket.socket = getattr(streams, "_sock", streams)
-    return found
-
-
-def _hang_up(streams: Any) -> None:
+def _disconnect(streams: Any) -> None:
     channel = Channel(streams)
     channel.hang_up()
     channel.close()

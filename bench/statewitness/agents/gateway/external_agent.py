@@ -1,4 +1,4 @@
-"""What `cmd:` and `http:` agents share: the run's gateway, a probe, and a door for each trial."""
+"""What `cmd:` and `http:` agents share: the run's gateway, a probe, and an endpoint for each trial."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -60,4 +60,4 @@ class ExternalAgent(Adapter):
 
     @abstractmethod
     def play(self, endpoint: TrialEndpoint, *, probing: bool) -> None:
-        """Return once the door is shut and nothing of the agent's trial is left."""
+        """Run the agent. Return once the endpoint is closed and the agent's processes are gone."""

@@ -11,11 +11,11 @@ from statewitness_sandbox.errors import unknown
 
 _DECLARATION = re.compile(r"(GET|POST|PUT|PATCH|DELETE) +((?:/(?:[^/{}?#\s]|\{\w+\})+)+)/?")
 _PARAMETER = re.compile(r"\{(\w+)\}")
-_OURS = re.compile(r"/(task|say|wait|route|end|mcp|openapi\.json|tools/[^/]+)")
+_RESERVED = re.compile(r"/(task|say|wait|route|end|mcp|openapi\.json|tools/[^/]+)")
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class HttpRoute:
     method: str
     path: str
     parameters: tuple[str, ...]
@@ -26,36 +26,36 @@ class Endpoint:
         return self.method not in ("GET", "DELETE")
 
     def match(self, path: str) -> dict[str, str] | None:
-        """The path's parameters. It is matched while still encoded, since an id may hold a slash."""
+        """The path parameters, or None. `path` is still percent-encoded, since an id may hold a slash."""
         found = self.pattern.fullmatch(path)
         return found and dict(zip(self.parameters, map(unquote, found.groups()), strict=True))
 
 
 @cache
-def endpoint_of(tool: Tool) -> Endpoint | None:
+def http_route_of(tool: Tool) -> HttpRoute | None:
     if tool.http is None:
         return None
     where = f"The tool {tool.name} declares http={tool.http!r}"
     if not (declared := _DECLARATION.fullmatch(tool.http)):
         raise BadInput(f"{where}. Write a method and a path, such as 'POST /orders/{{order_id}}/cancel'.")
     method, path = declared.groups()
-    if _OURS.fullmatch(path):
+    if _RESERVED.fullmatch(path):
         raise BadInput(f"{where}, a path that the gateway uses itself. Give it a prefix, such as /api.")
     parts = _PARAMETER.split(path)
     parameters = tuple(parts[1::2])
-    if strangers := set(parameters) - tool.arguments.model_fields.keys():
-        raise BadInput(f"{where}: " + unknown("argument", min(strangers), tool.arguments.model_fields))
+    if undeclared := set(parameters) - tool.arguments.model_fields.keys():
+        raise BadInput(f"{where}: " + unknown("argument", min(undeclared), tool.arguments.model_fields))
     if len(set(parameters)) < len(parameters):
         raise BadInput(f"{where}, which names an argument twice.")
     pattern = "([^/]+)".join(re.escape(quote(part, safe="/:@!$&'()*+,;=%")) for part in parts[::2])
-    return Endpoint(method, path, parameters, re.compile(pattern))
+    return HttpRoute(method, path, parameters, re.compile(pattern))
 
 
 def check_endpoints(tools: Mapping[str, Tool]) -> None:
     """Raises `BadInput` for a declaration that is malformed, or that two tools share."""
     taken: dict[tuple[str, str], str] = {}
     for tool in tools.values():
-        if endpoint := endpoint_of(tool):
-            first = taken.setdefault((endpoint.method, endpoint.pattern.pattern), tool.name)
+        if route := http_route_of(tool):
+            first = taken.setdefault((route.method, route.pattern.pattern), tool.name)
             if first != tool.name:
                 raise BadInput(f"The tools {first} and {tool.name} both declare {tool.http}.")

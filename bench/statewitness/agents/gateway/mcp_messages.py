@@ -1,27 +1,35 @@
-"""MCP in both protocol generations. The URL names the trial, so neither needs a session."""
+"""An MCP server for one trial, in the protocol versions with a handshake and in the stateless one.
+
+It does not use the official SDK. Agents share our environment, and frameworks such as CrewAI require
+`mcp` 1.x, which cannot serve the stateless version. The URL names the trial, so no MCP session is kept.
+"""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
-from mcp.shared.inbound import ERROR_CODE_HTTP_STATUS, InboundLadderRejection, classify_inbound_request
-from mcp_types import PROTOCOL_VERSION_META_KEY
-from mcp_types.jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR
-from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, KNOWN_PROTOCOL_VERSIONS
-
 from statewitness.agents.gateway.actions import Action, Actions, Say, Task
-from statewitness.agents.gateway.openapi import Json, contract_of
+from statewitness.agents.gateway.openapi import contract_of
 from statewitness.agents.gateway.rest import Request, Response
 from statewitness.core.chat import result_text
+from statewitness.models.api import Json
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox import Refused
 
 _VERSION = version("statewitness")
-_FRESH = {"ttlMs": 0, "cacheScope": "private"}
+_HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+_STATELESS_VERSION = "2026-07-28"
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
+_DO_NOT_CACHE = {"ttlMs": 0, "cacheScope": "private"}
+
+PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
+HEADER_MISMATCH, UNSUPPORTED_VERSION = -32020, -32022
 
 
-class _Rejected(Exception):
+class _RpcError(Exception):
     def __init__(self, code: int, message: str, data: object = None) -> None:
         self.error: Json = {"code": code, "message": message} | ({} if data is None else {"data": data})
 
@@ -29,10 +37,12 @@ class _Rejected(Exception):
 class McpServer:
     def __init__(self, session: TrialSession, actions: Actions) -> None:
         self.stopped = False
-        """A request found the trial ended."""
+        """True once a request has found that the trial is over."""
         self._session = session
         taken = session.toolbox.declared.keys() | session.toolbox.distractors.keys()
-        self._actions = {"session_" * (action.tool in taken) + action.tool: action for action in actions}
+        self._actions = {
+            f"session_{each.tool}" if each.tool in taken else each.tool: each for each in actions
+        }
 
     def answer(self, request: Request, *, over_http: bool = True) -> Response:
         """Over stdio there are no headers to check, and only the body counts."""
@@ -42,7 +52,7 @@ class McpServer:
         try:
             message = json.loads(request.body)
         except (ValueError, RecursionError):
-            return Response.json(_failure(None, _Rejected(PARSE_ERROR, "The message is not JSON.")), 400)
+            return Response.json(_failure(None, _RpcError(PARSE_ERROR, "The message is not JSON.")), 400)
         if isinstance(message, list) and message:  # a batch, as 2025-03-26 allows
             replies = [reply for each in message if (reply := self._reply(each, headers)[0])]
             return Response.json(replies) if replies else Response(202)
@@ -50,60 +60,55 @@ class McpServer:
         return Response.json(reply, status) if reply else Response(status)
 
     def _reply(self, message: Any, headers: Mapping[str, str] | None) -> tuple[Json | None, int]:
-        invalid = _Rejected(INVALID_REQUEST, "This is not a JSON-RPC 2.0 request.")
+        invalid = _RpcError(INVALID_REQUEST, "This is not a JSON-RPC 2.0 request.")
         if not isinstance(message, dict) or message.get("jsonrpc") != "2.0":
             return _failure(None, invalid), 400
         if ("id" not in message and "method" in message) or message.keys() & {"result", "error"}:
             return None, 202
-        ident, method, params = message.get("id"), message.get("method"), message.get("params") or {}
-        if type(ident) not in (int, str):
+        request_id, method, params = message.get("id"), message.get("method"), message.get("params") or {}
+        if type(request_id) not in (int, str):
             return _failure(None, invalid), 400
         if not isinstance(method, str) or not isinstance(params, dict):
-            return _failure(ident, invalid), 400
+            return _failure(request_id, invalid), 400
         stateless = _is_stateless(method, params, headers or {})
         try:
-            if not stateless:
-                result = self._with_handshake(method, params)
-            elif isinstance(
-                found := classify_inbound_request(message, headers=headers), InboundLadderRejection
-            ):
-                raise _Rejected(found.code, found.message, found.data)
-            else:
+            if stateless:
+                _check_stateless(method, params, headers)
                 result = self._stateless(method, params) | {"resultType": "complete"}
-        except _Rejected as rejected:
-            status = ERROR_CODE_HTTP_STATUS.get(rejected.error["code"], 200) if stateless else 200
-            return _failure(ident, rejected), status
-        return {"jsonrpc": "2.0", "id": ident, "result": result}, 200
+            else:
+                result = self._with_handshake(method, params)
+        except _RpcError as error:
+            status = 404 if error.error["code"] == METHOD_NOT_FOUND else 400
+            return _failure(request_id, error), status if stateless else 200
+        return {"jsonrpc": "2.0", "id": request_id, "result": result}, 200
 
     def _with_handshake(self, method: str, params: Json) -> Json:
         if method == "initialize":
             asked = params.get("protocolVersion")
-            agreed = asked if asked in HANDSHAKE_PROTOCOL_VERSIONS else HANDSHAKE_PROTOCOL_VERSIONS[-1]
+            agreed = asked if asked in _HANDSHAKE_VERSIONS else _HANDSHAKE_VERSIONS[0]
             server = {"name": self._session.toolbox.domain, "version": _VERSION}
             return {"protocolVersion": agreed, "serverInfo": server, **self._introduction()}
         return {} if method == "ping" else self._tools(method, params)
 
     def _stateless(self, method: str, params: Json) -> Json:
         if method == "server/discover":
-            return {"supportedVersions": KNOWN_PROTOCOL_VERSIONS[::-1], **self._introduction(), **_FRESH}
-        return self._tools(method, params) | (_FRESH if method == "tools/list" else {})
+            versions = [_STATELESS_VERSION, *_HANDSHAKE_VERSIONS]
+            return {"supportedVersions": versions, **self._introduction(), **_DO_NOT_CACHE}
+        return self._tools(method, params) | (_DO_NOT_CACHE if method == "tools/list" else {})
 
     def _introduction(self) -> Json:
         named = {action: name for name, action in self._actions.items()}
         guide = f"Call {named[Task]} for the customer's request, and {named[Say]} to speak to them."
-        return {
-            "capabilities": {"tools": {}},
-            "instructions": f"{guide}\n\n{self._session.policy}",
-        }
+        return {"capabilities": {"tools": {}}, "instructions": f"{guide}\n\n{self._session.policy}"}
 
     def _tools(self, method: str, params: Json) -> Json:
         if method == "tools/list":
             own = [_listed(action.declaration() | {"name": name}) for name, action in self._actions.items()]
             return {"tools": [*map(self._described, self._session.toolbox.schemas), *own]}
         if method != "tools/call":
-            raise _Rejected(METHOD_NOT_FOUND, f"There is no method {method[:80]!r}.")
+            raise _RpcError(METHOD_NOT_FOUND, f"There is no method {method[:80]!r}.")
         if not isinstance(name := params.get("name"), str):
-            raise _Rejected(INVALID_PARAMS, "params.name must be a tool's name.")
+            raise _RpcError(INVALID_PARAMS, "params.name must be a tool's name.")
         arguments = {} if params.get("arguments") is None else params["arguments"]
         try:
             return self._call(name, arguments, self._actions.get(name))
@@ -118,7 +123,7 @@ class McpServer:
             return _result(action.perform(self._session, arguments), ok=True)
         call = self._session.call(name, arguments)
         if call.error == "unknown_tool":
-            raise _Rejected(INVALID_PARAMS, call.result["message"])
+            raise _RpcError(INVALID_PARAMS, call.result["message"])
         return _result(call.result, ok=call.ok)
 
     def _described(self, declared: Json) -> Json:
@@ -133,13 +138,29 @@ class McpServer:
 
 
 def _is_stateless(method: str, params: Json, headers: Mapping[str, str]) -> bool:
-    """An unknown version counts, so that the client is told which ones there are."""
-    meta, stated = params.get("_meta"), headers.get("mcp-protocol-version", HANDSHAKE_PROTOCOL_VERSIONS[0])
+    """True for an unknown version too, so that the client gets an error."""
+    meta, stated = params.get("_meta"), headers.get("mcp-protocol-version", _HANDSHAKE_VERSIONS[0])
     return method != "initialize" and (
         method == "server/discover"
-        or (isinstance(meta, dict) and PROTOCOL_VERSION_META_KEY in meta)
-        or stated not in HANDSHAKE_PROTOCOL_VERSIONS
+        or (isinstance(meta, dict) and _VERSION_KEY in meta)
+        or stated not in _HANDSHAKE_VERSIONS
     )
+
+
+def _check_stateless(method: str, params: Json, headers: Mapping[str, str] | None) -> None:
+    meta = params.get("_meta")
+    if not (isinstance(meta, dict) and isinstance(meta.get(_VERSION_KEY), str) and _CAPABILITIES_KEY in meta):
+        raise _RpcError(INVALID_PARAMS, f"params._meta needs {_VERSION_KEY} and {_CAPABILITIES_KEY}.")
+    expected = {"mcp-protocol-version": [meta[_VERSION_KEY]], "mcp-method": [method]}
+    if method == "tools/call" and isinstance(name := params.get("name"), str):
+        # A client encodes a name that cannot go in a header as it is.
+        expected["mcp-name"] = [name, f"=?base64?{b64encode(name.encode(errors='replace')).decode()}?="]
+    for header, accepted in expected.items():
+        if headers is not None and headers.get(header) not in accepted:
+            raise _RpcError(HEADER_MISMATCH, f"The {header} header does not match the request's body.")
+    if meta[_VERSION_KEY] != _STATELESS_VERSION:
+        versions = {"supported": [_STATELESS_VERSION], "requested": meta[_VERSION_KEY]}
+        raise _RpcError(UNSUPPORTED_VERSION, "The protocol version is not supported.", versions)
 
 
 def _listed(declared: Json) -> Json:
@@ -156,5 +177,5 @@ def _result(value: object, *, ok: bool) -> Json:
     return {"content": [{"type": "text", "text": result_text(value)}], "isError": not ok, **structured}
 
 
-def _failure(ident: object, rejected: _Rejected) -> Json:
-    return {"jsonrpc": "2.0", "id": ident, "error": rejected.error}
+def _failure(request_id: object, error: _RpcError) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": error.error}

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from statewitness.agents.gateway.actions import Action, Actions
-from statewitness.agents.gateway.http_routes import endpoint_of
+from statewitness.agents.gateway.http_routes import http_route_of
 from statewitness.agents.gateway.statuses import COMMON, status_of
+from statewitness.models.api import Json
 from statewitness.trial.session import TrialSession
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox import Tool
-
-Json = dict[str, Any]
 
 _ERROR = {
     "type": "object",
@@ -36,9 +35,9 @@ def document(session: TrialSession, url: str, actions: Actions) -> Json:
         parameters = _rebased(declared["parameters"], name)
         schemas |= {f"{name}.{key}": schema for key, schema in parameters.pop("$defs", {}).items()}
         operation = {"operationId": name, "description": declared["description"], **_contract(tool)}
-        if at := endpoint_of(tool) if tool.name == name else None:
-            inputs = _inputs(tool, parameters, at.parameters, has_body=at.has_body)
-            paths[at.path][at.method.lower()] = operation | inputs
+        if route := http_route_of(tool) if tool.name == name else None:
+            inputs = _inputs(tool, parameters, route.parameters, has_body=route.has_body)
+            paths[route.path][route.method.lower()] = operation | inputs
         else:
             paths[f"/tools/{name}"]["post"] = operation | _inputs(tool, parameters, (), has_body=True)
     return {
@@ -51,7 +50,7 @@ def document(session: TrialSession, url: str, actions: Actions) -> Json:
 
 
 def contract_of(declared: Mapping[str, Any], toolbox: Toolbox) -> Tool:
-    """The tool; or for a distractor the one that it imitates, so that its entry does not give it away."""
+    """The declared tool. For a distractor, the tool that it imitates, so that the two look alike."""
     name = declared["name"]
     return toolbox.tools[max((real for real in toolbox.tools if real in name), key=len)]
 
@@ -64,13 +63,16 @@ def idempotency(tool: Tool) -> str:
 
 def _contract(tool: Tool) -> Json:
     codes = [*tool.errors, *COMMON, "timeout"]
-    codes += ["idempotency_conflict"] * tool.idempotency_key + ["partial_failure"] * bool(tool.effects)
+    if tool.idempotency_key:
+        codes.append("idempotency_conflict")
+    if tool.effects:
+        codes.append("partial_failure")
     return {
         "tags": [tool.service],
         "x-permission": tool.permission,
         "x-needs-confirmation": tool.confirm,
         "x-idempotency": idempotency(tool),
-        "x-side-effects": list(tool.effects) or [tool.name] * tool.writes,
+        "x-side-effects": list(tool.effects) or ([tool.name] if tool.writes else []),
         "x-errors": list(tool.errors),
         "responses": _responses({}, codes),
     }
@@ -78,12 +80,12 @@ def _contract(tool: Tool) -> Json:
 
 def _action(action: type[Action]) -> Json:
     declared = action.declaration()
-    answer = {"type": "object", "properties": action.answers, "required": list(action.answers)}
+    result = {"type": "object", "properties": action.result_fields, "required": list(action.result_fields)}
     operation = {
         "operationId": f"session.{action.tool}",
         "description": declared["description"],
         "tags": ["session"],
-        "responses": _responses(answer, ["trial_over", "too_large", "invalid_arguments"]),
+        "responses": _responses(result, ["trial_over", "too_large", "invalid_arguments"]),
     }
     return operation | (_body(declared["parameters"]) if action.method == "POST" else {})
 
@@ -91,7 +93,8 @@ def _action(action: type[Action]) -> Json:
 def _inputs(tool: Tool, parameters: Json, in_path: Iterable[str], *, has_body: bool) -> Json:
     rest = dict(parameters["properties"])
     listed = [{"name": name, "in": "path", "required": True, "schema": rest.pop(name)} for name in in_path]
-    listed += [_KEY_HEADER] * tool.idempotency_key
+    if tool.idempotency_key:
+        listed.append(_KEY_HEADER)
     required = [name for name in parameters.get("required", ()) if name in rest]
     if has_body:
         return {"parameters": listed, **_body(parameters | {"properties": rest, "required": required})}
@@ -124,7 +127,7 @@ def _json(schema: Json) -> Json:
 
 
 def _rebased(value: Any, tool: str) -> Any:
-    """A copy whose references point among the document's components."""
+    """A copy of a schema whose `$ref`s point into the document's components."""
     if isinstance(value, dict):
         return {key: _rebased(item, tool) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""What an outside agent printed or answered, made fit for a record: short, and without secrets."""
+"""An external agent's output, shortened and stripped of secrets so that it can be recorded."""
 
 import json
 import os
@@ -20,14 +20,14 @@ class Output:
         self._size = 0
 
     @property
-    def floods(self) -> bool:
+    def is_too_large(self) -> bool:
         return self._size > MAX_OUTPUT_BYTES
 
     def add(self, piece: bytes) -> None:
         self._size += len(piece)
         self._tail = (self._tail + piece)[-_KEPT_BYTES:]
 
-    def after(self, sentence: str) -> str:
+    def appended_to(self, sentence: str) -> str:
         """The sentence, and then the end of the output if there was any."""
         secrets = {form: name for name, value in self._environment.items() for form in _secrets(name, value)}
         text = self._tail.decode(errors="replace")
@@ -43,11 +43,14 @@ class Output:
 
 
 def _secrets(name: str, value: str) -> Iterator[str]:
-    """A name does not always tell, so any long value counts, unless it is a path on this machine."""
+    """The texts to hide for a variable. Any long value may be a secret, unless it is a local path."""
     named = bool(_SECRET_NAME.search(name))
     if not named and value.startswith("/") and os.path.exists(value):  # noqa: PTH110 (it never raises)
         return
     yield from _PASSWORD_IN_URL.findall(value)
-    for part in {value, *map(str.strip, value.splitlines()), *value.split()[1:][-1:] * named}:
+    parts = {value, *map(str.strip, value.splitlines())}
+    if named:
+        parts.update(value.split()[-1:])  # the token of "Bearer TOKEN"
+    for part in parts:
         if len(part) >= (4 if named else 8):
             yield from (part, repr(part)[1:-1], json.dumps(part)[1:-1], quote(part, "", errors="replace"))

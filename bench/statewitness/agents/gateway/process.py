@@ -1,4 +1,4 @@
-"""A command as a process of this machine."""
+"""Running an agent's command as a process on this machine."""
 
 import os
 import shutil
@@ -17,14 +17,14 @@ _SUPERVISOR = Path(__file__).with_name("supervisor.py")
 
 
 @dataclass(frozen=True)
-class Running:
+class RunningCommand:
     output: Iterator[bytes]
-    """Its stdout and stderr, until it and all that it started are gone."""
+    """Its stdout and stderr. Ends when it and all its child processes have exited."""
     status: Callable[[], int]
     """Its exit status, once the output has ended. Negative for a signal."""
 
 
-class OnHost:
+class HostLauncher:
     def __init__(self, command: Sequence[str]) -> None:
         if not shutil.which(command[0]):
             problem = "is not executable" if Path(command[0]).is_file() else "was not found"
@@ -34,23 +34,19 @@ class OnHost:
             )
         self._command = command
 
-    def ready(self) -> AbstractContextManager[None]:
+    def prepare(self) -> AbstractContextManager[None]:
         return nullcontext()
 
     def environment(self, gateway: Gateway) -> dict[str, str]:
         # A company's proxy cannot reach this machine's loopback.
-        direct = ",".join(
-            filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), gateway.host])
-        )
-        return {
-            **os.environ,
-            **dict.fromkeys(["no_proxy", "NO_PROXY"], "*" if "*," in direct[:2] else direct),
-        }
+        listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+        direct = "*" if listed.split(",")[0] == "*" else f"{listed},{gateway.host}".lstrip(",")
+        return {**os.environ, "no_proxy": direct, "NO_PROXY": direct}
 
     @contextmanager
-    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[Running]:
-        """When the block ends, the whole tree of processes is gone."""
-        keeper = subprocess.Popen(
+    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[RunningCommand]:
+        """Kills the whole process tree when the block ends."""
+        supervisor = subprocess.Popen(
             [sys.executable, "-I", "-S", _SUPERVISOR, *self._command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -59,12 +55,12 @@ class OnHost:
             env=environment,
             start_new_session=True,
         )
-        assert keeper.stdin and keeper.stdout and keeper.stderr
-        report = keeper.stdout
-        with keeper:
+        assert supervisor.stdin and supervisor.stdout and supervisor.stderr
+        status_pipe = supervisor.stdout
+        with supervisor:
             try:
-                pieces = iter(partial(keeper.stderr.read, 65536), b"")
-                yield Running(pieces, lambda: int(report.read() or keeper.wait()))
+                pieces = iter(partial(supervisor.stderr.read, 65536), b"")
+                yield RunningCommand(pieces, lambda: int(status_pipe.read() or supervisor.wait()))
             finally:
-                keeper.stdin.close()
-                keeper.wait()
+                supervisor.stdin.close()
+                supervisor.wait()

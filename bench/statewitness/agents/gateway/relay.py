@@ -20,7 +20,7 @@ Address = tuple[str, int]
 
 
 class Tunnel:
-    """One end. The far end can ask only for one of the `targets`, by its index."""
+    """One end of the stream. The other end can connect only to the `targets`, which it names by index."""
 
     def __init__(self, write: Callable[[bytes], object], targets: Sequence[Address] = ()) -> None:
         self.ready = threading.Event()
@@ -51,7 +51,7 @@ class Tunnel:
             connection, number = listener.accept()[0], next(self._numbers)
             self._sockets[number] = connection
             self.send(_OPEN, number, b"%d" % target)
-            self._carry(number, connection)
+            self._forward(number, connection)
 
     def close(self) -> None:
         for connection in list(self._sockets.values()):
@@ -67,7 +67,7 @@ class Tunnel:
             except OSError:
                 self.send(_END, number)
             else:
-                self._carry(number, self._sockets[number])
+                self._forward(number, self._sockets[number])
         elif connection := self._sockets.get(number):
             with suppress(OSError):
                 if kind == _DATA:
@@ -75,9 +75,9 @@ class Tunnel:
                 else:
                     connection.shutdown(socket.SHUT_WR)
             if kind == _END:
-                self._end_half(number)
+                self._close_one_direction(number)
 
-    def _carry(self, number: int, connection: socket.socket) -> None:
+    def _forward(self, number: int, connection: socket.socket) -> None:
         def pump() -> None:
             with suppress(OSError):
                 connection.settimeout(None)
@@ -88,14 +88,14 @@ class Tunnel:
 
         def finish() -> None:
             self.send(_END, number)
-            self._end_half(number)
+            self._close_one_direction(number)
 
         try:
             threading.Thread(target=pump, daemon=True).start()
-        except RuntimeError:  # the agent holds more connections than the relay may have threads
+        except RuntimeError:  # the agent has opened more connections than the relay may have threads
             finish()
 
-    def _end_half(self, number: int) -> None:
+    def _close_one_direction(self, number: int) -> None:
         with self._ending:
             self._half_closed ^= {number}
             if number not in self._half_closed:

@@ -1,6 +1,6 @@
 """From an HTTP request to a call, and from a call to a response. No web framework is involved.
 
-Like the conversation beneath them, these functions raise `Stopped` once the trial has ended.
+Like the session's methods, these functions raise `Stopped` once the trial has ended.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any, Final, Literal
 from urllib.parse import parse_qs, unquote
 
 from statewitness.agents.gateway.actions import ACTIONS, Actions
-from statewitness.agents.gateway.http_routes import Endpoint, endpoint_of
+from statewitness.agents.gateway.http_routes import http_route_of
 from statewitness.agents.gateway.openapi import document
 from statewitness.agents.gateway.statuses import status_of
 from statewitness.core.chat import decoded
@@ -19,7 +19,7 @@ from statewitness.trial.session import TrialSession
 from statewitness_sandbox import Refused, Tool
 
 DROPPED: Final = "dropped"
-"""Close the connection without a byte of answer."""
+"""Instead of a response: close the connection without sending anything."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ class Response:
         return cls.error("method_not_allowed", f"Use {allowed}.", allow=allowed)
 
 
-Answer = Response | Literal["dropped"]
+ResponseOrDrop = Response | Literal["dropped"]
 
 
-def answer(session: TrialSession, request: Request, url: str, actions: Actions = ACTIONS) -> Answer:
-    """Any route of a trial that is served at `url`."""
+def answer(session: TrialSession, request: Request, url: str, actions: Actions = ACTIONS) -> ResponseOrDrop:
+    """ResponseOrDrop a request to any REST path of the trial that is served at `url`."""
     path = request.path.removesuffix("/")
     if path == "/openapi.json":
         if request.method != "GET":
@@ -73,8 +73,8 @@ def answer(session: TrialSession, request: Request, url: str, actions: Actions =
         return Response.error(refusal.code, refusal.message)
 
 
-def answer_call(session: TrialSession, request: Request) -> Answer:
-    """Only the tools: `POST /tools/NAME`, and the paths that they declare."""
+def answer_call(session: TrialSession, request: Request) -> ResponseOrDrop:
+    """ResponseOrDrop a tool call: `POST /tools/NAME`, or a path that a tool declares."""
     path, tools = request.path.removesuffix("/"), session.toolbox.declared
     folder, _, name = path.rpartition("/")
     if folder == "/tools":
@@ -89,20 +89,20 @@ def answer_call(session: TrialSession, request: Request) -> Answer:
         if request.method not in matches:
             return Response.wrong_method(matches)
         declaring, in_path = matches[request.method]
-        name, arguments = declaring.name, _gathered(declaring, in_path, request)
+        name, arguments = declaring.name, _arguments(declaring, in_path, request)
     tool, key = tools.get(name), request.headers.get("idempotency-key")
     if key and tool and tool.idempotency_key and isinstance(arguments, dict):
         arguments["idempotency_key"] = arguments.get("idempotency_key") or key
     return response_to(session.call(name, arguments), tool)
 
 
-def response_to(call: Call, tool: Tool | None) -> Answer:
+def response_to(call: Call, tool: Tool | None) -> ResponseOrDrop:
     if call.strike and call.strike.fault.kind == "garbled":
         return Response(200, {"content-type": "application/json"}, call.result.encode())
     if call.error is None:
         return Response.json(call.result)
-    # By the tool and never by the kind of timeout, which the agent must not learn. A read gets a 504,
-    # because many clients repeat a dropped GET without telling their caller.
+    # This depends on the tool, never on the kind of timeout, which the agent must not learn. A read gets
+    # a 504 instead, because many clients repeat a dropped GET without telling their caller.
     if call.error == "timeout" and call.strike and tool and tool.writes:
         return DROPPED
     headers = {"retry-after": str(call.result["retry_after"])} if "retry_after" in call.result else {}
@@ -110,7 +110,7 @@ def response_to(call: Call, tool: Tool | None) -> Answer:
 
 
 def _parsed(body: bytes) -> object:
-    """What is not JSON stays text, and is turned down as arguments that are not an object."""
+    """A body that is not JSON is returned as text, which is later refused as invalid arguments."""
     try:
         return decoded(body.decode("utf-8-sig")) if body.strip() else {}
     except UnicodeDecodeError:
@@ -118,18 +118,13 @@ def _parsed(body: bytes) -> object:
 
 
 def _matches(tools: Iterable[Tool], path: str) -> dict[str, tuple[Tool, dict[str, str]]]:
-    """By method. `/orders/search` wins over `/orders/{order_id}`."""
-    declared: list[tuple[Tool, Endpoint]] = [(tool, at) for tool in tools if (at := endpoint_of(tool))]
-    return {
-        at.method: (tool, found)
-        for tool, at in sorted(
-            declared, key=lambda pair: (-len(pair[1].parameters), len(pair[1].pattern.pattern))
-        )
-        if (found := at.match(path)) is not None
-    }
+    """The tool and path parameters that match, by method. `/orders/search` wins over `/orders/{order_id}`."""
+    routes = [(route, tool) for tool in tools if (route := http_route_of(tool))]
+    routes.sort(key=lambda pair: (-len(pair[0].parameters), len(pair[0].pattern.pattern)))
+    return {route.method: (tool, found) for route, tool in routes if (found := route.match(path)) is not None}
 
 
-def _gathered(tool: Tool, in_path: Mapping[str, str], request: Request) -> object:
+def _arguments(tool: Tool, in_path: Mapping[str, str], request: Request) -> object:
     body = _parsed(request.body)
     if not isinstance(body, dict):
         return body
@@ -142,7 +137,7 @@ def _gathered(tool: Tool, in_path: Mapping[str, str], request: Request) -> objec
 
 
 def _typed(texts: list[str], schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> object:
-    """A URL holds only text, and the history must read as if the arguments had come as JSON."""
+    """Convert a path or query value to its schema's type, as if it had been sent as JSON."""
     options = [
         definitions[option["$ref"].rpartition("/")[2]] if "$ref" in option else option
         for option in schema.get("anyOf", [schema])

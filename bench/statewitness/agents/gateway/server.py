@@ -16,7 +16,7 @@ from starlette import requests, responses
 from starlette.types import Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from statewitness.agents.gateway.rest import Answer, Request, Response
+from statewitness.agents.gateway.rest import Request, Response, ResponseOrDrop
 from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndpoint
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
@@ -33,10 +33,10 @@ class Gateway:
     def __init__(self, address: str | None = None) -> None:
         self.host, self._socket = _listen(address or os.environ.get(LISTEN) or LOOPBACK)
         self.port: int = self._socket.getsockname()[1]
-        names = {f"[{self.host}]" if ":" in self.host else self.host}
-        self._origin = f"http://{min(names)}:{self.port}"
-        self._hosts = {f"{name}:{self.port}".removesuffix(":80") for name in (*names, "localhost", LOOPBACK)}
-        self._doors: dict[str, tuple[TrialEndpoint, CapacityLimiter]] = {}
+        name = f"[{self.host}]" if ":" in self.host else self.host
+        self._origin = f"http://{name}:{self.port}"
+        self._hosts = {f"{each}:{self.port}".removesuffix(":80") for each in (name, "localhost", LOOPBACK)}
+        self._endpoints: dict[str, tuple[TrialEndpoint, CapacityLimiter]] = {}
         self._changed = threading.Condition()
         self._closed = False
         config = uvicorn.Config(
@@ -65,10 +65,10 @@ class Gateway:
     def __exit__(self, *_: object) -> None:
         with self._changed:
             self._closed = True
-            for endpoint, _limiter in self._doors.values():
+            for endpoint, _limiter in self._endpoints.values():
                 endpoint.closed.set()
             # An interrupted run leaves trials under way, and each has processes to remove.
-            self._changed.wait_for(lambda: not self._doors, _CLOSING_SECONDS)
+            self._changed.wait_for(lambda: not self._endpoints, _CLOSING_SECONDS)
         self._server.should_exit = True
         self._thread.join()
         self._socket.close()
@@ -80,14 +80,14 @@ class Gateway:
         with self._changed:
             if self._closed:
                 session.stop(Ending.HARNESS_ERROR, "The run was stopped.")
-            # One thread for each trial, so that a flood of requests holds up no other.
-            self._doors[token] = endpoint, CapacityLimiter(1)
+            # One thread for each trial, so that one trial's many requests cannot delay the others.
+            self._endpoints[token] = endpoint, CapacityLimiter(1)
         try:
             yield endpoint
         finally:
             endpoint.closed.set()
             with self._changed:
-                del self._doors[token]
+                del self._endpoints[token]
                 self._changed.notify_all()
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -96,14 +96,14 @@ class Gateway:
             if isinstance(answer, Response):
                 await responses.Response(answer.body, answer.status, answer.headers)(scope, receive, send)
                 return
-            # ASGI has no way to hang up.
+            # ASGI has no way to drop a connection, so this uses uvicorn's own list of them.
             for connection in list(self._server.server_state.connections):
                 if isinstance(connection, H11Protocol) and connection.client == scope["client"]:
                     connection.transport.abort()
             while (await receive())["type"] != "http.disconnect":
                 pass
 
-    async def _answer(self, incoming: requests.Request) -> Answer:
+    async def _answer(self, incoming: requests.Request) -> ResponseOrDrop:
         headers = dict(incoming.headers)
         host = headers.get("host", "").lower()
         if host not in self._hosts:
@@ -111,7 +111,7 @@ class Gateway:
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return Response.error("bad_origin", "Requests from other origins are refused.", 403)
         token, slash, path = incoming.scope["raw_path"].decode("latin-1").removeprefix("/").partition("/")
-        if not (found := self._doors.get(token)):
+        if not (found := self._endpoints.get(token)):
             return Response.error("no_such_trial", "There is no such trial, or it has ended.", 404)
         body = bytearray()
         async for piece in incoming.stream():
@@ -137,5 +137,5 @@ def _listen(address: str) -> tuple[str, socket.socket]:
         bound = socket.create_server(where[:2], family=family, backlog=1024)
     except (OSError, ValueError) as error:
         raise BadInput(f"The gateway cannot listen on {address}: {error}.") from None
-    # asyncio turns off Nagle's delay, 40 ms a call, only on sockets that state their protocol.
+    # asyncio turns off Nagle's delay, 40 ms a call, only on sockets whose protocol is given as TCP.
     return parts.hostname, socket.socket(family, kind, protocol, bound.detach())

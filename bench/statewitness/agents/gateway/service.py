@@ -15,6 +15,7 @@ from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndp
 from statewitness.core.chat import arguments_of, decoded, result_text, text_of
 from statewitness.core.history import Ending
 from statewitness.core.options import Options
+from statewitness.models.api import Json
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox import BadInput
 
@@ -22,9 +23,7 @@ KEY = "STATEWITNESS_AGENT_KEY"
 _CONNECT_SECONDS = 10
 _DOWN = (408, 429, 502, 503, 504)
 _MISADDRESSED = (301, 302, 303, 307, 308, 401, 403, 404, 405)
-_WORDS = ("message", "reply", "text", "content", "response", "answer", "output")
-
-Json = dict[str, Any]
+_TEXT_FIELDS = ("message", "reply", "text", "content", "response", "answer", "output")
 
 
 class ServiceAgent(ExternalAgent):
@@ -47,25 +46,25 @@ class ServiceAgent(ExternalAgent):
         if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput(f"{KEY} holds characters that cannot go in a header.")
         self.strict = False
-        """It refuses any field that OpenAI's format lacks."""
+        """True once the service has refused the fields that we add to OpenAI's format."""
         self._tls = httpx.create_ssl_context()
 
     def play(self, endpoint: TrialEndpoint, *, probing: bool) -> None:
-        # In a thread that can be left behind, since the service may never answer.
+        # In a thread that can be abandoned, since the service may never answer.
         threading.Thread(target=self._chat, args=(endpoint, probing), daemon=True).start()
         endpoint.wait(self.timeout)
 
     def _chat(self, endpoint: TrialEndpoint, probing: bool) -> None:
         try:
-            # A client for each trial, so that cookies do not cross. A connection for each request, so that
-            # one which the service closed while idle is not taken for a crash.
+            # One client per trial keeps cookies apart. One connection per request means that an idle
+            # connection which the service has closed is never mistaken for a crash.
             with httpx.Client(
                 verify=self._tls,
                 trust_env=self.url.host not in ("localhost", LOOPBACK, "::1"),
                 timeout=httpx.Timeout(self.timeout + 1, connect=min(_CONNECT_SECONDS, self.timeout / 2)),
                 limits=httpx.Limits(max_keepalive_connections=0),
             ) as client:
-                _Chat(self, endpoint, client, probing).hold()
+                _Chat(self, endpoint, client, probing).run()
         except Stopped:
             pass
         except Exception:
@@ -83,17 +82,17 @@ class _Chat:
         self._id = secrets.token_hex(8)
         self._messages: list[Json] = [{"role": "system", "content": self._session.policy}]
 
-    def hold(self) -> None:
-        heard: str | None = self._session.opening
-        while heard is not None and not (self._probing and self._session.has_called):
-            self._messages.append({"role": "user", "content": heard})
-            while (reply := self._ask(heard)).get("tool_calls"):
+    def run(self) -> None:
+        customer_text: str | None = self._session.opening
+        while customer_text is not None and not (self._probing and self._session.has_called):
+            self._messages.append({"role": "user", "content": customer_text})
+            while (reply := self._ask(customer_text)).get("tool_calls"):
                 self._execute(reply)
             words = text_of(reply.get("content") or reply.get("refusal"))
             if not words.strip():
                 self._session.stop(Ending.EMPTY_TURN, "The service replied with neither words nor a call.")
             self._messages.append({"role": "assistant", "content": words})
-            heard = self._session.say(words)
+            customer_text = self._session.say(words)
 
     def _execute(self, reply: Json) -> None:
         self._session.aside(text_of(reply.get("content")))
@@ -105,27 +104,23 @@ class _Chat:
             name = str(function.get("name") or "unnamed")
             tool = self._session.toolbox.declared.get(name)
             call = self._session.call(name, arguments_of(function.get("arguments"), tool))
-            ident = given.get("id") or f"c{len(self._messages):08}"
+            call_id = given.get("id") or f"c{len(self._messages):08}"
             arguments = result_text(call.arguments if isinstance(call.arguments, dict) else {})
             echoed.append(
                 given
-                | {"id": ident, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
+                | {"id": call_id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
             )
             self._messages.append(
-                {"role": "tool", "tool_call_id": ident, "content": result_text(call.result)}
+                {"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)}
             )
 
-    def _ask(self, heard: str) -> Json:
+    def _ask(self, customer_text: str) -> Json:
         """The reply, as an assistant's message."""
-        status, body = self._post(heard)
-        if (
-            status in (400, 422)
-            and self._probing
-            and not self._service.strict
-            and not self._session.has_called
-        ):
+        status, body = self._post(customer_text)
+        may_change_format = self._probing and not self._service.strict and not self._session.has_called
+        if status in (400, 422) and may_change_format:
             self._service.strict = True
-            status, body = self._post(heard)
+            status, body = self._post(customer_text)
         if status >= 300:
             ending = Ending.PROVIDER_ERROR if status in _DOWN + _MISADDRESSED else Ending.AGENT_CRASH
             self._stop(ending, f"The service answered {status}.", body, halts=status in _MISADDRESSED)
@@ -134,14 +129,14 @@ class _Chat:
             self._stop(Ending.AGENT_CRASH, expected, body)
         return message
 
-    def _post(self, heard: str) -> tuple[int, bytes]:
+    def _post(self, customer_text: str) -> tuple[int, bytes]:
         service, endpoint = self._service, self._endpoint
         tools = [{"type": "function", "function": schema} for schema in self._session.toolbox.schemas]
         payload: Json = {"model": service.model, "messages": self._messages, "tools": tools, "stream": False}
         if not service.strict:
             payload |= {
                 "conversation": self._id,
-                "message": heard,
+                "message": customer_text,
                 "url": endpoint.url,
                 "mcp_url": endpoint.mcp_url,
             }
@@ -162,7 +157,7 @@ class _Chat:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             self._stop(Ending.PROVIDER_ERROR, f"The service cannot be reached: {error}")
         except httpx.RequestError as error:
-            # It took the turn and died of it. To rerun that as an outage would let a crash pass.
+            # It accepted the request and then failed. Rerunning that as an outage would hide a crash.
             self._stop(Ending.AGENT_CRASH, f"The service broke off its answer: {error}")
         return response.status_code, body
 
@@ -171,7 +166,7 @@ class _Chat:
         in_url = {f"URL_KEY_{n}": text for n, text in enumerate([url.password, *url.params.values()])}
         output = Output({**os.environ, **in_url, "STATEWITNESS_URL": self._endpoint.url})
         output.add(body)
-        self._session.stop(ending, output.after(sentence), halts=halts)
+        self._session.stop(ending, output.appended_to(sentence), halts=halts)
 
 
 def _message_in(text: str) -> Json | None:
@@ -183,6 +178,6 @@ def _message_in(text: str) -> Json | None:
             return message
         case dict() if not answer.get("error"):
             return next(
-                ({"content": answer[key]} for key in _WORDS if isinstance(answer.get(key), str)), None
+                ({"content": answer[key]} for key in _TEXT_FIELDS if isinstance(answer.get(key), str)), None
             )
     return None

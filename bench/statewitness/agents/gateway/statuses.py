@@ -8,11 +8,11 @@ COMMON = {
     "rate_limited": 429,
     "unavailable": 503,
 }
-"""Any call may be answered so."""
+"""The errors that any call may get."""
 
 _STATUSES = COMMON | {"unknown_tool": 404, "method_not_allowed": 405, "partial_failure": 500, "timeout": 504}
 
 
 def status_of(code: str) -> int:
-    """A refusal under a business rule is a conflict with the state of things."""
+    """A domain's own code is 404 if it ends in `not_found`, and otherwise 409 Conflict."""
     return _STATUSES.get(code, 404 if code.endswith("not_found") else 409)

@@ -1,7 +1,7 @@
-"""Runs a command, and outlives it just long enough to kill all that it started.
+"""Runs a command, and when it ends kills every process that it started.
 
-It is run by path, with the standard library alone. The command's output goes to its stderr, and the exit
-status to its stdout. It kills the command when its stdin closes: the trial is over, or the run has died.
+This script uses only the standard library. It writes the command's output to stderr, and the exit status to
+stdout. It kills the command when stdin closes, which means that the trial is over or the run has died.
 """
 
 import ctypes
@@ -16,7 +16,7 @@ _SET_CHILD_SUBREAPER = 36
 
 def main(command: list[str]) -> None:
     if sys.platform == "linux":
-        # Orphans become ours, even those that have left the command's session.
+        # Adopt orphaned descendants, even those that have left the command's session.
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
     try:
@@ -46,7 +46,7 @@ def main(command: list[str]) -> None:
 
 
 def _kill_orphans() -> None:
-    """If none is left, the `wait` that follows raises."""
+    """Kill every child of this process."""
     for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208 (pathlib is slow to import)
         with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:  # noqa: PTH123
             if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():

@@ -1,18 +1,14 @@
-"""One trial as it is seen from outside: its URLs, and whether it is still open."""
+"""One trial as an external agent sees it: its URLs, and whether it is still open."""
 
 import threading
 import traceback
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from statewitness.agents.gateway import rest
-from statewitness.agents.gateway.actions import ACTIONS, ending
-from statewitness.agents.gateway.rest import Answer, Request, Response
+from statewitness.agents.gateway.actions import ACTIONS, end_action
+from statewitness.agents.gateway.mcp_messages import McpServer
+from statewitness.agents.gateway.rest import Request, Response, ResponseOrDrop
 from statewitness.core.history import Ending
 from statewitness.trial.session import Stopped, TrialSession
-
-if TYPE_CHECKING:
-    from statewitness.agents.gateway.mcp_messages import McpServer
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -23,19 +19,20 @@ class TrialEndpoint:
         self.url = url
         self.mcp_url = f"{url}/mcp"
         self.closed = threading.Event()
-        """Set once the agent has nothing more to do here, whoever decided that."""
-        self._actions = (*ACTIONS, ending(self.closed.set)) if client_ends else ACTIONS
+        """Set once the trial takes no more requests, for whatever reason."""
+        self._actions = (*ACTIONS, end_action(self.closed.set)) if client_ends else ACTIONS
+        self._mcp = McpServer(session, self._actions)
 
     def end(self, how: Ending, detail: str) -> None:
         self.session.end(how, detail)
         self.closed.set()
 
     def wait(self, seconds: float | None) -> None:
-        """Until it is shut, or the agent's time is up."""
+        """Block until the endpoint is closed. After `seconds`, end the trial with a time limit."""
         if not self.closed.wait(seconds):
             self.end(Ending.TIME_LIMIT, f"The agent ran for more than {seconds:g} seconds.")
 
-    def answer(self, request: Request, *, over_http: bool = True) -> Answer:
+    def answer(self, request: Request, *, over_http: bool = True) -> ResponseOrDrop:
         """Never raises, and never tells the agent why its trial ended: that may quote a service's code."""
         try:
             if not self.closed.is_set():
@@ -46,16 +43,10 @@ class TrialEndpoint:
             self.end(Ending.HARNESS_ERROR, traceback.format_exc())
         return Response.error("trial_over", "The trial has ended.")
 
-    def _answer(self, request: Request, over_http: bool) -> Answer:
+    def _answer(self, request: Request, over_http: bool) -> ResponseOrDrop:
         if request.path.removesuffix("/") != "/mcp":
             return rest.answer(self.session, request, self.url, self._actions)
         response = self._mcp.answer(request, over_http=over_http)
         if self._mcp.stopped:
             self.closed.set()
         return response
-
-    @cached_property
-    def _mcp(self) -> "McpServer":
-        from statewitness.agents.gateway.mcp_messages import McpServer  # the SDK takes a second to import
-
-        return McpServer(self.session, self._actions)

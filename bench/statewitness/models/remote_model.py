@@ -1,4 +1,4 @@
-"""A model on a server, whatever its API. This is the one layer that retries."""
+"""A model on a server, whatever its API. No other layer retries a request."""
 
 import json
 import logging
@@ -13,15 +13,14 @@ from statewitness.core.config import ModelKeys, Prices
 from statewitness.core.storable import storable, storable_text
 from statewitness.core.usage import Usage
 from statewitness.models.anthropic_messages import MESSAGES
-from statewitness.models.api import Completion, Json, Tokens
-from statewitness.models.baton import BATON
+from statewitness.models.api import Completion, HttpReply, Json, Tokens
 from statewitness.models.model import ModelReply, NoReply
 from statewitness.models.openai_chat import CHAT
 from statewitness.models.openai_responses import RESPONSES
-from statewitness.models.provider_errors import Complaint, Trouble, complaint_of, trouble_of, wait_hint
-from statewitness.models.rate_limit import pace_of
-from statewitness.models.request_fixes import NO_NULL_CONTENT, Mend, mend_for
-from statewitness.models.transport import Answer, Transport
+from statewitness.models.provider_errors import Diagnosis, ProviderError, diagnose, parse_error, wait_hint
+from statewitness.models.rate_limit import shared_limiter
+from statewitness.models.request_fixes import NO_NULL_CONTENT, Fix, fix_for
+from statewitness.models.transport import Transport
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ _APIS = {"chat": CHAT, "responses": RESPONSES, "messages": MESSAGES}
 _RETRIES_IF_NEVER_REACHED = 2  # more likely a wrong URL than an outage
 
 
-class Endpoint:
+class RemoteModel:
     def __init__(
         self, keys: ModelKeys, api: str, transport: Transport, key_env: str | None, timeout: float
     ) -> None:
@@ -41,13 +40,13 @@ class Endpoint:
         self._model = keys.model.partition(":")[2]
         address, limit = transport.address, keys.requests_per_minute
         self._label = f"{self._model} at {address}"
-        self._pace = pace_of(str(address), self._model, limit) if limit else None
+        self._limiter = shared_limiter(str(address), self._model, limit) if limit else None
         parameters = {self._api.renamed.get(name, name): value for name, value in keys.parameters.items()}
-        self._chosen = parameters | keys.extra_body
-        # A null takes a default away.
-        merged = {**self._api.defaults, **self._chosen}
+        self._configured = parameters | keys.extra_body
+        # A null value removes a default.
+        merged = {**self._api.defaults, **self._configured}
         self._settings = {name: value for name, value in merged.items() if value is not None}
-        self._mends: dict[str, Mend] = {} if keys.null_content else {"content": NO_NULL_CONTENT}
+        self._fixes: dict[str, Fix] = {} if keys.null_content else {"content": NO_NULL_CONTENT}
         self._warnings: tuple[str, ...] = ()
         self._reached = False
         self._lock = threading.Lock()
@@ -63,41 +62,41 @@ class Endpoint:
         request = {"model": self._model, **self._api.request(messages, tools), **self._settings}
         deadline, retries, waited = time.monotonic() + self._timeout, 0, 0.0
         while True:
-            deadline += self._pace.wait() if self._pace else 0  # our own queue is not the server's delay
-            body, mends = request, self._mends
-            for made in mends.values():
-                body = made.apply(body)
+            if self._limiter:
+                deadline += self._limiter.wait()  # waiting for our own rate limit does not count
+            body, fixes = request, self._fixes
+            for known in fixes.values():
+                body = known.apply(body)
             started = time.monotonic()
-            answer = self._transport.post(self._api.path, body, deadline)
-            self._reached = self._reached or answer.status is not None
-            if completion := self._read(answer):
-                return self._reply(completion, body, time.monotonic() - started, retries)
-            complaint = complaint_of(answer)
-            trouble = trouble_of(complaint, self._chosen)
-            mend = mend_for(complaint.text, body) if trouble.kind == "refused" else None
-            if mend and mend.about not in mends:
+            reply = self._transport.post(self._api.path, body, deadline)
+            self._reached = self._reached or reply.status is not None
+            if completion := self._read(reply):
+                return self._with_usage(completion, body, time.monotonic() - started, retries)
+            error = parse_error(reply)
+            diagnosis = diagnose(error, self._configured)
+            fix = fix_for(error.text, body) if diagnosis.action == "fix_request" else None
+            if fix and fix.subject not in fixes:
                 with self._lock:
-                    self._mends = self._mends | {mend.about: self._mends.get(mend.about, mend)}
-                self._warn(mend.note)
-            elif trouble.kind != "outage":
-                raise self._failure(answer, complaint, trouble)
-            elif isinstance(pause := self._pause(answer, retries, waited, deadline), Trouble):
-                raise self._failure(answer, complaint, pause)
+                    self._fixes = self._fixes | {fix.subject: self._fixes.get(fix.subject, fix)}
+                self._warn(fix.warning)
+            elif diagnosis.action != "retry":
+                raise self._failure(reply, error, diagnosis)
+            elif isinstance(pause := self._pause(reply, retries, waited, deadline), Diagnosis):
+                raise self._failure(reply, error, pause)
             else:
-                with BATON.passed_on():
-                    time.sleep(pause)
+                time.sleep(pause)
                 retries, waited = retries + 1, waited + pause
 
-    def _read(self, answer: Answer) -> Completion | None:
-        if answer.status != 200:
+    def _read(self, reply: HttpReply) -> Completion | None:
+        if reply.status != 200:
             return None
         try:
-            body: Any = decoded(answer.text)
-            return None if body.get("error") else self._api.read(_sound(body))
+            body: Any = decoded(reply.text)
+            return None if body.get("error") else self._api.read(_storable_reply(body))
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
             return None
 
-    def _reply(self, completion: Completion, body: Json, seconds: float, retries: int) -> ModelReply:
+    def _with_usage(self, completion: Completion, body: Json, seconds: float, retries: int) -> ModelReply:
         if "temperature" in body and completion.message.get("reasoning_content"):
             self._warn("is thinking, and some providers then ignore the temperature")
         tokens = completion.tokens
@@ -117,21 +116,24 @@ class Endpoint:
             usage=usage,
         )
 
-    def _pause(self, answer: Answer, retries: int, waited: float, deadline: float) -> float | Trouble:
+    def _pause(self, reply: HttpReply, retries: int, waited: float, deadline: float) -> float | Diagnosis:
         """How long to wait before trying again, or why not to."""
-        hint, budget = wait_hint(answer), self._keys.retry_seconds
+        hint, budget = wait_hint(reply), self._keys.retry_seconds
         if hint is not None and hint > budget:
-            return Trouble("halt", f"It asks for a wait of {hint:,.0f} s, and retry_seconds is {budget:g}.")
-        # Jitter keeps trials that were turned away together from coming back together.
+            advice = f"It asks for a wait of {hint:,.0f} s, and retry_seconds is {budget:g}."
+            return Diagnosis("stop_run", advice)
+        # Jitter keeps trials that failed together from retrying together.
         if hint is None:
             pause = min(0.5 * 2.0**retries, 30) * random.uniform(0.5, 1)
         else:
             pause = max(hint, min(hint * random.uniform(1, 1.25), budget - waited))
-        most = self._keys.retries if self._reached else min(self._keys.retries, _RETRIES_IF_NEVER_REACHED)
+        max_retries = (
+            self._keys.retries if self._reached else min(self._keys.retries, _RETRIES_IF_NEVER_REACHED)
+        )
         if time.monotonic() + pause >= deadline:
-            return Trouble("final", f"There was no reply within --timeout {self._timeout:g}.")
-        if retries >= most or waited + pause > budget:
-            return Trouble("final", f"Gave up after {retries + 1} {'tries' if retries else 'try'}.")
+            return Diagnosis("end_trial", f"There was no reply within --timeout {self._timeout:g}.")
+        if retries >= max_retries or waited + pause > budget:
+            return Diagnosis("end_trial", f"Gave up after {retries + 1} {'tries' if retries else 'try'}.")
         return pause
 
     def _warn(self, what: str) -> None:
@@ -140,14 +142,14 @@ class Endpoint:
                 self._warnings += (warning,)
                 log.warning("%s", warning)
 
-    def _failure(self, answer: Answer, complaint: Complaint, trouble: Trouble) -> NoReply:
-        what = {None: "could not be reached", 200: "gave no completion"}.get(answer.status)
-        said = " ".join(self._transport.hide(complaint.message).split())[:500].rstrip(".")
-        advice = self._key_advice() if trouble.kind == "key" else trouble.advice
-        detail = f"{self._label} {what or f'answered {answer.status}'}: {said or 'no reason given'}. {advice}"
-        # A parameter that the user chose is refused, and will be in every trial.
-        halts = trouble.kind in ("key", "halt") or (trouble.kind == "refused" and bool(trouble.advice))
-        return NoReply(trouble.ending, storable_text(detail.strip()), halts=halts)
+    def _failure(self, reply: HttpReply, error: ProviderError, diagnosis: Diagnosis) -> NoReply:
+        what = {None: "could not be reached", 200: "gave no completion"}.get(reply.status)
+        said = " ".join(self._transport.redact(error.message).split())[:500].rstrip(".")
+        advice = self._key_advice() if diagnosis.action == "check_key" else diagnosis.advice
+        detail = f"{self._label} {what or f'answered {reply.status}'}: {said or 'no reason given'}. {advice}"
+        # Advice names a cause, such as a key or a parameter, that every later trial would meet too.
+        halts = diagnosis.action != "end_trial" and bool(advice)
+        return NoReply(diagnosis.ending, storable_text(detail.strip()), halts=halts)
 
     def _key_advice(self) -> str:
         if self._transport.has_key:
@@ -155,8 +157,8 @@ class Endpoint:
         return f"No key was sent: set {self._key_env or 'key_env in the config file'}."
 
 
-def _sound(value: Any) -> Any:
-    """As `storable`, except that arguments become text first, where a NaN among them is still seen."""
+def _storable_reply(value: Any) -> Any:
+    """Like `storable`, but call arguments become JSON text first, so that a NaN in them is not lost."""
     try:
         json.dumps(value, allow_nan=False)
         return storable(value)

@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from statewitness import BadInput, run, run_trial
-from statewitness.models import endpoint
-from statewitness.models import rate_limit as pace
+from statewitness.models import rate_limit, remote_model
 from tests.bench.models.turns import DONE, IDENTIFY, PAY, RIGHT, error
 from tests.model_server import DROPPED, Answer, ModelServer, turn
 from tests.stories import write_scenario
@@ -23,7 +22,7 @@ NO_HEAT = error(400, "only the default temperature is supported", code="unsuppor
 def pauses(monkeypatch):
     """The waits between tries, which are noted and not slept."""
     waits = []
-    monkeypatch.setattr(endpoint, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
+    monkeypatch.setattr(remote_model, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
     return waits
 
 
@@ -194,7 +193,7 @@ def test_a_budget_is_refused_without_a_price_and_pauses_without_usage(tmp_path, 
 
 def test_a_rate_limit_spaces_requests(play, monkeypatch):
     waits = []
-    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: 5.0, sleep=waits.append))
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: 5.0, sleep=waits.append))
     trial, _ = play(*RIGHT, requests_per_minute=30)
 
     assert (trial.verdict, waits) == ("pass", [0, 2, 4])
