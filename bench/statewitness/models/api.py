@@ -46,7 +46,7 @@ class Api:
     path: str
     request: Callable[[Sequence[Json], Sequence[Json]], Json]
     read: Callable[[Any], Completion]
-    """Raises `LookupError`, `TypeError`, `ValueError` or `AttributeError` if output_key no completion."""
+    """Raises `LookupError`, `TypeError`, `ValueError` or `AttributeError` if given no completion."""
     defaults: Mapping[str, object] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Parameters that this API spells differently."""

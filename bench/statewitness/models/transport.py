@@ -64,12 +64,13 @@ class Transport:
         ]
 
     def post(self, path: str, body: object, deadline: float) -> HttpReply:
-        """Sends and returns raw JSON, because the SDKs' typed methods are too strict for some servers."""
-        content = json.dumps(body, separators=(",", ":")).encode()  # ASCII, so lone surrogates survive
+        """Sends and returns untyped JSON, because the SDKs' types are too strict for some servers."""
+        # The SDKs send UTF-8, which cannot hold a lone surrogate. It becomes "?".
+        body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
         left = max(deadline - time.monotonic(), 0.001)
         options = {"timeout": self._httpx.Timeout(left, connect=min(left, _CONNECT_SECONDS))}
         try:
-            response = self._client.post(path, content=content, cast_to=self._httpx.Response, options=options)
+            response = self._client.post(path, body=body, cast_to=self._httpx.Response, options=options)
         except self._sdk.APIStatusError as error:
             response = error.response
         except self._sdk.APIConnectionError as error:

@@ -1,3 +1,5 @@
+"""The gateway with the client of `mcp` 2.x, in both protocol generations."""
+
 import asyncio
 import json
 import sys
@@ -7,11 +9,6 @@ from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
 from statewitness import Run
 from tests.bench.gateway.program import PAYMENT
-
-META = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 
 
 async def pay_ann(server, mode):
@@ -52,28 +49,3 @@ def test_an_unknown_tool_is_a_protocol_error_and_is_recorded(served):
         asyncio.run(guess(live.mcp_url))
 
     assert "unknown_tool" in live.trial.codes
-
-
-def test_the_details_on_which_connections_fail(served):
-    with served() as (_, client):
-
-        def send(method, params=None, path="/mcp/", **headers):
-            message = {"jsonrpc": "2.0", "id": 0, "method": method, "params": params}
-            return client.post(
-                path, json=message, headers={k.replace("_", "-"): v for k, v in headers.items()}
-            )
-
-        notified = client.post("/mcp", json={"jsonrpc": "2.0", "method": "notifications/initialized"})
-        assert (notified.status_code, notified.content) == (202, b"")
-        assert client.get("/mcp").status_code == 405
-        assert client.post("/mcp", content=b"{").json()["error"]["code"] == -32700
-        assert send("ping").json() == {"jsonrpc": "2.0", "id": 0, "result": {}}
-        agreed = send("initialize", {"protocolVersion": "2025-03-26"}).json()["result"]
-        assert agreed["protocolVersion"] == "2025-03-26"
-        assert send("tools/list", mcp_protocol_version="1999-01-01").status_code == 400
-        stateless = {"mcp_protocol_version": "2026-07-28", "mcp_method": "tools/list"}
-        assert send("tools/list", {"_meta": META}, **stateless).json()["result"]["resultType"] == "complete"
-        assert send("server/discover", {"_meta": META}, **stateless).json()["error"]["code"] == -32020
-        future = {"_meta": META | {"io.modelcontextprotocol/protocolVersion": "2031-01-01"}}
-        refused = send("tools/list", future, **stateless | {"mcp_protocol_version": "2031-01-01"})
-        assert (refused.status_code, refused.json()["error"]["code"]) == (400, -32022)

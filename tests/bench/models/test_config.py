@@ -132,6 +132,7 @@ def test_each_server_sees_only_its_own_key(configure, monkeypatch, pay_ann, kind
     ]
     assert seen == [["sk-default"], ["sk-own"], []]
     assert len(bare.requests) == 2
+    assert "Hello ?" in json.dumps(given.requests)
 
 
 @pytest.mark.parametrize(

@@ -108,8 +108,9 @@ def test_waits_stay_within_their_budget(play, pauses):
     assert (trial.verdict, trial.halt, len(pauses)) == ("error", None, 2)
 
 
-def test_endless_blank_lines_meet_the_deadline(play):
-    trial, server = play(Answer(DONE.body, blank_lines=1000), timeout=0.5)
+@pytest.mark.parametrize("status", [200, 400])
+def test_endless_blank_lines_meet_the_deadline(play, status):
+    trial, server = play(Answer(DONE.body, status, blank_lines=1000), timeout=0.5)
 
     assert trial.verdict == "error" and "--timeout" in trial.detail
     assert len(server.requests) <= 1
@@ -207,6 +208,12 @@ def test_usage_that_makes_no_sense_is_unknown(play, usage):
 
     assert trial.verdict == "fail"
     assert json.loads(trial.model_dump_json())["usage"]["cost"] is None
+
+
+def test_an_oversized_reply_is_an_error(play):
+    trial, _ = play(turn("x" * 2**25), retries=0)
+
+    assert trial.verdict == "error" and "over 32 MiB" in trial.detail
 
 
 def test_a_compressed_reply_is_read(play):
