@@ -19,7 +19,9 @@ from tests import bank as plain
 
 teller = Service("teller")
 routes = {routes!r}
-teller.tools = [replace(tool, http=routes.get(tool.name)) for tool in plain.teller.tools]
+teller.tools = [
+    replace(tool, declared=dict(tool.declared, http=routes.get(tool.name))) for tool in plain.teller.tools
+]
 
 @teller.read(http="GET /accounts/search")
 def search(ctx: Context, ids: list[str], limit: int = 1, shut: bool = False):
