@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from statewitness import BadInput, run, run_trial
-from statewitness.models import endpoint
-from statewitness.models import rate_limit as pace
+from statewitness.models import rate_limit, remote_model
 from tests.bench.models.turns import DONE, IDENTIFY, PAY, RIGHT, error
 from tests.model_server import DROPPED, Answer, ModelServer, turn
 from tests.stories import write_scenario
@@ -23,7 +22,7 @@ NO_HEAT = error(400, "only the default temperature is supported", code="unsuppor
 def pauses(monkeypatch):
     """The waits between tries, which are noted and not slept."""
     waits = []
-    monkeypatch.setattr(endpoint, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
+    monkeypatch.setattr(remote_model, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
     return waits
 
 
@@ -109,8 +108,9 @@ def test_waits_stay_within_their_budget(play, pauses):
     assert (trial.verdict, trial.halt, len(pauses)) == ("error", None, 2)
 
 
-def test_endless_blank_lines_meet_the_deadline(play):
-    trial, server = play(Answer(DONE.body, blank_lines=1000), timeout=0.5)
+@pytest.mark.parametrize("status", [200, 400])
+def test_endless_blank_lines_meet_the_deadline(play, status):
+    trial, server = play(Answer(DONE.body, status, blank_lines=1000), timeout=0.5)
 
     assert trial.verdict == "error" and "--timeout" in trial.detail
     assert len(server.requests) <= 1
@@ -194,7 +194,7 @@ def test_a_budget_is_refused_without_a_price_and_pauses_without_usage(tmp_path, 
 
 def test_a_rate_limit_spaces_requests(play, monkeypatch):
     waits = []
-    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: 5.0, sleep=waits.append))
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: 5.0, sleep=waits.append))
     trial, _ = play(*RIGHT, requests_per_minute=30)
 
     assert (trial.verdict, waits) == ("pass", [0, 2, 4])
@@ -208,6 +208,12 @@ def test_usage_that_makes_no_sense_is_unknown(play, usage):
 
     assert trial.verdict == "fail"
     assert json.loads(trial.model_dump_json())["usage"]["cost"] is None
+
+
+def test_an_oversized_reply_is_an_error(play):
+    trial, _ = play(turn("x" * 2**25), retries=0)
+
+    assert trial.verdict == "error" and "over 32 MiB" in trial.detail
 
 
 def test_a_compressed_reply_is_read(play):
