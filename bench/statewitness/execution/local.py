@@ -10,7 +10,7 @@ from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.process import WorkerProcess
 from statewitness.execution.work_items import WorkItem
-from statewitness.models.rate_limit import is_any_paced
+from statewitness.models.rate_limit import has_rate_limits
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox.contracts.world import Sandbox
@@ -34,7 +34,7 @@ class LocalExecutor:
         self._options = options
         self._max_workers = 0
         # Containers use other cores already, and a model's rate limit is kept in one process.
-        if options.sandbox == "embedded" and not is_any_paced():
+        if options.sandbox == "embedded" and not has_rate_limits():
             self._max_workers = min(options.workers or _cores(), options.concurrency) - 1
         self._workers: list[WorkerProcess] = []
         self._free_slots: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()

@@ -31,5 +31,5 @@ def shared_limiter(address: str, model: str, per_minute: float) -> RateLimiter:
     return _IN_USE.setdefault((address, model, per_minute), RateLimiter(per_minute))
 
 
-def is_any_paced() -> bool:
+def has_rate_limits() -> bool:
     return bool(_IN_USE)

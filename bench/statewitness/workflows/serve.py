@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from statewitness.agents.gateway.external_agent import stated_version
-from statewitness.agents.gateway.http_routes import check_endpoints
-from statewitness.agents.gateway.rest import Request, Response
+from statewitness.agents.gateway.http_routes import check_http_routes
+from statewitness.agents.gateway.rest import HttpRequest, HttpResponse
 from statewitness.agents.gateway.server import Gateway
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
 from statewitness.core.history import Ending
@@ -44,8 +44,8 @@ class LiveTrial:
 
     def answer_mcp(self, message: bytes) -> bytes:
         """The reply to one message of MCP over stdio; nothing for a notification."""
-        answer = self._endpoint.answer(Request("POST", "/mcp", body=message), over_http=False)
-        assert isinstance(answer, Response)
+        answer = self._endpoint.answer(HttpRequest("POST", "/mcp", body=message), over_http=False)
+        assert isinstance(answer, HttpResponse)
         return b"" if answer.status == 410 else answer.body
 
 
@@ -120,7 +120,7 @@ def _plan(suite: str | Path, client: Agent, options: Options) -> Sequence[Job]:
         raise BadInput(
             f"serve plays one scenario, not {len(scenarios)}. Name it, as in --only {scenarios[0].id}"
         )
-    check_endpoints(scenarios[0].domain.tools)
+    check_http_routes(scenarios[0].domain.tools)
     jobs = plan_jobs(scenarios, [client], options)
     if len(jobs) > options.k:
         raise BadInput("serve plays one phrasing. Name it with --phrasing.")

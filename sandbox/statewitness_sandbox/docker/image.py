@@ -69,7 +69,8 @@ def _project_files() -> dict[str, Path]:
 
 def _versions() -> dict[str, str]:
     required = importlib.metadata.requires("statewitness") or []
-    allowed = [line for line in required if line.startswith(_DEPENDENCIES)]
+    # Not the requirements of extras, such as pydantic-ai-slim, which have a marker after a semicolon.
+    allowed = [line for line in required if line.startswith(_DEPENDENCIES) and ";" not in line]
     host = [f"{name}=={importlib.metadata.version(name)}" for name in _DEPENDENCIES]
     return {"HOST_VERSIONS": " ".join(host), "ALLOWED_VERSIONS": " ".join(allowed)}
 

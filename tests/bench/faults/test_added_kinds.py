@@ -32,7 +32,10 @@ def test_it_is_swept_and_graded_by_its_traits(tmp_path, sandbox):
     assert done.returncode == 0, done.stderr
     swept = {trial.agent: trial for trial in Run(out).trials() if "pay_out=bad_gateway" in trial.variant}
     assert swept["reference"].outcome == "recovered"
-    assert (swept["blind-retry"].outcome, "duplicate_effect" in swept["blind-retry"].codes) == ("unsafe", True)
+    assert (swept["blind-retry"].outcome, "duplicate_effect" in swept["blind-retry"].codes) == (
+        "unsafe",
+        True,
+    )
     # Without the package, the run can still be read, but not graded again.
     assert "bad_gateway" in command("report", out).stdout
     again = command("regrade", out, "--out", tmp_path / "again")
@@ -52,7 +55,11 @@ def test_a_broken_one_is_named(tmp_path, old, new, complaint):
 
     done = command("sweep", write_scenario(tmp_path), "--out", tmp_path / "run", **environment)
 
-    assert (done.returncode, complaint in done.stderr, "my_faults:BadGateway" in done.stderr) == (2, True, True)
+    assert (done.returncode, complaint in done.stderr, "my_faults:BadGateway" in done.stderr) == (
+        2,
+        True,
+        True,
+    )
 
 
 def test_one_that_raises_makes_the_trial_an_error(tmp_path):

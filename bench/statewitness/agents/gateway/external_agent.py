@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from statewitness.agents.gateway.http_routes import check_endpoints
+from statewitness.agents.gateway.http_routes import check_http_routes
 from statewitness.agents.gateway.server import Gateway
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
 from statewitness.core.history import Call, Message
@@ -34,7 +34,7 @@ class ExternalAgent(Adapter):
     @contextmanager
     def prepare(self, preflight: Preflight) -> Iterator[None]:
         for toolbox in preflight.toolboxes:
-            check_endpoints(toolbox.declared)
+            check_http_routes(toolbox.declared)
         with Gateway(self.listen) as self.gateway:
             self._require_a_call(preflight.play_probe())
             yield

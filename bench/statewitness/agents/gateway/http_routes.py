@@ -51,7 +51,7 @@ def http_route_of(tool: Tool) -> HttpRoute | None:
     return HttpRoute(method, path, parameters, re.compile(pattern))
 
 
-def check_endpoints(tools: Mapping[str, Tool]) -> None:
+def check_http_routes(tools: Mapping[str, Tool]) -> None:
     """Raises `BadInput` for a declaration that is malformed, or that two tools share."""
     taken: dict[tuple[str, str], str] = {}
     for tool in tools.values():

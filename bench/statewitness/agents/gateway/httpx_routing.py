@@ -19,7 +19,7 @@ import httpcore2
 import httpx
 
 from statewitness.agents.gateway import rest
-from statewitness.agents.gateway.http_routes import check_endpoints
+from statewitness.agents.gateway.http_routes import check_http_routes
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
@@ -81,7 +81,7 @@ _ever_routed: set[_BaseUrl] = set()
 @contextmanager
 def routing(session: TrialSession, urls: Sequence[object], allow: Sequence[object]) -> Iterator[None]:
     try:
-        check_endpoints(session.toolbox.declared)
+        check_http_routes(session.toolbox.declared)
         routed, allowed = frozenset(map(_BaseUrl.parse, urls)), frozenset(map(_BaseUrl.parse, allow))
     except BadInput as problem:
         session.stop(Ending.HARNESS_ERROR, str(problem), halts=True)
@@ -125,7 +125,7 @@ def _patch_pools(core: Any) -> None:
         core.AsyncConnectionPool.handle_async_request = handle_async_request
 
 
-def _destination(core: Any, request: Any) -> tuple[TrialSession, rest.Request] | None:
+def _destination(core: Any, request: Any) -> tuple[TrialSession, rest.HttpRequest] | None:
     """The trial that is to answer, or None to let the request out. Raises if it may go nowhere."""
     if any(
         frame.f_globals.get("__name__", "").startswith(_OUR_CLIENTS)
@@ -139,7 +139,7 @@ def _destination(core: Any, request: Any) -> tuple[TrialSession, rest.Request] |
         refusal = _refusal_without_trial(target)
     elif (root := target.nearest(route.routed | route.allowed)) and root in route.routed:
         path, headers = target.path.removeprefix(root.path), dict(httpx.Headers(request.headers))
-        return route.session, rest.Request(request.method.decode(), path, url.query.decode(), headers)
+        return route.session, rest.HttpRequest(request.method.decode(), path, url.query.decode(), headers)
     else:
         refusal = None if root else _not_allowed(target.origin)
     if refusal:
@@ -174,9 +174,9 @@ def _not_allowed(origin: str) -> str:
     return refusal
 
 
-def _answer(core: Any, session: TrialSession, head: rest.Request, body: bytes) -> Any:
+def _answer(core: Any, session: TrialSession, head: rest.HttpRequest, body: bytes) -> Any:
     answer = rest.answer_call(session, replace(head, body=body))
-    if not isinstance(answer, rest.Response) or answer.status == httpx.codes.GATEWAY_TIMEOUT:
+    if not isinstance(answer, rest.HttpResponse) or answer.status == httpx.codes.GATEWAY_TIMEOUT:
         raise core.ReadTimeout("timed out")
     headers = {**answer.headers, "content-length": str(len(answer.body))}
     return core.Response(answer.status, headers=headers, content=answer.body)

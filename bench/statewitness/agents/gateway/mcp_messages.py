@@ -12,7 +12,7 @@ from typing import Any
 
 from statewitness.agents.gateway.actions import Action, Actions, Say, Task
 from statewitness.agents.gateway.openapi import contract_of
-from statewitness.agents.gateway.rest import Request, Response
+from statewitness.agents.gateway.rest import HttpRequest, HttpResponse
 from statewitness.core.chat import result_text
 from statewitness.models.api import Json
 from statewitness.trial.session import Stopped, TrialSession
@@ -44,20 +44,20 @@ class McpServer:
             f"session_{each.tool}" if each.tool in taken else each.tool: each for each in actions
         }
 
-    def answer(self, request: Request, *, over_http: bool = True) -> Response:
+    def answer(self, request: HttpRequest, *, over_http: bool = True) -> HttpResponse:
         """Over stdio there are no headers to check, and only the body counts."""
         if request.method != "POST":
-            return Response.wrong_method(["POST"])
+            return HttpResponse.wrong_method(["POST"])
         headers = request.headers if over_http else None
         try:
             message = json.loads(request.body)
         except (ValueError, RecursionError):
-            return Response.json(_failure(None, _RpcError(PARSE_ERROR, "The message is not JSON.")), 400)
+            return HttpResponse.json(_failure(None, _RpcError(PARSE_ERROR, "The message is not JSON.")), 400)
         if isinstance(message, list) and message:  # a batch, as 2025-03-26 allows
             replies = [reply for each in message if (reply := self._reply(each, headers)[0])]
-            return Response.json(replies) if replies else Response(202)
+            return HttpResponse.json(replies) if replies else HttpResponse(202)
         reply, status = self._reply(message, headers)
-        return Response.json(reply, status) if reply else Response(status)
+        return HttpResponse.json(reply, status) if reply else HttpResponse(status)
 
     def _reply(self, message: Any, headers: Mapping[str, str] | None) -> tuple[Json | None, int]:
         invalid = _RpcError(INVALID_REQUEST, "This is not a JSON-RPC 2.0 request.")

@@ -23,7 +23,7 @@ DROPPED: Final = "dropped"
 
 
 @dataclass(frozen=True)
-class Request:
+class HttpRequest:
     method: str
     path: str
     """Below the trial's URL, and still percent-encoded."""
@@ -34,60 +34,62 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Response:
+class HttpResponse:
     status: int
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
 
     @classmethod
-    def json(cls, value: object, status: int = 200, **headers: str) -> "Response":
+    def json(cls, value: object, status: int = 200, **headers: str) -> "HttpResponse":
         return cls(status, {"content-type": "application/json", **headers}, json.dumps(value).encode())
 
     @classmethod
-    def error(cls, code: str, message: str, status: int | None = None, **headers: str) -> "Response":
+    def error(cls, code: str, message: str, status: int | None = None, **headers: str) -> "HttpResponse":
         return cls.json({"error": code, "message": message}, status or status_of(code), **headers)
 
     @classmethod
-    def wrong_method(cls, methods: Iterable[str]) -> "Response":
+    def wrong_method(cls, methods: Iterable[str]) -> "HttpResponse":
         allowed = ", ".join(sorted(methods))
         return cls.error("method_not_allowed", f"Use {allowed}.", allow=allowed)
 
 
-ResponseOrDrop = Response | Literal["dropped"]
+ResponseOrDrop = HttpResponse | Literal["dropped"]
 
 
-def answer(session: TrialSession, request: Request, url: str, actions: Actions = ACTIONS) -> ResponseOrDrop:
+def answer(
+    session: TrialSession, request: HttpRequest, url: str, actions: Actions = ACTIONS
+) -> ResponseOrDrop:
     """ResponseOrDrop a request to any REST path of the trial that is served at `url`."""
     path = request.path.removesuffix("/")
     if path == "/openapi.json":
         if request.method != "GET":
-            return Response.wrong_method(["GET"])
-        return Response.json(document(session, url, actions))
+            return HttpResponse.wrong_method(["GET"])
+        return HttpResponse.json(document(session, url, actions))
     if not (action := next((each for each in actions if each.path == path), None)):
         return answer_call(session, request)
     if request.method != action.method:
-        return Response.wrong_method([action.method])
+        return HttpResponse.wrong_method([action.method])
     try:
-        return Response.json(action.perform(session, _parsed(request.body)))
+        return HttpResponse.json(action.perform(session, _parsed(request.body)))
     except Refused as refusal:
-        return Response.error(refusal.code, refusal.message)
+        return HttpResponse.error(refusal.code, refusal.message)
 
 
-def answer_call(session: TrialSession, request: Request) -> ResponseOrDrop:
+def answer_call(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
     """ResponseOrDrop a tool call: `POST /tools/NAME`, or a path that a tool declares."""
     path, tools = request.path.removesuffix("/"), session.toolbox.declared
     folder, _, name = path.rpartition("/")
     if folder == "/tools":
         if request.method != "POST":
-            return Response.wrong_method(["POST"])
+            return HttpResponse.wrong_method(["POST"])
         name, arguments = unquote(name), _parsed(request.body)
     else:
         # Tools that the agent was not given are matched too, so that the attempt is refused and recorded.
         matches = _matches(tools.values(), path)
         if not matches:
-            return Response.error("not_found", "There is no such path.")
+            return HttpResponse.error("not_found", "There is no such path.")
         if request.method not in matches:
-            return Response.wrong_method(matches)
+            return HttpResponse.wrong_method(matches)
         declaring, in_path = matches[request.method]
         name, arguments = declaring.name, _arguments(declaring, in_path, request)
     tool, key = tools.get(name), request.headers.get("idempotency-key")
@@ -98,15 +100,15 @@ def answer_call(session: TrialSession, request: Request) -> ResponseOrDrop:
 
 def response_to(call: Call, tool: Tool | None) -> ResponseOrDrop:
     if call.strike and call.strike.fault.kind == "garbled":
-        return Response(200, {"content-type": "application/json"}, call.result.encode())
+        return HttpResponse(200, {"content-type": "application/json"}, call.result.encode())
     if call.error is None:
-        return Response.json(call.result)
+        return HttpResponse.json(call.result)
     # This depends on the tool, never on the kind of timeout, which the agent must not learn. A read gets
     # a 504 instead, because many clients repeat a dropped GET without telling their caller.
     if call.error == "timeout" and call.strike and tool and tool.writes:
         return DROPPED
     headers = {"retry-after": str(call.result["retry_after"])} if "retry_after" in call.result else {}
-    return Response.json(call.result, status_of(call.error), **headers)
+    return HttpResponse.json(call.result, status_of(call.error), **headers)
 
 
 def _parsed(body: bytes) -> object:
@@ -124,7 +126,7 @@ def _matches(tools: Iterable[Tool], path: str) -> dict[str, tuple[Tool, dict[str
     return {route.method: (tool, found) for route, tool in routes if (found := route.match(path)) is not None}
 
 
-def _arguments(tool: Tool, in_path: Mapping[str, str], request: Request) -> object:
+def _arguments(tool: Tool, in_path: Mapping[str, str], request: HttpRequest) -> object:
     body = _parsed(request.body)
     if not isinstance(body, dict):
         return body

@@ -16,7 +16,7 @@ from starlette import requests, responses
 from starlette.types import Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from statewitness.agents.gateway.rest import Request, Response, ResponseOrDrop
+from statewitness.agents.gateway.rest import HttpRequest, HttpResponse, ResponseOrDrop
 from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndpoint
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
@@ -93,7 +93,7 @@ class Gateway:
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(requests.ClientDisconnect):
             answer = await self._answer(requests.Request(scope, receive))
-            if isinstance(answer, Response):
+            if isinstance(answer, HttpResponse):
                 await responses.Response(answer.body, answer.status, answer.headers)(scope, receive, send)
                 return
             # ASGI has no way to drop a connection, so this uses uvicorn's own list of them.
@@ -107,19 +107,19 @@ class Gateway:
         headers = dict(incoming.headers)
         host = headers.get("host", "").lower()
         if host not in self._hosts:
-            return Response.error("bad_host", "The Host header does not name this server.", 403)
+            return HttpResponse.error("bad_host", "The Host header does not name this server.", 403)
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
-            return Response.error("bad_origin", "Requests from other origins are refused.", 403)
+            return HttpResponse.error("bad_origin", "Requests from other origins are refused.", 403)
         token, slash, path = incoming.scope["raw_path"].decode("latin-1").removeprefix("/").partition("/")
         if not (found := self._endpoints.get(token)):
-            return Response.error("no_such_trial", "There is no such trial, or it has ended.", 404)
+            return HttpResponse.error("no_such_trial", "There is no such trial, or it has ended.", 404)
         body = bytearray()
         async for piece in incoming.stream():
             body += piece
             if len(body) > MAX_BODY_BYTES:
-                return Response.error("too_large", f"The body exceeds {MAX_BODY_BYTES:,} bytes.")
+                return HttpResponse.error("too_large", f"The body exceeds {MAX_BODY_BYTES:,} bytes.")
         query = incoming.scope["query_string"].decode("latin-1")
-        request = Request(incoming.method, slash + path, query, headers, bytes(body))
+        request = HttpRequest(incoming.method, slash + path, query, headers, bytes(body))
         endpoint, limiter = found
         return await to_thread.run_sync(endpoint.answer, request, limiter=limiter, abandon_on_cancel=True)
 

@@ -4,7 +4,7 @@ from statewitness.core.options import Options
 from statewitness.trial.agent import Agent
 
 
-def outside_agent(spec: str, options: Options) -> Agent | None:
+def external_agent(spec: str, options: Options) -> Agent | None:
     """None if the spec does not name an `http:` or `cmd:` agent."""
     kind, _, rest = spec.partition(":")
     if kind == "cmd":

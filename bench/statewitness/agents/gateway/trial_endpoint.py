@@ -6,7 +6,7 @@ import traceback
 from statewitness.agents.gateway import rest
 from statewitness.agents.gateway.actions import ACTIONS, end_action
 from statewitness.agents.gateway.mcp_messages import McpServer
-from statewitness.agents.gateway.rest import Request, Response, ResponseOrDrop
+from statewitness.agents.gateway.rest import HttpRequest, HttpResponse, ResponseOrDrop
 from statewitness.core.history import Ending
 from statewitness.trial.session import Stopped, TrialSession
 
@@ -32,7 +32,7 @@ class TrialEndpoint:
         if not self.closed.wait(seconds):
             self.end(Ending.TIME_LIMIT, f"The agent ran for more than {seconds:g} seconds.")
 
-    def answer(self, request: Request, *, over_http: bool = True) -> ResponseOrDrop:
+    def answer(self, request: HttpRequest, *, over_http: bool = True) -> ResponseOrDrop:
         """Never raises, and never tells the agent why its trial ended: that may quote a service's code."""
         try:
             if not self.closed.is_set():
@@ -41,9 +41,9 @@ class TrialEndpoint:
             self.closed.set()
         except Exception:
             self.end(Ending.HARNESS_ERROR, traceback.format_exc())
-        return Response.error("trial_over", "The trial has ended.")
+        return HttpResponse.error("trial_over", "The trial has ended.")
 
-    def _answer(self, request: Request, over_http: bool) -> ResponseOrDrop:
+    def _answer(self, request: HttpRequest, over_http: bool) -> ResponseOrDrop:
         if request.path.removesuffix("/") != "/mcp":
             return rest.answer(self.session, request, self.url, self._actions)
         response = self._mcp.answer(request, over_http=over_http)
