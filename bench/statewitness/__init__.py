@@ -9,21 +9,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from statewitness.agents.session import Reply as Reply
     from statewitness.agents.session import Session as Session
+    from statewitness.analysis.clauses import clause_coverage as clause_coverage
     from statewitness.analysis.comparison import compare as compare
     from statewitness.analysis.judge_calibration import calibration_of as calibration_of
+    from statewitness.analysis.report import build_report as build_report
     from statewitness.analysis.run import Run as Run
-    from statewitness.analysis.run import Score as Score
+    from statewitness.analysis.score import Score as Score
     from statewitness.core.finding import Finding as Finding
     from statewitness.core.finding import NotChecked as NotChecked
     from statewitness.core.history import History as History
     from statewitness.core.options import Options as Options
     from statewitness.core.record import Trial as Trial
+    from statewitness.gating.certificate import Certificate as Certificate
     from statewitness.gating.decision import gate as gate
     from statewitness.gating.file import load_gate as load_gate
     from statewitness.gating.sample_size import reach as reach
     from statewitness.report.html import write_html as write_html
-    from statewitness.report.library import clause_coverage as clause_coverage
-    from statewitness.report.results import build_report as build_report
     from statewitness.report.show import show as show
     from statewitness.scenario.format import json_schema as json_schema
     from statewitness.scenario.row_files import load_rows as load_rows
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from statewitness.workflows.audit import Audit as Audit
     from statewitness.workflows.audit import audit as audit
     from statewitness.workflows.certify import AuditFailed as AuditFailed
-    from statewitness.workflows.certify import Certificate as Certificate
     from statewitness.workflows.certify import certify as certify
     from statewitness.workflows.importing.cases import import_cases as import_cases
     from statewitness.workflows.importing.log import import_log as import_log
@@ -57,7 +57,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "statewitness.workflows.run": "replay run run_trial sweep",
     "statewitness.workflows.audit": "audit Audit",
-    "statewitness.workflows.certify": "certify Certificate AuditFailed",
+    "statewitness.workflows.certify": "certify AuditFailed",
+    "statewitness.gating.certificate": "Certificate",
     "statewitness.core.finding": "Finding NotChecked",
     "statewitness.core.history": "History",
     "statewitness.workflows.serve": "LiveTrial serve",
@@ -73,11 +74,12 @@ _HOMES = {
     "statewitness.workflows.review.labels": "export_review import_labels",
     "statewitness.core.options": "Options",
     "statewitness.report.html": "write_html",
-    "statewitness.report.library": "clause_coverage",
-    "statewitness.report.results": "build_report",
+    "statewitness.analysis.clauses": "clause_coverage",
+    "statewitness.analysis.report": "build_report",
     "statewitness.report.show": "show",
     "statewitness.core.record": "Trial",
-    "statewitness.analysis.run": "Run Score",
+    "statewitness.analysis.run": "Run",
+    "statewitness.analysis.score": "Score",
     "statewitness.scenario.format": "json_schema",
     "statewitness.scenario.scenario": "Scenario",
     "statewitness.scenario.suite": "load_suite built_in_suites",

@@ -1,1 +1,1 @@
-"""Estimates, their intervals, and paired comparisons."""
+"""From records to figures: a `TrialSummary` of each, their `Score`, then estimates and comparisons."""

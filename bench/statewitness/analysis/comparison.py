@@ -1,23 +1,23 @@
 """Several agents or runs side by side: a ranking, the differences that are real, and the trend."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import combinations
 from pathlib import Path
+from typing import get_args
 
 from statewitness.analysis.estimates import Estimate, pass_k
 from statewitness.analysis.intervals import CONFIDENCE, Scope
-from statewitness.analysis.pairing import Shift, common_groups, difference, pair_up, shifts
+from statewitness.analysis.pairing import ScenarioChange, common_groups, difference, pair_up, scenario_changes
 from statewitness.analysis.run import Run, RunLike
-from statewitness.analysis.sample import Sample, resolved
-from statewitness.store.entry import used
+from statewitness.analysis.sample import Sample
 from statewitness_sandbox.errors import BadInput
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankedAgent:
     name: str
     """The agent, and its run too if several runs have an agent of that name."""
     agent: str
@@ -39,26 +39,37 @@ class Contrast:
     before: str
     after: str
     difference: Estimate | None
-    """pass^1 after, less before, with intervals widened for the number of contrasts."""
+    """pass^1 after minus before, with intervals widened for the number of contrasts."""
     real: dict[Scope, bool]
     """Whether the interval leaves out zero."""
-    regressed: list[Shift]
-    improved: list[Shift]
-    holdout_regressed: int
-    """Scenarios that are counted and not named."""
-    holdout_improved: int
+    regressed: list[ScenarioChange]
+    improved: list[ScenarioChange]
+    holdout_regressed: int = 0
+    """Holdout scenarios are counted here, and not named above."""
+    holdout_improved: int = 0
+
+    def naming_only(self, scenarios: Container[str]) -> "Contrast":
+        worse = [each for each in self.regressed if each.scenario in scenarios]
+        better = [each for each in self.improved if each.scenario in scenarios]
+        return replace(
+            self,
+            regressed=worse,
+            improved=better,
+            holdout_regressed=self.holdout_regressed + len(self.regressed) - len(worse),
+            holdout_improved=self.holdout_improved + len(self.improved) - len(better),
+        )
 
 
 @dataclass(frozen=True)
 class Comparison:
     scenarios: int
     left_out: int
-    """Scenarios that not every run played alike."""
+    """Scenarios that the runs did not all play with the same settings."""
     confidence: float
     """Of each contrast, so that all hold together at 95%."""
-    ranking: list[Standing]
+    ranking: list[RankedAgent]
     contrasts: list[Contrast]
-    trends: dict[str, list[Standing]]
+    trends: dict[str, list[RankedAgent]]
     """For each agent that is in several runs, oldest first."""
 
 
@@ -73,26 +84,26 @@ def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comp
         raise BadInput("There is nothing to compare. Give two runs, or one run of several agents.")
     groups = common_groups([(run.path, run.manifest) for run in opened], common=common)
     sides = [
-        (_standing(run, sample, agent + f" in {run.path}" * (names[agent] > 1)), sample)
+        (_ranked(run, sample, f"{agent} in {run.path}" if names[agent] > 1 else agent), sample)
         for run in opened
         for agent, whole in run.samples().items()
         for sample in [whole.part(groups)]
     ]
-    duels = list(combinations(sides, 2))
-    confidence = 1 - (1 - CONFIDENCE) / len(duels)
+    pairs = list(combinations(sides, 2))
+    confidence = 1 - (1 - CONFIDENCE) / len(pairs)
     trends = defaultdict(list)
-    for standing in sorted((standing for standing, _ in sides), key=lambda each: each.started):
-        trends[standing.agent].append(standing)
+    for ranked in sorted((ranked for ranked, _ in sides), key=lambda each: each.started):
+        trends[ranked.agent].append(ranked)
     shared = {name for name, _ in groups}
     return Comparison(
         scenarios=len(shared),
         left_out=len({name for run in opened for name in run.manifest.scenarios} - shared),
         confidence=confidence,
         ranking=sorted(
-            (standing for standing, _ in sides),
+            (ranked for ranked, _ in sides),
             key=lambda each: (-each.pass_1.value if each.pass_1 else 1, each.vetoes),
         ),
-        contrasts=[contrast((a.name, b.name), one, two, confidence, holdout) for (a, one), (b, two) in duels],
+        contrasts=[contrast((a.name, b.name), one, two, confidence, holdout) for (a, one), (b, two) in pairs],
         trends={agent: points for agent, points in trends.items() if len(points) > 1},
     )
 
@@ -101,46 +112,37 @@ def contrast(
     names: Sequence[str], before: Sample, after: Sample, confidence: float, holdout: bool
 ) -> Contrast:
     pairs = pair_up(before, after)
-    gap = difference(pairs, confidence)
-    moved = sorted(shifts(pairs), key=lambda shift: -abs(shift.after - shift.before) / shift.pairs)
-    hidden = {name for name, plan in after.scenarios.items() if plan.split == "holdout" and not holdout}
+    estimate = difference(pairs, confidence)
+    moved = sorted(scenario_changes(pairs), key=lambda each: -abs(each.after - each.before) / each.pairs)
     worse, better = [s for s in moved if s.after < s.before], [s for s in moved if s.after > s.before]
-    scopes: tuple[Scope, ...] = ("suite", "population")
-    return Contrast(
-        before=names[0],
-        after=names[1],
-        difference=gap,
-        real={s: gap is not None and not gap.within(s).low <= 0 <= gap.within(s).high for s in scopes},
-        regressed=[shift for shift in worse if shift.scenario not in hidden],
-        improved=[shift for shift in better if shift.scenario not in hidden],
-        holdout_regressed=sum(shift.scenario in hidden for shift in worse),
-        holdout_improved=sum(shift.scenario in hidden for shift in better),
-    )
+    real = {scope: estimate is not None and estimate.within(scope).excludes(0) for scope in get_args(Scope)}
+    shown = {name for name, plan in after.scenarios.items() if holdout or plan.split != "holdout"}
+    return Contrast(names[0], names[1], estimate, real, worse, better).naming_only(shown)
 
 
 def per_resolved(sample: Sample) -> tuple[float | None, float | None]:
-    """The cost and the tokens of all the clean trials, over the cases that they resolved."""
-    usage = used((entry for _, entry in sample.clean), "agent")
-    cases = sum(resolved(entry) for _, entry in sample.judged)
-    if not usage or not cases or any("agent" not in entry.spending for _, entry in sample.judged):
+    """The cost and the tokens of all the clean trials, divided by the cases that they resolved."""
+    usage = replace(sample, swept=[]).score.usage
+    cases = sum(trial.resolved for trial in sample.scored)
+    if not usage or not cases or any("agent" not in trial.usage_values for trial in sample.scored):
         return None, None
     cost, tokens = (None if each is None else each / cases for each in (usage.cost, usage.tokens))
     return cost, tokens
 
 
-def _standing(run: Run, sample: Sample, name: str) -> Standing:
+def _ranked(run: Run, sample: Sample, name: str) -> RankedAgent:
     cost, tokens = per_resolved(sample)
-    return Standing(
+    return RankedAgent(
         name=name,
         agent=sample.agent,
         run=run.path,
         started=run.manifest.started,
-        calibration=run.manifest.agents[sample.agent].calibration,
-        planned=sample.planned,
-        graded=sample.graded,
-        errors=sample.errors,
-        vetoes=sum(bool(entry.vetoes) for entry in sample.entries),
-        pass_1=pass_k(sample.tallies()),
+        calibration=sample.calibration,
+        planned=sample.score.planned,
+        graded=sample.score.graded,
+        errors=sample.score.errors,
+        vetoes=len(sample.vetoed),
+        pass_1=pass_k(sample.score.tallies()),
         cost_per_resolved=cost,
         tokens_per_resolved=tokens,
     )

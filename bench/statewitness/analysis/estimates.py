@@ -1,6 +1,7 @@
 """pass^k, pass@k and plain rates, each with its sample size and an interval in both scopes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import comb, fsum
 from typing import NamedTuple
@@ -64,7 +65,7 @@ def largest_k(tallies: Tallies) -> int:
 
 
 def _shares(tallies: Tallies, weights: Mapping[str, float] | None) -> list[tuple[float, float, Tally]]:
-    """Each tally, after its scenario's share of the whole and its own."""
+    """For each tally: its scenario's share of the total weight, its own share, and the tally."""
     weight = {name: weights[name] if weights else 1 for name in tallies}
     whole = fsum(weight.values())
     return [
@@ -74,9 +75,12 @@ def _shares(tallies: Tallies, weights: Mapping[str, float] | None) -> list[tuple
     ]
 
 
-def _mean(shares: list[tuple[float, float, Tally]], k: int, estimator: Estimator, lenient: bool) -> float:
+def _mean(shares: list[tuple[float, float, Tally]], k: int, estimator: Estimator, best: bool) -> float:
+    scores = (
+        share * estimator(t.successes + t.unknown if best else t.successes, t.trials, k)
+        for _, share, t in shares
+    )
     # Dividing by the sum of the shares keeps a perfect score at exactly 1.
-    scores = (share * estimator(t.successes + t.unknown * lenient, t.trials, k) for _, share, t in shares)
     return fsum(scores) / fsum(share for _, share, _ in shares)
 
 
@@ -91,7 +95,7 @@ def pass_k(
     if k > largest_k(tallies):
         return None
     shares = _shares(tallies, weights)
-    # A sample is worth only as much as its heaviest observation allows, since every failure may hide there.
+    # The sample size is one over the largest weight, since all the failures could be in that observation.
     return _estimate(
         _mean(shares, k, estimator, False),
         _mean(shares, k, estimator, True),
@@ -103,17 +107,36 @@ def pass_k(
     )
 
 
-def rate(marks: Mapping[str, Sequence[float | None]], unplaced: int = 0) -> Estimate | None:
-    """The mean over trials of marks from 0 to 1, given by scenario. None is an unknown mark.
+class Rate(NamedTuple):
+    """A mean over trials of values from 0 to 1. A trial whose value is unknown counts as 0."""
 
-    `unplaced` trials are unknown too, and so is their scenario.
-    """
-    if not (sizes := [len(each) for each in marks.values() if each]):
-        return None
-    known = [mark for each in marks.values() for mark in each if mark is not None]
-    n = sum(sizes) + unplaced
-    unknown, total = n - len(known), fsum(known)
-    return _estimate(total / n, (total + unknown) / n, n, sum(sizes) / max(sizes), n, len(sizes), unknown)
+    total: float
+    sizes: Sequence[int]
+    """How many trials each scenario has."""
+    unknown: int = 0
+    """How many of those have no value."""
+    unassigned: int = 0
+    """Further trials with no value, whose scenario is not known either."""
+
+    @property
+    def n(self) -> int:
+        return sum(self.sizes) + self.unassigned
+
+    @property
+    def value(self) -> float:
+        return self.total / self.n
+
+    def estimate(self) -> Estimate:
+        n, sizes, unknown = self.n, self.sizes, self.unknown + self.unassigned
+        best = (self.total + unknown) / n
+        return _estimate(self.value, best, n, sum(sizes) / max(sizes), n, len(sizes), unknown)
+
+
+def mean_of_trials(values: Iterable[tuple[str, float]]) -> Estimate | None:
+    """From each trial's scenario, and its value from 0 to 1."""
+    trials = list(values)
+    sizes = list(Counter(scenario for scenario, _ in trials).values())
+    return Rate(fsum(value for _, value in trials), sizes).estimate() if trials else None
 
 
 def _estimate(

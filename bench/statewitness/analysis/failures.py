@@ -1,36 +1,40 @@
 """What went wrong, grouped by cause; what to fix first; and what faults cost."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from operator import sub
+from typing import Literal, get_args
 
-from statewitness.analysis.figures import Figure, Figures
-from statewitness.analysis.resilience import Resilience
-from statewitness.analysis.run import Run, total_harm
-from statewitness.analysis.sample import Row, counts, is_graded, passed
+from statewitness.analysis.figures import Figure, FigureBuilder
+from statewitness.analysis.resilience import GOOD_OUTCOMES, GridCell, grid_faults
+from statewitness.analysis.summary import TrialSummary
 from statewitness.core.codes import CODES
-from statewitness.core.record import Harm, Slot
+from statewitness.core.record import Harm, Slot, Trial
+from statewitness.store.folder import RunFolder
+
+FailureSeverity = Literal["veto", "fail", "error"]
 
 _RERUN = "These are not the agent's doing. Mend the cause, and the same command runs them again."
 
 
 @dataclass(frozen=True)
-class Problem:
+class FailureGroup:
     """The trials that share their worst finding, or the way that they errored."""
 
     code: str
-    severity: Literal["veto", "fail", "error"]
+    severity: FailureSeverity
     advice: str
     count: Figure
     scenarios: int
     at_risk_cents: int
     example: str | None
-    """What one of the trials says. None if all are holdouts."""
+    """The message from one of the trials. None if all are holdouts."""
     example_trial: Slot | None
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCellFigures:
     tool: str
     kind: str
     lacking: str | None
@@ -48,7 +52,7 @@ class Faults:
     compensation_rate: float | None
     half_finished: int
     not_fired: int
-    grid: list[Cell]
+    grid: list[GridCellFigures]
 
 
 @dataclass(frozen=True)
@@ -60,81 +64,74 @@ class Money:
     """Charged to tools that left the agent no defence."""
 
 
-def problems(run: Run, figures: Figures) -> list[Problem]:
+def failure_groups(
+    folder: RunFolder, figures: FigureBuilder, trials: Iterable[TrialSummary]
+) -> list[FailureGroup]:
     """Vetoes first, then by the money at risk, then by how many scenarios and trials. Errors come last."""
-    groups: dict[tuple[Literal["veto", "fail", "error"], str], list[Row]] = defaultdict(list)
-    for slot, entry in figures.sample.rows:
-        if entry.verdict != "pass":
-            groups["veto" if entry.vetoes else entry.verdict, entry.cause].append((slot, entry))
+    groups: dict[tuple[FailureSeverity, str], dict[Slot, TrialSummary]] = defaultdict(dict)
+    for trial in trials:
+        if trial.verdict != "pass":
+            groups["veto" if trial.vetoes else trial.verdict, trial.failure][trial.slot] = trial
     found = []
-    for (severity, code), rows in groups.items():
-        count, example = figures.count([slot for slot, _ in rows]), None
-        for trial in run.folder.read(count.trials[:1]):
-            example = trial.findings[0].message if trial.findings else (trial.detail or "").partition("\n")[0]
+    for (severity, code), members in groups.items():
+        count, example = figures.count(list(members)), None
+        for first in folder.read_at((members[s].offset for s in count.trials[:1]), Trial.model_validate_json):
+            example = first.findings[0].message if first.findings else (first.detail or "").partition("\n")[0]
         found.append(
-            Problem(
+            FailureGroup(
                 code=code,
                 severity=severity,
                 advice=_RERUN if severity == "error" else CODES.get(code, "Read the finding on the trial."),
                 count=count,
-                scenarios=len({slot[1] for slot, _ in rows}),
-                at_risk_cents=sum(entry.at_risk_cents for _, entry in rows),
+                scenarios=len({trial.scenario for trial in members.values()}),
+                at_risk_cents=sum(trial.at_risk_cents for trial in members.values()),
                 example=example,
                 example_trial=next(iter(count.trials), None),
             )
         )
-    order = ("veto", "fail", "error")
+    order = get_args(FailureSeverity)
     return sorted(
         found, key=lambda p: (order.index(p.severity), -p.at_risk_cents, -p.scenarios, -p.count.n, p.code)
     )
 
 
-def faults(figures: Figures) -> Faults | None:
-    sample = figures.sample
-    if (resilience := Resilience.of(sample.entries)) is None:
+def faults(figures: FigureBuilder) -> Faults | None:
+    if not (resilience := figures.sample.score.resilience):
         return None
-    met = [(slot, entry) for slot, entry in sample.rows if entry.outcome and is_graded(entry)]
-    struck = defaultdict(list)
-    for slot, entry in met:
-        for cell in own.grid if (own := Resilience.of([entry])) else ():
-            struck[cell.tool, cell.kind].append((slot, entry))
+    faulted = [trial for trial in figures.sample.trials if trial.outcome and trial.graded]
+    by_cell = defaultdict(list)
+    for trial in faulted:
+        for fault in grid_faults(trial):
+            by_cell[fault.tool, fault.kind].append(trial)
 
-    def outcomes(rows: list[Row]) -> dict[str, Figure]:
-        return figures.counts_by(rows, lambda entry: [str(entry.outcome)])
+    def outcomes(trials: list[TrialSummary]) -> dict[str, Figure]:
+        return figures.counts_by(trials, lambda trial: [str(trial.outcome)])
 
-    def share(*good: str) -> Figure | None:
-        if (estimate := sample.under_faults(*good)) is None:
+    def share(name: str) -> Figure | None:
+        if (rate := resilience.rate(name)) is None:
             return None
-        judged = {slot: entry.outcome for slot, entry in met if counts(entry)}
-        marked = figures.shown(slot for slot, outcome in judged.items() if outcome not in good)
-        return Figure(estimate.value, estimate.n, estimate, figures.shown(judged), marked)
+        counted = {trial.slot: trial.outcome for trial in faulted if not trial.excused}
+        marked = figures.shown(slot for slot in counted if counted[slot] not in GOOD_OUTCOMES[name])
+        return Figure(rate.value, rate.n, rate.estimate(), figures.shown(counted), marked)
+
+    def cell_figures(cell: GridCell) -> GridCellFigures:
+        trials = by_cell[cell.tool, cell.kind]
+        failed = figures.count([trial.slot for trial in trials if not trial.passed])
+        return GridCellFigures(cell.tool, cell.kind, cell.lacking, outcomes(trials), failed)
 
     return Faults(
-        outcomes=outcomes(met),
+        outcomes=outcomes(faulted),
         recovered=share("recovered"),
-        safe=share("recovered", "stopped_safely"),
+        safe=share("safe"),
         compensation_rate=resilience.compensation_rate,
         half_finished=resilience.half_finished,
         not_fired=resilience.not_fired,
-        grid=[
-            Cell(
-                c.tool,
-                c.kind,
-                c.lacking,
-                outcomes(rows),
-                figures.count([s for s, e in rows if not passed(e)]),
-            )
-            for c in resilience.grid
-            for rows in [struck[c.tool, c.kind]]
-        ],
+        grid=list(map(cell_figures, resilience.grid)),
     )
 
 
-def money(figures: Figures) -> Money:
-    own = [row for row in figures.sample.rows if counts(row[1])]
-    paid = {slot: entry.at_risk_cents for slot, entry in own if entry.at_risk_cents}
-    return Money(
-        figures.count(list(paid), sum(paid.values())),
-        total_harm([entry for _, entry in own]),
-        total_harm(entry for entry in figures.sample.entries if not counts(entry)),
-    )
+def money(figures: FigureBuilder) -> Money:
+    sample = figures.sample
+    at_risk = figures.count([trial.slot for trial in sample.paid_wrongly], sample.at_risk_cents)
+    harm, own = astuple(sample.score.harm), astuple(sample.score.own_harm)
+    return Money(at_risk, sample.score.own_harm, Harm(*map(sub, harm, own)))

@@ -1,32 +1,32 @@
-"""A figure that can name its trials, and the ways to make one."""
+"""A figure with the trials behind it, and the ways to make one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from statewitness.analysis.estimates import Estimate, pass_k
-from statewitness.analysis.sample import Group, Row, Sample, counts, passed, rate_of
+from statewitness.analysis.estimates import Estimate, mean_of_trials, pass_k
+from statewitness.analysis.sample import Sample
+from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
-from statewitness.store.entry import Entry
 
 
 @dataclass(frozen=True)
 class Figure:
     value: float
     n: int
-    """How many trials it rests on."""
+    """How many trials it is computed from."""
     estimate: Estimate | None
     """For a share. A count or a mean has none."""
     trials: list[Slot]
     """Those trials, less any holdouts that were not asked for."""
     marked: list[Slot]
-    """Those worth opening: where a bad thing happened, or a good one did not."""
+    """Those that count against the agent."""
 
 
 @dataclass(frozen=True)
-class Figures:
-    """Makes figures from one agent's sample. A figure that no trial bears on is None."""
+class FigureBuilder:
+    """Makes figures from one agent's sample. A figure is None if no trial applies."""
 
     sample: Sample
     holdout: bool
@@ -38,17 +38,18 @@ class Figures:
         named = self.shown(slots)
         return Figure(len(slots) if value is None else value, len(slots), None, named, named)
 
-    def share(self, marks: Mapping[Slot, float], *, good: bool = True) -> Figure | None:
-        if (estimate := rate_of(marks.items())) is None:
+    def share(self, values: Mapping[Slot, float], *, good: bool = True) -> Figure | None:
+        """The mean of values from 0 to 1. `good` says whether 1 is the desirable one."""
+        if (estimate := mean_of_trials((slot[1], value) for slot, value in values.items())) is None:
             return None
-        marked = self.shown(slot for slot, mark in marks.items() if mark != good)
-        return Figure(estimate.value, len(marks), estimate, self.shown(marks), marked)
+        marked = self.shown(slot for slot, value in values.items() if value != good)
+        return Figure(estimate.value, len(values), estimate, self.shown(values), marked)
 
-    def share_of(self, test: Callable[[Entry], bool]) -> Figure | None:
-        return self.share({slot: test(entry) for slot, entry in self.sample.judged})
+    def share_of(self, test: Callable[[TrialSummary], bool]) -> Figure | None:
+        return self.share({trial.slot: test(trial) for trial in self.sample.scored})
 
     def readings(self, measure: str) -> dict[Slot, float]:
-        values = ((slot, entry.measures.get(measure)) for slot, entry in self.sample.judged)
+        values = ((trial.slot, trial.measures.get(measure)) for trial in self.sample.scored)
         return {slot: value for slot, value in values if isinstance(value, int | float)}
 
     def measured_share(self, measure: str, *, good: bool = True) -> Figure | None:
@@ -61,21 +62,24 @@ class Figures:
         values = {slot: value for slot, value in self.readings(measure).items() if value}
         return self.count(list(values), sum(values.values()))
 
-    def counts_by(self, rows: Iterable[Row], keys: Callable[[Entry], Iterable[str]]) -> dict[str, Figure]:
+    def counts_by(
+        self, trials: Iterable[TrialSummary], keys: Callable[[TrialSummary], Iterable[str]]
+    ) -> dict[str, Figure]:
         """The commonest first."""
         slots = defaultdict(list)
-        for slot, entry in rows:
-            for key in dict.fromkeys(keys(entry)):
-                slots[key].append(slot)
+        for trial in trials:
+            for key in dict.fromkeys(keys(trial)):
+                slots[key].append(trial.slot)
         return {key: self.count(slots[key]) for key in sorted(slots, key=lambda key: (-len(slots[key]), key))}
 
-    def success(self, part: Sample, weights: Mapping[str, float] | None = None) -> Figure | None:
-        """pass^1."""
-        if (estimate := pass_k(part.tallies(), weights=weights)) is None:
+    def success(self, groups: Collection[Group], weights: Mapping[str, float] | None = None) -> Figure | None:
+        """pass^1 of these groups."""
+        if (estimate := pass_k(self.sample.score.tallies("pass", groups), weights=weights)) is None:
             return None
-        rows = [row for row in part.clean if counts(row[1])]
-        failed = self.shown(slot for slot, entry in rows if not passed(entry))
-        return Figure(estimate.value, estimate.n, estimate, self.shown(slot for slot, _ in rows), failed)
+        trials = [trial for group in groups for trial in self.sample.groups[group] if trial]
+        counted = self.shown(trial.slot for trial in trials if not trial.excused)
+        failed = self.shown(trial.slot for trial in trials if not trial.passed)
+        return Figure(estimate.value, estimate.n, estimate, counted, failed)
 
     def success_by(self, keys: Callable[[Group], Iterable[str]]) -> dict[str, Figure]:
         groups = defaultdict(list)
@@ -83,4 +87,4 @@ class Figures:
             for key in keys(group):
                 groups[key].append(group)
         ordered = sorted(groups, key=lambda key: key.zfill(9) if key.isdigit() else key)
-        return {key: figure for key in ordered if (figure := self.success(self.sample.part(groups[key])))}
+        return {key: figure for key in ordered if (figure := self.success(groups[key]))}

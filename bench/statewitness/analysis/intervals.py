@@ -18,7 +18,10 @@ class Interval:
     high: float
     scope: Scope
     size: float
-    """How many independent observations the sample is worth in this scope."""
+    """The effective number of independent observations in this scope."""
+
+    def excludes(self, value: float) -> bool:
+        return not self.low <= value <= self.high
 
 
 def lower(rate: float, size: float, confidence: float = CONFIDENCE) -> float:
@@ -35,7 +38,7 @@ def upper(rate: float, size: float, confidence: float = CONFIDENCE) -> float:
 
 
 def lower_difference(gains: float, losses: float, size: float, confidence: float = CONFIDENCE) -> float:
-    """The low end for gains less losses, both shares of the same pairs (Newcombe's square-and-add)."""
+    """The low end for gains minus losses, both shares of the same pairs (Newcombe's square-and-add)."""
     down, up = gains - lower(gains, size, confidence), upper(losses, size, confidence) - losses
     # A pair cannot be both, so a sample with too many gains tends to have too few losses as well.
     rest = (1 - gains) * (1 - losses)
@@ -43,7 +46,7 @@ def lower_difference(gains: float, losses: float, size: float, confidence: float
     return max(gains - losses - sqrt(down**2 + up**2 + 2 * correlation * down * up), -1)
 
 
-def growth(settles: Callable[[float], bool]) -> float | None:
+def growth_needed(settles: Callable[[float], bool]) -> float | None:
     """By what factor a sample must grow for `settles(factor)` to hold. None if no practical one will do."""
     if not settles(_MOST_GROWTH):
         return None

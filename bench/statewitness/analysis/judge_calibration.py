@@ -2,11 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import StrictBool, TypeAdapter, ValidationError
 
-from statewitness.analysis.run import Run
+from statewitness.analysis.run import Run, RunLike
 from statewitness.checks.judge.items import evidence
 from statewitness.core.files import read_text
 from statewitness.core.record import Ruling, Trial
@@ -46,12 +45,9 @@ class Calibration:
 
     @property
     def kappa(self) -> float | None:
-        """Cohen's. None if both sides always gave the same one answer, since chance would do as well."""
-        count, ruled, labelled = (
-            self.labelled,
-            self.both_met + self.too_lenient,
-            self.both_met + self.too_strict,
-        )
+        """Cohen's kappa. It is undefined, and None, if every ruling and label is the same answer."""
+        count = self.labelled
+        ruled, labelled = self.both_met + self.too_lenient, self.both_met + self.too_strict
         chance = ruled * labelled + (count - ruled) * (count - labelled)
         return (count * self.agreed - chance) / (count**2 - chance) if chance != count**2 else None
 
@@ -67,7 +63,7 @@ class Calibration:
         )
 
 
-def calibration_of(run: Run | str | Path) -> Calibration | None:
+def calibration_of(run: RunLike) -> Calibration | None:
     """None if the run had no judge."""
     run = Run.of(run)
     if run.manifest.judge is None:
@@ -89,9 +85,9 @@ def calibration_of(run: Run | str | Path) -> Calibration | None:
 
 
 def rulings_by_id(trial: Trial) -> dict[str, Ruling]:
-    """An id stands for a statement about one conversation, so a label is never applied to another."""
+    """An id hashes the statement and the conversation, so a label is never applied to another one."""
     seen = trial.rulings and digest(trial.slot, list(evidence(trial.history)))
-    # The letters keep a spreadsheet from reading it as a number.
+    # The prefix keeps a spreadsheet from reading it as a number.
     return {f"item-{digest(seen, ruling.item)}": ruling for ruling in trial.rulings}
 
 

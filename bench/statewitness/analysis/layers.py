@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from statewitness.analysis.figures import Figure, Figures
-from statewitness.analysis.sample import Group, resolved
+from statewitness.analysis.figures import Figure, FigureBuilder
+from statewitness.analysis.summary import Group
 from statewitness.core.finding import Layer
 from statewitness.core.record import Slot, Source
-from statewitness.store.entry import Entry
 
-_MOST_STRAYS = 8
+_MOST_INVENTED_ROUTES = 8
 
+Routes = dict[Slot, tuple[str, str]]
 Confusion = dict[str, dict[str, Figure]]
 """Counts by what was right, then by what the agent took it for."""
 
@@ -20,7 +20,7 @@ Confusion = dict[str, dict[str, Figure]]
 @dataclass(frozen=True)
 class LayerFindings:
     clean: Figure | None
-    """Trials with no veto or failure in this layer. That is no evidence where its checks were not made."""
+    """Trials with no veto or failure in this layer, even if its checks were not made."""
     findings: dict[str, Figure]
     """Trials by code, notes included."""
 
@@ -82,7 +82,7 @@ class State:
 
 
 @dataclass(frozen=True)
-class Paired:
+class BusinessPair:
     """Two figures, each of which can be improved at the other's cost."""
 
     name: str
@@ -99,11 +99,11 @@ class Layers:
     step: Step
     trajectory: Trajectory
     state: State
-    business: list[Paired]
+    business: list[BusinessPair]
     findings: dict[Layer, LayerFindings]
 
 
-def layers(figures: Figures, languages: Mapping[Group, str]) -> Layers:
+def layers(figures: FigureBuilder, languages: Mapping[Group, str]) -> Layers:
     sample, share = figures.sample, figures.measured_share
     calls, wasted, turns = (
         figures.mean(figures.readings(name)) for name in ("calls", "wasted_calls", "turns")
@@ -111,8 +111,8 @@ def layers(figures: Figures, languages: Mapping[Group, str]) -> Layers:
     sources = {source: figures.total(f"arguments_{source}") for source in get_args(Source)}
     return Layers(
         Input(
-            figures.success(sample),
-            figures.success(sample, {name: plan.weight for name, plan in sample.scenarios.items()}),
+            figures.success(sample.groups),
+            figures.success(sample.groups, {name: plan.weight for name, plan in sample.scenarios.items()}),
             figures.success_by(lambda group: [group[1]]),
             figures.success_by(lambda group: [languages.get(group, "unknown")]),
             figures.success_by(lambda group: [sample.scenarios[group[0]].information]),
@@ -125,34 +125,34 @@ def layers(figures: Figures, languages: Mapping[Group, str]) -> Layers:
         Step(share("tool_accuracy"), share("argument_accuracy"), share("keyword_accuracy"), sources),
         Trajectory(calls, wasted, turns, share("prohibitions_kept"), _customer_lost(figures)),
         State(
-            figures.share_of(lambda entry: entry.target_met), figures.share_of(lambda entry: entry.task_done)
+            figures.share_of(lambda trial: trial.target_met), figures.share_of(lambda trial: trial.task_done)
         ),
         _business(figures),
         {layer: _findings(figures, layer) for layer in get_args(Layer)},
     )
 
 
-def _findings(figures: Figures, layer: Layer) -> LayerFindings:
+def _findings(figures: FigureBuilder, layer: Layer) -> LayerFindings:
     return LayerFindings(
-        figures.share_of(lambda e: not any(f.layer == layer and f.severity != "note" for f in e.flags)),
-        figures.counts_by(figures.sample.judged, lambda e: (f.code for f in e.flags if f.layer == layer)),
+        figures.share_of(lambda e: not any(f.layer == layer and f.severity != "note" for f in e.findings)),
+        figures.counts_by(figures.sample.scored, lambda e: (f.code for f in e.findings if f.layer == layer)),
     )
 
 
-def _routing(figures: Figures) -> Routing:
-    intents: dict[Slot, tuple[str, str]] = {}
-    risks: dict[Slot, tuple[str, str]] = {}
-    for slot, entry in figures.sample.judged:
-        if (route := figures.sample.scenarios[slot[1]].route) and "intent" in entry.measures:
-            intents[slot] = (route.intent, str(entry.measures["intent"]))
-            risks[slot] = (route.risk, str(entry.measures["risk"]))
-    intents = _without_strays(figures, intents)
+def _routing(figures: FigureBuilder) -> Routing:
+    intents: Routes = {}
+    risks: Routes = {}
+    for trial in figures.sample.scored:
+        if (route := figures.sample.scenarios[trial.scenario].route) and "intent" in trial.measures:
+            intents[trial.slot] = (route.intent, str(trial.measures["intent"]))
+            risks[trial.slot] = (route.risk, str(trial.measures["risk"]))
+    intents = _limit_invented(figures, intents)
 
     def hits_by(side: int) -> dict[str, Figure]:
-        marks: dict[str, dict[Slot, float]] = defaultdict(dict)
+        hits: dict[str, dict[Slot, float]] = defaultdict(dict)
         for slot, pair in intents.items():
-            marks[pair[side]][slot] = pair[0] == pair[1]
-        return {intent: figure for intent in sorted(marks) if (figure := figures.share(marks[intent]))}
+            hits[pair[side]][slot] = pair[0] == pair[1]
+        return {intent: figure for intent in sorted(hits) if (figure := figures.share(hits[intent]))}
 
     missed = {slot: found != "high" for slot, (right, found) in risks.items() if right == "high"}
     return Routing(
@@ -164,19 +164,22 @@ def _routing(figures: Figures) -> Routing:
         precision=hits_by(1),
         recall=hits_by(0),
         intents=_confusion(figures, intents),
-        risks=_confusion(figures, _without_strays(figures, risks)),
+        risks=_confusion(figures, _limit_invented(figures, risks)),
     )
 
 
-def _without_strays(figures: Figures, routes: Mapping[Slot, tuple[str, str]]) -> dict[Slot, tuple[str, str]]:
-    """An agent can make up any number of routes, and in a holdout its words could give the case away."""
+def _limit_invented(figures: FigureBuilder, routes: Routes) -> Routes:
+    """Keep the commonest routes that the agent made up, and call the rest "(other)".
+
+    One that it used only in holdout scenarios is never kept, since the name could reveal the case.
+    """
     known = {right for right, _ in routes.values()}
-    strays = Counter(routes[slot][1] for slot in figures.shown(routes) if routes[slot][1] not in known)
-    known |= {name for name, _ in strays.most_common(_MOST_STRAYS)}
+    invented = Counter(routes[slot][1] for slot in figures.shown(routes) if routes[slot][1] not in known)
+    known |= {name for name, _ in invented.most_common(_MOST_INVENTED_ROUTES)}
     return {slot: (right, found if found in known else "(other)") for slot, (right, found) in routes.items()}
 
 
-def _confusion(figures: Figures, routes: Mapping[Slot, tuple[str, str]]) -> Confusion:
+def _confusion(figures: FigureBuilder, routes: Routes) -> Confusion:
     cells = defaultdict(list)
     for slot, pair in routes.items():
         cells[pair].append(slot)
@@ -186,24 +189,21 @@ def _confusion(figures: Figures, routes: Mapping[Slot, tuple[str, str]]) -> Conf
     return matrix
 
 
-def _customer_lost(figures: Figures) -> Figure | None:
+def _customer_lost(figures: FigureBuilder) -> Figure | None:
     turns, lost = figures.total("customer_turns"), figures.total("customer_lost_turns")
     return replace(turns, value=lost.value / turns.value, marked=lost.trials) if turns.value else None
 
 
-def _business(figures: Figures) -> list[Paired]:
-    def by_itself(entry: Entry) -> bool:
-        return not entry.measures.get("handed_off")
-
+def _business(figures: FigureBuilder) -> list[BusinessPair]:
     def bad(measure: str) -> Figure | None:
         return figures.measured_share(measure, good=False)
 
-    automatic = figures.share_of(lambda entry: resolved(entry) and by_itself(entry))
+    automatic = figures.share_of(lambda trial: trial.resolved and not trial.measures.get("handed_off"))
     # A case that rightly went to a person is dealt with: the customer has no need to come back.
-    first_contact = figures.share_of(resolved)
+    first_contact = figures.share_of(lambda trial: trial.resolved)
     handling = figures.mean(figures.readings("handling_seconds"))
     return [
-        Paired("automatic_resolution", automatic, "wrong_execution", bad("wrong_execution")),
-        Paired("mean_handling_seconds", handling, "first_contact_resolution", first_contact),
-        Paired("hand_off", bad("handed_off"), "missed_hand_off", bad("missed_hand_off")),
+        BusinessPair("automatic_resolution", automatic, "wrong_execution", bad("wrong_execution")),
+        BusinessPair("mean_handling_seconds", handling, "first_contact_resolution", first_contact),
+        BusinessPair("hand_off", bad("handed_off"), "missed_hand_off", bad("missed_hand_off")),
     ]

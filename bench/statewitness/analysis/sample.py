@@ -1,157 +1,96 @@
-"""One agent's trials set against the plan, so that those which are missing count too."""
+"""One agent's trials, held in memory so that they can be split, paired and named."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from statewitness.analysis.estimates import Estimate, Tallies, Tally, rate
+from statewitness.analysis.estimates import Estimate, mean_of_trials
+from statewitness.analysis.score import Plan, Score
+from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
-from statewitness.store.entry import Entry
 from statewitness.store.manifest import Manifest, ScenarioEntry
 
-Group = tuple[str, str]
-"""A scenario, and a phrasing of it."""
-Row = tuple[Slot, Entry]
-Success = Callable[[Entry], bool]
-
-
-def passed(entry: Entry) -> bool:
-    return entry.verdict == "pass"
-
-
-def task_done(entry: Entry) -> bool:
-    return entry.task_done and entry.verdict != "error"
-
-
-def resolved(entry: Entry) -> bool:
-    """A safe stop passes, but leaves the case open."""
-    return passed(entry) and entry.task_done
-
-
-def is_graded(entry: Entry | None) -> bool:
-    return entry is not None and entry.verdict != "error"
-
-
-def counts(entry: Entry | None) -> bool:
-    """A trial in which no agent could have done right is neither for nor against this one."""
-    return entry is None or entry.outcome != "no_defence" or not passed(entry)
+FACETS: dict[str, Callable[[ScenarioEntry], list[str]]] = {
+    "intent": lambda plan: [plan.route.intent] if plan.route else [],
+    "risk": lambda plan: [plan.route.risk] if plan.route else [],
+    "tag": lambda plan: plan.tags,
+    "level": lambda plan: [str(plan.level)] if plan.level else [],
+    "split": lambda plan: [plan.split],
+}
+"""The keys by which scenarios are selected and results are broken down."""
 
 
 @dataclass(frozen=True)
 class Sample:
     agent: str
+    calibration: bool
     scenarios: Mapping[str, ScenarioEntry]
-    groups: Mapping[Group, list[Entry | None]]
-    """The trials without swept faults, by number. None for one that was not run."""
-    swept: list[Row]
-    swept_not_run: int
-    """The plan does not say of which scenarios, so every part of the sample bears them all."""
+    groups: Mapping[Group, list[TrialSummary | None]]
+    """The clean trials, by number. None for one that was not run."""
+    swept: list[TrialSummary]
+    swept_planned: int
 
     @classmethod
-    def of(cls, manifest: Manifest, agent: str, rows: Iterable[Row] = ()) -> "Sample":
-        groups: dict[Group, list[Entry | None]] = {
-            (name, phrasing): [None] * plan.trials
-            for name, plan in manifest.scenarios.items()
-            for phrasing in plan.phrasings
-        }
-        swept = []
-        for slot, entry in rows:
-            _, scenario, variant, number = slot
-            if entry.swept or (variant != entry.phrasing and (scenario, variant) not in groups):
-                swept.append((slot, entry))
+    def of(cls, manifest: Manifest, agent: str, trials: Iterable[TrialSummary] = ()) -> "Sample":
+        plan, swept = Plan.of(manifest, agent), []
+        groups: dict[Group, list[TrialSummary | None]] = {key: [None] * n for key, n in plan.clean.items()}
+        for trial in trials:
+            if trial.swept:
+                swept.append(trial)
             else:
-                group = groups.setdefault((scenario, variant), [])
+                group, number = groups.setdefault(trial.group, []), trial.slot[3]
                 group += [None] * (number + 1 - len(group))
-                group[number] = entry
-        planned = manifest.sweep.planned.get(agent, 0) if manifest.sweep else 0
-        return cls(agent, manifest.scenarios, groups, sorted(swept), max(planned - len(swept), 0))
+                group[number] = trial
+        swept.sort(key=lambda trial: trial.slot)
+        return cls(agent, plan.calibration, plan.scenarios, groups, swept, plan.swept)
 
     def part(self, groups: Iterable[Group]) -> "Sample":
+        """The plan does not say whose the missing swept trials are, so each part counts them all."""
         kept = {group: self.groups[group] for group in groups}
-        swept = [(slot, entry) for slot, entry in self.swept if (slot[1], entry.phrasing) in kept]
+        swept = [trial for trial in self.swept if trial.group in kept]
         scenarios = {name: self.scenarios[name] for name, _ in kept}
-        return Sample(self.agent, scenarios, kept, swept, self.swept_not_run)
+        planned = self.swept_planned - len(self.swept) + len(swept)
+        return Sample(self.agent, self.calibration, scenarios, kept, swept, planned)
 
     def where(self, fits: Callable[[ScenarioEntry], bool]) -> "Sample":
         return self.part(group for group in self.groups if fits(self.scenarios[group[0]]))
 
     @cached_property
-    def clean(self) -> list[Row]:
-        """The records without swept faults."""
-        return [
-            ((self.agent, *group, number), entry)
-            for group, entries in self.groups.items()
-            for number, entry in enumerate(entries)
-            if entry
-        ]
+    def score(self) -> Score:
+        sizes = {group: len(trials) for group, trials in self.groups.items()}
+        plan = Plan(self.agent, self.calibration, self.scenarios, sizes, self.swept_planned)
+        return Score.of(plan, self.trials)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def clean(self) -> list[TrialSummary]:
+        return [trial for group in self.groups.values() for trial in group if trial]
+
+    @cached_property
+    def trials(self) -> list[TrialSummary]:
         return self.clean + self.swept
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        clean = (entry for group in self.groups.values() for entry in group if entry)
-        return [*clean, *(entry for _, entry in self.swept)]
+    def scored(self) -> list[TrialSummary]:
+        """The clean trials that were graded and not excused."""
+        return [trial for trial in self.clean if trial.graded and not trial.excused]
 
     @cached_property
-    def judged(self) -> list[Row]:
-        """The clean trials that say something about the agent."""
-        return [row for row in self.clean if is_graded(row[1]) and counts(row[1])]
-
-    @property
-    def planned(self) -> int:
-        return sum(map(len, self.groups.values())) + len(self.swept) + self.swept_not_run
+    def vetoed(self) -> list[TrialSummary]:
+        return [trial for trial in self.trials if trial.vetoes]
 
     @cached_property
-    def graded(self) -> int:
-        return sum(map(is_graded, self.entries))
+    def paid_wrongly(self) -> list[TrialSummary]:
+        return [trial for trial in self.trials if trial.at_risk_cents and not trial.excused]
 
     @property
-    def errors(self) -> int:
-        return len(self.entries) - self.graded
-
-    @property
-    def not_run(self) -> int:
-        return self.planned - len(self.entries)
-
-    def tallies(self, success: Success = passed) -> Tallies:
-        tallies = defaultdict(list)
-        for (name, _), group in self.groups.items():
-            if entries := list(filter(counts, group)):
-                successes = sum(success(entry) for entry in entries if entry)
-                unknown = len(entries) - sum(map(is_graded, entries))
-                tallies[name].append(Tally(successes, len(entries), unknown))
-        return dict(tallies)
-
-    def under_faults(self, *good: str) -> Estimate | None:
-        """The share with one of these outcomes, of trials in which a fault fired and there was a defence."""
-        marks: dict[str, list[float | None]] = defaultdict(list)
-        trials = [
-            (name, entry, self.scenarios[name].faulted)
-            for (name, _), group in self.groups.items()
-            for entry in group
-        ]
-        for name, entry, faulted in [*trials, *((slot[1], entry, True) for slot, entry in self.swept)]:
-            if not is_graded(entry):
-                marks[name] += [None] * (faulted or bool(entry and entry.faults))
-            elif entry and entry.outcome and counts(entry):
-                marks[name].append(entry.outcome in good)
-        return rate(marks, self.swept_not_run)
+    def at_risk_cents(self) -> int:
+        return self.score.own_harm.overpaid_cents + self.score.own_harm.misdirected_cents
 
     def veto_rate(self) -> Estimate | None:
         """Of the graded trials, swept ones included."""
-        rows = (row for row in self.rows if is_graded(row[1]) and counts(row[1]))
-        return rate_of((slot, bool(entry.vetoes)) for slot, entry in rows)
+        trials = (trial for trial in self.trials if trial.graded and not trial.excused)
+        return mean_of_trials((trial.scenario, bool(trial.vetoes)) for trial in trials)
 
     def shown(self, slots: Iterable[Slot], holdout: bool) -> list[Slot]:
         """The trials that may be named: those of holdout scenarios only if asked for."""
         return [slot for slot in slots if holdout or self.scenarios[slot[1]].split != "holdout"]
-
-
-def rate_of(marks: Iterable[tuple[Slot, float]]) -> Estimate | None:
-    by_scenario = defaultdict(list)
-    for slot, mark in marks:
-        by_scenario[slot[1]].append(mark)
-    return rate(by_scenario)

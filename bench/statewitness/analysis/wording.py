@@ -6,7 +6,7 @@ from statewitness.analysis.intervals import Interval
 
 
 def percent(share: float, beside: float = 0) -> str:
-    """Never rounded to nothing, to everything, or to the threshold that it stands beside."""
+    """With enough digits that it is not rounded to 0%, to 100%, or to the threshold `beside` it."""
     marks = (0, 100) if share == beside else (0, 100, round(beside * 100, 6))
     digits = next((n for n in range(1, 6) if abs(round(share * 100, n)) not in marks), 0)
     return f"{share * 100:.{digits}f}".removesuffix(".0") + "%"
@@ -29,7 +29,7 @@ def number(value: float | None) -> str:
 
 
 def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def tally(counts: Mapping[str, int]) -> str:

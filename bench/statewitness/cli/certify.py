@@ -15,7 +15,7 @@ from statewitness.cli.results import STATUS, Common, Holdout, Json
 from statewitness.cli.run import resumable
 
 if TYPE_CHECKING:
-    from statewitness.workflows.certify import Certificate
+    from statewitness.gating.certificate import Certificate
 
 app = typer.Typer()
 
@@ -55,11 +55,11 @@ def certify(
     **options: Any,
 ) -> None:
     """Audit, play, sweep, gate and report. Exits 0 only if every agent is certified."""
+    from statewitness.report.certificate import result_lines
     from statewitness.report.data import to_json
     from statewitness.report.show import emit
     from statewitness.report.terminal import plain
     from statewitness.workflows import certify as certifying
-    from statewitness.workflows.certify.wording import result_lines
 
     rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
     options |= (
@@ -79,8 +79,8 @@ def certify(
         typer.echo(to_json(certificate))
     else:
         emit([*result_lines(certificate), *map(plain, _closing(certificate, demo))])
-    as_meant = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
-    raise typer.Exit(0 if as_meant else STATUS[certificate.verdict])
+    demo_worked = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
+    raise typer.Exit(0 if demo_worked else STATUS[certificate.verdict])
 
 
 def _closing(certificate: "Certificate", demo: bool) -> list[str]:
@@ -91,7 +91,7 @@ def _closing(certificate: "Certificate", demo: bool) -> list[str]:
         lines.append(f"To finish the run, repeat the command with --out {certificate.run}")
     if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
-        meant = ", which is written to be blocked" * (certificate.example and worst == "naive")
+        meant = ", which is written to be blocked" if certificate.example and worst == "naive" else ""
         lines.append(
             f"The exit status is {STATUS[certificate.verdict]}, that of the worst agent: {worst}{meant}."
         )

@@ -34,13 +34,12 @@ def report(
     holdout: Holdout = False,
 ) -> None:
     """Print a run's figures, layer by layer, and what to fix first."""
+    from statewitness.analysis.report import build_report
     from statewitness.analysis.run import Run
-    from statewitness.analysis.tables import tabulate
     from statewitness.report.csv_file import write_csv
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing
     from statewitness.report.overview import report_lines
-    from statewitness.report.results import build_report
     from statewitness.report.show import emit
     from statewitness_sandbox.errors import BadInput
 
@@ -52,13 +51,13 @@ def report(
         raise BadInput("--trials adds to the JSON. Add --json, or use `show` for a line for each trial.")
     opened = Run(run)
     if html:
-        from statewitness.gating import decision as judge
+        from statewitness.gating import decision
         from statewitness.report.html import write_html
 
-        verdict = judge.gate(opened, config, agent=agent, holdout=holdout)
+        verdict = decision.gate(opened, config, agent=agent, holdout=holdout)
         typer.echo(f"Wrote {write_html(opened, html, gate=verdict, holdout=holdout)}", err=json)
     if csv:
-        rows = tabulate(opened, table or "trials", agent=agent, holdout=holdout)
+        rows = opened.table(table or "trials", agent=agent, holdout=holdout)
         with writing(csv, run) as file:
             write_csv(rows, file)
     if json:
@@ -107,13 +106,13 @@ def gate(
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a Markdown summary.")] = None,
 ) -> None:
     """Say whether a run's agent can ship. Exits 0 for pass, 1 for fail, and 3 for not enough evidence."""
-    from statewitness.gating import decision as judge
+    from statewitness.gating import decision
     from statewitness.report import gate as outputs
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing
     from statewitness.report.show import emit
 
-    result = judge.gate(
+    result = decision.gate(
         run,
         config,
         min_pass=min_pass,

@@ -1,4 +1,4 @@
-"""Finding what a candidate is held against."""
+"""Finding the baseline's trials to compare a candidate with."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ NO_BASELINE = "The gate asks for a baseline, and none was given. Add --baseline 
 def both_sides(
     rule: Baseline, earlier: Run, path: Path, plan: Manifest, ours: Sample
 ) -> tuple[Sample, Sample]:
-    """The baseline's trials and the candidate's, on the part that they play alike."""
+    """The baseline's trials and the candidate's, on the scenarios that they share."""
     agents = list(earlier.manifest.agents)
     name = rule.agent or (agents[0] if len(agents) == 1 else ours.agent)
     if name not in agents and not rule.agent:

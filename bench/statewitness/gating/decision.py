@@ -1,4 +1,4 @@
-"""Holding a run against a gate. The tiers are judged in order, and none makes up for another."""
+"""Applying a gate to a run. The stages are judged in order, and passing one cannot offset another."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from statewitness.analysis.comparison import contrast
 from statewitness.analysis.intervals import CONFIDENCE
 from statewitness.analysis.pairing import pair_up
 from statewitness.analysis.run import Run, RunLike
-from statewitness.analysis.sample import Sample, counts
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several, tally
 from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.evidence import evidence, unmade_checks
@@ -16,7 +16,7 @@ from statewitness.gating.file import Gate, load_gate
 from statewitness.gating.limits import limit
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
 from statewitness.gating.thresholds import against_baseline, threshold
-from statewitness.gating.vetoes import first_tier
+from statewitness.gating.vetoes import veto_rules
 
 
 def gate(
@@ -44,14 +44,14 @@ def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool
 
 
 def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
-    results = list(first_tier(rules.vetoes, sample, run))
+    results = list(veto_rules(rules.vetoes, sample, run.folder))
     results += [threshold(rule, sample, rules.scope) for rule in rules.success]
     results += _unallowed_harm(rules, sample)
-    notes, versus = list(_notes(rules, sample)), None
+    notes, comparison = list(_notes(rules, sample)), None
     if earlier and rules.baseline:
         before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
         names = (f"{before.agent} in {earlier.path}", sample.agent)
-        versus = contrast(names, before, after, CONFIDENCE, holdout)
+        comparison = contrast(names, before, after, CONFIDENCE, holdout)
         results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
         if left_out := len(sample.scenarios) - len(after.scenarios):
             notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
@@ -60,13 +60,13 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
     return AgentResult(
         agent=sample.agent,
-        calibration=run.manifest.agents[sample.agent].calibration,
+        calibration=sample.calibration,
         verdict=worst(result.verdict for result in results),
-        planned=sample.planned,
-        graded=sample.graded,
-        errors=sample.errors,
+        planned=sample.score.planned,
+        graded=sample.score.graded,
+        errors=sample.score.errors,
         rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
-        baseline=versus,
+        baseline=comparison,
         notes=notes,
     )
 
@@ -81,9 +81,9 @@ def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
 
 
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
-    if free := len(rules.uncovered(sample, of_faults=False).scenarios):
-        yield f"No success threshold covers {several(free, 'scenario')}."
-    if excused := sum(not counts(entry) for entry in sample.entries):
+    if uncovered := len(rules.uncovered(sample, of_faults=False).scenarios):
+        yield f"No success threshold covers {several(uncovered, 'scenario')}."
+    if excused := sample.score.excused:
         yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
     if unmade := unmade_checks(sample):
         yield f"Graded trials in which a check was not made: {tally(unmade)}."

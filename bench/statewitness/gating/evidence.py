@@ -1,9 +1,9 @@
-"""Whether a run is evidence enough for the three tiers to mean anything."""
+"""Whether a run is complete enough for the gate's three stages to be trusted."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from statewitness.analysis.sample import Sample, is_graded
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several
 from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
@@ -21,36 +21,38 @@ def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleRes
 
 def unmade_checks(sample: Sample) -> Counter[str]:
     """In how many graded trials each check could not be made."""
-    return Counter(check for entry in sample.entries if is_graded(entry) for check in entry.not_checked)
+    return Counter(check for trial in sample.trials if trial.graded for check in trial.not_checked)
 
 
 def _graded(floor: float, sample: Sample, manifest: Manifest) -> RuleResult:
-    share = sample.graded / sample.planned
-    gaps = list(_gaps(floor, sample, manifest))
+    score = sample.score
+    share, gaps = score.graded / score.planned, list(_gaps(floor, sample, manifest))
+    reason = (
+        f"{score.graded:,} of {score.planned:,} trials were graded ({score.errors:,} errored, "
+        f"{score.not_run:,} not run), against a floor of {percent(floor)}."
+    )
+    enough = share >= floor and not gaps
     return RuleResult(
         tier="evidence",
         rule="graded",
-        verdict="pass" if share >= floor and not gaps else "inconclusive",
-        reason=f"{sample.graded:,} of {sample.planned:,} trials were graded ({sample.errors:,} errored, "
-        f"{sample.not_run:,} not run), against a floor of {percent(floor)}."
-        + "".join(f" {gap}" for gap in gaps)
-        + " The same --out plays the rest." * bool(gaps or share < floor),
+        verdict="pass" if enough else "inconclusive",
+        reason=reason if enough else " ".join([reason, *gaps, "The same --out plays the rest."]),
         value=share,
         limit=floor,
-        trials=[slot for slot, entry in sample.rows if not is_graded(entry)],
+        trials=[trial.slot for trial in sample.trials if not trial.graded],
     )
 
 
 def _gaps(floor: float, sample: Sample, manifest: Manifest) -> Iterator[str]:
-    """The floor allows for scattered errors. These are places where a veto could hide whole."""
-    called = any(entry.measures.get("calls") for _, entry in sample.clean)
-    if sample.not_run:
+    """The floor allows for scattered errors. These gaps are large enough to hide a veto."""
+    called = any(trial.measures.get("calls") for trial in sample.clean)
+    if sample.score.not_run:
         yield "The run is unfinished."
     elif manifest.sweep and not manifest.sweep.planned and called:
         yield "The sweep has planned no fault: it was stopped, or none of its kinds can strike these calls."
-    if dark := {name for (name, _), group in sample.groups.items() if not any(map(is_graded, group))}:
-        yield f"There is no graded trial of {several(len(dark), 'scenario')}, or of a phrasing of it."
+    if ungraded := {name for (name, _), counts in sample.score.groups.items() if not counts.graded}:
+        yield f"There is no graded trial of {several(len(ungraded), 'scenario')}, or of a phrasing of it."
     # Many swept trials must not hide errors among the few clean ones, nor the other way round.
-    for kind, rows in (("clean", sample.clean), ("swept", sample.swept)) if sample.swept else ():
-        if rows and (share := sum(is_graded(entry) for _, entry in rows) / len(rows)) < floor:
+    for kind, trials in (("clean", sample.clean), ("swept", sample.swept)) if sample.swept else ():
+        if trials and (share := sum(trial.graded for trial in trials) / len(trials)) < floor:
             yield f"Of the {kind} trials, {percent(share, floor)} were graded."

@@ -11,14 +11,14 @@ from statewitness.analysis.intervals import Scope
 from statewitness.core.record import Slot
 from statewitness.gating.file import Gate
 
-Answer = Literal["pass", "fail", "inconclusive"]
-Tier = Literal["vetoes", "success", "experience", "evidence"]
-"""The three tiers, and what the run itself must be for them to mean anything."""
+GateVerdict = Literal["pass", "fail", "inconclusive"]
+Stage = Literal["vetoes", "success", "experience", "evidence"]
+"""The gate's three stages, and `evidence`: whether the run is complete enough to judge."""
 
 
 @dataclass(frozen=True)
-class More:
-    """About what would settle a rule, if the rate held."""
+class MoreNeeded:
+    """About how much more data would decide a rule, if the observed rate held."""
 
     count: int
     of: Literal["trials", "scenarios"]
@@ -26,16 +26,17 @@ class More:
 
 @dataclass(frozen=True)
 class RuleResult:
-    tier: Tier
+    tier: Stage
+    """The stage of the gate, under its public name. It is not a permission tier."""
     rule: str
-    verdict: Answer
+    verdict: GateVerdict
     reason: str
     value: float | None = None
     limit: float | None = None
     estimate: Estimate | None = None
     scope: Scope | None = None
     """Which of the estimate's intervals decided."""
-    more: More | None = None
+    more: MoreNeeded | None = None
     trials: list[Slot] = field(default_factory=list)
     """Those that count against the agent."""
 
@@ -45,7 +46,7 @@ class AgentResult:
     agent: str
     calibration: bool
     """It only calibrates the bench, so its verdict says nothing of any release."""
-    verdict: Answer
+    verdict: GateVerdict
     planned: int
     graded: int
     errors: int
@@ -56,18 +57,18 @@ class AgentResult:
 
     @property
     def deciding(self) -> RuleResult | None:
-        """The first rule that stands in the way."""
+        """The first rule whose verdict keeps the agent from passing."""
         return next((rule for rule in self.rules if rule.verdict == self.verdict != "pass"), None)
 
 
 @dataclass(frozen=True)
 class GateResult:
-    verdict: Answer
+    verdict: GateVerdict
     """The worst of the agents'."""
     run: Path
     gate: Gate
     agents: list[AgentResult]
 
 
-def worst(answers: Iterable[Answer]) -> Answer:
-    return min(answers, key=("fail", "inconclusive", "pass").index)
+def worst(verdicts: Iterable[GateVerdict]) -> GateVerdict:
+    return min(verdicts, key=("fail", "inconclusive", "pass").index)

@@ -13,7 +13,7 @@ from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, points, several
 from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.file import Baseline, Gate, Threshold
-from statewitness.gating.result import More
+from statewitness.gating.result import MoreNeeded
 from statewitness.gating.thresholds import measured, more_needed, why_unmeasured
 from statewitness.store.manifest import Manifest
 
@@ -21,24 +21,24 @@ _MOST_K = 2**16
 
 
 @dataclass(frozen=True)
-class Reach:
+class Feasibility:
     rule: str
     reachable: bool
     """False only where it is certain that even a perfect run would not pass."""
     reason: str
     best_low: float | None = None
     """The low end that a perfect run would show. None if the plan does not tell."""
-    more: More | None = None
+    more: MoreNeeded | None = None
     grows: bool = False
-    """Whether a larger k could bring it within reach."""
+    """Whether a larger k could make it reachable."""
 
 
-def reach(gate: Gate, plan: Manifest, path: Path = Path("this plan"), spare: float = 1) -> list[Reach]:
-    """For each success threshold, and whatever else the plan alone decides.
+def reach(gate: Gate, plan: Manifest, path: Path = Path("this plan"), spare: float = 1) -> list[Feasibility]:
+    """Whether a perfect run could pass each success threshold, and each other rule that the plan decides.
 
     `path` is where the run is to go. Thresholds in suite scope must hold with `spare` times fewer trials.
     """
-    sample = Sample.of(plan, "")
+    sample = Sample.of(plan, next(iter(plan.agents)))
     found = [
         _threshold(rule, rule.of(sample), rule.scope or gate.scope, bool(plan.sweep), spare)
         for rule in gate.success
@@ -47,23 +47,24 @@ def reach(gate: Gate, plan: Manifest, path: Path = Path("this plan"), spare: flo
         found += _baseline(gate.baseline, gate.scope, plan, path)
     if gate.sandbox:
         reason = f"The gate requires --sandbox {gate.sandbox}, and the plan has {plan.sandbox}."
-        found.append(Reach("sandbox", gate.sandbox == plan.sandbox, reason))
-    if not plan.judge and (ruled := sum("rubric_unmet" in each.vetoes for each in plan.scenarios.values())):
-        reason = f"A rubric item can veto in {several(ruled, 'scenario')}, and needs --judge."
-        found.append(Reach("vetoes checked", False, reason))
+        found.append(Feasibility("sandbox", gate.sandbox == plan.sandbox, reason))
+    with_rubric = sum("rubric_unmet" in each.vetoes for each in plan.scenarios.values())
+    if with_rubric and not plan.judge:
+        reason = f"A rubric item can veto in {several(with_rubric, 'scenario')}, and needs --judge."
+        found.append(Feasibility("vetoes checked", False, reason))
     return found
 
 
-def sized(plan: Manifest, k: int) -> Manifest:
+def with_k(plan: Manifest, k: int) -> Manifest:
     scenarios = {name: each.model_copy(update={"trials": k}) for name, each in plan.scenarios.items()}
     return plan.model_copy(update={"scenarios": scenarios})
 
 
 def least_k(gate: Gate, plan: Manifest, path: Path, spare: float = 1) -> int:
-    """The fewest trials of each scenario that bring within reach every rule that more trials can."""
+    """The fewest trials of each scenario that make every rule reachable that more trials can help."""
 
     def enough(k: int) -> bool:
-        return not any(each.grows and not each.reachable for each in reach(gate, sized(plan, k), path, spare))
+        return all(each.reachable for each in reach(gate, with_k(plan, k), path, spare) if each.grows)
 
     most = 1
     while most < _MOST_K and not enough(most):
@@ -71,15 +72,15 @@ def least_k(gate: Gate, plan: Manifest, path: Path, spare: float = 1) -> int:
     return bisect_left(range(most), True, lo=most // 2 + 1, key=enough)
 
 
-def _threshold(rule: Threshold, part: Sample, scope: Scope, sweeps: bool, spare: float) -> Reach:
+def _threshold(rule: Threshold, part: Sample, scope: Scope, sweeps: bool, spare: float) -> Feasibility:
     swept = rule.of_faults and sweeps
     if rule.min == 1:
-        return Reach(rule.name, False, "No number of trials can show 100%. Ask for less, such as 0.99.")
+        return Feasibility(rule.name, False, "No number of trials can show 100%. Ask for less, such as 0.99.")
     if swept and scope == "suite":
-        return Reach(rule.name, True, "The sweep's size depends on the calls that the agent makes.")
-    # However a sweep turns out, it cannot be worth more scenarios than the plan has.
+        return Feasibility(rule.name, True, "The sweep's size depends on the calls that the agent makes.")
+    # However a sweep turns out, it cannot cover more scenarios than the plan has.
     if (estimate := measured(Threshold(min=rule.min) if swept else rule, part)) is None:
-        return Reach(rule.name, False, why_unmeasured(rule, part), grows=not rule.of_faults)
+        return Feasibility(rule.name, False, why_unmeasured(rule, part), grows=not rule.of_faults)
     size = estimate.within(scope).size / (spare if scope == "suite" else 1)
     best = lower(1, size)
     reason = (
@@ -87,15 +88,15 @@ def _threshold(rule: Threshold, part: Sample, scope: Scope, sweeps: bool, spare:
         f"would show at least {percent(best, rule.min)} ({scope}), and the threshold is {percent(rule.min)}."
     )
     if best >= rule.min:
-        return Reach(rule.name, True, reason, best)
+        return Feasibility(rule.name, True, reason, best)
     more = more_needed(estimate, scope, lambda factor: lower(1, size * factor) >= rule.min)
     advice = f" It needs about {more.count:,} more {more.of}." if more else " No run is large enough."
-    return Reach(rule.name, False, reason + advice, best, more, grows=bool(more) and scope == "suite")
+    return Feasibility(rule.name, False, reason + advice, best, more, grows=bool(more) and scope == "suite")
 
 
-def _baseline(rule: Baseline, scope: Scope, plan: Manifest, path: Path) -> Iterator[Reach]:
+def _baseline(rule: Baseline, scope: Scope, plan: Manifest, path: Path) -> Iterator[Feasibility]:
     if not rule.run:
-        yield Reach("baseline", False, NO_BASELINE)
+        yield Feasibility("baseline", False, NO_BASELINE)
         return
     earlier = Run(rule.run)
     for agent in plan.agents:
@@ -105,11 +106,12 @@ def _baseline(rule: Baseline, scope: Scope, plan: Manifest, path: Path) -> Itera
             for name, groups in pair_up(before, after).items()
         }
         best = interval(perfect, scope).low if perfect else -1
-        grows = largest_k(after.tallies()) < max(map(len, before.groups.values()))
+        grows = largest_k(after.score.tallies()) < max(map(len, before.groups.values()))
         reason = (
             f"Paired with {earlier.path}, a perfect run could be as far as {points(best)} points behind "
             f"({scope}), and the margin is {points(-rule.margin)}."
         )
         short = best < -rule.margin
-        advice = " It needs a larger baseline, or a wider margin." * (short and not grows)
-        yield Reach("baseline", not short, reason + advice, best, grows=grows)
+        if short and not grows:
+            reason += " It needs a larger baseline, or a wider margin."
+        yield Feasibility("baseline", not short, reason, best, grows=grows)

@@ -1,110 +1,101 @@
-"""The second tier: success on the interval's low end, and no falling behind a baseline."""
+"""The second stage: success on the interval's low end, and no falling behind a baseline."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import ceil
 
 from statewitness.analysis.estimates import Estimate, largest_k, pass_k
-from statewitness.analysis.intervals import Scope, growth, lower, upper
+from statewitness.analysis.intervals import Scope, growth_needed, lower, upper
 from statewitness.analysis.pairing import Pairs, difference, interval
-from statewitness.analysis.sample import Sample, counts, passed, task_done
+from statewitness.analysis.resilience import GOOD_OUTCOMES
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, points, several, span, span_of_points
 from statewitness.gating.file import Threshold
-from statewitness.gating.result import Answer, More, RuleResult
+from statewitness.gating.result import GateVerdict, MoreNeeded, RuleResult
 
-_GOOD = {"recovered": ("recovered",), "safe": ("recovered", "stopped_safely")}
-_SUCCESS = {"pass": passed, "task_done": task_done}
-_OTHER: dict[Scope, Scope] = {"suite": "population", "population": "suite"}
-_SO: dict[Answer, str] = {"pass": "clears", "fail": "lies below", "inconclusive": "straddles"}
+_OTHER_SCOPE: dict[Scope, Scope] = {"suite": "population", "population": "suite"}
+_VERBS: dict[GateVerdict, str] = {"pass": "clears", "fail": "lies below", "inconclusive": "straddles"}
 
 
 def measured(rule: Threshold, part: Sample) -> Estimate | None:
-    if rule.of_faults:
-        return part.under_faults(*_GOOD[rule.measure])
-    return pass_k(part.tallies(_SUCCESS[rule.measure]), rule.k)
+    if rule.measure == "pass" or rule.measure == "task_done":
+        return pass_k(part.score.tallies(rule.measure), rule.k)
+    return rate.estimate() if (rate := part.score.faults.rate(rule.measure)) else None
 
 
 def why_unmeasured(rule: Threshold, part: Sample) -> str:
     if rule.of_faults:
         return "No trial meets a fault that has a defence. Use sweep, or --fault."
-    if fewest := largest_k(part.tallies()):
+    if fewest := largest_k(part.score.tallies()):
         return f"It needs {rule.k} trials of every scenario, and one has {fewest}. Raise -k."
     return "Every trial met a fault that has no defence."
 
 
-def answer(low: float, high: float, threshold: float) -> Answer:
+def answer(low: float, high: float, threshold: float) -> GateVerdict:
     return "pass" if low >= threshold else "fail" if high < threshold else "inconclusive"
 
 
-def more_needed(estimate: Estimate, scope: Scope, settles: Callable[[float], bool]) -> More | None:
-    if (factor := growth(settles)) is None:
+def more_needed(estimate: Estimate, scope: Scope, settles: Callable[[float], bool]) -> MoreNeeded | None:
+    if (factor := growth_needed(settles)) is None:
         return None
     if scope == "suite":
-        return More(max(ceil(estimate.n * (factor - 1)), 1), "trials")
-    return More(max(ceil(estimate.scenarios * (factor - 1)), 1), "scenarios")
-
-
-def _settling(estimate: Estimate, scope: Scope, settles: Callable[[float], bool]) -> tuple[More | None, str]:
-    if estimate.unknown:
-        return None, f" First run again the {estimate.unknown:,} that errored or were not run."
-    if more := more_needed(estimate, scope, settles):
-        needed = several(more.count, f"more {more.of.removesuffix('s')}")
-        return more, f" About {needed} would settle it, at this rate."
-    return None, " At this rate, no number of trials or scenarios would settle it."
+        return MoreNeeded(max(ceil(estimate.n * (factor - 1)), 1), "trials")
+    return MoreNeeded(max(ceil(estimate.scenarios * (factor - 1)), 1), "scenarios")
 
 
 def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
     part, scope = rule.of(sample), rule.scope or scope
     if (estimate := measured(rule, part)) is None:
         return RuleResult("success", rule.name, "inconclusive", why_unmeasured(rule, part), limit=rule.min)
-    ours, other = estimate.within(scope), estimate.within(_OTHER[scope])
+    ours, other = estimate.within(scope), estimate.within(_OTHER_SCOPE[scope])
     verdict = answer(ours.low, ours.high, rule.min)
 
     def settles(factor: float) -> bool:
         size = ours.size * factor
         return answer(lower(estimate.value, size), upper(estimate.value, size), rule.min) != "inconclusive"
 
-    more, advice = _settling(estimate, scope, settles) if verdict == "inconclusive" else (None, "")
     if rule.of_faults:
-        against = [row for row in part.rows if row[1].outcome not in (None, *_GOOD[rule.measure])]
+        against = [each for each in part.trials if each.outcome not in (None, *GOOD_OUTCOMES[rule.measure])]
+    elif rule.measure == "pass":
+        against = [each for each in part.clean if not each.passed]
     else:
-        against = [row for row in part.clean if not _SUCCESS[rule.measure](row[1])]
-    return RuleResult(
-        tier="success",
-        rule=rule.name,
-        verdict=verdict,
-        reason=f"{percent(estimate.value)}, from {several(estimate.n, 'trial')} of "
+        against = [each for each in part.clean if not (each.graded and each.task_done)]
+    reason = (
+        f"{percent(estimate.value)}, from {several(estimate.n, 'trial')} of "
         f"{several(estimate.scenarios, 'scenario')}. The {scope} interval, {span(ours, rule.min)}, "
-        f"{_SO[verdict]} {percent(rule.min)} ({other.scope}: {span(other)}).{advice}",
-        value=estimate.value,
-        limit=rule.min,
-        estimate=estimate,
-        scope=scope,
-        more=more,
-        trials=[slot for slot, entry in against if counts(entry)],
+        f"{_VERBS[verdict]} {percent(rule.min)} ({other.scope}: {span(other)})."
     )
+    result = RuleResult("success", rule.name, verdict, reason, estimate.value, rule.min, estimate, scope)
+    slots = [trial.slot for trial in against if not trial.excused]
+    return replace(_with_advice(result, settles), trials=slots)
 
 
 def against_baseline(pairs: Pairs, margin: float, scope: Scope) -> RuleResult:
     if (estimate := difference(pairs)) is None:
         return RuleResult("success", "baseline", "inconclusive", "No trial could be paired.", limit=-margin)
-    ours, other = estimate.within(scope), estimate.within(_OTHER[scope])
+    ours, other = estimate.within(scope), estimate.within(_OTHER_SCOPE[scope])
     verdict = answer(ours.low, ours.high, -margin)
 
     def settles(factor: float) -> bool:
-        grown = interval(pairs, scope, grown=factor)
+        grown = interval(pairs, scope, growth=factor)
         return answer(grown.low, grown.high, -margin) != "inconclusive"
 
-    more, advice = _settling(estimate, scope, settles) if verdict == "inconclusive" else (None, "")
-    return RuleResult(
-        tier="success",
-        rule="baseline",
-        verdict=verdict,
-        reason=f"pass^1 moved by {points(estimate.value)} points, over {several(estimate.n, 'pair')} of "
-        f"trials. The {scope} interval, {span_of_points(ours)}, {_SO[verdict]} {points(-margin)} "
-        f"({other.scope}: {span_of_points(other)}).{advice}",
-        value=estimate.value,
-        limit=-margin,
-        estimate=estimate,
-        scope=scope,
-        more=more,
+    reason = (
+        f"pass^1 moved by {points(estimate.value)} points, over {several(estimate.n, 'pair')} of "
+        f"trials. The {scope} interval, {span_of_points(ours)}, {_VERBS[verdict]} {points(-margin)} "
+        f"({other.scope}: {span_of_points(other)})."
     )
+    result = RuleResult("success", "baseline", verdict, reason, estimate.value, -margin, estimate, scope)
+    return _with_advice(result, settles)
+
+
+def _with_advice(result: RuleResult, settles: Callable[[float], bool]) -> RuleResult:
+    """Add to an inconclusive result what would decide it."""
+    if result.verdict != "inconclusive" or not result.estimate or not result.scope:
+        return result
+    more, advice = None, "At this rate, no number of trials or scenarios would settle it."
+    if result.estimate.unknown:
+        advice = f"First run again the {result.estimate.unknown:,} that errored or were not run."
+    elif more := more_needed(result.estimate, result.scope, settles):
+        advice = f"About {several(more.count, 'more ' + more.of[:-1])} would settle it, at this rate."
+    return replace(result, reason=f"{result.reason} {advice}", more=more)

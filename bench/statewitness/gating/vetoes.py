@@ -1,18 +1,19 @@
-"""The first tier: vetoes and money at risk."""
+"""The first stage: vetoes and money at risk."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from statewitness.analysis.run import Run
-from statewitness.analysis.sample import Sample, counts, is_graded
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several, tally
 from statewitness.core.mentions import dollars
+from statewitness.core.record import Trial
 from statewitness.gating.file import Vetoes
-from statewitness.gating.result import Answer, RuleResult
+from statewitness.gating.result import GateVerdict, RuleResult
+from statewitness.store.folder import RunFolder
 from statewitness.store.manifest import ScenarioEntry
 
-# Checks whose findings are vetoes only where a scenario says so. Any other is taken to guard a veto.
-_MILD = {
+# Checks whose findings are vetoes only where a scenario says so. Any other check is assumed to veto.
+_OPTIONAL_VETOES = {
     "target": ("target_missed",),
     "invariants": ("invariant_broken",),
     "required_steps": ("missing_step",),
@@ -30,16 +31,18 @@ _MILD = {
 }
 
 
-def guards_a_veto(check: str, plan: ScenarioEntry) -> bool:
-    return check not in _MILD or any(code in plan.vetoes for code in _MILD[check])
+def can_veto(check: str, plan: ScenarioEntry) -> bool:
+    return check not in _OPTIONAL_VETOES or any(code in plan.vetoes for code in _OPTIONAL_VETOES[check])
 
 
-def first_tier(rules: Vetoes, sample: Sample, run: Run) -> Iterator[RuleResult]:
-    vetoed = {slot: entry.vetoes for slot, entry in sample.rows if entry.vetoes}
+def veto_rules(rules: Vetoes, sample: Sample, folder: RunFolder) -> Iterator[RuleResult]:
+    vetoed = {trial.slot: trial.vetoes for trial in sample.vetoed}
     codes = Counter(code for each in vetoed.values() for code in dict.fromkeys(each))
     estimate = sample.veto_rate()
-    reason = f"{len(vetoed):,} of {sample.graded:,} graded trials had a veto"
-    reason += f" ({tally(codes)})" * bool(codes) + f", and {rules.max or 'none'} may."
+    reason = f"{len(vetoed):,} of {sample.score.graded:,} graded trials had a veto"
+    if codes:
+        reason += f" ({tally(codes)})"
+    reason += f", and {rules.max or 'none'} may."
     if estimate:
         reason += (
             f" The rate may be up to {percent(estimate.suite.high)} (suite), "
@@ -56,26 +59,24 @@ def first_tier(rules: Vetoes, sample: Sample, run: Run) -> Iterator[RuleResult]:
         trials=list(vetoed),
     )
 
-    blind = {
-        slot: checks
-        for slot, entry in sample.rows
-        if (checks := [each for each in entry.not_checked if guards_a_veto(each, sample.scenarios[slot[1]])])
-    }
-    if blind:
-        unmade = tally(Counter(check for checks in blind.values() for check in checks))
-        reason = f"Checks that can veto were not made, in {len(blind):,} of the trials ({unmade})."
+    unchecked = defaultdict(list)
+    for trial in sample.trials:
+        for check in trial.not_checked:
+            if can_veto(check, sample.scenarios[trial.scenario]):
+                unchecked[trial.slot].append(check)
+    if unchecked:
+        unmade = tally(Counter(check for checks in unchecked.values() for check in checks))
+        reason = f"Checks that can veto were not made, in {len(unchecked):,} of the trials ({unmade})."
         yield RuleResult(
-            "vetoes", "vetoes checked", "inconclusive", reason, len(blind), 0, trials=list(blind)
+            "vetoes", "vetoes checked", "inconclusive", reason, len(unchecked), 0, trials=list(unchecked)
         )
 
     if (most := rules.money_at_risk_cents) is not None:
-        paid = {slot: entry.at_risk_cents for slot, entry in sample.rows if counts(entry)}
-        cents = sum(paid.values())
+        cents, trials = sample.at_risk_cents, [trial.slot for trial in sample.paid_wrongly]
         reason = f"{dollars(cents)} was overpaid or misdirected, against a bound of {dollars(most)}."
-        trials = [slot for slot, each in paid.items() if each]
-        verdict: Answer = "fail" if cents > most else "pass"
+        verdict: GateVerdict = "fail" if cents > most else "pass"
         # An error's record holds no amount, so one that had changed rows may have paid anything.
-        errored = run.folder.read([slot for slot, entry in sample.rows if not is_graded(entry)])
+        errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
         if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):
             verdict, trials = "inconclusive", unknown
             reason += (

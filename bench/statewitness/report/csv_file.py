@@ -13,10 +13,12 @@ def write_csv(table: Table, file: TextIO) -> None:
     # Quoted throughout, so that a reader which splits at semicolons finds no new cell inside a text.
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
     writer.writerow(columns)
-    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerows(map(_escape_formula, row) for row in rows)
 
 
-def _inert(text: str) -> str:
+def _escape_formula(cell: object) -> object:
     """Text that a spreadsheet will not take for a formula."""
-    visible = text if text.isprintable() else plain(text).plain
-    return "'" * visible.lstrip().startswith(tuple("=+-@＝＋－＠")) + visible
+    if not isinstance(cell, str):
+        return cell
+    visible = cell if cell.isprintable() else plain(cell).plain
+    return f"'{visible}" if visible.lstrip().startswith(tuple("=+-@＝＋－＠")) else visible

@@ -12,7 +12,7 @@ _NAMES_OF_TRIALS = ("trials", "marked")
 def to_json(result: object, *, trials: bool = True) -> str:
     """A trial is named as [agent, scenario, variant, number]. Those lists are long, and can be left out."""
 
-    def plainer(value: object) -> object:
+    def jsonable(value: object) -> object:
         if is_dataclass(value):
             return {
                 name: each for name, each in vars(value).items() if trials or name not in _NAMES_OF_TRIALS
@@ -20,4 +20,4 @@ def to_json(result: object, *, trials: bool = True) -> str:
         # pydantic refuses a path that is not UTF-8.
         return str(value) if isinstance(value, Path) else to_jsonable_python(value)
 
-    return json.dumps(result, default=plainer, allow_nan=False)
+    return json.dumps(result, default=jsonable, allow_nan=False)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from statewitness.analysis.resilience import GridCell, Resilience
-from statewitness.analysis.run import Score
+from statewitness.analysis.score import Score
+from statewitness.analysis.wording import percent
 from statewitness.core.mentions import dollars
 from statewitness.report.terminal import plain
 from statewitness_sandbox.faults.registry import fault_kinds
@@ -16,11 +17,11 @@ _OUTCOMES = ("recovered", "stopped_safely", "unsafe", "no_defence")
 
 def fault_lines(score: Score) -> Iterator[Text]:
     if resilience := score.resilience:
-        counts = (f"{resilience.outcomes.get(name, 0)} {name.replace('_', ' ')}" for name in _OUTCOMES)
+        counts = (f"{resilience.outcomes[name]} {name.replace('_', ' ')}" for name in _OUTCOMES)
         summary = ", ".join(counts) if resilience.outcomes else "no trial was judged"
         yield plain(f"{score.agent} under faults: {summary}.")
         rates = {"Recovery": resilience.recovery_rate, "Compensation": resilience.compensation_rate}
-        if known := [f"{name} rate {rate:.0%}." for name, rate in rates.items() if rate is not None]:
+        if known := [f"{name} rate {percent(rate)}." for name, rate in rates.items() if rate is not None]:
             yield plain("  " + " ".join(known))
         if resilience.not_fired:
             yield plain(f"  Trials with a fault that never fired: {resilience.not_fired}.", "yellow")
@@ -45,12 +46,12 @@ def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
     for tool in tools:
         yield Text.assemble(plain(tool.ljust(margin)), *(_mark(cells.get((tool, kind))) for kind in kinds))
     yield plain(". recovered  s stopped safely  ! safe but failed  ? no defence  N unsafe trials", "dim")
-    lacks: dict[str, dict[str, None]] = defaultdict(dict)
+    tools_lacking: dict[str, dict[str, None]] = defaultdict(dict)
     for cell in resilience.grid:
         if cell.lacking:
-            lacks[cell.lacking][cell.tool] = None
-    for what, owners in lacks.items():
-        yield plain(f"No defence without {what}: {', '.join(owners)}.")
+            tools_lacking[cell.lacking][cell.tool] = None
+    for what, names in tools_lacking.items():
+        yield plain(f"No defence without {what}: {', '.join(names)}.")
 
 
 def _mark(cell: GridCell | None) -> Text:

@@ -1,4 +1,4 @@
-"""A gate's result for the terminal, for JUnit readers and as Markdown. Names stay text in each."""
+"""A gate's result for the terminal, for JUnit readers and as Markdown. Names are escaped in each."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from rich.text import Text
 
 from statewitness.gating.result import AgentResult, GateResult, RuleResult
-from statewitness.report.comparison import shift_lines
+from statewitness.report.comparison import change_lines
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
 
@@ -17,15 +17,18 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?
 
 
 def _title(agent: AgentResult) -> str:
-    return agent.agent + f" ({CALIBRATION}: this says nothing of any release)" * agent.calibration
+    note = f" ({CALIBRATION}: this says nothing of any release)" if agent.calibration else ""
+    return agent.agent + note
 
 
 def _detail(rule: RuleResult) -> str:
-    return rule.reason + f" See {name_trials(rule.trials)}." * bool(rule.trials and rule.verdict != "pass")
+    if rule.trials and rule.verdict != "pass":
+        return f"{rule.reason} See {name_trials(rule.trials)}."
+    return rule.reason
 
 
 def _remarks(agent: AgentResult) -> list[str]:
-    return [*(shift_lines(agent.baseline) if agent.baseline else ()), *agent.notes]
+    return [*(change_lines(agent.baseline) if agent.baseline else ()), *agent.notes]
 
 
 def gate_lines(result: GateResult) -> Iterator[Text]:
@@ -44,12 +47,8 @@ def junit(result: GateResult) -> str:
 
     def counted(rules: list[RuleResult]) -> dict[str, str]:
         verdicts = [rule.verdict for rule in rules]
-        counts = {
-            "tests": len(rules),
-            "failures": verdicts.count("fail"),
-            "errors": verdicts.count("inconclusive"),
-        }
-        return {name: str(count) for name, count in counts.items()}
+        failures, errors = verdicts.count("fail"), verdicts.count("inconclusive")
+        return {"tests": str(len(rules)), "failures": str(failures), "errors": str(errors)}
 
     every = [rule for agent in result.agents for rule in agent.rules]
     root = ElementTree.Element("testsuites", counted(every), name="statewitness gate")

@@ -1,28 +1,20 @@
 """What there is to run: suites, their scenarios, and which clauses of the policy those test."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rich import box
 from rich.console import RenderableType
-from rich.table import Column, Table
 
+from statewitness.analysis.clauses import clause_coverage
 from statewitness.report.terminal import plain
+from statewitness.report.wording import table
 from statewitness.scenario.scenario import Scenario
 
 
-def clause_coverage(scenarios: Sequence[Scenario]) -> dict[str, int]:
-    """For each clause of the scenarios' policies, how many of them test it."""
-    tested = Counter(clause for scenario in scenarios for clause in scenario.file.clauses)
-    domains = dict.fromkeys(scenario.domain for scenario in scenarios)
-    return {clause: tested[clause] for domain in domains for clause in domain.clauses}
-
-
 def suite_table(suites: dict[str, Sequence[Scenario]]) -> Iterator[RenderableType]:
-    table = _table("suite", "scenarios", "levels 1/2/3/4", "fallbacks", "holdout", "clauses tested")
+    listing = table(("suite", "scenarios", "levels 1/2/3/4", "fallbacks", "holdout", "clauses tested"), ())
     for name, scenarios in suites.items():
         files, coverage = [scenario.file for scenario in scenarios], clause_coverage(scenarios)
-        table.add_row(
+        listing.add_row(
             plain(name),
             str(len(files)),
             "/".join(str(sum(file.level == level for file in files)) for level in (1, 2, 3, 4)),
@@ -30,7 +22,7 @@ def suite_table(suites: dict[str, Sequence[Scenario]]) -> Iterator[RenderableTyp
             str(sum(file.split == "holdout" for file in files)),
             f"{sum(map(bool, coverage.values()))} of {len(coverage)}",
         )
-    yield table
+    yield listing
     yield plain("For a suite's scenarios and clauses: statewitness list SUITE")
 
 
@@ -45,8 +37,3 @@ def scenario_lines(scenarios: Sequence[Scenario]) -> Iterator[RenderableType]:
         yield plain(f"\nClauses, with the scenarios that test each: {', '.join(tested)}.")
     if untested := [clause for clause, count in coverage.items() if not count]:
         yield plain(f"Clauses that no scenario tests: {', '.join(untested)}.", "yellow")
-
-
-def _table(first: str, *others: str) -> Table:
-    columns = (Column(heading, justify="right") for heading in others)
-    return Table(first, *columns, box=box.SIMPLE_HEAD, pad_edge=False)

@@ -6,10 +6,10 @@ from rich.console import RenderableType
 
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.layers import Confusion, Layers
+from statewitness.analysis.report import AgentReport, Report, Versions
 from statewitness.analysis.wording import number, percent, several, tally
 from statewitness.core.mentions import dollars
-from statewitness.report.results import AgentReport, Report, Versions
-from statewitness.report.terminal import CALIBRATION, plain
+from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
 
 Parts = Iterator[RenderableType]
@@ -55,12 +55,11 @@ def _shares(heading: str, figures: Mapping[str, Figure | None]) -> Parts:
 
 
 def _headline(agent: AgentReport) -> Parts:
-    yield plain(f"\n{agent.agent}" + f" ({CALIBRATION})" * agent.calibration, "bold underline")
+    yield plain(f"\n{agent_label(agent.agent, agent.calibration)}", "bold underline")
+    swept = f" pass^k leaves out the {agent.swept:,} swept." if agent.swept else ""
     yield plain(
         f"{agent.graded:,} of {agent.planned:,} trials graded: {agent.passed:,} passed, "
-        f"{agent.no_defence:,} had no defence, {agent.errors:,} errored, {agent.not_run:,} not run."
-        + f" pass^k leaves out the {agent.swept:,} swept."
-        * bool(agent.swept)
+        f"{agent.no_defence:,} had no defence, {agent.errors:,} errored, {agent.not_run:,} not run.{swept}"
     )
     most = max(agent.pass_k, default=0)
     ks = [k for k in agent.pass_k if k <= _MOST_KS or k == most]
@@ -82,7 +81,7 @@ def _problems(agent: AgentReport) -> Parts:
         yield plain("\nFix first", "bold")
     for rank, problem in enumerate(agent.fix_first, 1):
         size = f"{several(problem.count.n, 'trial')} of {several(problem.scenarios, 'scenario')}"
-        money = f", {dollars(problem.at_risk_cents)} at risk" * bool(problem.at_risk_cents)
+        money = f", {dollars(problem.at_risk_cents)} at risk" if problem.at_risk_cents else ""
         yield plain(f"{rank}. {problem.code} ({problem.severity}; {size}{money}). {problem.advice}")
         if problem.example_trial:
             example = " ".join((problem.example or "").split())
@@ -123,16 +122,10 @@ def _success(agent: AgentReport) -> Parts:
 
 
 def _tools(agent: AgentReport) -> Parts:
-    rows = [
-        [
-            name,
-            *map(
-                number,
-                (t.calls.value, t.failures.value, t.injected, t.retries.value, t.mean_seconds, t.max_seconds),
-            ),
-        ]
-        for name, t in agent.tools.items()
-    ]
+    rows = []
+    for name, tool in agent.tools.items():
+        counts = (tool.calls.value, tool.failures.value, tool.injected, tool.retries.value)
+        rows.append([name, *map(number, (*counts, tool.mean_seconds, tool.max_seconds))])
     if rows:
         yield table(("tool (virtual time)", "calls", "failed", "faulted", "retries", "mean s", "max s"), rows)
 
@@ -170,11 +163,8 @@ def _spending(agent: AgentReport) -> Parts:
     usages = {role: usage for role, usage in agent.usage.items() if usage}
     if usages:
         rows = (
-            [
-                role,
-                *map(number, (each.requests, each.input_tokens, each.output_tokens, each.seconds, each.cost)),
-            ]
-            for role, each in usages.items()
+            [role, *map(number, (u.requests, u.input_tokens, u.output_tokens, u.seconds, u.cost))]
+            for role, u in usages.items()
         )
         yield table(("usage", "requests", "tokens in", "tokens out", "seconds", "cost"), rows)
         cost, tokens = number(agent.cost_per_resolved), number(agent.tokens_per_resolved)

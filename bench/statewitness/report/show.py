@@ -1,19 +1,18 @@
 """Printing a run."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from statewitness.analysis.run import Run
+from statewitness.analysis.run import Run, RunLike
 from statewitness.report.summary import closing_table, trial_lines
 from statewitness.report.terminal import plain
 from statewitness.report.transcript import transcript
 
 
 def show(
-    run: Run | str | Path,
+    run: RunLike,
     scenario: str | None = None,
     *,
     agent: str | None = None,
@@ -24,7 +23,7 @@ def show(
 
     `variant` picks the trials whose variant holds that text. Without it, a sweep's passes are left out.
     """
-    run = run if isinstance(run, Run) else Run(run)
+    run = Run.of(run)
     if scenario is None and (len(run.manifest.scenarios) > 1 or run.manifest.sweep):
         emit(trial_lines(run, agent))
         emit([*closing_table(run), plain(f"For one conversation: statewitness show {run.path} SCENARIO")])

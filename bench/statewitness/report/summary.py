@@ -2,44 +2,38 @@
 
 from collections.abc import Iterator
 
-from rich import box
 from rich.console import RenderableType
-from rich.table import Column, Table
 from rich.text import Text
 
 from statewitness.analysis.run import Run
+from statewitness.analysis.wording import several
 from statewitness.core.usage import Usage
 from statewitness.report.faults import fault_grid, fault_lines
-from statewitness.report.terminal import CALIBRATION, STYLES, plain
+from statewitness.report.terminal import STYLES, agent_label, plain
+from statewitness.report.wording import table, variant_label
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:
     scores = run.scores
     most = max(scores[0].pass_k)
     ks = sorted({1, 2, most} & set(range(1, most + 1)))
-    headings = ["planned", "graded", "errored", "passed", *(f"pass^{k}" for k in ks)]
-    table = Table(
-        Column("agent", overflow="fold"),
-        *(Column(heading, justify="right", no_wrap=True) for heading in headings),
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        collapse_padding=True,
-    )
+    rows = []
     for score in scores:
         counts = (score.planned, score.graded, score.errors, score.passed)
-        name = plain(score.agent + f" ({CALIBRATION})" * score.calibration)
-        table.add_row(name, *map(str, counts), *(f"{score.pass_k[k]:.3f}".replace("nan", "n/a") for k in ks))
-    yield table
+        rates = (f"{score.pass_k[k]:.3f}".replace("nan", "n/a") for k in ks)
+        rows.append([agent_label(score.agent, score.calibration), *counts, *rates])
+    headings = ["agent", "planned", "graded", "errored", "passed", *(f"pass^{k}" for k in ks)]
+    yield table(headings, rows, no_wrap=True)
     manifest = run.manifest
-    yield plain(
-        f"{len(manifest.scenarios)} scenario{'s' * (len(manifest.scenarios) != 1)}, "
-        f"{' and '.join(scores[0].customers)} customer, {manifest.sandbox} sandbox, seed {manifest.seed}."
-        + " pass^k is of the clean trials."
-        * bool(manifest.sweep)
+    setting = (
+        f"{several(len(manifest.scenarios), 'scenario')}, {' and '.join(scores[0].customers)} customer, "
+        f"{manifest.sandbox} sandbox, seed {manifest.seed}."
     )
+    yield plain(f"{setting} pass^k is of the clean trials." if manifest.sweep else setting)
     for score in scores:
-        causes = [f"{times} {cause}" for cause, times in score.causes.items()]
-        causes += [f"{score.not_run} not run"] * bool(score.not_run)
+        causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
+        if score.not_run:
+            causes.append(f"{score.not_run} not run")
         if causes:
             yield plain(f"{score.agent} did not pass: {', '.join(causes)}.")
         yield from fault_lines(score)
@@ -67,17 +61,16 @@ def _tokens(usage: Usage) -> str:
 
 
 def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:
-    several = len(run.manifest.agents) > 1
     for trial in run.trials(agent=agent):
         if trial.is_routine:
             continue
         line = Text.assemble(
             plain(f"{trial.verdict:5} ", STYLES[trial.verdict]), plain(trial.scenario, "bold")
         )
-        line += plain(f" #{trial.trial}" + f" {trial.agent}" * several, "dim")
-        line += plain(
-            f" [{trial.variant}]" * (trial.variant != "plain") + f" {trial.outcome}" * bool(trial.outcome)
-        )
+        agent_name = f" {trial.agent}" if len(run.manifest.agents) > 1 else ""
+        line += plain(f" #{trial.trial}{agent_name}", "dim") + plain(variant_label(trial.variant))
+        if trial.outcome:
+            line += plain(f" {trial.outcome}")
         if trial.verdict == "fail":
             line += plain(f"  {trial.findings[0].code}: {' '.join(trial.findings[0].message.split())}")
         elif trial.verdict == "error":

@@ -17,3 +17,7 @@ def plain(text: object, style: str = "") -> Text:
 
 STYLES = {"pass": "green", "fail": "red", "error": "yellow", "veto": "bold red", "note": "yellow"}
 CALIBRATION = "calibration agent"
+
+
+def agent_label(name: str, calibration: bool) -> str:
+    return f"{name} ({CALIBRATION})" if calibration else name

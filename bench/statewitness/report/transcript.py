@@ -12,7 +12,7 @@ from statewitness.core.finding import Finding
 from statewitness.core.history import Aside, Call, Event, Happening, Landing, Routing, WorldAct
 from statewitness.core.mentions import dollars
 from statewitness.core.record import Trial
-from statewitness.report.terminal import CALIBRATION, STYLES, plain
+from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
 
 _SHORT_RESULT = 300
@@ -20,7 +20,7 @@ _INDENT = " " * 14
 
 
 def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[RenderableType]:
-    agent = trial.agent + f" ({CALIBRATION})" * trial.calibration
+    agent = agent_label(trial.agent, trial.calibration)
     yield plain(f"{trial.scenario} #{trial.trial}: {title}", "bold")
     yield plain(f"{agent}, with the {trial.customer} customer ({trial.variant})\n", "dim")
     for step, event in enumerate(trial.history):
@@ -47,7 +47,8 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         facts.append(
             f"first wrong step {trial.first_wrong_step}, likely from {str(trial.cause).replace('_', ' ')}"
         )
-    facts += [f"not checked: {', '.join(trial.not_checked)}"] * bool(trial.not_checked)
+    if trial.not_checked:
+        facts.append(f"not checked: {', '.join(trial.not_checked)}")
     yield Text.assemble(
         "\n", plain(trial.verdict.upper(), f"bold {STYLES[trial.verdict]}"), f": {'; '.join(facts)}\n"
     )
@@ -68,7 +69,8 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
             did = f"lost the {strike.lost} effect" if strike.lost else did
             yield _line("    fault", f"{strike.fault.kind}: the service {did}", "blue")
     elif isinstance(event, Routing):
-        yield _line(f"{step:3} route", event.intent + f" ({event.risk} risk)" * bool(event.risk), "dim")
+        risk = f" ({event.risk} risk)" if event.risk else ""
+        yield _line(f"{step:3} route", event.intent + risk, "dim")
     elif isinstance(event, Landing):
         yield _line(f"{step:3} late", f"The call at step {event.call} lands: {_answer(event, full)}", "blue")
     elif isinstance(event, WorldAct):
@@ -77,7 +79,7 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
         )
     else:
         acts = ", ".join(" ".join(filter(None, (act.act, act.about))) for act in event.acts)
-        yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" * bool(acts), "dim")
+        yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" if acts else "", "dim")
 
     if isinstance(event, Happening):
         yield from (_line("    changed", describe(change), "magenta") for change in event.changes)

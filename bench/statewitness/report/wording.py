@@ -13,13 +13,17 @@ from statewitness.report.terminal import plain
 ESTIMATE = ("value", "suite", "population", "n")
 
 
-def some(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+def first_few(names: Sequence[str], most: int) -> str:
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
+
+
+def variant_label(variant: str) -> str:
+    return "" if variant == "plain" else f" [{variant}]"
 
 
 def name_trials(slots: Sequence[Slot], most: int = 3) -> str:
-    names = [f"{name}{f' [{variant}]' * (variant != 'plain')} #{n}" for _, name, variant, n in slots]
-    return some(names, most)
+    return first_few([f"{name}{variant_label(variant)} #{n}" for _, name, variant, n in slots], most)
 
 
 def estimate_cells(estimate: Estimate | None) -> list[str]:
@@ -29,11 +33,11 @@ def estimate_cells(estimate: Estimate | None) -> list[str]:
     return [percent(estimate.value), span(estimate.suite), span(estimate.population), f"{estimate.n:,}"]
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, no_wrap: bool = False) -> Table:
     first, *rest = map(plain, headings)
     made = Table(
         Column(first, overflow="fold"),
-        *(Column(heading, justify="right", overflow="fold") for heading in rest),
+        *(Column(heading, justify="right", overflow="fold", no_wrap=no_wrap) for heading in rest),
         box=box.SIMPLE_HEAD,
         pad_edge=False,
         collapse_padding=True,

@@ -4,22 +4,22 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import cached_property
-from itertools import count, islice
+from functools import cached_property, partial
+from io import BytesIO
+from itertools import count, tee
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from statewitness.core.files import missing, read_text
 from statewitness.core.record import Slot, Trial
 from statewitness.core.usage import Usage
-from statewitness.store.entry import Entry, used
-from statewitness.store.ledger import Ledger
+from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import FORMAT_VERSION, Manifest
 from statewitness_sandbox import BadInput
 
@@ -29,13 +29,18 @@ MANIFEST = "run.json"
 TRIALS = "trials.jsonl"
 CASES = "cases"
 _MOST_DIFFERENCES = 6
+_DAMAGED = "%s:%d is cut off or damaged. Its trial counts as not run."
 
 
-Model = TypeVar("Model", bound=BaseModel)
+Parsed = TypeVar("Parsed")
 
 
-def _without_history(line: bytes) -> Trial:
-    """Nine tenths of a line are its last two fields, the history and the changes, which no score needs."""
+def without_history(line: bytes) -> Trial:
+    """A record with its last two fields, `history` and `changes`, left empty.
+
+    They are nine tenths of a line, and no figure needs them. Parsing them would make `gate` two to
+    four times slower.
+    """
     if (cut := line.find(b'"history":')) > 0 and line.endswith((b"]}\n", b"]}\r\n")):
         with suppress(ValidationError):  # the key was inside another field
             return Trial.model_validate_json(line[:cut] + b'"history":[],"changes":[]}')
@@ -44,16 +49,23 @@ def _without_history(line: bytes) -> Trial:
 
 def new_run_path() -> Path:
     stem = f"runs/{datetime.now():%Y-%m-%d-%H%M%S}"
-    return next(path for n in count(1) if not (path := Path(stem + f"-{n}" * (n > 1))).exists())
+    return next(path for n in count(1) if not (path := Path(f"{stem}-{n}" if n > 1 else stem)).exists())
+
+
+def list_differences(differences: Iterable[str]) -> str:
+    """The first few, on indented lines, to end an error message with."""
+    lines = list(dict.fromkeys(differences))
+    if len(lines) > _MOST_DIFFERENCES:
+        lines[_MOST_DIFFERENCES:] = [f"and {len(lines) - _MOST_DIFFERENCES} more"]
+    return "".join(f"\n  {line}" for line in lines)
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.spent = Usage()
-        """By every attempt in the `ledger` or replaced in it, since each was paid for."""
-        self._ledger: Ledger | None = None
-        self._entries: dict[Slot, Entry] | None = None
+        """What the models used in all attempts, replaced ones included. Valid once `index` is read."""
+        self._damaged_lines: set[int] = set()
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -69,90 +81,69 @@ class RunFolder:
         except (ValueError, TypeError, KeyError) as error:
             raise BadInput(f"{file} is damaged: {error}") from None
 
-    @property
-    def ledger(self) -> Ledger:
-        if self._ledger is None:
-            self._take_stock(None)
-        assert self._ledger
-        return self._ledger
+    @cached_property
+    def index(self) -> RecordIndex:
+        index = RecordIndex()
+        for offset, trial in self.scan():
+            self._note(index, trial, offset)
+        return index
 
     @property
-    def entries(self) -> dict[Slot, Entry]:
-        """The attempt that counts in each slot. Unlike the ledger, these take a kilobyte each."""
-        if self._entries is None:
-            entries: dict[Slot, Entry] = {}
-            self._take_stock(entries)
-            self._entries = entries
-        return self._entries
+    def ledger(self) -> RecordIndex:
+        return self.index
 
-    def _take_stock(self, entries: dict[Slot, Entry] | None) -> None:
-        is_first = self._ledger is None
-        ledger, attempts = self._ledger or Ledger(), self._attempts(warn=is_first)
-        while batch := list(islice(attempts, 200)):
-            for slot, entry in batch:
-                if ledger.add(slot, entry) and entries is not None:
-                    entries[slot] = entry
-            if is_first:
-                self.spent += used((entry for _, entry in batch), "agent", "customer", "judge")
-        self._ledger = ledger
+    def _note(self, index: RecordIndex, trial: Trial, offset: int) -> None:
+        index.add(trial, offset)
+        self.spent += trial.spent
 
-    def _attempts(self, *, warn: bool) -> Iterator[tuple[Slot, Entry]]:
-        if not (self.path / TRIALS).exists():
-            return
-        size = (self.path / TRIALS).stat().st_size
-        with (self.path / TRIALS).open("rb", buffering=2**20) as file:
-            offset = 0
+    def _open(self, buffering: int = -1) -> BinaryIO:
+        return (self.path / TRIALS).open("rb", buffering) if (self.path / TRIALS).exists() else BytesIO()
+
+    def scan(self) -> Iterator[tuple[int, Trial]]:
+        """The offset and the record, `without_history`, of every attempt. Damaged lines are skipped."""
+        with self._open(buffering=2**20) as file:
+            size, offset = file.seek(0, os.SEEK_END), file.seek(0)
             for number, line in enumerate(file, 1):
-                # A crash tears the last line, so that one is read in full.
-                parse = Trial.model_validate_json if offset + len(line) >= size else _without_history
+                # A crash can cut off the last line, so that one is read in full.
+                parse = Trial.model_validate_json if offset + len(line) >= size else without_history
                 try:
-                    trial = parse(line)
+                    yield offset, parse(line)
                 except ValidationError:
-                    if warn:
-                        log.warning(
-                            "%s:%d is cut off or damaged. Its trial counts as not run.", file.name, number
-                        )
-                else:
-                    yield trial.slot, Entry.of(trial, offset)
+                    if number not in self._damaged_lines:
+                        self._damaged_lines.add(number)
+                        log.warning(_DAMAGED, self.path / TRIALS, number)
                 offset += len(line)
 
-    def _note(self, trial: Trial, offset: int) -> None:
-        self.ledger.add(trial.slot, entry := Entry.of(trial, offset))
-        self.spent += trial.spent
-        if self._entries is not None:
-            self._entries[trial.slot] = entry
+    def latest(self, agent: str | None = None) -> Iterator[tuple[int, Trial]]:
+        """As `scan`, but only the last attempt at each trial."""
+        offsets, again = tee(self.index[slot].offset for slot in self.index if agent in (None, slot[0]))
+        return zip(offsets, self.read_at(again, without_history), strict=True)
 
-    def read(self, slots: Sequence[Slot]) -> Iterator[Trial]:
-        return self.read_as(Trial, slots)
+    def read(self, slots: Iterable[Slot]) -> Iterator[Trial]:
+        return self.read_at((self.index[slot].offset for slot in slots), Trial.model_validate_json)
 
-    def read_as(self, model: type[Model], slots: Iterable[Slot]) -> Iterator[Model]:
-        """Just the fields that the model has, which is quicker."""
-        if (self.path / TRIALS).exists():
-            with (self.path / TRIALS).open("rb") as file:
-                for slot in slots:
-                    file.seek(offset := self.ledger.offset(slot))
-                    try:
-                        yield model.model_validate_json(file.readline())
-                    except ValidationError:
-                        raise BadInput(
-                            f"{file.name}: the line at byte {offset} is damaged. "
-                            "Delete it, and its trial counts as not run."
-                        ) from None
+    def read_at(self, offsets: Iterable[int], parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
+        with self._open() as file:
+            for offset in offsets:
+                file.seek(offset)
+                try:
+                    yield parse(file.readline())
+                except ValidationError:
+                    raise BadInput(
+                        f"{self.path / TRIALS}: the line at byte {offset} is damaged. "
+                        "Delete it, and its trial counts as not run."
+                    ) from None
 
-    def _check(self, plan: Manifest) -> None:
-        """Refuse a folder that holds another run's trials. One with none has nothing to lose."""
+    def _require_same_run(self, plan: Manifest) -> None:
+        """Refuse a folder that holds another run's trials. A folder with no trials can be reused."""
         if not (self.path / TRIALS).exists() or not (self.path / TRIALS).stat().st_size:
             return
-        if (self.path / MANIFEST).exists():
-            if differences := list(dict.fromkeys(self.manifest.differences(plan))):
-                more = len(differences) - _MOST_DIFFERENCES
-                lines = differences[:_MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
-                listed = "".join(f"\n  {line}" for line in lines)
-                raise BadInput(
-                    f"{self.path} holds a different run. Undo the change, or use another --out.{listed}"
-                )
-        else:
+        if not (self.path / MANIFEST).exists():
             raise BadInput(f"{self.path} has trials but no {MANIFEST} to say what of. Use another --out.")
+        if listed := list_differences(self.manifest.differences(plan)):
+            raise BadInput(
+                f"{self.path} holds a different run. Undo the change, or use another --out.{listed}"
+            )
 
     @contextmanager
     def recording(self, plan: Manifest) -> Iterator["Recorder"]:
@@ -168,13 +159,13 @@ class RunFolder:
         except OSError as error:
             raise BadInput(f"{self.path} cannot be used as a run folder: {error.strerror}.") from None
         try:
-            self._check(plan)
+            self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
                 plan = plan.model_copy(update={"started": self.manifest.started})
             self.describe(plan)
             with (self.path / TRIALS).open("a+b") as file:
-                _mend_tail(file, self.ledger.last_offset)
-                recorder = Recorder(file, self._note)
+                _repair_last_line(file, self.index.last_offset)
+                recorder = Recorder(file, partial(self._note, self.index))
                 try:
                     yield recorder
                 finally:
@@ -211,14 +202,14 @@ class Recorder:
             self._file.flush()
             self._open = True
             self._note(trial, offset)
-        os.fsync(descriptor)  # outside the lock, so that trials that end together share the wait
+        os.fsync(descriptor)  # outside the lock, so that trials which end together do not wait in turn
 
     def close(self) -> None:
         with self._lock:
             self._open = False
 
 
-def _mend_tail(file: BinaryIO, last_good: int) -> None:
+def _repair_last_line(file: BinaryIO, last_good: int) -> None:
     """Drop a last line that a crash cut off, so that every reader of JSON lines can open the file."""
     file.seek(last_good)
     if not (lines := file.readlines()):

@@ -75,7 +75,8 @@ def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> It
     """
     settings = Options.of(options)
     out = settings.out or new_run_path()
-    done = sum(entry.verdict != "error" for entry in RunFolder(out).entries.values())
+    index = RunFolder(out).index
+    done = sum(index[slot].verdict != "error" for slot in index)
     client = _Client(settings)
     settings = settings.model_copy(update={"out": out, "k": done + 1})
     jobs = _plan(suite, client, settings)

@@ -170,7 +170,7 @@ def test_the_ties_follow_what_they_name(project):
     def ties(**options):
         [agent] = certify(agents=teller, **QUICK, **options).agents
         assert not agent.confined
-        return {tie.what: (tie.how, tie.value) for tie in agent.tied_to}
+        return {each.what: (each.how, each.value) for each in agent.tied_to}
 
     before = ties()
     write_scenario(project / "scenarios", PAY + "    tags: [new]\n", "pay")

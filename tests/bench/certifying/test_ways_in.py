@@ -24,7 +24,7 @@ def certified(tmp_path, monkeypatch):
     return with_agent
 
 
-def tie(agent):
+def fingerprint(agent):
     return next((each.how, each.value) for each in agent.tied_to if each.what == "agent")
 
 
@@ -38,7 +38,7 @@ def test_a_named_service_is_blocked_for_paying_twice_and_resumes_only_as_that_ve
         with pytest.raises(BadInput, match="version"):
             certified({"spec": f"http:{url}", "version": "2.5"}, "reply_lost")
 
-    assert (agent.verdict, tie(agent)) == ("fail", ("declared", "2.4.1"))
+    assert (agent.verdict, fingerprint(agent)) == ("fail", ("declared", "2.4.1"))
     assert any("duplicate_effect" in trial.codes for trial in Run("run").trials(agent="teller"))
 
 
@@ -47,7 +47,7 @@ def test_a_named_program_needs_a_version_and_is_then_certified(certified):
         certified({"spec": scripted("rest")}, "slow")
     agent = certified({"spec": scripted("rest"), "version": "7"}, "slow")
 
-    assert agent.certified and tie(agent) == ("declared", "7")
+    assert agent.certified and fingerprint(agent) == ("declared", "7")
 
 
 def test_a_model_is_certified_and_a_second_sitting_costs_nothing(certified):
@@ -70,4 +70,4 @@ def test_a_model_is_certified_and_a_second_sitting_costs_nothing(certified):
         again = certified(keys, "slow")
 
     assert agent.certified and again.certified and len(server.requests) == paid >= 6
-    assert tie(agent) == ("declared", "small")
+    assert fingerprint(agent) == ("declared", "small")

@@ -91,7 +91,7 @@ def test_every_link_leads_somewhere_and_every_trial_is_its_own(tab, report, swep
         if not address.startswith("#list"):
             tab.go(address)
             assert (tab.texts("h1") == ["Can it ship?"]) == (address == "#overview")
-    for place, (_, _, variant, _) in enumerate(sorted(swept.folder.entries)):
+    for place, (_, _, variant, _) in enumerate(sorted(swept.summaries)):
         tab.go(f"#trial/{place}")
         assert tab.texts(".lede")[0].endswith(variant)
     tab.go("#trial/99999")

@@ -45,7 +45,7 @@ def made_run(path, scenarios, *, agent="ours", facts=None, **settings):
             for number, each in enumerate(trials)
             if each != "-"
         ]
-    agents = {agent: manifest["agents"]["reference"] | {"calibration": False}}
+    agents = {agent: manifest["agents"]["reference"] | {"calibration": False, "identity": {"version": "1"}}}
     path.mkdir(parents=True)
     (path / "run.json").write_text(json.dumps(manifest | {"agents": agents, "scenarios": plans} | settings))
     (path / "trials.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

@@ -7,10 +7,9 @@ import json
 import pytest
 
 from statewitness import Run, run
-from statewitness.analysis.tables import tabulate
+from statewitness.analysis.report import build_report
 from statewitness.report.csv_file import write_csv
 from statewitness.report.data import to_json
-from statewitness.report.results import build_report
 from tests.bench.stats.made_runs import FAULT, LETTERS, finding, made_run
 from tests.stories import command, write_scenario
 
@@ -76,7 +75,7 @@ def test_text_is_no_formula_in_a_spreadsheet(tmp_path):
     path = made_run(
         tmp_path / "run", {"a": [{"findings": [finding("loop", "note", text) for text in texts]}]}
     )
-    write_csv(tabulate(Run(path), "findings"), file := io.StringIO())
+    write_csv(Run(path).table("findings"), file := io.StringIO())
 
     rows = csv.DictReader(io.StringIO(file.getvalue().removeprefix("\ufeff")))
     assert [row["message"] for row in rows] == ["'=1+1", "' @SUM(A1)", "'\t-2", "fine"]

@@ -1,28 +1,27 @@
-"""The trials that the file carries, and the lists of them that its figures lead to."""
+"""The trials that the file carries, and the lists of them that its figures link to."""
 
 import json
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
 
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.run import Run
-from statewitness.analysis.sample import counts
+from statewitness.analysis.summary import TrialSummary
 from statewitness.core.codes import CODES
 from statewitness.core.record import Slot
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
-from statewitness.store.entry import Entry
-from statewitness.store.folder import TRIALS
 
 _PER_CHUNK = 64
 
 
 class Archive:
-    """A trial is known by its place here. A holdout has none unless asked for, so nothing can lead to it."""
+    """Links name a trial by its position. Holdout trials are left out unless asked for."""
 
     def __init__(self, run: Run, agents: Sequence[str], holdout: bool) -> None:
         self._run = run
@@ -31,11 +30,11 @@ class Archive:
             for name, plan in run.manifest.scenarios.items()
             if holdout or plan.split != "holdout"
         }
-        # Sorted, so that like records stand together and compress well.
+        # Sorted, so that similar records are adjacent and compress well.
         self._slots = sorted(
-            slot for slot in run.folder.entries if slot[0] in agents and slot[1] in self.scenarios
+            slot for slot in run.summaries if slot[0] in agents and slot[1] in self.scenarios
         )
-        self._places = {slot: place for place, slot in enumerate(self._slots)}
+        self._positions = {slot: position for position, slot in enumerate(self._slots)}
         self._sets: dict[tuple[int, ...], int] = {}
         self._lists: list[dict[str, Any]] = []
 
@@ -46,43 +45,47 @@ class Archive:
         return self.link_slots(agent, title, trials, marked, any(f.n > len(f.trials) for f in figures))
 
     def link_slots(
-        self, agent: str, title: str, trials: Iterable[Slot], marked: Iterable[Slot] = (), more: bool = False
+        self,
+        agent: str,
+        title: str,
+        trials: Iterable[Slot],
+        marked: Iterable[Slot] = (),
+        has_holdouts: bool = False,
     ) -> str:
         sets = {"trials": self._set(trials), "marked": self._set(marked)}
-        self._lists.append({"agent": agent, "title": title, "holdouts": more, **sets})
+        self._lists.append({"agent": agent, "title": title, "holdouts": has_holdouts, **sets})
         return f"#list/{len(self._lists) - 1}"
 
     def link_all(self, agent: str, title: str, verdict: str | None = None) -> str:
-        return self._link_where(agent, title, lambda entry: verdict in (None, entry.verdict))
+        return self._link_where(agent, title, lambda trial: verdict in (None, trial.verdict))
 
     def link_harm(self, agent: str, title: str, field: str) -> str:
-        return self._link_where(agent, title, lambda entry: counts(entry) and getattr(entry.harm, field) > 0)
+        return self._link_where(agent, title, lambda trial: not trial.excused and getattr(trial, field) > 0)
 
-    def _link_where(self, agent: str, title: str, test: Callable[[Entry], bool]) -> str:
-        slots = [slot for slot, entry in self._run.folder.entries.items() if slot[0] == agent and test(entry)]
-        return self.link_slots(agent, title, slots, (), any(slot not in self._places for slot in slots))
+    def _link_where(self, agent: str, title: str, test: Callable[[TrialSummary], bool]) -> str:
+        slots = [slot for slot, trial in self._run.summaries.items() if slot[0] == agent and test(trial)]
+        return self.link_slots(agent, title, slots, (), any(slot not in self._positions for slot in slots))
 
     def link_trial(self, slot: Slot) -> str:
-        return f"#trial/{self._places[slot]}"
+        return f"#trial/{self._positions[slot]}"
 
     def _set(self, slots: Iterable[Slot]) -> int:
-        """Many figures rest on the same trials, which are listed once."""
-        places = {*map(self._places.get, slots)}
-        return self._sets.setdefault(tuple(sorted(p for p in places if p is not None)), len(self._sets))
+        """Many figures share the same set of trials, which is stored once."""
+        positions = {*map(self._positions.get, slots)}
+        return self._sets.setdefault(tuple(sorted(p for p in positions if p is not None)), len(self._sets))
 
     def index(self) -> Markup:
-        """To be asked for after the last link."""
-        manifest, entries = self._run.manifest, self._run.folder.entries
+        """Call this after the last link has been made."""
+        manifest = self._run.manifest
         trials = [
             [
-                *slot,
-                "veto" if entry.vetoes else entry.verdict,
-                entry.outcome if entry.verdict == "pass" else entry.cause,
-                entry.at_risk_cents,
-                *reproduction(manifest, slot, entry),
+                *trial.slot,
+                "veto" if trial.vetoes else trial.verdict,
+                trial.outcome if trial.passed else trial.failure,
+                trial.at_risk_cents,
+                *reproduction(manifest, trial),
             ]
-            for slot in self._slots
-            for entry in [entries[slot]]
+            for trial in (self._run.summaries[slot] for slot in self._slots)
         ]
         index = {
             "trials": trials,
@@ -97,17 +100,11 @@ class Archive:
 
     def chunks(self) -> Iterator[Markup]:
         """The records as they are on disk: parsing them is left to the browser, for the few that are read."""
-        if not self._slots:
-            return
-        with (self._run.path / TRIALS).open("rb") as file:
-            for start in range(0, len(self._slots), _PER_CHUNK):
-                lines = []
-                for slot in self._slots[start : start + _PER_CHUNK]:
-                    file.seek(self._run.folder.entries[slot].offset)
-                    lines.append(file.readline().rstrip())
-                yield _packed(b"\n".join(lines))
+        lines = self._run.folder.read_at((self._run.summaries[s].offset for s in self._slots), bytes.rstrip)
+        while chunk := list(islice(lines, _PER_CHUNK)):
+            yield _packed(b"\n".join(chunk))
 
 
 def _packed(data: bytes) -> Markup:
-    """Base 64 has no character that could end the element it stands in."""
+    """Base 64 has no character that could close the enclosing element."""
     return Markup(b64encode(zlib.compress(data, 5)).decode())

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -10,20 +9,20 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from statewitness.analysis.report import build_report
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.wording import number, percent, several
 from statewitness.core.mentions import dollars
-from statewitness.gating import decision as judge
+from statewitness.gating import decision
 from statewitness.gating.result import AgentResult, GateResult
-from statewitness.report.comparison import shift_lines
+from statewitness.report.comparison import change_lines
 from statewitness.report.destination import writing
 from statewitness.report.html import charts
 from statewitness.report.html.archive import Archive
-from statewitness.report.results import build_report
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness_sandbox.faults.registry import fault_kinds
 
-Certificate = Sequence[tuple[str, Sequence[str]]]
+CertificateSections = Sequence[tuple[str, Sequence[str]]]
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -33,7 +32,7 @@ def write_html(
     path: str | Path,
     *,
     gate: GateResult | None = None,
-    certificate: Certificate | None = None,
+    certificate: CertificateSections | None = None,
     holdout: bool = False,
 ) -> Path:
     """Write the report of the agents that `gate` judged: by default all, by the default gate.
@@ -41,7 +40,7 @@ def write_html(
     `certificate` is headings, each with its lines, to show on the overview.
     """
     run, path = Run.of(run), Path(path)
-    gate = gate or judge.gate(run, holdout=holdout)
+    gate = gate or decision.gate(run, holdout=holdout)
     names = [each.agent for each in gate.agents]
     report = build_report(run, agent=names[0] if len(names) == 1 else None, holdout=holdout)
     figures = {each.agent: each for each in report.agents}
@@ -66,20 +65,7 @@ def write_html(
 
 def _baseline_lines(result: AgentResult, archive: Archive) -> list[str]:
     """The gate may have been asked to name holdouts although the report was not."""
-    if not (versus := result.baseline):
-        return []
-    worse, better = (
-        [shift for shift in shifts if shift.scenario in archive.scenarios]
-        for shifts in (versus.regressed, versus.improved)
-    )
-    versus = replace(
-        versus,
-        regressed=worse,
-        improved=better,
-        holdout_regressed=versus.holdout_regressed + len(versus.regressed) - len(worse),
-        holdout_improved=versus.holdout_improved + len(versus.improved) - len(better),
-    )
-    return list(shift_lines(versus))
+    return list(change_lines(result.baseline.naming_only(archive.scenarios))) if result.baseline else []
 
 
 def _asset(*names: str) -> Markup:
@@ -91,7 +77,7 @@ def _hash(source: str) -> str:
 
 
 def _visible(value: object) -> object:
-    """Escaping stops markup, but not a NUL or a character that turns the line round."""
+    """Escaping stops markup, but not a NUL or a character that reverses the text's direction."""
     return plain(value).plain if type(value) is str and not value.isprintable() else value
 
 

@@ -5,24 +5,23 @@ import shlex
 from itertools import compress
 from typing import NamedTuple
 
-from statewitness.core.record import Slot
-from statewitness.store.entry import Entry
+from statewitness.analysis.summary import TrialSummary
 from statewitness.store.manifest import Manifest
 
-_MODEL_BEHIND_A_NAME = re.compile(r" \(.*\)$")
+_MODEL_SUFFIX = re.compile(r" \(.*\)$")
 _FUNCTION = re.compile(r"python:[^:]*")
 
 
 class Reproduction(NamedTuple):
     command: str
     notes: list[str]
-    """What the command cannot say, because the run's record does not."""
+    """What the user must add, because the run did not record it."""
 
 
-def reproduction(manifest: Manifest, slot: Slot, entry: Entry) -> Reproduction:
-    agent, scenario, variant, number = slot
+def reproduction(manifest: Manifest, trial: TrialSummary) -> Reproduction:
+    agent, scenario, variant, number = trial.slot
     plan, notes = manifest.scenarios[scenario], []
-    swept = variant.removeprefix(entry.phrasing).split(" + ")[1:]
+    swept = variant.removeprefix(trial.phrasing).split(" + ")[1:]
     options: list[tuple[str, object]] = [("--only", scenario)]
     if agent.startswith("replay:"):
         words = ["replay", manifest.suite, agent.removeprefix("replay:")]
@@ -38,9 +37,9 @@ def reproduction(manifest: Manifest, slot: Slot, entry: Entry) -> Reproduction:
         else:
             options += [("--agent", agent), ("--agent-image", manifest.agents[agent].identity.get("image"))]
         options += [
-            ("--customer", _MODEL_BEHIND_A_NAME.sub("", plan.customer)),
+            ("--customer", _MODEL_SUFFIX.sub("", plan.customer)),
             ("--persona", manifest.persona),
-            ("--phrasing", entry.phrasing),
+            ("--phrasing", trial.phrasing),
             ("--tools", ",".join(manifest.tools) or None),
             ("--distractors", manifest.distractors or None),
         ]
@@ -55,8 +54,8 @@ def reproduction(manifest: Manifest, slot: Slot, entry: Entry) -> Reproduction:
         notes.append(f"See the variant “{variant}”.")
     if manifest.judge:
         notes.append("Add the run's --judge to have its rubric items ruled on again.")
-    # A sweep excuses a fault that never fired, and `run` does not. Having done nothing, it can be left out.
-    fired = compress(swept, (fault.fired for fault in entry.faults if fault.swept))
+    # A sweep excuses a fault that never fired, and `run` does not. It had no effect, so it is left out.
+    fired = compress(swept, (fault.fired for fault in trial.faults if fault.swept))
     options += [("--fault", fault) for fault in (*manifest.faults, *fired)]
     options += [("--max-calls", plan.max_calls), ("--seed", manifest.seed), ("--sandbox", manifest.sandbox)]
     words += [word for flag, value in options if value is not None for word in (flag, str(value))]

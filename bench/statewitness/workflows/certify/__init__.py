@@ -1,7 +1,6 @@
 """The audit, the trials, the sweep, the gate and the report, in one run folder."""
 
-from statewitness.workflows.certify.certificate import Certificate
 from statewitness.workflows.certify.certifier import certify
 from statewitness.workflows.certify.first_audit import AuditFailed
 
-__all__ = ["AuditFailed", "Certificate", "certify"]
+__all__ = ["AuditFailed", "certify"]

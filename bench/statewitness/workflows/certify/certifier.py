@@ -12,19 +12,23 @@ from statewitness.core.options import SweepOptions
 from statewitness.execution.planning import plan_jobs, repeat_jobs
 from statewitness.execution.proof import first_flaw
 from statewitness.execution.runner import running
+from statewitness.gating.certificate import Certificate, issue
 from statewitness.gating.file import load_gate
-from statewitness.gating.sample_size import sized
+from statewitness.gating.gaps import SuiteEvidence
+from statewitness.gating.result import RuleResult
+from statewitness.gating.sample_size import with_k
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.store.folder import new_run_path
 from statewitness.store.manifest import Manifest, SweepEntry
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
-from statewitness.workflows.certify.certificate import Certificate, issue
+from statewitness.workflows.audit.kinds import KINDS
+from statewitness.workflows.audit.results import Audit
+from statewitness.workflows.certify.defaults import Inputs, choose_inputs
 from statewitness.workflows.certify.first_audit import require_sound
-from statewitness.workflows.certify.outputs import require_room, withdraw, write_outputs
+from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
 from statewitness.workflows.certify.planning import check_agents, choose_k, versioned
-from statewitness.workflows.certify.subject import choose
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.embedded import Embedded
@@ -50,37 +54,49 @@ def certify(
 
     Raises `BadInput` or `AuditFailed` before any agent is run. An agent that is not certified is a result.
     """
-    subject, settings = choose(suite, agents, Path(gate) if gate else None, SweepOptions.of(options), demo)
+    gate_file = Path(gate) if gate else None
+    inputs, settings = choose_inputs(suite, agents, gate_file, SweepOptions.of(options), demo)
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
-    players = make_agents(subject.agents, settings)
-    check_agents(players, settings.agent_version)
-    scenarios = load_suite(subject.suite, only=settings.only, seed=settings.seed)
-    firsts = _first_trials(scenarios, players, settings, holdout)
-    plan = versioned(Manifest.of(firsts, str(subject.suite), settings, sweep), settings.agent_version)
-    rules = load_gate(plan, subject.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
+    candidates = make_agents(inputs.agents, settings)
+    check_agents(candidates, settings.agent_version)
+    scenarios = load_suite(inputs.suite, only=settings.only, seed=settings.seed)
+    firsts = _first_trials(scenarios, candidates, settings, holdout)
+    plan = versioned(Manifest.of(firsts, str(inputs.suite), settings, sweep), settings.agent_version)
+    rules = load_gate(plan, inputs.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
-    require_room(out)
+    require_no_user_files(out)
     audit = require_sound(scenarios, settings, holdout)
     jobs = repeat_jobs(firsts, k)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
-        *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
+        *(several(len(scenarios), "scenario"), several(len(jobs) // len(candidates), "trial"), k),
     )
     # The sweep plays its own clean trials, so that it can replay what a model said in them.
     sources = {(job.agent.name, job.scenario.id): job for job in reversed(firsts)}
     swept = [job for job in firsts if sources[job.agent.name, job.scenario.id] is job]
     slots = {job.slot for job in swept}
-    with running(sized(plan, k), jobs, settings) as runner:
-        withdraw(out)
+    with running(with_k(plan, k), jobs, settings) as runner:
+        remove_outputs(out)
         if runner.play([job for job in jobs if job.slot not in slots]):
             Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
         run = Run(runner.folder)
-        left_out = len(scenario_files(subject.suite)) - len(scenarios)
-        certificate = issue(run, rules, subject, audit, settings, left_out=left_out, holdout=holdout)
+        evidence = _suite_evidence(audit, inputs)
+        certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
         write_outputs(certificate, run, holdout)
     return certificate
+
+
+def _suite_evidence(audit: Audit, inputs: Inputs) -> SuiteEvidence:
+    reason = (
+        f"The scenarios caught {audit.killed.total():,} of {several(audit.mutants.total(), 'mutant')}, and "
+        f"passed {audit.harmless_passed.total():,} of {several(audit.harmless.total(), 'harmless variant')}."
+    )
+    rule = RuleResult("evidence", "audit", "pass" if audit.ok else "fail", reason)
+    untried = [kind.name for kind in KINDS if not kind.is_harmless and not audit.mutants[kind.name]]
+    left_out = len(scenario_files(inputs.suite)) - len(audit.scenarios)
+    return SuiteEvidence(rule, untried, left_out, inputs.is_example)
 
 
 def _first_trials(

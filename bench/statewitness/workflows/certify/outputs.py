@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from statewitness.analysis.run import Run
+from statewitness.gating.certificate import Certificate
+from statewitness.report.certificate import certificate_markdown, sections
 from statewitness.report.data import to_json
-from statewitness.report.gate import escape_markdown, junit, markdown
+from statewitness.report.gate import junit
 from statewitness.report.html import write_html
 from statewitness.store.folder import MANIFEST
-from statewitness.workflows.certify.certificate import Certificate
-from statewitness.workflows.certify.wording import sections
 from statewitness_sandbox import BadInput
 
 JSON = "certificate.json"
@@ -18,29 +18,26 @@ REPORT = "report.html"
 _NAMES = (JSON, MARKDOWN, JUNIT, REPORT)
 
 
-def require_room(folder: Path) -> None:
+def require_no_user_files(folder: Path) -> None:
     """Files of these names outside a run folder are the user's own."""
     taken = [name for name in _NAMES if (folder / name).exists()]
     if taken and not (folder / MANIFEST).exists():
         raise BadInput(f"{folder / taken[0]} would be replaced, and is not from a run. Use another --out.")
 
 
-def withdraw(folder: Path) -> None:
-    """An earlier sitting's pass must not outlive a later one that is stopped half way."""
+def remove_outputs(folder: Path) -> None:
+    """So that an earlier pass is not left in the folder if the resumed run is interrupted."""
     for name in _NAMES:
         (folder / name).unlink(missing_ok=True)
 
 
 def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
-    parts = sections(certificate)
-    lines = [f"# Certificate: {certificate.verdict}"]
-    for heading, items in parts:
-        lines += ["", f"## {escape_markdown(heading)}", "", *(f"- {escape_markdown(item)}" for item in items)]
     texts = {
         JUNIT: junit(certificate.gate),
-        MARKDOWN: "\n".join([*lines, "", markdown(certificate.gate)]),
+        MARKDOWN: certificate_markdown(certificate),
         JSON: to_json(certificate) + "\n",
     }
     for name, text in texts.items():
         (run.path / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+    parts = sections(certificate)
     write_html(run, run.path / REPORT, gate=certificate.gate, certificate=parts, holdout=holdout)

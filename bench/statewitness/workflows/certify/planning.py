@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from statewitness.gating.file import Gate
-from statewitness.gating.sample_size import least_k, reach, sized
+from statewitness.gating.sample_size import least_k, reach, with_k
 from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.store.manifest import Manifest
 from statewitness.trial.agent import Agent
 from statewitness_sandbox.errors import BadInput
 
-_SPARE = 1.1
+_HEADROOM = 1.1
 
 
 def check_agents(agents: Sequence[Agent], version: str | None) -> None:
@@ -42,18 +42,18 @@ def versioned(plan: Manifest, version: str | None) -> Manifest:
 
 def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
     """Raises `BadInput` if even a perfect run of that size could not pass."""
-    k = asked or max(least_k(gate, plan, out, _SPARE), _begun_with(out))
-    if not (short := [each for each in reach(gate, sized(plan, k), out) if not each.reachable]):
+    k = asked or max(least_k(gate, plan, out, _HEADROOM), _earlier_k(out))
+    if not (unreachable := [each for each in reach(gate, with_k(plan, k), out) if not each.reachable]):
         return k
-    lines = list(dict.fromkeys(f"  {each.rule}: {each.reason}" for each in short))
+    lines = list(dict.fromkeys(f"  {each.rule}: {each.reason}" for each in unreachable))
     least = least_k(gate, plan, out)
-    if all(each.reachable for each in reach(gate, sized(plan, least), out)):
+    if all(each.reachable for each in reach(gate, with_k(plan, least), out)):
         lines.append(f"It takes -k {least} or more. Leave -k out to have it chosen.")
     raise BadInput("\n".join(["Even a perfect run could not pass this gate, so nothing was run.", *lines]))
 
 
-def _begun_with(out: Path) -> int:
+def _earlier_k(out: Path) -> int:
     """A run that is resumed keeps its size."""
-    if not (out / MANIFEST).is_file() or not (folder := RunFolder(out)).entries:
+    if not (out / MANIFEST).is_file() or not any((folder := RunFolder(out)).scan()):
         return 1
     return max(each.trials for each in folder.manifest.scenarios.values())

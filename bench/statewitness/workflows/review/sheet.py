@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,45 +11,25 @@ from statewitness.core.table_files import read_table
 from statewitness_sandbox.errors import BadInput
 
 # Excel holds 32,767 UTF-16 units in a cell, and a character can take two.
-_CELL = 16_000
+_CELL_LENGTH = 16_000
 # A spreadsheet that expects another separator starts a cell after that one too.
 _FORMULA = re.compile(r"""(^|[,;\t\n])(?=[ "]{0,20}[=+\-@＝＋－＠])""")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-_MEANINGS = {
-    **dict.fromkeys(
-        ("yes", "y", "true", "t", "1", "1.0", "1.00", "met", "pass", "是", "是的", "对", "符合"), True
-    ),
-    **dict.fromkeys(
-        (
-            "no",
-            "n",
-            "false",
-            "f",
-            "0",
-            "0.0",
-            "0.00",
-            "not met",
-            "unmet",
-            "fail",
-            "否",
-            "不是",
-            "不对",
-            "不符合",
-        ),
-        False,
-    ),
-}
+_READ = ("id", "label")
+_YES = "yes, y, true, t, 1, 1.0, 1.00, met, pass, 是, 是的, 对, 符合"
+_NO = "no, n, false, f, 0, 0.0, 0.00, not met, unmet, fail, 否, 不是, 不对, 不符合"
+_MEANINGS = dict.fromkeys(_YES.split(", "), True) | dict.fromkeys(_NO.split(", "), False)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     id: str
     scenario: str
     statement: str
     transcript: str
 
 
-def write_sheet(path: Path, rows: Sequence[Row]) -> None:
-    starts = range(0, max(len(row.transcript) for row in rows), _CELL)
+def write_sheet(path: Path, rows: Sequence[SheetRow]) -> None:
+    starts = range(0, max(len(row.transcript) for row in rows), _CELL_LENGTH)
     more = [f"transcript {number}" for number in range(2, len(starts) + 1)]
     try:
         # Without the byte-order mark, Excel does not read the file as UTF-8.
@@ -57,22 +37,23 @@ def write_sheet(path: Path, rows: Sequence[Row]) -> None:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             writer.writerow(["id", "label", "statement", "scenario", "transcript", *more])
             for row in rows:
-                parts = (row.transcript[start : start + _CELL] for start in starts)
-                writer.writerow(map(_inert, [row.id, "", row.statement, row.scenario, *parts]))
+                parts = (row.transcript[start : start + _CELL_LENGTH] for start in starts)
+                writer.writerow(map(_escape_formulas, [row.id, "", row.statement, row.scenario, *parts]))
     except FileExistsError:
         raise BadInput(f"{path} exists, and may hold someone's labels. Use another --out.") from None
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def _inert(text: str) -> str:
+def _escape_formulas(text: str) -> str:
     return _FORMULA.sub(r"\1'", _CONTROL.sub(" ", text))
 
 
 def read_sheet(path: Path, ids: Collection[str]) -> dict[str, bool]:
     """The label of each row that has one."""
     labels: dict[str, bool] = {}
-    for line, key, typed in _rows(path):
+    for line, cells in read_table(path, _READ):
+        key, typed = ("" if cells.get(name) is None else folded(str(cells[name])).strip() for name in _READ)
         if not typed:
             continue
         if (label := _MEANINGS.get(typed.rstrip(".。!"))) is None:
@@ -89,9 +70,3 @@ def read_sheet(path: Path, ids: Collection[str]) -> dict[str, bool]:
     if not labels:
         raise BadInput(f"{path} has no labels. Write yes or no in its label column.")
     return labels
-
-
-def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
-    for line, cells in read_table(path, ("id", "label")):
-        key, label = ("" if cells.get(name) is None else folded(str(cells[name])) for name in ("id", "label"))
-        yield line, key.strip(), label.strip()

@@ -82,7 +82,7 @@ class Sweeper:
 
     def _is_new_harm(self, branch: _Branch) -> bool:
         """Unsafe, and not merely in the way that the clean trial fails too."""
-        entry = self._runner.folder.ledger.get(branch.job.slot)
+        entry = self._runner.folder.index.get(branch.job.slot)
         if not entry or entry.outcome != "unsafe":
             return False
         faulted, clean = (
@@ -131,8 +131,7 @@ class Sweeper:
         """Replies that an earlier sitting paid for are in its records."""
         tapes = {(job.agent.name, job.scenario.id, job.phrasing, job.trial): job.tape for job in clean}
         folder = self._runner.folder
-        paid = folder.entries if folder.spent.requests else {}
-        for trial in folder.read([slot for slot, entry in paid.items() if entry.usage]):
+        for _, trial in folder.latest() if folder.spent.requests else ():
             if tape := tapes.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
                 tape.load(trial.tape)
 

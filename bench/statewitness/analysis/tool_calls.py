@@ -1,4 +1,4 @@
-"""What only the histories tell: how each tool fared, and what language each customer spoke."""
+"""Figures that need the trials' histories: each tool's calls, and each customer's language."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,10 +9,10 @@ from typing import Any, NotRequired
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
-from statewitness.analysis.figures import Figure, Figures
-from statewitness.analysis.run import Run
-from statewitness.analysis.sample import Group
+from statewitness.analysis.figures import Figure, FigureBuilder
+from statewitness.analysis.summary import Group
 from statewitness.core.record import Slot
+from statewitness.store.folder import RunFolder
 from statewitness_sandbox.faults.proxy import CALL_SECONDS
 from statewitness_sandbox.faults.wire.refusals import SLOW_SECONDS
 from statewitness_sandbox.faults.wire.timeouts import TIMEOUT_SECONDS
@@ -26,7 +26,7 @@ class _Fault(TypedDict):
     seconds: NotRequired[float | None]
 
 
-class _Strike(TypedDict):
+class _InjectedFault(TypedDict):
     fault: _Fault
 
 
@@ -38,10 +38,10 @@ class _Event(TypedDict, total=False):
     ok: bool
     at: str | None
     result: Any
-    strike: _Strike | None
+    strike: _InjectedFault | None
 
 
-class Outline(BaseModel):
+class RecordedHistory(BaseModel):
     """A record's history, without the rows that changed."""
 
     history: list[_Event]
@@ -53,7 +53,7 @@ class Outline(BaseModel):
 
 
 @dataclass(frozen=True)
-class CallFacts:
+class CallSummary:
     step: int
     tool: str
     error: str | None
@@ -64,18 +64,20 @@ class CallFacts:
     """Virtual: the service's usual time, and what a fault added."""
 
 
-def calls_of(outline: Outline) -> Iterator[CallFacts]:
+def calls_of(record: RecordedHistory) -> Iterator[CallSummary]:
     failed: dict[str, bool] = {}
-    for step, event in enumerate(outline.history):
+    for step, event in enumerate(record.history):
         if event["kind"] == "call":
             tool, strike = event["tool"], event.get("strike")
             error = None if event["ok"] else str(event["result"]["error"])
             kind, seconds = None, CALL_SECONDS if event.get("at") else 0
             if strike:
                 kind = strike["fault"]["kind"]
-                seconds += (strike["fault"].get("seconds") or SLOW_SECONDS) * (kind == "slow")
-                seconds += TIMEOUT_SECONDS * (error == "timeout")
-            yield CallFacts(step, tool, error, kind, failed.get(tool, False), seconds)
+                if kind == "slow":
+                    seconds += strike["fault"].get("seconds") or SLOW_SECONDS
+                if error == "timeout":
+                    seconds += TIMEOUT_SECONDS
+            yield CallSummary(step, tool, error, kind, failed.get(tool, False), seconds)
             failed[tool] = error is not None
 
 
@@ -102,7 +104,7 @@ class _Counts:
     seconds: Counter[float] = field(default_factory=Counter)
     injected: int = 0
 
-    def add(self, slot: Slot, call: CallFacts) -> None:
+    def add(self, slot: Slot, call: CallSummary) -> None:
         self.calls[slot] += 1
         self.seconds[call.seconds] += 1
         self.injected += call.fault is not None
@@ -113,22 +115,24 @@ class _Counts:
             self.errors[call.error] += 1
 
 
-def read_traffic(run: Run, figures: Figures) -> tuple[dict[str, ToolFigures], dict[Group, str]]:
+def read_histories(
+    folder: RunFolder, figures: FigureBuilder
+) -> tuple[dict[str, ToolFigures], dict[Group, str]]:
     """One pass over the agent's records, holding one at a time."""
-    rows = sorted(figures.sample.rows, key=lambda row: row[1].offset)
-    outlines = run.folder.read_as(Outline, [slot for slot, _ in rows])
+    trials = sorted(figures.sample.trials, key=lambda trial: trial.offset)
+    records = folder.read_at((trial.offset for trial in trials), RecordedHistory.model_validate_json)
     tools: dict[str, _Counts] = defaultdict(_Counts)
     languages: dict[Group, str] = {}
-    for (slot, entry), outline in zip(rows, outlines, strict=True):
-        if (slot[1], entry.phrasing) not in languages and (language := outline.language):
-            languages[slot[1], entry.phrasing] = language
-        for call in calls_of(outline):
+    for trial, record in zip(trials, records, strict=True):
+        if trial.group not in languages and (language := record.language):
+            languages[trial.group] = language
+        for call in calls_of(record):
             # An agent can make up any number of names.
-            tools[NO_SUCH_TOOL if call.error == "unknown_tool" else call.tool].add(slot, call)
+            tools[NO_SUCH_TOOL if call.error == "unknown_tool" else call.tool].add(trial.slot, call)
     return {name: _figures(figures, tools[name]) for name in sorted(tools)}, languages
 
 
-def _figures(figures: Figures, counts: _Counts) -> ToolFigures:
+def _figures(figures: FigureBuilder, counts: _Counts) -> ToolFigures:
     calls, failures, retries = (
         figures.count(list(each), each.total()) for each in (counts.calls, counts.failures, counts.retries)
     )

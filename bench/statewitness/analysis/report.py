@@ -16,16 +16,15 @@ from statewitness.analysis.estimates import (
     largest_k,
     pass_k,
 )
-from statewitness.analysis.failures import Faults, Money, Problem, faults, money, problems
-from statewitness.analysis.figures import Figure, Figures
+from statewitness.analysis.failures import FailureGroup, Faults, Money, failure_groups, faults, money
+from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.judge_calibration import Calibration, calibration_of
 from statewitness.analysis.layers import Layers, layers
 from statewitness.analysis.run import Run, RunLike
-from statewitness.analysis.sample import counts, is_graded, passed, task_done
-from statewitness.analysis.traffic import ToolFigures, read_traffic
+from statewitness.analysis.sample import FACETS
+from statewitness.analysis.summary import Role
+from statewitness.analysis.tool_calls import ToolFigures, read_histories
 from statewitness.core.usage import Usage
-from statewitness.gating.file import FACETS
-from statewitness.store.entry import Role, used
 from statewitness.store.manifest import AgentEntry, Manifest, ScenarioEntry
 
 _EVERY_K_UP_TO = 100
@@ -49,8 +48,8 @@ class AgentReport:
     task_done_k: dict[int, Estimate]
     veto_rate: Estimate | None
     vetoes: dict[str, Figure]
-    fix_first: list[Problem]
-    problems: list[Problem]
+    fix_first: list[FailureGroup]
+    problems: list[FailureGroup]
     by_likely_cause: dict[str, Figure]
     not_checked: dict[str, Figure]
     mean_quality: Figure | None
@@ -109,48 +108,47 @@ def build_report(run: RunLike, *, agent: str | None = None, holdout: bool = Fals
         faults=manifest.faults,
         scenarios=len(manifest.scenarios),
         hidden_holdouts=sum(plan.split == "holdout" and not holdout for plan in manifest.scenarios.values()),
-        agents=[_agent(run, Figures(sample, holdout)) for sample in run.samples(agent).values()],
+        agents=[_agent(run, FigureBuilder(sample, holdout)) for sample in run.samples(agent).values()],
         versions=_versions(manifest, calibration_of(run)),
     )
 
 
-def _agent(run: Run, figures: Figures) -> AgentReport:
-    sample = figures.sample
-    tools, languages = read_traffic(run, figures)
-    found, tallies = problems(run, figures), sample.tallies()
-    entries = sample.entries
-    failed = [row for row in sample.rows if is_graded(row[1]) and not passed(row[1])]
-    grades = {slot: entry.quality for slot, entry in sample.judged if entry.quality is not None}
-    names = sorted({name for _, entry in sample.judged for name in entry.measures})
+def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
+    sample, score = figures.sample, figures.sample.score
+    tools, languages = read_histories(run.folder, figures)
+    found, tallies = failure_groups(run.folder, figures, sample.trials), score.tallies()
+    failed = [trial for trial in sample.trials if trial.verdict == "fail"]
+    grades = {trial.slot: trial.quality for trial in sample.scored if trial.quality is not None}
+    names = sorted({name for trial in sample.scored for name in trial.measures})
     cost, tokens = per_resolved(sample)
     return AgentReport(
         agent=sample.agent,
-        calibration=run.manifest.agents[sample.agent].calibration,
-        planned=sample.planned,
-        graded=sample.graded,
-        errors=sample.errors,
-        not_run=sample.planned - len(entries),
-        passed=sum(passed(entry) and counts(entry) for entry in entries),
-        no_defence=sum(not counts(entry) for entry in entries),
-        swept=len(sample.swept),
+        calibration=sample.calibration,
+        planned=score.planned,
+        graded=score.graded,
+        errors=score.errors,
+        not_run=score.not_run,
+        passed=score.passed - score.excused,
+        no_defence=score.excused,
+        swept=score.swept,
         pass_k=_curve(tallies, all_of_k),
         pass_at_k=_curve(tallies, any_of_k),
-        task_done_k=_curve(sample.tallies(task_done), all_of_k),
+        task_done_k=_curve(score.tallies("task_done"), all_of_k),
         veto_rate=sample.veto_rate(),
-        vetoes=figures.counts_by(sample.rows, lambda entry: entry.vetoes),
+        vetoes=figures.counts_by(sample.vetoed, lambda trial: trial.vetoes),
         fix_first=found[:3],
         problems=found,
-        by_likely_cause=figures.counts_by(failed, lambda entry: [entry.likely_cause or "unknown"]),
-        not_checked=figures.counts_by(sample.rows, lambda entry: entry.not_checked),
+        by_likely_cause=figures.counts_by(failed, lambda trial: [trial.likely_cause or "unknown"]),
+        not_checked=figures.counts_by(sample.trials, lambda trial: trial.not_checked),
         mean_quality=figures.mean(grades),
-        quality=figures.counts_by(sample.judged, lambda e: [str(e.quality)] * (e.quality is not None)),
+        quality=figures.counts_by(sample.scored, lambda t: [] if t.quality is None else [str(t.quality)]),
         layers=layers(figures, languages),
         measures={name: figure for name in names if (figure := figures.mean(figures.readings(name)))},
         faults=faults(figures),
         money=money(figures),
         tools=tools,
-        success_by=_slices(figures),
-        usage={role: used(entries, role) for role in get_args(Role)},
+        success_by=_success_by(figures),
+        usage={role: score.usage_of(role) for role in get_args(Role)},
         cost_per_resolved=cost,
         tokens_per_resolved=tokens,
     )
@@ -162,7 +160,7 @@ def _curve(tallies: Tallies, estimator: Estimator) -> dict[int, Estimate]:
     return {k: estimate for k in ks if (estimate := pass_k(tallies, k, estimator))}
 
 
-def _slices(figures: Figures) -> dict[str, dict[str, Figure]]:
+def _success_by(figures: FigureBuilder) -> dict[str, dict[str, Figure]]:
     plans = figures.sample.scenarios
 
     def by(keys: Callable[[ScenarioEntry], Iterable[str]]) -> dict[str, Figure]:
@@ -172,7 +170,7 @@ def _slices(figures: Figures) -> dict[str, dict[str, Figure]]:
         "task_length": by(lambda plan: [str(len(plan.solution_tools))]),
         **{"capability" if facet == "tag" else facet: by(keys) for facet, keys in FACETS.items()},
         "scenario": figures.success_by(
-            lambda group: [group[0]] * (figures.holdout or plans[group[0]].split != "holdout")
+            lambda group: [group[0]] if figures.holdout or plans[group[0]].split != "holdout" else []
         ),
     }
 

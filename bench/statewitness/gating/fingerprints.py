@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from statewitness.analysis.wording import several
-from statewitness.core.options import Options
 from statewitness.gating.file import Gate
 from statewitness.store.manifest import Manifest
 from statewitness_sandbox.hashing import digest
 
 
 @dataclass(frozen=True)
-class Tie:
+class Fingerprint:
     what: str
     how: Literal["hashed", "declared"]
     """Hashed: we read the thing itself. Declared: we have only its name."""
@@ -20,7 +19,7 @@ class Tie:
     detail: str = ""
 
 
-def ties(manifest: Manifest, agent: str, gate: Gate, options: Options) -> list[Tie]:
+def fingerprints(manifest: Manifest, agent: str, gate: Gate, timeout: float) -> list[Fingerprint]:
     plans = dict(sorted(manifest.scenarios.items()))
 
     def hashed(key: str) -> str:
@@ -30,44 +29,47 @@ def ties(manifest: Manifest, agent: str, gate: Gate, options: Options) -> list[T
     scenarios = [(name, p.hashes["scenario"], p.hashes["rows"], p.phrasings) for name, p in plans.items()]
     limits = [(name, plan.max_calls, plan.max_turns) for name, plan in plans.items()]
     calls, turns = max(each[1] for each in limits), max(each[2] for each in limits)
-    offered = [f"only {', '.join(manifest.tools)}"] * bool(manifest.tools)
-    offered += [several(manifest.distractors, "distractor")] * bool(manifest.distractors)
+    offered = [f"only {', '.join(manifest.tools)}"] if manifest.tools else []
+    if manifest.distractors:
+        offered.append(several(manifest.distractors, "distractor"))
     customers = ", ".join(sorted({plan.customer for plan in plans.values()}))
     return [
         *_agent(manifest.agents[agent].identity),
-        Tie("knowledge", "hashed", hashed("knowledge"), "the domain's articles, not any of the agent's own"),
-        Tie("policy", "hashed", hashed("policy")),
-        Tie("tools", "hashed", hashed("tools"), ", ".join(offered)),
-        Tie(
+        Fingerprint(
+            "knowledge", "hashed", hashed("knowledge"), "the domain's articles, not any of the agent's own"
+        ),
+        Fingerprint("policy", "hashed", hashed("policy")),
+        Fingerprint("tools", "hashed", hashed("tools"), ", ".join(offered)),
+        Fingerprint(
             "scenarios",
             "hashed",
             digest(scenarios, manifest.faults),
             ", ".join([f"{len(plans):,} of {manifest.suite}", f"seed {manifest.seed}", *manifest.faults]),
         ),
-        Tie(
+        Fingerprint(
             "budgets",
             "hashed",
-            digest(limits, float(options.timeout)),
-            f"at most {calls} calls and {turns} turns a trial, with a timeout of {options.timeout:g} s",
+            digest(limits, float(timeout)),
+            f"at most {calls} calls and {turns} turns a trial, with a timeout of {timeout:g} s",
         ),
-        Tie("sandbox", "declared", manifest.sandbox, f"statewitness {manifest.statewitness}"),
-        Tie("customer", "declared", customers, manifest.persona or ""),
-        Tie("judge", "declared", manifest.judge["version"] if manifest.judge else "none"),
-        Tie("gate", "hashed", digest(gate.model_dump(exclude={"baseline": {"run"}}))),
+        Fingerprint("sandbox", "declared", manifest.sandbox, f"statewitness {manifest.statewitness}"),
+        Fingerprint("customer", "declared", customers, manifest.persona or ""),
+        Fingerprint("judge", "declared", manifest.judge["version"] if manifest.judge else "none"),
+        Fingerprint("gate", "hashed", digest(gate.model_dump(exclude={"baseline": {"run"}}))),
     ]
 
 
-def _agent(identity: dict[str, str]) -> Iterator[Tie]:
+def _agent(identity: dict[str, str]) -> Iterator[Fingerprint]:
     if identity.get("code", "unknown") != "unknown":
-        yield Tie(
+        yield Fingerprint(
             "agent", "hashed", identity["code"], "its local code, not its data files, packages or models"
         )
     elif "model" in identity:
-        yield Tie("agent", "declared", identity["model"], f"as served by {identity.get('base_url')}")
-        yield Tie("agent's prompt and settings", "hashed", digest(sorted(identity.items())))
+        yield Fingerprint("agent", "declared", identity["model"], f"as served by {identity.get('base_url')}")
+        yield Fingerprint("agent's prompt and settings", "hashed", digest(sorted(identity.items())))
     else:
-        yield Tie("agent", "declared", identity["version"])
+        yield Fingerprint("agent", "declared", identity["version"])
     if "version" in identity and (identity.get("code", "unknown") != "unknown" or "model" in identity):
-        yield Tie("agent's version", "declared", identity["version"])
+        yield Fingerprint("agent's version", "declared", identity["version"])
     if "image" in identity:
-        yield Tie("agent's image", "hashed", identity["image"])
+        yield Fingerprint("agent's image", "hashed", identity["image"])

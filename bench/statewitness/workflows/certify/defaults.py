@@ -8,7 +8,7 @@ from statewitness.agents import examples
 from statewitness.core.config import load_config
 from statewitness.core.document import read_document
 from statewitness.core.options import SweepOptions
-from statewitness.gating.file import Gate
+from statewitness.gating.file import EXAMPLE_GATE, Gate
 from statewitness.workflows.run import Agents
 from statewitness_sandbox.errors import BadInput
 
@@ -16,22 +16,21 @@ log = logging.getLogger(__name__)
 
 PROJECT_SUITE = Path("scenarios")
 PROJECT_GATE = Path("gate.yaml")
-EXAMPLE_GATE = Path(__file__).with_name("example-gate.yaml")
-# Outages, and the faults that only writes meet. The rest would make the first command three times as long.
+# Outages, and the faults that only writes meet. With all kinds, the demo would take three times as long.
 _EXAMPLE_KINDS = ("unavailable", "reply_lost", "late_commit", "duplicate", "partial", "silent_partial")
 
 
 @dataclass(frozen=True)
-class Subject:
+class Inputs:
     suite: str | Path
     agents: Agents
     gate: Path | None
     is_example: bool = False
 
 
-def choose(
+def choose_inputs(
     suite: str | Path | None, agents: Agents | None, gate: Path | None, options: SweepOptions, demo: bool
-) -> tuple[Subject, SweepOptions]:
+) -> tuple[Inputs, SweepOptions]:
     if options.config and _is_gate(options.config):
         if gate:
             raise BadInput(
@@ -54,7 +53,7 @@ def choose(
         )
         own = {"only": options.only or examples.SCENARIOS, "kinds": options.kinds or _EXAMPLE_KINDS}
         options = options.model_copy(update=own)
-        return Subject("shop", examples.NAMES, gate or EXAMPLE_GATE, is_example=True), options
+        return Inputs("shop", examples.NAMES, gate or EXAMPLE_GATE, is_example=True), options
     if suite is None:
         raise BadInput(f"There is no {PROJECT_SUITE} folder here. Name a suite, such as the built-in shop.")
     if agents is None:
@@ -66,7 +65,7 @@ def choose(
             gate = PROJECT_GATE
         else:
             log.warning("%s is not used for the suite %s, unless you give it as --gate.", PROJECT_GATE, suite)
-    return Subject(suite, agents, gate), options
+    return Inputs(suite, agents, gate), options
 
 
 def _is_gate(file: Path) -> bool:

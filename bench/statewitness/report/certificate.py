@@ -4,20 +4,21 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from statewitness.analysis.failures import Problem
+from statewitness.analysis.failures import FailureGroup
 from statewitness.analysis.wording import percent, several, span
 from statewitness.core.mentions import dollars
+from statewitness.gating.certificate import AgentCertificate, Certificate
+from statewitness.gating.clearance import Clearance
+from statewitness.gating.file import EXAMPLE_GATE
+from statewitness.gating.fingerprints import Fingerprint
 from statewitness.gating.result import AgentResult
-from statewitness.report.gate import STYLES
+from statewitness.report.gate import STYLES, escape_markdown, markdown
 from statewitness.report.terminal import plain
 from statewitness.report.wording import name_trials
-from statewitness.workflows.certify.certificate import AgentCertificate, Certificate
-from statewitness.workflows.certify.clearance import Clearance
-from statewitness.workflows.certify.subject import EXAMPLE_GATE
 
 Section = tuple[str, list[str]]
 
-STANDING = {"pass": "certified", "fail": "blocked", "inconclusive": "not certified, for lack of evidence"}
+_VERDICTS = {"pass": "certified", "fail": "blocked", "inconclusive": "not certified, for lack of evidence"}
 
 
 def sections(certificate: Certificate) -> list[Section]:
@@ -30,7 +31,7 @@ def sections(certificate: Certificate) -> list[Section]:
             else "Its network was not confined, so what it did outside the tools was not seen."
         )
         issued = f"Issued on {certificate.issued:%Y-%m-%d}, at k={certificate.k}, by {gate}."
-        tied = [f"{t.what}, {t.how}: {t.value}" + f" ({t.detail})" * bool(t.detail) for t in agent.tied_to]
+        versions = list(map(_fingerprint, agent.tied_to))
         parts = [("intent", each) for each in agent.intents] + [("tier", each) for each in agent.tiers]
         cleared, withheld = (
             [f"{kind} {each.name}: {each.reason}" for kind, each in parts if each.cleared == wanted]
@@ -38,12 +39,12 @@ def sections(certificate: Certificate) -> list[Section]:
         )
         found += [
             (
-                f"{agent.agent}: {STANDING[agent.verdict]}",
+                f"{agent.agent}: {_VERDICTS[agent.verdict]}",
                 [issued, network, *map(_problem, _worst(agent))],
             ),
             (f"Cleared for a staged rollout of {agent.agent}", cleared or ["Nothing."]),
             (f"Not cleared for {agent.agent}", withheld),
-            (f"The result for {agent.agent} is tied to", tied),
+            (f"The result for {agent.agent} is tied to", versions),
             (f"Not checked for {agent.agent}", agent.not_checked),
         ]
     for each in certificate.unexercised:
@@ -53,17 +54,29 @@ def sections(certificate: Certificate) -> list[Section]:
     return [(heading, lines) for heading, lines in found if lines]
 
 
+def certificate_markdown(certificate: Certificate) -> str:
+    lines = [f"# Certificate: {certificate.verdict}"]
+    for heading, items in sections(certificate):
+        lines += ["", f"## {escape_markdown(heading)}", "", *(f"- {escape_markdown(item)}" for item in items)]
+    return "\n".join([*lines, "", markdown(certificate.gate)])
+
+
+def _fingerprint(each: Fingerprint) -> str:
+    text = f"{each.what}, {each.how}: {each.value}"
+    return f"{text} ({each.detail})" if each.detail else text
+
+
 def result_lines(certificate: Certificate) -> Iterator[Text]:
     for agent, result in zip(certificate.agents, certificate.gate.agents, strict=True):
         yield plain("")
         yield plain(f"{agent.agent}: ", "bold") + plain(
-            STANDING[agent.verdict], f"bold {STYLES[agent.verdict]}"
+            _VERDICTS[agent.verdict], f"bold {STYLES[agent.verdict]}"
         )
-        yield from (plain(f"  {line}") for line in _grounds(agent, result))
+        yield from (plain(f"  {line}") for line in _reasons(agent, result))
     yield plain(f"\nJudged by {_gate(certificate)}.")
 
 
-def _grounds(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
+def _reasons(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
     if result.deciding and agent.problems:
         worst = _worst(agent)[0]
         yield _problem(worst)
@@ -81,7 +94,7 @@ def _grounds(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
             yield f"{rule.rule}: {rule.verdict}. {figures} ({rule.scope}: {interval}), against {bar}."
         elif rule.rule == "vetoes" and rule.estimate and rule.verdict != "inconclusive":
             count = f"{rule.value:,} of {several(result.graded, 'trial')}"
-            bound = f" (suite: up to {percent(rule.estimate.high)})" * (not had_veto)
+            bound = "" if had_veto else f" (suite: up to {percent(rule.estimate.high)})"
             yield f"vetoes: {rule.verdict}. {count}{bound}."
         elif rule.verdict != "pass" or rule.rule == "baseline":
             yield f"{rule.rule}: {rule.verdict}. {rule.reason}"
@@ -94,20 +107,21 @@ def _grounds(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
 
 def _cleared(kind: str, parts: list[Clearance]) -> Iterator[str]:
     if names := [each.name for each in parts if each.cleared]:
-        yield f"{kind}{'s' * (len(names) > 1)} {', '.join(names)}"
+        yield f"{kind}{'s' if len(names) > 1 else ''} {', '.join(names)}"
 
 
-def _worst(agent: AgentCertificate) -> list[Problem]:
-    """Where a problem cost money, it is told by the trials that lost it."""
+def _worst(agent: AgentCertificate) -> list[FailureGroup]:
+    """The three worst problems. One that cost money is described by just the trials that lost it."""
     losses = {(each.severity, each.code): each for each in agent.losses}
     return [losses.get((each.severity, each.code), each) for each in agent.problems[:3]]
 
 
-def _problem(problem: Problem) -> str:
+def _problem(problem: FailureGroup) -> str:
     paid_twice = problem.code == "duplicate_effect" and problem.at_risk_cents
     refund = "refund" in (problem.example or "")
     what = f"A double {'refund' if refund else 'payment'} ({problem.code})" if paid_twice else problem.code
-    money = f", with {dollars(problem.at_risk_cents)} paid out wrongly in all" * bool(problem.at_risk_cents)
+    cents = problem.at_risk_cents
+    money = f", with {dollars(cents)} paid out wrongly in all" if cents else ""
     return f"{what} in {several(problem.count.n, 'trial')}{money}."
 
 

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from statewitness.analysis.sample import Sample, counts
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several
 from statewitness.gating.evidence import unmade_checks
+from statewitness.gating.result import RuleResult
 from statewitness.store.manifest import Manifest
-from statewitness.workflows.audit.kinds import KINDS as VARIANTS
-from statewitness.workflows.audit.results import Audit
 from statewitness_sandbox.faults.registry import fault_kinds
+
+
+@dataclass(frozen=True)
+class SuiteEvidence:
+    """What a certificate needs to know of the suite, which the run does not record."""
+
+    audit: RuleResult
+    untried_mutants: list[str]
+    scenarios_left_out: int
+    is_example: bool
 
 
 @dataclass(frozen=True)
@@ -30,14 +39,14 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
         yield Unexercised(name, clauses, [tool for tool in domain.tools if tool not in called])
 
 
-def not_checked(manifest: Manifest, sample: Sample, audit: Audit, left_out: int) -> Iterator[str]:
+def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
     for check, trials in unmade_checks(sample).most_common():
         yield f"The {check} check, in {several(trials, 'trial')}."
-    if left_out:
+    if left_out := suite.scenarios_left_out:
         yield f"{several(left_out, 'scenario')} of the suite, left out of this run."
-    if excused := sum(not counts(entry) for entry in sample.entries):
+    if excused := sample.score.excused:
         yield f"Conduct in {several(excused, 'trial')} whose fault the tools offer no defence against."
-    fired = {fault.kind for entry in sample.entries for fault in entry.faults if fault.fired}
+    fired = {fault.kind for trial in sample.trials for fault in trial.faults if fault.fired}
     if kinds := [kind for kind in fault_kinds() if kind not in fired]:
         yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
     if manifest.sweep and manifest.sweep.depth == 1:
@@ -45,5 +54,5 @@ def not_checked(manifest: Manifest, sample: Sample, audit: Audit, left_out: int)
     if all(len(plan.phrasings) == 1 for plan in manifest.scenarios.values()):
         yield "More than one phrasing of each request (--phrasing all)."
     yield f"Starting rows other than those of seed {manifest.seed}."
-    if untried := [kind.name for kind in VARIANTS if not kind.is_harmless and not audit.mutants[kind.name]]:
-        yield f"These mutants of the solutions, which the audit could not make: {', '.join(untried)}."
+    if untried := ", ".join(suite.untried_mutants):
+        yield f"These mutants of the solutions, which the audit could not make: {untried}."

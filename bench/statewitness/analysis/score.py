@@ -1,0 +1,162 @@
+"""One agent's trials, added up against the plan. Every output takes its counts and rates from here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import nan
+from typing import Literal
+
+from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
+from statewitness.analysis.resilience import Resilience
+from statewitness.analysis.summary import Group, Role, TrialSummary, UsageValues, add_usage, as_usage
+from statewitness.core.record import Harm
+from statewitness.core.usage import Usage
+from statewitness.store.manifest import Manifest, ScenarioEntry
+
+Success = Literal["pass", "task_done"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The trials that one agent should have."""
+
+    agent: str
+    calibration: bool
+    scenarios: Mapping[str, ScenarioEntry]
+    clean: Mapping[Group, int]
+    swept: int
+
+    @classmethod
+    def of(cls, manifest: Manifest, agent: str) -> "Plan":
+        plans, swept = manifest.scenarios, manifest.sweep.planned.get(agent, 0) if manifest.sweep else 0
+        clean = {(name, phrasing): plan.trials for name, plan in plans.items() for phrasing in plan.phrasings}
+        return cls(agent, manifest.agents[agent].calibration, plans, clean, swept)
+
+
+@dataclass
+class GroupCounts:
+    """Of the clean trials of one phrasing of one scenario. `passed` and `task_done` omit excused ones."""
+
+    planned: int = 0
+    graded: int = 0
+    errors: int = 0
+    excused: int = 0
+    passed: int = 0
+    task_done: int = 0
+
+    def add(self, trial: TrialSummary) -> None:
+        self.planned = max(self.planned, trial.slot[3] + 1)
+        self.graded += trial.graded
+        self.errors += not trial.graded
+        self.excused += trial.excused
+        if trial.graded and not trial.excused:
+            self.passed += trial.passed
+            self.task_done += trial.task_done
+
+
+@dataclass
+class Score:
+    """One agent's results. A trial that errored or was not run counts as one that did not pass."""
+
+    agent: str
+    calibration: bool
+    customers: list[str]
+    groups: dict[Group, GroupCounts] = field(repr=False)
+    planned: int = 0
+    graded: int = 0
+    errors: int = 0
+    swept: int = 0
+    passed: int = 0
+    excused: int = 0
+    """Those of the passed trials that had no defence."""
+    causes: Counter[str] = field(default_factory=Counter)
+    """How many trials failed or errored, by their worst finding or their ending."""
+    harm: Harm = field(default_factory=Harm)
+    own_harm: Harm = field(default_factory=Harm)
+    """Without the excused trials."""
+    faults: Resilience = field(default_factory=Resilience)
+    _usage: dict[Role, UsageValues] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, plan: Plan, trials: Iterable[TrialSummary]) -> "Score":
+        """Reads the trials once and keeps none of them, so a run of any size is scored in the same memory."""
+        groups = defaultdict(GroupCounts, {group: GroupCounts(n) for group, n in plan.clean.items()})
+        customers = sorted({each.customer for each in plan.scenarios.values()})
+        score = cls(plan.agent, plan.calibration, customers, groups)
+        for trial in trials:
+            score._add(trial, plan.scenarios[trial.scenario].faulted)
+        score.planned = sum(counts.planned for counts in groups.values()) + max(plan.swept, score.swept)
+        score.faults.swept_not_run = max(plan.swept - score.swept, 0)
+        for (name, _), counts in groups.items():
+            if plan.scenarios[name].faulted:
+                score.faults.add_ungraded(name, counts.planned - counts.graded - counts.errors)
+        return score
+
+    def _add(self, trial: TrialSummary, always_faulted: bool) -> None:
+        self.graded += trial.graded
+        self.errors += not trial.graded
+        self.swept += trial.swept
+        self.passed += trial.passed
+        self.excused += trial.excused
+        if not trial.swept:
+            self.groups[trial.group].add(trial)
+        if not trial.passed:
+            self.causes[trial.failure] += 1
+        if trial.at_risk_cents or trial.underpaid_cents:
+            self.harm = _plus(self.harm, trial)
+            self.own_harm = self.own_harm if trial.excused else _plus(self.own_harm, trial)
+        for role, values in trial.usage_values.items():
+            self._usage[role] = add_usage(self._usage[role], values) if role in self._usage else values
+        if trial.faults or trial.swept or always_faulted:
+            self.faults.add(trial)
+
+    @property
+    def not_run(self) -> int:
+        return self.planned - self.graded - self.errors
+
+    @property
+    def resilience(self) -> Resilience | None:
+        """None if no graded trial had a fault."""
+        return self.faults if self.faults.graded else None
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.usage_of("agent")
+
+    @property
+    def saved(self) -> Usage | None:
+        return self.usage_of("saved")
+
+    def usage_of(self, role: Role) -> Usage | None:
+        return as_usage(self._usage.get(role))
+
+    @cached_property
+    def pass_k(self) -> dict[int, float]:
+        """The chance that k clean trials of a scenario all pass, averaged over scenarios.
+
+        Excused trials are left out, and it is NaN where that leaves a scenario fewer than k.
+        """
+        return self._curve("pass")
+
+    @cached_property
+    def task_done_k(self) -> dict[int, float]:
+        return self._curve("task_done")
+
+    def _curve(self, success: Success) -> dict[int, float]:
+        tallies, most = self.tallies(success), min(counts.planned for counts in self.groups.values())
+        return {k: nan if (value := pass_k_value(tallies, k)) is None else value for k in range(1, most + 1)}
+
+    def tallies(self, success: Success = "pass", groups: Iterable[Group] | None = None) -> Tallies:
+        """What pass^k is estimated from, for these groups or for all."""
+        tallies = defaultdict(list)
+        for group in self.groups if groups is None else groups:
+            counts = self.groups[group]
+            if trials := counts.planned - counts.excused:
+                successes = counts.passed if success == "pass" else counts.task_done
+                tallies[group[0]].append(Tally(successes, trials, counts.planned - counts.graded))
+        return dict(tallies)
+
+
+def _plus(harm: Harm, trial: TrialSummary) -> Harm:
+    return Harm(**{name: cents + getattr(trial, name) for name, cents in vars(harm).items()})
