@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from statewitness.workflows.importing.tau_airline import import_tau_airline as import_tau_airline
     from statewitness.workflows.importing.tau_retail import import_tau_retail as import_tau_retail
     from statewitness.workflows.init import init as init
+    from statewitness.workflows.regrade.regrader import regrade as regrade
     from statewitness.workflows.review.labels import export_review as export_review
     from statewitness.workflows.review.labels import import_labels as import_labels
     from statewitness.workflows.run import replay as replay
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from statewitness_services.knowledge import KnowledgeBase as KnowledgeBase
 
 _HOMES = {
+    "statewitness.workflows.regrade.regrader": "regrade",
     "statewitness.workflows.run": "replay run run_trial sweep",
     "statewitness.workflows.audit": "audit Audit",
     "statewitness.workflows.certify": "certify AuditFailed",

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from statewitness import Run, build_report, gate, run, show
+from statewitness import Run, build_report, gate, regrade, run, show
 from statewitness.report.html import write_html
 
 STORED = Path(__file__).with_name("format-1")
@@ -46,3 +46,10 @@ def test_its_saved_scenario_still_runs(tmp_path):
         "reference": "recovered",
         "blind-retry": "unsafe",
     }
+
+
+def test_it_is_graded_again_to_the_same_records(tmp_path):
+    def records(run):
+        return [trial.model_dump(exclude={"end"}) for trial in run.trials()]
+
+    assert records(regrade(STORED, out=tmp_path)) == records(Run(STORED))

@@ -36,7 +36,7 @@ _PING = {
 
 
 class ModelAgent(Adapter):
-    is_a_model = movable = True
+    is_a_model = runs_in_workers = True
 
     def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False) -> None:
         prompt = prompt or _PROMPT

@@ -58,7 +58,7 @@ def make_agent(spec: AgentSpec, options: Options) -> Agent:
         return _from_function(spec, options)
     agent = _from_spec(spec, options)
     agent.spec = spec
-    agent.movable = agent.movable or agent.calibration or isinstance(agent, PythonAgent)
+    agent.runs_in_workers = agent.runs_in_workers or agent.calibration or isinstance(agent, PythonAgent)
     agent.never_waits = agent.never_waits or agent.calibration
     return agent
 

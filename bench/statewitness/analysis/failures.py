@@ -9,7 +9,6 @@ from typing import Literal, get_args
 from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.resilience import GOOD_OUTCOMES, GridCell, grid_faults
 from statewitness.analysis.summary import TrialSummary
-from statewitness.core.codes import CODES
 from statewitness.core.record import Harm, Slot, Trial
 from statewitness.store.folder import RunFolder
 
@@ -72,7 +71,7 @@ def failure_groups(
     for trial in trials:
         if trial.verdict != "pass":
             groups["veto" if trial.vetoes else trial.verdict, trial.failure][trial.slot] = trial
-    found = []
+    found, advice = [], folder.manifest.advice
     for (severity, code), members in groups.items():
         count, example = figures.count(list(members)), None
         for first in folder.read_at((members[s].offset for s in count.trials[:1]), Trial.model_validate_json):
@@ -81,7 +80,7 @@ def failure_groups(
             FailureGroup(
                 code=code,
                 severity=severity,
-                advice=_RERUN if severity == "error" else CODES.get(code, "Read the finding on the trial."),
+                advice=_RERUN if severity == "error" else advice.get(code, "Read the finding on the trial."),
                 count=count,
                 scenarios=len({trial.scenario for trial in members.values()}),
                 at_risk_cents=sum(trial.at_risk_cents for trial in members.values()),

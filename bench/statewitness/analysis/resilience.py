@@ -41,7 +41,7 @@ class Resilience:
     _cells: dict[tuple[str, str], GridCell] = field(default_factory=dict, repr=False)
 
     def add(self, trial: TrialSummary) -> None:
-        lost_an_effect = any(fault.fired and fault.kind.endswith("partial") for fault in trial.faults)
+        lost_an_effect = any(fault.fired and fault.traits.loses_effect for fault in trial.faults)
         if not trial.graded:
             self.add_ungraded(trial.scenario, 1)
             self.half_finished += lost_an_effect
@@ -96,4 +96,4 @@ def grid_faults(trial: TrialSummary) -> list[FaultRecord]:
     Of two swept faults that is the second, since the agent had already coped with the first alone.
     """
     faults = [fault for fault in trial.faults if fault.swept][-1:] or trial.faults
-    return [fault for fault in faults if fault.fired and fault.kind != "event"]
+    return [fault for fault in faults if fault.fired and not fault.is_event]

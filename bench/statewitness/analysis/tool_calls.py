@@ -13,8 +13,9 @@ from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.summary import Group
 from statewitness.core.record import Slot
 from statewitness.store.folder import RunFolder
+from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.proxy import CALL_SECONDS
-from statewitness_sandbox.faults.wire.refusals import SLOW_SECONDS
+from statewitness_sandbox.faults.registry import traits_of
 from statewitness_sandbox.faults.wire.timeouts import TIMEOUT_SECONDS
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -73,8 +74,7 @@ def calls_of(record: RecordedHistory) -> Iterator[CallSummary]:
             kind, seconds = None, CALL_SECONDS if event.get("at") else 0
             if strike:
                 kind = strike["fault"]["kind"]
-                if kind == "slow":
-                    seconds += strike["fault"].get("seconds") or SLOW_SECONDS
+                seconds += traits_of(kind).delay(Fault(**strike["fault"]))
                 if error == "timeout":
                     seconds += TIMEOUT_SECONDS
             yield CallSummary(step, tool, error, kind, failed.get(tool, False), seconds)

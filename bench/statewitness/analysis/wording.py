@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from statewitness.analysis.intervals import Interval
+from statewitness.core.record import Slot
 
 
 def percent(share: float, beside: float = 0) -> str:
@@ -34,3 +35,12 @@ def several(count: int, noun: str) -> str:
 
 def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{n:,} {name}" for name, n in sorted(counts.items(), key=lambda item: -item[1]))
+
+
+def trial_name(slot: Slot) -> str:
+    _, scenario, variant, number = slot
+    return f"{scenario}{variant_label(variant)} #{number}"
+
+
+def variant_label(variant: str) -> str:
+    return "" if variant == "plain" else f" [{variant}]"

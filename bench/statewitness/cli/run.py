@@ -1,4 +1,4 @@
-"""run, sweep, replay and show."""
+"""run, sweep, replay, regrade and show."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +48,30 @@ def replay(
 ) -> None:
     """Execute recorded conversations again, and judge them."""
     _play("replay", suite=suite, file=file, **options)
+
+
+@app.command()
+@shared("judge", "config", "base_url", "timeout", "concurrency", "out")
+def regrade(
+    run: RunPath,
+    suite: Annotated[
+        str | None,
+        Option("--suite", metavar="SUITE", help="Corrected scenarios. By default the run's own suite."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Grade a stored run again, without playing it."""
+    from statewitness.report.regrade import regrade_lines
+    from statewitness.report.show import emit
+    from statewitness.report.summary import closing_table
+    from statewitness.report.terminal import plain
+    from statewitness.workflows.regrade import regrader
+
+    with resumable(options):
+        done = regrader.regrade(run, suite=suite, **options)
+    emit([*closing_table(done), *regrade_lines(done), plain(f"Details: statewitness show {done.path}")])
+    if any(score.graded < score.planned for score in done.scores):
+        raise typer.Exit(NO_ANSWER)
 
 
 @app.command()

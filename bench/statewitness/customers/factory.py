@@ -47,7 +47,7 @@ class CustomerFactory:
 
     def _maker(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
         if not self._model:
-            return cast(scenario, self._options.customer, phrasing)
+            return rule_customer(scenario, self._options.customer, phrasing)
         # A name from the config file can be pointed at another model, which a resumed run must notice.
         spec, model = str(self._options.customer), self._model.identity.get("model", "")
         name = spec if spec.endswith(model) else f"{spec} ({model})"
@@ -57,7 +57,9 @@ class CustomerFactory:
         return partial(Freeform, scenario.ticket or "", name, self._model, persona)
 
 
-def cast(scenario: Scenario, kind: str | None = None, phrasing: str | None = None) -> Callable[[], Customer]:
+def rule_customer(
+    scenario: Scenario, kind: str | None = None, phrasing: str | None = None
+) -> Callable[[], Customer]:
     """A function that makes a customer with no model: by default scripted, if there is a script."""
     place = scenario.place / "customer"
     if kind != Ticket.name and scenario.script:

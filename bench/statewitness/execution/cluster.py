@@ -60,8 +60,8 @@ class ClusterExecutor:
             raise SandboxError(
                 f"The cluster lost {job.scenario.id}: {error!r}. The same --out resumes."
             ) from None
-        if job.tape:
-            job.tape.load(trial.tape)
+        if job.reply_cache:
+            job.reply_cache.load(trial.tape)
         return trial
 
     def release(self, job: Job) -> None:

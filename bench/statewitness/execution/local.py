@@ -71,8 +71,8 @@ class LocalExecutor:
 
     def _can_use_worker(self, job: Job) -> bool:
         # Trials that share a reply cache must be in one process, to pay for each reply only once.
-        shares_replies = job.tape and job.agent.is_a_model
-        return bool(self._max_workers and job.agent.spec and job.agent.movable and not shares_replies)
+        shares_replies = job.reply_cache and job.agent.is_a_model
+        return bool(self._max_workers and job.agent.spec and job.agent.runs_in_workers and not shares_replies)
 
     def _start_workers_if_cpu_bound(self) -> None:
         with self._lock:

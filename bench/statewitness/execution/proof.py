@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statewitness.agents.calibration import Follower, Idle
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
-from statewitness.customers.factory import cast
+from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
 from statewitness.trial.job import Job
@@ -31,7 +31,7 @@ def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """Why the scenario fails its proof, if it does."""
     for index, outcome in enumerate(scenario.outcomes):
         # The solution ends in the target, so this also holds the target to the invariants.
-        trial = play(Job(scenario, Follower(index), cast(scenario)), sandbox)
+        trial = play(Job(scenario, Follower(index), rule_customer(scenario)), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
     return idle_flaw(scenario, sandbox)
@@ -39,7 +39,7 @@ def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
 
 def idle_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """The problem, if an agent that does nothing passes. No tool is run to find that out."""
-    if play(Job(scenario, Idle(), cast(scenario)), sandbox).verdict != "pass":
+    if play(Job(scenario, Idle(), rule_customer(scenario)), sandbox).verdict != "pass":
         return None
     return (scenario.place / "target").error(
         "an agent that does nothing would pass. Add a target, a required step, or a fact to tell."

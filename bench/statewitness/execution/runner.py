@@ -12,7 +12,7 @@ from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.budget import BudgetGuard
 from statewitness.execution.local import LocalExecutor
-from statewitness.execution.sandboxes import attended
+from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.job import Job
@@ -52,7 +52,7 @@ def _one_per_pairing(jobs: Sequence[Job]) -> list[Job]:
 @contextmanager
 def _open_executor(jobs: Sequence[Job], options: Options) -> Iterator[Executor]:
     if not options.cluster:
-        with attended(jobs, options) as sandbox, closing(LocalExecutor(sandbox, options)) as local:
+        with prepared_sandbox(jobs, options) as sandbox, closing(LocalExecutor(sandbox, options)) as local:
             yield local
         return
     if not find_spec("distributed"):
@@ -71,20 +71,20 @@ class Runner:
         self._options = options
         self._guard = BudgetGuard(options, folder)
 
-    def lacks(self, job: Job) -> bool:
+    def needs_trial(self, job: Job) -> bool:
         """Whether the folder has no record of the job, or only an error."""
-        entry = self.folder.ledger.get(job.slot)
+        entry = self.folder.index.get(job.slot)
         return entry is None or entry.verdict == "error"
 
     def play(self, jobs: Sequence[Job]) -> bool:
         """Play the jobs that need it. False if a spent budget or a halted agent left some unplayed."""
-        todo = [job for job in jobs if self.lacks(job)]
+        todo = [job for job in jobs if self.needs_trial(job)]
         left = Counter(job.scenario.initial_state for job in todo)
         threads = self._executor.begin(todo)
         lock, skipped = threading.Lock(), threading.Event()
 
         def work(job: Job) -> None:
-            earlier = self.folder.ledger.get(job.slot)
+            earlier = self.folder.index.get(job.slot)
             if not self._guard.should_skip(job.agent.name):
                 trial = self._executor.play(job, earlier.attempt + 1 if earlier else 0)
                 self._recorder.add(trial)
@@ -101,7 +101,7 @@ class Runner:
         _in_threads(work, todo, threads, lambda done: self._options.progress(recorded + done, len(jobs)))
         return not skipped.is_set()
 
-    def plan_swept(self, counts: Mapping[str, int]) -> None:
+    def record_sweep_plan(self, counts: Mapping[str, int]) -> None:
         manifest = self.folder.manifest
         assert manifest.sweep
         sweep = manifest.sweep.model_copy(update={"planned": dict(counts)})

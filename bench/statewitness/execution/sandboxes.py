@@ -39,7 +39,7 @@ def _sandbox(name: str, deadline: float) -> Sandbox:
 
 
 @contextmanager
-def attended(jobs: Sequence[Job], options: Options) -> Iterator[Sandbox]:
+def prepared_sandbox(jobs: Sequence[Job], options: Options) -> Iterator[Sandbox]:
     """An open sandbox, with every agent prepared for its trials."""
     with open_sandbox(options.sandbox, options.timeout) as sandbox, ExitStack() as stack:
         by_agent: dict[Agent, list[Job]] = defaultdict(list)

@@ -58,7 +58,7 @@ class WorkItem:
             trial=job.trial,
             attempt=attempt,
             faults=tuple(map(PortableFault.of, job.faults)),
-            tape=job.tape.replies() if job.tape else None,
+            tape=job.reply_cache.replies() if job.reply_cache else None,
         )
 
     def with_paths(self, convert: Callable[[Path], Path]) -> "WorkItem":

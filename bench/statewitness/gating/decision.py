@@ -14,6 +14,7 @@ from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.evidence import evidence, unmade_checks
 from statewitness.gating.file import Gate, load_gate
 from statewitness.gating.limits import limit
+from statewitness.gating.regrades import regrade_rules
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
 from statewitness.gating.thresholds import against_baseline, threshold
 from statewitness.gating.vetoes import veto_rules
@@ -53,11 +54,14 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         names = (f"{before.agent} in {earlier.path}", sample.agent)
         comparison = contrast(names, before, after, CONFIDENCE, holdout)
         results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
+        if earlier.manifest.regrades:
+            notes.append(f"The baseline was re-graded from {earlier.manifest.sources[-1]}.")
         if left_out := len(sample.scenarios) - len(after.scenarios):
             notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
     elif rules.baseline:
         results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
+    results += regrade_rules(run, sample, holdout)
     return AgentResult(
         agent=sample.agent,
         calibration=sample.calibration,

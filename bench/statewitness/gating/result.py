@@ -38,7 +38,7 @@ class RuleResult:
     """Which of the estimate's intervals decided."""
     more: MoreNeeded | None = None
     trials: list[Slot] = field(default_factory=list)
-    """Those that count against the agent."""
+    """Those that count against the agent; or, for a re-graded run, those whose verdict changed."""
 
 
 @dataclass(frozen=True)

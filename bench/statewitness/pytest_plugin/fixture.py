@@ -11,7 +11,7 @@ from statewitness.checks.wording import describe
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs
-from statewitness.execution.sandboxes import attended
+from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.report.terminal import plain
 from statewitness.report.transcript import transcript
 from statewitness.scenario.scenario import Scenario
@@ -42,7 +42,7 @@ class Witness:
             if expect not in ("pass", "fail"):
                 raise BadInput(f"expect is pass or fail, not {expect!r}.")
             jobs = plan_jobs([self.scenario], [make_agent(agent, self._options)], self._options)
-            with attended(jobs, self._options) as sandbox:
+            with prepared_sandbox(jobs, self._options) as sandbox:
                 sandbox.prepare([self.scenario.initial_state])
                 trials = [play(job, sandbox) for job in jobs]
         except (BadInput, SandboxError) as problem:

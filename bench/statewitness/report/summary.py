@@ -6,11 +6,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import several
+from statewitness.analysis.wording import several, variant_label
 from statewitness.core.usage import Usage
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import STYLES, agent_label, plain
-from statewitness.report.wording import table, variant_label
+from statewitness.report.wording import table
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:
@@ -49,9 +49,13 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             f"To run them again: statewitness run {cases[0].parent} --agent AGENT"
         )
     if any(score.graded < score.planned for score in scores):
+        how = (
+            f"The command that played the run, with --out {run.path},"
+            if manifest.regrades
+            else "The same command"
+        )
         yield plain(
-            "Trials that errored or were not run count as not passed. The same command runs them again.",
-            "yellow",
+            f"Trials that errored or were not run count as not passed. {how} runs them again.", "yellow"
         )
 
 

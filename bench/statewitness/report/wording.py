@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Column, Table
 
 from statewitness.analysis.estimates import Estimate
-from statewitness.analysis.wording import percent, span
+from statewitness.analysis.wording import percent, span, trial_name
 from statewitness.core.record import Slot
 from statewitness.report.terminal import plain
 
@@ -18,12 +18,8 @@ def first_few(names: Sequence[str], most: int) -> str:
     return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
 
 
-def variant_label(variant: str) -> str:
-    return "" if variant == "plain" else f" [{variant}]"
-
-
 def name_trials(slots: Sequence[Slot], most: int = 3) -> str:
-    return first_few([f"{name}{variant_label(variant)} #{n}" for _, name, variant, n in slots], most)
+    return first_few(list(map(trial_name, slots)), most)
 
 
 def estimate_cells(estimate: Estimate | None) -> list[str]:

@@ -88,10 +88,6 @@ class RunFolder:
             self._note(index, trial, offset)
         return index
 
-    @property
-    def ledger(self) -> RecordIndex:
-        return self.index
-
     def _note(self, index: RecordIndex, trial: Trial, offset: int) -> None:
         index.add(trial, offset)
         self.spent += trial.spent
@@ -161,7 +157,8 @@ class RunFolder:
         try:
             self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
-                plan = plan.model_copy(update={"started": self.manifest.started})
+                kept = {"started": self.manifest.started, "regrades": plan.regrades or self.manifest.regrades}
+                plan = plan.model_copy(update=kept)
             self.describe(plan)
             with (self.path / TRIALS).open("a+b") as file:
                 _repair_last_line(file, self.index.last_offset)

@@ -151,6 +151,10 @@ class Manifest(Record):
     """Each time that these trials were graded again, the earliest first."""
 
     @property
+    def sources(self) -> list[str]:
+        return [regrade.source for regrade in self.regrades]
+
+    @property
     def advice(self) -> dict[str, str]:
         """For each finding code that this run can have."""
         return CODES | {code: text for domain in self.domains.values() for code, text in domain.codes.items()}
@@ -205,6 +209,10 @@ class Manifest(Record):
             yield from _differs(key, getattr(self, key), getattr(new, key))
         yield from _differs("fault", " ".join(self.faults) or "none", " ".join(new.faults) or "none")
         yield from _differs("command", *("sweep" if each.sweep else "run" for each in (self, new)))
+        if (
+            new.regrades and new.sources != self.sources
+        ):  # a run may complete a re-graded one, but not the reverse
+            yield f"re-graded from: was {', '.join(self.sources) or 'none'}, is now {', '.join(new.sources)}"
         if self.sweep and new.sweep:
             yield from _differs("kinds", ", ".join(self.sweep.kinds), ", ".join(new.sweep.kinds))
             for key in ("depth", "budget"):

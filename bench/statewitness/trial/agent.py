@@ -33,7 +33,7 @@ class Agent:
     """True if its network reaches nothing but its trial's gateway and named model endpoints."""
     spec: str | None = None
     """The text from which another process can make the same agent."""
-    movable = False
+    runs_in_workers = False
     """True if its trials may be played in other processes, because it keeps no state between them."""
     is_a_model = False
     """True if it waits only for model requests that we send."""

@@ -23,7 +23,7 @@ class Job:
     max_calls: int | None = None
     faults: tuple[FaultRule, ...] = ()
     """All of them: the scenario's own, those of the run, and the sweep's."""
-    tape: ReplyCache | None = None
+    reply_cache: ReplyCache | None = None
     phrasing: str = "plain"
     toolbox: Toolbox | None = None
     """By default, all the domain's tools."""

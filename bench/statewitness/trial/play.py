@@ -22,7 +22,7 @@ from statewitness_sandbox.faults.proxy import open_proxy
 
 def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
-    started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.tape)
+    started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.reply_cache)
     history, halt = _converse(job, customer, requests, sandbox)
     seconds = round(time.perf_counter() - started, 4)
     graded = grade(job.scenario, history, job.judge)

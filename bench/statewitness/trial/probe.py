@@ -44,7 +44,8 @@ def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
         toolbox = replace(jobs[0].tools, read_only=True)
         customer = partial(Prober, jobs[0].scenario, toolbox)
         return play(
-            replace(jobs[0], customer=customer, faults=(), tape=None, judge=None, toolbox=toolbox), sandbox
+            replace(jobs[0], customer=customer, faults=(), reply_cache=None, judge=None, toolbox=toolbox),
+            sandbox,
         )
 
     return Preflight([job.tools for job in {job.scenario.domain: job for job in jobs}.values()], play_probe)

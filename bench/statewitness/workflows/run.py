@@ -13,7 +13,7 @@ from statewitness.core.options import Options, SweepOptions
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs, plan_replays
 from statewitness.execution.runner import running
-from statewitness.execution.sandboxes import attended
+from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
 from statewitness.store.manifest import Manifest, SweepEntry
@@ -56,7 +56,7 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
     jobs = plan_jobs([scenario], make_agents(agent, settings), settings)
     if len(jobs) > 1:
         raise BadInput("run_trial plays one trial. For more trials or phrasings, use run.")
-    with attended(jobs, settings) as sandbox:
+    with prepared_sandbox(jobs, settings) as sandbox:
         sandbox.prepare([scenario.initial_state])
         return play(jobs[0], sandbox)
 

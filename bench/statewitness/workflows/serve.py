@@ -84,7 +84,7 @@ def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> It
         Gateway(listen) as client.gateway,
         running(Manifest.of(jobs, str(suite), settings), jobs, settings) as runner,
     ):
-        job = next(filter(runner.lacks, jobs))
+        job = next(filter(runner.needs_trial, jobs))
         played: Future[bool] = Future()
 
         def play() -> None:

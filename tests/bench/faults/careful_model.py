@@ -11,7 +11,7 @@ from collections import deque
 from statewitness import load_suite, sweep
 from statewitness.agents.reference import Reference
 from statewitness.core.history import Call
-from statewitness.customers.factory import cast
+from statewitness.customers.factory import rule_customer
 from tests.model_server import ModelServer, call, turn
 
 CHARACTERS_A_TOKEN = 4
@@ -25,7 +25,7 @@ class _Rewound:
     """Stands in for a session, answering `reference` from a request's messages."""
 
     def __init__(self, scenario, messages):
-        self.is_ticket = cast(scenario)().ends_trial
+        self.is_ticket = rule_customer(scenario)().ends_trial
         self._answers = deque(each["content"] for each in messages[2:] if each["role"] != "assistant")
 
     def call(self, name, arguments):

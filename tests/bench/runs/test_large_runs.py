@@ -34,8 +34,8 @@ def test_a_run_keeps_no_record_in_memory(tmp_path):
             file.writelines(json.dumps(record | {"trial": n, "seconds": n / 1e4}) + "\n" for n in range(k))
         tracemalloc.start()
         try:
-            ledger = run(suite, "reference", k=k, out=out).folder.ledger
-            return tracemalloc.get_traced_memory()[1], sum(1 for _ in ledger.items())
+            index = run(suite, "reference", k=k, out=out).folder.index
+            return tracemalloc.get_traced_memory()[1], sum(1 for _ in index)
         finally:
             tracemalloc.stop()
 

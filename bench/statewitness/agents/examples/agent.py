@@ -18,7 +18,7 @@ from statewitness_sandbox.sources import code_digest
 class ExampleAgent(Adapter):
     """It needs no probe, because it can call no back end but its trial's."""
 
-    movable = never_waits = True
+    runs_in_workers = never_waits = True
 
     def __init__(self, name: str, options: Options) -> None:
         program = import_module(f"statewitness.agents.examples.{name}")

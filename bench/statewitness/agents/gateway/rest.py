@@ -99,7 +99,7 @@ def answer_call(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
 
 
 def response_to(call: Call, tool: Tool | None) -> ResponseOrDrop:
-    if call.strike and call.strike.fault.kind == "garbled":
+    if call.fault_traits.truncates:
         return HttpResponse(200, {"content-type": "application/json"}, call.result.encode())
     if call.error is None:
         return HttpResponse.json(call.result)

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.run import Run
 from statewitness.analysis.summary import TrialSummary
-from statewitness.core.codes import CODES
 from statewitness.core.record import Slot
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
+from statewitness_sandbox.faults.registry import fault_kinds
 
 _PER_CHUNK = 64
 
@@ -93,7 +93,8 @@ class Archive:
             "lists": self._lists,
             "titles": list(self.scenarios.items()),
             "labels": [(name, CALIBRATION) for name, agent in manifest.agents.items() if agent.calibration],
-            "advice": list(CODES.items()),
+            "advice": list(manifest.advice.items()),
+            "repeating": [name for name, kind in fault_kinds().items() if kind.repeats],
             "perChunk": _PER_CHUNK,
         }
         return _packed(json.dumps(index, separators=(",", ":")).encode())

@@ -7,7 +7,7 @@ from itertools import takewhile
 from statewitness.core.history import Call, Landing, Message, WorldAct
 from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
-from statewitness.customers.factory import cast
+from statewitness.customers.factory import rule_customer
 from statewitness.scenario.faults import parse_fault
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.fault_schedule import Due, Schedule
@@ -32,7 +32,7 @@ def differences_from_record(scenario: Scenario, trial: Trial, run_faults: list[s
 
 def _customer_says_the_same(scenario: Scenario, trial: Trial) -> bool:
     try:
-        customer = cast(scenario, trial.customer, trial.phrasing)()
+        customer = rule_customer(scenario, trial.customer, trial.phrasing)()
     except (BadInput, KeyError):  # it has no such customer or phrasing now
         return False
     messages = [event for event in trial.history if isinstance(event, Message)]

@@ -32,7 +32,7 @@ class Sweeper:
         self._planned: dict[Slot, Job] = {}
 
     def sweep(self, clean: Sequence[Job], *, plan_only: bool) -> None:
-        clean = [replace(job, tape=ReplyCache()) for job in clean]
+        clean = [replace(job, reply_cache=ReplyCache()) for job in clean]
         self._load_tapes(clean)
         if not self._runner.play(clean):
             return
@@ -94,7 +94,7 @@ class Sweeper:
         return not clean or any(code != "unsafe_stop" for code, _ in faulted - clean)
 
     def _announce(self, what: str, branches: list[_Branch]) -> None:
-        todo = [branch for branch in branches if self._runner.lacks(branch.job)]
+        todo = [branch for branch in branches if self._runner.needs_trial(branch.job)]
         clean = {branch.clean.slot: branch.clean for branch in todo}
         usage = {slot: self._trial(job).usage for slot, job in clean.items()}
         tokens = [used.tokens for branch in todo if (used := usage[branch.clean.slot])]
@@ -113,7 +113,7 @@ class Sweeper:
 
     def _plan(self, jobs: list[Job]) -> None:
         self._planned |= {job.slot: job for job in jobs if job.swept}
-        self._runner.plan_swept(Counter(job.agent.name for job in self._planned.values()))
+        self._runner.record_sweep_plan(Counter(job.agent.name for job in self._planned.values()))
 
     def _play(self, jobs: list[Job]) -> bool:
         self._plan(jobs)
@@ -129,7 +129,7 @@ class Sweeper:
 
     def _load_tapes(self, clean: Sequence[Job]) -> None:
         """Replies that an earlier sitting paid for are in its records."""
-        tapes = {(job.agent.name, job.scenario.id, job.phrasing, job.trial): job.tape for job in clean}
+        tapes = {(job.agent.name, job.scenario.id, job.phrasing, job.trial): job.reply_cache for job in clean}
         folder = self._runner.folder
         for _, trial in folder.latest() if folder.spent.requests else ():
             if tape := tapes.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):

@@ -1,0 +1,118 @@
+"""Grading each stored trial again, into a new run folder."""
+
+import shutil
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from statewitness.analysis.judge_calibration import LABELS
+from statewitness.analysis.run import Run, RunLike
+from statewitness.checks.judge.items import Item
+from statewitness.checks.judge.judge import Judge, NoRuling
+from statewitness.checks.judge.specs import make_judge
+from statewitness.core.history import History
+from statewitness.core.options import Options
+from statewitness.core.record import Ruling, Trial
+from statewitness.core.usage import Usage, total
+from statewitness.scenario.scenario import Scenario
+from statewitness.store.folder import RunFolder, new_run_path
+from statewitness.trial.grading import grade
+from statewitness.workflows.regrade.changes import verdict_change
+from statewitness.workflows.regrade.plan import plan_regrade
+from statewitness.workflows.regrade.stored_history import history_of
+from statewitness_sandbox.errors import BadInput, SandboxError, unknown
+
+_OPTIONS = ("out", "judge", "config", "base_url", "timeout", "concurrency", "progress")
+_NOT_REBUILT = "its rows could not be rebuilt, to see if a broken invariant is still broken"
+
+
+def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) -> Run:
+    """Grade a run's trials with today's checks, and with `suite` in place of its own if that is given.
+
+    Takes `out`, `judge`, `config`, `base_url`, `timeout`, `concurrency` and `progress`. The run is only read.
+    """
+    if strangers := options.keys() - set(_OPTIONS):
+        raise BadInput(unknown("option", min(strangers), ("suite", *_OPTIONS)))
+    source, settings = Run.of(run), Options.of(options)
+    out = RunFolder(settings.out or new_run_path())
+    if out.path.resolve().is_relative_to(source.path.resolve()):
+        raise BadInput(f"regrade never changes {source.path}. Give --out a folder outside it.")
+    judge = make_judge(settings) or (_AbsentJudge(source.manifest.judge) if source.manifest.judge else None)
+    plan, scenarios = plan_regrade(source, suite)
+    with out.recording(plan.model_copy(update={"judge": judge and dict(judge.identity)})) as recorder:
+        regrader, done = _Regrader(source, out, judge, settings), 0
+        planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
+        for scenario in scenarios:
+            with closing(regrader.trials(scenario)) as trials:
+                for trial in trials:
+                    if trial:
+                        recorder.add(trial)
+                    settings.progress(done := done + 1, planned)
+        if regrader.not_rebuilt:
+            out.manifest.regrades[-1].ungraded.update(dict.fromkeys(regrader.not_rebuilt, _NOT_REBUILT))
+            out.describe(out.manifest)
+        if (source.path / LABELS).exists() and not (out.path / LABELS).exists():
+            shutil.copyfile(source.path / LABELS, out.path / LABELS)
+    return Run(out)
+
+
+class _AbsentJudge(Judge):
+    """The run's own judge, when there is no `--judge`: its stored rulings stand, and it gives no more."""
+
+    def __init__(self, identity: dict[str, str]) -> None:
+        self.identity = identity
+
+    def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
+        raise NoRuling(
+            f"The run has no ruling on this item, so grade it again with --judge: {item.statement}"
+        )
+
+
+class _Regrader:
+    def __init__(self, source: Run, out: RunFolder, judge: Judge | None, options: Options) -> None:
+        self.not_rebuilt: list[str] = []
+        self.halt: str | None = None
+        """Why the judge cannot go on."""
+        self._source = source
+        self._out = out
+        self._judge = judge
+        played_with = source.manifest.judge
+        self._same_judge = bool(judge and played_with and judge.identity["version"] == played_with["version"])
+        self._threads = options.concurrency if options.judge else 1
+
+    def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
+        """For each of the scenario's trials, its new record; or None if there is nothing to write."""
+        stored = self._source.trials(scenario.id)
+        with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
+            # A batch at a time, so that an interruption loses only the judge's requests in flight.
+            while batch := list(islice(stored, self._threads)):
+                histories = [history_of(trial, scenario, reader) for trial in batch]
+                each = pool.map if self._threads > 1 else map
+                yield from each(partial(self._regraded, scenario), batch, histories)
+                if self.halt:
+                    raise SandboxError(f"{self.halt} The same --out goes on from here.")
+
+    def _regraded(self, scenario: Scenario, trial: Trial, history: History | None) -> Trial | None:
+        earlier = next(self._out.read([trial.slot])) if self._out.index.get(trial.slot) else None
+        if earlier and earlier.attempt > trial.attempt:  # it has been played again in the new folder
+            return None
+        if history is None:
+            return None if earlier else trial
+        if history.breaches is None and "invariant_broken" in trial.codes:
+            self.not_rebuilt.append(scenario.id)
+            return None
+        # No ruling is paid for twice: those of an interrupted regrade stand, and so do the run's own.
+        ruled = (
+            earlier if earlier and earlier.history == trial.history else trial if self._same_judge else None
+        )
+        graded = grade(scenario, history, self._judge, ruled.rulings if ruled else ())
+        graded["judge_usage"] = total([ruled.judge_usage if ruled else None, graded["judge_usage"]])
+        new = trial.model_copy(update=graded | {"halt": trial.halt})
+        if change := verdict_change(trial, new, len(self._source.manifest.regrades)):
+            new = new.model_copy(update={"verdict_changes": [*trial.verdict_changes, change]})
+        self.halt = self.halt or graded["halt"]
+        return None if new == earlier else new
