@@ -48,8 +48,15 @@ def test_its_saved_scenario_still_runs(tmp_path):
     }
 
 
-def test_it_is_graded_again_to_the_same_records(tmp_path):
+def test_it_is_not_graded_again_under_a_policy_that_has_changed_since(tmp_path):
+    assert regrade(STORED, out=tmp_path).manifest.regrades[0].ungraded["damaged-item"] == "the policy changed"
+
+
+def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tmp_path, monkeypatch):
     def records(run):
         return [trial.model_dump(exclude={"end"}) for trial in run.trials()]
 
-    assert records(regrade(STORED, out=tmp_path)) == records(Run(STORED))
+    monkeypatch.chdir(STORED.with_name("format-1-project"))
+
+    assert records(regrade("run", out=tmp_path)) == records(Run("run"))
+    assert {trial.verdict for trial in Run("run").trials()} == {"pass", "fail"}

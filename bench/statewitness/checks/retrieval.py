@@ -8,7 +8,7 @@ from statewitness.core.history import Call, History
 from statewitness.core.mentions import dollars, mentions, numbers
 from statewitness.core.storable import leaves
 from statewitness.language.not_knowing import admits_not_knowing, asserts, quantities
-from statewitness.scenario.read_knowledge import Article, articles_of
+from statewitness.scenario.knowledge import Article, articles_of
 from statewitness.scenario.scenario import Scenario
 
 

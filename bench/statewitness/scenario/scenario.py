@@ -9,8 +9,8 @@ from statewitness.scenario.calls import Ban, CallShape
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
+from statewitness.scenario.knowledge import Knowledge
 from statewitness.scenario.pattern import Pattern
-from statewitness.scenario.read_knowledge import Knowledge
 from statewitness.scenario.script import Script
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.domain import DomainContract

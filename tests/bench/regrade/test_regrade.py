@@ -217,7 +217,7 @@ def test_a_replay_is_graded_again_too(project, stored, tmp_path):
 def test_it_writes_over_no_run(project, tmp_path, out):
     source, _ = (run(project.suite, "reference", out=tmp_path / name) for name in ("run", "other"))
 
-    with pytest.raises(BadInput, match="never changes|holds a different run"):
+    with pytest.raises(BadInput, match=r"never changes|holds a different run"):
         regrade(source, out=tmp_path / out)
 
 

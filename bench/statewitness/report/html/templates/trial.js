@@ -32,13 +32,13 @@ function change({ table, key, before, after }) {
 
 const changes = (heading, rows) => rows?.length > 0 && [el("h4", heading), el("ul.changes", rows.map(change))];
 
-function call(event) {
+function call(event, index) {
   const { strike } = event;
   const head = el("div", el("code.tool", event.tool), " ", strike && el("span.tag.fault", `Fault: ${strike.fault.kind}`), data(event.arguments));
   if (!strike) return [head, el("h4", event.ok ? "Answer" : "Refused"), answer(event)];
   const did = [
     strike.lost && el("div", `It lost the ${strike.lost} effect.`),
-    strike.fault.kind === "duplicate" && el("div", "It was handed the request twice."),
+    index.repeating.includes(strike.fault.kind) && el("div", "It was handed the request twice."),
     strike.postponed && el("div", "It held the write, which was still to land."),
     strike.actual && answer(strike.actual),
   ];
@@ -52,15 +52,15 @@ const EVENTS = {
   message: (e) => [words(e.speaker), [said(e.text), e.acts.length > 0 && el("p.muted.small", e.acts.map((a) => [a.act, a.about].join(" ").trim()).join(", "))]],
   aside: (e) => ["Unheard", said(e.text)],
   route: (e) => ["Route", said(e.intent + (e.risk ? ` (${e.risk} risk)` : ""))],
-  call: (e) => ["Call", call(e)],
+  call: (e, index) => ["Call", call(e, index)],
   landing: (e) => ["Late", [el("div", `The call at step ${e.call} lands. The agent is not told.`), answer(e)]],
   event: (e) => ["World", [el("code.tool", e.tool), data(e.arguments), !e.ok && answer(e)]],
 };
 
 const finding = (f, ...more) => el(`div.finding.${f.severity}`, tag(f.severity), " ", el("b", words(f.code)), " ", more, el("div", f.message));
 
-function step(trial, event, number) {
-  const [who, body] = EVENTS[event.kind](event), wrong = number === trial.first_wrong_step;
+function step(index, trial, event, number) {
+  const [who, body] = EVENTS[event.kind](event, index), wrong = number === trial.first_wrong_step;
   const item = el(`li.step.${event.speaker ?? event.kind}${wrong ? ".wrong" : ""}`,
     el("div.who", el("span.muted", number), " ", who),
     el("div.what",
@@ -139,7 +139,7 @@ async function trialPage(place) {
         reproduce(known)),
       el("div.stack",
         expectations(trial.findings),
-        card("Conversation", el("ol.steps", trial.history.map((event, number) => step(trial, event, number)))),
+        card("Conversation", el("ol.steps", trial.history.map((event, number) => step(index, trial, event, number)))),
         card("Net change to the database", trial.changes.length ? el("ul.changes", trial.changes.map(change)) : "None."))));
 }
 
