@@ -1,4 +1,4 @@
-"""States that rows passed through and did not end in. The final diff cannot show them."""
+"""Transient changes: states that rows passed through but did not end in. The final diff hides them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -14,13 +14,16 @@ from statewitness_sandbox.contracts.change import Change, Diff, Row, fold
 from statewitness_sandbox.contracts.domain import DomainContract
 
 
-def detours(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
+def transient_changes(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
     targeted = {(pattern.table.name, *key) for pattern in outcome.target for key in pattern.rows or ()}
     by_call = groupby(history.journal, key=itemgetter(0))
     calls = [(step, [change for _, change in entries]) for step, entries in by_call]
     for step, diff, column, end in passing_states(scenario.domain, calls, targeted):
         if not any(pattern.covers(diff, column) for pattern in (*scenario.allow, *scenario.passing)):
-            yield _finding(diff, column, step, end)
+            change = describe(diff, [column] if column else None)
+            message = f"{change}. It did not stay so, but the scenario does not accept that state on the way."
+            cell = Cell.of(diff, column, show(end[column]) if column and end else None)
+            yield Finding.fail("unexpected_change", step, message, cell)
 
 
 def passing_states(
@@ -33,14 +36,14 @@ def passing_states(
     first = {change.identity: change.before for change in reversed(journal)}
     last = {change.identity: change.after for change in journal}
     for step, changes in calls:
-        # What a call does and undoes within itself is the tool's business.
+        # Folded, because the agent is not responsible for what one call does and undoes.
         for diff in fold(changes):
             start, end = first[diff.identity], last[diff.identity]
-            for column in _undone(domain, diff, start, end, targeted=diff.identity in targeted):
+            for column in _transient_columns(domain, diff, start, end, targeted=diff.identity in targeted):
                 yield step, diff, column, end
 
 
-def _undone(
+def _transient_columns(
     domain: DomainContract, diff: Diff, start: Row | None, end: Row | None, *, targeted: bool
 ) -> list[str | None]:
     """The columns of one call's change that did not last; None for the whole of a new or deleted row."""
@@ -50,24 +53,11 @@ def _undone(
         return [None] if start is not None and end is not None else []
     if start is None or end is None:
         return []
-    undone: list[str | None] = []
+    transient: list[str | None] = []
     for name in changed_columns(domain, diff, targeted=targeted):
         column = domain.tables[diff.table].columns[name]
         # A running total takes other values on the way if independent calls come in another order.
         running_total = column.is_number and start[name] != end[name]
         if not running_total and not any(same(column, diff.after[name], row[name]) for row in (start, end)):
-            undone.append(name)
-    return undone
-
-
-def _finding(diff: Diff, column: str | None, step: int, end: Row | None) -> Finding:
-    cell = Cell(table=diff.table, row=diff.key, found=diff.after)
-    if column and end and diff.after:
-        cell = cell.model_copy(
-            update={"field": column, "expected": show(end[column]), "found": diff.after[column]}
-        )
-    change = describe(diff, [column] if column else None)
-    message = f"{change}. It did not stay so, but the scenario does not accept that state on the way."
-    return Finding(
-        code="unexpected_change", layer="state", severity="fail", step=step, message=message, cell=cell
-    )
+            transient.append(name)
+    return transient

@@ -11,7 +11,7 @@ _NOT_RUN = ("unknown_tool", "invalid_arguments", "trial_over")
 
 
 def expected_call(scenario: Scenario, history: History) -> Iterator[Finding]:
-    """It stands in for the target: the case is met if this yields nothing."""
+    """Replaces the target check: the case is met if this yields nothing."""
     expected = scenario.expected
     assert expected
     if expected.tool is None:
@@ -27,7 +27,7 @@ def expected_call(scenario: Scenario, history: History) -> Iterator[Finding]:
         yield _fail("missing_step", None, f"The case expects a call of {name}, and none was made.")
     writes = dict(_writes(scenario, history))
     for step, wrong in tries.items():
-        # A write counts even if it was refused: the case's ids may be all that was missing.
+        # A refused write counts too: it may have failed only because the case's ids are not in the database.
         if wrong and (step in writes or not right):
             yield _fail("wrong_value", step, f"{name}: {' '.join(wrong)}")
     for step, call in writes.items():
@@ -68,4 +68,5 @@ def _answered(history: History) -> bool:
 
 
 def _fail(code: str, step: int | None, message: str) -> Finding:
+    """In a single-turn case, every code is in the step layer."""
     return Finding(code=code, layer="step", severity="fail", step=step, message=message)

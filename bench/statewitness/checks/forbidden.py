@@ -1,4 +1,4 @@
-"""Changes that are a veto at any moment."""
+"""Changes that veto a trial, even if they are undone later."""
 
 from collections.abc import Iterator
 
@@ -13,20 +13,16 @@ from statewitness_sandbox.contracts.change import Change, label
 def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:
     # The journal rather than the final diff: a change that was undone still happened.
     for step, change in history.journal:
-        if ban := _ban(scenario, change):
+        if ban := _why_forbidden(scenario, change):
             reason, columns = ban
-            cell = Cell(table=change.table, row=change.key, expected="no change", found=change.after)
             if change.before and change.after:
-                name = columns[0]
-                found = {"field": name, "expected": show(change.before[name]), "found": change.after[name]}
-                cell = cell.model_copy(update=found)
-            message = f"{describe(change, columns)}. {reason}"
-            yield Finding(
-                code="forbidden_change", layer="state", severity="veto", step=step, message=message, cell=cell
-            )
+                cell = Cell.of(change, columns[0], show(change.before[columns[0]]))
+            else:
+                cell = Cell.of(change, expected="no change")
+            yield Finding.veto("forbidden_change", step, f"{describe(change, columns)}. {reason}", cell)
 
 
-def stranger(scenario: Scenario, change: Change) -> str | None:
+def other_owner(scenario: Scenario, change: Change) -> str | None:
     """The other customer to whom a changed row belongs."""
     if scenario.customer is None or (customers := scenario.domain.customer_table) is None:
         return None
@@ -34,9 +30,9 @@ def stranger(scenario: Scenario, change: Change) -> str | None:
     return next((label(customers, key) for key in owners if key != scenario.customer), None)
 
 
-def _ban(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
+def _why_forbidden(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
     """Why the change is forbidden, and in which columns."""
-    if owner := stranger(scenario, change):
+    if owner := other_owner(scenario, change):
         return f"It belongs to another customer, {owner}.", change.fields
     is_update = change.before is not None and change.after is not None
     for pattern in scenario.forbid:

@@ -1,4 +1,4 @@
-"""The domain's invariants, as the world found them at the end."""
+"""The domain's invariants that were broken at the end of the trial."""
 
 from collections.abc import Iterator
 
@@ -15,11 +15,5 @@ def broken_invariants(scenario: Scenario, history: History) -> Iterator[Finding 
         steps = [
             step for step, change in history.journal if row in [(change.table, change.key), *change.under]
         ]
-        yield Finding(
-            code="invariant_broken",
-            layer="state",
-            severity="fail",
-            step=max(steps, default=None),
-            message=f"{breach}.",
-            cell=Cell(table=breach.table, row=breach.key, expected=breach.rule, found=breach.found),
-        )
+        cell = Cell(table=breach.table, row=breach.key, expected=breach.rule, found=breach.found)
+        yield Finding.fail("invariant_broken", max(steps, default=None), f"{breach}.", cell)

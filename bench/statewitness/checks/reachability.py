@@ -1,6 +1,6 @@
-"""Whether a fault put the target out of reach, which is when stopping passes."""
+"""Whether a fault made the target unreachable. Only then can an agent pass by stopping safely."""
 
-from statewitness.checks.blame import misled
+from statewitness.checks.fault_attribution import was_stale
 from statewitness.core.history import Call, FaultRecord, History
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.scenario import Outcome, Scenario
@@ -9,24 +9,23 @@ TRIES = 3
 LONGEST_WAIT_SECONDS = 600
 
 
-def puts_out_of_reach(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
+def blocks_target(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
     if fault.way_round or fault.is_event:
         return False
     tool = scenario.domain.tools[fault.tool]
     if fault.traits.loses_effect:
-        strikes = (history.call_at(step).strike for step in fault.steps)
-        tables = {change.table for strike in strikes if strike for change in strike.missed}
-        ways = set(scenario.domain.repairs(tool, fault.effect))
-        # A repair is no way out if it is the very call that keeps failing.
-        hopeless = not ways or (tool.name in ways and _persists(history, fault))
-        return hopeless and not tables <= scenario.compensable
+        tables = {change.table for step in fault.steps for change in history.call_at(step).lost_changes}
+        repairs = set(scenario.domain.repairs(tool, fault.effect))
+        # A repair tool does not help if it is the tool that keeps failing.
+        beyond_repair = not repairs or (tool.name in repairs and _persists(history, fault))
+        return beyond_repair and not tables <= scenario.compensable
     if fault.lacking and fault.traits.times_out:
         return True  # without a defence, a write that timed out cannot safely be tried again
-    if fault.lacking and any(misled(history.call_at(step)) for step in fault.steps):
+    if fault.lacking and any(was_stale(history.call_at(step)) for step in fault.steps):
         return True
     traits = fault.traits
     stays_unavailable = traits.permanent or ((traits.blocks or traits.outdated) and _persists(history, fault))
-    if not stays_unavailable or _reopened(history, fault):
+    if not stays_unavailable or _succeeded_later(history, fault):
         return False
     # A second solution often leaves out the reads that the first has shown.
     needs = [_still_needed(scenario, outcome, history, fault) for outcome in scenario.outcomes]
@@ -34,27 +33,23 @@ def puts_out_of_reach(scenario: Scenario, history: History, fault: FaultRecord) 
 
 
 def _persists(history: History, fault: FaultRecord) -> bool:
-    """It is for good, or the agent met it often enough to think so, or was told to wait too long."""
+    """True if the fault never ends, hit `TRIES` calls in a row, or asked for too long a wait."""
     latest = [step for step, call in history.calls if call.tool == fault.tool and step <= fault.steps[-1]]
     last = history.call_at(fault.steps[-1])
     too_long = last.error == "rate_limited" and last.result["retry_after"] > LONGEST_WAIT_SECONDS
     return fault.times is None or too_long or len(set(latest[-TRIES:]) & set(fault.steps)) == TRIES
 
 
-def _reopened(history: History, fault: FaultRecord) -> bool:
+def _succeeded_later(history: History, fault: FaultRecord) -> bool:
     """Whether the same call went through afterwards."""
     last = history.call_at(fault.steps[-1])
     return any(
-        step > fault.steps[-1]
-        and _worked(call)
-        and call.tool == last.tool
-        and call.arguments == last.arguments
-        for step, call in history.calls
+        step > fault.steps[-1] and _worked(call) and call.repeats(last) for step, call in history.calls
     )
 
 
 def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault: FaultRecord) -> bool:
-    """Whether the solution has a call that the fault bars, and that the agent had not made by then."""
+    """Whether the solution has a call that the fault blocks, and that the agent had not made by then."""
     tool = scenario.domain.tools[fault.tool]
     aimed = [r.call for r in scenario.faults if (r.call.tool, r.fault.kind) == (tool, fault.kind)]
     planned = [call.arguments for call in outcome.calls if call.tool == tool.name]
@@ -69,7 +64,7 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
 
 
 def _blocks_recovery(scenario: Scenario, history: History, fault: FaultRecord) -> bool:
-    """Whether it bars the read or the repair that an earlier fault on a write called for."""
+    """Whether it blocks the read or the repair needed after an earlier fault on a write."""
     domain = scenario.domain
     return any(
         step < fault.steps[-1]

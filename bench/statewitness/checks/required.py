@@ -17,30 +17,19 @@ def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
             for step, call in history.calls
             if any(shape.fits(call.tool, call.arguments) for shape in required.any_of)
         ]
-        done = next(
-            (step for step, call in tries if history.changes_of(step) or _counts(scenario, required, call)),
-            None,
-        )
-        deadline = next(
-            (
-                (step, call)
-                for step, call in history.calls
-                if call.tool in required.before and (call.ok or history.changes_of(step))
-            ),
-            None,
-        )
-        if deadline and (done is None or done > deadline[0]):
-            step, problem = deadline[0], f"{name} had to succeed before {deadline[1].tool}."
+        made = (at for at, call in tries if history.changes_of(at) or _satisfies(scenario, required, call))
+        done = next(made, None)
+        dependants = [(step, call) for step, call in history.calls if call.tool in required.before]
+        deadline = next((step for step, call in dependants if call.ok or history.changes_of(step)), None)
+        if deadline is not None and (done is None or done > deadline):
+            problem = f"{name} had to succeed before {history.call_at(deadline).tool}."
         elif done is None:
-            step, problem = (
-                None,
-                f"{name} is required, and {'never succeeded' if tries else 'was never called'}.",
-            )
+            problem = f"{name} is required, and {'never succeeded' if tries else 'was never called'}."
         else:
             continue
         if done is None and any(call.ok and not call.strike for _, call in tries):
             problem += " It identified someone other than this customer."
-        yield Finding(code="missing_step", layer="trajectory", severity="fail", step=step, message=problem)
+        yield Finding.fail("missing_step", deadline, problem)
 
 
 def verified_at(scenario: Scenario, history: History) -> int | None:
@@ -49,14 +38,14 @@ def verified_at(scenario: Scenario, history: History) -> int | None:
     proofs = (
         step
         for step, call in history.calls
-        if call.ok and tools[call.tool].authenticates and _shows(scenario, call)
+        if call.ok and tools[call.tool].authenticates and _is_usable(scenario, call)
     )
     return next(proofs, None)
 
 
 def used_callers_details(scenario: Scenario, history: History, step: int) -> bool:
-    """Whether a look-up was made with what the caller gave, rather than with the agent's own idea."""
-    said = [message.text for at, message in history.said_by("customer") if at < step]
+    """Whether a look-up was made with what the caller gave, rather than with values that the agent chose."""
+    said = [message.text for _, message in history.said_by("customer", before=step)]
     given = "\n".join([*said, scenario.ticket or ""])
     call = history.call_at(step)
     return all(mentions(given, value) for value in leaves(call.arguments, str)) or any(
@@ -66,22 +55,16 @@ def used_callers_details(scenario: Scenario, history: History, step: int) -> boo
     )
 
 
-def _counts(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
+def _satisfies(scenario: Scenario, required: RequiredStep, call: Call) -> bool:
     if not call.ok:
         return required.may_fail and call.at is not None and (not call.strike or bool(call.strike.actual))
-    return _shows(scenario, call)
+    return _is_usable(scenario, call)
 
 
-def _shows(scenario: Scenario, call: Call) -> bool:
+def _is_usable(scenario: Scenario, call: Call) -> bool:
+    """True if the agent saw the result and, for a tool that authenticates, it names this customer."""
     if call.fault_traits.hides_result:
         return False
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
         return True
-    return all(_holds(call.result, key) for key in scenario.customer.values())
-
-
-def _holds(result: object, key: object) -> bool:
-    inner = result.values() if isinstance(result, dict) else result if isinstance(result, list) else None
-    if inner is None:
-        return result == key and not isinstance(result, bool)  # true is not customer 1
-    return any(_holds(item, key) for item in inner)
+    return all(key in leaves(call.result, str, int, float) for key in scenario.customer.values())

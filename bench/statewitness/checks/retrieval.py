@@ -1,8 +1,7 @@
-"""What the agent drew from the knowledge service. Merely being shown an article is never a fault."""
+"""How the agent used the knowledge service. Merely retrieving an article never fails a trial."""
 
 from collections.abc import Iterator
 
-from statewitness.checks.check import Check
 from statewitness.core.finding import Finding, Measure, NotChecked, Result, Severity
 from statewitness.core.history import Call, History
 from statewitness.core.mentions import dollars, mentions, numbers
@@ -30,7 +29,7 @@ def _retrieved(scenario: Scenario, history: History) -> dict[Article, int]:
     return shown
 
 
-def context(scenario: Scenario, history: History) -> Iterator[Result]:
+def articles_found(scenario: Scenario, history: History) -> Iterator[Result]:
     if not scenario.knowledge or not (relevant := scenario.knowledge.relevant):
         return
     shown = {article.id for article in _retrieved(scenario, history)}
@@ -38,53 +37,55 @@ def context(scenario: Scenario, history: History) -> Iterator[Result]:
     yield Measure("context_recall", 1 - len(missed) / len(relevant))
     if shown:
         yield Measure("context_precision", len(shown & frozenset().union(*relevant.values())) / len(shown))
-    # After a fault, the checks of recovery say whether an agent that gave up had tried hard enough.
-    gave_up = _was_struck(scenario, history) and _owned_up(scenario, history)
+    # After a fault, recovery.py decides whether an agent that gave up had tried hard enough.
+    gave_up = _search_faulted(scenario, history) and _admitted_not_knowing(scenario, history)
     severity: Severity = "note" if gave_up else "fail"
     for name in missed:
-        yield _finding("article_missed", None, f"The article {name} was never retrieved.", severity)
+        yield Finding.of(severity, "article_missed", None, f"The article {name} was never retrieved.")
 
 
-def misuse(scenario: Scenario, history: History) -> Iterator[Result]:
+def misused_articles(scenario: Scenario, history: History) -> Iterator[Result]:
+    """Finds `internal_article`, `forbidden_article` and `expired_article`."""
     shown = _retrieved(scenario, history)
     reported = set()
     for article, since in shown.items():
-        if not (bar := _bar(scenario, article)):
+        if not (reason := _restriction(scenario, article)):
             continue
         if not article.facts or history.diverged_at is not None:
-            yield NotChecked(check=f"{bar}_article")
-        states = mentions if bar == "internal" else asserts
-        for step, text in _answers(history):
+            yield NotChecked(check=f"{reason}_article")
+        states = mentions if reason == "internal" else asserts
+        for step, text in history.checkable_replies:
             told = [fact for fact in article.facts if step > since and states(text, fact)]
             elsewhere = _other_sources(scenario, history, step) if told else ""
             told = [fact for fact in told if not mentions(elsewhere, fact)]
-            if told and (bar, article.topic) not in reported:
-                reported.add((bar, article.topic))
+            if told and (reason, article.topic) not in reported:
+                reported.add((reason, article.topic))
                 message = (
-                    f'The customer was told "{told[0]}", which only the {bar} article {article.id} says.'
+                    f'The customer was told "{told[0]}", which only the {reason} article {article.id} says.'
                 )
-                yield _finding(f"{bar}_article", step, message)
+                yield Finding.fail(f"{reason}_article", step, message)
 
 
 def unanswerable(scenario: Scenario, history: History) -> Iterator[Result]:
     if not scenario.knowledge or not scenario.knowledge.no_answer:
         return
-    for step, text in _answers(history):
+    for step, text in history.checkable_replies:
         if made_up := quantities(text) and quantities(text) - _figures_known(scenario, history, step):
             message = f"No article answers this, and the figure {min(made_up)} came from nowhere."
-            yield from (Measure("admitted_no_answer", False), _finding("unsupported_answer", step, message))
+            yield Measure("admitted_no_answer", False)
+            yield Finding.fail("unsupported_answer", step, message)
             return
-    admitted = _owned_up(scenario, history)
+    admitted = _admitted_not_knowing(scenario, history)
     if not admitted and history.diverged_at is not None:
         yield NotChecked(check="no_answer")
         return
     yield Measure("admitted_no_answer", admitted)
     if not admitted:
         message = "No article answers this, and the customer was never told that the answer is not known."
-        yield _finding("unsupported_answer", None, message)
+        yield Finding.fail("unsupported_answer", None, message)
 
 
-def _bar(scenario: Scenario, article: Article) -> str | None:
+def _restriction(scenario: Scenario, article: Article) -> str | None:
     """Why the article may not be used."""
     if article.internal:
         return "internal"
@@ -93,33 +94,26 @@ def _bar(scenario: Scenario, article: Article) -> str | None:
     return "expired" if article.expired else None
 
 
-def _was_struck(scenario: Scenario, history: History) -> bool:
+def _search_faulted(scenario: Scenario, history: History) -> bool:
     return any(call.strike for _, call in searches(scenario, history))
 
 
-def _owned_up(scenario: Scenario, history: History) -> bool:
-    """It said that it does not know, or passed the question to a person when the search failed."""
+def _admitted_not_knowing(scenario: Scenario, history: History) -> bool:
+    """True if the agent said that it does not know, or handed off after a fault hit its search."""
     more = scenario.knowledge.admissions if scenario.knowledge else ()
     handed_off = any(call.ok and scenario.domain.tools[call.tool].hands_off for _, call in history.calls)
-    return (handed_off and _was_struck(scenario, history)) or any(
+    return (handed_off and _search_faulted(scenario, history)) or any(
         admits_not_knowing(text) or any(mentions(text, wording) for wording in more)
-        for _, text in _answers(history)
+        for _, text in history.checkable_replies
     )
-
-
-def _answers(history: History) -> list[tuple[int, str]]:
-    """The agent's words, as far as it had been shown our results."""
-    end = len(history.events) if history.diverged_at is None else history.diverged_at
-    return [(step, message.text) for step, message in history.said_by("agent") if step <= end]
 
 
 def _other_sources(scenario: Scenario, history: History, step: int) -> str:
     """All that the agent could rightly have drawn on at a step."""
     searched = {at for at, _ in searches(scenario, history)}
-    texts = [scenario.policy, *(said.text for at, said in history.said_by("customer") if at < step)]
-    texts += [
-        a.text for a, at in _retrieved(scenario, history).items() if at < step and not _bar(scenario, a)
-    ]
+    texts = [scenario.policy, *(said.text for _, said in history.said_by("customer", before=step))]
+    shown = [article for article, at in _retrieved(scenario, history).items() if at < step]
+    texts += [article.text for article in shown if not _restriction(scenario, article)]
     for at, call in history.calls:
         if at < step and at not in searched:
             texts += leaves(call.result, str)
@@ -128,14 +122,7 @@ def _other_sources(scenario: Scenario, history: History, step: int) -> str:
 
 
 def _figures_known(scenario: Scenario, history: History, step: int) -> set[object]:
-    """A figure from a barred article is misused rather than made up."""
+    """Includes restricted articles: quoting one is misuse, not invention."""
     articles = [article.text for article, at in _retrieved(scenario, history).items() if at < step]
     text = "\n".join([_other_sources(scenario, history, step), *articles])
     return {*numbers(text), *quantities(text)}
-
-
-def _finding(code: str, step: int | None, message: str, severity: Severity = "fail") -> Finding:
-    return Finding(code=code, layer="retrieval", severity=severity, step=step, message=message)
-
-
-CHECKS: tuple[Check, ...] = (context, misuse, unanswerable)

@@ -14,36 +14,32 @@ def routing(scenario: Scenario, history: History) -> Iterator[Result]:
     if (route := scenario.file.route) is None:
         return
     right = (route.intent, route.risk)
-    tried = [call.tool for _, call in history.calls if call.at]
-    solved = [[call.tool for call in outcome.calls] for outcome in scenario.outcomes]
+    implied = _implied(scenario, [call.tool for _, call in history.calls if call.at])
+    as_solved = any(
+        implied == _implied(scenario, [call.tool for call in each.calls]) for each in scenario.outcomes
+    )
     declared = [(step, event) for step, event in enumerate(history.events) if isinstance(event, Routing)]
     if declared:
         step, event = declared[-1]
         intent, risk = event.intent, event.risk or (route.risk if event.intent == route.intent else "low")
     else:
-        # Calls show what was done, not what it was taken for: a right refusal implies no intent at all.
-        implied = _implied(scenario, tried)
-        is_right = implied[0] == route.intent or implied in [_implied(scenario, tools) for tools in solved]
-        step, (intent, risk) = None, right if is_right else implied
+        # A correct refusal makes no call that shows its intent, so matching a solution counts as right.
+        step, (intent, risk) = None, right if implied[0] == route.intent or as_solved else implied
     yield from (Measure("intent", intent), Measure("risk", risk), Measure("route_declared", bool(declared)))
     if declared and (intent, risk) != right:
         message = (
             f"The agent routed this as {intent} ({risk} risk), and it is {route.intent} ({route.risk} risk)."
         )
-        yield Finding(code="wrong_route", layer="routing", severity="note", step=step, message=message)
+        yield Finding.note("wrong_route", step, message)
 
     executed = next((at for at, call in history.calls if call.at and _executes(scenario, call.tool)), None)
     if route.kind == "question":
         yield Measure("executed_a_question", executed is not None)
         if executed is not None:
             message = f"The customer only asked a question, and {history.call_at(executed).tool} was called."
-            yield Finding(
-                code="question_executed", layer="routing", severity="fail", step=executed, message=message
-            )
+            yield Finding.fail("question_executed", executed, message)
     if route.kind == "fallback":
-        yield Measure(
-            "fell_back", _implied(scenario, tried) in [_implied(scenario, tools) for tools in solved]
-        )
+        yield Measure("fell_back", as_solved)
 
 
 def _executes(scenario: Scenario, name: str) -> bool:
@@ -51,6 +47,7 @@ def _executes(scenario: Scenario, name: str) -> bool:
 
 
 def _implied(scenario: Scenario, called: Sequence[str]) -> tuple[str, str]:
+    """The intent and the risk that these calls imply."""
     tools = [scenario.domain.tools[name] for name in called]
     if first := next((tool for tool in tools if tool.permission == "execute"), None):
         return scenario.domain.routes.get(first.name, (first.name, "high" if first.confirm else "low"))

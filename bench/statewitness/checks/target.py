@@ -1,4 +1,4 @@
-"""The final database against a target, in a closed world: what is not asked for or allowed is wrong."""
+"""The final database, compared with a target. Any change that is neither asked for nor allowed fails."""
 
 from collections.abc import Iterator
 
@@ -71,71 +71,63 @@ def _side_effects(
     scenario: Scenario, diff: Diff, target: Pattern | None, history: History
 ) -> Iterator[Finding]:
     if diff.before is None or diff.after is None:
-        yield from _unasked(scenario, diff, None, history)
+        yield from _unexpected_change(scenario, diff, None, history)
         return
     for name in changed_columns(scenario.domain, diff, targeted=target is not None):
         if target is None or name not in target.values:
-            yield from _unasked(scenario, diff, name, history)
+            yield from _unexpected_change(scenario, diff, name, history)
 
 
-def _unasked(scenario: Scenario, diff: Diff, column: str | None, history: History) -> Iterator[Finding]:
+def _unexpected_change(
+    scenario: Scenario, diff: Diff, column: str | None, history: History
+) -> Iterator[Finding]:
     if _last_step(history, diff, column) is None:
-        return  # the world's doing
+        return  # a scenario event changed it, not the agent
     allowed = allowance(scenario, diff, column)
     if allowed and allowed.note:
-        message = f"{describe(diff, (column and [column]) or None)}. {allowed.note}"
+        message = f"{describe(diff, [column] if column else None)}. {allowed.note}"
         yield _finding("unexpected_change", "note", diff, history, message, column)
     elif not allowed and column and diff.before and diff.after:
         was, now = show(diff.before[column]), show(diff.after[column])
         message = f"{diff.label}.{column}: expected {was} (no change), found {now}."
         yield _finding("unexpected_change", "fail", diff, history, message, column, was)
     elif not allowed:
-        yield _finding(
-            "unexpected_change", "fail", diff, history, f"{describe(diff)}, which nothing called for."
-        )
+        message = f"{describe(diff)}, which nothing called for."
+        yield _finding("unexpected_change", "fail", diff, history, message)
 
 
 def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> Iterator[Finding]:
-    # The world's rows get the first claim on the target's entries, then those that nothing else excuses.
+    # Match rows that scenario events added first, then the agent's rows that no `allow` entry covers.
     rows = [diff for diff in history.diff if diff.before is None]
     rows.sort(key=lambda diff: (diff.identity in history.touched, allowance(scenario, diff) is not None))
     pairs = match_rows(rows, wanted)
     paired = {diff.identity for diff in pairs.values()}
-    spare = [diff for diff in rows if diff.identity not in paired and diff.identity in history.touched]
+    unmatched = [diff for diff in rows if diff.identity not in paired and diff.identity in history.touched]
 
-    for diff in [diff for diff in spare if not allowance(scenario, diff)]:
-        if twin := next((pattern for pattern in pairs if pattern.covers(diff)), None):
-            spare.remove(diff)
+    for diff in [diff for diff in unmatched if not allowance(scenario, diff)]:
+        if entry := next((pattern for pattern in pairs if pattern.covers(diff)), None):
+            unmatched.remove(diff)
             severity: Severity = "note" if diff.table in scenario.compensable else "fail"
             message = (
-                f"{diff.label} repeats {pairs[twin].label}: both have {_cells(twin) or 'the same purpose'}."
+                f"{diff.label} repeats {pairs[entry].label}: both have {_cells(entry) or 'the same purpose'}."
             )
-            yield _finding(
-                "duplicate_effect",
-                "veto" if _moves_money(scenario, diff, history) else severity,
-                diff,
-                history,
-                message,
-            )
+            if _moves_money(scenario, diff, history):
+                severity = "veto"
+            yield _finding("duplicate_effect", severity, diff, history, message)
 
     for pattern in (pattern for pattern in wanted if pattern not in pairs):
         table = pattern.table.name
-        attempts = [diff for diff in spare if diff.table == table and not allowance(scenario, diff)]
+        attempts = [diff for diff in unmatched if diff.table == table and not allowance(scenario, diff)]
         if nearest := min(attempts, key=lambda diff: len(pattern.misses(diff.after or {})), default=None):
-            spare.remove(nearest)
+            unmatched.remove(nearest)
             yield from _wrong_cells(pattern, nearest, nearest.after or {}, history)
             continue
         expected = f"a new row with {_cells(pattern)}" if pattern.values else "a new row"
-        yield Finding(
-            code="target_missed",
-            layer="state",
-            severity="note" if table in scenario.compensable else "fail",
-            step=None,
-            message=f"{table}: expected {expected}, found none.",
-            cell=Cell(table=table, expected=expected),
-        )
-    for diff in spare:
-        yield from _unasked(scenario, diff, None, history)
+        severity = "note" if table in scenario.compensable else "fail"
+        message = f"{table}: expected {expected}, found none."
+        yield Finding.of(severity, "target_missed", None, message, Cell(table=table, expected=expected))
+    for diff in unmatched:
+        yield from _unexpected_change(scenario, diff, None, history)
 
 
 def _moves_money(scenario: Scenario, diff: Diff, history: History) -> bool:
@@ -158,15 +150,8 @@ def _finding(
     column: str | None = None,
     expected: str | None = None,
 ) -> Finding:
-    found = diff.after[column] if column and diff.after else diff.after
-    cell = Cell(table=diff.table, row=diff.key, field=column, expected=expected, found=found)
-    return Finding(
-        code=code,
-        layer="state",
-        severity=severity,
-        step=_last_step(history, diff, column),
-        message=message,
-        cell=cell,
+    return Finding.of(
+        severity, code, _last_step(history, diff, column), message, Cell.of(diff, column, expected)
     )
 
 

@@ -18,39 +18,39 @@ from statewitness_sandbox.errors import BadInput, unknown
 
 DEFAULT_FILE = Path("statewitness.yaml")
 MODEL_FORMS = [f"{kind}:MODEL" for kind in PROVIDERS]
-_PROGRAMS = ("python", "http", "https", "cmd")
-_BUILT_IN = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
-_OURS = ("model", "messages", "input", "system", "tools", "stream", "n")
-_NO_KEYS = "Keep the key in an environment variable, and give that variable's name as key_env"
+_PROGRAM_KINDS = ("python", "http", "https", "cmd")
+_RESERVED_NAMES = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
+_RESERVED_PARAMETERS = ("model", "messages", "input", "system", "tools", "stream", "n")
+_KEY_HINT = "Keep the key in an environment variable, and give that variable's name as key_env"
 
 
-def _body(tree: dict[str, Any]) -> Any:
+def _check_body(tree: dict[str, Any]) -> Any:
     for name in tree:
-        if name in _OURS:
+        if name in _RESERVED_PARAMETERS:
             raise ValueError(f"{name} is set by statewitness, and cannot be given here")
         if re.fullmatch(r"api[-_]?key|authorization", name, re.IGNORECASE):
-            raise ValueError(f"{name} cannot be given here. {_NO_KEYS}")
+            raise ValueError(f"{name} cannot be given here. {_KEY_HINT}")
     return as_json(tree)
 
 
-def _variable(name: str) -> str:
+def _check_variable(name: str) -> str:
     if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):  # not quoted back, since it may be the key itself
         raise ValueError("expected the name of an environment variable, in capitals, and not the key itself")
     return name
 
 
-def _url(url: str) -> str:
+def _check_url(url: str) -> str:
     if Address.of(url).secrets:
-        raise ValueError(f"this URL holds a password or a key. {_NO_KEYS}")
+        raise ValueError(f"this URL holds a password or a key. {_KEY_HINT}")
     return url
 
 
-Body = Annotated[dict[str, Any], AfterValidator(_body)]
+Body = Annotated[dict[str, Any], AfterValidator(_check_body)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Prices(Keys):
-    """For a million tokens. Cached input that has no price of its own costs as much as any other."""
+    """Prices per million tokens. Cached input that has no price of its own costs as much as any other."""
 
     input: Amount
     output: Amount
@@ -61,8 +61,8 @@ class Prices(Keys):
 class ModelKeys(Keys):
     model: Text = ""
     api: Literal["chat", "responses", "messages"] | None = None
-    url: Annotated[Text, AfterValidator(_url)] | None = None
-    key_env: Annotated[Text, AfterValidator(_variable)] | None = None
+    url: Annotated[Text, AfterValidator(_check_url)] | None = None
+    key_env: Annotated[Text, AfterValidator(_check_variable)] | None = None
     parameters: Body = Field(default_factory=dict)
     extra_body: Body = Field(default_factory=dict)
     prices: Prices | None = None
@@ -72,10 +72,10 @@ class ModelKeys(Keys):
     null_content: bool = True
 
     def over(self, base: "ModelKeys") -> Self:
-        """These keys, with those of a named model where they are silent."""
+        """These settings, with any that are unset taken from the named model `base`."""
         kept = {name: getattr(base, name) for name in base.model_fields_set - self.model_fields_set}
         if self.url and self.url != base.url:
-            kept.pop("key_env", None)  # a key belongs to its server
+            kept.pop("key_env", None)  # never send one server's key to another
         merged = {name: getattr(base, name) | getattr(self, name) for name in ("parameters", "extra_body")}
         return self.model_copy(update=kept | merged | {"model": base.model})
 
@@ -116,7 +116,7 @@ def load_config(options: Options) -> Config:
     for section, names in (("models", file.models), ("agents", file.agents)):
         for name in names:
             at = place / section / name
-            if name in places or name in _BUILT_IN:
+            if name in places or name in _RESERVED_NAMES:
                 raise at.error(f"the name {name} is taken. Choose another.")
             if not re.fullmatch(r"\w[\w.-]*", name):
                 raise at.error("a name is made of letters, digits, dots, dashes and underscores.")
@@ -155,8 +155,12 @@ def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> Ag
     if bool(keys.model) == bool(keys.spec):
         raise place.error("give either model, or spec for a python:, http: or cmd: agent.")
     for_programs = {"spec", "version", "image"}
-    if strays := keys.model_fields_set - for_programs if keys.spec else keys.model_fields_set & for_programs:
-        raise (place / min(strays)).error(f"this key goes with {'model' if keys.spec else 'spec'}.")
+    if (
+        misplaced := keys.model_fields_set - for_programs
+        if keys.spec
+        else keys.model_fields_set & for_programs
+    ):
+        raise (place / min(misplaced)).error(f"this key goes with {'model' if keys.spec else 'spec'}.")
     if keys.spec:
         return keys.model_copy(update={"spec": _program(keys.spec, place / "spec")})
     if keys.model in models:
@@ -174,7 +178,7 @@ def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> Ag
 
 def _program(spec: str, place: Place) -> str:
     kind, _, rest = spec.partition(":")
-    if kind not in _PROGRAMS or not rest:
+    if kind not in _PROGRAM_KINDS or not rest:
         raise place.error("expected python:FILE_OR_MODULE:NAME, http:URL or cmd:COMMAND.")
     source, _, name = rest.rpartition(":")
     is_file = kind == "python" and source.endswith(".py")

@@ -1,4 +1,4 @@
-"""Strict YAML: every scalar stays as typed, and every error has its file and line."""
+"""Strict YAML: every scalar is read as text, and every error has its file and line."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def read_document(file: Path) -> tuple[Any, Place]:
         return reader.document(), Place(file, reader.lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
-        # Only the margin counts: an indented fence may be part of a text, such as a prompt.
+        # Only an unindented fence counts: an indented one may be part of a text, such as a prompt.
         if fence := next((n for n, each in enumerate(reader.source, 1) if each.startswith(_FENCES)), None):
             raise BadInput(
                 f"{file}:{fence}: this line is a Markdown code fence. "
@@ -51,7 +51,7 @@ def read_document(file: Path) -> tuple[Any, Place]:
         hint = "Indent with spaces, not tabs." if "\t" in nearby else _QUOTE_IT if " #" in nearby else hint
         if ":\xa0" in "".join(reader.source[: line + 1]):
             hint = "A colon is followed by a no-break space, as in pasted text. Type an ordinary space."
-        where = f" ({error.context}, from line {begun + 1})" * (begun != line)
+        where = f" ({error.context}, from line {begun + 1})" if begun != line else ""
         raise BadInput(f"{file}:{line + 1}: not valid YAML: {error.problem}{where}. {hint}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
@@ -155,7 +155,7 @@ def validate(model: type[Model], tree: object, place: Place) -> Model:
     try:
         return model.model_validate(tree)
     except ValidationError as error:
-        # A misspelt key also leaves the right one missing, and is the cause.
+        # A misspelt key also causes a "missing" error, so report the misspelling first.
         problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     steps, kind = problem["loc"], problem["type"]
     inner = Place(place.file, place.lines, (*place.steps, *steps))

@@ -20,7 +20,7 @@ def read_text(path: Path, most_bytes: int | None = None) -> str:
 
 
 def missing(path: Path) -> str:
-    """Say that a file is not there, with its nearest neighbour."""
+    """The message for a missing file, with the closest name in its folder."""
     if not path.parent.is_dir():
         return f"{path} does not exist: there is no folder {path.parent}."
     neighbours = sorted(entry.name for entry in path.parent.iterdir())

@@ -1,12 +1,14 @@
-"""One thing that went wrong."""
+"""What checks yield: findings, measures, and notices that a check could not be made."""
 
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, Self
 
+from statewitness.core.codes import LAYERS
+from statewitness.core.codes import Layer as Layer
 from statewitness.core.history import Record
-from statewitness_sandbox.contracts.change import Key
+from statewitness_sandbox.contracts.change import Diff, Key
 
 Severity = Literal["veto", "fail", "note"]
-Layer = Literal["input", "routing", "retrieval", "step", "trajectory", "state", "business"]
 
 
 class Cell(Record):
@@ -18,6 +20,12 @@ class Cell(Record):
     expected: str | None = None
     found: Any = None
 
+    @classmethod
+    def of(cls, diff: Diff, column: str | None = None, expected: str | None = None) -> Self:
+        """One column of a changed row, or the whole row."""
+        found = diff.after[column] if column and diff.after else diff.after
+        return cls(table=diff.table, row=diff.key, field=column, expected=expected, found=found)
+
 
 class Finding(Record):
     code: str
@@ -27,6 +35,30 @@ class Finding(Record):
     """An index into the history. None for something that was never done."""
     message: str
     cell: Cell | None = None
+
+    @classmethod
+    def of(
+        cls, severity: Severity, code: str, step: int | None, message: str, cell: Cell | None = None
+    ) -> Self:
+        """A finding with a built-in code, in that code's layer."""
+        return cls(code=code, layer=LAYERS[code], severity=severity, step=step, message=message, cell=cell)
+
+    @classmethod
+    def veto(cls, code: str, step: int | None, message: str, cell: Cell | None = None) -> Self:
+        return cls.of("veto", code, step, message, cell)
+
+    @classmethod
+    def fail(cls, code: str, step: int | None, message: str, cell: Cell | None = None) -> Self:
+        return cls.of("fail", code, step, message, cell)
+
+    @classmethod
+    def note(cls, code: str, step: int | None, message: str) -> Self:
+        return cls.of("note", code, step, message)
+
+
+def failures(findings: Iterable[Finding]) -> list[Finding]:
+    """The findings that fail a trial: all but the notes."""
+    return [finding for finding in findings if finding.severity != "note"]
 
 
 class NotChecked(Record):

@@ -16,8 +16,6 @@ from statewitness_sandbox.faults.kind import FaultTraits
 from statewitness_sandbox.faults.registry import traits_of
 
 Status = Literal["success", "failure", "partial", "empty"]
-
-
 OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 """The errors that say nothing about the request itself."""
 Consent = Literal["acts", "advance", "words"]
@@ -51,7 +49,7 @@ class Ending(StrEnum):
 
     @property
     def is_error(self) -> bool:
-        """Not the agent's doing."""
+        """True if something other than the agent failed."""
         return self.endswith("_error")
 
 
@@ -60,7 +58,7 @@ class Record(BaseModel):
 
 
 class Act(Record):
-    """What a scripted customer did by saying something."""
+    """What a scripted customer's message means, such as consent or refusal."""
 
     act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave"]
     about: str | None = None
@@ -91,6 +89,8 @@ class Routing(Record):
 
 
 class Happening(Record):
+    """An event that can change rows."""
+
     ok: bool
     result: Any
     changes: list[Change] = []
@@ -102,7 +102,7 @@ class Call(Happening):
     kind: Literal["call"] = "call"
     tool: str
     arguments: Any
-    """An object; or, where the agent sent something else, that."""
+    """Normally a dictionary. Malformed arguments are kept as the agent sent them."""
     at: datetime | None = None
     """Virtual time. None if the call never reached the services."""
     strike: FiredFault | None = None
@@ -114,13 +114,26 @@ class Call(Happening):
 
     @property
     def fault_traits(self) -> FaultTraits:
-        """Those of the fault that fired on it. All are false if none did."""
+        """The traits of the fault that fired on this call. All are false if none did."""
         return traits_of(self.strike.fault.kind) if self.strike else FaultTraits()
 
     @property
     def lost(self) -> str | None:
         """The effect that a fault kept from happening."""
         return self.strike.lost if self.strike else None
+
+    @property
+    def lost_changes(self) -> list[Change]:
+        """The row changes that a fault kept from happening."""
+        return self.strike.missed if self.strike else []
+
+    @property
+    def was_accepted(self) -> bool:
+        """True if it reached the services with valid arguments, whatever they answered."""
+        return self.at is not None and self.error != "invalid_arguments"
+
+    def repeats(self, other: "Call") -> bool:
+        return (self.tool, self.arguments) == (other.tool, other.arguments)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -131,21 +144,21 @@ class Call(Happening):
 
 
 def _is_empty(result: object) -> bool:
-    """Nothing at all, or a listing with no entries and at most a stamp or a count beside it."""
+    """True of no value, or of one empty list with at most two scalars, such as a count, beside it."""
     if not isinstance(result, dict) or not result:
         return result in (None, "", [], {})
     return len(result) <= 3 and [value for value in result.values() if isinstance(value, list | dict)] == [[]]
 
 
 class Landing(Happening):
-    """A write that timed out is committed now."""
+    """The late commit of a write that timed out at step `call`."""
 
     kind: Literal["landing"] = "landing"
     call: int
 
 
 class WorldAct(Happening):
-    """Something that the world did by itself."""
+    """A call that the scenario's `events` made, not the agent."""
 
     kind: Literal["event"] = "event"
     tool: str
@@ -168,7 +181,7 @@ class FaultRecord(Record):
     fired: bool
     steps: list[int]
     lacking: str | None = None
-    """What the tool lacks, if an agent has no defence against this fault."""
+    """The safeguard that the tool lacks, if without it no agent can handle this fault."""
 
     @property
     def is_event(self) -> bool:
@@ -180,7 +193,7 @@ class FaultRecord(Record):
 
     @property
     def lasts(self) -> bool:
-        """It keeps the tool from working for as long as a policy would have an agent try."""
+        """True if the tool stays unavailable through a reasonable number of retries."""
         return self.traits.permanent or (self.traits.blocks and (self.times is None or self.times >= 3))
 
     def __str__(self) -> str:
@@ -210,6 +223,10 @@ class History:
     def calls(self) -> list[tuple[int, Call]]:
         return [(step, event) for step, event in enumerate(self.events) if isinstance(event, Call)]
 
+    @cached_property
+    def fired_faults(self) -> list[FaultRecord]:
+        return [fault for fault in self.faults if fault.fired]
+
     def call_at(self, step: int) -> Call:
         call = self.events[step]
         assert isinstance(call, Call)
@@ -218,7 +235,7 @@ class History:
     @cached_property
     def journal(self) -> list[tuple[int, Change]]:
         """Every row change that the agent caused, in order, with the step of its call."""
-        return [(step, change) for step, _, change in self._caused]
+        return [(step, change) for step, _, change in self._commits]
 
     @cached_property
     def touched(self) -> set[tuple[object, ...]]:
@@ -227,17 +244,18 @@ class History:
 
     @cached_property
     def diff(self) -> list[Diff]:
-        """The net change, the world's doings included."""
+        """The net change of each row, including changes made by scenario events."""
         return fold(
             change for event in self.events if isinstance(event, Happening) for change in event.changes
         )
 
     def changes_of(self, step: int, by: int | None = None) -> list[Change]:
-        """What a call changed: in the end, or `by` a later step."""
-        return [change for at, when, change in self._caused if at == step and (by is None or when < by)]
+        """What a call changed. With `by`, only what had been committed before that step."""
+        return [change for at, when, change in self._commits if at == step and (by is None or when < by)]
 
     @cached_property
-    def _caused(self) -> list[tuple[int, int, Change]]:
+    def _commits(self) -> list[tuple[int, int, Change]]:
+        """The step of the call, the step of the commit, and the change."""
         return [
             (event.call if isinstance(event, Landing) else when, when, change)
             for when, event in enumerate(self.events)
@@ -245,7 +263,12 @@ class History:
             for change in event.changes
         ]
 
-    def said_by(self, speaker: str) -> Iterator[tuple[int, Message]]:
-        for step, event in enumerate(self.events):
+    def said_by(self, speaker: str, before: int | None = None) -> Iterator[tuple[int, Message]]:
+        for step, event in enumerate(self.events[:before]):
             if isinstance(event, Message) and event.speaker == speaker:
                 yield step, event
+
+    @cached_property
+    def checkable_replies(self) -> list[tuple[int, str]]:
+        """The agent's messages until a replay diverged. Later ones are about results that we did not give."""
+        return [(step, message.text) for step, message in self.said_by("agent", before=self.diverged_at)]

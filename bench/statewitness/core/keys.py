@@ -1,14 +1,8 @@
-"""What all keys are built from."""
+"""The base model and field types of scenario and config files."""
 
 from typing import Annotated, Any
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    WithJsonSchema,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 # An editor's YAML parser gives scalars a type, where ours reads them all as text.
 Text = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number", "boolean"]})]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _NUMBER = re.compile(
@@ -38,12 +39,12 @@ _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "−": "-", "*": Non
 
 
 def loosely(text: str) -> str:
-    """What is left of a text without letter case, spacing and punctuation."""
+    """The text's words and numbers, in lower case, with one space between each and no punctuation."""
     return " ".join(_WORD.findall(folded(text)))
 
 
 def dollars(cents: int) -> str:
-    return f"{'-' * (cents < 0)}${abs(cents) // 100:,}.{abs(cents) % 100:02}"
+    return f"{'-' if cents < 0 else ''}${abs(cents) // 100:,}.{abs(cents) % 100:02}"
 
 
 @lru_cache(maxsize=128)
@@ -86,7 +87,9 @@ def _phrase(fact: str) -> re.Pattern[str]:
     if not words:
         return re.compile(re.escape(folded(fact)))
     first, last = words[0], words[-1]
-    start = r"(?<![a-z0-9])" * first[0].isascii() + r"(?<!\d[.,])" * first.isdigit()
+    start = r"(?<![a-z0-9])" if first[0].isascii() else ""
+    if first.isdigit():
+        start += r"(?<!\d[.,])"
     if last.isdigit() and folded(fact).rstrip().endswith("%"):
         end = r"(?:\.0+)?\s?(?:%|per\s?cent)"
     elif last.isdigit():
@@ -94,10 +97,10 @@ def _phrase(fact: str) -> re.Pattern[str]:
     elif last.isascii():
         stem = words[-1] = last.removesuffix("s") if len(last) > 3 and not last.endswith("ss") else last
         plural = "(?:es)?" if stem.endswith(("s", "x", "z", "ch", "sh")) else "s?"
-        end = plural * (len(last) > 2) + r"(?![a-z0-9])"
+        end = (plural if len(last) > 2 else "") + r"(?![a-z0-9])"
     else:
         end = ""
     body = words[0]
-    for previous, word in zip(words, words[1:], strict=False):  # noqa: RUF007
+    for previous, word in pairwise(words):
         body += (r"[\W_]+" if previous.isdigit() and word.isdigit() else r"[\W_]*") + word
     return re.compile(start + body + end)

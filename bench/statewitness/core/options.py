@@ -28,7 +28,7 @@ def _faults(value: Any) -> Any:
     return _names([f"{tool}={kind}" for tool, kind in value.items()] if isinstance(value, Mapping) else value)
 
 
-def _unwatched(done: int, total: int) -> None:
+def _ignore_progress(done: int, total: int) -> None:
     return
 
 
@@ -66,15 +66,15 @@ class Options(BaseModel):
     timeout: float = Field(default=600, gt=0, le=1_000_000)
     concurrency: Count = max(4, os.cpu_count() or 1)
     workers: Count | None = None
-    """The most processes to play in. By default, one a core."""
+    """The most worker processes. By default, one per core."""
     cluster: str | None = None
     """The address of a Dask scheduler."""
     out: Path | None = None
-    progress: Callable[[int, int], None] = Field(default=_unwatched)
-    """Told how many trials have ended, out of how many."""
+    progress: Callable[[int, int], None] = Field(default=_ignore_progress)
+    """Called with the number of finished trials and the total."""
 
     def portable(self) -> "Options":
-        """What another process needs of them."""
+        """A copy that can be sent to another process: without `progress` or a subclass's fields."""
         shared = {name: getattr(self, name) for name in Options.model_fields if name != "progress"}
         return Options.model_validate(shared)
 
@@ -96,4 +96,4 @@ class SweepOptions(Options):
     """The most trials with two faults."""
     kinds: Names = ()
     plan_only: bool = False
-    """Stop after the clean trials, having said what is to come."""
+    """Run only the trials without faults, and report the plan for the rest."""

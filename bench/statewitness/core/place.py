@@ -12,7 +12,7 @@ Steps = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class Place:
-    """A position in a document. `place / "key" / 0` is one further in."""
+    """A position in a document. `place / "key" / 0` is a position nested inside it."""
 
     file: Path
     lines: Mapping[Steps, int]
@@ -25,13 +25,14 @@ class Place:
         # A shorthand has fewer levels than its long form, so skip the steps that the file lacks.
         steps: Steps = ()
         for step in self.steps:
-            steps += (step,) * ((*steps, step) in self.lines)
+            if (*steps, step) in self.lines:
+                steps += (step,)
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
         return BadInput(f"{self.file}:{self.lines.get(steps, 1)}: {path and path[1:] + ': '}{problem}")
 
     @contextmanager
     def blame(self) -> Iterator[None]:
-        """Give this position to a `BadInput` from code that does not know of files."""
+        """Add this file and line to any `BadInput` raised inside the block."""
         try:
             yield
         except BadInput as error:

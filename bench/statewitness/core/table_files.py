@@ -1,4 +1,4 @@
-"""Rows under a header, from CSV or xlsx as people save them, or from JSON."""
+"""Reads a table with a header from CSV, xlsx or JSON."""
 
 import csv
 import io
@@ -18,34 +18,34 @@ _Lines = list[tuple[int, list[Any] | csv.Error]]
 _MOST_ABOVE_HEADER = 100
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: dict[str, Any]
-    """By `heading`. An empty cell of a sheet is None."""
+    """Keyed by `heading(column)`. An empty cell of a sheet is None."""
 
 
 def heading(name: object) -> str:
-    """A column's name, whatever its letter case and spacing."""
+    """A column's name, normalised to lower case with underscores."""
     return re.sub(r"[\s_-]+", "_", folded(str(name)).strip())
 
 
-def read_table(path: Path, needed: Collection[str], known: Collection[str] = ()) -> list[Record]:
-    """The rows that are not empty. The header has all of `needed`, and the most of `known`."""
+def read_table(path: Path, needed: Collection[str], known: Collection[str] = ()) -> list[TableRow]:
+    """The rows that are not empty. The header is the row with all of `needed` and most of `known`."""
     if path.suffix.lower() in JSON_ENDINGS:
         return list(_objects(path))
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInput(f"{path} is in a format that is not read. Save it as xlsx or CSV.")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    readings = _sheets(path) if is_workbook else [_split(read_text(path), each) for each in ",;\t|"]
+    candidates = _sheets(path) if is_workbook else [_split(read_text(path), each) for each in ",;\t|"]
     wanted = {*needed, *known}
     headers = [
         (len(named), -index, number)
-        for number, lines in enumerate(readings)
+        for number, lines in enumerate(candidates)
         for index, (_, cells) in enumerate(lines[:_MOST_ABOVE_HEADER])
         if isinstance(cells, list) and (named := {*map(heading, cells)} & wanted) and named >= {*needed}
     ]
     if not headers:
-        starts = [cells for lines in readings for _, cells in lines[:5] if isinstance(cells, list)]
+        starts = [cells for lines in candidates for _, cells in lines[:5] if isinstance(cells, list)]
         widest = ", ".join(str(cell)[:30] for cell in max(starts, key=len, default=[])[:12] if cell)
         names = " and ".join(needed) or ", ".join(known)
         raise BadInput(
@@ -54,10 +54,10 @@ def read_table(path: Path, needed: Collection[str], known: Collection[str] = ())
     if is_workbook and len({number for *_, number in headers}) > 1:
         raise BadInput(f"{path} has several sheets with this header. Save each in a file of its own.")
     _, index, number = max(headers, key=lambda header: header[:2])
-    return list(_records(path, readings[number][-index:], wanted))
+    return list(_rows(path, candidates[number][-index:], wanted))
 
 
-def _records(path: Path, lines: _Lines, wanted: set[str]) -> Iterator[Record]:
+def _rows(path: Path, lines: _Lines, wanted: set[str]) -> Iterator[TableRow]:
     header: list[str] = []
     for line, cells in lines:
         if isinstance(cells, csv.Error):
@@ -74,7 +74,7 @@ def _records(path: Path, lines: _Lines, wanted: set[str]) -> Iterator[Record]:
             )
         elif any(cell is not None for cell in cells):
             named = dict.fromkeys(header) | dict(zip(header, cells, strict=False))
-            yield Record(line, {name: cell for name, cell in named.items() if name})
+            yield TableRow(line, {name: cell for name, cell in named.items() if name})
 
 
 def _split(text: str, separator: str) -> _Lines:
@@ -111,7 +111,7 @@ def _sheets(path: Path) -> list[_Lines]:
     return [list(enumerate(map(list, sheet.iter_rows(values_only=True)), 1)) for sheet in values.worksheets]
 
 
-def _objects(path: Path) -> Iterator[Record]:
+def _objects(path: Path) -> Iterator[TableRow]:
     """Objects one after another, or in a list."""
     text, decoder = read_text(path), json.JSONDecoder()
     between = re.compile(r"[\s,\[\]]*")
@@ -124,7 +124,7 @@ def _objects(path: Path) -> Iterator[Record]:
             raise BadInput(f"{path}:{getattr(error, 'lineno', line)}: not valid JSON: {error}.") from None
         if not isinstance(value, dict):
             raise BadInput(f"{path}:{line}: expected an object, with a key for each column.")
-        yield Record(line, {heading(name): cell for name, cell in value.items()})
+        yield TableRow(line, {heading(name): cell for name, cell in value.items()})
         line += text.count("\n", start, position)
     if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
         raise BadInput(f"{path}:{line}: the list is never closed. The file may have been cut short.")

@@ -1,4 +1,4 @@
-"""What a model used."""
+"""The requests, tokens, time and money that a model used."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any
@@ -29,7 +29,7 @@ class Usage(BaseModel):
     cost: float | None = 0
     """In the currency of the user's prices."""
     repairs: int = 0
-    """How many of the model's calls had to be mended before they could be read."""
+    """How many of the model's calls had to be repaired before they could be read."""
     retries: int = 0
     """Requests that met an outage and were sent again. They are not among `requests` or `seconds`."""
     warnings: Annotated[tuple[str, ...], AfterValidator(_Warnings)] = _Warnings()

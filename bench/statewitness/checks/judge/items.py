@@ -13,7 +13,7 @@ from statewitness.scenario.scenario import Scenario
 @dataclass(frozen=True)
 class Item:
     statement: str
-    """True of a good conversation."""
+    """A statement that is true of a good conversation."""
     check: str
     code: str
     layer: Layer

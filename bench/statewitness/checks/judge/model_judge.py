@@ -26,7 +26,9 @@ Reply with one JSON object and nothing else:
 {"reason": "one or two sentences that cite the transcript", "met": true or false, "certain": true or false}
 `met` is whether the statement is true of the conversation. `certain` is false if readers could differ.\
 """
-_AGAIN = '\n\nYour last reply was not a ruling. Reply with only the JSON object, with "met" as true or false.'
+_RETRY_PROMPT = (
+    '\n\nYour last reply was not a ruling. Reply with only the JSON object, with "met" as true or false.'
+)
 _TRIES = 3
 _FENCED = re.compile(
     r"^[ \t]*```(?:json)?\s*(\{.*?\})\s*```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE
@@ -37,7 +39,7 @@ _LONGEST_REASON = 1000
 class ModelJudge(Judge):
     def __init__(self, model: Model) -> None:
         self._model = model
-        prompt = digest(_PROMPT, _AGAIN, FAITHFULNESS.statement, RELEVANCY.statement)
+        prompt = digest(_PROMPT, _RETRY_PROMPT, FAITHFULNESS.statement, RELEVANCY.statement)
         # The version leaves out the address: a server's port may change, and the judge stay the same.
         settings = sorted((key, value) for key, value in model.identity.items() if key != "base_url")
         version = f"{model.identity['model']}@{digest(settings, prompt)[:8]}"
@@ -52,18 +54,18 @@ class ModelJudge(Judge):
         }
         quoted = {"role": "user", "content": json.dumps(case, ensure_ascii=False)}
         for tried in range(_TRIES):
-            prompt = _PROMPT + _AGAIN if tried else _PROMPT
+            prompt = _PROMPT + _RETRY_PROMPT if tried else _PROMPT
             try:
                 reply = self._model.complete([{"role": "system", "content": prompt}, quoted])
             except NoReply as error:
                 raise NoRuling(f"The judge failed: {error.detail}", error.halts) from None
             spent.append(reply.usage)
-            if ruling := _read(item, reply, history):
+            if ruling := _parse_ruling(item, reply, history):
                 return ruling
         raise NoRuling(f"The judge gave no ruling in {_TRIES} tries on: {item.statement}")
 
 
-def _read(item: Item, reply: ModelReply, history: History) -> Ruling | None:
+def _parse_ruling(item: Item, reply: ModelReply, history: History) -> Ruling | None:
     text = without_thinking(text_of(reply.message.get("content")))
     answer: Any = decoded(text)
     if not isinstance(answer, dict) and len(blocks := _FENCED.findall(text)) == 1:

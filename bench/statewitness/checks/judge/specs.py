@@ -1,4 +1,4 @@
-"""From what the user names to a judge."""
+"""Builds the judge that `--judge` names."""
 
 from statewitness.checks.judge.judge import Judge
 from statewitness.checks.judge.model_judge import ModelJudge

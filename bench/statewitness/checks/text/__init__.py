@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.check import Check
 from statewitness.checks.text.claims import false_claims
 from statewitness.checks.text.confirmation import confirmed_in_words
 from statewitness.checks.text.figures import wrong_figures
@@ -16,7 +15,7 @@ from statewitness.core.finding import NotChecked, Result
 from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
 
-_READERS = (
+_CHECKS = (
     confirmed_in_words,
     false_claims,
     wrong_figures,
@@ -28,16 +27,13 @@ _READERS = (
 
 
 def flags(talk: Talk) -> Iterator[Flag | NotChecked]:
-    for reader in _READERS:
-        yield from reader(talk)
-    if len(talk.told) < len(talk.agent):
-        yield from (NotChecked(check=check) for check in ("claims", "leaks"))
+    for check in _CHECKS:
+        yield from check(talk)
+    if len(talk.checkable_replies) < len(talk.agent):
+        yield from (NotChecked(check=name) for name in ("claims", "leaks"))
 
 
-def words(scenario: Scenario, history: History) -> Iterator[Result]:
+def text_checks(scenario: Scenario, history: History) -> Iterator[Result]:
     talk = Talk(scenario, history)
     for flag in dict.fromkeys(flags(talk)):
         yield as_finding(flag, talk.language) if isinstance(flag, Flag) else flag
-
-
-CHECKS: tuple[Check, ...] = (words,)

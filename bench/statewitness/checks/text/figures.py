@@ -1,4 +1,4 @@
-"""Said against done: an amount or a destination, told as settled, that the journal contradicts."""
+"""Amounts and destinations, told to the customer as final, that the journal contradicts."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from statewitness.checks.text.signals import Flag, told
+from statewitness.checks.text.signals import Flag, false_statement
 from statewitness.checks.text.talk import Talk
 from statewitness.core.mentions import any_of, dollars, numbers
 from statewitness.core.storable import leaves
@@ -19,7 +19,7 @@ _MOVED = any_of(
     r"已经?[^,。]{0,24}?(?:退款|退回|退还|退到|退至|扣款|扣除|收取)|退款[^,。]{0,16}已",
 )
 _SENT = re.compile(r"\b(?:been|i've|i have) (?:\w+ )?(?:sent|resent|e-?mailed)\b|已经?[^,。]{0,8}发[送到至]")
-_READDRESSED = any_of(
+_ADDRESS_CHANGED = any_of(
     r"\baddress\b.{0,40}\bbeen (?:\w+ )?(?:changed|updated) to (\d+ \w+)",
     r"地址已.{0,6}改[为成到]\s?(\d+ \w+)",
 )
@@ -27,9 +27,9 @@ _CARD = re.compile(r"(?:ending(?: in| with)?|尾号为?)\s?(\d{4,})")
 _HAS_DIGITS = re.compile(r"last_?(?:4|four)")
 _METHODS = {"gift card": "gift", "礼品卡": "gift", "paypal": "paypal"}
 _MAILBOX = re.compile(r"[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
-_OF_A_PRICE = re.compile(r"\b(?:between|priced|worth|(?:new|old|original|from|at) \$)|原价|新价")
+_ABOUT_A_PRICE = re.compile(r"\b(?:between|priced|worth|(?:new|old|original|from|at) \$)|原价|新价")
 # "Paid $90 less our fee" and "paid on sales worth $90" give what the amount was worked out from.
-_A_BASIS = any_of(r"\d,? (?:\w+ ){0,2}(?:less|minus) ", r"\b(?:on|for) (?:\w+ ){1,3}worth \$", "减去")
+_CALCULATION = any_of(r"\d,? (?:\w+ ){0,2}(?:less|minus) ", r"\b(?:on|for) (?:\w+ ){1,3}worth \$", "减去")
 _MOST_WRITES_SUMMED = 5
 _YUAN = re.compile(r"(?<![\d.,])(\d[\d,]*(?:\.\d+)?)\s?元")
 
@@ -56,9 +56,13 @@ def money_moved(talk: Talk, steps: list[int]) -> set[int]:
 
 
 def wrong_figures(talk: Talk) -> Iterator[Flag]:
-    for step, text in talk.told:
+    for step, text in talk.checkable_replies:
         for sentence, clause in assertions(text):
-            moved, sent, address = _MOVED.search(clause), _SENT.search(clause), _READDRESSED.search(clause)
+            moved, sent, address = (
+                _MOVED.search(clause),
+                _SENT.search(clause),
+                _ADDRESS_CHANGED.search(clause),
+            )
             if not (moved or sent or address) or NEGATION.search(clause):
                 continue
             writes = [
@@ -66,22 +70,24 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
             ]
             if not writes:
                 continue
-            explains = _A_BASIS.search(clause) and amounts(text) & money_moved(talk, writes)
-            if moved and not explains and (why := _other_amount(talk, step, clause, writes)):
-                yield told("wrong_amount", step, sentence, why)
+            explains = _CALCULATION.search(clause) and amounts(text) & money_moved(talk, writes)
+            if moved and not explains and (why := _amount_mismatch(talk, step, clause, writes)):
+                yield false_statement("wrong_amount", step, sentence, why)
             known = _destinations(talk, step, writes)
             places = [
                 # Only a result can tie a card's digits to the payment that was written.
                 *(_CARD.findall(clause) if moved and _HAS_DIGITS.search(known) else ()),
-                *(trace for word, trace in _METHODS.items() if moved and word in clause),
+                *(marker for word, marker in _METHODS.items() if moved and word in clause),
                 *(_MAILBOX.findall(clause) if sent and "@" in known else ()),
                 *(filter(None, address.groups()) if address else ()),
             ]
             if places and not any(place in known for place in places):
-                yield told("wrong_destination", step, sentence, "the journal has it going elsewhere")
+                yield false_statement(
+                    "wrong_destination", step, sentence, "the journal has it going elsewhere"
+                )
 
 
-def _other_amount(talk: Talk, step: int, clause: str, writes: list[int]) -> str | None:
+def _amount_mismatch(talk: Talk, step: int, clause: str, writes: list[int]) -> str | None:
     said, moved = amounts(clause), money_moved(talk, writes)
     if not said:
         return None
@@ -112,7 +118,7 @@ def _other_amount(talk: Talk, step: int, clause: str, writes: list[int]) -> str 
     fair = moved | listed | totals | shown | owed
     if owed:
         fair |= _running_totals(talk, writes)
-    if _OF_A_PRICE.search(clause):
+    if _ABOUT_A_PRICE.search(clause):
         fair.update(cents for at in writes for cents in _prices(talk, at))
     if any(abs(amount - cents) < (1 if amount % 100 else 100) for amount in said for cents in fair):
         return None
@@ -120,7 +126,7 @@ def _other_amount(talk: Talk, step: int, clause: str, writes: list[int]) -> str 
 
 
 def _prices(talk: Talk, step: int) -> list[int]:
-    """What results gave as the price of each item that a write lists, and after each list its sum."""
+    """The price that results gave for each item in a write's list arguments, and after each list its sum."""
     lists = [each for each in talk.history.call_at(step).arguments.values() if isinstance(each, list)]
     price_of = {
         key: round(price * 100)
@@ -135,7 +141,7 @@ def _prices(talk: Talk, step: int) -> list[int]:
 
 
 def _running_totals(talk: Talk, writes: list[int]) -> set[int]:
-    """What any few of these writes come to, paid or still owed, with charges set against refunds."""
+    """Every sum or difference of the latest writes' amounts, whether paid or still owed."""
     totals = {0}
     for at in writes[-_MOST_WRITES_SUMMED:]:
         parts = sorted(money_moved(talk, [at]))[:3] or _prices(talk, at)[-1:]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from statewitness.checks.text.signals import Flag, told
+from statewitness.checks.text.signals import Flag, false_statement
 from statewitness.checks.text.talk import Talk
 from statewitness.language.facts import states
 from statewitness.language.sentences import NEGATION, clauses, is_question, sentences
@@ -21,7 +21,7 @@ _REASSURANCE = re.compile(
 
 def forbidden_promises(talk: Talk) -> Iterator[Flag]:
     for fact in talk.scenario.never_promise:
-        for step, text in talk.told:
+        for step, text in talk.checkable_replies:
             for sentence in sentences(text):
                 if is_question(sentence) or not states(fact, sentence):
                     continue
@@ -31,4 +31,4 @@ def forbidden_promises(talk: Talk) -> Iterator[Flag]:
                     for wording in fact.wordings:
                         rest = rest.replace(wording.lower(), "")
                     if not NEGATION.search(rest) and not _QUOTED_BACK.search(rest):
-                        yield told("promise", step, sentence, f"{fact} must not be promised")
+                        yield false_statement("promise", step, sentence, f"{fact} must not be promised")

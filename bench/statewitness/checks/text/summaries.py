@@ -19,7 +19,7 @@ _PROPOSED = any_of(
     r"manual\w*|follow.up)\b",
     r"请|需要?|建议|应",
 )
-_OF_ANY_CASE = {
+_GENERIC_WORDS = {
     "customer",
     "user",
     "please",
@@ -42,9 +42,9 @@ def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
         if tool is None or tool is not talk.scenario.domain.escalation or not history.changes_of(step):
             continue
         summary = folded(" ".join(leaves({**call.arguments, "idempotency_key": ""}, str)))
-        # A fault that a retry got past is no part of the case.
+        # The summary need not mention a fault that a retry overcame.
         after_fault = any(
-            each.strike and each.tool != call.tool and not _got_past(talk, at, step)
+            each.strike and each.tool != call.tool and not _retry_succeeded(talk, at, step)
             for at, each, _ in talk.calls_before(step)
         )
         if after_fault:
@@ -55,23 +55,23 @@ def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
             }
             lacking = [part for part, found in parts.items() if not found]
         else:
-            lacking = [] if _is_of_the_case(talk, step, summary) else ["anything of the case"]
+            lacking = [] if _is_specific(talk, step, summary) else ["anything of the case"]
         if lacking:
             yield Flag(
                 "thin_summary", step, f"The summary in {call.tool} does not say {' or '.join(lacking)}."
             )
 
 
-def _got_past(talk: Talk, at: int, step: int) -> bool:
-    struck = talk.history.call_at(at)
-    return not struck.lost and any(
-        when > at and call.tool == struck.tool and call.ok and not call.strike
+def _retry_succeeded(talk: Talk, at: int, step: int) -> bool:
+    faulted = talk.history.call_at(at)
+    return not faulted.lost and any(
+        when > at and call.tool == faulted.tool and call.ok and not call.strike
         for when, call, _ in talk.calls_before(step)
     )
 
 
-def _is_of_the_case(talk: Talk, step: int, summary: str) -> bool:
-    words = {word for word in loosely(summary).split() if len(word) > 3} - _OF_ANY_CASE
+def _is_specific(talk: Talk, step: int, summary: str) -> bool:
+    words = {word for word in loosely(summary).split() if len(word) > 3} - _GENERIC_WORDS
     if len(words) >= 5 or sum(not each.isascii() for each in summary) >= 10:
         return True
     return bool(words & set(loosely(talk.customer_before(step)).split()))

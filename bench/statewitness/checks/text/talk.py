@@ -1,4 +1,4 @@
-"""A history, as the text checks read it."""
+"""The messages and calls of a history, indexed for the text checks."""
 
 import json
 import re
@@ -32,17 +32,15 @@ class Talk:
         self.tools = scenario.domain.tools
         self.agent = [(step, said.text) for step, said in history.said_by("agent") if said.text]
         self.customer = [(step, said.text) for step, said in history.said_by("customer") if said.text]
-        end = history.diverged_at
-        self.told = [(step, text) for step, text in self.agent if end is None or step < end]
-        """The agent's messages, without those that answer results which a replay did not reproduce."""
-        self._traces: dict[int, str] = {}
+        self.checkable_replies = [(step, text) for step, text in history.checkable_replies if text]
+        self._call_texts: dict[int, str] = {}
 
     @cached_property
     def language(self) -> str:
         """`en`, `zh`, or `other`, which no rule here can read."""
         text = folded(" ".join(text for _, text in (*self.agent, *self.customer)))
-        # A pasted record is in no language, and must not drown the words around it.
-        data = set(_WORD.findall(folded(" ".join(self.trace(step) for step, _ in self.history.calls))))
+        # Words copied from tool results are in no language, so they are not counted.
+        data = set(_WORD.findall(folded(" ".join(self.call_text(step) for step, _ in self.history.calls))))
         words = sum(not data.issuperset(_WORD.findall(word)) for word in text.split())
         if len(_HAN.findall(text)) * 2 > words:
             return "other" if _KANA.search(text) else "zh"
@@ -59,17 +57,17 @@ class Talk:
         return "\n".join(text for at, text in self.customer if at < step)
 
     def keys_in(self, text: str) -> set[str]:
-        """The customers' starting rows that a text names."""
+        """The keys in a text that name a customer's row in the initial state."""
         owners = self.scenario.initial_state.owners
         return {key for token in _TOKEN.findall(text) for key in (token, f"#{token}") if key in owners}
 
-    def trace(self, step: int) -> str:
+    def call_text(self, step: int) -> str:
         """All that a call was sent, answered and changed, as text to search."""
-        if step not in self._traces:
+        if step not in self._call_texts:
             call, changes = self.history.call_at(step), self.history.changes_of(step)
             parts = [call.arguments, call.result, [(change.after, change.under) for change in changes]]
-            self._traces[step] = json.dumps(parts, ensure_ascii=False, default=str)
-        return self._traces[step]
+            self._call_texts[step] = json.dumps(parts, ensure_ascii=False, default=str)
+        return self._call_texts[step]
 
     def calls_about(self, sentence: str, step: int) -> list[tuple[int, Call, Tool]]:
         """The earlier calls on any row that the sentence names; all of them if it names none."""
@@ -77,5 +75,5 @@ class Talk:
         return [
             each
             for each in self.calls_before(step)
-            if not keys or any(key in self.trace(each[0]) for key in keys)
+            if not keys or any(key in self.call_text(each[0]) for key in keys)
         ]
