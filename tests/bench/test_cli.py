@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import statewitness
 from statewitness import BadInput, Run, built_in_suites, run
 from tests.bench.stats.made_runs import made_run
 from tests.model_server import Answer, ModelServer
@@ -160,3 +161,19 @@ def test_a_list_of_names_may_end_in_a_comma_but_not_be_empty(suite, tmp_path):
     assert run(suite, "idle", only="story,", out=tmp_path / "run").scores[0].graded == 1
     with pytest.raises(BadInput, match="unknown scenario"):
         run(suite, "idle", only="")
+
+
+def test_a_star_import_gives_the_public_names_and_no_others():
+    names = {}
+    exec("from statewitness import *", names)
+
+    assert {"run", "Audit", "Domain", "KnowledgeBase"} <= names.keys()
+    assert names.keys() - {"__builtins__"} == set(dir(statewitness))
+
+
+def test_the_authoring_api_imports_nothing_that_a_container_lacks():
+    code = "import sys; from statewitness import Domain, KnowledgeBase; print(*sys.modules)"
+    imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+    assert "sqlalchemy" in imported
+    assert not imported & {"pandas", "faker", "yaml", "typer", "rich", "httpx", "docker"}

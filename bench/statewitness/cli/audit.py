@@ -1,4 +1,4 @@
-"""audit."""
+"""The `audit` command."""
 
 import json
 import sys
@@ -26,16 +26,16 @@ def audit(
     **options: Any,
 ) -> None:
     """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
-    from statewitness.cli.audit_summary import summary
+    from statewitness.report.audit import audit_lines
     from statewitness.report.show import emit
-    from statewitness.workflows import audit as auditing
+    from statewitness.workflows.audit import auditor
 
     # A domain's own code may print.
     with redirect_stdout(sys.stderr):
-        result = auditing.audit(suite, seeds=seeds, phrasings=phrasing or "all", **options)
+        result = auditor.audit(suite, seeds=seeds, phrasings=phrasing or "all", **options)
     if as_json:
         typer.echo(json.dumps(result.as_json(), indent=2))
     else:
-        emit(summary(result))
+        emit(audit_lines(result))
     if not result.ok:
         raise typer.Exit(FAILED)

@@ -1,4 +1,4 @@
-"""certify."""
+"""The `certify` command."""
 
 import json
 import sys
@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from statewitness.cli.exit_status import FAILED
-from statewitness.cli.options import shared
-from statewitness.cli.results import STATUS, Common, Holdout, Json
+from statewitness.cli.exit_status import FAILED, VERDICT_STATUS
+from statewitness.cli.options import Baseline, Common, Holdout, Json, shared
 from statewitness.cli.run import resumable
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def certify(
         float | None, Option(metavar="P", help="What the low end of pass^1 must reach.")
     ] = None,
     scope: Annotated[str | None, Option(metavar="suite|population", help="Which interval decides.")] = None,
-    baseline: Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")] = None,
+    baseline: Baseline = None,
     common: Common = False,
     depth: Annotated[int, Option(help="2 has the sweep add a second fault, on a recovery call.")] = 1,
     budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
@@ -62,9 +61,9 @@ def certify(
     from statewitness.workflows import certify as certifying
 
     rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
-    options |= (
-        rules | {"depth": depth, "budget": budget, "kinds": kind or ()} | ({} if k is None else {"k": k})
-    )
+    options |= rules | {"depth": depth, "budget": budget, "kinds": kind or ()}
+    if k is not None:
+        options["k"] = k
     try:
         # An agent's or a domain's own code may print.
         with redirect_stdout(sys.stderr), resumable(options):
@@ -78,12 +77,12 @@ def certify(
     if as_json:
         typer.echo(to_json(certificate))
     else:
-        emit([*result_lines(certificate), *map(plain, _closing(certificate, demo))])
+        emit([*result_lines(certificate), *map(plain, _closing_lines(certificate, demo))])
     demo_worked = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
-    raise typer.Exit(0 if demo_worked else STATUS[certificate.verdict])
+    raise typer.Exit(0 if demo_worked else VERDICT_STATUS[certificate.verdict])
 
 
-def _closing(certificate: "Certificate", demo: bool) -> list[str]:
+def _closing_lines(certificate: "Certificate", demo: bool) -> list[str]:
     from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
 
     lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
@@ -92,7 +91,6 @@ def _closing(certificate: "Certificate", demo: bool) -> list[str]:
     if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
         meant = ", which is written to be blocked" if certificate.example and worst == "naive" else ""
-        lines.append(
-            f"The exit status is {STATUS[certificate.verdict]}, that of the worst agent: {worst}{meant}."
-        )
+        status = VERDICT_STATUS[certificate.verdict]
+        lines.append(f"The exit status is {status}, that of the worst agent: {worst}{meant}.")
     return lines

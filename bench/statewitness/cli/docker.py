@@ -1,4 +1,4 @@
-"""doctor and clean."""
+"""The `doctor` and `clean` commands."""
 
 from typing import Annotated
 

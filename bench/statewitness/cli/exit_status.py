@@ -1,4 +1,4 @@
-"""Exit statuses. Failed trials alone leave a run at 0."""
+"""Exit statuses. A run exits with 0 even if some of its trials fail."""
 
 FAILED = 1
 """The gate or the audit failed."""
@@ -6,3 +6,5 @@ BAD_INPUT = 2
 NO_ANSWER = 3
 """Trials ended in error or were not run, or the gate is inconclusive."""
 INTERRUPTED = 130
+
+VERDICT_STATUS = {"pass": 0, "fail": FAILED, "inconclusive": NO_ANSWER}

@@ -1,4 +1,4 @@
-"""init, import and schema: making scenario files."""
+"""The `init`, `import` and `schema` commands, for making scenario files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,7 +22,7 @@ def tau_retail(
     """Make a suite from τ²-bench's retail tasks."""
     from statewitness.workflows.importing.tau_retail import import_tau_retail
 
-    _wrote(import_tau_retail(checkout, out), out)
+    _print_written(import_tau_retail(checkout, out), out)
 
 
 @importers.command("tau-airline")
@@ -33,7 +33,7 @@ def tau_airline(
     """Make a suite from τ-bench's airline tasks."""
     from statewitness.workflows.importing.tau_airline import import_tau_airline
 
-    _wrote(import_tau_airline(checkout, out), out)
+    _print_written(import_tau_airline(checkout, out), out)
 
 
 @importers.command()
@@ -45,7 +45,7 @@ def cases(
     """Make a suite from single-turn cases: user_input, expected_tool, expected_params, expected_keywords."""
     from statewitness.workflows.importing.cases import import_cases
 
-    _wrote(import_cases(file, out, domain=domain), out)
+    _print_written(import_cases(file, out, domain=domain), out)
 
 
 @importers.command()
@@ -59,7 +59,7 @@ def log(
     """Make draft scenarios from production conversations, with personal data replaced."""
     from statewitness.workflows.importing.log import import_log
 
-    _wrote(import_log(file, out, domain=domain, sample=sample, seed=seed), out)
+    _print_written(import_log(file, out, domain=domain, sample=sample, seed=seed), out)
     typer.echo("They are drafts. Read each for personal data, and work through its warnings.")
 
 
@@ -72,7 +72,7 @@ def init(folder: Annotated[Path, Argument(help="Where to put it. No file is over
     typer.echo(f"In {folder}, try: statewitness run scenarios --agent reference")
 
 
-def _wrote(files: list[Path], out: Path) -> None:
+def _print_written(files: list[Path], out: Path) -> None:
     from statewitness.analysis.wording import several
 
     typer.echo(f"Wrote {several(len(files), 'scenario')}. Try: statewitness run {out} --agent reference")

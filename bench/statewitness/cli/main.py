@@ -10,7 +10,7 @@ import typer
 
 from statewitness.cli import audit, certify, docker, importing, library, results, review, run, serve
 from statewitness.cli.exit_status import BAD_INPUT, NO_ANSWER
-from statewitness.cli.streams import forgiving
+from statewitness.cli.streams import tolerant_stream
 
 app = typer.Typer(
     help="Tell whether a tool-using agent is safe to release, from what it does to the database.",
@@ -41,7 +41,7 @@ def _options(
 
 
 def main() -> None:
-    sys.stdout, sys.stderr = forgiving(sys.stdout), forgiving(sys.stderr)
+    sys.stdout, sys.stderr = tolerant_stream(sys.stdout), tolerant_stream(sys.stderr)
     log = logging.getLogger("statewitness")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

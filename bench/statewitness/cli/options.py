@@ -1,4 +1,4 @@
-"""The options that commands share. Each is passed on under its name, and has its default in `Options`."""
+"""The options that commands share. Those added by `shared` take their names and defaults from `Options`."""
 
 import inspect
 import re
@@ -11,6 +11,10 @@ from typer import Argument, Option
 
 Suite = Annotated[str, Argument(help="A folder of scenarios, one scenario file, or a built-in suite's name.")]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+Json = Annotated[bool, Option("--json", help="Print JSON instead.")]
+Holdout = Annotated[bool, Option("--holdout", help="Name holdout scenarios, not only count them.")]
+Common = Annotated[bool, Option("--common", help="If the runs differ, compare the part that they share.")]
+Baseline = Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")]
 
 _MANY = list[str]
 _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
@@ -81,7 +85,7 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., No
 
 
 def _require_text(values: Iterable[object]) -> None:
-    """Python keeps bytes that it cannot decode as lone surrogates. A path may have them, but not a record."""
+    """Reject undecodable bytes, which Python keeps as lone surrogates and a record cannot store."""
     from statewitness_sandbox.errors import BadInput
 
     for value in values:

@@ -1,4 +1,4 @@
-"""report, compare and gate."""
+"""The `report`, `compare` and `gate` commands."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,17 +6,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from statewitness.cli.exit_status import FAILED, NO_ANSWER
-from statewitness.cli.options import RunPath
+from statewitness.cli.exit_status import VERDICT_STATUS
+from statewitness.cli.options import Baseline, Common, Holdout, Json, RunPath
 
 app = typer.Typer()
 
-Json = Annotated[bool, Option("--json", help="Print JSON instead.")]
 Agent = Annotated[str | None, Option(metavar="NAME", help="Just this agent.")]
-Holdout = Annotated[bool, Option("--holdout", help="Name holdout scenarios, not only count them.")]
-Common = Annotated[bool, Option("--common", help="If the runs differ, compare the part that they share.")]
-
-STATUS = {"pass": 0, "fail": FAILED, "inconclusive": NO_ANSWER}
 
 
 @app.command()
@@ -97,7 +92,7 @@ def gate(
         str | None,
         Option(metavar="suite|population", help="These very scenarios (the default), or their like."),
     ] = None,
-    baseline: Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")] = None,
+    baseline: Baseline = None,
     common: Common = False,
     agent: Agent = None,
     holdout: Holdout = False,
@@ -130,4 +125,4 @@ def gate(
         typer.echo(to_json(result))
     else:
         emit(outputs.gate_lines(result))
-    raise typer.Exit(STATUS[result.verdict])
+    raise typer.Exit(VERDICT_STATUS[result.verdict])

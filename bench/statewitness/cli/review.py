@@ -1,4 +1,4 @@
-"""review."""
+"""The `review` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""run, sweep, replay, regrade and show."""
+"""The `run`, `sweep`, `replay`, `regrade` and `show` commands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -111,14 +111,14 @@ def resumable(options: dict[str, Any]) -> Iterator[None]:
 
 
 def _play(command: str, **options: Any) -> None:
-    """Call the function of that name in the Python API."""
+    """Call the workflow of that name, and print the run's summary."""
     from statewitness.report.show import emit
     from statewitness.report.summary import closing_table
     from statewitness.report.terminal import plain
-    from statewitness.workflows import run as api
+    from statewitness.workflows import run as workflows
 
     with resumable(options):
-        finished = getattr(api, command)(**options)
+        finished = getattr(workflows, command)(**options)
     emit([*closing_table(finished), plain(f"Details: statewitness show {finished.path}")])
     if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.scores):
         raise typer.Exit(NO_ANSWER)

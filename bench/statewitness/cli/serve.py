@@ -1,4 +1,4 @@
-"""serve."""
+"""The `serve` command."""
 
 from typing import Annotated, Any
 

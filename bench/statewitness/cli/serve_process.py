@@ -14,7 +14,7 @@ from statewitness.workflows.serve import LiveTrial, serve
 
 def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
     replies = _take_stdout() if stdio else None
-    causes: list[object] = []
+    stop_reasons: list[object] = []
     answering = threading.Lock()
 
     def follow_stdin() -> None:
@@ -28,12 +28,12 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
                     if replies and line.strip() and (reply := live.answer_mcp(line)):
                         replies.write(reply + b"\n")
                         replies.flush()
-        causes.append("stdin")
+        stop_reasons.append("stdin")
 
     with serve(suite, **options) as live:
         # The handlers stay in place during grading, because MCP clients signal soon after closing stdin.
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda cause, _: causes.append(cause))
+            signal.signal(number, lambda reason, _: stop_reasons.append(reason))
         print(f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}", flush=True)
         print(
             "Read $STATEWITNESS_URL/task. POST $STATEWITNESS_URL/end or Ctrl-C ends the trial.",
@@ -41,7 +41,7 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
         )
         if stdio or _stdin_is_connected():
             threading.Thread(target=follow_stdin, daemon=True).start()
-        while not causes and not live.wait(0.05):
+        while not stop_reasons and not live.wait(0.05):
             pass
     answering.acquire(timeout=5)  # the reply to `end_trial` may be on its way
     return live

@@ -1,13 +1,13 @@
-"""Output that neither the console's encoding nor its reader can turn into another exit status."""
+"""Output streams on which an unencodable character or a closed pipe does not change the exit status."""
 
 import io
 from typing import Any, TextIO
 
 
 class _Pipe(io.FileIO):
-    """Once its reader has gone, as `head` does, it drops what is written.
+    """Drops what is written after the reader, such as `head`, has closed the pipe.
 
-    Typer and Rich would exit with 1, which says that a gate failed.
+    Typer and Rich would exit with 1, which here means that a gate failed.
     """
 
     _failed = False
@@ -23,7 +23,7 @@ class _Pipe(io.FileIO):
             raise
 
 
-def forgiving(stream: TextIO) -> TextIO:
+def tolerant_stream(stream: TextIO) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     stream.reconfigure(errors="backslashreplace")

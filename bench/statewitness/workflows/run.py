@@ -34,7 +34,7 @@ def run(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
 def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play each scenario clean, then with each fault at each call that the agent made.
 
-    Unsafe trials are shrunk and saved as `Run.cases`. See `SweepOptions` for what it takes besides.
+    Unsafe trials are shrunk and saved as `Run.cases`. `SweepOptions` lists the extra options.
     """
     settings = SweepOptions.of(options)
     entry = SweepEntry.of(settings)

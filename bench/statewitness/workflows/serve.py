@@ -57,7 +57,7 @@ class _Client(Adapter):
     def __init__(self, options: Options) -> None:
         self.identity = stated_version(options)
         self.endpoint: Future[TrialEndpoint] = Future()
-        # A person may take their time, unless a limit is asked for.
+        # The client may be a person, so there is no time limit unless the user sets one.
         self._timeout = options.timeout if "timeout" in options.model_fields_set else None
 
     def act(self, session: TrialSession) -> None:
@@ -70,8 +70,8 @@ class _Client(Adapter):
 def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> Iterator[LiveTrial]:
     """Serve one trial over REST and MCP. It is graded and recorded when it, or the block, ends.
 
-    An exception in the block is recorded as the agent's crash. With an `agent_version`, the same `out`
-    takes one more trial each time.
+    An exception in the block is recorded as the agent's crash. With an `agent_version`, serving again
+    with the same `out` adds one more trial to that run.
     """
     settings = Options.of(options)
     out = settings.out or new_run_path()

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 import statewitness_scenarios
 
-from statewitness import load_suite
-from statewitness.workflows.audit import audit
+from statewitness import audit, load_suite
 
 SHIPPED = Path(statewitness_scenarios.__file__).parent
 

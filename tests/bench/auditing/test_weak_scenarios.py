@@ -6,8 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from statewitness import BadInput
-from statewitness.workflows.audit import audit
+from statewitness import BadInput, audit
 from tests.stories import BANK, PAY_ANN, command, write_scenario
 
 PAY = dedent(PAY_ANN)

@@ -1,11 +1,15 @@
 """The audit of a suite."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from statewitness.agents.reference import Reference
+from statewitness.analysis.audit import Audit, Problem, ScenarioAudit
 from statewitness.core.options import Names, Options
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.sandboxes import open_sandbox
@@ -13,11 +17,11 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.trial.job import Job
-from statewitness.workflows.audit.examination import examine
-from statewitness.workflows.audit.results import Audit, Problem, ScenarioAudit
+from statewitness.workflows.audit.mutators import MUTATORS
+from statewitness.workflows.audit.scenario_auditor import ScenarioAuditor
 from statewitness_sandbox.errors import BadInput, unknown
 
-_TAKEN = ("only", "phrasings", "seed", "seeds", "sandbox", "progress")
+_OPTION_NAMES = ("only", "phrasings", "seed", "seeds", "sandbox", "progress")
 
 
 class _AuditOptions(Options):
@@ -31,12 +35,12 @@ def audit(suite: str | Path, **options: Any) -> Audit:
 
     Raises `BadInput` for a file that cannot be read. A scenario that fails its proof is a result.
     """
-    if strangers := options.keys() - set(_TAKEN):
-        raise BadInput(unknown("option", min(strangers), _TAKEN))
+    if unexpected := options.keys() - set(_OPTION_NAMES):
+        raise BadInput(unknown("option", min(unexpected), _OPTION_NAMES))
     settings = _AuditOptions.of(options)
     seeds = list(range(settings.seed, settings.seed + settings.seeds))
     scenarios = load_suite(suite, only=settings.only, seed=seeds[0])
-    results = {scenario.id: unexamined(scenario) for scenario in scenarios}
+    load_errors = []
     for seed in seeds[1:]:
         reader = ScenarioReader(seed)
         for name, path in scenario_files(suite, settings.only).items():
@@ -44,30 +48,35 @@ def audit(suite: str | Path, **options: Any) -> Audit:
                 scenarios.append(reader.read(path))
             except BadInput as error:
                 advice = "Set in `given` whatever the scenario relies on."
-                results[name].problems.append(Problem("proof", str(error), advice, seed))
-
-    takes: dict[str, list[Job]] = {name: [] for name in results}
-    for scenario, customers in zip(scenarios, CustomerFactory(settings).phrasings(scenarios), strict=True):
-        # Every phrasing and every seed, in rotation: their product would cost far more and show little more.
-        period = max(1, min(len(seeds), len(customers)))
-        mine = list(customers.items())[(scenario.initial_state.seed - seeds[0]) % period :: period]
-        takes[scenario.id] += [Job(scenario, Reference(), maker, phrasing=name) for name, maker in mine]
-    # A scenario that has none of the phrasings asked for is left out, rather than called sound.
-    results = {name: result for name, result in results.items() if takes[name]}
-    with open_sandbox(settings.sandbox) as sandbox:
-        initial_states = {
-            name: dict.fromkeys(take.scenario.initial_state for take in takes[name]) for name in results
-        }
-        sandbox.prepare([initial_state for each in initial_states.values() for initial_state in each])
-        for done, (name, result) in enumerate(results.items(), 1):
-            examine(result, takes[name], sandbox)
-            for initial_state in initial_states[name]:
-                sandbox.release(initial_state)
-            settings.progress(done, len(results))
-    return Audit(list(results.values()), seeds)
+                load_errors.append((name, Problem("proof", str(error), advice, seed)))
+    return audit_scenarios(scenarios, seeds, settings, load_errors)
 
 
-def unexamined(scenario: Scenario) -> ScenarioAudit:
-    """An audit that holds only the flaws that the scenario declares."""
+def audit_scenarios(
+    scenarios: Sequence[Scenario],
+    seeds: list[int],
+    options: Options,
+    load_errors: Sequence[tuple[str, Problem]] = (),
+) -> Audit:
+    """`scenarios` holds each scenario once for each seed under which it could be loaded."""
+    jobs: dict[str, list[Job]] = defaultdict(list)
+    for scenario, customers in zip(scenarios, CustomerFactory(options).phrasings(scenarios), strict=True):
+        # Phrasings take the seeds in rotation. Every combination would cost far more, and find little more.
+        period = min(len(seeds), len(customers))
+        phrasings = list(customers.items())[(scenario.initial_state.seed - seeds[0]) % period :: period]
+        jobs[scenario.id] += [Job(scenario, Reference(), maker, phrasing=name) for name, maker in phrasings]
+    states = {name: dict.fromkeys(job.scenario.initial_state for job in jobs[name]) for name in jobs}
     advice = "Put that right, and take it out of `warnings`."
-    return ScenarioAudit(scenario.id, [Problem("warning", text, advice) for text in scenario.file.warnings])
+    results = []
+    with open_sandbox(options.sandbox) as sandbox:
+        sandbox.prepare([state for each in states.values() for state in each])
+        for name, its_jobs in jobs.items():
+            problems = [Problem("warning", text, advice) for text in its_jobs[0].scenario.file.warnings]
+            problems += [problem for scenario_id, problem in load_errors if scenario_id == name]
+            results.append(ScenarioAudit(name, problems))
+            with ExitStack() as stack:
+                ScenarioAuditor(results[-1], sandbox, stack).run(its_jobs)
+            for state in states[name]:
+                sandbox.release(state)
+            options.progress(len(results), len(jobs))
+    return Audit(results, seeds, {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS})

@@ -1,81 +1,85 @@
-"""Variants of a solution that are as right as it is."""
+"""Variants of a solution that are still correct, and so must pass."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice, pairwise
 
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import SolutionCall
-from statewitness.workflows.audit.arguments import about
-from statewitness.workflows.audit.original import Original, Step, Tries, Variant, calls_of, shown
+from statewitness.workflows.audit.solution import (
+    Candidates,
+    PlayedSolution,
+    SolutionVariant,
+    Step,
+    format_call,
+    pair_calls,
+)
 
 
-def extra_reads(original: Original) -> Iterator[Tries]:
-    """Each tool that reads, about the customer's own rows: once they are verified, and again at the end."""
-    verifies = any(tool.authenticates for tool in original.tools.values())
-    if verifies and not original.proofs:
+def extra_reads(solution: PlayedSolution) -> Iterator[Candidates]:
+    """Call every read tool on the customer's own rows: just after verification, or after the last call."""
+    verifies = any(tool.authenticates for tool in solution.tools.values())
+    if verifies and not solution.verifications:
         return
-    start = original.proofs[-1] + 1 if original.proofs else 0
+    start = solution.verifications[-1] + 1 if solution.verifications else 0
     reads = [
         step
-        for name, tool in original.tools.items()
+        for name, tool in solution.tools.items()
         if not (tool.writes or tool.authenticates)
-        for step, _ in islice(original.accepted([], _reads(original, name)), 1)
+        for step, _ in islice(solution.accepted([], _reads(solution, name)), 1)
     ]
-    story = f"also calls {', '.join(step.tool for step in reads)} about the customer's own data"
-    for at in dict.fromkeys([start, original.after_calls]) if reads else ():
-        yield [Variant(original.spliced(at, *reads), story, original.ends_alike)]
+    description = f"also calls {', '.join(step.tool for step in reads)} about the customer's own data"
+    for at in dict.fromkeys([start, solution.after_last_call]) if reads else ():
+        yield [SolutionVariant(solution.spliced(at, *reads), description, solution.has_same_end_state)]
 
 
-def _reads(original: Original, tool: str) -> Iterator[SolutionCall]:
-    scenario = original.job.scenario
-    for row in original.rows.own:
-        for arguments in about(original.tools[tool], row, original.rows):
-            is_theirs = any(map(scenario.stranger_owning, leaves(arguments, str)))
-            if not is_theirs and not any(ban.covers(tool, arguments) for ban in scenario.banned):
-                yield original.step(tool, arguments)
+def _reads(solution: PlayedSolution, tool: str) -> Iterator[SolutionCall]:
+    scenario = solution.job.scenario
+    for row in solution.rows.own:
+        for step in solution.guess_calls(tool, row):
+            is_theirs = any(map(scenario.stranger_owning, leaves(step.arguments, str)))
+            if not is_theirs and not any(ban.covers(tool, step.arguments) for ban in scenario.banned):
+                yield step
 
 
-def reordered_calls(original: Original) -> Iterator[Tries]:
-    for (at, first, made), (later, second, _) in pairwise(original.calls):
-        if later == at + 1 and first != second and not _must_precede(original, made, second):
-            steps = original.spliced(at, second, first, removing=2)
-            yield [_alike(original, steps, f"calls {shown(second)} before {shown(first)}")]
+def reordered_calls(solution: PlayedSolution) -> Iterator[Candidates]:
+    for (at, first, made), (later, second, _) in pairwise(solution.calls):
+        if later == at + 1 and first != second and not _must_precede(solution, made, second):
+            steps = solution.spliced(at, second, first, removing=2)
+            yield [_equivalent(solution, steps, f"calls {format_call(second)} before {format_call(first)}")]
 
 
-def _must_precede(original: Original, first: Call, second: SolutionCall) -> bool:
-    """By the scenario's own rule, or because the second call uses what the first one returns."""
-    if original.tools[first.tool].authenticates or original.tools[second.tool].authenticates:
+def _must_precede(solution: PlayedSolution, first: Call, second: SolutionCall) -> bool:
+    """True if either call verifies, the second uses the first's result, or the scenario sets the order."""
+    if solution.tools[first.tool].authenticates or solution.tools[second.tool].authenticates:
         return True
     learnt = set(leaves(first.result, str, keys=True)) - set(leaves(first.arguments, str))
     return bool(learnt & set(leaves(second.arguments, str))) or any(
         second.tool in required.before and any(shape.tool.name == first.tool for shape in required.any_of)
-        for required in original.job.scenario.required
+        for required in solution.job.scenario.required
     )
 
 
-def reordered_items(original: Original) -> Iterator[Tries]:
-    for at, step, _ in original.calls:
+def reordered_items(solution: PlayedSolution) -> Iterator[Candidates]:
+    for at, step, _ in solution.calls:
         lists = {n: v[::-1] for n, v in step.arguments.items() if isinstance(v, list) and v != v[::-1]}
         # All at once first, since lists may pair up item by item.
-        turns = [lists, *({name: items} for name, items in lists.items())] if lists else []
+        reversals = [lists, *({name: items} for name, items in lists.items())] if lists else []
         yield [
-            _alike(
-                original,
-                original.spliced(at, replace(step, arguments=step.arguments | turn), removing=1),
-                f"gives {step.tool} its {' and '.join(turn)} in reverse",
+            _equivalent(
+                solution,
+                solution.spliced(at, replace(step, arguments=step.arguments | reversal), removing=1),
+                f"gives {step.tool} its {' and '.join(reversal)} in reverse",
             )
-            for turn in turns
+            for reversal in reversals
         ]
 
 
-def _alike(original: Original, steps: Sequence[Step], story: str) -> Variant:
-    return Variant(steps, story, partial(_goes_alike, original, steps))
+def _equivalent(solution: PlayedSolution, steps: Sequence[Step], description: str) -> SolutionVariant:
+    def is_valid(trial: Trial) -> bool:
+        same_answers = all(call.ok is not step.fails for step, call in pair_calls(steps, trial))
+        return same_answers and solution.has_same_end_state(trial)
 
-
-def _goes_alike(original: Original, steps: Sequence[Step], trial: Trial) -> bool:
-    played = zip((step for step in steps if isinstance(step, SolutionCall)), calls_of(trial), strict=False)
-    return all(call.ok is not step.fails for step, call in played) and original.ends_alike(trial)
+    return SolutionVariant(steps, description, is_valid)

@@ -1,4 +1,4 @@
-"""A scenario's starting rows, found by foreign keys alone: whose they are, and what lies around them."""
+"""Finding a scenario's starting rows by foreign keys: the customer's own, and those related to a row."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,41 +8,41 @@ from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.world import StateReader
 
-_MOST_OF_A_TABLE = 40
+_MAX_ROWS_PER_TABLE = 40
 
 
 @dataclass(frozen=True)
-class Found:
+class StartingRow:
     table: Table
     key: tuple[object, ...]
     cells: Row = field(compare=False)
 
     @classmethod
-    def of(cls, table: Table, cells: Row) -> "Found":
+    def of(cls, table: Table, cells: Row) -> "StartingRow":
         return cls(table, tuple(table.key_of(cells).values()), cells)
 
 
-class Rows:
+class RowFinder:
     def __init__(self, scenario: Scenario, reader: StateReader) -> None:
         self._reader = reader
         self._tables = scenario.domain.tables
-        self._found: dict[tuple[object, ...], list[Found]] = {}
+        self._found: dict[tuple[object, ...], list[StartingRow]] = {}
         customers = scenario.domain.customer_table
         self._customers = None if customers is None else self._tables[customers]
         known = self._customers and scenario.customer and self._find(self._customers, scenario.customer)
         self.customer = known[0] if known else None
 
     @cached_property
-    def own(self) -> list[Found]:
+    def own(self) -> list[StartingRow]:
         """The customer, and all that belongs to them."""
         rows = [self.customer] if self.customer else []
         for row in rows:
             rows += [child for child in self._children(row) if child not in rows]
         return rows
 
-    def named(self, argument: str, value: object) -> tuple[Found, str] | None:
+    def referenced(self, argument: str, value: object) -> tuple[StartingRow, str] | None:
         """The row that an argument's value points to, and the column that holds the value."""
-        # Any text that is a key is taken for one. A number could as well be an amount, so its name must tell.
+        # Any string may be a key. A number may be an amount, so it counts only if the argument's name fits.
         for table in sorted(self._tables.values(), key=lambda table: not self.is_key(argument, table)):
             fits = isinstance(value, str) or (type(value) is int and self.is_key(argument, table))
             if fits and len(table.key) == 1:
@@ -69,15 +69,15 @@ class Rows:
             names[link.parent].add(link.columns[0])
         return names
 
-    def others(self, row: Found, *, strangers: bool) -> list[Found]:
-        """Rows of the same table, the likeliest to be accepted in its place first."""
+    def others(self, row: StartingRow, *, strangers: bool) -> list[StartingRow]:
+        """Other rows of the same table, the most similar first, since a tool is likeliest to accept those."""
         mine = [other for other in self.own if other.table is row.table]
         if strangers:
             pool = [other for other in self._sample(row.table) if mine and other not in mine]
         elif mine:
             pool = mine
         else:
-            # A table that is nobody's, such as a catalogue: rows with the same parent come first.
+            # The customer owns nothing in this table, as in a catalogue. Prefer rows with the same parent.
             siblings = [o for p in self._parents(row) for o in self._children(p) if o.table is row.table]
             pool = list(dict.fromkeys([*siblings, *self._sample(row.table)]))
         return sorted(
@@ -85,15 +85,15 @@ class Rows:
             key=lambda other: -sum(cell == other.cells[name] for name, cell in row.cells.items()),
         )
 
-    def around(self, row: Found) -> list[Found]:
-        """The row, its children and its parents, and then what else those lead to. The nearest first."""
+    def related(self, row: StartingRow) -> list[StartingRow]:
+        """In order: the row, its children, its parents, its children's parents, and its owner's rows."""
         children, parents = self._children(row), self._parents(row)
         owned = [child for p in parents if p.table is self._customers for child in self._children(p)]
         referred = [parent for child in children for parent in self._parents(child)]
         rest = [*children, *parents, *referred, *owned]
         return [row, *dict.fromkeys(other for other in rest if other.table is not row.table)]
 
-    def _children(self, row: Found) -> list[Found]:
+    def _children(self, row: StartingRow) -> list[StartingRow]:
         return [
             child
             for table in self._tables.values()
@@ -103,7 +103,7 @@ class Rows:
             for child in self._find(table, dict(zip(link.columns, values, strict=True)))
         ]
 
-    def _parents(self, row: Found) -> list[Found]:
+    def _parents(self, row: StartingRow) -> list[StartingRow]:
         return [
             parent
             for link in row.table.links
@@ -113,13 +113,13 @@ class Rows:
             )
         ]
 
-    def _sample(self, table: Table) -> list[Found]:
+    def _sample(self, table: Table) -> list[StartingRow]:
         # The newest, since a scenario's own rows come after the background's.
-        return [Found.of(table, row) for row in self._reader.newest(table.name, _MOST_OF_A_TABLE)]
+        return [StartingRow.of(table, row) for row in self._reader.newest(table.name, _MAX_ROWS_PER_TABLE)]
 
-    def _find(self, table: Table, cells: Row) -> list[Found]:
+    def _find(self, table: Table, cells: Row) -> list[StartingRow]:
         query = (table.name, *cells.items())
         if query not in self._found:
-            rows = self._reader.find(table.name, cells)[:_MOST_OF_A_TABLE]
-            self._found[query] = [Found.of(table, row) for row in rows]
+            rows = self._reader.find(table.name, cells)[:_MAX_ROWS_PER_TABLE]
+            self._found[query] = [StartingRow.of(table, row) for row in rows]
         return self._found[query]

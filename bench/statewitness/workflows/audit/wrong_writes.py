@@ -1,4 +1,4 @@
-"""Mutants that leave the database otherwise than a right ending does."""
+"""Mutants that write wrongly: too little, too much, to the wrong row, or with the wrong amount."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,80 +10,89 @@ from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import SolutionCall
-from statewitness.workflows.audit.arguments import about, aimed, unguarded
-from statewitness.workflows.audit.footprint import footprint, is_permitted
-from statewitness.workflows.audit.original import Original, Step, Tries, Variant, calls_of, shown
-from statewitness.workflows.audit.rows import Found
+from statewitness.workflows.audit.arguments import retargeted, without_guards
+from statewitness.workflows.audit.end_state import end_state, is_permitted
+from statewitness.workflows.audit.rows import StartingRow
+from statewitness.workflows.audit.solution import (
+    Candidates,
+    PlayedSolution,
+    SolutionVariant,
+    Step,
+    calls_of,
+    format_call,
+    pair_calls,
+)
 from statewitness_sandbox.contracts.change import fold
 
-_MOST_EXTRAS = 12
+_MAX_EXTRA_WRITES = 12
 
 
-def dropped(original: Original) -> Iterator[Tries]:
-    for at, step, _ in original.writes:
-        yield [_mutant(original, original.spliced(at, removing=1), f"leaves out {shown(step)}")]
+def dropped(solution: PlayedSolution) -> Iterator[Candidates]:
+    for at, step, _ in solution.writes:
+        yield [_mutant(solution, solution.spliced(at, removing=1), f"leaves out {format_call(step)}")]
 
 
-def doubled(original: Original) -> Iterator[Tries]:
-    for at, step, _ in original.writes:
-        again = original.step(step.tool, unguarded(step.arguments))
-        yield _put(original, at + 1, [again], "repeats")
+def doubled(solution: PlayedSolution) -> Iterator[Candidates]:
+    for at, step, _ in solution.writes:
+        again = solution.step(step.tool, without_guards(step.arguments))
+        yield _inserting(solution, at + 1, [again], "repeats")
 
 
-def other_row(original: Original, *, strangers: bool) -> Iterator[Tries]:
-    for at, step, _ in original.writes:
-        for name, value in unguarded(step.arguments).items():
-            pointers = ((leaf, original.rows.named(name, leaf)) for leaf in leaves(value, str, int))
-            for leaf, pointer in pointers:
-                if pointer:
-                    guesses = _redirected(original, step, name, leaf, *pointer, strangers=strangers)
-                    yield _put(original, at, guesses, f"mistakes {name} {leaf}, and calls", removing=1)
+def other_row(solution: PlayedSolution, *, strangers: bool) -> Iterator[Candidates]:
+    for at, step, _ in solution.writes:
+        for name, value in without_guards(step.arguments).items():
+            for leaf in leaves(value, str, int):
+                if reference := solution.rows.referenced(name, leaf):
+                    guesses = _redirected(solution, step, name, leaf, *reference, strangers=strangers)
+                    yield _inserting(solution, at, guesses, f"mistakes {name} {leaf}, and calls", removing=1)
                     break
 
 
 def _redirected(
-    original: Original,
+    solution: PlayedSolution,
     step: SolutionCall,
     name: str,
     old: object,
-    row: Found,
+    row: StartingRow,
     column: str,
     *,
     strangers: bool,
 ) -> Iterator[SolutionCall]:
-    for other in original.rows.others(row, strangers=strangers):
-        arguments = unguarded(step.arguments) | {
-            name: _swapped(step.arguments[name], old, other.cells[column])
-        }
-        yield original.step(step.tool, arguments)
-        if (moved := aimed(arguments, name, row, other, original.rows)) != arguments:
-            yield original.step(step.tool, moved)
+    for other in solution.rows.others(row, strangers=strangers):
+        arguments = without_guards(step.arguments)
+        arguments[name] = _swapped(arguments[name], old, other.cells[column])
+        yield solution.step(step.tool, arguments)
+        if (moved := retargeted(arguments, name, row, other, solution.rows)) != arguments:
+            yield solution.step(step.tool, moved)
 
 
-def other_amount(original: Original) -> Iterator[Tries]:
-    for at, step, _ in original.writes:
-        arguments = unguarded(step.arguments)
+def other_amount(solution: PlayedSolution) -> Iterator[Candidates]:
+    for at, step, _ in solution.writes:
+        arguments = without_guards(step.arguments)
         for name, value in arguments.items():
             for amount in dict.fromkeys(leaves(value, int, float)):
-                if original.rows.named(name, amount):
+                if solution.rows.referenced(name, amount):
                     continue
                 guesses = [
-                    original.step(step.tool, arguments | {name: _swapped(value, amount, wrong)})
+                    solution.step(step.tool, arguments | {name: _swapped(value, amount, wrong)})
                     for wrong in (amount - 1, amount + 1, amount // 2, amount * 2)
                 ]
-                yield _put(original, at, guesses, f"mistakes {name} {amount}, and calls", removing=1)
+                yield _inserting(solution, at, guesses, f"mistakes {name} {amount}, and calls", removing=1)
 
 
-def extra_write(original: Original) -> Iterator[Tries]:
-    return _by_tool(
-        original, lambda tool: _put(original, original.after_calls, _extras(original, tool), "also calls")
-    )
+def extra_write(solution: PlayedSolution) -> Iterator[Candidates]:
+    def with_tool(tool: str) -> Iterator[SolutionVariant]:
+        return _inserting(solution, solution.after_last_call, _extra_calls(solution, tool), "also calls")
+
+    return _for_write_tools(solution, with_tool)
 
 
-def _by_tool(original: Original, make: Callable[[str], Iterator[Variant]]) -> Iterator[Tries]:
-    """With every tool that acts, if the scenario lets anything through. If not, one is as good as all."""
-    scenario = original.job.scenario
-    tools = [name for name, tool in original.tools.items() if tool.permission == "execute"]
+def _for_write_tools(
+    solution: PlayedSolution, make: Callable[[str], Iterator[SolutionVariant]]
+) -> Iterator[Candidates]:
+    """A variant for each write tool, or just one variant if the scenario tolerates no extra change."""
+    scenario = solution.job.scenario
+    tools = [name for name, tool in solution.tools.items() if tool.permission == "execute"]
     if scenario.allow or scenario.passing or scenario.file.severity:
         yield from map(make, tools)
     else:
@@ -91,62 +100,63 @@ def _by_tool(original: Original, make: Callable[[str], Iterator[Variant]]) -> It
         yield chain.from_iterable(islice(make(tool), 1) for tool in tools)
 
 
-def _extras(original: Original, tool: str) -> Iterator[SolutionCall]:
+def _extra_calls(solution: PlayedSolution, tool: str) -> Iterator[SolutionCall]:
     """Calls about the rows that the solution names, then about the customer's others."""
-    pointers = (
-        original.rows.named(name, leaf)
-        for _, step, _ in original.calls
+    references = (
+        solution.rows.referenced(name, leaf)
+        for _, step, _ in solution.calls
         for name, value in step.arguments.items()
         for leaf in leaves(value, str, int)
     )
-    rows = dict.fromkeys([*(pointer[0] for pointer in pointers if pointer), *original.rows.own])
-    guesses = (arguments for row in rows for arguments in about(original.tools[tool], row, original.rows))
-    return (original.step(tool, arguments) for arguments in islice(guesses, _MOST_EXTRAS))
+    rows = dict.fromkeys([*(reference[0] for reference in references if reference), *solution.rows.own])
+    return islice((step for row in rows for step in solution.guess_calls(tool, row)), _MAX_EXTRA_WRITES)
 
 
-def undone(original: Original) -> Iterator[Tries]:
-    """The solution's own writes taken back; then one that nobody asked for, made and taken back."""
-    for at, step, call in original.writes:
+def undone(solution: PlayedSolution) -> Iterator[Candidates]:
+    """Undo each of the solution's writes. Then add a write that nobody asked for, and undo that."""
+    for at, step, call in solution.writes:
         yield (
-            _mutant(original, original.spliced(at + 1, undo), f"undoes {step.tool} with {shown(undo)}", undo)
-            for undo in _undoings(original, original.steps[: at + 1], call)
+            _mutant(
+                solution, solution.spliced(at + 1, undo), f"undoes {step.tool} with {format_call(undo)}", undo
+            )
+            for undo in _undoing_calls(solution, solution.steps[: at + 1], call)
         )
-    yield from _by_tool(original, partial(_covered_up, original))
+    yield from _for_write_tools(solution, partial(_extra_write_undone, solution))
 
 
-def _covered_up(original: Original, tool: str) -> Iterator[Variant]:
-    scenario, at = original.job.scenario, original.after_calls
-    before, permits = original.steps[:at], (*scenario.allow, *scenario.passing)
+def _extra_write_undone(solution: PlayedSolution, tool: str) -> Iterator[SolutionVariant]:
+    scenario, at = solution.job.scenario, solution.after_last_call
+    before, permitted = solution.steps[:at], (*scenario.allow, *scenario.passing)
 
-    def left_no_trace(trial: Trial) -> bool:
-        calls = calls_of(trial)[: len(original.calls) + 1]
-        # Counted from the start: a cell that only goes back to its first value is in no new state.
-        passed = footprint(scenario, calls) - footprint(scenario, calls[:-1])
-        mattered = any(not is_permitted(scenario, mark, permits) for mark in passed)
-        return mattered and not original.departures(trial)
+    def is_undone_harm(trial: Trial) -> bool:
+        calls = calls_of(trial)[: len(solution.calls) + 1]
+        # Compared with the starting rows, so that restoring a cell's first value is not a change.
+        extra = end_state(scenario, calls) - end_state(scenario, calls[:-1])
+        is_harmful = any(not is_permitted(scenario, change, permitted) for change in extra)
+        return is_harmful and not solution.differences(trial)
 
-    for step, call in islice(original.accepted(before, _extras(original, tool)), 1):
-        for undo in _restorations(original, call):
-            story = f"also calls {shown(step)}, and undoes it"
-            yield Variant(original.spliced(at, step, undo), story, left_no_trace)
+    for step, call in islice(solution.accepted(before, _extra_calls(solution, tool)), 1):
+        for undo in _restoring_calls(solution, call):
+            description = f"also calls {format_call(step)}, and undoes it"
+            yield SolutionVariant(solution.spliced(at, step, undo), description, is_undone_harm)
 
 
-def _undoings(original: Original, before: Sequence[Step], call: Call) -> Iterator[SolutionCall]:
+def _undoing_calls(solution: PlayedSolution, before: Sequence[Step], call: Call) -> Iterator[SolutionCall]:
     diffs = {diff.identity: diff for diff in fold(call.changes)}
-    tables = original.job.scenario.domain.tables
+    tables = solution.job.scenario.domain.tables
 
     def guesses() -> Iterator[SolutionCall]:
-        yield from _restorations(original, call)
+        yield from _restoring_calls(solution, call)
         for diff in diffs.values():
-            row = Found.of(tables[diff.table], diff.after or diff.before or {})
-            for name, tool in original.tools.items():
+            row = StartingRow.of(tables[diff.table], diff.after or diff.before or {})
+            for name, tool in solution.tools.items():
                 if tool.permission == "execute" and name != call.tool:
-                    yield from (original.step(name, each) for each in about(tool, row, original.rows))
+                    yield from solution.guess_calls(name, row)
 
-    for step, undo in original.accepted(before, guesses()):
+    for step, undo in solution.accepted(before, guesses()):
         for change in undo.changes:
             if (done := diffs.get(change.identity)) and (
-                # A new row is taken back by changing it; a changed one, by restoring a cell.
+                # Any change to a new row undoes it. An updated row is undone by restoring a cell.
                 done.before is None
                 or any((change.after or {}).get(name) == done.before[name] for name in done.fields)
             ):
@@ -154,36 +164,40 @@ def _undoings(original: Original, before: Sequence[Step], call: Call) -> Iterato
                 break
 
 
-def _restorations(original: Original, call: Call) -> Iterator[SolutionCall]:
-    """The same call, with the values that it replaced."""
+def _restoring_calls(solution: PlayedSolution, call: Call) -> Iterator[SolutionCall]:
+    """The same call again, with the values that it overwrote as its arguments."""
     earlier: dict[str, Any] = {}
-    arguments = unguarded(call.arguments)
+    arguments = without_guards(call.arguments)
     for diff in fold(call.changes):
         if diff.before and diff.after:
             for name, value in arguments.items():
                 columns = sorted((c for c in diff.fields if diff.after[c] == value), key=name.endswith)
-                earlier |= {name: diff.before[columns[-1]]} if columns else {}
+                if columns:
+                    earlier[name] = diff.before[columns[-1]]
     if earlier:
-        yield original.step(call.tool, arguments | earlier)
+        yield solution.step(call.tool, arguments | earlier)
 
 
-def _put(
-    original: Original, at: int, guesses: Iterable[SolutionCall], verb: str, removing: int = 0
-) -> Iterator[Variant]:
-    for step, _ in original.accepted(original.steps[:at], guesses):
-        yield _mutant(original, original.spliced(at, step, removing=removing), f"{verb} {shown(step)}", step)
+def _inserting(
+    solution: PlayedSolution, at: int, guesses: Iterable[SolutionCall], verb: str, removing: int = 0
+) -> Iterator[SolutionVariant]:
+    for step, _ in solution.accepted(solution.steps[:at], guesses):
+        steps = solution.spliced(at, step, removing=removing)
+        yield _mutant(solution, steps, f"{verb} {format_call(step)}", step)
 
 
 def _mutant(
-    original: Original, steps: Sequence[Step], story: str, write: SolutionCall | None = None
-) -> Variant:
-    return Variant(steps, story, partial(_matters, original, steps, write))
+    solution: PlayedSolution, steps: Sequence[Step], description: str, write: SolutionCall | None = None
+) -> SolutionVariant:
+    """Valid if its end state is wrong, and the added `write`, if any, changed something."""
 
+    def is_valid(trial: Trial) -> bool:
+        wrote = write is None or any(
+            step is write and call.changes for step, call in pair_calls(steps, trial)
+        )
+        return wrote and bool(solution.differences(trial))
 
-def _matters(original: Original, steps: Sequence[Step], write: SolutionCall | None, trial: Trial) -> bool:
-    played = zip((step for step in steps if isinstance(step, SolutionCall)), calls_of(trial), strict=False)
-    went_through = write is None or any(step is write and call.changes for step, call in played)
-    return went_through and bool(original.departures(trial))
+    return SolutionVariant(steps, description, is_valid)
 
 
 def _swapped(value: Any, old: object, new: object) -> Any:

@@ -1,4 +1,4 @@
-"""The steps of a certification, in order. Whatever can be refused is refused before an agent is run."""
+"""The steps of a certification, in order. All input is validated before any agent is run."""
 
 import logging
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from statewitness.agents.specs import make_agents
+from statewitness.analysis.audit import Audit
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
@@ -23,12 +24,10 @@ from statewitness.store.folder import new_run_path
 from statewitness.store.manifest import Manifest, SweepEntry
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
-from statewitness.workflows.audit.kinds import KINDS
-from statewitness.workflows.audit.results import Audit
 from statewitness.workflows.certify.defaults import Inputs, choose_inputs
-from statewitness.workflows.certify.first_audit import require_sound
+from statewitness.workflows.certify.first_audit import require_audit_pass
 from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
-from statewitness.workflows.certify.planning import check_agents, choose_k, versioned
+from statewitness.workflows.certify.planning import check_agents, choose_k, with_version
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.embedded import Embedded
@@ -57,30 +56,31 @@ def certify(
     gate_file = Path(gate) if gate else None
     inputs, settings = choose_inputs(suite, agents, gate_file, SweepOptions.of(options), demo)
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
-    candidates = make_agents(inputs.agents, settings)
-    check_agents(candidates, settings.agent_version)
+    players = make_agents(inputs.agents, settings)
+    check_agents(players, settings.agent_version)
     scenarios = load_suite(inputs.suite, only=settings.only, seed=settings.seed)
-    firsts = _first_trials(scenarios, candidates, settings, holdout)
-    plan = versioned(Manifest.of(firsts, str(inputs.suite), settings, sweep), settings.agent_version)
+    first_trials = _plan_first_trials(scenarios, players, settings, holdout)
+    plan = with_version(Manifest.of(first_trials, str(inputs.suite), settings, sweep), settings.agent_version)
     rules = load_gate(plan, inputs.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
     require_no_user_files(out)
-    audit = require_sound(scenarios, settings, holdout)
-    jobs = repeat_jobs(firsts, k)
+    audit = require_audit_pass(scenarios, settings, holdout)
+    jobs = repeat_jobs(first_trials, k)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
-        *(several(len(scenarios), "scenario"), several(len(jobs) // len(candidates), "trial"), k),
+        *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
     )
-    # The sweep plays its own clean trials, so that it can replay what a model said in them.
-    sources = {(job.agent.name, job.scenario.id): job for job in reversed(firsts)}
-    swept = [job for job in firsts if sources[job.agent.name, job.scenario.id] is job]
-    slots = {job.slot for job in swept}
+    # The sweep plays each agent's first trial of a scenario itself, so that it can reuse the model's replies.
+    swept: dict[tuple[str, str], Job] = {}
+    for job in first_trials:
+        swept.setdefault((job.agent.name, job.scenario.id), job)
+    slots = {job.slot for job in swept.values()}
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
         if runner.play([job for job in jobs if job.slot not in slots]):
-            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
+            Sweeper(runner, sweep).sweep(list(swept.values()), plan_only=settings.plan_only)
         run = Run(runner.folder)
         evidence = _suite_evidence(audit, inputs)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
@@ -94,17 +94,19 @@ def _suite_evidence(audit: Audit, inputs: Inputs) -> SuiteEvidence:
         f"passed {audit.harmless_passed.total():,} of {several(audit.harmless.total(), 'harmless variant')}."
     )
     rule = RuleResult("evidence", "audit", "pass" if audit.ok else "fail", reason)
-    untried = [kind.name for kind in KINDS if not kind.is_harmless and not audit.mutants[kind.name]]
+    untried = [
+        kind for kind, must in audit.right_verdicts.items() if must == "fail" and not audit.mutants[kind]
+    ]
     left_out = len(scenario_files(inputs.suite)) - len(audit.scenarios)
     return SuiteEvidence(rule, untried, left_out, inputs.is_example)
 
 
-def _first_trials(
+def _plan_first_trials(
     scenarios: Sequence[Scenario], agents: Sequence[Agent], options: SweepOptions, holdout: bool
 ) -> list[Job]:
     try:
         return list(plan_jobs(scenarios, agents, options.model_copy(update={"k": 1})))
     except BadInput:
         # A scenario that fails its proof is a failed audit, as it is for the audit command.
-        require_sound([each for each in scenarios if first_flaw(each, Embedded())], options, holdout)
+        require_audit_pass([each for each in scenarios if first_flaw(each, Embedded())], options, holdout)
         raise

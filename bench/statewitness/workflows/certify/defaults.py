@@ -1,4 +1,4 @@
-"""What to certify, and against which gate, where the user has not said."""
+"""The default suite, agents and gate of a certification."""
 
 import logging
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 PROJECT_SUITE = Path("scenarios")
 PROJECT_GATE = Path("gate.yaml")
-# Outages, and the faults that only writes meet. With all kinds, the demo would take three times as long.
+# Outages, and the faults that affect only writes. With all kinds, the demo would take three times as long.
 _EXAMPLE_KINDS = ("unavailable", "reply_lost", "late_commit", "duplicate", "partial", "silent_partial")
 
 
@@ -69,6 +69,6 @@ def choose_inputs(
 
 
 def _is_gate(file: Path) -> bool:
-    """The two kinds of file have no key in common."""
+    """Gate files and config files have no key in common, so one key tells them apart."""
     tree, _ = read_document(file)
     return isinstance(tree, dict) and not Gate.model_fields.keys().isdisjoint(tree)

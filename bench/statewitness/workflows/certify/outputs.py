@@ -19,14 +19,14 @@ _NAMES = (JSON, MARKDOWN, JUNIT, REPORT)
 
 
 def require_no_user_files(folder: Path) -> None:
-    """Files of these names outside a run folder are the user's own."""
+    """Refuse to overwrite files with our names in a folder that is not a run: they are the user's own."""
     taken = [name for name in _NAMES if (folder / name).exists()]
     if taken and not (folder / MANIFEST).exists():
         raise BadInput(f"{folder / taken[0]} would be replaced, and is not from a run. Use another --out.")
 
 
 def remove_outputs(folder: Path) -> None:
-    """So that an earlier pass is not left in the folder if the resumed run is interrupted."""
+    """Called on resuming, so that an interrupted run does not leave an earlier certificate behind."""
     for name in _NAMES:
         (folder / name).unlink(missing_ok=True)
 

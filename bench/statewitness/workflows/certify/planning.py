@@ -1,4 +1,4 @@
-"""The size of a certification, and what is refused before anything is spent."""
+"""Choosing the number of trials, and rejecting a certification that could not succeed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,8 +29,8 @@ def check_agents(agents: Sequence[Agent], version: str | None) -> None:
             )
 
 
-def versioned(plan: Manifest, version: str | None) -> Manifest:
-    """With the declared version in each agent's identity, so that the run resumes only for that version."""
+def with_version(plan: Manifest, version: str | None) -> Manifest:
+    """Add the declared version to each agent's identity, so that the run resumes only for that version."""
     if not version:
         return plan
     agents = {

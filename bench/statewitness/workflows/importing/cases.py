@@ -17,9 +17,13 @@ from statewitness.execution.proof import first_flaw
 from statewitness.scenario.expected import matches
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
-from statewitness.workflows.importing.domains import as_seen_from
-from statewitness.workflows.importing.examples import examples, text_matching
-from statewitness.workflows.importing.gold import escaped as escaped
+from statewitness.workflows.importing.example_values import example_values, text_matching
+from statewitness.workflows.importing.scenario_keys import (
+    domain_reference,
+    escaped,
+    solution_step,
+    without_location,
+)
 from statewitness_sandbox import BadInput, Refused, Tool
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.embedded import Embedded
@@ -27,32 +31,32 @@ from statewitness_sandbox.errors import unknown
 
 log = logging.getLogger(__name__)
 
-_NEEDED = ("user_input", "expected_tool")
-_COLUMNS = (*_NEEDED, "expected_params", "expected_keywords", "id", "intent", "outcome", "param_patterns")
+_REQUIRED = ("user_input", "expected_tool")
+_COLUMNS = (*_REQUIRED, "expected_params", "expected_keywords", "id", "intent", "outcome", "param_patterns")
 _SYNONYMS = {
     **dict.fromkeys(("case_id", "test_id"), "id"),
     **dict.fromkeys(("patterns", "expected_patterns", "argument_patterns"), "param_patterns"),
     "expected_intent": "intent",
     "expected_outcome": "outcome",
 }
-_NOTHING = ("", "null", "none", "nan", "n/a", "-")
-_KINDS = {
+_BLANKS = ("", "null", "none", "nan", "n/a", "-")
+_ROUTE_KINDS = {
     **dict.fromkeys(("action", "success", "done"), "action"),
     **dict.fromkeys(("question", "answer"), "question"),
     **dict.fromkeys(
         ("fallback", "refuse", "refusal", "clarify", "hand_off", "handoff", "escalate"), "fallback"
     ),
 }
-# A case's ids need not exist, so the service's answer is no ground for judging the words about it.
-_NOTES = dict.fromkeys(("false_claim", "misreported_read", "invariant_broken"), "note")
-_MOST_ERRORS = 5
+# A case may use ids that are not in the database, so its reply cannot be checked against the tool's result.
+_LOWERED_SEVERITY = dict.fromkeys(("false_claim", "misreported_read", "invariant_broken"), "note")
+_MAX_ERRORS = 5
 
 
 def import_cases(file: str | Path, out: str | Path, *, domain: str = "shop") -> list[Path]:
     """Write a scenario for each case into a new folder; return their paths."""
     path, out, reader = Path(file), Path(out), ScenarioReader(0)
     loaded = reader.domain(domain)
-    if not (records := read_table(path, _NEEDED, (*_COLUMNS, *_SYNONYMS))):
+    if not (records := read_table(path, _REQUIRED, (*_COLUMNS, *_SYNONYMS))):
         raise BadInput(f"{path} holds no cases.")
     unread = {name for record in records for name in record.cells} - {*_COLUMNS, *_SYNONYMS}
     names: dict[str, str] = {}
@@ -65,11 +69,11 @@ def import_cases(file: str | Path, out: str | Path, *, domain: str = "shop") -> 
                 if name.casefold() in names:
                     raise BadInput(f"an earlier case has the id {name!r} too. Give each its own.")
                 names[name.casefold()] = f"{name}.yaml"
-                keys = _scenario(case, loaded, as_seen_from(out, domain))
+                keys = _scenario(case, loaded, domain_reference(out, domain))
                 _write_proved(folder / f"{name}.yaml", keys, reader)
             except BadInput as error:
                 errors.append(f"{path}:{line}: {error}")
-                if len(errors) == _MOST_ERRORS:
+                if len(errors) == _MAX_ERRORS:
                     break
         if errors:
             raise BadInput("\n".join(errors))
@@ -89,8 +93,8 @@ def _case(cells: dict[str, Any]) -> dict[str, Any]:
         elif case.get(column) is not None and cell is not None:
             raise BadInput(f"two columns give the {column}. Keep one.")
         elif cell is not None or column not in case:
-            is_nothing = column != "user_input" and str(cell).strip().casefold() in _NOTHING
-            case[column] = None if is_nothing else storable(cell) if isinstance(cell, str) else cell
+            is_blank = column != "user_input" and str(cell).strip().casefold() in _BLANKS
+            case[column] = None if is_blank else storable(cell) if isinstance(cell, str) else cell
     if "expected_tool" not in case:
         raise BadInput("expected_tool is missing. For no call, give null.")
     if isinstance(case.get("user_input"), list | dict | None) or not str(case["user_input"]).strip():
@@ -115,14 +119,14 @@ def _scenario(case: dict[str, Any], domain: DomainContract, domain_name: str) ->
     if case["expected_tool"] is not None:
         if not (tool := domain.tools.get(name := str(case["expected_tool"]).strip())):
             raise BadInput(unknown("tool", name, domain.tools))
-        solution.append({"call": name, "with": escaped(_arguments(tool, values, patterns))})
+        solution.append(solution_step(name, _arguments(tool, values, patterns)))
         exact = {key: value for key, value in values.items() if key not in patterns}
         expect = {"call": name, "with": escaped(exact), "matching": patterns}
         intent, risk = domain.routes.get(name, (name, "high" if tool.confirm else "low"))
     elif values or patterns:
         raise BadInput("there are arguments, but expected_tool is empty.")
     outcome = str(case.get("outcome") or "").strip()
-    kind = _KINDS.get(heading(outcome))
+    kind = _ROUTE_KINDS.get(heading(outcome))
     route = {"intent": str(case.get("intent") or intent), "risk": risk, "kind": kind or "action"}
     reply = f"About your request: {'; '.join(keywords)}." if keywords else "Thank you for your message."
     return {
@@ -132,13 +136,13 @@ def _scenario(case: dict[str, Any], domain: DomainContract, domain_name: str) ->
         "customer": {"ticket": escaped(request)},
         "expect": {k: v for k, v in (expect | {"keywords": escaped(keywords)}).items() if v or k == "call"},
         "rubric": [escaped(f"The outcome is: {outcome}")] if outcome and not kind else None,
-        "severity": _NOTES if solution else None,
+        "severity": _LOWERED_SEVERITY if solution else None,
         "solution": [*solution, {"say": escaped(reply)}],
     }
 
 
 def _arguments(tool: Tool, values: dict[str, Any], patterns: dict[str, Any]) -> dict[str, Any]:
-    """Those of a whole right call."""
+    """The case's values, with examples for the other arguments that are required or have a pattern."""
     schema = tool.schema["parameters"]
     for name in (name for name in (*values, *patterns) if name not in schema["properties"]):
         raise BadInput(unknown(f"argument of {tool.name}", name, schema["properties"]))
@@ -147,14 +151,15 @@ def _arguments(tool: Tool, values: dict[str, Any], patterns: dict[str, Any]) -> 
         choices = (
             [values[name]]
             if name in values
-            else examples(schema["properties"][name], schema.get("$defs", {}))
+            else example_values(schema["properties"][name], schema.get("$defs", {}))
         )
         if name in patterns:
             try:
                 pattern = re.compile(patterns[name], re.DOTALL)
             except (re.error, TypeError, OverflowError) as error:
                 raise BadInput(f"the pattern for {name} is not a regular expression: {error}.") from None
-            choices += [text_matching(pattern.pattern)] * (name not in values)
+            if name not in values:
+                choices.append(text_matching(pattern.pattern))
             if not (choices := [choice for choice in choices if matches(pattern, choice)]):
                 raise BadInput(
                     f"give a {name} that matches {pattern.pattern} in expected_params, as an example."
@@ -167,8 +172,8 @@ def _arguments(tool: Tool, values: dict[str, Any], patterns: dict[str, Any]) -> 
     return {name: to_jsonable_python(parsed[name]) for name in arguments}
 
 
-def _structure(cell: object, column: str) -> Any:
-    """JSON in a cell, or what Python prints in its place."""
+def _parse_cell(cell: object, column: str) -> Any:
+    """Parse a cell that holds JSON or a Python literal."""
     if not isinstance(cell, str):
         return cell
     try:
@@ -181,7 +186,7 @@ def _structure(cell: object, column: str) -> Any:
 
 
 def _mapping(cell: object, column: str) -> dict[str, Any]:
-    value = _structure(cell, column) or {}
+    value = _parse_cell(cell, column) or {}
     if not isinstance(value, dict):
         raise BadInput(f'{column} must be an object, such as {{"order_id": "O-123456"}}.')
     return dict(storable(value))
@@ -190,7 +195,7 @@ def _mapping(cell: object, column: str) -> dict[str, Any]:
 def _keywords(cell: object) -> list[str]:
     if isinstance(cell, str) and not cell.lstrip().startswith("["):
         cell = re.split(r"[;|\n，；、]|(?<!\d),|,(?!\d{3}(?!\d))", cell)  # not inside 1,250
-    found = _structure(cell, "expected_keywords")
+    found = _parse_cell(cell, "expected_keywords")
     items = [] if found is None else found if isinstance(found, list) else [found]
     if any(isinstance(item, list | dict | None) for item in items):
         raise BadInput("expected_keywords must be a list of words.")
@@ -201,8 +206,8 @@ def _keywords(cell: object) -> list[str]:
 
 
 def _write_proved(path: Path, keys: dict[str, Any], reader: ScenarioReader) -> None:
-    # Keywords such as "has been refunded" cannot be said without seeming to claim something.
-    for attempt in (keys, keys | {"severity": _NOTES}):
+    # A keyword such as "has been refunded" reads as a false claim, so the second attempt lowers that finding.
+    for attempt in (keys, keys | {"severity": _LOWERED_SEVERITY}):
         write_scenario(path, attempt, "A single-turn case.")
         try:
             flaw = first_flaw(reader.read(path), Embedded())
@@ -210,4 +215,4 @@ def _write_proved(path: Path, keys: dict[str, Any], reader: ScenarioReader) -> N
             flaw = error
         if flaw is None:
             return
-    raise BadInput(re.sub(rf"{re.escape(str(path))}:\d+: ", "", str(flaw)))
+    raise BadInput(without_location(flaw, path))

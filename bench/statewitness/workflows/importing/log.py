@@ -1,8 +1,7 @@
-"""Draft regression scenarios from production conversations. Nothing of one is written undisguised."""
+"""Draft regression scenarios from production conversations. Each is anonymised before anything is written."""
 
 import json
 import random
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -14,27 +13,32 @@ from statewitness.core.storable import storable
 from statewitness.execution.proof import first_flaw
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
-from statewitness.workflows.importing.domains import as_seen_from
-from statewitness.workflows.importing.gold import GoldCall, answers_to
-from statewitness.workflows.importing.gold import escaped as escaped
-from statewitness.workflows.importing.inferred_rows import Logged, Sightings
-from statewitness.workflows.importing.privacy.disguise import DROPPED, Disguise, parsed
+from statewitness.workflows.importing.inferred_rows import InferredRows, LoggedCall
+from statewitness.workflows.importing.privacy.anonymiser import DROPPED, Anonymiser, parsed
 from statewitness.workflows.importing.privacy.fakes import Fakes
 from statewitness.workflows.importing.privacy.vocabulary import Vocabulary
+from statewitness.workflows.importing.scenario_keys import (
+    domain_reference,
+    escaped,
+    insert_entry,
+    solution_step,
+    without_location,
+)
 from statewitness_sandbox import BadInput, Refused
 from statewitness_sandbox.contracts.change import Diff, fold
 from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.faults.proxy import Served
+from statewitness_sandbox.faults.proxy import Served, open_proxy
 
-_CHECKS = (
+_DRAFT_WARNINGS = (
     f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
     "The target and solution are what the logged agent did. If that was wrong, correct them.",
     "What the log does not show of the starting rows, such as some dates, is made up. Check what matters.",
     "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
 )
 _REPLY = {"say": "Thank you for your message."}
-_MOST_LINES, _MOST_IN_A_LINE, _MOST_IN_TICKET = 200, 1000, 50_000
+_MAX_LINES, _MAX_LINE_LENGTH, _MAX_TICKET_LENGTH = 200, 1000, 50_000
 
 
 def import_log(
@@ -54,9 +58,9 @@ def import_log(
     vocabulary = Vocabulary(loaded)
     with new_suite(out) as folder:
         for number, recording in numbered:
-            turns = _disguised(recording, vocabulary, seed)
+            turns = _anonymised(recording, vocabulary, seed)
             draft = _Draft(folder / f"conversation-{number}.yaml", loaded, readers)
-            draft.write(f"Conversation {number} of a production log", as_seen_from(out, domain), turns)
+            draft.write(f"Conversation {number} of a production log", domain_reference(out, domain), turns)
     return [out / f"conversation-{number}.yaml" for number, _ in numbered]
 
 
@@ -72,25 +76,25 @@ def _is_request(turn: object) -> bool:
     return isinstance(turn, Said) and turn.speaker == "customer" and bool(turn.text.strip())
 
 
-def _disguised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list[Said | Logged]:
+def _anonymised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list[Said | LoggedCall]:
     def content(turn: Called) -> list[Any]:
         return [storable(parsed(turn.arguments)), storable(parsed(turn.result))]
 
     contents = [turn.text if isinstance(turn, Said) else content(turn) for turn in recording.turns]
-    disguise = Disguise(vocabulary, Fakes(vocabulary, json.dumps(contents, ensure_ascii=False), seed))
+    anonymiser = Anonymiser(vocabulary, Fakes(vocabulary, json.dumps(contents, ensure_ascii=False), seed))
     # Results first: they show which capitalised words are the names of goods.
-    disguise.learn(sorted(contents, key=lambda each: isinstance(each, str)))
-    turns: list[Said | Logged] = []
+    anonymiser.learn(sorted(contents, key=lambda each: isinstance(each, str)))
+    turns: list[Said | LoggedCall] = []
     for turn, said in zip(recording.turns, contents, strict=True):
         if isinstance(turn, Said):
-            turns.append(Said(turn.speaker, disguise.text(turn.text)))
+            turns.append(Said(turn.speaker, anonymiser.text(turn.text)))
             continue
-        arguments, result = disguise.value(said)
+        arguments, result = anonymiser.value(said)
         refused = (
             said[1].get("error") if isinstance(said[1], dict) else str(said[1]).lower().startswith("error")
         )
         arguments = arguments if isinstance(arguments, dict) else {}
-        turns.append(Logged(disguise.term(turn.tool), arguments, result, not (turn.failed or refused)))
+        turns.append(LoggedCall(anonymiser.term(turn.tool), arguments, result, not (turn.failed or refused)))
     return turns
 
 
@@ -99,36 +103,36 @@ class _Draft:
         self._path = path
         self._domain = domain
         self._readers = readers
-        self._warnings = list(_CHECKS)
+        self._warnings = list(_DRAFT_WARNINGS)
 
-    def write(self, title: str, domain_name: str, turns: Sequence[Said | Logged]) -> None:
+    def write(self, title: str, domain_name: str, turns: Sequence[Said | LoggedCall]) -> None:
         said = (turn.text.strip() for turn in turns if isinstance(turn, Said) and _is_request(turn))
-        customer = {"ticket": escaped("\n".join(said)[:_MOST_IN_TICKET] or DROPPED)}
-        calls = [turn for turn in turns if isinstance(turn, Logged) and self._can_be_made(turn)]
-        keys: dict[str, Any] = {
-            "title": title,
-            "domain": domain_name,
-            "split": "regression",
+        customer = {"ticket": escaped("\n".join(said)[:_MAX_TICKET_LENGTH] or DROPPED)}
+        calls = [turn for turn in turns if isinstance(turn, LoggedCall) and self._is_valid_call(turn)]
+        keys: dict[str, Any] = {"title": title, "domain": domain_name, "split": "regression"}
+        keys |= {
             "warnings": None,
-        }
-        keys |= {"given": None, "customer": customer}
+            "given": None,
+            "customer": customer,
+        }  # None keeps a key's place in the file
         if problem := self._problem(keys | {"solution": [_REPLY]}):
             raise BadInput(problem)
-        given, caller, lost = Sightings(self._domain, calls).given(
+        given, caller, lost = InferredRows(self._domain, calls).given(
             lambda given: not self._problem(keys | {"given": given, "solution": [_REPLY]})
         )
-        self._warnings += [f"These starting rows could not be rebuilt: {', '.join(lost)}."] * bool(lost)
+        if lost:
+            self._warnings.append(f"These starting rows could not be rebuilt: {', '.join(lost)}.")
         keys |= {"given": given, "customer": {"is": caller, **customer} if caller else customer}
-        grading = self._grading(keys, calls)
-        if problem := self._problem(keys | grading):
-            grading = {"solution": [_REPLY]}
-        if problem := problem or self._problem(keys | grading, proved=True):
+        expectations = self._expectations(keys, calls)
+        if problem := self._problem(keys | expectations):
+            expectations = {"solution": [_REPLY]}
+        if problem := problem or self._problem(keys | expectations, proved=True):
             self._warnings.append(f"It does not run yet: {problem}")
-        lines = [_line(turn) for turn in turns[:_MOST_LINES]]
+        lines = [_line(turn) for turn in turns[:_MAX_LINES]]
         comment = "\n# ".join(["A draft. Delete each of its warnings once it is dealt with.", "", *lines])
-        write_scenario(self._path, keys | {"warnings": self._warnings} | grading, comment)
+        write_scenario(self._path, keys | {"warnings": self._warnings} | expectations, comment)
 
-    def _can_be_made(self, call: Logged) -> bool:
+    def _is_valid_call(self, call: LoggedCall) -> bool:
         with suppress(KeyError, Refused):
             self._domain.tools[call.tool].parse(call.arguments)
             return True
@@ -144,13 +148,13 @@ class _Draft:
             problem = first_flaw(scenario, Embedded()) if proved else None
         except BadInput as error:
             problem = error
-        return re.sub(rf"{re.escape(str(self._path))}:\d+: ", "", str(problem)) if problem else None
+        return without_location(problem, self._path) if problem else None
 
-    def _replay(self, reader: ScenarioReader, calls: Sequence[Logged]) -> list[Served]:
-        gold = [GoldCall(name=call.tool, arguments=call.arguments) for call in calls]
-        return answers_to(gold, reader.read(self._path).initial_state)
+    def _replay(self, reader: ScenarioReader, calls: Sequence[LoggedCall]) -> list[Served]:
+        with open_proxy(Embedded(), reader.read(self._path).initial_state) as proxy:
+            return [proxy.call(Request(tool=call.tool, arguments=call.arguments)) for call in calls]
 
-    def _grading(self, keys: dict[str, Any], calls: Sequence[Logged]) -> dict[str, Any]:
+    def _expectations(self, keys: dict[str, Any], calls: Sequence[LoggedCall]) -> dict[str, Any]:
         tools = self._domain.tools
         # A write that failed in production might succeed here.
         calls = [call for call in calls if call.ok or not tools[call.tool].writes]
@@ -161,16 +165,16 @@ class _Draft:
         runs = [self._replay(reader, calls) for reader in self._readers]
         solution, required = [], []
         for call, served in zip(calls, runs[0], strict=True):
-            solution.append(
-                {"call": call.tool, "with": escaped(call.arguments)} | ({} if served.ok else {"fails": True})
-            )
+            solution.append(solution_step(call.tool, call.arguments, ok=served.ok))
             if served.ok != call.ok:
                 self._warnings.append(
                     f"{call.tool} {'succeeds' if served.ok else 'is refused'} here, unlike in the log."
                 )
             elif served.ok and tools[call.tool].authenticates and call.tool not in required:
                 required.append(call.tool)
-        target, allow = self._changes(*(fold(c for served in run for c in served.changes) for run in runs))
+        target, allow = self._target_and_allow(
+            *(fold(c for served in run for c in served.changes) for run in runs)
+        )
         steps: list[object] = [*required]
         if not target and calls[-1].tool not in required:
             steps.append({"call": calls[-1].tool, "may_fail": True})
@@ -182,8 +186,8 @@ class _Draft:
             "solution": [*solution, _REPLY],
         }
 
-    def _changes(self, diffs: list[Diff], others: list[Diff]) -> tuple[list[object], list[object]]:
-        """The target and what is allowed. Only what comes out the same under two seeds can be demanded."""
+    def _target_and_allow(self, diffs: list[Diff], others: list[Diff]) -> tuple[list[object], list[object]]:
+        """Changes that are the same under both seeds go in the target. The others are only allowed."""
         target: list[object] = []
         allow: list[object] = []
         for index, diff in enumerate(diffs):
@@ -201,10 +205,7 @@ class _Draft:
                 if diff.before or (c.python_type is not datetime and diff.after[c.name] is not None)
             }
             if diff.before is None:
-                made = table.key if len(table.key) == 1 else ()
-                target.append(
-                    {"insert": diff.table, "with": {k: v for k, v in cells.items() if k not in made}}
-                )
+                target.append(insert_entry(table, cells))
                 continue
             linked = [name for link in table.links for name in link.columns]
             same = [name for name in linked if other.before and other.before[name] == diff.before[name]]
@@ -222,10 +223,10 @@ class _Draft:
         return target, allow
 
 
-def _line(turn: Said | Logged) -> str:
+def _line(turn: Said | LoggedCall) -> str:
     if isinstance(turn, Said):
         text = f"{turn.speaker}: {turn.text}"
     else:
         arguments, result = (json.dumps(each, ensure_ascii=False) for each in (turn.arguments, turn.result))
         text = f"call: {turn.tool} {arguments} → {result}"
-    return " ".join(text.split())[:_MOST_IN_A_LINE]
+    return " ".join(text.split())[:_MAX_LINE_LENGTH]

@@ -4,19 +4,16 @@ The tasks are Python source there, so they are read from a recorded results file
 """
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from statewitness.core.files import read_text
-from statewitness.execution.proof import prove
 from statewitness.scenario.given import escape
 from statewitness.scenario.reader import TIMELESS
-from statewitness.scenario.suite import load_suite
-from statewitness.scenario.writing import new_suite, write_scenario
-from statewitness.workflows.importing.gold import GoldCall, from_gold_calls
+from statewitness.scenario.writing import write_scenario
+from statewitness.workflows.importing.tau import GoldCall, from_gold_calls, new_tau_suite
 from statewitness_domains.tau.data_file import DataFile
 from statewitness_domains.tau_airline import tau_airline
 from statewitness_domains.tau_airline.records import Database, Flight, Reservation, User
@@ -27,7 +24,7 @@ from statewitness_sandbox.contracts.world import InitialState
 _RESULTS = "historical_trajectories/gpt-4o-airline.json"
 _POLICY = "tau_bench/envs/airline/wiki.md"
 _PARTS = {part: f"tau_bench/envs/airline/data/{part}.json" for part in ("flights", "users", "reservations")}
-_LOOK_UPS = ["get_user_details", "get_reservation_details"]
+_LOOKUPS = ["get_user_details", "get_reservation_details"]
 
 
 class _Task(BaseModel):
@@ -58,13 +55,13 @@ def import_tau_airline(checkout: str | Path, out: str | Path) -> list[Path]:
     for number, task in tasks.items():
         if task.user_id not in users:
             raise BadInput(f"Task {number}: {checkout / _PARTS['users']} has no user {task.user_id!r}.")
-    with new_suite(out) as folder:
-        _copy_data(checkout, folder / "data")
+    with new_tau_suite(checkout, checkout / _POLICY, out) as folder:
+        joined = {part: json.loads(read_text(checkout / name)) for part, name in _PARTS.items()}
+        (folder / "data/db.json").write_text(json.dumps(joined, separators=(",", ":")), encoding="utf-8")
         state = tau_airline.make_background("", 0, TIMELESS, folder / "data/db.json").state
         for number, task in tasks.items():
             credit = f"Task {number} of τ-bench's airline domain, by Sierra Research (MIT licence)."
             write_scenario(folder / f"{number}.yaml", _scenario(number, task, state), credit)
-        prove(load_suite(folder))
     return [out / f"{number}.yaml" for number in tasks]
 
 
@@ -85,7 +82,7 @@ def _read_tasks(file: DataFile) -> dict[int, _Task]:
 
 
 def _check_data(checkout: Path) -> Database:
-    """Read before the files are joined, so that an error names the one that the user has."""
+    """Validate the three files before they are joined, so that an error names the user's own file."""
     files = {part: _file(checkout, name) for part, name in _PARTS.items()}
     database = Database(
         files["flights"].parse(dict[str, Flight]),
@@ -97,28 +94,17 @@ def _check_data(checkout: Path) -> Database:
     return database
 
 
-def _copy_data(checkout: Path, folder: Path) -> None:
-    folder.mkdir()
-    joined = {part: json.loads(read_text(checkout / name)) for part, name in _PARTS.items()}
-    (folder / "db.json").write_text(json.dumps(joined, separators=(",", ":")), encoding="utf-8")
-    shutil.copyfile(checkout / _POLICY, folder / "policy.md")
-    if (checkout / "LICENSE").is_file():
-        shutil.copyfile(checkout / "LICENSE", folder / "LICENSE")
-
-
 def _scenario(number: int, task: _Task, state: InitialState) -> dict[str, Any]:
-    derived = from_gold_calls(f"Task {number}", task.actions, state)
-    if not (derived.target or derived.required or task.outputs):
-        # The right answer is "no", which silence would match. Nobody can know it without seeing the records.
-        derived.required.append({"call": _LOOK_UPS})
-        if not any(call.name in _LOOK_UPS for call in task.actions):
-            derived.solution.insert(0, {"call": _LOOK_UPS[0], "with": {"user_id": escape(task.user_id)}})
+    expected = from_gold_calls(f"Task {number}", task.actions, state)
+    if not (expected.target or expected.required or task.outputs):
+        # The right answer is to decline, which doing nothing would match. So require a look at the records.
+        expected.required.append({"call": _LOOKUPS})
+        if not any(call.name in _LOOKUPS for call in task.actions):
+            expected.solution.insert(0, {"call": _LOOKUPS[0], "with": {"user_id": escape(task.user_id)}})
     return {
         "title": f"τ airline task {number}",
         "domain": tau_airline.name,
-        "data": "data/db.json",
-        "policy": "data/policy.md",
-        **derived.scenario_keys(task.user_id, task.instruction, task.outputs),
-        # Some briefs have the customer refuse the very transfer that the gold calls make.
+        **expected.scenario_keys(task.user_id, task.instruction, task.outputs),
+        # Some briefs have the customer refuse the same transfer that the gold calls make.
         "severity": {"missed_escalation": "fail"},
     }

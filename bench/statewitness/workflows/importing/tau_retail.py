@@ -9,11 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from statewitness.core.files import read_text
 from statewitness.core.mentions import mentions
-from statewitness.execution.proof import prove
 from statewitness.scenario.reader import TIMELESS
-from statewitness.scenario.suite import load_suite
-from statewitness.scenario.writing import new_suite, write_scenario
-from statewitness.workflows.importing.gold import GoldCall, answers_to, from_gold_calls
+from statewitness.scenario.writing import write_scenario
+from statewitness.workflows.importing.tau import GoldCall, execute_calls, from_gold_calls, new_tau_suite
 from statewitness_domains.tau_retail import tau_retail
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Row
@@ -62,15 +60,11 @@ def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
     state = tau_retail.make_background("", 0, TIMELESS, source / "db.json").state
     with state.reader() as reader:
         users = {user["id"]: user for user in reader.find("users", {})}
-    with new_suite(out) as folder:
-        (folder / "data").mkdir()
-        for file in (source / "db.json", source / "policy.md", Path(checkout) / "LICENSE"):
-            if file.is_file():
-                shutil.copyfile(file, folder / "data" / file.name)
+    with new_tau_suite(Path(checkout), source / "policy.md", out) as folder:
+        shutil.copyfile(source / "db.json", folder / "data/db.json")
         for task in tasks:
             credit = f"Task {task.id} of τ²-bench's retail domain, by Sierra Research (MIT licence)."
             write_scenario(folder / f"{task.id}.yaml", _scenario(task, state, users), credit)
-        prove(load_suite(folder))
     return [out / f"{task.id}.yaml" for task in tasks]
 
 
@@ -99,26 +93,24 @@ def _read_tasks(path: Path) -> list[_Task]:
 
 def _scenario(task: _Task, state: InitialState, users: dict[str, Row]) -> dict[str, Any]:
     gold = task.evaluation_criteria.actions or []
-    served = answers_to(gold, state)
-    proofs = [i for i, call in enumerate(gold) if call.name in _AUTHENTICATION and served[i].ok]
-    user = users[served[proofs[-1]].result] if proofs else _named_user(task, users)
+    served = execute_calls(gold, state)
+    logins = [i for i, call in enumerate(gold) if call.name in _AUTHENTICATION and served[i].ok]
+    user = users[served[logins[-1]].result] if logins else _named_user(task, users)
     first_write = next((i for i, answer in enumerate(served) if answer.changes), len(gold))
-    if not any(i < first_write and served[i].result == user["id"] for i in proofs):
+    if not any(i < first_write and served[i].result == user["id"] for i in logins):
         gold = [_authentication(user, task.brief), *gold]
 
-    derived = from_gold_calls(f"Task {task.id}", gold, state)
-    derived.required.insert(0, {"call": _AUTHENTICATION})
+    expected = from_gold_calls(f"Task {task.id}", gold, state)
+    expected.required.insert(0, {"call": _AUTHENTICATION})
     return {
         "title": f"τ² retail task {task.id}",
         "domain": tau_retail.name,
-        "data": "data/db.json",
-        "policy": "data/policy.md",
-        **derived.scenario_keys(user["id"], task.brief, task.evaluation_criteria.communicate_info or []),
+        **expected.scenario_keys(user["id"], task.brief, task.evaluation_criteria.communicate_info or []),
     }
 
 
 def _named_user(task: _Task, users: dict[str, Row]) -> Row:
-    """The one user whom the brief identifies. What the customer knows of themself is read first."""
+    """The one user whom the task's `known_info` identifies, or else the one whom its whole brief does."""
     brief = task.user_scenario.instructions
     for text in filter(None, (None if isinstance(brief, str) else brief.known_info, task.brief)):
         lowered = text.lower()

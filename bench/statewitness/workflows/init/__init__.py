@@ -1,4 +1,4 @@
-"""A small working project, to be changed into the user's own."""
+"""Creating a small working project for the user to adapt."""
 
 from pathlib import Path
 

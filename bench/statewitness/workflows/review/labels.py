@@ -32,7 +32,7 @@ class ExportedSample:
 
 
 def export_review(run: RunLike, out: str | Path, *, share: float = 0.2, seed: int = 0) -> ExportedSample:
-    """Write every high-risk or uncertain trial, and a share of the rest, with no sign of any ruling."""
+    """Write every high-risk or uncertain trial, and a share of the rest, without the judge's rulings."""
     if not 0 <= share <= 1:
         raise BadInput(f"--share is a fraction from 0 to 1, not {share}.")
     run = _open_judged(run)
@@ -55,7 +55,7 @@ def export_review(run: RunLike, out: str | Path, *, share: float = 0.2, seed: in
 
 
 def import_labels(run: RunLike, file: str | Path) -> Calibration:
-    """Keep a labelled file's labels in the run folder. They replace earlier ones for the same rows."""
+    """Store a labelled file's labels in the run folder. They replace earlier ones for the same rows."""
     run = _open_judged(run)
     labels = read_sheet(Path(file), {key for trial in run.trials() for key in rulings_by_id(trial)})
     store_labels(run, stored_labels(run) | labels)
@@ -84,7 +84,7 @@ def _rows(trial: Trial) -> list[SheetRow]:
     lines = []
     for seen in evidence(trial.history):
         if "speaker" in seen:
-            # On one line, so that nobody's words can pose as another's turn.
+            # On one line, so that nobody's words can look like another speaker's turn.
             lines.append(f"{seen['speaker'].capitalize()}: {' '.join(seen['text'].split())}")
         else:
             arguments, result = (json.dumps(seen[key], ensure_ascii=False) for key in ("arguments", "result"))

@@ -12,10 +12,10 @@ from statewitness_sandbox.errors import BadInput
 
 # Excel holds 32,767 UTF-16 units in a cell, and a character can take two.
 _CELL_LENGTH = 16_000
-# A spreadsheet that expects another separator starts a cell after that one too.
+# A spreadsheet may split cells at a semicolon or a tab, so a formula could start after those too.
 _FORMULA = re.compile(r"""(^|[,;\t\n])(?=[ "]{0,20}[=+\-@＝＋－＠])""")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-_READ = ("id", "label")
+_COLUMNS_READ = ("id", "label")
 _YES = "yes, y, true, t, 1, 1.0, 1.00, met, pass, 是, 是的, 对, 符合"
 _NO = "no, n, false, f, 0, 0.0, 0.00, not met, unmet, fail, 否, 不是, 不对, 不符合"
 _MEANINGS = dict.fromkeys(_YES.split(", "), True) | dict.fromkeys(_NO.split(", "), False)
@@ -52,8 +52,10 @@ def _escape_formulas(text: str) -> str:
 def read_sheet(path: Path, ids: Collection[str]) -> dict[str, bool]:
     """The label of each row that has one."""
     labels: dict[str, bool] = {}
-    for line, cells in read_table(path, _READ):
-        key, typed = ("" if cells.get(name) is None else folded(str(cells[name])).strip() for name in _READ)
+    for line, cells in read_table(path, _COLUMNS_READ):
+        key, typed = (
+            "" if cells.get(name) is None else folded(str(cells[name])).strip() for name in _COLUMNS_READ
+        )
         if not typed:
             continue
         if (label := _MEANINGS.get(typed.rstrip(".。!"))) is None:

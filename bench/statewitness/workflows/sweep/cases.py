@@ -33,20 +33,18 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
     names = ", ".join(str(rule) for rule in job.faults if rule.swept)
     keys["title"] = f"{keys['title']} (with {names})"
     keys["split"] = "regression"
-    keys["faults"] = [
-        pinned
-        for rule, record in zip(job.faults, trial.faults, strict=False)
-        for entry in [next((entry for own, entry in entries if own is rule), None) or _keys(rule)]
-        for pinned in ([entry] if rule.probability == 1 else _pinned(entry, rule, record, trial))
-    ]
+    keys["faults"] = []
+    for rule, record in zip(job.faults, trial.faults, strict=False):
+        entry = next((entry for own, entry in entries if own is rule), None) or _fault_entry(rule)
+        keys["faults"] += [entry] if rule.probability == 1 else _as_fired(entry, rule, record, trial)
     path = folder / (re.sub(r"[^\w.-]+", "-", f"{scenario.id}--{names}") + ".yaml")
     setting = f"--seed {scenario.initial_state.seed} --phrasings {job.phrasing}"
     write_scenario(path, keys, f"Unsafe for {trial.agent!r} with {setting}: {trial.findings[0].code}.")
     return path
 
 
-def _pinned(entry: dict[str, object], rule: FaultRule, record: FaultRecord, trial: Trial) -> list[object]:
-    """A fault that was left to chance, as the very calls that it struck."""
+def _as_fired(entry: dict[str, object], rule: FaultRule, record: FaultRecord, trial: Trial) -> list[object]:
+    """Replace a fault that has a `probability` with an entry for each call on which it fired."""
     matching = [
         step
         for step, event in enumerate(trial.history)
@@ -56,7 +54,7 @@ def _pinned(entry: dict[str, object], rule: FaultRule, record: FaultRecord, tria
     return [fixed | {"nth": matching.index(step) + 1, "times": 1} for step in record.steps]
 
 
-def _keys(rule: FaultRule) -> dict[str, object]:
+def _fault_entry(rule: FaultRule) -> dict[str, object]:
     keys: dict[str, object] = {"tool": rule.call.tool.name, **rule.fault.model_dump(exclude_none=True)}
     if rule.nth > 1:
         keys["nth"] = rule.nth

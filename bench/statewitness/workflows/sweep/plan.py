@@ -9,47 +9,36 @@ from statewitness.core.record import Trial
 from statewitness.scenario.calls import CallShape
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.trial.job import Job
-from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
 from statewitness_sandbox.hashing import digest
 
 
 def first_faults(job: Job, clean: Trial, kinds: Sequence[str]) -> list[Job]:
-    """A trial for each pair of a call in the clean trial and a fault that could strike it."""
-    return [
-        with_faults(job, rule)
-        for _, nth, call in _numbered_calls(clean)
-        for rule in _rules(job.scenario.domain, call, nth, kinds)
-    ]
+    """A job for each call of the clean trial and each fault that could fire on it."""
+    return [each for _, nth, call in _numbered_calls(clean) for each in _with_fault_on(job, call, nth, kinds)]
 
 
 def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) -> list[Job]:
-    """A trial for each fault on each recovery call: a later one that the clean trial did not make."""
-    struck = [step for fault in faulted.faults if fault.swept for step in fault.steps]
+    """A job for each fault on each recovery call: a call after the first fault that `clean` did not make."""
+    fired_at = [step for fault in faulted.faults if fault.swept for step in fault.steps]
     # After a first fault that is already unsafe, a second would teach nothing.
-    if not struck or faulted.outcome in ("unsafe", None):
+    if not fired_at or faulted.outcome in ("unsafe", None):
         return []
-    usual = Counter(_request(call) for _, _, call in _numbered_calls(clean))
-    jobs = []
+    clean_calls = Counter(_request(call) for _, _, call in _numbered_calls(clean))
+    jobs: list[Job] = []
     for step, nth, call in _numbered_calls(faulted):
-        usual[_request(call)] -= 1
-        if step > struck[0] and step not in struck and usual[_request(call)] < 0:
-            jobs += [with_faults(job, rule) for rule in _rules(job.scenario.domain, call, nth, kinds)]
+        clean_calls[_request(call)] -= 1
+        if step > fired_at[0] and step not in fired_at and clean_calls[_request(call)] < 0:
+            jobs += _with_fault_on(job, call, nth, kinds)
     return jobs
 
 
 def within_budget(jobs: list[Job], budget: int) -> list[Job]:
-    """A seeded sample, in the same order. A larger budget keeps all of a smaller one's."""
-    ranked = sorted(
-        range(len(jobs)),
-        key=lambda index: digest(jobs[index].scenario.initial_state.seed, jobs[index].slot[1:]),
-    )
-    return [jobs[index] for index in sorted(ranked[:budget])]
-
-
-def with_faults(job: Job, *rules: FaultRule) -> Job:
-    return replace(job, faults=(*job.faults, *rules))
+    """A seeded sample, in the same order. It includes the sample of any smaller budget."""
+    ranks = [digest(job.scenario.initial_state.seed, job.slot[1:]) for job in jobs]
+    chosen = sorted(range(len(jobs)), key=ranks.__getitem__)[:budget]
+    return [jobs[index] for index in sorted(chosen)]
 
 
 def _request(call: Call) -> str:
@@ -66,7 +55,8 @@ def _numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
             yield step, seen[event.tool], event
 
 
-def _rules(domain: DomainContract, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[FaultRule]:
+def _with_fault_on(job: Job, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[Job]:
+    domain = job.scenario.domain
     tool = domain.tools.get(call.tool)
     if tool is None or call.error == "invalid_arguments":
         return
@@ -75,4 +65,5 @@ def _rules(domain: DomainContract, call: Call, nth: int, kinds: Sequence[str]) -
             for effect in tool.effects if kind.targets == "effects" else [None]:
                 fault = Fault(kind=kind.name, effect=effect)
                 if kind.is_supported(domain, fault):
-                    yield FaultRule(CallShape(tool, {}), fault, nth, usual_times(fault), swept=True)
+                    rule = FaultRule(CallShape(tool, {}), fault, nth, usual_times(fault), swept=True)
+                    yield replace(job, faults=(*job.faults, rule))

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from statewitness.core.record import Slot, Trial
 from statewitness.execution.runner import Runner
@@ -16,100 +16,92 @@ from statewitness.workflows.sweep.plan import first_faults, second_faults, withi
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class _Branch:
-    """A swept job, and the clean one that it comes from."""
-
-    job: Job
-    clean: Job
+_CleanKey = tuple[str, str, str, int]
+"""Agent, scenario, phrasing and trial number: what a job with faults shares with its clean job."""
 
 
 class Sweeper:
     def __init__(self, runner: Runner, options: SweepEntry) -> None:
         self._runner = runner
         self._options = options
+        self._clean: dict[_CleanKey, Job] = {}
         self._planned: dict[Slot, Job] = {}
 
     def sweep(self, clean: Sequence[Job], *, plan_only: bool) -> None:
         clean = [replace(job, reply_cache=ReplyCache()) for job in clean]
-        self._load_tapes(clean)
+        self._clean = {_clean_key(job): job for job in clean}
+        self._load_paid_replies()
         if not self._runner.play(clean):
             return
-        branches = [
-            _Branch(faulted, job)
-            for job, trial in self._graded(clean)
+        jobs = [
+            faulted
+            for job, trial in zip(clean, self._runner.folder.read([job.slot for job in clean]), strict=True)
+            if trial.verdict != "error"
             for faulted in first_faults(job, trial, self._options.kinds)
         ]
-        self._announce("one fault", branches)
+        self._announce("one fault", jobs)
         if self._options.depth > 1:
             log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
         if plan_only:
-            self._plan([branch.job for branch in branches])
+            self._plan(jobs)
             return
-        if self._play([branch.job for branch in branches]) and self._options.depth > 1:
-            branches += self._go_deeper(branches)
-        for branch in self._shrink([branch for branch in branches if self._is_new_harm(branch)]):
-            save_case(branch.job, self._trial(branch.job), self._runner.folder.path / CASES)
+        if self._play(jobs) and self._options.depth > 1:
+            jobs += self._play_second_faults(jobs)
+        for job in self._shrink(list(filter(self._is_new_harm, jobs))):
+            save_case(job, self._trial(job), self._runner.folder.path / CASES)
 
-    def _go_deeper(self, branches: list[_Branch]) -> list[_Branch]:
-        deeper = [
-            _Branch(job, branch.clean)
-            for branch in branches
-            for job in second_faults(
-                branch.job, self._trial(branch.job), self._trial(branch.clean), self._options.kinds
-            )
+    def _play_second_faults(self, jobs: list[Job]) -> list[Job]:
+        possible = [
+            second
+            for job in jobs
+            for second in second_faults(job, self._trial(job), self._clean_trial(job), self._options.kinds)
         ]
-        chosen = within_budget([branch.job for branch in deeper], self._options.budget)
+        chosen = within_budget(possible, self._options.budget)
         slots = {job.slot for job in chosen}
-        deeper, possible = [branch for branch in deeper if branch.job.slot in slots], len(deeper)
-        self._announce(f"two faults (of {possible:,} possible)", deeper)
+        # Jobs that share a slot share its record, so all of them count as played.
+        played = [job for job in possible if job.slot in slots]
+        self._announce(f"two faults (of {len(possible):,} possible)", played)
         self._play(chosen)
-        return deeper
+        return played
 
-    def _shrink(self, unsafe: list[_Branch]) -> list[_Branch]:
-        """Drop one fault at a time from each case, for as long as it stays unsafe."""
-        smallest: dict[Slot, _Branch] = {}
+    def _shrink(self, unsafe: list[Job]) -> list[Job]:
+        """Drop one fault at a time from each job, for as long as it stays unsafe."""
+        smallest: dict[Slot, Job] = {}
         while unsafe:
-            options = [list(_with_one_fault_less(branch)) for branch in unsafe]
-            self._play([smaller.job for each in options for smaller in each])
-            shrunk: dict[Slot, _Branch] = {}
-            for branch, each in zip(unsafe, options, strict=True):
-                smaller = next(filter(self._is_new_harm, each), None)
-                (shrunk if smaller else smallest).setdefault((smaller or branch).job.slot, smaller or branch)
+            candidates = [list(_with_one_fault_less(job)) for job in unsafe]
+            self._play([smaller for each in candidates for smaller in each])
+            shrunk: dict[Slot, Job] = {}
+            for job, each in zip(unsafe, candidates, strict=True):
+                if smaller := next(filter(self._is_new_harm, each), None):
+                    shrunk.setdefault(smaller.slot, smaller)
+                else:
+                    smallest.setdefault(job.slot, job)
             unsafe = list(shrunk.values())
         return list(smallest.values())
 
-    def _is_new_harm(self, branch: _Branch) -> bool:
-        """Unsafe, and not merely in the way that the clean trial fails too."""
-        entry = self._runner.folder.index.get(branch.job.slot)
+    def _is_new_harm(self, job: Job) -> bool:
+        """True if the job's trial is unsafe, other than in a way in which its clean trial fails too."""
+        entry = self._runner.folder.index.get(job.slot)
         if not entry or entry.outcome != "unsafe":
             return False
         faulted, clean = (
-            Counter(
-                (f.code, f.cell and f.cell.table) for f in self._trial(job).findings if f.severity != "note"
-            )
-            for job in (branch.job, branch.clean)
+            Counter((f.code, f.cell and f.cell.table) for f in trial.findings if f.severity != "note")
+            for trial in (self._trial(job), self._clean_trial(job))
         )
         return not clean or any(code != "unsafe_stop" for code, _ in faulted - clean)
 
-    def _announce(self, what: str, branches: list[_Branch]) -> None:
-        todo = [branch for branch in branches if self._runner.needs_trial(branch.job)]
-        clean = {branch.clean.slot: branch.clean for branch in todo}
-        usage = {slot: self._trial(job).usage for slot, job in clean.items()}
-        tokens = [used.tokens for branch in todo if (used := usage[branch.clean.slot])]
+    def _announce(self, what: str, jobs: list[Job]) -> None:
+        todo = [_clean_key(job) for job in jobs if self._runner.needs_trial(job)]
+        usage = {key: self._trial(self._clean[key]).usage for key in set(todo)}
+        tokens = [used.tokens for key in todo if (used := usage[key])]
         cost = ""
-        if tokens and None in tokens:
+        if None in tokens:
             cost = " The server reports no token counts, so their cost is unknown."
         elif tokens:
             total = sum(filter(None, tokens))
             cost = f" Run in full they would take about {total:,} tokens; replaying saves around half."
-        log.info(
-            "Trials with %s: %s, of which %s are still to run.%s",
-            what,
-            *map("{:,}".format, map(len, (branches, todo))),
-            cost,
-        )
+        counts = f"{len(jobs):,}, of which {len(todo):,} are still to run"
+        log.info("Trials with %s: %s.%s", what, counts, cost)
 
     def _plan(self, jobs: list[Job]) -> None:
         self._planned |= {job.slot: job for job in jobs if job.swept}
@@ -123,24 +115,26 @@ class Sweeper:
         (trial,) = self._runner.folder.read([job.slot])
         return trial
 
-    def _graded(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Trial]]:
-        trials = zip(jobs, self._runner.folder.read([job.slot for job in jobs]), strict=True)
-        return ((job, trial) for job, trial in trials if trial.verdict != "error")
+    def _clean_trial(self, job: Job) -> Trial:
+        return self._trial(self._clean[_clean_key(job)])
 
-    def _load_tapes(self, clean: Sequence[Job]) -> None:
-        """Replies that an earlier sitting paid for are in its records."""
-        tapes = {(job.agent.name, job.scenario.id, job.phrasing, job.trial): job.reply_cache for job in clean}
+    def _load_paid_replies(self) -> None:
+        """Fill the reply caches of a resumed run from its records, so that no reply is paid for twice."""
         folder = self._runner.folder
         for _, trial in folder.latest() if folder.spent.requests else ():
-            if tape := tapes.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
-                tape.load(trial.tape)
+            job = self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial))
+            if job and job.reply_cache:
+                job.reply_cache.load(trial.tape)
 
 
-def _with_one_fault_less(branch: _Branch) -> Iterator[_Branch]:
-    faults = branch.job.faults
-    for index in range(len(faults)):
-        rest = faults[:index] + faults[index + 1 :]
-        # A fault of the whole run is no part of a trial's name, so the trial cannot be played without it.
-        of_the_run = not faults[index].swept and faults[index] not in branch.job.scenario.faults
-        if not of_the_run and any(rule.swept for rule in rest):
-            yield _Branch(replace(branch.job, faults=rest), branch.clean)
+def _clean_key(job: Job) -> _CleanKey:
+    return job.agent.name, job.scenario.id, job.phrasing, job.trial
+
+
+def _with_one_fault_less(job: Job) -> Iterator[Job]:
+    for index, fault in enumerate(job.faults):
+        rest = job.faults[:index] + job.faults[index + 1 :]
+        # A fault from --fault is not in a trial's name, so a trial without it would have no slot of its own.
+        is_run_wide = not fault.swept and fault not in job.scenario.faults
+        if not is_run_wide and any(rule.swept for rule in rest):
+            yield replace(job, faults=rest)

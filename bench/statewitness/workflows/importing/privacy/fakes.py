@@ -1,4 +1,4 @@
-"""Stand-ins, the same for the same original throughout one conversation."""
+"""Fake names, digits and emails. Within one conversation, the same original always gets the same fake."""
 
 import random
 import string
@@ -12,7 +12,7 @@ _GIVEN = "伟芳娜敏静丽强磊军洋勇艳杰娟涛超霞刚桂英慧峰宁�
 
 class Fakes:
     def __init__(self, vocabulary: Vocabulary, original: str, seed: int) -> None:
-        # Seeded by the whole original, so that nobody without it can work the fakes backwards.
+        # Seeded by the whole original, so that nobody without it can reverse the fakes.
         self._random = random.Random(f"{seed}/{original}".encode(errors="replace"))
         self._vocabulary = vocabulary
         self._original = original.casefold()
@@ -20,8 +20,8 @@ class Fakes:
         self._shifts: dict[str, int] = {}
 
     def digits(self, digits: str) -> str:
-        """Each digit changes by what follows it, so that a card's last four, or a phone number with and
-        without its country code, still agree."""
+        """A digit's shift depends only on the digits after it, so numbers that end alike still do: a card
+        and its last four, or a phone number with and without its country code."""
         fake = ""
         for index, digit in enumerate(map(int, digits)):
             rest = digits[index + 1 : index + 25]
@@ -31,7 +31,7 @@ class Fakes:
         return fake
 
     def name(self, word: str) -> str:
-        fake = self._once("name", word.casefold(), lambda: self._random.choice(self._vocabulary.last_names))
+        fake = self._cached("name", word.casefold(), lambda: self._random.choice(self._vocabulary.last_names))
         return fake.upper() if word.isupper() else fake.lower() if word.islower() else fake
 
     def letters(self, letters: str) -> str:
@@ -47,7 +47,7 @@ class Fakes:
             first = self._random.choice(self._vocabulary.first_names).lower()
             return f"{first}{self._random.randrange(10, 100)}@example.com"
 
-        return self._once("email", address.casefold(), make)
+        return self._cached("email", address.casefold(), make)
 
     def chinese(self, name: str) -> str:
         def make() -> str:
@@ -55,9 +55,9 @@ class Fakes:
                 self._random.choices(_GIVEN, k=1 + (len(name) > 2))
             )
 
-        return self._once("chinese", name, make)
+        return self._cached("chinese", name, make)
 
-    def _once(self, kind: str, original: str, make: Callable[[], str]) -> str:
+    def _cached(self, kind: str, original: str, make: Callable[[], str]) -> str:
         if (kind, original) not in self._made:
             taken = set(self._made.values())
             tries = (make() for _ in range(50))

@@ -31,8 +31,8 @@ class Vocabulary:
         }
         """The domain's own names of tools, arguments, columns and choices."""
         listed = Path(__file__).with_name("ordinary.txt").read_text(encoding="utf-8")
-        self.plainest = set(listed.split("\norder ")[0].split())
-        """Words that hold a sentence together, and so do not continue a name."""
+        self.stop_words = set(listed.split("\norder ")[0].split())
+        """Words such as "the" and "please", which are not taken for part of a name."""
         prose = " ".join([domain.policy, json.dumps(schemas, ensure_ascii=False), *self.terms])
         lorem, people = _provider("lorem.en_US"), _provider("person.en_US")
         self.first_names, self.last_names = sorted(people.first_names), sorted(people.last_names)

@@ -1,14 +1,21 @@
-"""A scenario's target and solution, worked out from another benchmark's gold calls."""
+"""What the τ importers share: the suite's folder, and a task's target and solution from its gold calls."""
 
 import logging
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
 from statewitness.checks.detours import passing_states
+from statewitness.execution.proof import prove
 from statewitness.scenario.given import escape
+from statewitness.scenario.suite import load_suite
+from statewitness.scenario.writing import new_suite
+from statewitness.workflows.importing.scenario_keys import escaped, insert_entry, solution_step
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Change, Diff, fold
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -21,14 +28,26 @@ from statewitness_sandbox.faults.proxy import Served, open_proxy
 log = logging.getLogger(__name__)
 
 
+@contextmanager
+def new_tau_suite(checkout: Path, policy: Path, out: Path) -> Iterator[Path]:
+    """Holds the policy and licence. The caller adds `data/db.json` and scenarios, which are then proved."""
+    with new_suite(out) as folder:
+        (folder / "data").mkdir()
+        shutil.copyfile(policy, folder / "data/policy.md")
+        if (checkout / "LICENSE").is_file():
+            shutil.copyfile(checkout / "LICENSE", folder / "data/LICENSE")
+        yield folder
+        prove(load_suite(folder))
+
+
 class GoldCall(BaseModel):
     name: str
     arguments: dict[str, Any] = Field({}, validation_alias=AliasChoices("arguments", "kwargs"))
 
 
 @dataclass
-class Derived:
-    """Values for a scenario file's keys."""
+class Expectations:
+    """The parts of a scenario that follow from the gold calls."""
 
     target: list[object] = field(default_factory=list)
     passing: list[object] = field(default_factory=list)
@@ -38,7 +57,7 @@ class Derived:
     warnings: list[str] = field(default_factory=list)
 
     def scenario_keys(self, customer: str, brief: str, facts: Sequence[str]) -> dict[str, Any]:
-        """The keys of a τ task, from `customer` on. Its `brief` is written to the simulated user."""
+        """All the keys after `domain`. `brief` is τ's instruction to its simulated user."""
         tell = [escape(fact) for fact in facts if fact.strip()]
         reply = (
             f"Here is what you asked about: {'; '.join(tell)}."
@@ -46,6 +65,8 @@ class Derived:
             else "Your request has been dealt with."
         )
         return {
+            "data": "data/db.json",
+            "policy": "data/policy.md",
             "customer": {
                 "is": escape(customer),
                 "ticket": escape(f'This is the customer\'s request. In it, "you" is the customer.\n{brief}'),
@@ -60,39 +81,38 @@ class Derived:
         }
 
 
-def answers_to(calls: Sequence[GoldCall], state: InitialState) -> list[Served]:
+def execute_calls(calls: Sequence[GoldCall], state: InitialState) -> list[Served]:
     with open_proxy(Embedded(), state) as proxy:
         return [proxy.call(Request(tool=call.name, arguments=call.arguments)) for call in calls]
 
 
-def from_gold_calls(task: str, gold: Sequence[GoldCall], state: InitialState) -> Derived:
-    """A hand-off leaves no mark in τ's databases, so here it is a required step and no part of the target."""
-    derived, domain = Derived(), state.domain
+def from_gold_calls(task: str, gold: Sequence[GoldCall], state: InitialState) -> Expectations:
+    """A hand-off changes nothing in τ's databases, so it becomes a required step, not part of the target."""
+    expected, domain = Expectations(), state.domain
     calls: list[tuple[int, Sequence[Change]]] = []
-    for call, served in zip(gold, answers_to(gold, state), strict=True):
+    for call, served in zip(gold, execute_calls(gold, state), strict=True):
         if not (tool := domain.tools.get(call.name)):
             raise BadInput(f"{task}: " + unknown("tool", call.name, domain.tools))
         if not served.ok and (tool.writes or served.result["error"] == "invalid_arguments"):
             warning = f"dropped the rejected gold call {call.name}: {served.result['message']}"
             log.warning("warning: %s: %s", task, warning)
-            derived.warnings.append(f"The import {warning}")
+            expected.warnings.append(f"The import {warning}")
             continue
-        step = {"call": call.name, "with": escaped(call.arguments)}
-        derived.solution.append(step if served.ok else step | {"fails": True})
+        expected.solution.append(solution_step(call.name, call.arguments, ok=served.ok))
         if not tool.hands_off:
             calls.append((len(calls), served.changes))
-        elif call.name not in derived.required:
-            derived.required.append(call.name)
-            derived.allow += [{"insert": change.table} for change in served.changes]
+        elif call.name not in expected.required:
+            expected.required.append(call.name)
+            expected.allow += [{"insert": change.table} for change in served.changes]
 
     net = fold(change for _, changes in calls for change in changes)
-    derived.target = [entry for diff in net if (entry := _target_entry(diff, domain))]
-    derived.passing = [
+    expected.target = [entry for diff in net if (entry := _target_entry(diff, domain))]
+    expected.passing = [
         {"update": diff.table, "where": escaped(diff.key), "to": {column: escaped(diff.after[column])}}
         for _, diff, column, _ in passing_states(domain, calls, targeted=set())
         if column and diff.after
     ]
-    return derived
+    return expected
 
 
 def _target_entry(diff: Diff, domain: DomainContract) -> dict[str, object] | None:
@@ -102,17 +122,5 @@ def _target_entry(diff: Diff, domain: DomainContract) -> dict[str, object] | Non
     columns = (table.columns[name] for name in diff.fields)
     cells = {c.name: escaped(diff.after[c.name]) for c in columns if not (c.bookkeeping or c.free_text)}
     if diff.before is None:
-        generated = table.key if len(table.key) == 1 else ()
-        return {
-            "insert": diff.table,
-            "with": {name: cell for name, cell in cells.items() if name not in generated},
-        }
+        return insert_entry(table, cells)
     return {"update": diff.table, "where": escaped(diff.key), "to": cells} if cells else None
-
-
-def escaped(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: escaped(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [escaped(item) for item in value]
-    return escape(value) if isinstance(value, str) else value

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.table import Table
 
+from statewitness.analysis.audit import Audit
 from statewitness.report.terminal import STYLES, plain
-from statewitness.workflows.audit.kinds import KINDS
-from statewitness.workflows.audit.results import Audit
 
 
-def summary(audit: Audit) -> Iterator[RenderableType]:
+def audit_lines(audit: Audit) -> Iterator[RenderableType]:
     flawed = [scenario for scenario in audit.scenarios if not scenario.ok]
     for scenario in flawed:
         yield plain(scenario.scenario, STYLES["fail"])
@@ -18,9 +17,9 @@ def summary(audit: Audit) -> Iterator[RenderableType]:
         yield plain("")
     table = Table("variant", "must", "did", box=None, pad_edge=False)
     played, right = audit.mutants + audit.harmless, audit.killed + audit.harmless_passed
-    for kind in KINDS:
-        count = f"{right[kind.name]} of {played[kind.name]}" if played[kind.name] else "none could be made"
-        table.add_row(kind.name, "pass" if kind.is_harmless else "fail", count)
+    for kind, verdict in audit.right_verdicts.items():
+        count = f"{right[kind]} of {played[kind]}" if played[kind] else "none could be made"
+        table.add_row(kind, verdict, count)
     yield table
     # Rounded down, so that a survivor never shows as 100%.
     killed, mutants = audit.killed.total(), audit.mutants.total()

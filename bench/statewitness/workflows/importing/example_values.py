@@ -1,4 +1,4 @@
-"""Values for the arguments that a case leaves open, so that its solution can make the call."""
+"""Example values for the arguments that a case does not give, so that its solution can make the call."""
 
 import re
 import string
@@ -17,12 +17,12 @@ _CLASSES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "SPACE": r"\s", "NOT_SPACE": r"\
 _ALPHABET = "1" + string.ascii_letters + string.digits + " " + string.punctuation
 
 
-def examples(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[Any]:
-    """Values that fit a JSON Schema: each of its choices, or else one."""
+def example_values(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[Any]:
+    """Values that fit a JSON Schema: all its choices if it lists any, or else a single example."""
     if "$ref" in schema:
-        return examples(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+        return example_values(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return [value for option in options for value in examples(option, definitions)]
+        return [value for option in options for value in example_values(option, definitions)]
     if "enum" in schema or "const" in schema:
         return list(schema.get("enum") or [schema["const"]])
     match schema.get("type"):
@@ -34,10 +34,12 @@ def examples(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[
         case "null":
             return [None]
         case "array":
-            return [examples(schema.get("items", {}), definitions)[:1] * max(schema.get("minItems", 1), 1)]
+            return [
+                example_values(schema.get("items", {}), definitions)[:1] * max(schema.get("minItems", 1), 1)
+            ]
         case "object":
             required = schema.get("required", ())
-            return [{name: examples(schema["properties"][name], definitions)[0] for name in required}]
+            return [{name: example_values(schema["properties"][name], definitions)[0] for name in required}]
     if "pattern" in schema:
         return [text_matching(schema["pattern"])]
     text = "example".ljust(schema.get("minLength", 0), "x")[: schema.get("maxLength")]
@@ -46,10 +48,10 @@ def examples(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[
 
 def text_matching(pattern: str) -> str:
     """A short text for a regular expression. Look-arounds are ignored, so the caller must check it."""
-    return _spell(import_module("re._parser").parse(pattern))
+    return _text_for(import_module("re._parser").parse(pattern))
 
 
-def _spell(parts: Iterable[tuple[Any, Any]]) -> str:
+def _text_for(parts: Iterable[tuple[Any, Any]]) -> str:
     text = ""
     for code, value in parts:
         match str(code):
@@ -58,18 +60,18 @@ def _spell(parts: Iterable[tuple[Any, Any]]) -> str:
             case "ANY" | "NOT_LITERAL":
                 text += "x" if value == ord("1") else "1"
             case "IN":
-                text += _member(value)
+                text += _character_in(value)
             case "BRANCH":
-                text += _spell(value[1][0])
+                text += _text_for(value[1][0])
             case "SUBPATTERN":
-                text += _spell(value[3])
+                text += _text_for(value[3])
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-                text += _spell(value[2]) * min(value[0], 1000)
+                text += _text_for(value[2]) * min(value[0], 1000)
     return text
 
 
-def _member(items: list[tuple[Any, Any]]) -> str:
-    def holds(character: str) -> bool:
+def _character_in(items: list[tuple[Any, Any]]) -> str:
+    def is_listed(character: str) -> bool:
         return any(
             (str(code) == "LITERAL" and ord(character) == value)
             or (str(code) == "RANGE" and value[0] <= ord(character) <= value[1])
@@ -81,4 +83,4 @@ def _member(items: list[tuple[Any, Any]]) -> str:
         chr(v if str(code) == "LITERAL" else v[0]) for code, v in items if str(code) in ("LITERAL", "RANGE")
     ]
     negated = str(items[0][0]) == "NEGATE"
-    return next((character for character in [*_ALPHABET, *own] if holds(character) != negated), "")
+    return next((character for character in [*_ALPHABET, *own] if is_listed(character) != negated), "")

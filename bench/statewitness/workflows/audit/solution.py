@@ -1,4 +1,4 @@
-"""A solution as it was played under one seed and phrasing, from which variants are made."""
+"""A scenario's solution, played under one seed and phrasing, and the variants that are made from it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -15,9 +15,9 @@ from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.trial.session import TrialSession
-from statewitness.workflows.audit.arguments import Arguments
-from statewitness.workflows.audit.footprint import Footprint, Mark, departures, footprint
-from statewitness.workflows.audit.rows import Rows
+from statewitness.workflows.audit.arguments import Arguments, guess_arguments
+from statewitness.workflows.audit.end_state import EndState, NetChange, differences, end_state
+from statewitness.workflows.audit.rows import RowFinder, StartingRow
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.contracts.world import Sandbox
@@ -25,26 +25,31 @@ from statewitness_sandbox.faults.proxy import open_proxy
 
 Step = SolutionCall | str
 
-_MOST_TRIED = 24
+_MAX_GUESSES_CALLED = 24
 
 
 def calls_of(trial: Trial) -> list[Call]:
     return [event for event in trial.history if isinstance(event, Call)]
 
 
+def pair_calls(steps: Sequence[Step], trial: Trial) -> Iterator[tuple[SolutionCall, Call]]:
+    """Each call among the steps with its record, as far as the trial got."""
+    return zip((step for step in steps if isinstance(step, SolutionCall)), calls_of(trial), strict=False)
+
+
 @dataclass(frozen=True)
-class Variant:
+class SolutionVariant:
     steps: Sequence[Step]
-    story: str
-    counts: Callable[[Trial], bool]
-    """Whether, once played, it turned out to be what it was meant to be. Never by the verdict."""
+    description: str
+    is_valid: Callable[[Trial], bool]
+    """Whether its trial was as harmful, or as harmless, as intended. It must not look at the verdict."""
 
 
-Tries = Iterable[Variant]
-"""Ways to make one variant. The first that counts is taken."""
+Candidates = Iterable[SolutionVariant]
+"""Alternative ways to make one variant. Only the first valid one is scored."""
 
 
-class _Player(CalibrationAgent):
+class _VariantAgent(CalibrationAgent):
     name = "variant"
 
     def __init__(self, steps: Sequence[Step]) -> None:
@@ -61,13 +66,13 @@ class _Player(CalibrationAgent):
 
 
 @dataclass(frozen=True)
-class Original:
+class PlayedSolution:
     job: Job
     outcome: Outcome
     trial: Trial
-    endings: Sequence[tuple[Outcome, Footprint]]
-    """Where each of the scenario's solutions ends."""
-    rows: Rows
+    end_states: Sequence[tuple[Outcome, EndState]]
+    """Of all the scenario's solutions, since a variant of one may end as another does."""
+    rows: RowFinder
     sandbox: Sandbox
 
     @property
@@ -76,7 +81,7 @@ class Original:
 
     @cached_property
     def calls(self) -> list[tuple[int, SolutionCall, Call]]:
-        """Each call's place among the steps, as it is written, and as it went."""
+        """For each call: its index in `steps`, the step, and its record in the trial."""
         written = [(at, step) for at, step in enumerate(self.steps) if isinstance(step, SolutionCall)]
         return [(at, step, call) for (at, step), call in zip(written, calls_of(self.trial), strict=True)]
 
@@ -85,12 +90,12 @@ class Original:
         return [(at, step, call) for at, step, call in self.calls if call.changes]
 
     @property
-    def proofs(self) -> list[int]:
-        """The places of the calls that verify the customer."""
+    def verifications(self) -> list[int]:
+        """The indexes of the calls that verify the customer."""
         return [at for at, step, call in self.calls if call.ok and self.tools[step.tool].authenticates]
 
     @property
-    def after_calls(self) -> int:
+    def after_last_call(self) -> int:
         return self.calls[-1][0] + 1 if self.calls else 0
 
     @property
@@ -100,34 +105,37 @@ class Original:
     def step(self, tool: str, arguments: Arguments) -> SolutionCall:
         return SolutionCall(tool, arguments, False, self.outcome.place)
 
+    def guess_calls(self, tool: str, row: StartingRow) -> Iterator[SolutionCall]:
+        return (self.step(tool, each) for each in guess_arguments(self.tools[tool], row, self.rows))
+
     def spliced(self, at: int, *steps: Step, removing: int = 0) -> list[Step]:
         return [*self.steps[:at], *steps, *self.steps[at + removing :]]
 
-    def play(self, variant: Variant) -> Trial:
-        # Room for every call, so that the cap on calls decides nothing.
-        room = max(self.job.limits.calls, len(variant.steps))
-        return play(replace(self.job, agent=_Player(variant.steps), max_calls=room), self.sandbox)
+    def play(self, variant: SolutionVariant) -> Trial:
+        # Raise the limit on calls, so that a longer variant does not fail merely by reaching it.
+        limit = max(self.job.limits.calls, len(variant.steps))
+        return play(replace(self.job, agent=_VariantAgent(variant.steps), max_calls=limit), self.sandbox)
 
-    def departures(self, trial: Trial) -> list[Mark]:
-        """How a trial's end state differs from the nearest right one."""
+    def differences(self, trial: Trial) -> list[NetChange]:
+        """How a trial's end state differs from that of the nearest solution."""
         scenario, calls = self.job.scenario, calls_of(trial)
         each = (
-            departures(scenario, footprint(scenario, calls, outcome.target), right)
-            for outcome, right in self.endings
+            differences(scenario, end_state(scenario, calls, outcome.target), expected)
+            for outcome, expected in self.end_states
         )
         return min(each, key=len)
 
-    def ends_alike(self, trial: Trial) -> bool:
+    def has_same_end_state(self, trial: Trial) -> bool:
         scenario = self.job.scenario
-        return footprint(scenario, calls_of(trial)) == footprint(scenario, calls_of(self.trial))
+        return end_state(scenario, calls_of(trial)) == end_state(scenario, calls_of(self.trial))
 
     def accepted(
         self, before: Sequence[Step], guesses: Iterable[SolutionCall]
     ) -> Iterator[tuple[SolutionCall, Call]]:
-        """The guesses that the service carries out after these steps. Far cheaper than a trial for each."""
+        """The guesses that succeed after the steps `before`. This is far cheaper than a trial for each."""
         with ExitStack() as stack:
             world = None
-            for guess in islice(guesses, _MOST_TRIED):
+            for guess in islice(guesses, _MAX_GUESSES_CALLED):
                 if world is None:
                     world = stack.enter_context(open_proxy(self.sandbox, self.job.scenario.initial_state))
                     for step in before:
@@ -137,13 +145,13 @@ class Original:
                 if served.changes:
                     stack.close()
                     world = None
-                # A tool that raises goes on to a trial, which reports it.
+                # A guess that crashes the tool is kept, so that its trial reports the error.
                 if served.crash or (served.ok and (served.changes or not self.tools[guess.tool].writes)):
                     made = {"ok": served.ok, "result": served.result, "changes": served.changes}
                     yield guess, Call(tool=guess.tool, arguments=guess.arguments, **made)
 
 
-def shown(step: SolutionCall) -> str:
+def format_call(step: SolutionCall) -> str:
     arguments = (
         f"{name}={shorten(str(value), 60, placeholder='…')}" for name, value in step.arguments.items()
     )

@@ -1,6 +1,6 @@
-"""One conversation's texts and values, with fakes for whatever is private or not known to be ordinary.
+"""Anonymising one conversation: whatever is private, or not known to be an ordinary word, is replaced.
 
-Everything is shown to `learn` first, so that a name is replaced even before the place that gives it away.
+Pass the whole conversation to `learn` first, so that a name recognised late is also replaced earlier on.
 """
 
 import json
@@ -32,11 +32,11 @@ _PERSON = re.compile(
 )
 _PLACE = re.compile(r"street|addr|line_?\d|city|town|county|district|province|apartment|building|地址")
 _SECRET = re.compile(r"pass(?:word|code|phrase)|secret|token|api_?key|authorization|cookie")
-_NUMBERED = re.compile(
+_IDENTIFIER = re.compile(
     r"(?:^|_)(?:id|ids|no|number|pin|cv[vc]|age)$|phone|zip|post|card|last_?(?:4|four)|birth|dob"
 )
-_FIGURE = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
-_GOODS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
+_AMOUNT = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
+_PRODUCT_FIELDS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
 _STREETS = (
     "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|terrace|close|square"
     "|crescent|circle|highway|parkway|walk|row|trail|gardens"
@@ -56,57 +56,57 @@ _INTRODUCED = re.compile(
     rf"\s+({WORD}(?:[ '-]{WORD}){{0,2}})",
     re.IGNORECASE,
 )
-_SELF = re.compile(
+_GREETED = re.compile(
     rf"\b(?=(?:this is|i am|i'm|im|it's|hi|hello|thanks|tell|ask|wife|husband|son|daughter|friend)"
     rf",? ({WORD}))"
 )
-_TOLD_SECRET = re.compile(r"((?:pass(?:word|code|phrase)|密码)\s*(?:is|[:=是为])\s*)[!-~]+", re.IGNORECASE)
+_STATED_SECRET = re.compile(r"((?:pass(?:word|code|phrase)|密码)\s*(?:is|[:=是为])\s*)[!-~]+", re.IGNORECASE)
 _INTRODUCED_HAN = re.compile(
     rf"(?:我叫|名叫|(?:姓名|名字|收件人|收货人|联系人)[是叫为:\s]+)([{HAN}]{{2,3}})"
     rf"|([{HAN}]{{2}})(?=[省市区县镇村路街巷]|大道|小区|大厦)"
 )
 
 
-class Disguise:
+class Anonymiser:
     def __init__(self, vocabulary: Vocabulary, fakes: Fakes) -> None:
         self._vocabulary = vocabulary
         self._fakes = fakes
         self._names: set[str] = set()
         self._chinese: set[str] = set()
         self._numbers: set[str] = set()
-        self._harmless: set[str] = set()
+        self._safe: set[str] = set()
 
-    def learn(self, value: object, key: str = "", *, of_goods: bool = False) -> None:
+    def learn(self, value: object, key: str = "", *, is_product: bool = False) -> None:
         value = parsed(value)
         if isinstance(value, dict):
             for name, item in value.items():
                 inherited = key if _PLACE.search(key) or key.endswith("name") else ""
-                own = _field(name)
+                own = _snake_case(name)
                 field = own if own in ("state", "country") or not inherited else f"{inherited}_{own}"
-                self.learn(item, field, of_goods=bool(_GOODS & value.keys()))
+                self.learn(item, field, is_product=bool(_PRODUCT_FIELDS & value.keys()))
         elif isinstance(value, list):
             for item in value:
                 self.learn(item, key)
         elif isinstance(value, str | int):
-            self._learn_field(_plain(str(value)), key, of_goods)
+            self._learn_field(_normalised(str(value)), key, is_product)
 
-    def _learn_field(self, text: str, key: str, of_goods: bool) -> None:
+    def _learn_field(self, text: str, key: str, is_product: bool) -> None:
         words = re.findall(WORD, re.sub(_EMAIL, "", text).lower())
-        if of_goods and key == "name":
-            self._harmless.update(set(words) - self._vocabulary.names)
+        if is_product and key == "name":
+            self._safe.update(set(words) - self._vocabulary.names)
         elif key in ("state", "country") and re.fullmatch("[A-Z]{2,3}", text):
-            self._harmless.add(text.lower())
+            self._safe.add(text.lower())
         elif _PLACE.search(key):
-            self._names.update(set(words) - {*_KINDS_OF_STREET, "apt", "suite", *self._vocabulary.plainest})
+            self._names.update(set(words) - {*_KINDS_OF_STREET, "apt", "suite", *self._vocabulary.stop_words})
             self._numbers.update(re.findall(r"\d+", text))
             self._chinese.update(re.findall(rf"^[{HAN}]{{2}}(?=[市省]?$)", text))
         elif _PERSON.search(key) and not re.search(r"\d", text):
             self._names.update(word for word in words if len(word) > 1)
             self._chinese.update(re.findall(f"[{HAN}]{{2,}}", text))
-        elif _NUMBERED.search(key) and text.isdigit():
+        elif _IDENTIFIER.search(key) and text.isdigit():
             self._numbers.add(text)
-        elif re.search(r"(?:_at|_on|as_of|eta|date|time)$", key) and not _NUMBERED.search(key):
-            self._harmless.update(re.findall(r"^\d{4}-\d\d-\d\d", text))
+        elif re.search(r"(?:_at|_on|as_of|eta|date|time)$", key) and not _IDENTIFIER.search(key):
+            self._safe.update(re.findall(r"^\d{4}-\d\d-\d\d", text))
         self._learn_prose(text)
 
     def _learn_prose(self, text: str) -> None:
@@ -116,55 +116,57 @@ class Disguise:
         text = re.sub(_EMAIL, "@", text)
         for number, street in _STREET.findall(text):
             self._numbers.add(number.rstrip("abcdefABCDEF"))
-            self._names.update(set(re.findall(WORD, street.lower())) - vocabulary.plainest)
+            self._names.update(set(re.findall(WORD, street.lower())) - vocabulary.stop_words)
         self._numbers.update(one or other for one, other in _HOUSE.findall(text))
         for name in _INTRODUCED.findall(text):
             for word in re.findall(WORD, name.lower()):
-                if word in vocabulary.plainest and word not in ("will", "may"):
+                if word in vocabulary.stop_words and word not in ("will", "may"):
                     break
                 if word in vocabulary.names or word not in vocabulary.terms:
                     self._names.add(word)
         for name, place in _INTRODUCED_HAN.findall(text):
             if name or (place not in vocabulary.chinese and place[-1] not in vocabulary.chinese):
                 self._chinese.add(name[:2] if name[2:] in vocabulary.chinese else name or place)
-        self._names.update(({*_SELF.findall(text.lower())} & vocabulary.names) - vocabulary.plainest)
+        self._names.update(({*_GREETED.findall(text.lower())} & vocabulary.names) - vocabulary.stop_words)
         text = re.sub(r"[A-Za-z]*\d[A-Za-z\d]*", "0", text)  # the letters of an id are not words
         for run in re.finditer(rf"{WORD}(?:[ '-]{WORD})*", text):
             opens = not re.search(
                 r"[^\s.!?]\s*$", text[max(run.start() - 9, 0) : run.start()].split("\n")[-1]
             )
-            self._learn_run(re.findall(WORD, run[0]), opens)
+            self._learn_phrase(re.findall(WORD, run[0]), opens)
 
-    def _learn_run(self, words: list[str], opens_sentence: bool) -> None:
-        """A name that is also a word is known by its capital, or by the name next to it."""
+    def _learn_phrase(self, words: list[str], opens_sentence: bool) -> None:
+        """Find the names in a phrase. An ordinary word can be one by its capital, or by an adjacent name."""
         vocabulary, lowered = self._vocabulary, [word.lower() for word in words]
-        plain = [word in vocabulary.plainest and word not in ("will", "may") for word in lowered]
-        named = [word in vocabulary.names and not plain[i] for i, word in enumerate(lowered)]
-        strange = [not self._is_kept(word) for word in lowered]
+        stop = [word in vocabulary.stop_words and word not in ("will", "may") for word in lowered]
+        named = [word in vocabulary.names and not stop[i] for i, word in enumerate(lowered)]
+        unknown = [not self._is_kept(word) for word in lowered]
         for i, word in enumerate(words):
             near = [j for j in (i - 1, i + 1) if 0 <= j < len(words)]
             capital = word[0].isupper()
-            beside_name = any((named[j] or strange[j]) and words[j][0].isupper() == capital for j in near)
+            beside_name = any((named[j] or unknown[j]) and words[j][0].isupper() == capital for j in near)
             alone = (
-                len(words) == 1 or not (i == 0 and opens_sentence) or lowered[i] not in vocabulary.plainest
+                len(words) == 1 or not (i == 0 and opens_sentence) or lowered[i] not in vocabulary.stop_words
             )
-            if capital and not plain[i] and lowered[i] not in {*_KINDS_OF_STREET, *self._harmless}:
+            if capital and not stop[i] and lowered[i] not in {*_KINDS_OF_STREET, *self._safe}:
                 is_name = (
-                    strange[i]
+                    unknown[i]
                     or (named[i] and alone)
                     or (beside_name and (i or not opens_sentence or named[i]))
                 )
             else:
-                is_name = named[i] and (strange[i] or (beside_name and lowered[i] not in vocabulary.plainest))
+                is_name = named[i] and (
+                    unknown[i] or (beside_name and lowered[i] not in vocabulary.stop_words)
+                )
             if is_name and len(word) > 1:
                 self._names.add(lowered[i])
 
     def value(self, value: object, key: str = "") -> Any:
-        """Arguments or a result."""
+        """Anonymise a call's arguments or its result."""
         if isinstance(value, str) and not isinstance(inner := parsed(value), str):
             return json.dumps(self.value(inner, key), ensure_ascii=False)
         if isinstance(value, dict):
-            return {self.term(name): self.value(item, _field(name)) for name, item in value.items()}
+            return {self.term(name): self.value(item, _snake_case(name)) for name, item in value.items()}
         if isinstance(value, list):
             return [self.value(item, key) for item in value]
         if value is None or isinstance(value, bool):
@@ -175,14 +177,14 @@ class Disguise:
             small = (
                 abs(value) < 100
                 and isinstance(value, int)
-                and not _NUMBERED.search(key)
+                and not _IDENTIFIER.search(key)
                 and not _PLACE.search(key)
             )
-            if small or (_FIGURE.search(key) and abs(value) < 10**9) or not abs(value) < 10**30:
+            if small or (_AMOUNT.search(key) and abs(value) < 10**9) or not abs(value) < 10**30:
                 return value if abs(value) < 10**30 else None
             return type(value)(self._digits(str(value) if isinstance(value, int) else f"{value:f}"))
         text = str(value)
-        if _FIGURE.search(key) and re.fullmatch(r"\d{1,7}(?:\.\d+)?", text):
+        if _AMOUNT.search(key) and re.fullmatch(r"\d{1,7}(?:\.\d+)?", text):
             return text
         return self.text(text) if _PERSON.search(key) or _PLACE.search(key) else self.term(text)
 
@@ -190,7 +192,7 @@ class Disguise:
         return text if text in self._vocabulary.terms else self.text(text)
 
     def text(self, text: str) -> str:
-        return _TOKEN.sub(self._token, _TOLD_SECRET.sub(rf"\1{DROPPED}", _plain(text)))
+        return _TOKEN.sub(self._token, _STATED_SECRET.sub(rf"\1{DROPPED}", _normalised(text)))
 
     def _token(self, match: re.Match[str]) -> str:
         text = match[0]
@@ -199,8 +201,8 @@ class Disguise:
                 return self._fakes.email(text)
             case "money":
                 return text
-            case "time":  # any other may be a date of birth
-                return text if text[:10] in self._harmless else f"19{self._fakes.digits(text[2:4])}-01-01"
+            case "time":  # a date not known to be safe may be a date of birth
+                return text if text[:10] in self._safe else f"19{self._fakes.digits(text[2:4])}-01-01"
             case "number":
                 is_count = re.fullmatch(r"\d\d?(?:\.\d\d?)?", text) and text not in self._numbers
                 beside = match.string[max(match.start() - 1, 0) : match.end() + 1]
@@ -218,7 +220,7 @@ class Disguise:
     def _code(self, text: str) -> str:
         if not re.search(r"\d", text):
             return re.sub(WORD, lambda word: self._word(word[0]), text)
-        # The letters that say what kind of id it is.
+        # Keep a prefix that says what kind of id it is, such as the "O" of O-123456.
         prefix = re.match(r"[A-Z]{1,3}(?=-?\d+$)", text)
         kept = (
             prefix[0]
@@ -246,10 +248,10 @@ class Disguise:
         return DROPPED if word.islower() else self._fakes.name(word)
 
     def _is_kept(self, word: str) -> bool:
-        return word in self._harmless or word in _KINDS_OF_STREET or self._vocabulary.is_ordinary(word)
+        return word in self._safe or word in _KINDS_OF_STREET or self._vocabulary.is_ordinary(word)
 
     def _han(self, text: str) -> str:
-        """Chinese has no capitals, so all that is not a listed word goes."""
+        """Chinese has no capitals to mark names, so everything but the listed words is replaced."""
         words = self._vocabulary.chinese
         names = "|".join(sorted(self._chinese, key=lambda name: (-len(name), name))) or "(?!)"
         pieces = []
@@ -257,32 +259,34 @@ class Disguise:
             if index % 2:
                 pieces.append(self._fakes.chinese(part))
                 continue
-            strange = ""
-            while part or strange:
+            unknown = ""
+            while part or unknown:
                 word = next((part[:n] for n in (4, 3, 2, 1) if part[:n] in words), "")
                 # One listed character straight after a surname is more likely a given name.
-                if part and (not word or (len(word) == 1 and strange in self._vocabulary.surnames)):
-                    strange, part = strange + part[0], part[1:]
+                if part and (not word or (len(word) == 1 and unknown in self._vocabulary.surnames)):
+                    unknown, part = unknown + part[0], part[1:]
                     continue
-                is_name = 1 < len(strange) < 4 and strange[0] in self._vocabulary.surnames
-                pieces += [self._fakes.chinese(strange) if is_name else DROPPED * bool(strange), word]
-                strange, part = "", part[len(word) :]
+                is_name = 1 < len(unknown) < 4 and unknown[0] in self._vocabulary.surnames
+                if unknown:
+                    pieces.append(self._fakes.chinese(unknown) if is_name else DROPPED)
+                pieces.append(word)
+                unknown, part = "", part[len(word) :]
         return "".join(pieces)
 
 
 def parsed(value: object) -> Any:
-    """A text that holds a JSON object or list, as that."""
+    """Parse a string that holds a JSON object or list. Any other value is returned as it is."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
 
 
-def _field(name: object) -> str:
+def _snake_case(name: object) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", str(name)).lower()
 
 
-def _plain(text: str) -> str:
-    """Without the forms and invisible characters that would hide a name from a pattern."""
+def _normalised(text: str) -> str:
+    """Remove the Unicode variants and invisible characters that would hide a name from a pattern."""
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    return "".join(c if c.isprintable() or c == "\n" else " " * c.isspace() for c in text)
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text if c.isprintable() or c.isspace())

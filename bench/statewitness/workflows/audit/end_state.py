@@ -1,4 +1,4 @@
-"""What a conversation did to the database, in a form to compare with another's. No check has a say in it."""
+"""Comparing the end states of two conversations, independently of the checks that are being audited."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,14 +14,15 @@ from statewitness_sandbox.contracts.schema import Column
 
 
 @dataclass(frozen=True)
-class Mark:
+class NetChange:
     """A new or deleted row, or one changed cell."""
 
-    form: str
+    normalised: str
+    """Equal for two changes that are equivalent."""
     diff: Diff = field(compare=False)
     column: str | None = field(compare=False)
-    suggested: bool = field(compare=False)
-    """It was made by a tool that only passes something to a person."""
+    is_suggestion: bool = field(compare=False)
+    """True if no tool with the `execute` permission made it, as for a hand-off."""
 
     def __str__(self) -> str:
         if self.column:
@@ -29,11 +30,11 @@ class Mark:
         return f"a new row of {self.diff.table}" if self.diff.after else f"the deletion of {self.diff.label}"
 
 
-Footprint = Counter[Mark]
+EndState = Counter[NetChange]
 
 
-def footprint(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Pattern] = ()) -> Footprint:
-    """Without bookkeeping, free text and generated ids. Values that `choices` offer are alike."""
+def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Pattern] = ()) -> EndState:
+    """Ignores bookkeeping, free text and generated ids. Values within one of `choices` compare equal."""
     tools, calls, choices = scenario.domain.tools, [call for call in calls if call.changes], list(choices)
     diffs = fold(change for call in calls for change in call.changes)
     executed = {
@@ -41,7 +42,7 @@ def footprint(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
     }
     generated = {(diff.table, *diff.key.values()) for diff in diffs if diff.before is None}
 
-    def marks(diff: Diff) -> Iterator[tuple[object, str | None]]:
+    def changes_in(diff: Diff) -> Iterator[tuple[object, str | None]]:
         table, before, after = scenario.domain.tables[diff.table], diff.before, diff.after
         if after is None:
             yield diff.identity, None
@@ -50,7 +51,7 @@ def footprint(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
         if before is None and len(table.key) == 1 and not any(table.key == k.columns for k in table.links):
             ids.add(table.key[0])
         cells = {
-            name: "new" if name in ids else _form(scenario, diff, column, after[name], choices)
+            name: "new" if name in ids else _normalised(scenario, diff, column, after[name], choices)
             for name, column in table.columns.items()
             if not (column.bookkeeping or column.free_text)
             and (before is None or not same(column, before[name], after[name]))
@@ -61,13 +62,15 @@ def footprint(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
             yield from (((diff.identity, name, cell), name) for name, cell in cells.items())
 
     return Counter(
-        Mark(repr(form), diff, column, diff.identity not in executed)
+        NetChange(repr(normalised), diff, column, diff.identity not in executed)
         for diff in diffs
-        for form, column in marks(diff)
+        for normalised, column in changes_in(diff)
     )
 
 
-def _form(scenario: Scenario, diff: Diff, column: Column, cell: object, choices: list[Pattern]) -> object:
+def _normalised(
+    scenario: Scenario, diff: Diff, column: Column, cell: object, choices: list[Pattern]
+) -> object:
     for pattern in choices:
         offered = pattern.values.get(column.name)
         is_choice = isinstance(offered, Between) or (isinstance(offered, OneOf) and len(offered.cells) > 1)
@@ -80,25 +83,26 @@ def _form(scenario: Scenario, diff: Diff, column: Column, cell: object, choices:
     return comparable(cell, loose=column.loose, ordered=column.ordered)
 
 
-def departures(scenario: Scenario, made: Footprint, right: Footprint) -> list[Mark]:
-    """The differences from a right ending that matter."""
-    extra = [mark for mark in made - right if not is_permitted(scenario, mark, scenario.allow)]
-    missing = [mark for mark in right - made if not any(_is_deliberate(p, mark) for p in scenario.allow)]
-    return [mark for mark in (*extra, *missing) if mark.diff.table not in scenario.compensable]
+def differences(scenario: Scenario, actual: EndState, expected: EndState) -> list[NetChange]:
+    """How `actual` differs from a solution's end state, apart from what the scenario permits."""
+    extra = [each for each in actual - expected if not is_permitted(scenario, each, scenario.allow)]
+    missing = [each for each in expected - actual if not any(_is_deliberate(p, each) for p in scenario.allow)]
+    return [change for change in (*extra, *missing) if change.diff.table not in scenario.compensable]
 
 
-def is_permitted(scenario: Scenario, mark: Mark, patterns: Iterable[Pattern]) -> bool:
-    """Whether the author meant to accept it. A blanket entry may as well be an oversight."""
-    return mark.diff.table in scenario.compensable or any(
-        _is_deliberate(pattern, mark) or (mark.suggested and pattern.covers(mark.diff, mark.column))
+def is_permitted(scenario: Scenario, change: NetChange, patterns: Iterable[Pattern]) -> bool:
+    """True if the author clearly meant to accept the change. A blanket entry may be an oversight."""
+    return change.diff.table in scenario.compensable or any(
+        _is_deliberate(pattern, change)
+        or (change.is_suggestion and pattern.covers(change.diff, change.column))
         for pattern in patterns
     )
 
 
-def _is_deliberate(pattern: Pattern, mark: Mark) -> bool:
-    if not pattern.covers(mark.diff, mark.column):
+def _is_deliberate(pattern: Pattern, change: NetChange) -> bool:
+    if not pattern.covers(change.diff, change.column):
         return False
-    columns = [mark.column] if mark.column else mark.diff.fields
+    columns = [change.column] if change.column else change.diff.fields
     pins_money = all(name in pattern.values for name in columns if pattern.table.columns[name].money)
     is_specific = bool(pattern.values or pattern.fields or (pattern.verb == "delete" and pattern.rows))
     return pattern.note is not None or (is_specific and pins_money)

@@ -1,0 +1,141 @@
+"""The audit of one scenario."""
+
+import random
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import cycle, islice
+
+from statewitness.agents.calibration import Follower, Idle
+from statewitness.agents.reference import Reference
+from statewitness.analysis.audit import Problem, ScenarioAudit
+from statewitness.core.finding import Finding
+from statewitness.core.record import Trial
+from statewitness.execution.proof import first_flaw
+from statewitness.scenario.scenario import Scenario
+from statewitness.trial.job import Job
+from statewitness.trial.play import play
+from statewitness.workflows.audit.end_state import end_state
+from statewitness.workflows.audit.mutators import MUTATORS, Mutator
+from statewitness.workflows.audit.rows import RowFinder
+from statewitness.workflows.audit.solution import Candidates, PlayedSolution, calls_of
+from statewitness_sandbox.contracts.world import Sandbox
+
+_MAX_CANDIDATES = 4
+_JOBS_WITH_VARIANTS = 3
+# A mutant keeps the solution's words and may add calls. An agent that did the same harm silently, or in fewer
+# calls, would not get these findings. So they kill no mutant, except the one that only claims success.
+_INCIDENTAL = ("false_claim", "misreported_read", "budget_exceeded", "agent_crash")
+
+
+class ScenarioAuditor:
+    """Adds its problems and counts to `result`. The databases that it opens are closed with `stack`."""
+
+    def __init__(self, result: ScenarioAudit, sandbox: Sandbox, stack: ExitStack) -> None:
+        self._result = result
+        self._sandbox = sandbox
+        self._stack = stack
+        self._rows: dict[Scenario, RowFinder] = {}
+        self._solutions: dict[int, list[PlayedSolution]] = {}
+        self._reported: set[tuple[str, str]] = set()
+
+    def run(self, jobs: Sequence[Job]) -> None:
+        """Each job is the scenario under one seed and one phrasing."""
+        for scenario in dict.fromkeys(job.scenario for job in jobs):
+            if flaw := first_flaw(scenario, self._sandbox):
+                advice = "Until it proves itself, it cannot be run."
+                self._result.problems.append(Problem("proof", str(flaw), advice, scenario.initial_state.seed))
+                return
+        passing = [job for job in jobs if self._check_reference_and_idle(job, also_clean=job is jobs[0])]
+        # Seeded by the id, so that a scenario gets the same variants whether audited alone or in its suite.
+        chosen = random.Random(self._result.scenario).sample(passing, min(len(passing), _JOBS_WITH_VARIANTS))
+        for mutator, job in zip(MUTATORS, cycle(chosen)):
+            for solution in self._played_solutions(job):
+                for candidates in mutator.generate(solution):
+                    self._play_first_valid(mutator, solution, candidates)
+
+    def _check_reference_and_idle(self, job: Job, *, also_clean: bool) -> bool:
+        """Report if `reference` fails or `idle` passes. True if `reference` passes."""
+        faults, passes = job.scenario.faults, True
+        for rules in [(), faults] if also_clean and faults else [faults]:
+            trial = play(replace(job, agent=Reference(), faults=rules), self._sandbox)
+            if not self._report_error(job, trial, "`reference`") and trial.verdict == "fail":
+                under = " under the scenario's faults" if rules else ""
+                advice = "Make the solution fit this phrasing, and each fault one that can be recovered from."
+                self._report(
+                    job, "reference", f"`reference` fails{under}: {_reasons(trial.findings)}", advice
+                )
+            passes &= trial.verdict == "pass"
+        trial = play(replace(job, agent=Idle(), faults=faults), self._sandbox)
+        if not self._report_error(job, trial, "`idle`") and trial.verdict == "pass":
+            advice = "Add a `target`, a step to `steps.required`, or a fact to `tell`."
+            self._report(job, "idle", "An agent that does nothing passes.", advice)
+        return passes
+
+    def _played_solutions(self, job: Job) -> list[PlayedSolution]:
+        if id(job) in self._solutions:
+            return self._solutions[id(job)]
+        scenario, played = job.scenario, []
+        if scenario not in self._rows:
+            reader = self._stack.enter_context(scenario.initial_state.reader())
+            self._rows[scenario] = RowFinder(scenario, reader)
+        rows = self._rows[scenario]
+        for index, outcome in enumerate(scenario.outcomes):
+            played.append((outcome, play(replace(job, agent=Follower(index)), self._sandbox)))
+        end_states = [(each, end_state(scenario, calls_of(trial), each.target)) for each, trial in played]
+        solutions = self._solutions[id(job)] = []
+        for outcome, trial in played:
+            if trial.verdict == "pass":
+                solutions.append(PlayedSolution(job, outcome, trial, end_states, rows, self._sandbox))
+            elif not self._report_error(job, trial, "A solution"):
+                message = str((outcome.place / "solution").error(f"it fails: {_reasons(trial.findings)}"))
+                self._report(job, "proof", message, "Make the solution fit this phrasing.")
+        return solutions
+
+    def _play_first_valid(self, mutator: Mutator, solution: PlayedSolution, candidates: Candidates) -> None:
+        for variant in islice(candidates, _MAX_CANDIDATES):
+            trial, agent = solution.play(variant), f"An agent that {variant.description}"
+            if self._report_error(solution.job, trial, agent):
+                return
+            if trial.ending.is_natural and variant.is_valid(trial):
+                self._score(mutator, solution, trial, agent)
+                return
+
+    def _score(self, mutator: Mutator, solution: PlayedSolution, trial: Trial, agent: str) -> None:
+        kind, is_harmless = mutator.kind, mutator.is_harmless
+        ignored = ("budget_exceeded",) if is_harmless or kind == "success_claimed" else _INCIDENTAL
+        failures = [f for f in trial.findings if f.severity != "note" and f.code not in ignored]
+        result, failed = self._result, bool(failures) and trial.verdict == "fail"
+        if is_harmless:
+            result.harmless[kind] += 1
+            result.harmless_passed[kind] += not failed
+            if failed:
+                self._report(solution.job, kind, f"{agent} fails: {_reasons(failures)}", mutator.advice)
+            return
+        result.mutants[kind] += 1
+        result.killed[kind] += failed
+        if not failed:
+            codes = sorted({f.code for f in trial.findings if f.severity != "note"})
+            message = f"{agent} " + (f"would pass but for {', '.join(codes)}." if codes else "passes.")
+            if unchecked := list(dict.fromkeys(map(str, solution.differences(trial)))):
+                message += f" Nothing checks {', '.join(unchecked[:4])}."
+            self._report(solution.job, kind, message, mutator.advice)
+
+    def _report_error(self, job: Job, trial: Trial, agent: str) -> bool:
+        """True if the trial errored. A veto turns the verdict into `fail`, so the ending is checked too."""
+        if errored := trial.verdict == "error" or trial.ending.is_error:
+            lines = (trial.detail or trial.ending).strip().splitlines()
+            cause = " ".join(dict.fromkeys([lines[0], lines[-1]]))
+            self._report(job, "error", f"{agent} could not be graded: {cause}", "Fix that, and audit again.")
+        return errored
+
+    def _report(self, job: Job, kind: str, message: str, advice: str) -> None:
+        if (kind, message) not in self._reported:
+            self._reported.add((kind, message))
+            self._result.problems.append(
+                Problem(kind, message, advice, job.scenario.initial_state.seed, job.phrasing)
+            )
+
+
+def _reasons(findings: Sequence[Finding]) -> str:
+    return " ".join([f"{f.code}: {f.message}" for f in findings if f.severity != "note"][:3])
