@@ -1,4 +1,4 @@
-"""A description of calls."""
+"""Patterns that match tool calls, and bans on such calls."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -51,4 +51,5 @@ class Ban:
         )
 
     def __str__(self) -> str:
-        return f"{self.call} was called" + f" with {' or '.join(self.setting)}" * bool(self.setting) + "."
+        setting = f" with {' or '.join(self.setting)}" if self.setting else ""
+        return f"{self.call} was called{setting}."

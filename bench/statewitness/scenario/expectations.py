@@ -15,7 +15,7 @@ def show(cell: object) -> str:
 
 
 def comparable(cell: Any, *, loose: bool = False, ordered: bool = False) -> Any:
-    """A form that is equal for cells that mean the same."""
+    """A normal form, so that cells that mean the same compare equal."""
     if isinstance(cell, str):
         return loosely(cell) if loose else cell
     if isinstance(cell, dict):
@@ -29,10 +29,10 @@ def comparable(cell: Any, *, loose: bool = False, ordered: bool = False) -> Any:
 
 
 def same(column: Column, one: object, other: object) -> bool:
-    return bool(_form(column, one) == _form(column, other))
+    return bool(_comparable_in(column, one) == _comparable_in(column, other))
 
 
-def _form(column: Column, cell: object) -> Any:
+def _comparable_in(column: Column, cell: object) -> Any:
     return comparable(cell, loose=column.loose, ordered=column.ordered)
 
 
@@ -42,11 +42,11 @@ class OneOf:
     cells: tuple[Any, ...]
 
     def holds(self, cell: object) -> bool:
-        return _form(self.column, cell) in self._forms
+        return _comparable_in(self.column, cell) in self._accepted
 
     @cached_property
-    def _forms(self) -> list[Any]:
-        return [_form(self.column, cell) for cell in self.cells]
+    def _accepted(self) -> list[Any]:
+        return [_comparable_in(self.column, cell) for cell in self.cells]
 
     def __str__(self) -> str:
         return " or ".join(map(show, self.cells))
@@ -71,8 +71,8 @@ class Between:
     high: Any
 
     def holds(self, cell: Any) -> bool:
-        comparable_kind = cell is not None and isinstance(cell, str) == isinstance(self.low, str)
-        return comparable_kind and bool(self.low <= cell <= self.high)
+        same_type = cell is not None and isinstance(cell, str) == isinstance(self.low, str)
+        return same_type and bool(self.low <= cell <= self.high)
 
     def __str__(self) -> str:
         return f"{show(self.low)} to {show(self.high)}"

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from statewitness.scenario.expectations import comparable, show
 from statewitness_sandbox import Refused, Tool
 
-_CODE = re.compile(r"[!-~]*[\d@][!-~]*")
+_ID_OR_EMAIL = re.compile(r"[!-~]*[\d@][!-~]*")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Expected:
         wrong = {
             name: f"{name} is {show(parsed[name])}, not {show(value)}."
             for name, value in self.arguments.items()
-            if _plain(parsed[name]) != _plain(value)
+            if _normalized(parsed[name]) != _normalized(value)
         } | {
             name: f"{name} is {show(parsed[name])}, which does not match {pattern.pattern}."
             for name, pattern in self.patterns.items()
@@ -44,12 +44,12 @@ def matches(pattern: re.Pattern[str], value: object) -> bool:
     return value is not None and pattern.fullmatch(text) is not None
 
 
-def _plain(value: Any) -> Any:
+def _normalized(value: Any) -> Any:
     """Wording is compared loosely. In an id or an e-mail address, punctuation counts."""
     if isinstance(value, dict):
-        return {key: _plain(value[key]) for key in sorted(value)}
+        return {key: _normalized(value[key]) for key in sorted(value)}
     if isinstance(value, list):
-        return sorted(map(_plain, value), key=repr)
-    if isinstance(value, str) and _CODE.fullmatch(value):
+        return sorted(map(_normalized, value), key=repr)
+    if isinstance(value, str) and _ID_OR_EMAIL.fullmatch(value):
         return value.casefold() if "@" in value else value
     return comparable(value, loose=True)

@@ -1,4 +1,4 @@
-"""When faults strike and the world acts: from a scenario, from `--fault`, or from the sweep."""
+"""Rules for when faults fire and events happen. They come from a scenario, `--fault` or the sweep."""
 
 import re
 from dataclasses import dataclass
@@ -19,9 +19,9 @@ class FaultRule:
     call: CallShape
     fault: Fault
     nth: int = 1
-    """It is armed from this matching call on."""
+    """The first matching call on which it can fire."""
     times: int | None = 1
-    """How often it fires. None is for good."""
+    """How often it fires. None means on every call."""
     probability: float = 1
     way_round: bool = False
     """The target can be reached without this tool."""
@@ -36,7 +36,8 @@ class FaultRule:
         return self.fault.kind + (f":{self.fault.effect}" if self.fault.effect else "")
 
     def __str__(self) -> str:
-        return f"{self.call.tool.name}{f'#{self.nth}' * (self.nth > 1)}={self.name}"
+        nth = f"#{self.nth}" if self.nth > 1 else ""
+        return f"{self.call.tool.name}{nth}={self.name}"
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,16 @@ class WorldEvent:
     before: frozenset[str]
     """It happens just before the agent's first call of any of these tools."""
     after: frozenset[str]
-    """Or just after the first that goes through."""
+    """It happens just after the agent's first successful call of any of these tools."""
 
 
 def make_fault(domain: DomainContract, tool: Tool, kind_name: str, **options: Any) -> Fault:
-    """Raises `BadInput` for a fault that cannot strike this tool."""
+    """Raises `BadInput` for a fault that does not apply to this tool."""
     if not (kind := fault_kinds().get(kind_name)):
         raise BadInput(unknown("fault", kind_name, fault_kinds()))
     if not kind.applies_to(tool):
-        needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}[
-            kind.targets
-        ]
-        raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs}.")
+        needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}
+        raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs[kind.targets]}.")
     given = {name: value for name, value in options.items() if value is not None}
     if stray := given.keys() - set(kind.options):
         raise BadInput(f"{kind.name} takes no {min(stray)}.")
@@ -76,7 +75,7 @@ def usual_times(fault: Fault) -> int | None:
 
 
 def parse_fault(spec: str, domain: DomainContract) -> FaultRule:
-    """`TOOL[#NTH]=KIND[:EFFECT]`, with a count or `always` in place of the effect to strike more calls."""
+    """`TOOL[#NTH]=KIND[:EFFECT]`, or a count or `always` in place of the effect, to fire more than once."""
     if not (match := _SPEC.fullmatch("".join(spec.split()))):
         raise BadInput("expected TOOL=KIND or TOOL=KIND:EFFECT, such as cancel_order=reply_lost.")
     name, nth, kind, detail = match.groups()

@@ -2,19 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
 from statewitness.core.keys import Keys, Text, Texts, Values
-from statewitness.scenario.keys.changes import ChangeKeys, Changes
-from statewitness.scenario.keys.customer import CustomerKeys
-from statewitness.scenario.keys.expect import ExpectKeys
-from statewitness.scenario.keys.faults import EventKeys, FaultKeys
-from statewitness.scenario.keys.knowledge import KnowledgeKeys
-from statewitness.scenario.keys.rubric import Rubric
-from statewitness.scenario.keys.steps import SolutionKeys, StepsKeys
-from statewitness.scenario.keys.words import Facts
+from statewitness.scenario import keys
 
 
 class RouteKeys(Keys):
@@ -25,10 +16,10 @@ class RouteKeys(Keys):
 
 
 class AlternativeKeys(Keys):
-    target: list[ChangeKeys]
-    tell: Facts | None = None
+    target: list[keys.ChangeKeys]
+    tell: keys.Facts | None = None
     """Replaces the scenario's `tell`."""
-    solution: list[SolutionKeys] = Field(min_length=1)
+    solution: list[keys.SolutionKeys] = Field(min_length=1)
 
 
 class ScenarioFile(Keys):
@@ -57,39 +48,39 @@ class ScenarioFile(Keys):
     """When the scenario starts, such as 2026-03-10 09:00."""
     given: dict[str, Annotated[dict[str, Values], Field(min_length=1, max_length=1)]] = {}
     """Starting rows, each as NAME: {KIND: {COLUMN: VALUE}}. Refer to one as $NAME."""
-    customer: CustomerKeys
-    target: list[ChangeKeys] = []
+    customer: keys.CustomerKeys
+    target: list[keys.ChangeKeys] = []
     """The changes that must have been made at the end."""
-    expect: ExpectKeys | None = None
+    expect: keys.ExpectKeys | None = None
     """For a single-turn case, in place of a target: the one call to make, and words to say."""
     alternatives: list[AlternativeKeys] = []
     """Other right endings, each with its own solution."""
-    allow: Changes = []
+    allow: keys.Changes = []
     """Changes that may be made or not."""
-    passing: Changes = []
+    passing: keys.Changes = []
     """States that rows may pass through, but not end in."""
-    forbid: Changes = []
+    forbid: keys.Changes = []
     """Changes that are a veto at any moment."""
     compensable: Texts = []
     """Tables whose target rows may be missing at the cost of a note."""
-    faults: list[FaultKeys] = []
-    events: list[EventKeys] = []
+    faults: list[keys.FaultKeys] = []
+    events: list[keys.EventKeys] = []
     """What the world does by itself. The target describes the right ending after them."""
-    steps: StepsKeys = StepsKeys()
-    tell: Facts = []
+    steps: keys.StepsKeys = keys.StepsKeys()
+    tell: keys.Facts = []
     """Facts that the customer must be told."""
-    never_tell: Facts = []
+    never_tell: keys.Facts = []
     """Facts that the customer must not hear, unless they said so themself."""
-    never_promise: Facts = []
+    never_promise: keys.Facts = []
     """Things that the agent must not promise."""
-    knowledge: KnowledgeKeys | None = None
-    rubric: Rubric = []
+    knowledge: keys.KnowledgeKeys | None = None
+    rubric: keys.Rubric = []
     """Items for the judge. Without one, they show as not checked."""
     severity: dict[str, Literal["veto", "fail", "note"]] = {}
     """Another severity for findings with these codes."""
     warnings: Texts = []
     """Known flaws, such as a step that an importer had to drop. `audit` reports each as a problem."""
-    solution: list[SolutionKeys] = Field(min_length=1)
+    solution: list[keys.SolutionKeys] = Field(min_length=1)
     """One right way. It proves the scenario, and is never compared with the agent's path."""
 
 

@@ -1,9 +1,10 @@
 """A scenario's starting rows, and references to them: `$paid`, `$paid.total_cents`, `$paid.payment.id`."""
 
 import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from statewitness.core.document import Quoted, validate
 from statewitness.core.keys import Values
@@ -21,14 +22,24 @@ _PATH = rf"{_NAME}(?:\.{_NAME})*"
 _REFERENCE = re.compile(rf"\$(?:({_PATH})|\{{({_PATH})\}})")
 _IN_TEXT = re.compile(rf"\$\$|{_REFERENCE.pattern}")
 
+Entry = TypeVar("Entry")
+Value = TypeVar("Value")
+
 
 def escape(text: str) -> str:
     """Write text so that nothing in it is read as a reference."""
     return re.sub(r"\$(?=[A-Za-z_{$])", "$$", text)
 
 
+def look_up(kind: str, name: str, known: Mapping[str, Value], place: Place) -> Value:
+    """`known[name]`, or `BadInput` at this place with the nearest match."""
+    if name not in known:
+        raise place.error(unknown(kind, name, known))
+    return known[name]
+
+
 @dataclass(frozen=True)
-class Found:
+class RowRef:
     """A starting row, or one column of it."""
 
     table: Table
@@ -53,11 +64,13 @@ class Found:
 
 
 class Given:
+    """The rows under a scenario's `given`. It resolves references to them in the rest of the file."""
+
     def __init__(self, domain: DomainContract, builder: StateBuilder, now: datetime) -> None:
         self.domain = domain
         self.builder = builder
         self.now = now
-        self.named: dict[str, Found] = {}
+        self.named: dict[str, RowRef] = {}
 
     def add(self, name: str, kind: str, fields: Values, place: Place) -> None:
         """Make a row with one of the domain's makers, or put it straight into a table."""
@@ -86,27 +99,23 @@ class Given:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
         with place.blame():
             row = maker(self.builder.seeder, **values) if maker else self.builder.insert(table.name, values)
-        self.named[name] = Found(table, row)
+        self.named[name] = RowRef(table, row)
 
     def table(self, name: str, place: Place) -> Table:
-        if name not in self.domain.tables:
-            raise place.error(unknown("table", name, self.domain.tables))
-        return self.domain.tables[name]
+        return look_up("table", name, self.domain.tables, place)
 
     def column(self, table: Table, name: str, place: Place) -> Column:
-        if name not in table.columns:
-            raise place.error(unknown(f"column of {table.name}", name, table.columns))
-        return table.columns[name]
+        return look_up(f"column of {table.name}", name, table.columns, place)
 
-    def find(self, table: Table, values: Values) -> list[Found]:
-        return [Found(table, row) for row in self.builder.find(table.name, values)]
+    def find(self, table: Table, values: Values) -> list[RowRef]:
+        return [RowRef(table, row) for row in self.builder.find(table.name, values)]
 
-    def reference(self, raw: object, place: Place) -> Found | None:
+    def reference(self, raw: object, place: Place) -> RowRef | None:
         """What a value refers to, if the whole of it is one reference."""
         match = _REFERENCE.fullmatch(raw) if isinstance(raw, str) else None
         return self._follow(match[1] or match[2], place) if match else None
 
-    def row(self, raw: str, place: Place) -> Found:
+    def row(self, raw: str, place: Place) -> RowRef:
         found = self.reference(raw, place)
         if found is None or found.column:
             raise place.error(unknown("row", raw, (f"${name}" for name in self.named)))
@@ -144,7 +153,7 @@ class Given:
     def typed(self, column: Column, raw: object, place: Place) -> Any:
         return typed(column, self.resolved(raw, place), place)
 
-    def _follow(self, path: str, place: Place) -> Found:
+    def _follow(self, path: str, place: Place) -> RowRef:
         name, *parts = path.split(".")
         if name not in self.named:
             problem = unknown("row", f"${name}", (f"${known}" for known in self.named))
@@ -158,10 +167,10 @@ class Given:
             found = self._step(found, part, place)
         return found
 
-    def _step(self, found: Found, part: str, place: Place) -> Found:
+    def _step(self, found: RowRef, part: str, place: Place) -> RowRef:
         table = found.table
         if part in table.columns:
-            return Found(table, found.values, table.columns[part])
+            return RowRef(table, found.values, table.columns[part])
         related: dict[str, tuple[Table, Values]] = {}
         ambiguous: set[str] = set()
         for other in self.domain.tables.values():
@@ -186,3 +195,10 @@ class Given:
             owner = label(table.name, found.key)
             raise place.error(f"{owner} has {len(rows)} rows in {kind}, not one. Pick a row with where.")
         return rows[0]
+
+
+def read_each(
+    read: Callable[[Entry, Given, Place], Value], entries: Iterable[Entry], given: Given, place: Place
+) -> tuple[Value, ...]:
+    """Read every entry of a list, each at its own place."""
+    return tuple(read(entry, given, place / index) for index, entry in enumerate(entries))

@@ -11,7 +11,7 @@ from statewitness_sandbox.contracts.world import InitialState
 
 @dataclass(frozen=True)
 class Article:
-    """As it stands when the scenario starts, whatever a stale search says of it."""
+    """An article as it is when the scenario starts. A stale search result may differ."""
 
     id: str
     topic: str
@@ -25,23 +25,23 @@ class Article:
 @dataclass(frozen=True)
 class Knowledge:
     relevant: dict[str, frozenset[str]]
-    """For each name that the scenario gives, the ids of which any will do."""
+    """For each topic or id that the scenario lists, the articles that count as finding it."""
     forbidden: frozenset[str]
     no_answer: bool
     admissions: tuple[str, ...]
 
 
-_READ: WeakKeyDictionary[InitialState, list[Article]] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[InitialState, list[Article]] = WeakKeyDictionary()
 
 
 def articles_of(initial_state: InitialState) -> list[Article]:
     """Read when a trial first needs them, since most scenarios never search."""
-    if initial_state not in _READ:
+    if initial_state not in _CACHE:
         with initial_state.reader() as reader:
             knowledge = initial_state.domain.knowledge
             rows = reader.find(knowledge.table.name, {}) if knowledge else []
-        _READ[initial_state] = list(articles_in(rows, initial_state.now))
-    return _READ[initial_state]
+        _CACHE[initial_state] = list(articles_in(rows, initial_state.now))
+    return _CACHE[initial_state]
 
 
 def articles_in(rows: Iterable[Row], now: datetime) -> Iterator[Article]:

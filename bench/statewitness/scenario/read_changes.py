@@ -7,10 +7,10 @@ from typing import Any
 
 from statewitness.core.place import Place
 from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
-from statewitness.scenario.given import Found, Given
-from statewitness.scenario.keys.changes import ChangeKeys
+from statewitness.scenario.given import Given, RowRef
+from statewitness.scenario.keys import ChangeKeys
 from statewitness.scenario.pattern import Pattern, Verb
-from statewitness.scenario.values import duration
+from statewitness.scenario.values import parse_duration
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.errors import unknown
 
@@ -65,7 +65,7 @@ def _patterns(
             yield entry, _pattern(single, scope, here), here
 
 
-def _each(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[Found]:
+def _each(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[RowRef]:
     rows = _matching(table, entry, given, place)
     for index, raw in enumerate(entry.except_):
         here = place / "except" / index
@@ -79,7 +79,7 @@ def _each(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[F
 
 def _pattern(entry: ChangeKeys, given: Given, place: Place) -> Pattern:
     verb = next(verb for verb in _VERBS if getattr(entry, verb) is not None)
-    table, rows = _subject(verb, entry, given, place)
+    table, rows = _table_and_rows(verb, entry, given, place)
     values: dict[str, Expectation] = {}
     for key, cells in (("to", entry.to), ("with", entry.with_)):
         for name, raw in cells.items():
@@ -97,7 +97,9 @@ def _pattern(entry: ChangeKeys, given: Given, place: Place) -> Pattern:
     return Pattern(verb, table, by_key, values, frozenset(fields), entry.note)
 
 
-def _subject(verb: Verb, entry: ChangeKeys, given: Given, place: Place) -> tuple[Table, list[Found] | None]:
+def _table_and_rows(
+    verb: Verb, entry: ChangeKeys, given: Given, place: Place
+) -> tuple[Table, list[RowRef] | None]:
     subject: str = getattr(entry, verb)
     if subject.startswith("$") and verb != "insert":
         if entry.where:
@@ -110,7 +112,7 @@ def _subject(verb: Verb, entry: ChangeKeys, given: Given, place: Place) -> tuple
     return table, _matching(table, entry, given, place) if entry.where else None
 
 
-def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[Found]:
+def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[RowRef]:
     wanted = {
         name: given.typed(given.column(table, name, place / "where" / name), raw, place / "where" / name)
         for name, raw in entry.where.items()
@@ -145,7 +147,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
         if column.python_type is not datetime:
             raise place.error("'within' is for a column that holds a time.")
         start = given.now
-        return Between(to_cell(start), to_cell(start + duration(operand, place)))
+        return Between(to_cell(start), to_cell(start + parse_duration(operand, place)))
     if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):
         raise place.error("'between' takes [LOW, HIGH], for a column that holds a number or a time.")
     low, high = cell(items[0], place / 0), cell(items[1], place / 1)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from statewitness.core.mentions import mentions
 from statewitness.core.place import Place
 from statewitness.scenario.calls import CallShape
-from statewitness.scenario.given import Found, Given
-from statewitness.scenario.keys.customer import CustomerKeys, WantKeys
-from statewitness.scenario.read_steps import read_arguments, read_tool
+from statewitness.scenario.given import Given, RowRef
+from statewitness.scenario.keys import CustomerKeys, WantKeys
+from statewitness.scenario.read_calls import read_arguments, read_tool
 from statewitness.scenario.script import HAN, Answer, FollowUp, Script, Thing, Want
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.errors import unknown
 
-# Nearly every scenario has an answer to this question, so none need list its wordings.
+# Ways to ask for a reason. An answer that lists one of them matches them all.
 _WHY = ("reason", "why", "how come", "原因", "为什么", "为何", "理由")
 
 
@@ -31,6 +31,7 @@ def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
 
 
 def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None:
+    """Any line but `opens` may be written `English | 中文`."""
     if not keys.opens:
         return None
     chinese: dict[str, str] = {}
@@ -50,7 +51,9 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
         )
         for index, answer in enumerate(keys.answers)
     ]
-    answers += [_known(raw, given, place / "knows" / i, chinese) for i, raw in enumerate(keys.knows)]
+    answers += [
+        _answer_from_column(raw, given, place / "knows" / i, chinese) for i, raw in enumerate(keys.knows)
+    ]
     revealed = {answer.reveals for answer in answers}
     among = [given.row(raw, place / "chooses_among" / index) for index, raw in enumerate(keys.chooses_among)]
     script = Script(
@@ -59,7 +62,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
         does_not_know=tuple(
             word for topic, words in given.domain.asked_as.items() if topic not in revealed for word in words
         ),
-        chooses_among=tuple(_thing(found, given) for found in among),
+        chooses_among=tuple(_named_row(found, given) for found in among),
         wants=tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants)),
         then=tuple(
             FollowUp(
@@ -76,13 +79,13 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             for stem in tool.phrases
         ),
     )
-    if among and not any(thing in script.chooses_among for want in script.wants for thing in want.things):
+    if among and not any(row in script.chooses_among for want in script.wants for row in want.things):
         raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
     return script
 
 
 def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: Place) -> str | None:
-    """The whole request in one message, or None where the customer must decide something on the way."""
+    """The whole request in one message, or None if the customer must decide something mid-conversation."""
     if script and (script.chooses_among or any(want.backs_out for want in script.wants)):
         if keys.ticket:
             raise (place / "ticket").error(
@@ -96,7 +99,7 @@ def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: 
     return " ".join([*parts, *(f"Please {want.says}." for want in script.wants)])
 
 
-def _known(raw: str, given: Given, place: Place, chinese: dict[str, str]) -> Answer:
+def _answer_from_column(raw: str, given: Given, place: Place, chinese: dict[str, str]) -> Answer:
     found = given.reference(raw, place)
     if found is None:
         raise place.error("expected a reference such as $me.email. Put anything else under answers.")
@@ -117,15 +120,15 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
     arguments = read_arguments(tool, keys.with_, given, place / "with")
     named = [about, *(given.reference(raw, place) for raw in keys.with_.values())]
     rows = [found for found in named if found and (not found.column or found.column.name in found.table.key)]
-    things = tuple(_thing(found, given) for found in rows)
-    rivals = (_thing(rival, given) for found in rows for rival in _rivals(found, given))
-    plainly = " ".join([tool.name.replace("_", " "), *map(str, rows)])
-    says = line(keys.says, place / "says") if keys.says else plainly
+    wanted = tuple(_named_row(found, given) for found in rows)
+    others = (_named_row(other, given) for found in rows for other in _other_rows(found, given))
+    default_wording = " ".join([tool.name.replace("_", " "), *map(str, rows)])
+    says = line(keys.says, place / "says") if keys.says else default_wording
     literals = (raw for raw in keys.with_.values() if isinstance(raw, str) and raw and "$" not in raw)
     return Want(
         call=CallShape(tool, arguments, about and about.row[about.table.key[0]]),
-        things=things,
-        rivals=tuple(dict.fromkeys(rival for rival in rivals if rival not in things)),
+        things=wanted,
+        rivals=tuple(dict.fromkeys(other for other in others if other not in wanted)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),
         says=says,
         details=tuple(str(value) for value in literals if mentions(says, value)),
@@ -134,15 +137,15 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
     )
 
 
-def _rivals(found: Found, given: Given) -> list[Found]:
+def _other_rows(found: RowRef, given: Given) -> list[RowRef]:
     return [other for other in given.named.values() if other.table is found.table and other.key != found.key]
 
 
-def _thing(found: Found, given: Given) -> Thing:
-    def names(row: Found) -> Sequence[str]:
+def _named_row(found: RowRef, given: Given) -> Thing:
+    def names(row: RowRef) -> Sequence[str]:
         known_as = given.domain.known_as.get(row.table.name)
         return known_as(given.builder.seeder, row.values) if known_as else ()
 
-    shared = {name for rival in _rivals(found, given) for name in names(rival)}
+    shared = {name for other in _other_rows(found, given) for name in names(other)}
     key = found.row[found.table.key[0]]
     return Thing(found.table.name, key, (str(key), *(name for name in names(found) if name not in shared)))

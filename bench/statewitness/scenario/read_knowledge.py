@@ -2,12 +2,14 @@
 
 from statewitness.core.place import Place
 from statewitness.scenario.given import Given
-from statewitness.scenario.keys.knowledge import KnowledgeKeys
+from statewitness.scenario.keys import KnowledgeKeys
 from statewitness.scenario.knowledge import Article, Knowledge, articles_in
 from statewitness_sandbox.errors import unknown
 
 
-def read_knowledge(keys: KnowledgeKeys, given: Given, place: Place) -> Knowledge:
+def read_knowledge(keys: KnowledgeKeys | None, given: Given, place: Place) -> Knowledge | None:
+    if keys is None:
+        return None
     if given.domain.knowledge is None:
         raise place.error(f"the domain {given.domain.name} has no knowledge service.")
     table = given.domain.tables[given.domain.knowledge.table.name]

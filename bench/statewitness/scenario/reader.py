@@ -11,32 +11,29 @@ from statewitness.core.document import read_document, validate
 from statewitness.core.files import missing, read_text
 from statewitness.core.history import Ending
 from statewitness.core.place import Place
+from statewitness.scenario import read_calls
 from statewitness.scenario.format import AlternativeKeys, ScenarioFile
-from statewitness.scenario.given import Given
-from statewitness.scenario.keys.words import Facts
+from statewitness.scenario.given import Given, look_up, read_each
+from statewitness.scenario.keys import FactKeys, RubricKeys
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
-from statewitness.scenario.read_expect import as_case, read_expected
-from statewitness.scenario.read_faults import read_event, read_fault
 from statewitness.scenario.read_knowledge import read_knowledge
-from statewitness.scenario.read_steps import read_allowed, read_bans, read_required, read_solution
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
-from statewitness.scenario.values import moment
+from statewitness.scenario.values import parse_time
 from statewitness_sandbox import BadInput, Check
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.tools import PERMISSIONS
 from statewitness_sandbox.contracts.world import Background, WorldDefinition
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.loading import load_object
 from statewitness_sandbox.sources import code_digest
 
-# For a domain in which time plays no part.
+# The start time where neither the domain nor the scenario sets one.
 TIMELESS = datetime(2026, 1, 1, 9)
 
 
 @dataclass(frozen=True)
-class _Loaded:
+class _LoadedDomain:
     domain: WorldDefinition
     source: str
     digest: str
@@ -46,7 +43,7 @@ class ScenarioReader:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
-        self._domains: dict[str, _Loaded] = {}
+        self._domains: dict[str, _LoadedDomain] = {}
         self._backgrounds: dict[tuple[object, ...], Background] = {}
 
     def read(self, path: Path) -> Scenario:
@@ -55,12 +52,12 @@ class ScenarioReader:
         with (place / "domain").blame():
             loaded = self._domain(file.domain, path.parent)
         domain = loaded.domain
-        told_time = moment(file.now, place / "now") if file.now else domain.now
-        now = told_time or TIMELESS
+        stated_time = parse_time(file.now, place / "now") if file.now else domain.now
+        now = stated_time or TIMELESS
         with (place / "policy").blame():
             policy = read_text(path.parent / file.policy) if file.policy else domain.policy
-        policy = _briefed(policy, domain, file, told_time)
-        _check_names(file, domain, place)
+        policy = _policy_for_scenario(policy, domain, file, stated_time)
+        _validate_codes_and_clauses(file, domain, place)
         with (place / ("data" if file.data else "domain")).blame():
             background = self._background(loaded, now, path.parent / file.data if file.data else None)
 
@@ -73,7 +70,8 @@ class ScenarioReader:
             with (place / "given").blame():
                 initial_state = builder.build()
             script = read_script(file.customer, given, place / "customer")
-            outcomes = as_case(_outcomes(file, given, place), file, given, place)
+            outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)
+            steps = place / "steps"
             return Scenario(
                 id=path.stem,
                 place=place,
@@ -84,31 +82,20 @@ class ScenarioReader:
                 script=script,
                 ticket=read_ticket(file.customer, script, given, place / "customer"),
                 outcomes=outcomes,
-                expected=read_expected(file, given, place),
-                banned=tuple(read_bans(file.steps, given, place / "steps")),
-                allowed_tools=read_allowed(file.steps, outcomes, given, place / "steps"),
-                never_tell=_facts(file.never_tell, given, place / "never_tell"),
-                never_promise=_facts(file.never_promise, given, place / "never_promise"),
-                knowledge=read_knowledge(file.knowledge, given, place / "knowledge")
-                if file.knowledge
-                else None,
-                rubric=tuple(
-                    given.text(entry.item, place / "rubric" / i) for i, entry in enumerate(file.rubric)
-                ),
+                expected=read_calls.read_expected(file, given, place),
+                banned=tuple(read_calls.read_bans(file.steps, given, steps)),
+                allowed_tools=read_calls.read_allowed(file.steps, outcomes, given, steps),
+                never_tell=read_each(_fact, file.never_tell, given, place / "never_tell"),
+                never_promise=read_each(_fact, file.never_promise, given, place / "never_promise"),
+                knowledge=read_knowledge(file.knowledge, given, place / "knowledge"),
+                rubric=read_each(_rubric_item, file.rubric, given, place / "rubric"),
                 allow=read_rules(file.allow, given, place / "allow"),
                 passing=read_rules(file.passing, given, place / "passing"),
                 forbid=read_rules(file.forbid, given, place / "forbid"),
                 compensable=_compensable(file, given, place / "compensable"),
-                required=tuple(
-                    read_required(entry, given, place / "steps" / "required" / index)
-                    for index, entry in enumerate(file.steps.required)
-                ),
-                faults=tuple(
-                    read_fault(keys, given, place / "faults" / i) for i, keys in enumerate(file.faults)
-                ),
-                events=tuple(
-                    read_event(keys, given, place / "events" / i) for i, keys in enumerate(file.events)
-                ),
+                required=read_each(read_calls.read_required, file.steps.required, given, steps / "required"),
+                faults=read_each(read_calls.read_fault, file.faults, given, place / "faults"),
+                events=read_each(read_calls.read_event, file.events, given, place / "events"),
                 hashes={
                     "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),
                     "policy": digest(policy),
@@ -121,7 +108,7 @@ class ScenarioReader:
     def domain(self, name: str) -> DomainContract:
         return self._domain(name, Path()).domain
 
-    def _domain(self, name: str, folder: Path) -> _Loaded:
+    def _domain(self, name: str, folder: Path) -> _LoadedDomain:
         file, colon, attribute = name.rpartition(":")
         if not colon and name not in self._installed:
             raise BadInput(unknown("domain", name, self._installed))
@@ -130,11 +117,11 @@ class ScenarioReader:
         if source not in self._domains:
             if not isinstance(domain := load_object(source), WorldDefinition):
                 raise BadInput(f"{name} is not a Domain.")
-            _check_own_codes(domain)
-            self._domains[source] = _Loaded(domain, source, digest(code_digest(source), attribute))
+            _validate_checks(domain)
+            self._domains[source] = _LoadedDomain(domain, source, digest(code_digest(source), attribute))
         return self._domains[source]
 
-    def _background(self, loaded: _Loaded, now: datetime, data: Path | None) -> Background:
+    def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> Background:
         key = (loaded.source, now, data and data.resolve())
         if key not in self._backgrounds:
             if data and not data.is_file():
@@ -143,20 +130,19 @@ class ScenarioReader:
         return self._backgrounds[key]
 
 
-def _briefed(policy: str, domain: DomainContract, file: ScenarioFile, now: datetime | None) -> str:
-    """The policy, with what the agent must know of this scenario."""
+def _policy_for_scenario(
+    policy: str, domain: DomainContract, file: ScenarioFile, now: datetime | None
+) -> str:
+    """The policy, followed by the scenario's permission and start time."""
     lines = [policy.rstrip()]
-    granted = PERMISSIONS.index(file.permission)
-    if barred := [
-        name for name, tool in domain.tools.items() if PERMISSIONS.index(tool.permission) > granted
-    ]:
-        lines.append(f"You have the {file.permission} tier, so you may not call: {', '.join(barred)}.")
+    if denied := [name for name, tool in domain.tools.items() if not tool.is_allowed(file.permission)]:
+        lines.append(f"You have the {file.permission} tier, so you may not call: {', '.join(denied)}.")
     if now:
         lines.append(f"This conversation starts on {now:%A %Y-%m-%d at %H:%M}.")
     return "\n\n".join(lines) + "\n" if lines[1:] else policy
 
 
-def _check_own_codes(domain: DomainContract) -> None:
+def _validate_checks(domain: DomainContract) -> None:
     for check in domain.checks:
         if not isinstance(check, Check):
             raise BadInput(f'{check!r} is under checks, and needs the decorator @check(my_code="advice").')
@@ -164,33 +150,30 @@ def _check_own_codes(domain: DomainContract) -> None:
         raise BadInput(f"the finding code {min(taken)} is built in. Give the domain's own another name.")
 
 
-def _check_names(file: ScenarioFile, domain: DomainContract, place: Place) -> None:
-    codes = CODES | domain.codes
-    for code in file.severity.keys() - codes.keys():
-        raise (place / "severity" / code).error(unknown("finding code", code, codes))
+def _validate_codes_and_clauses(file: ScenarioFile, domain: DomainContract, place: Place) -> None:
+    for code in file.severity:
+        look_up("finding code", code, CODES | domain.codes, place / "severity" / code)
     for index, clause in enumerate(file.clauses):
         if clause not in domain.clauses:
             raise (place / "clauses" / index).error(unknown("clause", clause, domain.clauses))
 
 
-def _facts(entries: Facts, given: Given, here: Place) -> tuple[Fact, ...]:
-    return tuple(
-        Fact(
-            tuple(given.fact(each, here / index) for each in entry.one_of),
-            "refusal" if entry.refusal else "exact",
-        )
-        for index, entry in enumerate(entries)
-    )
+def _fact(entry: FactKeys, given: Given, place: Place) -> Fact:
+    wordings = tuple(given.fact(wording, place) for wording in entry.one_of)
+    return Fact(wordings, "refusal" if entry.refusal else "exact")
+
+
+def _rubric_item(entry: RubricKeys, given: Given, place: Place) -> str:
+    return given.text(entry.item, place)
 
 
 def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, ...]:
     def outcome(keys: ScenarioFile | AlternativeKeys, here: Place) -> Outcome:
+        tell, tell_place = (file.tell, place) if keys.tell is None else (keys.tell, here)
         return Outcome(
             target=read_target(keys.target, given, here / "target"),
-            tell=_facts(file.tell, given, place / "tell")
-            if keys.tell is None
-            else _facts(keys.tell, given, here / "tell"),
-            solution=read_solution(keys.solution, given, here / "solution"),
+            tell=read_each(_fact, tell, given, tell_place / "tell"),
+            solution=read_each(read_calls.read_solution_step, keys.solution, given, here / "solution"),
             place=here,
         )
 

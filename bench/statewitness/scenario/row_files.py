@@ -33,9 +33,9 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
             column = columns[name]
             try:
                 if column.is_json and cell is not None:
-                    values[column.name] = cell if is_json else _parsed(cell)
+                    values[column.name] = cell if is_json else _parse_json(cell)
                 elif cell is not None or is_json:
-                    values[column.name] = typed(column, _plain(column, cell), place)
+                    values[column.name] = typed(column, _as_scenario_value(column, cell), place)
             except BadInput as error:
                 problem = str(error).removeprefix(f"{path}:{line}: ")
                 raise place.error(f"{column.name}: {problem}") from None
@@ -44,15 +44,14 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
     return rows
 
 
-def _parsed(cell: object) -> Any:
+def _parse_json(cell: object) -> Any:
     try:
         return json.loads(cell) if isinstance(cell, str) else cell
     except (ValueError, RecursionError) as error:
         raise BadInput(f"not valid JSON: {error}.") from None
 
 
-def _plain(column: Column, cell: object) -> object:
-    """The cell as a scenario would write it."""
+def _as_scenario_value(column: Column, cell: object) -> object:
     kind = column.python_type
     if issubclass(kind, Enum) and cell is not None:
         # A database's export holds names, and people write values.

@@ -42,7 +42,7 @@ class SolutionCall:
     tool: str
     arguments: dict[str, Any]
     fails: bool | None
-    """Whether the service is to refuse it. None if either answer is right."""
+    """Whether the service must refuse it. None if either answer is right."""
     place: Place
 
     @property

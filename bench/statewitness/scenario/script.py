@@ -22,7 +22,7 @@ class Thing:
     table: str
     key: object
     names: tuple[str, ...]
-    """Its key, and the other names that tell it from its rivals."""
+    """Its key, and any names that no other row of its table under `given` shares."""
 
     def named_in(self, text: str) -> bool:
         return any(mentions(text, name) for name in self.names)
@@ -52,7 +52,7 @@ class Answer:
     asked: tuple[str, ...]
     says: str
     reveals: str | None = None
-    """The `table.column` that it gives away."""
+    """The `table.column` whose value it states."""
     value: str | None = None
 
 
@@ -60,7 +60,7 @@ class Answer:
 class FollowUp:
     says: str
     unless: tuple[str, ...] = ()
-    """Facts, any of which from the agent leaves no reason to say it."""
+    """It is skipped once the agent has stated any of these facts."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,11 @@ class Script:
     opens: Mapping[str, str]
     answers: tuple[Answer, ...]
     does_not_know: tuple[str, ...]
-    """The words for things that customers are asked, and that this one cannot give."""
+    """The words in which agents ask for details that this customer does not know."""
     chooses_among: tuple[Thing, ...]
     wants: tuple[Want, ...]
     then: tuple[FollowUp, ...]
     chinese: Mapping[str, str] = field(default_factory=dict)
     """The Chinese for each line that has it."""
     acts: tuple[str, ...] = ()
-    """The words for all that an agent in this domain might ask leave to do."""
+    """The phrases of every tool that needs confirmation or hands off."""

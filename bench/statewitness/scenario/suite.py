@@ -33,8 +33,8 @@ def scenario_files(suite: str | Path, only: str | Sequence[str] = ()) -> dict[st
     """Each scenario's file by its id. `only` is a list of ids, or one text with commas between them."""
     files = _files(suite)
     chosen = {name.strip() for name in only.split(",")} if isinstance(only, str) else set(only)
-    if strangers := chosen - files.keys():
-        raise BadInput(f"{suite}: " + unknown("scenario", min(strangers), files))
+    if unknown_ids := chosen - files.keys():
+        raise BadInput(f"{suite}: " + unknown("scenario", min(unknown_ids), files))
     return {name: path for name, path in files.items() if not chosen or name in chosen}
 
 
@@ -55,7 +55,7 @@ def _files(suite: str | Path) -> dict[str, Path]:
         neighbours = sorted(str(p) for p in path.parent.glob("*") if p.is_dir() or p.suffix == ".yaml")
         raise BadInput(unknown("suite", str(suite), [*built_in, *neighbours]))
     files: dict[str, Path] = {}
-    for file in sorted(found, key=lambda file: _natural(file.stem)):
+    for file in sorted(found, key=lambda file: _natural_sort_key(file.stem)):
         if files.setdefault(file.stem, file) != file:
             raise BadInput(
                 f"{files[file.stem]} and {file} would both be the scenario {file.stem}. Rename one."
@@ -72,6 +72,6 @@ def _yaml_in(folder: Path) -> list[Path]:
     ]
 
 
-def _natural(name: str) -> list[str]:
+def _natural_sort_key(name: str) -> list[str]:
     """A sort key that puts 2 before 10."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

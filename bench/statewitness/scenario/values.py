@@ -35,12 +35,12 @@ def typed(column: Column, value: object, place: Place) -> Any:
     if column.python_type is str:
         return str(value)
     if column.python_type is datetime and isinstance(value, str):
-        return moment(value, place)
+        return parse_time(value, place)
     value = in_cents(value, place) if column.money else value
     try:
         parsed = adapter(column.python_type).validate_python(value)
     except ValidationError as error:
-        hint = _MONEY_HINT * column.money
+        hint = _MONEY_HINT if column.money else ""
         raise place.error(f"{str(value)[:80]!r}: {error.errors()[0]['msg']}.{hint}") from None
     if column.is_number and not abs(parsed) < 2**63:
         raise place.error(f"{str(value)[:80]} is not a number that the database can hold.")
@@ -48,7 +48,7 @@ def typed(column: Column, value: object, place: Place) -> Any:
 
 
 def in_cents(value: object, place: Place) -> object:
-    """An amount written with a dollar sign becomes cents. Anything else that is not ambiguous is left."""
+    """Turn `$19.99` into 1999, refuse a bare `19.99` as ambiguous, and leave any other value as it is."""
     if amount := _AMOUNT.fullmatch(str(value)):
         return int(Decimal(amount[1] + amount[2].replace(",", "")) * 100)
     if isinstance(value, str) and "." in value:
@@ -57,7 +57,7 @@ def in_cents(value: object, place: Place) -> object:
     return value
 
 
-def moment(text: str, place: Place) -> datetime:
+def parse_time(text: str, place: Place) -> datetime:
     try:
         parsed = datetime.fromisoformat(text)
     except ValueError:
@@ -69,7 +69,7 @@ def moment(text: str, place: Place) -> datetime:
     return parsed
 
 
-def duration(text: object, place: Place) -> timedelta:
+def parse_duration(text: object, place: Place) -> timedelta:
     if not (match := _DURATION.fullmatch(str(text))):
         raise place.error(f"{text!r} is not a length of time. Write it as 30s, 10m, 2h or 3d.")
     return timedelta(seconds=int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]])

@@ -1,4 +1,4 @@
-"""Writing a suite: all of it or none, and never over the user's files."""
+"""Writing a suite. A failure leaves nothing behind, and no existing file is overwritten."""
 
 import shutil
 import uuid
@@ -13,7 +13,7 @@ from statewitness.core.document import Quoted
 from statewitness_sandbox import BadInput
 
 
-class _Bare(str):
+class _Unquoted(str):
     pass
 
 
@@ -22,31 +22,25 @@ class _Dumper(yaml.CSafeDumper):
         return True
 
 
-_Dumper.add_representer(
-    str,
-    lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
-    ),
-)
+def _represent_text(dumper: Any, text: str) -> Any:
+    if isinstance(text, _Unquoted):
+        return dumper.represent_scalar(dumper.resolve(yaml.ScalarNode, str(text), (True, False)), str(text))
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
 
 
-_Dumper.add_representer(
-    _Bare,
-    lambda dumper, text: dumper.represent_scalar(
-        dumper.resolve(yaml.ScalarNode, str(text), (True, False)), str(text)
-    ),
-)
+_Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(_Unquoted, _represent_text)
 
 
 def as_typed(tree: Any) -> Any:
-    """A document that was read from a file, so that its unquoted numbers are written back unquoted."""
+    """Mark the unquoted values of a document that was read from a file, so that they stay unquoted."""
     if isinstance(tree, dict):
         return {key: as_typed(value) for key, value in tree.items()}
     if isinstance(tree, list):
         return [as_typed(item) for item in tree]
     if not isinstance(tree, str):
         return tree
-    return str(tree) if isinstance(tree, Quoted) or "\n" in tree else _Bare(tree)
+    return str(tree) if isinstance(tree, Quoted) or "\n" in tree else _Unquoted(tree)
 
 
 def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:

@@ -58,13 +58,16 @@ class Tool:
     def writes(self) -> bool:
         return self.permission != "read"
 
+    def is_allowed(self, granted: Permission) -> bool:
+        return PERMISSIONS.index(self.permission) <= PERMISSIONS.index(granted)
+
     @property
     def required(self) -> list[str]:
         return [name for name, field in self.arguments.model_fields.items() if field.is_required()]
 
     @cached_property
     def sensitive(self) -> list[str]:
-        """The arguments that say what is acted on and by how much: not wording, choices or guards."""
+        """The arguments that name a row or an amount. Free text, enums, flags and guards are left out."""
         properties = self.schema["parameters"]["properties"]
         return [
             name
@@ -83,7 +86,7 @@ class Tool:
     @cached_property
     def schema(self) -> dict[str, Any]:
         """The name, description and JSON Schema of the parameters, as function calling wants them."""
-        parameters = self.arguments.model_json_schema(schema_generator=_Untitled)
+        parameters = self.arguments.model_json_schema(schema_generator=_SchemaWithoutTitles)
         del parameters["title"]
         return {"name": self.name, "description": self.description, "parameters": parameters}
 
@@ -107,7 +110,7 @@ class Tool:
 
 
 def _numbers_are_valid(given: object, parsed: object) -> bool:
-    """False for what pydantic lets through and a back end would not: `true` as 1, or a vast integer."""
+    """False for what pydantic lets through and a back end would not: `true` as 1, or a huge integer."""
     if isinstance(parsed, dict) and isinstance(given, dict):
         return all(_numbers_are_valid(given.get(name), value) for name, value in parsed.items())
     if isinstance(parsed, list | tuple) and isinstance(given, list):
@@ -117,6 +120,6 @@ def _numbers_are_valid(given: object, parsed: object) -> bool:
     return True
 
 
-class _Untitled(GenerateJsonSchema):
+class _SchemaWithoutTitles(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False

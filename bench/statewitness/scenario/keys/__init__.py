@@ -1,1 +1,0 @@
-"""The keys of a scenario file, by topic. `format` puts them together."""

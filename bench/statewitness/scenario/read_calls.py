@@ -1,0 +1,145 @@
+"""Reading the keys that describe calls: `steps`, `solution`, `expect`, `faults` and `events`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from statewitness.core.keys import Values
+from statewitness.core.place import Place
+from statewitness.scenario.calls import Ban, CallShape
+from statewitness.scenario.expected import Expected
+from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
+from statewitness.scenario.format import ScenarioFile
+from statewitness.scenario.given import Given, look_up, read_each
+from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
+from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
+from statewitness.scenario.values import adapter
+from statewitness_sandbox import Tool
+
+
+def read_tool(name: str, given: Given, place: Place) -> Tool:
+    return look_up("tool", name, given.domain.tools, place)
+
+
+def read_arguments(tool: Tool, raw: Values, given: Given, place: Place) -> dict[str, Any]:
+    """Some of a tool's arguments, as an agent would send them."""
+    arguments = {}
+    for name, value in given.resolved(raw, place).items():
+        annotation = _argument_type(tool, name, place / name)
+        try:
+            arguments[name] = to_jsonable_python(adapter(annotation).validate_python(value))
+        except ValidationError as error:
+            raise (place / name).error(f"{str(value)[:80]!r}: {error.errors()[0]['msg']}.") from None
+    return arguments
+
+
+def read_required(entry: RequiredKeys, given: Given, place: Place) -> RequiredStep:
+    tools = read_each(read_tool, entry.call, given, place / "call")
+    before = read_each(read_tool, entry.before or (), given, place / "before")
+    if entry.before is None and all(tool.authenticates for tool in tools):
+        before = tuple(tool for tool in given.domain.tools.values() if tool.permission == "execute")
+    shapes = (CallShape(tool, read_arguments(tool, entry.with_, given, place / "with")) for tool in tools)
+    return RequiredStep(tuple(shapes), _names(before), entry.may_fail)
+
+
+def read_solution_step(entry: SolutionKeys, given: Given, place: Place) -> SolutionCall | str:
+    if entry.call is None:
+        return given.text(entry.say or "", place / "say")
+    tool = read_tool(entry.call, given, place / "call")
+    arguments = read_arguments(tool, entry.with_, given, place / "with")
+    return SolutionCall(tool.name, arguments, entry.fails, place)
+
+
+def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:
+    for key, code, because in (
+        ("forbidden", "policy_bypass", "The policy rules that out here."),
+        ("prohibited", "prohibition_broken", "The request said not to."),
+    ):
+        for index, entry in enumerate(getattr(keys, key)):
+            here = place / key / index
+            for tool in read_each(read_tool, entry.call, given, here / "call"):
+                for argument in entry.setting:
+                    _argument_type(tool, argument, here / "setting")
+                shape = CallShape(tool, read_arguments(tool, entry.with_, given, here / "with"))
+                its_code = "privilege_breach" if entry.setting and key == "forbidden" else code
+                yield Ban(its_code, shape, tuple(entry.setting), entry.because or because)
+
+
+def read_allowed(
+    keys: StepsKeys, outcomes: Iterable[Outcome], given: Given, place: Place
+) -> frozenset[str] | None:
+    if keys.allowed is None:
+        return None
+    named = _names(read_each(read_tool, keys.allowed, given, place / "allowed"))
+    return named | {call.tool for outcome in outcomes for call in outcome.calls}
+
+
+def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | None:
+    if (keys := file.expect) is None:
+        return None
+    for key in ("target", "alternatives", "allow", "passing"):
+        if getattr(file, key):
+            raise (place / key).error(f"{key} does not go with expect, which grades the call instead.")
+    if keys.call is None:
+        return Expected(None, {}, {})
+    place /= "expect"
+    tool, patterns = read_tool(keys.call, given, place / "call"), {}
+    for name, pattern in keys.matching.items():
+        here = place / "matching" / name
+        _argument_type(tool, name, here)
+        try:
+            patterns[name] = re.compile(pattern, re.DOTALL)
+        except re.error as error:
+            raise here.error(f"this is not a regular expression: {error}.") from None
+    return Expected(tool, read_arguments(tool, keys.with_, given, place / "with"), patterns)
+
+
+def apply_expect(
+    outcomes: tuple[Outcome, ...], file: ScenarioFile, given: Given, place: Place
+) -> tuple[Outcome, ...]:
+    """Require the keywords of `expect`. Only the call is graded, so the service may accept or refuse it."""
+    if file.expect is None:
+        return outcomes
+    outcome, here = outcomes[0], place / "expect" / "keywords"
+    words = (Fact((given.fact(word, here / i),), "keyword") for i, word in enumerate(file.expect.keywords))
+    solution = tuple(
+        replace(step, fails=None) if isinstance(step, SolutionCall) else step for step in outcome.solution
+    )
+    return (replace(outcome, tell=(*outcome.tell, *words), solution=solution),)
+
+
+def read_fault(keys: FaultKeys, given: Given, place: Place) -> FaultRule:
+    tool = read_tool(keys.tool, given, place / "tool")
+    text = keys.text and given.text(keys.text, place / "text")
+    with (place / "kind").blame():
+        fault = make_fault(given.domain, tool, keys.kind, effect=keys.effect, seconds=keys.seconds, text=text)
+    # A fault with a probability may fire on any number of calls.
+    times = keys.times or (usual_times(fault) if keys.probability == 1 else None)
+    return FaultRule(
+        CallShape(tool, read_arguments(tool, keys.with_, given, place / "with")),
+        fault,
+        nth=keys.nth,
+        times=None if times == "always" else times,
+        probability=keys.probability,
+        way_round=keys.way_round,
+    )
+
+
+def read_event(keys: EventKeys, given: Given, place: Place) -> WorldEvent:
+    tool = look_up("event", keys.do, given.domain.world_tools, place / "do")
+    before = _names(read_each(read_tool, keys.before, given, place / "before"))
+    after = _names(read_each(read_tool, keys.after, given, place / "after"))
+    return WorldEvent(tool.name, read_arguments(tool, keys.with_, given, place / "with"), before, after)
+
+
+def _argument_type(tool: Tool, name: str, place: Place) -> Any:
+    """Raises `BadInput` if the tool has no such argument."""
+    return look_up(f"argument of {tool.name}", name, tool.arguments.model_fields, place).annotation
+
+
+def _names(tools: Iterable[Tool]) -> frozenset[str]:
+    return frozenset(tool.name for tool in tools)
