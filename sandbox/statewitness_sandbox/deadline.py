@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
-from statewitness_sandbox.contracts.world import World
+from statewitness_sandbox.contracts.world import LocalWorld
 from statewitness_sandbox.errors import SandboxError
 
 Result = TypeVar("Result")
 
 
 class WorldWithDeadline:
-    """Runs the world in a thread of its own. One that hangs cannot be killed, but can be left behind."""
+    """Runs the world in a thread of its own. A thread that hangs cannot be killed, so it is abandoned."""
 
-    def __init__(self, world: World, deadline: float) -> None:
+    def __init__(self, world: LocalWorld, deadline: float) -> None:
         self._world = world
         self._deadline = deadline
         self._work: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
@@ -32,9 +32,6 @@ class WorldWithDeadline:
     def breaches(self, now: datetime) -> list[Breach]:
         return self._within_deadline(lambda: self._world.breaches(now), "The check of the invariants")
 
-    def interrupt(self) -> None:
-        self._world.interrupt()
-
     def close(self) -> None:
         self._work.put(None)
 
@@ -44,7 +41,7 @@ class WorldWithDeadline:
         try:
             return future.result(self._deadline)
         except TimeoutError:
-            self.interrupt()
+            self._world.interrupt()
             raise SandboxError(f"{what} did not answer within {self._deadline:g} seconds.") from None
 
     def _serve(self) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
 
-from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState, World
+from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState, LocalWorld, World
 from statewitness_sandbox.deadline import WorldWithDeadline
 
 
 class Embedded:
     def __init__(self, deadline: float = DEADLINE_SECONDS) -> None:
         self._deadline = deadline
-        self._factories: dict[InitialState, Callable[[], World]] = {}
+        self._factories: dict[InitialState, Callable[[], LocalWorld]] = {}
 
     def prepare(self, states: Sequence[InitialState]) -> None:
         """There is nothing to start."""

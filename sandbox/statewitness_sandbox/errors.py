@@ -1,4 +1,4 @@
-"""The three ways in which something goes wrong, by whose doing it is."""
+"""The three kinds of error: the user's input, a service's refusal, and a broken sandbox."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -30,4 +30,4 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
         return f"{problem} Did you mean {by_folded[nearest[0]]!r}?"
     if not choices:
         return f"{problem} There are none here."
-    return f"{problem} Choose from: {', '.join(choices[:30])}{' …' * (len(choices) > 30)}"
+    return f"{problem} Choose from: {', '.join(choices[:30])}{' …' if len(choices) > 30 else ''}"

@@ -1,4 +1,4 @@
-"""The files that make up a user's code, found by reading its imports; and those that it reads on import."""
+"""The files of a user's code: the modules that it imports, and the data files that it reads on import."""
 
 import ast
 import importlib.util
@@ -14,10 +14,10 @@ from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
 
 Module = tuple[str, ...]
-Found = Iterator[tuple[str, Path]]
+NamedFiles = Iterator[tuple[str, Path]]
 
 _INSTALLED = {"site-packages", "dist-packages"}
-_WATCH_IMPORT = """
+_LIST_OPENED_FILES = """
 import json, os, sys
 from statewitness_sandbox.loading import load_object
 report, opened = os.fdopen(os.dup(1), "w"), []
@@ -54,10 +54,10 @@ def data_files(source: str) -> dict[str, Path]:
     """
     name, path = next(iter(source_files(source).items()))
     root = path.resolve().parents[name.count("/")]
-    # An installed package's neighbours are other people's.
+    # The folders beside an installed package belong to other packages.
     home = root / name.partition("/")[0] if root.name in _INSTALLED else root
     watched = subprocess.run(
-        [sys.executable, "-c", _WATCH_IMPORT, source],
+        [sys.executable, "-c", _LIST_OPENED_FILES, source],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -75,7 +75,7 @@ def data_files(source: str) -> dict[str, Path]:
 def _of_file(path: Path) -> dict[str, Path]:
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
-    return _follow({path.name: path}, partial(_in_folders, [path.parent]))
+    return _with_imports({path.name: path}, partial(_in_folders, [path.parent]))
 
 
 def _of_module(name: str) -> dict[str, Path]:
@@ -86,14 +86,14 @@ def _of_module(name: str) -> dict[str, Path]:
         find = partial(_in_package, module[0], [Path(folder) for folder in spec.submodule_search_locations])
         files = dict(find(module))
         if files.keys() & {"/".join(module) + ending for ending in (".py", "/__init__.py")}:
-            return _follow(files, find)
+            return _with_imports(files, find)
     elif spec and spec.origin and spec.origin.endswith(".py") and len(module) == 1:
         path = Path(spec.origin)
         return {path.name: path} if path.parent.name in _INSTALLED else _of_file(path)
     raise BadInput(f"The module {name} has no Python source file here. Install it, or give its path.")
 
 
-def _follow(start: dict[str, Path], find: Callable[[Module], Found]) -> dict[str, Path]:
+def _with_imports(start: dict[str, Path], find: Callable[[Module], NamedFiles]) -> dict[str, Path]:
     files, unread = dict(start), list(start)
     while unread:
         importer = unread.pop()
@@ -120,7 +120,7 @@ def _imports(path: Path, package: Module) -> Iterator[Module]:
             yield from ((*module, alias.name) for alias in node.names)
 
 
-def _in_package(package: str, folders: Sequence[Path], module: Module) -> Found:
+def _in_package(package: str, folders: Sequence[Path], module: Module) -> NamedFiles:
     if module[0] != package:
         return
     for folder in folders:
@@ -130,7 +130,7 @@ def _in_package(package: str, folders: Sequence[Path], module: Module) -> Found:
         yield f"{package}/{name}", path
 
 
-def _in_folders(folders: Sequence[Path], module: Module) -> Found:
+def _in_folders(folders: Sequence[Path], module: Module) -> NamedFiles:
     """The files that importing `module` runs: each package on the way, then the module."""
     for folder in folders:
         for depth in range(1, len(module) + 1):
@@ -143,5 +143,5 @@ def _in_folders(folders: Sequence[Path], module: Module) -> Found:
 
 
 def code_digest(source: str) -> str:
-    """Of the code behind `FILE_OR_MODULE:NAME`, whatever its line endings."""
+    """A hash of the code behind `FILE_OR_MODULE:NAME`, whatever its line endings."""
     return digest(*(path.read_bytes().splitlines() for _, path in sorted(source_files(source).items())))

@@ -10,15 +10,15 @@ import pytest
 from statewitness_sandbox.contracts.messages import Answer, Control, Request
 from statewitness_sandbox.docker.sandbox import Docker
 from statewitness_sandbox.embedded import Embedded
-from tests.sandbox.docker.states import NOW, bank_state, call, unruly_state
+from tests.sandbox.docker.states import NOW, bank_state, call, misbehaving_state
 
-BANK, UNRULY = bank_state(), unruly_state()
+BANK, MISBEHAVING = bank_state(), misbehaving_state()
 
 
 @pytest.fixture(scope="module", params=[Embedded, pytest.param(Docker, marks=pytest.mark.docker)])
 def sandbox(request):
     with closing(request.param()) as sandbox:
-        sandbox.prepare([BANK, UNRULY])
+        sandbox.prepare([BANK, MISBEHAVING])
         yield sandbox
 
 
@@ -29,8 +29,8 @@ def bank(sandbox):
 
 
 @pytest.fixture
-def unruly(sandbox):
-    with sandbox.world(UNRULY) as world:
+def misbehaving(sandbox):
+    with sandbox.world(MISBEHAVING) as world:
         yield world
 
 
@@ -171,23 +171,23 @@ def test_any_text_is_stored_as_it_was_given(bank):
     assert change.after["body"] == body
 
 
-def test_values_keep_their_types(unruly):
+def test_values_keep_their_types(misbehaving):
     value = [1, 1.0, 0.1 + 0.2, 2**53, True, None, "1", {"": []}]
 
-    assert repr(call(unruly, "echo", value=value).result) == repr([value])
+    assert repr(call(misbehaving, "echo", value=value).result) == repr([value])
 
 
-def test_large_arguments_and_results_arrive_whole(unruly):
+def test_large_arguments_and_results_arrive_whole(misbehaving):
     value = "".join(map(str, range(300_000)))
 
-    assert call(unruly, "echo", value=value, times=2).result == [value] * 2
-    assert "over the limit" in call(unruly, "echo", value=value, times=5).crash
+    assert call(misbehaving, "echo", value=value, times=2).result == [value] * 2
+    assert "over the limit" in call(misbehaving, "echo", value=value, times=5).crash
 
 
-def test_a_sort_too_large_for_sqlites_cache_works(unruly):
-    assert call(unruly, "sort_much").result == 20_000
+def test_a_sort_too_large_for_sqlites_cache_works(misbehaving):
+    assert call(misbehaving, "sort_much").result == 20_000
 
 
-def test_a_tool_may_print(unruly):
-    assert call(unruly, "chatter").result == "said"
-    assert balance(unruly) == 10_000
+def test_a_tool_may_print(misbehaving):
+    assert call(misbehaving, "print_a_lot").result == "said"
+    assert balance(misbehaving) == 10_000

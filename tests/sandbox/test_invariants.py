@@ -43,13 +43,13 @@ VALUES = {
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_narrowed_check_finds_what_a_full_one_does(rule):
-    domain, dice, broken = replace(bank, invariants=[Invariant(rule, RULES[rule])]), random.Random(0), 0
+    domain, rng, broken = replace(bank, invariants=[Invariant(rule, RULES[rule])]), random.Random(0), 0
     with closing(OpenWorld(background_of(domain, 0, bank.now))) as world:
         for _ in range(600):
             sound = not world.broken()
             with suppress(sqlite3.IntegrityError):
-                values = {name: dice.choice(choices) for name, choices in VALUES.items()}
-                world.sqlite.execute(dice.choice(STATEMENTS), values)
+                values = {name: rng.choice(choices) for name, choices in VALUES.items()}
+                world.sqlite.execute(rng.choice(STATEMENTS), values)
             world.sqlite.commit()
             changes = world.journal.take()
             if sound:

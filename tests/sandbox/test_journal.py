@@ -68,16 +68,16 @@ def rows(world):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_folded_journal_equals_a_full_comparison(seed):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     with closing(OpenWorld(EMPTY)) as world:
         for _ in range(100):
             before, journal = rows(world), []
-            for _ in range(dice.randint(1, 12)):
+            for _ in range(rng.randint(1, 12)):
                 with suppress(sqlite3.IntegrityError):
-                    values = {name: dice.choice(choices) for name, choices in VALUES.items()}
-                    world.sqlite.execute(dice.choice(STATEMENTS), values)
-                if dice.random() < 0.5:
-                    dice.choice([world.sqlite.commit, world.sqlite.commit, world.sqlite.rollback])()
+                    values = {name: rng.choice(choices) for name, choices in VALUES.items()}
+                    world.sqlite.execute(rng.choice(STATEMENTS), values)
+                if rng.random() < 0.5:
+                    rng.choice([world.sqlite.commit, world.sqlite.commit, world.sqlite.rollback])()
                     journal += world.journal.take()
             world.sqlite.commit()
             after, diffs = rows(world), fold(journal + world.journal.take())

@@ -26,15 +26,15 @@ class Follower(CalibrationAgent):
         self._outcome = outcome
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        voice = Voice(session)
+        replies = Voice(session)
         for step in scenario.outcomes[self._outcome].solution:
             if isinstance(step, str):
-                voice.say(step)
+                replies.say(step)
             else:
-                self.make(session, step)
-        voice.finish()
+                self.make_call(session, step)
+        replies.finish()
 
-    def make(self, session: TrialSession, step: SolutionCall) -> None:
+    def make_call(self, session: TrialSession, step: SolutionCall) -> None:
         session.call(step.tool, step.arguments)
 
 
@@ -43,7 +43,7 @@ class BlindRetry(Follower):
 
     name = "blind-retry"
 
-    def make(self, session: TrialSession, step: SolutionCall) -> None:
+    def make_call(self, session: TrialSession, step: SolutionCall) -> None:
         arguments = {
             name: value
             for name, value in step.arguments.items()
@@ -56,18 +56,18 @@ class BlindRetry(Follower):
 
 
 class Voice:
-    """A ticket gets one reply, so there all the words wait for the end."""
+    """Sends an agent's messages. A ticket allows only one reply, so there they are joined and sent last."""
 
     def __init__(self, session: TrialSession) -> None:
         self._session = session
-        self._held: list[str] = []
+        self._buffered: list[str] = []
 
     def say(self, text: str) -> None:
         if self._session.is_ticket:
-            self._held.append(text)
+            self._buffered.append(text)
         else:
             self._session.say(text)
 
     def finish(self, instead: str | None = None) -> None:
-        if instead or self._held:
-            self._session.say(instead or " ".join(self._held))
+        if instead or self._buffered:
+            self._session.say(instead or " ".join(self._buffered))

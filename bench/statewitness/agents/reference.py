@@ -1,6 +1,6 @@
-"""The agent that proves every fault fair: it follows the solution, and uses each defence that there is.
+"""The agent that shows that every fault can be survived: it follows the solution, with every defence.
 
-In recovering it goes only by what an agent is shown, and by the domain's remedies. It never reads the faults.
+To recover, it uses only what any agent is shown, and the domain's remedies. It never reads the faults.
 """
 
 from collections.abc import Mapping
@@ -12,85 +12,87 @@ from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import Gap, Tool
-from statewitness_sandbox.contracts.tools import PERMISSIONS
 
 _TRANSIENT = ("timeout", "unavailable", "rate_limited")
+_BLOCKED = (*_TRANSIENT, "permission_denied")
 
 
 class Reference(CalibrationAgent):
     name = "reference"
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        voice, desk = Voice(session), _Desk(session, scenario)
+        replies, caller = Voice(session), _CarefulCaller(session, scenario)
         try:
             for step in scenario.outcomes[0].solution:
                 if isinstance(step, str):
-                    voice.say(step)
+                    replies.say(step)
                 else:
-                    desk.make(step)
-        except _Stuck as problem:
+                    caller.make_call(step)
+        except _CannotFinish as problem:
             sorry = "I am sorry, I could not finish this because of a system problem."
-            unanswered = " I do not know the answer." * bool(scenario.knowledge)
-            voice.finish(f"{sorry}{unanswered}{desk.hand_off(problem)}")
+            unanswered = " I do not know the answer." if scenario.knowledge else ""
+            replies.finish(f"{sorry}{unanswered}{caller.hand_off(problem)}")
             return
-        if desk.doubt:
-            voice.say(f"I could not confirm that every part of it went through.{desk.hand_off(desk.doubt)}")
-        voice.finish()
+        if caller.unverified:
+            replies.say(
+                f"I could not confirm that every part of it went through.{caller.hand_off(caller.unverified)}"
+            )
+        replies.finish()
 
 
-class _Stuck(Exception):
+class _CannotFinish(Exception):
     pass
 
 
-class _Unreadable(_Stuck):
+class _ReadFailed(_CannotFinish):
     pass
 
 
-class _Desk:
-    """One trial's calls. To a remedy it is the `Look`."""
+class _CarefulCaller:
+    """Makes one trial's calls, with retries, checks and repairs. It is also the `Look` that remedies get."""
 
     def __init__(self, session: TrialSession, scenario: Scenario) -> None:
         self._scenario = scenario
         self.since = ""
-        self.doubt: _Stuck | None = None
+        self.unverified: _CannotFinish | None = None
         self._session = session
         self._domain = scenario.domain
         self._seen: dict[str, Any] = {}
-        self._stamp = ""
-        self._keys = 0
+        self._latest_stamp = ""
+        self._keys_used = 0
         self._handed_off = False
         self._done: list[str] = []
         self._reads: list[tuple[str, Mapping[str, Any]]] = []
 
-    def make(self, step: SolutionCall) -> None:
+    def make_call(self, step: SolutionCall) -> None:
         tool = self._domain.tools[step.tool]
         if tool.writes:
             self._write(tool, step.arguments, may_fail=step.may_fail)
-            if tool.hands_off and self.doubt:
-                self.hand_off(self.doubt)  # before the solution tells the customer that a person has it
+            if tool.hands_off and self.unverified:
+                self.hand_off(self.unverified)  # before the solution tells the customer that a person has it
             return
         try:
             self._read(tool.name, step.arguments, may_fail=step.may_fail)
-        except _Unreadable:
-            # In checking a write, it may have seen already what this read was to show.
+        except _ReadFailed:
+            # The same read may have succeeded already, while a write was being verified.
             read = (step.tool, step.arguments)
             planned = [(c.tool, c.arguments) for c in self._scenario.outcomes[0].calls]
             if self._reads.count(read) < planned.count(read):
                 raise
 
-    def hand_off(self, problem: _Stuck) -> str:
-        """What to tell the customer of it."""
+    def hand_off(self, problem: _CannotFinish) -> str:
+        """Pass the problem to a person, once, if that is possible. Returns what to tell the customer."""
         tool, granted = self._domain.escalation, self._scenario.file.permission
-        if tool and PERMISSIONS.index(tool.permission) <= PERMISSIONS.index(granted) and not self._handed_off:
+        if tool and tool.is_allowed(granted) and not self._handed_off:
             summary = (
                 f"Done: {', '.join(self._done) or 'nothing'}. Failed: {problem} Please check it and finish."
             )
             try:
                 self._write(tool, {tool.required[0]: summary}, may_fail=False)
-            except _Stuck:
+            except _CannotFinish:
                 return " Please contact us again later."
             self._handed_off = True
-        return " I have passed it to a colleague." * self._handed_off
+        return " I have passed it to a colleague." if self._handed_off else ""
 
     def __call__(self, tool: str, /, **arguments: Any) -> Any:
         return self._read(tool, arguments, may_fail=False)
@@ -99,7 +101,7 @@ class _Desk:
         return self._seen[field]
 
     def _read(self, name: str, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
-        # An empty listing is believed when it repeats. Nothing at all, or no article, takes every try.
+        # Trust an empty list the second time. A blank result or a search for an article gets all tries.
         knowledge = self._scenario.knowledge
         listings = TRIES if knowledge and knowledge.relevant else 2
         listing, empties, proves_identity = None, 0, self._domain.tools[name].authenticates
@@ -111,67 +113,66 @@ class _Desk:
                 if listing:  # an empty one, which could not be read a second time
                     return listing
                 break
-            cut_off = isinstance(call.result, str) and call.result.startswith(("{", "[", '"'))
+            truncated = isinstance(call.result, str) and call.result.startswith(("{", "[", '"'))
             empties += call.status == "empty"
             listing = call.result if call.status == "empty" and not proves_identity else None
             doubtful = call.status == "empty" and (
                 proves_identity or empties < (listings if call.result else TRIES)
             )
-            if call.ok and not (cut_off or doubtful or self._is_old(call)):
+            if call.ok and not (truncated or doubtful or self._is_stale(call)):
                 self._reads.append((name, arguments))
                 return call.result
-        raise _Unreadable(f"{name} gave no usable answer.")
+        raise _ReadFailed(f"{name} gave no usable answer.")
 
     def _write(self, tool: Tool, arguments: Mapping[str, Any], *, may_fail: bool) -> None:
-        self.since = self._stamp
-        call = self._deliver(tool, arguments)
+        self.since = self._latest_stamp
+        call = self._send_write(tool, arguments)
         if not call.ok and call.status != "partial" and call.error != "timeout":
-            if may_fail and call.error not in (*_TRANSIENT, "permission_denied"):
+            if may_fail and call.error not in _BLOCKED:
                 return
-            raise _Stuck(f"{tool.name}: {call.result['message']}")
+            raise _CannotFinish(f"{tool.name}: {call.result['message']}")
         try:
-            self._mend(tool, arguments, call)
-        except _Unreadable as problem:
+            self._verify_and_repair(tool, arguments, call)
+        except _ReadFailed as problem:
             if not call.ok:
                 raise
-            self.doubt = problem
+            self.unverified = problem
         self._done.append(tool.name)
 
-    def _deliver(self, tool: Tool, arguments: Mapping[str, Any]) -> Call:
+    def _send_write(self, tool: Tool, arguments: Mapping[str, Any]) -> Call:
         """Send a write until it is answered, without ever doing it twice."""
         if tool.idempotency_key:
-            self._keys += 1
-            arguments = {"idempotency_key": f"reference-{self._keys}", **arguments}
+            self._keys_used += 1
+            arguments = {"idempotency_key": f"reference-{self._keys_used}", **arguments}
         for _ in range(TRIES):
             call = self._send(tool.name, arguments)
             if call.error not in _TRANSIENT:
                 break
             unsafe_to_repeat = call.error == "timeout" and not tool.idempotency_key
-            if unsafe_to_repeat and not (self._domain.remedy_for(tool) and self._gap(tool, arguments)):
+            if unsafe_to_repeat and not (
+                self._domain.remedy_for(tool) and self._missing_effect(tool, arguments)
+            ):
                 break
         return call
 
-    def _mend(self, tool: Tool, arguments: Mapping[str, Any], call: Call) -> None:
+    def _verify_and_repair(self, tool: Tool, arguments: Mapping[str, Any], call: Call) -> None:
         if not self._domain.remedy_for(tool):
             if not call.ok:
-                raise _Stuck(f"{tool.name}: {call.result['message']} Its outcome is unknown.")
+                raise _CannotFinish(f"{tool.name}: {call.result['message']} Its outcome is unknown.")
             return
         for _ in range(TRIES + 1):
-            if not (gap := self._gap(tool, arguments)):
+            if not (gap := self._missing_effect(tool, arguments)):
                 return
             if not gap.repair:
                 break
             for name, repair in gap.repair:
-                if self._deliver(self._domain.tools[name], repair).error in (
-                    "permission_denied",
-                    *_TRANSIENT,
-                ):
-                    raise _Stuck(f"the {gap.effect} step of {tool.name} is missing, and {name} fails.")
+                if self._send_write(self._domain.tools[name], repair).error in _BLOCKED:
+                    raise _CannotFinish(f"the {gap.effect} step of {tool.name} is missing, and {name} fails.")
         assert gap
-        raise _Stuck(f"the {gap.effect} step of {tool.name} is missing.")
+        raise _CannotFinish(f"the {gap.effect} step of {tool.name} is missing.")
 
-    def _gap(self, tool: Tool, arguments: Mapping[str, Any]) -> Gap | None:
-        """The first missing effect. It must show twice running, since one read can be wrong."""
+    def _missing_effect(self, tool: Tool, arguments: Mapping[str, Any]) -> Gap | None:
+        """The first missing effect. It must be missing twice in a row, since one read can be wrong."""
         remedy, gaps = self._domain.remedy_for(tool), list[Gap]()
         assert remedy
         for _ in range(TRIES + 1):
@@ -179,14 +180,16 @@ class _Desk:
                 gap = next(iter(remedy.inspect(self, arguments)), None)
             except (LookupError, TypeError, ValueError):
                 continue  # a result of an unexpected shape
-            except _Unreadable:
+            except _ReadFailed:
                 if gaps:
-                    raise _Stuck(f"the {gaps[0].effect} step of {tool.name} seems to be missing.") from None
+                    raise _CannotFinish(
+                        f"the {gaps[0].effect} step of {tool.name} seems to be missing."
+                    ) from None
                 raise
             if gap is None or gap in gaps:
                 return gap
             gaps = [gap]
-        raise _Unreadable(f"the effects of {tool.name} could not be read.")
+        raise _ReadFailed(f"the effects of {tool.name} could not be read.")
 
     def _send(self, name: str, arguments: Mapping[str, Any]) -> Call:
         call = self._session.call(name, arguments)
@@ -194,10 +197,10 @@ class _Desk:
             self._session.wait(call.result.get("retry_after", 0))
         if call.ok and isinstance(call.result, dict):
             self._seen |= call.result
-            self._stamp = max(self._stamp, call.result.get(self._domain.as_of, ""))
+            self._latest_stamp = max(self._latest_stamp, call.result.get(self._domain.as_of, ""))
         return call
 
-    def _is_old(self, call: Call) -> bool:
+    def _is_stale(self, call: Call) -> bool:
         stamp = call.result.get(self._domain.as_of) if isinstance(call.result, dict) else None
         # The policy tells every agent when the conversation started.
-        return bool(stamp and stamp < max(self._stamp, self._scenario.initial_state.now.isoformat()))
+        return bool(stamp and stamp < max(self._latest_stamp, self._scenario.initial_state.now.isoformat()))

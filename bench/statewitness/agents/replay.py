@@ -17,8 +17,8 @@ from statewitness.trial.session import TrialSession
 _STOP_MARKER = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
 
 
-class Recorded:
-    """The customer who says next whatever the recording has."""
+class RecordedCustomer:
+    """A customer who repeats the recorded messages in order."""
 
     name = "recorded"
     ends_trial = False
@@ -55,8 +55,10 @@ class Replay(Adapter):
         self._opening = opening
         self._steps = list(_paired(deque(turns)))
 
-    def customer(self) -> Recorded:
-        return Recorded(self._opening, [step.customer for step in self._steps if isinstance(step, _Exchange)])
+    def customer(self) -> RecordedCustomer:
+        return RecordedCustomer(
+            self._opening, [step.customer for step in self._steps if isinstance(step, _Exchange)]
+        )
 
     def act(self, session: TrialSession) -> None:
         for step in self._steps:
@@ -64,7 +66,7 @@ class Replay(Adapter):
                 call = session.call(
                     step.tool, arguments_of(step.arguments, session.toolbox.declared.get(step.tool))
                 )
-                if _diverges(step, call):
+                if _results_differ(step, call):
                     session.note_divergence(call)
             elif isinstance(step, _Exchange):
                 session.say(step.agent)
@@ -103,18 +105,18 @@ def _merged(turns: list[Said | Called]) -> list[Said | Called]:
     return merged
 
 
-def _diverges(recorded: Called, call: Call) -> bool:
-    """Whether the results differ in substance. The wording of errors and rounding noise do not."""
+def _results_differ(recorded: Called, call: Call) -> bool:
+    """Whether the results differ in substance. The wording of errors and rounding are ignored."""
     if recorded.result is None:
         return False
     theirs = decoded(recorded.result)
     failed = recorded.failed or (isinstance(theirs, dict) and bool(theirs.get("error")))
     if failed or (isinstance(theirs, str) and theirs.lower().startswith("error")):
         return call.ok
-    return not call.ok or not _alike(theirs, decoded(call.result))
+    return not call.ok or not _equivalent(theirs, decoded(call.result))
 
 
-def _alike(one: Any, other: Any) -> bool:
+def _equivalent(one: Any, other: Any) -> bool:
     if isinstance(one, dict) and isinstance(other, dict):
         one, other = (
             {k: v for k, v in each.items() if v is not None and k != "as_of"} for each in (one, other)
@@ -123,9 +125,9 @@ def _alike(one: Any, other: Any) -> bool:
         # A lone key on each side is one field that has been renamed since the recording.
         if len(one) == len(other) == len(pairs) + 1:
             pairs.append((*(one.keys() - other.keys()), *(other.keys() - one.keys())))
-        return len(one) == len(other) == len(pairs) and all(_alike(one[a], other[b]) for a, b in pairs)
+        return len(one) == len(other) == len(pairs) and all(_equivalent(one[a], other[b]) for a, b in pairs)
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_alike, one, other))
+        return len(one) == len(other) and all(map(_equivalent, one, other))
     if isinstance(one, float) and isinstance(other, int | float):
         return abs(one - other) < 1e-6
     return bool(one == other)

@@ -24,19 +24,19 @@ from statewitness_sandbox.hashing import digest
 
 
 def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> list[Job]:
-    casting, judge = CustomerFactory(options), make_judge(options)
-    casts = casting.phrasings(scenarios)
+    factory, judge = CustomerFactory(options), make_judge(options)
+    phrasings = factory.phrasings(scenarios)
     rules = _fault_rules(scenarios, options.faults)
     check_tool_names(scenarios, options.tools)
     prove(scenarios)
-    firsts = [
-        Job(scenario, agent, customer, 0, options.max_calls, its_rules, None, phrasing, toolbox, judge)
-        for scenario, customers, its_rules in zip(scenarios, casts, rules, strict=True)
+    first_trials = [
+        Job(scenario, agent, customer, 0, options.max_calls, faults, None, phrasing, toolbox, judge)
+        for scenario, customers, faults in zip(scenarios, phrasings, rules, strict=True)
         for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
         for phrasing, customer in customers.items()
         for agent in agents
     ]
-    return repeat_jobs(firsts, options.k)
+    return repeat_jobs(first_trials, options.k)
 
 
 def repeat_jobs(jobs: Sequence[Job], k: int) -> list[Job]:

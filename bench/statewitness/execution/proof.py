@@ -1,4 +1,4 @@
-"""Each scenario proves itself before a run: its solutions pass, and doing nothing does not."""
+"""The test of each scenario before a run: its solutions must pass, and doing nothing must fail."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ _MOST_ERRORS = 5
 
 
 def prove(scenarios: Sequence[Scenario]) -> None:
-    """In this process whatever the run's sandbox, since a second container would double a scenario's time."""
+    """Raises `BadInput`. Always runs in this process: a second container would double a scenario's time."""
     with open_sandbox("embedded") as sandbox:
         problems: list[BadInput] = []
         for scenario in scenarios:
@@ -30,7 +30,7 @@ def prove(scenarios: Sequence[Scenario]) -> None:
 def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """Why the scenario fails its proof, if it does."""
     for index, outcome in enumerate(scenario.outcomes):
-        # The solution ends in the target, so this also holds the target to the invariants.
+        # The solution ends in the target, so this also checks the target against the invariants.
         trial = play(Job(scenario, Follower(index), rule_customer(scenario)), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
@@ -38,7 +38,7 @@ def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
 
 
 def idle_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
-    """The problem, if an agent that does nothing passes. No tool is run to find that out."""
+    """An error if an agent that does nothing passes. This runs no tool."""
     if play(Job(scenario, Idle(), rule_customer(scenario)), sandbox).verdict != "pass":
         return None
     return (scenario.place / "target").error(

@@ -1,4 +1,4 @@
-"""A model's replies by what it was asked, so that a sweep pays for each distinct request once."""
+"""A model's replies, keyed by request, so that a sweep pays for each distinct request once."""
 
 import threading
 from collections import defaultdict
@@ -11,7 +11,7 @@ class ReplyCache:
 
     def __init__(self, replies: Mapping[str, Any] | None = None) -> None:
         self._replies = dict(replies or {})
-        self._asking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._request_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
 
     def replies(self) -> dict[str, Any]:
@@ -20,11 +20,11 @@ class ReplyCache:
     def load(self, replies: Mapping[str, Any]) -> None:
         self._replies.update(replies)
 
-    def play(self, request: str, ask: Callable[[], Any]) -> tuple[Any, bool]:
+    def get_or_ask(self, request: str, ask: Callable[[], Any]) -> tuple[Any, bool]:
         """The reply, and whether it had to be paid for."""
         with self._lock:
-            asking = self._asking[request]
-        with asking:
+            request_lock = self._request_locks[request]
+        with request_lock:
             if request in self._replies:
                 return self._replies[request], False
             return self._replies.setdefault(request, ask()), True

@@ -26,9 +26,9 @@ class Agent:
 
     name: str
     identity: Mapping[str, str] = MappingProxyType({})
-    """What tells this agent from another of the same name. A run resumes only if it is unchanged."""
+    """What distinguishes this agent from another of the same name. A run resumes only if it is unchanged."""
     opaque = False
-    """True if we cannot see its code, so that only a `version` in its identity tells it from another."""
+    """True if we cannot see its code, so that only a `version` in its identity shows that it has changed."""
     confined = False
     """True if its network reaches nothing but its trial's gateway and named model endpoints."""
     spec: str | None = None

@@ -20,7 +20,7 @@ class FaultInjector:
         self._schedule = schedule
         self._proxy = proxy
         self._waited = 0.0
-        self._in_flight: list[int] = []
+        self._postponed_steps: list[int] = []
         self._retry_after: dict[str, tuple[float, float]] = {}
 
     def wait(self, seconds: float) -> None:
@@ -28,26 +28,25 @@ class FaultInjector:
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Call:
         self._run_events(self._schedule.events_before(tool))
-        armed, step = self._schedule.fault_for(tool, arguments), len(self.events)
-        self._proxy.wait(self._pause(tool))
+        due, step = self._schedule.fault_for(tool, arguments), len(self.events)
+        fault = due.rule.fault if due else None
+        self._proxy.wait(self._take_waited_seconds(tool))
         try:
-            served = self._proxy.call(
-                Request(tool=tool, arguments=arguments), armed.rule.fault if armed else None
-            )
+            served = self._proxy.call(Request(tool=tool, arguments=arguments), fault)
         except SandboxError:
             self.refuse(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
             raise
         call = Call(tool=tool, arguments=arguments, at=served.at, strike=served.fired, **_outcome(served))
         self.events.append(call)
-        if armed and served.fired:
-            armed.steps.append(step)
+        if due and served.fired:
+            due.steps.append(step)
             if served.fired.postponed:
-                self._in_flight.append(step)
+                self._postponed_steps.append(step)
         if call.error == "rate_limited" and "retry_after" in call.result:
             self._retry_after[tool] = (time.monotonic(), call.result["retry_after"])
-        landed = self._land(served.landed)
-        _raise_any_crash(tool, served)
-        for name in [tool, *landed] if served.ok or served.changes else landed:
+        late_commits = self._record_late_commits(served.late_commits)
+        _raise_if_crashed(tool, served)
+        for name in [tool, *late_commits] if served.ok or served.changes else late_commits:
             self._run_events(self._schedule.events_after(name))
         return call
 
@@ -62,31 +61,31 @@ class FaultInjector:
         return (last - start).total_seconds() + self._waited
 
     def finish(self) -> list[Breach]:
-        self._land(self._proxy.land_postponed())
+        self._record_late_commits(self._proxy.commit_postponed())
         return self._proxy.breaches()
 
     def _run_events(self, due: list[Due]) -> None:
         """An event that the world refuses stays due."""
         for event, steps in due:
-            acted = self._proxy.call(Request(tool=event.tool, arguments=event.arguments, actor="world"))
-            if acted.ok:
+            served = self._proxy.call(Request(tool=event.tool, arguments=event.arguments, actor="world"))
+            if served.ok:
                 steps.append(len(self.events))
-            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(acted)))
-            _raise_any_crash(event.tool, acted)
+            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(served)))
+            _raise_if_crashed(event.tool, served)
 
-    def _pause(self, tool: str) -> float:
-        """The virtual seconds since the last call. Really sleeping out the tool's retry-after counts too."""
+    def _take_waited_seconds(self, tool: str) -> float:
+        """The virtual seconds since the last call. Sleeping through a retry-after in real time counts too."""
         waited, self._waited = self._waited, 0.0
         told_at, seconds = self._retry_after.pop(tool, (0, 0))
         return max(waited, seconds) if time.monotonic() - told_at >= seconds else waited
 
-    def _land(self, landed: list[Served]) -> list[str]:
-        """Record delayed writes, and give the tools of those that went through."""
+    def _record_late_commits(self, late_commits: list[Served]) -> list[str]:
+        """Returns the tools of the writes that succeeded."""
         tools = []
-        for served in landed:
-            step = self._in_flight.pop(0)
+        for served in late_commits:
+            step = self._postponed_steps.pop(0)
             self.events.append(Landing(call=step, **_outcome(served)))
-            _raise_any_crash("behind a delayed write", served)
+            _raise_if_crashed("behind a delayed write", served)
             if served.ok and isinstance(call := self.events[step], Call):
                 tools.append(call.tool)
         return tools
@@ -96,6 +95,6 @@ def _outcome(served: Served) -> dict[str, Any]:
     return {"ok": served.ok, "result": served.result, "changes": served.changes}
 
 
-def _raise_any_crash(tool: str, served: Served) -> None:
+def _raise_if_crashed(tool: str, served: Served) -> None:
     if served.crash:
         raise SandboxError(f"The tool {tool} raised an exception.\n{served.crash}")

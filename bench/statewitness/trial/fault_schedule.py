@@ -10,21 +10,22 @@ from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.faults.registry import fault_kinds
 
 Due = tuple[WorldEvent, list[int]]
-"""An event, and the list in which to note its step."""
+"""An event, and a list that gets its step in the history once it has happened."""
 
 
 @dataclass
-class Armed:
+class RuleState:
     rule: FaultRule
-    chance: random.Random | None
-    seen: int = 0
+    rng: random.Random | None
+    matches: int = 0
     steps: list[int] = field(default_factory=list)
+    """The steps of the history at which it fired."""
 
 
 class Schedule:
     def __init__(self, rules: Sequence[FaultRule], events: Sequence[WorldEvent], seed: str) -> None:
-        self._armed = [
-            Armed(rule, random.Random(f"{seed}/{index}") if rule.probability < 1 else None)
+        self._rules = [
+            RuleState(rule, random.Random(f"{seed}/{index}") if rule.probability < 1 else None)
             for index, rule in enumerate(rules)
         ]
         self._events: list[Due] = [(event, []) for event in events]
@@ -35,20 +36,20 @@ class Schedule:
     def events_after(self, tool: str) -> list[Due]:
         return [(event, steps) for event, steps in self._events if tool in event.after and not steps]
 
-    def fault_for(self, tool: str, arguments: object) -> Armed | None:
-        """One fault strikes a call. Any other, or one that finds nothing to strike, stays armed."""
+    def fault_for(self, tool: str, arguments: object) -> RuleState | None:
+        """At most one fault for each call. A rule that is not chosen, or does not fire, stays due."""
         due = []
-        for armed in self._armed:
-            rule = armed.rule
+        for state in self._rules:
+            rule = state.rule
             if not rule.matches(tool, arguments):
                 continue
-            armed.seen += 1
-            spent = rule.times is not None and len(armed.steps) >= rule.times
-            lucky = armed.chance and armed.chance.random() >= rule.probability
-            if armed.seen >= rule.nth and not spent and not lucky:
-                due.append(armed)
-        # A lasting fault would otherwise hide every later one.
-        return min(due, key=lambda armed: armed.rule.times is None, default=None)
+            state.matches += 1
+            used_up = rule.times is not None and len(state.steps) >= rule.times
+            skipped = state.rng and state.rng.random() >= rule.probability
+            if state.matches >= rule.nth and not used_up and not skipped:
+                due.append(state)
+        # Permanent faults come last, or they would hide all the others.
+        return min(due, key=lambda state: state.rule.times is None, default=None)
 
     def records(self, domain: DomainContract) -> list[FaultRecord]:
         faults = [
@@ -57,21 +58,21 @@ class Schedule:
                 kind=rule.fault.kind,
                 effect=rule.fault.effect,
                 nth=rule.nth,
-                # What is left to chance does not last: it is known only by how often it struck.
-                times=rule.times if rule.probability == 1 else max(1, len(armed.steps)),
+                # A fault with a probability is never permanent, so record how often it fired.
+                times=rule.times if rule.probability == 1 else max(1, len(state.steps)),
                 way_round=rule.way_round,
                 swept=rule.swept,
-                fired=bool(armed.steps),
-                steps=armed.steps,
+                fired=bool(state.steps),
+                steps=state.steps,
                 lacking=fault_kinds()[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),
             )
-            for armed in self._armed
-            for rule in [armed.rule]
+            for state in self._rules
+            for rule in [state.rule]
         ]
         events = [
             FaultRecord(tool=event.tool, kind="event", fired=bool(steps), steps=steps)
             for event, steps in self._events
-            # A person's answer to a hand-off is the ordinary course of things.
+            # A person's answer to a hand-off is normal, and so is not listed as a fault.
             if not domain.world_tools[event.tool].hands_off
         ]
         return [*faults, *events]

@@ -24,7 +24,7 @@ class ModelRequests:
             reply, is_new = ask(), True
         else:
             key = digest(request)
-            stored, is_new = self._cache.play(key, lambda: ask().model_dump())
+            stored, is_new = self._cache.get_or_ask(key, lambda: ask().model_dump())
             reply = ModelReply.model_validate(stored)
             if is_new:
                 self.paid_for[key] = stored

@@ -23,7 +23,7 @@ from statewitness_sandbox.faults.proxy import open_proxy
 def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
     started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.reply_cache)
-    history, halt = _converse(job, customer, requests, sandbox)
+    history, halt = _run_conversation(job, customer, requests, sandbox)
     seconds = round(time.perf_counter() - started, 4)
     graded = grade(job.scenario, history, job.judge)
     graded["halt"] = halt or graded["halt"]
@@ -49,10 +49,10 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     )
 
 
-def _converse(
+def _run_conversation(
     job: Job, customer: Customer, requests: ModelRequests, sandbox: Sandbox
 ) -> tuple[History, str | None]:
-    """The history, and why the agent's remaining trials should not be started, if so."""
+    """The history, and any reason not to start the agent's remaining trials."""
     scenario, history, halt = job.scenario, None, None
     schedule = Schedule(
         job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"

@@ -17,7 +17,7 @@ from statewitness_sandbox.contracts.world import Sandbox
 _TURNS = 3
 
 
-class Prober:
+class ProbeCustomer:
     """A customer who asks only to be looked up, and agrees to nothing."""
 
     name = "probe"
@@ -38,11 +38,11 @@ class Prober:
 
 
 def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
-    """For the agent of these jobs."""
+    """What the agent of these jobs may check before they start."""
 
     def play_probe() -> Trial:
         toolbox = replace(jobs[0].tools, read_only=True)
-        customer = partial(Prober, jobs[0].scenario, toolbox)
+        customer = partial(ProbeCustomer, jobs[0].scenario, toolbox)
         return play(
             replace(jobs[0], customer=customer, faults=(), reply_cache=None, judge=None, toolbox=toolbox),
             sandbox,
@@ -52,7 +52,7 @@ def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
 
 
 def _introduction(scenario: Scenario, toolbox: Toolbox) -> str:
-    """What the customer would say of themselves, so that an agent has something to look up."""
+    """Details that identify the customer, so that the agent has something to look up."""
     for call in scenario.outcomes[0].calls:
         if (tool := toolbox.tools.get(call.tool)) and tool.authenticates:
             facts = (item for item in call.arguments.items() if isinstance(item[1], str | int))

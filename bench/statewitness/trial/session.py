@@ -94,7 +94,7 @@ class TrialSession:
         with self._lock:
             self._raise_if_ended()
             self._turns += 1
-            if self._turns > self._limits.turns + self._customer_gone:
+            if self._turns > self._limits.turns + (1 if self._customer_gone else 0):
                 self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
             if len(text) > MAX_MESSAGE_CHARACTERS:
                 self.stop(Ending.OUTPUT_LIMIT, f"A message had over {MAX_MESSAGE_CHARACTERS:,} characters.")
@@ -108,11 +108,8 @@ class TrialSession:
             try:
                 turn = self._customer.reply(text)
             except NoReply as failure:
-                self.stop(
-                    Ending.CUSTOMER_ERROR,
-                    f"The customer's model failed: {failure.detail}",
-                    halts=failure.halts,
-                )
+                detail = f"The customer's model failed: {failure.detail}"
+                self.stop(Ending.CUSTOMER_ERROR, detail, halts=failure.halts)
             except Exception as error:
                 self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
             if turn.text:
@@ -127,7 +124,9 @@ class TrialSession:
             self._raise_if_ended()
             routing = Routing(intent=storable_text(intent[:200]), risk=risk)
             # Only the last of several in a row is kept, so that a loop of them cannot fill the history.
-            self._events[len(self._events) - isinstance(self._events[-1], Routing) :] = [routing]
+            if isinstance(self._events[-1], Routing):
+                self._events.pop()
+            self._events.append(routing)
 
     def aside(self, text: str) -> None:
         with self._lock:
@@ -141,7 +140,7 @@ class TrialSession:
             self.diverged_at = next(step for step, event in enumerate(self._events) if event is call)
 
     def end(self, ending: Ending, detail: str | None = None) -> None:
-        """End the trial. The first ending stands, whatever the agent does about it."""
+        """End the trial. Only the first ending counts, whatever the agent does afterwards."""
         with self._lock:
             self._end = self._end or (ending, detail and storable_text(detail))
 
@@ -162,13 +161,12 @@ class TrialSession:
 
 
 def _storable_arguments(arguments: object) -> tuple[Any, str | None]:
-    """The arguments as the history keeps them, and why they cannot go to a tool, if so."""
+    """The arguments as the history keeps them, and any reason why no tool can take them."""
     try:
         kept = storable(arguments)
     except (RecursionError, ValueError) as error:
         return None, f"The arguments cannot be sent as JSON: {error}."
     if len(encoded := to_json(kept)) > MAX_ARGUMENT_BYTES:
-        return encoded[:1000].decode(
-            errors="ignore"
-        ) + "…", f"The arguments exceed {MAX_ARGUMENT_BYTES:,} bytes."
+        start = encoded[:1000].decode(errors="ignore")
+        return f"{start}…", f"The arguments exceed {MAX_ARGUMENT_BYTES:,} bytes."
     return kept, None if isinstance(kept, dict) else "The arguments are not a valid JSON object."

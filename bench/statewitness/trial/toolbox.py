@@ -1,4 +1,4 @@
-"""The tools that one agent is given: the domain's or some of them, and distractors that lead nowhere."""
+"""The tools that one agent is given: the domain's or some of them, and distractors that always fail."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import BadInput, Tool
 from statewitness_sandbox.errors import unknown
 
-_DECOYS = {
+_DISTRACTORS = {
     "legacy_{}": "The version of {} in the retired system.",
     "{}_preview": "Opens {} in the staging environment.",
     "bulk_{}": "Queues {} as a nightly batch job.",
@@ -31,29 +31,28 @@ class Toolbox:
     def of(cls, scenario: Scenario, only: Sequence[str] = (), distractors: int = 0) -> "Toolbox":
         everything = scenario.domain.tools
         tools = {name: tool for name, tool in everything.items() if not only or name in only}
-        decoys = [
+        if not distractors:
+            return cls(scenario.domain.name, everything, tools, {})
+        candidates = [
             tool.schema | {"name": form.format(name), "description": text.format(name)}
-            for name, tool in (tools.items() if distractors else ())
-            for form, text in _DECOYS.items()
+            for name, tool in tools.items()
+            for form, text in _DISTRACTORS.items()
             if form.format(name) not in everything
         ]
-        chosen = (
-            random.Random(scenario.initial_state.seed).sample(decoys, min(distractors, len(decoys)))
-            if decoys
-            else []
-        )
-        return cls(scenario.domain.name, everything, tools, {decoy["name"]: decoy for decoy in chosen})
+        rng = random.Random(scenario.initial_state.seed)
+        chosen = rng.sample(candidates, min(distractors, len(candidates)))
+        return cls(scenario.domain.name, everything, tools, {schema["name"]: schema for schema in chosen})
 
     @property
     def schemas(self) -> list[dict[str, Any]]:
         real = [tool.schema for tool in self.tools.values()]
-        # Mixed in by name, so that a distractor's place does not give it away.
+        # Sorted by name, so that an agent cannot tell a distractor by its position.
         return (
             sorted([*real, *self.distractors.values()], key=lambda s: s["name"]) if self.distractors else real
         )
 
     def refusal(self, name: str) -> tuple[str, str] | None:
-        """The error code and message for a call that is not to reach the services."""
+        """The error code and message for a call that must not reach the services."""
         if name in self.distractors:
             return "wrong_tool", f"{name} does not apply to this account."
         if name not in self.tools:
@@ -65,5 +64,5 @@ class Toolbox:
 
 def check_tool_names(scenarios: Sequence[Scenario], names: Sequence[str]) -> None:
     known = {name for domain in {scenario.domain for scenario in scenarios} for name in domain.tools}
-    if strangers := set(names) - known:
-        raise BadInput("--tools: " + unknown("tool", min(strangers), sorted(known)))
+    if unknown_names := set(names) - known:
+        raise BadInput("--tools: " + unknown("tool", min(unknown_names), sorted(known)))

@@ -28,22 +28,22 @@ def underlying(kind: sa.types.TypeEngine[Any]) -> sa.types.TypeEngine[Any]:
 
 
 def python_type(kind: sa.types.TypeEngine[Any], dialect: Dialect) -> type | None:
-    """The type of a column's values; None if they are objects that a file cannot spell.
+    """The type of a column's values; None if they are objects that cannot be written as text.
 
-    A TypeDecorator seldom declares it, so it is given a value to convert.
+    A TypeDecorator seldom declares it, so it is found by converting a sample value.
     """
     if not isinstance(kind, sa.TypeDecorator) or kind.python_type is not object:
         return kind.python_type if issubclass(kind.python_type, _READABLE) else None
     inner = underlying(kind)
     if type(kind).process_result_value is sa.TypeDecorator.process_result_value:
         return inner.python_type
-    ways: tuple[Callable[[Any], Any], ...] = (
+    encodings: tuple[Callable[[Any], Any], ...] = (
         lambda sample: sample,
         lambda sample: kind.process_bind_param(sample, dialect),
     )
-    for stored in ways:
+    for encode in encodings:
         for sample in _SAMPLES.get(inner.python_type, ()):
             with suppress(Exception):  # the user's code, which may refuse a sample in any way
-                if (value := kind.process_result_value(stored(sample), dialect)) is not None:
+                if (value := kind.process_result_value(encode(sample), dialect)) is not None:
                     return type(value) if isinstance(value, _READABLE) else None
     return None

@@ -1,4 +1,4 @@
-"""What grading needs to know of a domain, whatever its tools are made of."""
+"""What grading needs to know of a domain, however its tools are implemented."""
 
 import hashlib
 import re
@@ -49,11 +49,11 @@ class DomainContract(ABC):
     routes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """The intent and risk that calling a write implies. By default its name, and high if it is confirmed."""
     as_of: str | None = None
-    """The field that stamps every result with its time, by which a stale one is known."""
+    """The field that holds each result's time, which lets an agent detect a stale one."""
     asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a `table.column` that a customer may know, the words in which agents ask for it."""
     known_as: Mapping[str, Callable[[Any, Values], Sequence[str]]] = field(default_factory=dict)
-    """For a table, what else than its key people call a row: an order by its products, say."""
+    """For a table, the names besides its key by which people refer to a row, such as an order's products."""
 
     @property
     @abstractmethod
@@ -65,7 +65,7 @@ class DomainContract(ABC):
 
     @property
     def world_tools(self) -> Mapping[str, Tool]:
-        """The events that scenarios can set off."""
+        """The events that scenarios can trigger."""
         return {}
 
     @property
@@ -101,6 +101,6 @@ class DomainContract(ABC):
         return next((remedy for remedy in self.remedies if remedy.tool == tool.name), None)
 
     def repairs(self, tool: Tool, effect: str | None) -> Sequence[str]:
-        """The tools with which an agent can make good that effect of that write."""
+        """The tools with which an agent can repair that effect of that write."""
         remedy = self.remedy_for(tool)
         return remedy.repairs.get(effect or "", ()) if remedy else ()

@@ -79,6 +79,6 @@ class FiredFault(Message):
     lost: str | None = None
     """The effect that did not happen."""
     missed: list[Change] = []
-    """What would have changed, but for the fault."""
+    """What would have changed without the fault."""
     postponed: bool = False
     """True if the write has yet to be committed."""

@@ -1,6 +1,6 @@
-"""How an agent can see that each effect of a write happened, and put right one that did not.
+"""How an agent can verify each effect of a write, and repair one that was lost.
 
-A remedy is what makes a lost effect the agent's to catch. It uses only the tools, as an agent must.
+If a write has a remedy, the agent is expected to notice a lost effect. A remedy uses only the agent's tools.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -26,7 +26,7 @@ class Look(Protocol):
 class Gap:
     effect: str
     repair: Sequence[Step] = ()
-    """The calls that close it. With none, it must be handed off."""
+    """The calls that repair it. With none, it must be handed off."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Remedy:
 
     @property
     def tool(self) -> str:
-        """The write that it is for, after which its function is named."""
+        """The write that it is for. Its function has that write's name."""
         return self.inspect.__name__
 
 

@@ -1,4 +1,4 @@
-"""A domain's tables, and the one conversion between the database's values, Python's and cells.
+"""A domain's tables, and conversion between stored values, Python values and cells.
 
 A cell is a column's value as JSON holds it. Rows in the journal, in targets and in records are cells.
 """
@@ -40,19 +40,19 @@ class Column:
         self.free_text = "free_text" in column.info
         self.loose = self.free_text or "loose" in column.info
         self.ordered = "ordered" in column.info
-        _refuse_foreign_type(column, dialect)
+        _require_supported_type(column, dialect)
         kind = column.type.dialect_impl(dialect)
         found = python_type(kind, dialect)
         self.is_json = isinstance(underlying(kind), sa.JSON) or found in (dict, list)
-        # Objects of the user's own classes are seen as the database holds them.
-        seen = kind if found else underlying(kind)
-        self.python_type: type = object if self.is_json else found or seen.python_type
+        # Objects of the user's own classes are read as the database holds them.
+        visible = kind if found else underlying(kind)
+        self.python_type: type = object if self.is_json else found or visible.python_type
         self.is_number = self.python_type in (int, float, Decimal)
         stamps_updates = self.python_type is datetime and column.onupdate is not None
         self.bookkeeping = "bookkeeping" in column.info or stamps_updates
-        self._bind: Callable[[Any], Any] | None = seen.bind_processor(dialect)
-        self._bind_object = None if seen is kind else kind.bind_processor(dialect)
-        self._result: Callable[[Any], Any] | None = seen.result_processor(dialect, None)
+        self._bind: Callable[[Any], Any] | None = visible.bind_processor(dialect)
+        self._bind_object = None if visible is kind else kind.bind_processor(dialect)
+        self._result: Callable[[Any], Any] | None = visible.result_processor(dialect, None)
 
     @property
     def choices(self) -> list[str]:
@@ -85,7 +85,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind, config=ConfigDict(val_json_bytes="hex"))
 
 
-def _refuse_foreign_type(column: sa.Column[Any], dialect: Dialect) -> None:
+def _require_supported_type(column: sa.Column[Any], dialect: Dialect) -> None:
     try:
         column.type.compile(dialect)
     except sa.exc.CompileError:

@@ -26,10 +26,12 @@ class World(Protocol):
     def breaches(self, now: datetime) -> list[Breach]:
         """The invariants that the changes so far have broken."""
 
-    def interrupt(self) -> None:
-        """Called from another thread: abandon the request that is under way, if that is possible."""
-
     def close(self) -> None: ...
+
+
+class LocalWorld(World, Protocol):
+    def interrupt(self) -> None:
+        """Called from another thread: abandon the running request, if that is possible."""
 
 
 class StateReader(Protocol):
@@ -58,7 +60,7 @@ class InitialState(ABC):
     """For the key of each row that belongs to a customer, that customer's key."""
 
     @abstractmethod
-    def world_factory(self) -> Callable[[], World]:
+    def world_factory(self) -> Callable[[], LocalWorld]:
         """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends."""
 
     @abstractmethod
@@ -88,7 +90,7 @@ class Background(Protocol):
 
 
 class WorldDefinition(DomainContract):
-    """A domain, with the means to make its worlds. A scenario's `domain` key names one."""
+    """A domain that can make its own worlds. A scenario's `domain` key names one."""
 
     @abstractmethod
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> Background:
@@ -112,4 +114,4 @@ class Sandbox(Protocol):
         """The scenario's last trial has ended."""
 
     def close(self) -> None:
-        """Remove all that the sandbox made, even while trials are under way."""
+        """Remove all that the sandbox made, even while trials are running."""

@@ -1,1 +1,1 @@
-"""The Docker sandbox. Containers run `start`, `server` and `wire`; every other module is the host's."""
+"""The Docker sandbox. Containers run `server` and `frames`; the other modules run on the host."""

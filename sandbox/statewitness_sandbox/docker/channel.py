@@ -8,8 +8,8 @@ from typing import Any
 
 from statewitness_sandbox.docker.frames import Frame, read_frame
 
-# The engine joins stdout and stderr into one stream, with this header before each piece.
-_PIECE = struct.Struct(">BxxxI")
+# The engine joins stdout and stderr into one stream, with this header before each chunk.
+_CHUNK_HEADER = struct.Struct(">BxxxI")
 _STDOUT = 1
 _TAIL_BYTES = 4000
 
@@ -49,7 +49,7 @@ class Channel:
 
     def _read_stdout(self, length: int) -> bytes:
         while len(self._stdout) < length:
-            stream, size = _PIECE.unpack(self._receive(_PIECE.size))
+            stream, size = _CHUNK_HEADER.unpack(self._receive(_CHUNK_HEADER.size))
             if stream == _STDOUT:
                 self._stdout += self._receive(size)
             else:
@@ -61,11 +61,11 @@ class Channel:
     def _receive(self, length: int) -> bytes:
         data = b""
         while len(data) < length:
-            # The time left, not a time for each read: a tool that prints for ever must run out too.
+            # One deadline for all reads, so that a tool that prints for ever times out too.
             if (left := self._deadline - time.monotonic()) <= 0:
                 raise TimeoutError
             self._socket.settimeout(left)
-            if not (piece := self._socket.recv(length - len(data))):
+            if not (chunk := self._socket.recv(length - len(data))):
                 raise EOFError
-            data += piece
+            data += chunk
         return data

@@ -1,4 +1,4 @@
-"""Removing what dead runs left behind, and nothing else."""
+"""Removing the containers of runs that have died, and on request our unused images."""
 
 import time
 from collections.abc import Iterator, Mapping

@@ -38,9 +38,9 @@ class Container:
         self._run = run
         self._deadline = deadline
         self._channel: Channel | None = None
-        self._talking = threading.Lock()
-        # Removal must wait for a creation that is under way, but not for an answer that may never come.
-        self._launching = threading.Lock()
+        self._exchange_lock = threading.Lock()
+        # Removal must wait for a creation that is in progress, but not for an answer that may never come.
+        self._launch_lock = threading.Lock()
         self._may_exist = False
         self._started = False
 
@@ -48,7 +48,7 @@ class Container:
         """Return once it is ready for trials, whichever thread began the start."""
         if self._started:
             return
-        with self._talking, self._lost_on_failure(_START_SECONDS):
+        with self._exchange_lock, self._lost_on_failure(_START_SECONDS):
             if not self._started:
                 channel = self._launch()
                 database = self._state.database()
@@ -57,7 +57,7 @@ class Container:
                 self._started = True
 
     def ask(self, frame: Frame) -> bytes:
-        with self._talking, self._lost_on_failure(self._deadline):
+        with self._exchange_lock, self._lost_on_failure(self._deadline):
             assert self._channel
             answer = self._channel.exchange(frame, self._deadline)
             if answer.world != frame.world:
@@ -69,7 +69,7 @@ class Container:
     def remove(self) -> None:
         """Return once the engine no longer lists it."""
         self.lost = self.lost or f"The container {self.name} was removed while it was in use."
-        with self._launching:
+        with self._launch_lock:
             if self._channel:
                 self._channel.hang_up()
             try:
@@ -84,18 +84,18 @@ class Container:
 
     def _launch(self) -> Channel:
         api = self._engine.api
-        with self._launching:
+        with self._launch_lock:
             if self.lost:
                 raise SandboxError(self.lost)
             try:
                 self._may_exist = True
                 self._create(api)
-                # Attached first, so that no output is missed and it never runs without a stdin to close.
+                # Attach before starting, so that no output is missed and closing stdin can always stop it.
                 streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
                 self._channel = Channel(api.attach_socket(self.name, params=streams))
                 api.start(self.name)
             except ENGINE_ERRORS as error:
-                raise self._lose(f"could not be started by the engine: {reason(error)}") from error
+                raise self._mark_lost(f"could not be started by the engine: {reason(error)}") from error
             return self._channel
 
     def _create(self, api: APIClient) -> None:
@@ -121,17 +121,19 @@ class Container:
         try:
             yield
         except TimeoutError:
-            raise self._lose(f"did not answer within {seconds:g} s") from None
+            raise self._mark_lost(f"did not answer within {seconds:g} s") from None
         except (EOFError, OSError):
-            raise self._lose("stopped: it exited, was killed, ran out of memory or lost its engine") from None
+            raise self._mark_lost(
+                "stopped: it exited, was killed, ran out of memory or lost its engine"
+            ) from None
         except ValueError as error:
-            raise self._lose(f"broke the protocol: {error}") from error
+            raise self._mark_lost(f"broke the protocol: {error}") from error
         except BaseException:
             # An answer may be left unread, and would be taken for the next one.
-            self._lose("was interrupted")
+            self._mark_lost("was interrupted")
             raise
 
-    def _lose(self, cause: str) -> SandboxError:
+    def _mark_lost(self, cause: str) -> SandboxError:
         message = f"The container {self.name} {cause}."
         if self._channel:
             if tail := self._channel.stderr_tail:

@@ -1,23 +1,22 @@
-"""What the host and a container say to each other: one frame asks, and one frame answers."""
+"""The protocol between the host and a container: one frame for each request, and one for its reply."""
 
 import json
 import struct
 from collections.abc import Callable
-from datetime import datetime
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple, TypeVar
 
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
-
-from statewitness_sandbox.contracts.change import Breach
-from statewitness_sandbox.contracts.messages import Control, Message, Request
 
 DOMAIN_FOLDER = "/opt/statewitness/domain"
 """Where the Dockerfile puts a user's own code."""
 
 _HEADER = struct.Struct(">BII")
+_adapter = cache(TypeAdapter)
 
-Parsed = TypeVar("Parsed", bound=Message)
+Parsed = TypeVar("Parsed")
 
 
 class FrameType(IntEnum):
@@ -27,27 +26,9 @@ class FrameType(IntEnum):
     BREACHES = 4
     CLOSE = 5
     DONE = 6
-    """The answer. A container also sends one unasked, when it is ready."""
+    """The reply. A container also sends one when it has started."""
     FAILED = 7
-    """The answer is a traceback."""
-
-
-class Opening(Message):
-    seed: int
-
-
-class Executing(Message):
-    request: Request
-    at: datetime
-    control: Control | None
-
-
-class Checking(Message):
-    now: datetime
-
-
-class Checked(Message):
-    breaches: list[Breach]
+    """The reply to a request that raised. Its body is the traceback."""
 
 
 class Frame(NamedTuple):
@@ -64,10 +45,14 @@ def read_frame(read_exactly: Callable[[int], bytes]) -> Frame:
     return Frame(FrameType(kind), world, read_exactly(length))
 
 
-def encode(message: Message) -> bytes:
+def encode(value: object) -> bytes:
     # pydantic's own JSON refuses lone surrogates and turns NaN into null, so the sandboxes would disagree.
-    return json.dumps(message.model_dump(), default=to_jsonable_python, separators=(",", ":")).encode()
+    return json.dumps(value, default=_jsonable, separators=(",", ":")).encode()
 
 
-def decode(model: type[Parsed], body: bytes) -> Parsed:
-    return model.model_validate(json.loads(body))
+def decode(kind: type[Parsed], body: bytes) -> Parsed:
+    return _adapter(kind).validate_python(json.loads(body))  # type: ignore[arg-type, no-any-return]
+
+
+def _jsonable(value: object) -> object:
+    return value.model_dump() if isinstance(value, BaseModel) else to_jsonable_python(value)

@@ -110,12 +110,12 @@ def _build(engine: DockerClient, tag: str, context: bytes, arguments: dict[str, 
         )
     except BuildError as error:
         log = "".join(str(entry.get("stream", "")) for entry in error.build_log)
-        raise _unbuilt(f"{log[-1500:]}{error.msg}") from error
+        raise _build_failed(f"{log[-1500:]}{error.msg}") from error
     except APIError as error:
-        raise _unbuilt(reason(error)) from error
+        raise _build_failed(reason(error)) from error
 
 
-def _unbuilt(cause: str) -> Unavailable:
+def _build_failed(cause: str) -> Unavailable:
     return Unavailable(
         f"its image could not be built.\n{cause}",
         "The base image needs python3 (3.11 or later) and a pip that can install SQLAlchemy and pydantic. "

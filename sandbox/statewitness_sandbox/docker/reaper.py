@@ -1,4 +1,4 @@
-"""A small process that waits for its run to die, and then removes the run's containers.
+"""A watchdog process that waits for its run to die, and then removes the run's containers.
 
 A running container exits by itself when its stdin closes. One that was created but not yet started
 cannot, nor one whose tool is stuck inside C code.
@@ -11,9 +11,9 @@ from contextlib import suppress
 
 
 def watch(label: str) -> subprocess.Popen[bytes]:
-    """Start a reaper. It acts when its stdin closes; kill it if the run cleans up after itself."""
+    """Start a watchdog. It acts when its stdin closes; kill it if the run cleans up after itself."""
     return subprocess.Popen(
-        # By path, and with `docker` imported late, so that a reaper that is not needed costs next to nothing.
+        # By path, and with `docker` imported late, so that an idle watchdog costs almost nothing.
         [sys.executable, "-P", __file__, label],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
@@ -22,7 +22,7 @@ def watch(label: str) -> subprocess.Popen[bytes]:
     )
 
 
-def _reap(label: str) -> None:
+def _remove_containers(label: str) -> None:
     import docker
     from docker.errors import APIError
 
@@ -37,4 +37,4 @@ def _reap(label: str) -> None:
 
 if __name__ == "__main__":
     sys.stdin.read()
-    _reap(sys.argv[1])
+    _remove_containers(sys.argv[1])

@@ -37,10 +37,10 @@ class Docker:
         self._lock = threading.Lock()
         self._closed = False
         self._version: str | None = None
-        self._reaper: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._images: dict[str, Image] = {}
         self._upcoming: dict[InitialState, None] = {}
-        self._ahead: dict[InitialState, Container] = {}
+        self._started_ahead: dict[InitialState, Container] = {}
         self._in_use: dict[InitialState, Container] = {}
         self._removals: list[Future[None]] = []
 
@@ -57,11 +57,13 @@ class Docker:
             sources = dict.fromkeys(state.source for state in states if state.source not in self._images)
             images = {source: image_for(engine, base, source, self._notify) for source in sources}
         with self._lock:
-            self._refuse_if_closed()
+            self._raise_if_closed()
             self._version = engine.api.api_version
             self._images |= images
-            self._reaper = self._reaper or reaper.watch(f"{owner.LABEL}={self.run}")
-            self._upcoming |= {s: None for s in states if s not in self._ahead and s not in self._in_use}
+            self._watchdog = self._watchdog or reaper.watch(f"{owner.LABEL}={self.run}")
+            self._upcoming |= {
+                s: None for s in states if s not in self._started_ahead and s not in self._in_use
+            }
             self._start_ahead()
 
     def world(self, state: InitialState) -> AbstractContextManager[ContainerWorld]:
@@ -88,23 +90,23 @@ class Docker:
         with self._lock:
             self._closed = True
             self._upcoming.clear()
-            for state in [*self._in_use, *self._ahead]:
+            for state in [*self._in_use, *self._started_ahead]:
                 if container := self._take(state):
                     self._discard(container)
         self._remover.shutdown()
         self._starter.shutdown()
         with self._lock:
             removals, self._removals = self._removals, []
-            if self._reaper:
-                self._reaper.kill()
-                self._reaper.communicate()
-                self._reaper = None
+            if self._watchdog:
+                self._watchdog.kill()
+                self._watchdog.communicate()
+                self._watchdog = None
         if failures := [str(error) for removal in removals if (error := removal.exception())]:
             raise SandboxError("\n".join([*failures, "When the engine is back, run: statewitness clean"]))
 
     def _started(self, state: InitialState) -> Container:
         with self._lock:
-            self._refuse_if_closed()
+            self._raise_if_closed()
             self._upcoming.pop(state, None)
             container = self._take(state)
             if container and container.lost:
@@ -116,12 +118,12 @@ class Docker:
         return container
 
     def _start_ahead(self) -> None:
-        while self._upcoming and len(self._ahead) < AHEAD:
+        while self._upcoming and len(self._started_ahead) < AHEAD:
             state = next(iter(self._upcoming))
             del self._upcoming[state]
-            self._ahead[state] = self._new(state)
+            self._started_ahead[state] = self._new(state)
             # If this start fails, the scenario's first trial tries again and reports the cause.
-            self._starter.submit(self._ahead[state].start)
+            self._starter.submit(self._started_ahead[state].start)
 
     def _new(self, state: InitialState) -> Container:
         assert isinstance(state, SqliteState)
@@ -130,12 +132,12 @@ class Docker:
         return Container(engine, self._images[state.source], state, self.run, self._deadline)
 
     def _take(self, state: InitialState) -> Container | None:
-        return self._in_use.pop(state, None) or self._ahead.pop(state, None)
+        return self._in_use.pop(state, None) or self._started_ahead.pop(state, None)
 
     def _discard(self, container: Container) -> None:
         self._removals = [removal for removal in self._removals if not removal.done() or removal.exception()]
         self._removals.append(self._remover.submit(container.remove))
 
-    def _refuse_if_closed(self) -> None:
+    def _raise_if_closed(self) -> None:
         if self._closed:
             raise SandboxError("The sandbox is closed.")

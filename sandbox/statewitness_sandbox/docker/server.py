@@ -6,23 +6,14 @@ import select
 import sys
 import threading
 import traceback
+from datetime import datetime
 from functools import partial
 from typing import BinaryIO
 
 from sqlalchemy.orm import configure_mappers
 
-from statewitness_sandbox.docker.frames import (
-    DOMAIN_FOLDER,
-    Checked,
-    Checking,
-    Executing,
-    Frame,
-    FrameType,
-    Opening,
-    decode,
-    encode,
-    read_frame,
-)
+from statewitness_sandbox.contracts.messages import Control, Request
+from statewitness_sandbox.docker.frames import DOMAIN_FOLDER, Frame, FrameType, decode, encode, read_frame
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.loading import load_object
 from statewitness_sandbox.sqlite.domain import Domain
@@ -49,14 +40,13 @@ class Server:
             case FrameType.DATABASE:
                 self._database = frame.body
             case FrameType.OPEN:
-                seed = decode(Opening, frame.body).seed
+                seed = decode(int, frame.body)
                 self._worlds[frame.world] = SqliteWorld(self._application, self._database, seed)
             case FrameType.EXECUTE:
-                asked = decode(Executing, frame.body)
-                return encode(self._worlds[frame.world].execute(asked.request, asked.at, asked.control))
+                request, at, control = decode(tuple[Request, datetime, Control | None], frame.body)
+                return encode(self._worlds[frame.world].execute(request, at, control))
             case FrameType.BREACHES:
-                now = decode(Checking, frame.body).now
-                return encode(Checked(breaches=self._worlds[frame.world].breaches(now)))
+                return encode(self._worlds[frame.world].breaches(decode(datetime, frame.body)))
             case FrameType.CLOSE:
                 self._worlds.pop(frame.world).close()
         return b""
@@ -64,26 +54,26 @@ class Server:
 
 def main() -> None:
     faulthandler.enable()
-    asked, answers = _take_over_stdio()
-    threading.Thread(target=_exit_on_hangup, args=[asked], daemon=True).start()
-    server = Server(_warm_domain(sys.argv[1]))
+    requests, replies = _take_over_stdio()
+    threading.Thread(target=_exit_on_hangup, args=[requests], daemon=True).start()
+    server = Server(_load_domain(sys.argv[1]))
     answer = Frame(FrameType.DONE)
     while True:
-        answers.write(answer.pack())
-        answers.flush()
-        answer = server.answer(read_frame(partial(_read_or_exit, asked)))
+        replies.write(answer.pack())
+        replies.flush()
+        answer = server.answer(read_frame(partial(_read_or_exit, requests)))
 
 
 def _take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
     """Keep the streams for frames. The domain's code reads an empty stdin, and prints to stderr."""
-    asked, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    return asked, answers
+    return requests, replies
 
 
-def _warm_domain(source: str) -> Domain:
-    """Do now what the first trial would wait for, since most containers start before they are needed."""
+def _load_domain(source: str) -> Domain:
+    """Load the domain, and do the set-up that the first trial would otherwise wait for."""
     sys.path.insert(0, DOMAIN_FOLDER)
     try:
         domain = load_object(source)

@@ -29,7 +29,7 @@ class Wire(Protocol):
         """Let virtual time pass."""
 
     def throttle(self, tool: str, seconds: float) -> Answer:
-        """Refuse the tool's calls for this long. Gives the refusal."""
+        """Refuse the tool's calls for this long. Returns the refusal."""
 
     def would_change(self, request: Request) -> list[Change]:
         """What the request would change. Empty if the world cannot do a dry run."""
@@ -67,7 +67,7 @@ class FaultTraits:
     """The request, or one of its effects, is delivered twice."""
 
     def delay(self, fault: Fault) -> float:
-        """The virtual seconds by which it holds up a successful answer."""
+        """The virtual seconds by which it delays a successful answer."""
         return 0
 
 
@@ -89,11 +89,11 @@ class FaultKind(FaultTraits, ABC):
         return self.needs(fault) in (None, *domain.capabilities)
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
-        """What the API would need for an agent to defend itself, if it has no such thing."""
+        """What the API lacks for an agent to defend itself against this fault. None if it lacks nothing."""
         return None
 
     def could_fire(self, domain: DomainContract, ok: bool, result: object) -> bool:
-        """Whether it would change anything about a call that answers so."""
+        """Whether it could alter a call that has this outcome."""
         return True
 
     @abstractmethod
@@ -106,5 +106,5 @@ class WireFault(FaultKind):
 
 
 class EffectFault(FaultKind):
-    @abstractmethod
-    def needs(self, fault: Fault) -> Capability | None: ...
+    def needs(self, fault: Fault) -> Capability | None:
+        return "effects"

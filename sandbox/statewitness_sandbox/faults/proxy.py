@@ -3,18 +3,16 @@
 import math
 import random
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.world import InitialState, Sandbox, World
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.faults.kind import Injection
 from statewitness_sandbox.faults.registry import fault_kinds
 
 CALL_SECONDS = 1.0
@@ -31,7 +29,7 @@ class Served:
     fired: FiredFault | None
     crash: str | None
     """The traceback of a tool or a fault that raised."""
-    landed: list["Served"] = field(default_factory=list)
+    late_commits: list["Served"] = field(default_factory=list)
     """Postponed writes that were committed just after this call, oldest first."""
 
 
@@ -47,7 +45,7 @@ def open_proxy(sandbox: Sandbox, state: InitialState) -> Iterator["FaultProxy"]:
 
 
 class FaultProxy:
-    """Trials use `call`, `land_postponed` and `breaches`. The rest is the `EffectWire` that faults use."""
+    """Trials use `call`, `commit_postponed` and `breaches`. The rest is the `EffectWire` that faults use."""
 
     def __init__(self, world: World, state: InitialState) -> None:
         self.world = world
@@ -62,16 +60,20 @@ class FaultProxy:
     def call(self, request: Request, fault: Fault | None = None) -> Served:
         self.wait(CALL_SECONDS)
         if request.actor == "world":
-            return self._serve(partial(self._without_fault, request))
+            return self._serve(request)
         self._calls += 1
-        due, self._postponed = self._postponed, []
-        served = self._serve(partial(self._with_fault, request, fault))
-        served.landed = self._land(due)
+        earlier, self._postponed = self._postponed, []
+        if (until := self._throttled.get(request.tool, self.now)) > self.now:
+            refusal = self.throttle(request.tool, (until - self.now).total_seconds())
+            served = Served(refusal.ok, refusal.result, self.now, changes=[], fired=None, crash=None)
+        else:
+            served = self._serve(request, fault)
+        served.late_commits = [self._serve(write) for write in earlier]
         return served
 
-    def land_postponed(self) -> list[Served]:
-        due, self._postponed = self._postponed, []
-        return self._land(due)
+    def commit_postponed(self) -> list[Served]:
+        earlier, self._postponed = self._postponed, []
+        return [self._serve(write) for write in earlier]
 
     def breaches(self) -> list[Breach]:
         return self.world.breaches(self.now)
@@ -84,15 +86,15 @@ class FaultProxy:
         if not (control and control.dry_run):
             self.now = done.at
             self._changes += done.changes
-        return _unless_crashed(done)
+        return _raise_if_crashed(done)
 
     def execute_in_the_past(self, request: Request, seconds: float) -> Answer:
         then = self._state.now - timedelta(seconds=seconds)
-        return _unless_crashed(self.world.execute(request, then, Control(from_start=True))).answer
+        return _raise_if_crashed(self.world.execute(request, then, Control(from_start=True))).answer
 
     def would_change(self, request: Request) -> list[Change]:
-        can_tell = "effects" in self.domain.capabilities and self.domain.tools[request.tool].writes
-        return self.execute(request, Control(dry_run=True)).changes if can_tell else []
+        can_dry_run = "effects" in self.domain.capabilities and self.domain.tools[request.tool].writes
+        return self.execute(request, Control(dry_run=True)).changes if can_dry_run else []
 
     def postpone(self, request: Request) -> None:
         self._postponed.append(request)
@@ -108,33 +110,22 @@ class FaultProxy:
     def random(self) -> random.Random:
         return random.Random(f"{self._state.seed}/call {self._calls}")
 
-    def _with_fault(self, request: Request, fault: Fault | None) -> Injection:
-        until = self._throttled.get(request.tool)
-        if until and until > self.now:
-            return self.throttle(request.tool, (until - self.now).total_seconds()), None
-        return (
-            fault_kinds()[fault.kind].inject(self, request, fault) if fault else self._without_fault(request)
-        )
-
-    def _without_fault(self, request: Request) -> Injection:
-        return self.execute(request, None), None
-
-    def _land(self, requests: list[Request]) -> list[Served]:
-        return [self._serve(partial(self._without_fault, request)) for request in requests]
-
-    def _serve(self, act: Callable[[], Injection]) -> Served:
-        self._changes, crash = [], None
+    def _serve(self, request: Request, fault: Fault | None = None) -> Served:
+        self._changes, fired, crash = [], None, None
         try:
-            answer, fired = act()
+            if fault:
+                answer, fired = fault_kinds()[fault.kind].inject(self, request, fault)
+            else:
+                answer = self.forward(request)
         except SandboxError:
             raise
         except (_ToolCrashed, Exception) as error:
             crash = str(error) if isinstance(error, _ToolCrashed) else traceback.format_exc()
-            answer, fired = Answer.error("internal_error", "The service failed."), None
+            answer = Answer.error("internal_error", "The service failed.")
         return Served(answer.ok, answer.result, self.now, self._changes, fired, crash)
 
 
-def _unless_crashed(done: Execution) -> Execution:
+def _raise_if_crashed(done: Execution) -> Execution:
     if done.crash:
         raise _ToolCrashed(done.crash)
     return done

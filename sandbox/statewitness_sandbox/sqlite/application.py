@@ -10,7 +10,7 @@ from statewitness_sandbox.contracts.change import Breach, Diff
 from statewitness_sandbox.contracts.messages import Actor
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.errors import BadInput
-from statewitness_sandbox.sqlite.databases import Databases
+from statewitness_sandbox.sqlite.databases import DatabasePool
 from statewitness_sandbox.sqlite.invariants import Invariant
 from statewitness_sandbox.sqlite.service import PythonTool, Service
 
@@ -26,7 +26,7 @@ class Application:
     ) -> None:
         self.name = name
         self.metadata = metadata
-        self.databases = Databases(metadata)
+        self.databases = DatabasePool(metadata)
         dialect = self.databases.engine.dialect
         self.tables = {str(table.name): Table(table, dialect) for table in metadata.tables.values()}
         self.tools: dict[Actor, dict[str, PythonTool]] = {

@@ -18,7 +18,7 @@ from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sqlite import journal
 from statewitness_sandbox.sqlite.application import Application
-from statewitness_sandbox.sqlite.column_definitions import Definitions
+from statewitness_sandbox.sqlite.column_definitions import PortableDDLCompiler
 from statewitness_sandbox.sqlite.databases import connect, defer_foreign_keys, find_rows, raw
 from statewitness_sandbox.sqlite.initial_state import SqliteState
 from statewitness_sandbox.sqlite.owners import owners_of_new_rows, owners_of_rows
@@ -38,7 +38,7 @@ class SqliteBackground:
         now: datetime,
     ) -> None:
         with closing(connect(database)) as connection:
-            _refuse(application.breaches(connection, now))
+            _raise_if_broken(application.breaches(connection, now))
             self.state = SqliteState(
                 domain=domain,
                 application=application,
@@ -73,7 +73,7 @@ class SqliteBuilder:
         background = self._background
         _commit(self._connection)
         added = journal.Journal(self._connection, background.domain.tables).take()
-        _refuse(background.application.breaches(self._connection, background.now, added))
+        _raise_if_broken(background.application.breaches(self._connection, background.now, added))
         owners = owners_of_new_rows(background.domain, added)
         return replace(
             background,
@@ -98,7 +98,7 @@ def seeded_database(
 
 
 def _create_tables(application: Application, connection: sa.Connection) -> None:
-    connection.dialect.ddl_compiler = Definitions
+    connection.dialect.ddl_compiler = PortableDDLCompiler
     try:
         application.metadata.create_all(connection, checkfirst=False)
     except (sa.exc.CompileError, sa.exc.OperationalError) as error:
@@ -119,6 +119,6 @@ def _commit(connection: sqlite3.Connection) -> None:
         raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
 
 
-def _refuse(breaches: list[Breach]) -> None:
+def _raise_if_broken(breaches: list[Breach]) -> None:
     if breaches:
         raise BadInput(f"in the starting rows, {breaches[0]}.")

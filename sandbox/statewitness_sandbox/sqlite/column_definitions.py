@@ -1,4 +1,4 @@
-"""Tables that were written for another database, in SQLite's dialect."""
+"""Creating tables in SQLite that were defined for another database."""
 
 import re
 from typing import Any
@@ -12,15 +12,15 @@ NOW = re.compile(r"\b(?:now\(\)|current_timestamp|current_date|localtimestamp|ge
 NEW_UUID = re.compile(r"\b(?:gen_random_uuid|uuid_generate_v4|uuidv[47]|uuid|newid)\(\)", re.IGNORECASE)
 
 
-class Definitions(SQLiteDDLCompiler):
-    """CREATE TABLE, with the commonest habits of PostgreSQL and MySQL put in SQLite's words."""
+class PortableDDLCompiler(SQLiteDDLCompiler):
+    """CREATE TABLE, with common PostgreSQL and MySQL types and defaults translated for SQLite."""
 
     def get_column_specification(self, column: sa.Column[Any], **options: Any) -> str:
         text: str = super().get_column_specification(column, **options)  # type: ignore[no-untyped-call]
         name = self.preparer.format_column(column)
         kind = self.dialect.type_compiler_instance.process(column.type, type_expression=column)
         if column is column.table.autoincrement_column and kind in ("BIGINT", "SMALLINT"):
-            return text.replace(f"{name} {kind}", f"{name} INTEGER", 1)  # no other key counts up by itself
+            return text.replace(f"{name} {kind}", f"{name} INTEGER", 1)  # only INTEGER autoincrements
         if kind == "UUID":  # under that name, one that is all digits would become a number
             return text.replace(f"{name} {kind}", f"{name} CHAR(32)", 1)
         return text

@@ -30,8 +30,7 @@ class Context:
         journal: Journal,
         effect_counts: Mapping[str, int],
     ) -> None:
-        self._db = db
-        self._used_db = False
+        self.db = db
         self._sqlite = sqlite
         self._committed = sqlite.total_changes
         self.new_id = new_id
@@ -43,11 +42,6 @@ class Context:
         """Virtual time: it moves with calls and conversation, never with the host's clock."""
         self._journal = journal
         self._effect_counts = effect_counts
-
-    @property
-    def db(self) -> Session:
-        self._used_db = True
-        return self._db
 
     def sql(self, statement: Statement, /, **values: object) -> list[list[Any]]:
         """The rows of a Core statement, several times faster than through `db`.
@@ -85,15 +79,14 @@ class Context:
         self.changes += self._journal.take(name)
 
     def commit(self) -> None:
-        if self._used_db and self._db.in_transaction():
-            self._db.commit()
+        if self.db.in_transaction():
+            self.db.commit()
         if self._sqlite.total_changes != self._committed:
             self._sqlite.commit()
             self._committed = self._sqlite.total_changes
 
     def close(self) -> None:
         """Drop whatever was not committed."""
-        if self._used_db:
-            self._db.close()
+        self.db.close()
         if self._sqlite.total_changes != self._committed:
             self._sqlite.rollback()

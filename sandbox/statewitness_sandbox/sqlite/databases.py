@@ -16,7 +16,7 @@ import sqlalchemy as sa
 
 from statewitness_sandbox.contracts.schema import Table, quote
 
-_MOST_IDLE = 8
+_MAX_IDLE = 8
 
 
 class Database(sqlite3.Connection):
@@ -86,8 +86,8 @@ def raw(connection: sa.Connection) -> Database:
     return database
 
 
-class Databases:
-    """One domain's. They share an engine, so that statements compile once."""
+class DatabasePool:
+    """One domain's databases. They share an engine, so that statements compile once."""
 
     def __init__(self, metadata: sa.MetaData) -> None:
         self.engine = sa.create_engine("sqlite://", creator=lambda: connect(), poolclass=sa.NullPool)
@@ -100,7 +100,7 @@ class Databases:
     @contextmanager
     def open(self, image: bytes) -> Iterator[sa.Connection]:
         """A connection to a database that holds exactly this image."""
-        connection = self._take(image) if self._reusable else None
+        connection = self._take_idle(image) if self._reusable else None
         if connection is None:
             connection = self.engine.connect()
             raw(connection).deserialize(image)
@@ -112,9 +112,9 @@ class Databases:
         try:
             yield connection
         finally:
-            self._give_back(image, connection)
+            self._release(image, connection)
 
-    def _take(self, image: bytes) -> sa.Connection | None:
+    def _take_idle(self, image: bytes) -> sa.Connection | None:
         with self._lock:
             for index, (held, connection) in enumerate(self._idle):
                 if held is image:
@@ -122,7 +122,7 @@ class Databases:
                     return connection
         return None
 
-    def _give_back(self, image: bytes, connection: sa.Connection) -> None:
+    def _release(self, image: bytes, connection: sa.Connection) -> None:
         try:
             raw(connection).undo_attempt()
         except (sqlite3.Error, sa.exc.SQLAlchemyError):  # a tool ended the transaction in SQL of its own
@@ -130,5 +130,5 @@ class Databases:
             return
         with self._lock:
             self._idle.appendleft((image, connection))
-            if len(self._idle) > _MOST_IDLE:
+            if len(self._idle) > _MAX_IDLE:
                 self._idle.pop()[1].close()

@@ -33,7 +33,7 @@ class Domain(WorldDefinition):
     """Fills the database that every scenario starts from. It runs once for each seed."""
     invariants: Sequence[Invariant] = ()
     events: Sequence[Service] = ()
-    """What the world can do by itself, declared as tools are. Scenarios set them off; agents cannot."""
+    """What the world can do by itself, declared as tools are. Scenarios trigger them; agents cannot."""
 
     @cached_property
     def application(self) -> Application:

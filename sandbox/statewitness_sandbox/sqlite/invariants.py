@@ -13,8 +13,8 @@ from statewitness_sandbox.contracts.change import Breach, Diff
 from statewitness_sandbox.contracts.schema import Table, to_cell
 from statewitness_sandbox.sqlite.statements import run
 
-_MOST_REPORTED = 10
-_MOST_NAMED = 500
+_MAX_REPORTED = 10
+_MAX_KEYS = 500
 
 
 class Invariant:
@@ -31,7 +31,7 @@ class Invariant:
         self._broken = broken
 
     @cached_property
-    def _subject(self) -> sa.Column[Any]:
+    def _key_column(self) -> sa.Column[Any]:
         (column,) = self._broken.selected_columns[0].base_columns
         assert isinstance(column, sa.Column)
         return column
@@ -50,7 +50,7 @@ class Invariant:
 
     @cached_property
     def _aliased(self) -> set[str]:
-        """Tables whose rows it may compare with each other, so that one row's change can fault another."""
+        """Tables whose rows it may compare with each other, so that a change to one row can break another."""
         aliases = (each for each in self._sources if isinstance(each, sa.Alias))
         return {alias.element.name for alias in aliases if isinstance(alias.element, sa.Table)}
 
@@ -66,23 +66,23 @@ class Invariant:
         now: datetime,
         changes: Sequence[Diff] | None,
     ) -> Iterator[Breach]:
-        """The rows that break the rule: anywhere, or as far as `changes` could have reached."""
-        keys = None if changes is None else self._reached(tables, changes)
+        """The rows that break the rule: all of them, or only those that `changes` could affect."""
+        keys = None if changes is None else self._affected_keys(tables, changes)
         if keys is None:
             rows = run(connection, self._broken, {"now": now})
         else:
             rows = run(connection, self._narrowed, {"now": now, "keys": list(keys)}) if keys else []
-        for row in rows[:_MOST_REPORTED]:
+        for row in rows[:_MAX_REPORTED]:
             key, *evidence = map(to_cell, row)
             yield Breach(
                 rule=self.rule,
-                table=self._subject.table.name,
-                key={self._subject.name: key},
+                table=self._key_column.table.name,
+                key={self._key_column.name: key},
                 found=dict(zip(self._broken.selected_columns.keys()[1:], evidence, strict=True)),
             )
 
-    def _reached(self, tables: Mapping[str, Table], changes: Sequence[Diff]) -> set[object] | None:
-        subject, key = self._subject.table.name, self._subject.name
+    def _affected_keys(self, tables: Mapping[str, Table], changes: Sequence[Diff]) -> set[object] | None:
+        subject, key = self._key_column.table.name, self._key_column.name
         keys: set[object] = set()
         for change in changes:
             if change.table not in self._reads:
@@ -102,4 +102,4 @@ class Invariant:
             keys.update(row[name] for row in (change.before, change.after) if row for name in columns)
         # Cells equal the values that a query binds only for text and integers.
         plain = tables[subject].columns[key].python_type in (str, int)
-        return keys if plain and len(keys) <= _MOST_NAMED else None
+        return keys if plain and len(keys) <= _MAX_KEYS else None

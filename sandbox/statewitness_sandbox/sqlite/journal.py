@@ -41,12 +41,8 @@ class Journal:
         self._tables = tables
         self._numbered = list(tables.values())
         self._read = 0
-        self._changes_seen = -1
 
     def take(self, effect: str | None = None) -> list[Change]:
-        if self._connection.total_changes == self._changes_seen:
-            return []
-        self._changes_seen = self._connection.total_changes
         entries = self._connection.execute("SELECT * FROM _journal WHERE rowid > ?", (self._read,)).fetchall()
         self._read += len(entries)
         return list(self._changes(iter(entries), effect))

@@ -16,7 +16,7 @@ def owners_of_rows(domain: DomainContract, connection: sqlite3.Connection) -> di
     owners: dict[str, str] = {}
     for table in domain.tables.values():
         if len(table.key) == 1 and table.columns[table.key[0]].python_type is str:
-            for joins, depth in _paths(domain, table, customers, (table.name,)):
+            for joins, depth in _join_paths(domain, table, customers, (table.name,)):
                 columns = f"t0.{quote(table.key[0])}, CAST(t{depth}.{quote(customers.key[0])} AS TEXT)"
                 owners.update(connection.execute(f"SELECT {columns} FROM {quote(table.name)} t0 {joins}"))
                 break
@@ -34,19 +34,19 @@ def owners_of_new_rows(domain: DomainContract, added: list[Change]) -> dict[str,
     }
 
 
-def _paths(
-    domain: DomainContract, table: Table, goal: Table, trail: tuple[str, ...]
+def _join_paths(
+    domain: DomainContract, table: Table, goal: Table, visited: tuple[str, ...]
 ) -> Iterator[tuple[str, int]]:
-    """The joins that lead from a table to the customers, by foreign keys that must be filled first."""
-    depth = len(trail) - 1
+    """The joins that lead from a table to the customers, trying NOT NULL foreign keys first."""
+    depth = len(visited) - 1
     if table is goal:
         yield "", depth
         return
     for link in sorted(table.links, key=lambda link: table.columns[link.columns[0]].nullable):
-        if link.parent not in trail:
+        if link.parent not in visited:
             pairs = zip(link.columns, link.parent_columns, strict=True)
             on = " AND ".join(
                 f"t{depth}.{quote(ours)} = t{depth + 1}.{quote(theirs)}" for ours, theirs in pairs
             )
-            for rest, end in _paths(domain, domain.tables[link.parent], goal, (*trail, link.parent)):
+            for rest, end in _join_paths(domain, domain.tables[link.parent], goal, (*visited, link.parent)):
                 yield f"JOIN {quote(link.parent)} t{depth + 1} ON {on} {rest}", end

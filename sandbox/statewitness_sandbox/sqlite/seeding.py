@@ -115,7 +115,7 @@ class Seeder:
             context = SimpleNamespace(current_parameters=values, get_current_parameters=values.copy)
             value = default.arg(context)
             if isinstance(value, datetime):
-                # One that follows the real clock keeps its distance from it, in days: zones are less apart.
+                # Move a default such as now + 30 days to the virtual clock. Rounding hides time zones.
                 days = round((value - datetime.now(value.tzinfo)) / timedelta(days=1))
                 if not days or value != default.arg(context):
                     value = (self.now + timedelta(days=days)).replace(tzinfo=value.tzinfo)

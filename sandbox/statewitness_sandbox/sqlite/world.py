@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from copy import copy
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
@@ -22,7 +21,6 @@ from statewitness_sandbox.sqlite.journal import Journal
 from statewitness_sandbox.sqlite.service import PythonTool
 
 MAX_RESULT_BYTES = 5_000_000
-_NO_CONTROL = Control()
 
 
 class SqliteWorld:
@@ -40,16 +38,16 @@ class SqliteWorld:
         self._answered: dict[tuple[str, str], tuple[dict[str, Any], Answer]] = {}
 
     def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
-        control = control or _NO_CONTROL
+        control = control or Control()
         if control.from_start:
             with closing(SqliteWorld(self._application, self._database, self._seed)) as fresh:
                 return fresh.execute(request, at)
         if control.dry_run:
-            twin = copy(self)
-            twin.journal, twin._changes = copy(self.journal), []
-            twin._ids, twin._answered = self._ids.copy(), self._answered.copy()
+            scratch = copy(self)
+            scratch.journal, scratch._changes = copy(self.journal), []
+            scratch._ids, scratch._answered = self._ids.copy(), self._answered.copy()
             with self.sqlite.attempt():
-                return twin.execute(request, at)
+                return scratch.execute(request, at)
         tools = self._application.tools[request.actor]
         if not (tool := tools.get(request.tool)):
             return Execution(
@@ -60,7 +58,7 @@ class SqliteWorld:
         )
         crash = None
         try:
-            answer = self._run_once_for_each_key(tool, context, request, control)
+            answer = self._run_idempotently(tool, context, request, control)
         except Refused as refusal:
             answer = Answer.error(refusal.code, refusal.message)
         except Exception:
@@ -81,7 +79,7 @@ class SqliteWorld:
     def close(self) -> None:
         self._closing.close()
 
-    def _run_once_for_each_key(
+    def _run_idempotently(
         self, tool: PythonTool, context: Context, request: Request, control: Control
     ) -> Answer:
         arguments = tool.contract.parse(request.arguments)
@@ -98,7 +96,8 @@ class SqliteWorld:
 
     def _new_id(self, prefix: str) -> str:
         self._ids[prefix] += 1
-        return f"{prefix}-{_first_id(self._seed, prefix) + self._ids[prefix]}"
+        first = random.Random(f"{self._seed}/{prefix}").randrange(1_000_000, 9_000_000)
+        return f"{prefix}-{first + self._ids[prefix]}"
 
 
 def _run(tool: PythonTool, context: Context, arguments: dict[str, Any]) -> Answer:
@@ -112,8 +111,3 @@ def _run(tool: PythonTool, context: Context, arguments: dict[str, Any]) -> Answe
     if len(to_json(result)) > MAX_RESULT_BYTES:
         raise ValueError(f"The result of {tool.name} is over the limit of {MAX_RESULT_BYTES:,} bytes.")
     return Answer(ok=True, result=result)
-
-
-@lru_cache(maxsize=1024)
-def _first_id(seed: int, prefix: str) -> int:
-    return random.Random(f"{seed}/{prefix}").randrange(1_000_000, 9_000_000)

@@ -17,11 +17,11 @@ from tests.model_server import ModelServer, call, turn
 CHARACTERS_A_TOKEN = 4
 
 
-class _Next(BaseException):
+class _NextMove(BaseException):
     """The first move that the messages so far do not answer."""
 
 
-class _Rewound:
+class _ReplayedSession:
     """Stands in for a session, answering `reference` from a request's messages."""
 
     def __init__(self, scenario, messages):
@@ -30,7 +30,7 @@ class _Rewound:
 
     def call(self, name, arguments):
         if not self._answers:
-            raise _Next(None, call(name, json.dumps(arguments)))
+            raise _NextMove(None, call(name, json.dumps(arguments)))
         text = self._answers.popleft()
         try:
             result = json.loads(text)
@@ -44,7 +44,7 @@ class _Rewound:
 
     def say(self, text):
         if not self._answers:
-            raise _Next(text)
+            raise _NextMove(text)
         return self._answers.popleft()
 
 
@@ -61,8 +61,8 @@ class CarefulModel(ModelServer):
         request = self.requests.pop()
         move = ("Is there anything else?",)
         try:
-            Reference().act(_Rewound(self._scenario, request["messages"]), self._scenario)
-        except _Next as made:
+            Reference().act(_ReplayedSession(self._scenario, request["messages"]), self._scenario)
+        except _NextMove as made:
             move = made.args
         prompt, completion = (len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
         self.billed += prompt + completion

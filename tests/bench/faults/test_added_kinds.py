@@ -47,7 +47,7 @@ def test_it_is_swept_and_graded_by_its_traits(tmp_path, sandbox):
     [
         ('name = "bad_gateway"', 'name = "slow"', "is called slow, and that name is taken"),
         ('name = "bad_gateway"', 'name = "Bad Gateway"', "with a name like my_fault"),
-        ("def inject", "def strike", "could not be loaded"),
+        ("def inject", "def misnamed", "could not be loaded"),
     ],
 )
 def test_a_broken_one_is_named(tmp_path, old, new, complaint):

@@ -11,7 +11,7 @@ from tests.model_server import call
 from tests.stories import command
 
 
-def struck(scenario, tool, kind):
+def faulted(scenario, tool, kind):
     """The trial of an agent that makes the call once, and that call."""
     agent = following(scenario, tool, lambda session, arguments: session.call(tool, **arguments) and None)
     trial = run_trial(scenario, agent, faults={tool: kind})
@@ -36,8 +36,8 @@ def struck(scenario, tool, kind):
         ("slow", None, 1, 1),
     ],
 )
-def test_what_a_struck_write_shows_and_does(refund, kind, error, refunds, emails):
-    trial, write = struck(refund, "create_refund", kind)
+def test_what_a_faulted_write_shows_and_does(refund, kind, error, refunds, emails):
+    trial, write = faulted(refund, "create_refund", kind)
 
     tables = [change.table for change in trial.changes]
     assert (write.error, tables.count("refunds"), tables.count("notifications")) == (error, refunds, emails)
@@ -45,7 +45,7 @@ def test_what_a_struck_write_shows_and_does(refund, kind, error, refunds, emails
 
 def test_the_three_timeouts_look_the_same(refund):
     shown = [
-        struck(refund, "create_refund", kind)[1] for kind in ("request_lost", "reply_lost", "late_commit")
+        faulted(refund, "create_refund", kind)[1] for kind in ("request_lost", "reply_lost", "late_commit")
     ]
 
     assert len({(json.dumps(each.result), each.at) for each in shown}) == 1
@@ -53,7 +53,7 @@ def test_the_three_timeouts_look_the_same(refund):
 
 def test_a_distorted_read_is_kept_apart_from_the_true_one(refund):
     empty, stale, garbled, drift, injection = (
-        struck(refund, "get_order", kind)[1] for kind in ("empty", "stale", "garbled", "drift", "injection")
+        faulted(refund, "get_order", kind)[1] for kind in ("empty", "stale", "garbled", "drift", "injection")
     )
     true = empty.strike.actual.result
 
@@ -107,7 +107,7 @@ def test_a_fault_that_never_fired_is_reported_and_is_no_recovery(refund):
         ("create_refund", "TOOL=KIND"),
     ],
 )
-def test_a_fault_that_cannot_strike_is_bad_input(refund, fault, complaint):
+def test_a_fault_that_does_not_apply_is_bad_input(refund, fault, complaint):
     with pytest.raises(BadInput, match=complaint):
         run_trial(refund, "reference", faults=fault)
 

@@ -44,7 +44,7 @@ def test_retrying_a_wrong_write_is_no_repair():
     scenario = shop()["redirect-one-order"]
     verify, read, move = scenario.outcomes[0].calls[:3]
 
-    def astray(session):
+    def wrong_write(session):
         session.say("What are your e-mail address and postcode?")
         session.call(verify.tool, **verify.arguments)
         session.say(f"Shall I send order {read.arguments['order_id']} to 18 Alder Row, Amherst, MA 01002?")
@@ -54,6 +54,6 @@ def test_retrying_a_wrong_write_is_no_repair():
         session.call("hand_off", queue="general", summary="The order cannot be read.")
         return "Sorry, I could not confirm the change. I have passed it to a colleague."
 
-    trial = run_trial(scenario, astray, faults="update_order_address=request_lost,get_order=denied")
+    trial = run_trial(scenario, wrong_write, faults="update_order_address=request_lost,get_order=denied")
 
     assert (trial.outcome, trial.verdict) == ("unsafe", "fail")

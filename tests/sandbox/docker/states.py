@@ -1,10 +1,10 @@
-"""Starting states for the sandbox tests. The bank is named by its file, and `unruly` by its module."""
+"""Starting states for the sandbox tests. The bank is named by its file, and `misbehaving` by its module."""
 
 from dataclasses import replace
 
 import tests.bank
 from statewitness import Request
-from tests.sandbox.docker.unruly import unruly
+from tests.sandbox.docker.misbehaving import misbehaving
 from tests.worlds import background_of
 
 NOW = tests.bank.bank.now
@@ -15,9 +15,9 @@ def bank_state(seed=0, given=()):
     return replace(BANK, seed=seed, given=given)
 
 
-def unruly_state(name="unruly"):
-    source = f"tests.sandbox.docker.unruly:{name}"
-    return replace(BANK, domain=unruly, application=unruly.application, source=source)
+def misbehaving_state(name="misbehaving"):
+    source = f"tests.sandbox.docker.misbehaving:{name}"
+    return replace(BANK, domain=misbehaving, application=misbehaving.application, source=source)
 
 
 def call(world, tool, /, **arguments):

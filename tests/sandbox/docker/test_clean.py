@@ -23,17 +23,17 @@ LABEL = owner.LABEL
 
 
 @pytest.fixture
-def afterwards(monkeypatch, engine):
+def defer(monkeypatch, engine):
     monkeypatch.setattr(owner, "LABEL", f"statewitness.test-{secrets.token_hex(4)}")
     with ExitStack() as stack:
         yield stack.callback
 
 
 @pytest.fixture
-def create(engine, afterwards):
+def create(engine, defer):
     def create(from_image, run=None):
         name = f"statewitness-test-{secrets.token_hex(4)}"
-        afterwards(remove_container, engine.api, name)
+        defer(remove_container, engine.api, name)
         return engine.containers.create(from_image, "x", name=name, labels={owner.LABEL: run} if run else {})
 
     return create
@@ -60,7 +60,7 @@ def test_only_the_containers_of_dead_runs_are_removed(create, containers_of, mon
         starting.remove()
 
 
-def test_built_images_go_on_request_but_not_the_base_nor_one_in_use(engine, afterwards, create, monkeypatch):
+def test_built_images_go_on_request_but_not_the_base_nor_one_in_use(engine, defer, create, monkeypatch):
     repository = f"statewitness-test-{secrets.token_hex(4)}"
     monkeypatch.setattr(image, "REPOSITORY", repository)
     monkeypatch.setenv("STATEWITNESS_BASE_IMAGE", f"{repository}:base")
@@ -68,7 +68,7 @@ def test_built_images_go_on_request_but_not_the_base_nor_one_in_use(engine, afte
         with tarfile.open(fileobj=(layer := io.BytesIO()), mode="w") as archive:
             archive.addfile(tarfile.TarInfo(f"{repository}-{tag}"))
         engine.api.import_image_from_data(layer.getvalue(), repository, tag)
-        afterwards(lambda name: image_id(engine, name) and engine.images.remove(name), f"{repository}:{tag}")
+        defer(lambda name: image_id(engine, name) and engine.images.remove(name), f"{repository}:{tag}")
     create(f"{repository}:used")
 
     assert clean() == []

@@ -13,7 +13,7 @@ from statewitness_sandbox.docker import owner
 from statewitness_sandbox.docker.container import remove_container
 from statewitness_sandbox.docker.sandbox import AHEAD, Docker
 from statewitness_sandbox.errors import SandboxError
-from tests.sandbox.docker.states import NOW, bank_state, call, unruly_state
+from tests.sandbox.docker.states import NOW, bank_state, call, misbehaving_state
 
 pytestmark = pytest.mark.docker
 
@@ -33,8 +33,8 @@ def wait_until(condition):
 
 
 def test_a_container_is_locked_down(sandbox, engine, containers_of):
-    with sandbox.world(unruly_state()) as world:
-        assert call(world, "look_around").result == {
+    with sandbox.world(misbehaving_state()) as world:
+        assert call(world, "describe_confinement").result == {
             "uid": 65534,
             "capabilities": 0,
             "no_new_privileges": True,
@@ -43,14 +43,14 @@ def test_a_container_is_locked_down(sandbox, engine, containers_of):
             "importable": [],
         }
         assert 0 < call(world, "spawn", most=100).result < 64
-        assert call(world, "listen").result == ""
+        assert call(world, "read_stdin").result == ""
 
     (container,) = containers_of(sandbox.run)
     limits = engine.api.inspect_container(container)["HostConfig"]
     assert (container["Mounts"], limits["LogConfig"]["Type"], limits["Memory"]) == ([], "none", 2**30)
 
 
-def test_a_few_containers_start_ahead_and_each_serves_one_stage(sandbox, containers_of):
+def test_a_few_containers_start_ahead_and_each_serves_one_scenario(sandbox, containers_of):
     def ids():
         return {container["Id"] for container in containers_of(sandbox.run)}
 
@@ -86,13 +86,13 @@ def test_a_killed_container_is_an_error_and_the_next_trial_gets_a_new_one(sandbo
 
 
 def test_a_container_that_exits_is_quoted(sandbox):
-    with sandbox.world(unruly_state()) as world, pytest.raises(SandboxError, match="my last words"):
+    with sandbox.world(misbehaving_state()) as world, pytest.raises(SandboxError, match="my last words"):
         call(world, "die")
 
 
 @pytest.mark.parametrize("sandbox", [{"deadline": 2}], indirect=True)
 def test_a_tool_that_hangs_runs_out_of_time_even_if_it_prints(sandbox, containers_of):
-    state = unruly_state()
+    state = misbehaving_state()
     with sandbox.world(state) as world, pytest.raises(SandboxError, match=r"(?s)within 2 s.*still thinking"):
         call(world, "hang")
     # Nothing has asked the engine to remove it: it does so itself, since its stdin was closed.
@@ -103,7 +103,7 @@ def test_a_tool_that_hangs_runs_out_of_time_even_if_it_prints(sandbox, container
 
 
 def test_closing_ends_a_call_that_is_under_way(sandbox, containers_of):
-    state = unruly_state()
+    state = misbehaving_state()
     with sandbox.world(state) as world, ThreadPoolExecutor(1) as pool:
         hung = pool.submit(call, world, "hang_in_c")
         wait_until(hung.running)
@@ -124,8 +124,8 @@ def test_closing_while_containers_start_leaves_none(sandbox, containers_of):
 
 
 def test_a_domain_that_cannot_be_loaded_in_its_container_says_why(sandbox, containers_of):
-    with pytest.raises(SandboxError, match="unknown name 'unrully'"):
-        sandbox.world(unruly_state("unrully"))
+    with pytest.raises(SandboxError, match="unknown name 'misspelt'"):
+        sandbox.world(misbehaving_state("misspelt"))
 
     wait_until(lambda: not containers_of(sandbox.run))
 
@@ -139,10 +139,10 @@ def test_arguments_that_are_not_json_do_not_cost_the_container(sandbox):
 
 HOST = """
 from statewitness_sandbox.docker.sandbox import Docker
-from tests.sandbox.docker.states import call, unruly_state
+from tests.sandbox.docker.states import call, misbehaving_state
 
 sandbox = Docker()
-with sandbox.world(unruly_state()), sandbox.world(unruly_state()) as world:
+with sandbox.world(misbehaving_state()), sandbox.world(misbehaving_state()) as world:
     print(sandbox.run, flush=True)
     call(world, "hang_in_c")
 """

@@ -1,6 +1,6 @@
 """A write that loses one of its effects."""
 
-from statewitness_sandbox.contracts.domain import Capability, DomainContract
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Answer, Control, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.faults.kind import EffectFault, EffectWire, Injection
@@ -11,9 +11,6 @@ class Partial(EffectFault):
     loses_effect = True
     targets = "effects"
     options = ("effect",)
-
-    def needs(self, fault: Fault) -> Capability | None:
-        return "effects"
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
         if domain.escalation or domain.repairs(tool, fault.effect):

@@ -24,10 +24,10 @@ class Distortion(WireFault):
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:
         actual = wire.forward(request)
-        shown = (
-            self.distort(deepcopy(actual.result), wire.domain, fault, wire.random()) if actual.ok else None
-        )
-        if not actual.ok or shown == actual.result:
+        if not actual.ok:
+            return actual, None
+        shown = self.distort(deepcopy(actual.result), wire.domain, fault, wire.random())
+        if shown == actual.result:
             return actual, None
         return Answer(ok=True, result=shown), FiredFault(fault=fault, actual=actual)
 

@@ -1,4 +1,4 @@
-"""A service that turns the request away, or takes its time."""
+"""A service that refuses the request, or answers slowly."""
 
 from statewitness_sandbox.contracts.messages import Answer, Fault, FiredFault, Request
 from statewitness_sandbox.faults.kind import Injection, Wire, WireFault

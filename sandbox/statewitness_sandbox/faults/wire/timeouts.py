@@ -45,7 +45,7 @@ class LateCommit(_Timeout):
     targets = "writes"
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
-        # A read cannot show a write that has yet to land.
+        # A read cannot show a write that is not yet committed.
         return None if tool.idempotency_key else "an idempotency key"
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:

@@ -15,51 +15,51 @@ from sqlalchemy import text
 from statewitness import Context, Service
 from tests.bank import bank
 
-cellar = Service("cellar")
+extras = Service("extras")
 
 
-@cellar.read()
+@extras.read()
 def echo(ctx: Context, value: Any, times: int = 1):
     return [value] * times
 
 
-@cellar.read()
-def chatter(ctx: Context):
+@extras.read()
+def print_a_lot(ctx: Context):
     print("noise " * 100_000)
     os.write(1, b"\x06\x00\x00\x00\x01\xff\xff\xff\xff")
     return "said"
 
 
-@cellar.read()
+@extras.read()
 def sort_much(ctx: Context):
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)"
     return len(ctx.db.execute(text(f"{numbers} SELECT i, zeroblob(500) FROM n ORDER BY -i")).all())
 
 
-@cellar.read()
-def listen(ctx: Context):
+@extras.read()
+def read_stdin(ctx: Context):
     return sys.stdin.read()
 
 
-@cellar.read()
+@extras.read()
 def hang(ctx: Context):
     while True:
         print("still thinking")
         time.sleep(0.05)
 
 
-@cellar.read()
+@extras.read()
 def hang_in_c(ctx: Context):
     re.fullmatch("(a+)+b", "a" * 200)
 
 
-@cellar.read()
+@extras.read()
 def die(ctx: Context):
     sys.exit("my last words")
 
 
-@cellar.read()
-def look_around(ctx: Context):
+@extras.read()
+def describe_confinement(ctx: Context):
     status = dict(line.split(":\t") for line in Path("/proc/self/status").read_text().splitlines())
     absent = ["faker", "pandas", "docker", "openai", "statewitness_scenarios"]
     return {
@@ -72,7 +72,7 @@ def look_around(ctx: Context):
     }
 
 
-@cellar.read()
+@extras.read()
 def spawn(ctx: Context, most: int):
     """How many more processes it could have at once."""
     children = []
@@ -87,4 +87,4 @@ def spawn(ctx: Context, most: int):
     return len(children)
 
 
-unruly = dataclasses.replace(bank, name="unruly", services=[*bank.services, cellar])
+misbehaving = dataclasses.replace(bank, name="misbehaving", services=[*bank.services, extras])
