@@ -55,7 +55,7 @@ class ListWorld:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ListState(InitialState):
-    """Its own background, builder and reader too, since a list needs no more."""
+    """Its own builder and reader too, since a list needs no more."""
 
     rows: list
     seeder = None

@@ -22,7 +22,7 @@ from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import parse_time
 from statewitness_sandbox import BadInput, Check
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.world import Background, WorldDefinition
+from statewitness_sandbox.contracts.world import InitialState, WorldDefinition
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.loading import load_object
@@ -44,7 +44,7 @@ class ScenarioReader:
         self._seed = seed
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
         self._domains: dict[str, _LoadedDomain] = {}
-        self._backgrounds: dict[tuple[object, ...], Background] = {}
+        self._backgrounds: dict[tuple[object, ...], InitialState] = {}
 
     def read(self, path: Path) -> Scenario:
         tree, place = read_document(path)
@@ -121,7 +121,7 @@ class ScenarioReader:
             self._domains[source] = _LoadedDomain(domain, source, digest(code_digest(source), attribute))
         return self._domains[source]
 
-    def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> Background:
+    def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> InitialState:
         key = (loaded.source, now, data and data.resolve())
         if key not in self._backgrounds:
             if data and not data.is_file():

@@ -66,6 +66,10 @@ class InitialState(ABC):
     @abstractmethod
     def reader(self) -> AbstractContextManager[StateReader]: ...
 
+    @abstractmethod
+    def builder(self, key: str) -> AbstractContextManager["StateBuilder"]:
+        """For a new state with more rows. `key` and the seed decide every random choice in them."""
+
 
 class StateBuilder(Protocol):
     """One scenario's starting rows while its file is read. Rows are dictionaries of Python values."""
@@ -82,19 +86,12 @@ class StateBuilder(Protocol):
         """Raises `BadInput` if the rows break a constraint or an invariant. `find` still works afterwards."""
 
 
-class Background(Protocol):
-    """The rows that a domain's scenarios share."""
-
-    def builder(self, key: str) -> AbstractContextManager[StateBuilder]:
-        """`key` and the seed decide every random choice in the rows that are added."""
-
-
 class WorldDefinition(DomainContract):
     """A domain that can make its own worlds. A scenario's `domain` key names one."""
 
     @abstractmethod
-    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> Background:
-        """`data` is the file that the scenario names under that key."""
+    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> InitialState:
+        """The rows that scenarios share. `data` is the file that they name under that key."""
 
     @abstractmethod
     def tools_fingerprint(self, source: str) -> str:

@@ -45,6 +45,12 @@ class Application:
             for breach in invariant.breaches(connection, self.tables, now, changes)
         ]
 
+    def check_starting_rows(
+        self, connection: sqlite3.Connection, now: datetime, added: Sequence[Diff] | None = None
+    ) -> None:
+        if breaches := self.breaches(connection, now, added):
+            raise BadInput(f"in the starting rows, {breaches[0]}.")
+
     def _by_name(self, services: Sequence[Service]) -> dict[str, PythonTool]:
         tools: dict[str, PythonTool] = {}
         for tool in (tool for service in services for tool in service.tools):

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -16,8 +17,11 @@ from statewitness_sandbox.contracts.world import WorldDefinition
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sources import source_files
 from statewitness_sandbox.sqlite.application import Application
-from statewitness_sandbox.sqlite.background import SqliteBackground, seeded_database
+from statewitness_sandbox.sqlite.background import seeded_database
+from statewitness_sandbox.sqlite.databases import connect, find_rows
+from statewitness_sandbox.sqlite.initial_state import SqliteState
 from statewitness_sandbox.sqlite.invariants import Invariant
+from statewitness_sandbox.sqlite.owners import owners_of_rows
 from statewitness_sandbox.sqlite.seeding import Seeder
 from statewitness_sandbox.sqlite.service import Service
 from statewitness_sandbox.sqlite.tool_code import tool_code_digest
@@ -51,11 +55,20 @@ class Domain(WorldDefinition):
     def world_tools(self) -> dict[str, Tool]:
         return {name: tool.contract for name, tool in self.application.tools["world"].items()}
 
-    def make_background(
-        self, source: str, seed: int, now: datetime, data: Path | None = None
-    ) -> SqliteBackground:
+    def make_background(self, source: str, seed: int, now: datetime, data: Path | None = None) -> SqliteState:
         database = seeded_database(self.application, self._fill, f"{self.name}/{seed}", now, data)
-        return SqliteBackground(self, self.application, database, source, seed, now)
+        with closing(connect(database)) as connection:
+            self.application.check_starting_rows(connection, now)
+            return SqliteState(
+                domain=self,
+                application=self.application,
+                background=database,
+                source=source,
+                seed=seed,
+                now=now,
+                fingerprint=digest([find_rows(connection, table, {}) for table in self.tables.values()]),
+                owners=owners_of_rows(self, connection),
+            )
 
     def tools_fingerprint(self, source: str) -> str:
         tools = [tool for by_name in self.application.tools.values() for tool in by_name.values()]

@@ -1,18 +1,23 @@
-"""A mock world's starting rows."""
+"""A mock world's starting rows: adding to them, reading them, and making worlds from them."""
 
 import sqlite3
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
 from statewitness_sandbox.contracts.change import Breach, Diff, Row, differ
+from statewitness_sandbox.contracts.makers import Values
 from statewitness_sandbox.contracts.schema import Table, quote
 from statewitness_sandbox.contracts.world import InitialState
+from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.databases import Database, connect, defer_foreign_keys, find_rows
-from statewitness_sandbox.sqlite.seeding import Statement
+from statewitness_sandbox.sqlite.journal import Journal
+from statewitness_sandbox.sqlite.owners import owners_of_new_rows
+from statewitness_sandbox.sqlite.seeding import Seeder, Statement, commit_starting_rows
 from statewitness_sandbox.sqlite.world import SqliteWorld
 
 
@@ -48,6 +53,38 @@ class SqliteState(InitialState):
             ).fetchall():
                 connection.execute(f"DROP TRIGGER {quote(name)}")
             yield SqliteReader(self.application, connection)
+
+    @contextmanager
+    def builder(self, key: str) -> Iterator["SqliteBuilder"]:
+        with closing(connect(self.database())) as connection:
+            defer_foreign_keys(connection)
+            yield SqliteBuilder(self, connection, key)
+
+
+class SqliteBuilder:
+    def __init__(self, background: SqliteState, connection: sqlite3.Connection, key: str) -> None:
+        self.seeder = Seeder(connection, background.domain.tables, f"{background.seed}/{key}", background.now)
+        self._background = background
+        self._connection = connection
+
+    def insert(self, table: str, values: Values) -> Values:
+        return self.seeder.insert(table, **values)
+
+    def find(self, table: str, values: Values) -> list[Values]:
+        return self.seeder.find(table, **values)
+
+    def build(self) -> SqliteState:
+        background = self._background
+        commit_starting_rows(self._connection)
+        added = Journal(self._connection, background.domain.tables).take()
+        background.application.check_starting_rows(self._connection, background.now, added)
+        owners = owners_of_new_rows(background.domain, added)
+        return replace(
+            background,
+            given=(*background.given, *self.seeder.statements),
+            fingerprint=digest(background.fingerprint, self.seeder.statements),
+            owners=ChainMap(owners, background.owners) if owners else background.owners,  # type: ignore[arg-type]
+        )
 
 
 class SqliteReader:

@@ -155,6 +155,14 @@ class Seeder:
             raise BadInput(f"the row does not fit in {table.name}: {error}.") from None
 
 
+def commit_starting_rows(connection: sqlite3.Connection) -> None:
+    try:
+        connection.commit()
+    except sqlite3.IntegrityError:
+        table, _, parent, _ = connection.execute("PRAGMA foreign_key_check").fetchone()
+        raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
+
+
 def _values(table: Table, stored: tuple[Any, ...]) -> Values:
     return {
         name: column.value(cell) for (name, column), cell in zip(table.columns.items(), stored, strict=True)
