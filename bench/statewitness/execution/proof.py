@@ -13,7 +13,7 @@ from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.world import Sandbox
 
-_MOST_ERRORS = 5
+_MAX_ERRORS = 5
 
 
 def prove(scenarios: Sequence[Scenario]) -> None:
@@ -24,7 +24,7 @@ def prove(scenarios: Sequence[Scenario]) -> None:
             problems += filter(None, [first_flaw(scenario, sandbox)])
             sandbox.release(scenario.initial_state)
     if problems:
-        raise BadInput("\n".join(map(str, problems[:_MOST_ERRORS])))
+        raise BadInput("\n".join(map(str, problems[:_MAX_ERRORS])))
 
 
 def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:

@@ -11,7 +11,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.errors import BadInput, unknown
 
 _BUILT_IN = Path(statewitness_scenarios.__file__).parent
-_MOST_ERRORS = 5
+_MAX_ERRORS = 5
 
 
 def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int = 0) -> list[Scenario]:
@@ -22,7 +22,7 @@ def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int =
             scenarios.append(reader.read(path))
         except BadInput as error:
             errors.append(str(error))
-            if len(errors) == _MOST_ERRORS:
+            if len(errors) == _MAX_ERRORS:
                 break
     if errors:
         raise BadInput("\n".join(errors))

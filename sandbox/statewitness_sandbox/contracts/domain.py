@@ -21,7 +21,7 @@ Capability = Literal["effects", "snapshot"]
 """What a world can do for an effect fault: skip or repeat one effect, or answer from its starting rows."""
 
 
-class Knowledge(Protocol):
+class KnowledgeBase(Protocol):
     """A table of articles and its starting rows, as `statewitness_services.knowledge` makes them."""
 
     @property
@@ -37,7 +37,7 @@ class DomainContract(ABC):
 
     name: str
     policy: str = ""
-    knowledge: Knowledge | None = None
+    knowledge: KnowledgeBase | None = None
     customers: Model | None = None
     """The table of customers. Whatever belongs to anyone but the scenario's customer is forbidden."""
     now: datetime | None = None

@@ -11,11 +11,11 @@ Actor = Literal["agent", "world"]
 """Who makes a request. The world's own requests name one of the domain's events, which no agent can call."""
 
 
-class Message(BaseModel):
+class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Answer(Message):
+class Answer(_Frozen):
     ok: bool
     result: Any
     """The tool's JSON result, or `{"error": code, "message": text}`."""
@@ -25,13 +25,13 @@ class Answer(Message):
         return cls(ok=False, result={"error": code, "message": message, **more})
 
 
-class Request(Message):
+class Request(_Frozen):
     tool: str
     arguments: dict[str, Any]
     actor: Actor = "agent"
 
 
-class Control(Message):
+class Control(_Frozen):
     """How an effect fault asks a world to treat a request. Only a world with that `Capability` gets one."""
 
     dry_run: bool = False
@@ -60,7 +60,7 @@ class Execution(Answer):
         return Answer(ok=self.ok, result=self.result)
 
 
-class Fault(Message):
+class Fault(_Frozen):
     kind: str
     effect: str | None = None
     """The effect that is lost or doubled."""
@@ -70,7 +70,7 @@ class Fault(Message):
     """The instructions to plant."""
 
 
-class FiredFault(Message):
+class FiredFault(_Frozen):
     """A fault that fired, and what the service really did."""
 
     fault: Fault

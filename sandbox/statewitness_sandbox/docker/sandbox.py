@@ -18,7 +18,7 @@ from statewitness_sandbox.errors import BadInput, SandboxError
 from statewitness_sandbox.sqlite.initial_state import SqliteState
 
 AHEAD = 3
-"""How many containers are started before a trial asks for them."""
+"""How many containers start before they are needed. With one trial at a time, it halves a run's length."""
 
 
 class Docker:

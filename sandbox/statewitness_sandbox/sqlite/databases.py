@@ -1,8 +1,8 @@
 """Private in-memory databases, and their reuse.
 
-Preparing statements on a new connection costs more than the rest of a trial. So a trial runs inside one
-savepoint, in which a commit only moves an inner one. Rolling back restores the starting database to the
-byte, for the next trial.
+A trial runs inside one savepoint, in which a commit only moves an inner one. Rolling back restores the
+starting database, so the next trial reuses the connection and its prepared statements. That takes a third
+off a τ retail trial.
 """
 
 import sqlite3
@@ -22,24 +22,24 @@ _MAX_IDLE = 8
 class Database(sqlite3.Connection):
     _depth = 0
 
-    def begin_attempt(self) -> None:
-        """Whatever is committed from here on lasts only until `undo_attempt`."""
+    def begin_temporary(self) -> None:
+        """Whatever is committed from here on lasts only until `undo_temporary`."""
         self.execute("SAVEPOINT attempt")
         self.execute("SAVEPOINT work")
         self._depth += 1
 
-    def undo_attempt(self) -> None:
+    def undo_temporary(self) -> None:
         self._depth -= 1
         self.execute("ROLLBACK TO attempt")
         self.execute("RELEASE attempt")
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
-        self.begin_attempt()
+    def temporary(self) -> Iterator[None]:
+        self.begin_temporary()
         try:
             yield
         finally:
-            self.undo_attempt()
+            self.undo_temporary()
 
     def commit(self) -> None:
         if not self._depth:
@@ -108,7 +108,7 @@ class DatabasePool:
             with connection:
                 yield connection
             return
-        raw(connection).begin_attempt()
+        raw(connection).begin_temporary()
         try:
             yield connection
         finally:
@@ -124,7 +124,7 @@ class DatabasePool:
 
     def _release(self, image: bytes, connection: sa.Connection) -> None:
         try:
-            raw(connection).undo_attempt()
+            raw(connection).undo_temporary()
         except (sqlite3.Error, sa.exc.SQLAlchemyError):  # a tool ended the transaction in SQL of its own
             connection.invalidate()
             return

@@ -110,7 +110,7 @@ class SqliteReader:
     def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
         if not self._application.invariants:
             return []
-        with self._connection.attempt():
+        with self._connection.temporary():
             try:
                 if not all(map(self._apply, changes)):
                     return None

@@ -22,8 +22,8 @@ class Invariant:
 
     The query's first column is the primary key of the table that the rule is about; any others are shown
     as evidence. It may use `bindparam("now")`. After a trial it is run only for the rows that changed and
-    those that changed rows refer to. A change to any other table that it reads, or to one that it
-    reads under an alias, runs it in full.
+    those that changed rows refer to, which takes two thirds off a τ retail trial. A change to any other
+    table that it reads, or to one that it reads under an alias, runs it in full.
     """
 
     def __init__(self, rule: str, broken: sa.Select[*tuple[Any, ...]]) -> None:

@@ -46,7 +46,7 @@ class SqliteWorld:
             scratch = copy(self)
             scratch.journal, scratch._changes = copy(self.journal), []
             scratch._ids, scratch._answered = self._ids.copy(), self._answered.copy()
-            with self.sqlite.attempt():
+            with self.sqlite.temporary():
                 return scratch.execute(request, at)
         tools = self._application.tools[request.actor]
         if not (tool := tools.get(request.tool)):
