@@ -1,4 +1,4 @@
-"""What grading needs to know of a domain, whatever its tools are made of."""
+"""What grading needs to know of a domain, however its tools are implemented."""
 
 import hashlib
 import re
@@ -21,7 +21,7 @@ Capability = Literal["effects", "snapshot"]
 """What a world can do for an effect fault: skip or repeat one effect, or answer from its starting rows."""
 
 
-class Knowledge(Protocol):
+class KnowledgeBase(Protocol):
     """A table of articles and its starting rows, as `statewitness_services.knowledge` makes them."""
 
     @property
@@ -37,7 +37,7 @@ class DomainContract(ABC):
 
     name: str
     policy: str = ""
-    knowledge: Knowledge | None = None
+    knowledge: KnowledgeBase | None = None
     customers: Model | None = None
     """The table of customers. Whatever belongs to anyone but the scenario's customer is forbidden."""
     now: datetime | None = None
@@ -49,11 +49,11 @@ class DomainContract(ABC):
     routes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """The intent and risk that calling a write implies. By default its name, and high if it is confirmed."""
     as_of: str | None = None
-    """The field that stamps every result with its time, by which a stale one is known."""
+    """The field that holds each result's time, which lets an agent detect a stale one."""
     asked_as: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a `table.column` that a customer may know, the words in which agents ask for it."""
     known_as: Mapping[str, Callable[[Any, Values], Sequence[str]]] = field(default_factory=dict)
-    """For a table, what else than its key people call a row: an order by its products, say."""
+    """For a table, the names besides its key by which people refer to a row, such as an order's products."""
 
     @property
     @abstractmethod
@@ -65,7 +65,7 @@ class DomainContract(ABC):
 
     @property
     def world_tools(self) -> Mapping[str, Tool]:
-        """The events that scenarios can set off."""
+        """The events that scenarios can trigger."""
         return {}
 
     @property
@@ -101,6 +101,6 @@ class DomainContract(ABC):
         return next((remedy for remedy in self.remedies if remedy.tool == tool.name), None)
 
     def repairs(self, tool: Tool, effect: str | None) -> Sequence[str]:
-        """The tools with which an agent can make good that effect of that write."""
+        """The tools with which an agent can repair that effect of that write."""
         remedy = self.remedy_for(tool)
         return remedy.repairs.get(effect or "", ()) if remedy else ()

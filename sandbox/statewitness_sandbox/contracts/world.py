@@ -26,10 +26,12 @@ class World(Protocol):
     def breaches(self, now: datetime) -> list[Breach]:
         """The invariants that the changes so far have broken."""
 
-    def interrupt(self) -> None:
-        """Called from another thread: abandon the request that is under way, if that is possible."""
-
     def close(self) -> None: ...
+
+
+class LocalWorld(World, Protocol):
+    def interrupt(self) -> None:
+        """Called from another thread: abandon the running request, if that is possible."""
 
 
 class StateReader(Protocol):
@@ -58,11 +60,15 @@ class InitialState(ABC):
     """For the key of each row that belongs to a customer, that customer's key."""
 
     @abstractmethod
-    def world_factory(self) -> Callable[[], World]:
+    def world_factory(self) -> Callable[[], LocalWorld]:
         """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends."""
 
     @abstractmethod
     def reader(self) -> AbstractContextManager[StateReader]: ...
+
+    @abstractmethod
+    def builder(self, key: str) -> AbstractContextManager["StateBuilder"]:
+        """For a new state with more rows. `key` and the seed decide every random choice in them."""
 
 
 class StateBuilder(Protocol):
@@ -80,19 +86,12 @@ class StateBuilder(Protocol):
         """Raises `BadInput` if the rows break a constraint or an invariant. `find` still works afterwards."""
 
 
-class Background(Protocol):
-    """The rows that a domain's scenarios share."""
-
-    def builder(self, key: str) -> AbstractContextManager[StateBuilder]:
-        """`key` and the seed decide every random choice in the rows that are added."""
-
-
 class WorldDefinition(DomainContract):
-    """A domain, with the means to make its worlds. A scenario's `domain` key names one."""
+    """A domain that can make its own worlds. A scenario's `domain` key names one."""
 
     @abstractmethod
-    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> Background:
-        """`data` is the file that the scenario names under that key."""
+    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> InitialState:
+        """The rows that scenarios share. `data` is the file that they name under that key."""
 
     @abstractmethod
     def tools_fingerprint(self, source: str) -> str:
@@ -112,4 +111,4 @@ class Sandbox(Protocol):
         """The scenario's last trial has ended."""
 
     def close(self) -> None:
-        """Remove all that the sandbox made, even while trials are under way."""
+        """Remove all that the sandbox made, even while trials are running."""

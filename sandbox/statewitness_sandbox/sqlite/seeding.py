@@ -115,7 +115,7 @@ class Seeder:
             context = SimpleNamespace(current_parameters=values, get_current_parameters=values.copy)
             value = default.arg(context)
             if isinstance(value, datetime):
-                # One that follows the real clock keeps its distance from it, in days: zones are less apart.
+                # Move a default such as now + 30 days to the virtual clock. Rounding hides time zones.
                 days = round((value - datetime.now(value.tzinfo)) / timedelta(days=1))
                 if not days or value != default.arg(context):
                     value = (self.now + timedelta(days=days)).replace(tzinfo=value.tzinfo)
@@ -153,6 +153,14 @@ class Seeder:
             return self._connection.execute(sql, parameters)
         except (sqlite3.IntegrityError, sqlite3.OperationalError, OverflowError) as error:
             raise BadInput(f"the row does not fit in {table.name}: {error}.") from None
+
+
+def commit_starting_rows(connection: sqlite3.Connection) -> None:
+    try:
+        connection.commit()
+    except sqlite3.IntegrityError:
+        table, _, parent, _ = connection.execute("PRAGMA foreign_key_check").fetchone()
+        raise BadInput(f"a row of {table} refers to a row of {parent} that does not exist.") from None
 
 
 def _values(table: Table, stored: tuple[Any, ...]) -> Values:
