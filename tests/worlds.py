@@ -5,7 +5,7 @@ from statewitness_sandbox.faults.proxy import FaultProxy
 
 def background_of(domain, seed=0, now=None, data=None, source=""):
     """The starting state of a scenario that adds no rows."""
-    return domain.make_background(source, seed, now or domain.now, data).state
+    return domain.make_background(source, seed, now or domain.now, data)
 
 
 class OpenWorld(FaultProxy):

@@ -1,6 +1,5 @@
 """The nested keys of a scenario file, which `format` puts together. Docstrings go into the JSON Schema."""
 
-# ruff: noqa: RUF012
 from typing import Annotated, Literal, Self
 
 import pydantic

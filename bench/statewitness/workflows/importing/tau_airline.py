@@ -58,7 +58,7 @@ def import_tau_airline(checkout: str | Path, out: str | Path) -> list[Path]:
     with new_tau_suite(checkout, checkout / _POLICY, out) as folder:
         joined = {part: json.loads(read_text(checkout / name)) for part, name in _PARTS.items()}
         (folder / "data/db.json").write_text(json.dumps(joined, separators=(",", ":")), encoding="utf-8")
-        state = tau_airline.make_background("", 0, TIMELESS, folder / "data/db.json").state
+        state = tau_airline.make_background("", 0, TIMELESS, folder / "data/db.json")
         for number, task in tasks.items():
             credit = f"Task {number} of τ-bench's airline domain, by Sierra Research (MIT licence)."
             write_scenario(folder / f"{number}.yaml", _scenario(number, task, state), credit)

@@ -57,7 +57,7 @@ def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
     """Write a scenario for each task, named by its id, into a new folder; return their paths."""
     source, out = _retail_folder(Path(checkout)), Path(out)
     tasks = _read_tasks(source / "tasks.json")
-    state = tau_retail.make_background("", 0, TIMELESS, source / "db.json").state
+    state = tau_retail.make_background("", 0, TIMELESS, source / "db.json")
     with state.reader() as reader:
         users = {user["id"]: user for user in reader.find("users", {})}
     with new_tau_suite(Path(checkout), source / "policy.md", out) as folder:
