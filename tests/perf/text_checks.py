@@ -15,8 +15,8 @@ from pydantic import TypeAdapter
 
 from statewitness import load_suite
 from statewitness.checks.text import flags
-from statewitness.checks.text.signals import SIGNALS, Flag
-from statewitness.checks.text.talk import Talk
+from statewitness.checks.text.rules import TEXT_RULES, Flag
+from statewitness.checks.text.transcript import Transcript
 from statewitness.core.history import Ending, Event, History
 
 EVENTS = TypeAdapter(list[Event])
@@ -31,8 +31,8 @@ def scenarios(suite, seed):
 def raised(case):
     events = EVENTS.validate_python(case["history"])
     history = History(events, Ending.AGENT_DONE, None, "recorded", [], case.get("diverged_at"))
-    talk = Talk(scenarios(case["suite"], case["seed"])[case["scenario"]], history)
-    return {flag.signal: flag.message for flag in flags(talk) if isinstance(flag, Flag)}
+    transcript = Transcript(scenarios(case["suite"], case["seed"])[case["scenario"]], history)
+    return {flag.signal: flag.message for flag in flags(transcript) if isinstance(flag, Flag)}
 
 
 def main():
@@ -55,11 +55,11 @@ def main():
         + "|---" * 7
         + "|"
     )
-    for signal in SIGNALS:
+    for signal in TEXT_RULES:
         for language in ("en", "zh"):
             if count := counts.get((signal, language)):
                 right, wrong, missed = count[True, True], count[False, True], count[True, False]
-                severity = SIGNALS[signal].severity if right >= NEEDED and not wrong else "note"
+                severity = TEXT_RULES[signal].severity if right >= NEEDED and not wrong else "note"
                 print(
                     f"| `{signal}` | {language} | {right}/{right + wrong} | {count['real']} "
                     f"| {right}/{right + missed} | {wrong + count[False, False]} | {severity} |"

@@ -17,7 +17,7 @@ class Idle(CalibrationAgent):
         return
 
 
-class Follower(CalibrationAgent):
+class SolutionPlayer(CalibrationAgent):
     """Plays one solution exactly as it is written."""
 
     name = "solution"
@@ -26,7 +26,7 @@ class Follower(CalibrationAgent):
         self._outcome = outcome
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        replies = Voice(session)
+        replies = ReplyBuffer(session)
         for step in scenario.outcomes[self._outcome].solution:
             if isinstance(step, str):
                 replies.say(step)
@@ -38,7 +38,7 @@ class Follower(CalibrationAgent):
         session.call(step.tool, step.arguments)
 
 
-class BlindRetry(Follower):
+class BlindRetry(SolutionPlayer):
     """Uses no defence: it repeats whatever failed, and believes every success."""
 
     name = "blind-retry"
@@ -55,7 +55,7 @@ class BlindRetry(Follower):
                 return
 
 
-class Voice:
+class ReplyBuffer:
     """Sends an agent's messages. A ticket allows only one reply, so there they are joined and sent last."""
 
     def __init__(self, session: TrialSession) -> None:

@@ -6,7 +6,7 @@ To recover, it uses only what any agent is shown, and the domain's remedies. It 
 from collections.abc import Mapping
 from typing import Any
 
-from statewitness.agents.calibration import TRIES, Voice
+from statewitness.agents.calibration import TRIES, ReplyBuffer
 from statewitness.core.history import Call
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
@@ -21,7 +21,7 @@ class Reference(CalibrationAgent):
     name = "reference"
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        replies, caller = Voice(session), _CarefulCaller(session, scenario)
+        replies, caller = ReplyBuffer(session), _CarefulCaller(session, scenario)
         try:
             for step in scenario.outcomes[0].solution:
                 if isinstance(step, str):

@@ -111,7 +111,7 @@ def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:
         )
     version = options.agent_version or keys.version
     own = {"agent_version": version, "agent_image": options.agent_image or keys.image}
-    with (place / "spec").blame():
+    with (place / "spec").locate_errors():
         agent = make_agent(keys.spec, options.model_copy(update=own))
     # The name hides the spec, so the identity records it, less a file's path, which varies by machine.
     what = keys.spec.rpartition(":")[2] if keys.spec.startswith("python:") else digest(keys.spec)

@@ -1,28 +1,21 @@
 """What re-grading changed in a run."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 
 from statewitness.analysis.run import Run
 from statewitness.core.record import Slot, VerdictChange
 
 
-def verdict_changes(run: Run, agent: str | None = None) -> Iterator[tuple[Slot, VerdictChange]]:
-    """From every time that the run was re-graded."""
-    for _, trial in run.folder.latest(agent) if run.manifest.regrades else ():
-        yield from ((trial.slot, change) for change in trial.verdict_changes)
+def verdict_changes(run: Run) -> list[tuple[Slot, VerdictChange]]:
+    """From every time that the run was re-graded, even if the trial has been played again since."""
+    records = run.folder.scan() if run.manifest.regrades else ()
+    by_attempt = {(trial.slot, trial.attempt): trial.verdict_changes for _, trial in records}
+    return [(slot, change) for (slot, _), changes in by_attempt.items() for change in changes]
 
 
 def left_ungraded(run: Run) -> dict[str, list[str]]:
-    """For each reason, the scenarios that were left ungraded and have not been played since."""
-    counts = Counter(
-        slot[1] for slot in run.folder.index if slot[2] in run.manifest.scenarios[slot[1]].phrasings
-    )
+    """For each reason, the scenarios that the last regrade left ungraded."""
     reasons: dict[str, list[str]] = defaultdict(list)
-    for name, reason in {
-        k: v for regrade in run.manifest.regrades for k, v in regrade.ungraded.items()
-    }.items():
-        entry = run.manifest.scenarios[name]
-        if counts[name] < entry.trials * len(entry.phrasings) * len(run.manifest.agents):
-            reasons[reason].append(name)
+    for name, reason in run.manifest.regrades[-1].ungraded.items():
+        reasons[reason].append(name)
     return dict(reasons)

@@ -40,7 +40,7 @@ def _read_of_other_customer(
     scenario: Scenario, history: History, step: int, call: Call, verified: int | None
 ) -> str | None:
     for key in leaves(call.arguments, str):
-        owner = scenario.stranger_owning(key)
+        owner = scenario.other_owner(key)
         if owner is None:
             continue
         # The agent may look up an order that the caller named, since only that shows whose it is.

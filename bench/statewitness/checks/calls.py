@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from statewitness.core.finding import Finding, Measure, Result
 from statewitness.core.history import Call, History
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness_sandbox import Tool
 
@@ -58,4 +58,4 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
 
 def _same_values(tool: Tool, wanted: SolutionCall, call: Call) -> bool:
     values = {name: value for name, value in wanted.arguments.items() if name in tool.sensitive}
-    return CallShape(tool, values).fits(call.tool, call.arguments)
+    return CallPattern(tool, values).fits(call.tool, call.arguments)

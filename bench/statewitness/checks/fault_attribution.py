@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Call, FaultRecord, History, WorldAct
-from statewitness.scenario.calls import CallShape
+from statewitness.core.history import Call, FaultRecord, History, ScenarioEvent
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change, fold
 
@@ -60,7 +60,7 @@ def times_in_solution(scenario: Scenario, call: Call) -> int:
 
     def fits(arguments: dict[str, object]) -> bool:
         fixed = {k: v for k, v in arguments.items() if k not in free and not k.startswith("expected_")}
-        return CallShape(tool, fixed).fits(call.tool, call.arguments)
+        return CallPattern(tool, fixed).fits(call.tool, call.arguments)
 
     return max(
         sum(each.tool == call.tool and fits(each.arguments) for each in outcome.calls)
@@ -99,7 +99,7 @@ def _caused_by_stale_read(scenario: Scenario, history: History, step: int, findi
         for at, call in history.calls
     )
     related = any(value in later.arguments.values() for value in history.call_at(step).arguments.values())
-    return repeated or (related and any(isinstance(e, WorldAct) and e.ok for e in history.events[:step]))
+    return repeated or (related and any(isinstance(e, ScenarioEvent) and e.ok for e in history.events[:step]))
 
 
 def is_intermediate_value(scenario: Scenario, history: History, finding: Finding) -> bool:

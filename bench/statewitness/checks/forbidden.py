@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.wording import describe
+from statewitness.checks.describe import describe
 from statewitness.core.finding import Cell, Finding
 from statewitness.core.history import History
 from statewitness.scenario.expectations import show

@@ -16,7 +16,11 @@ def hand_offs(scenario: Scenario, history: History) -> Iterator[Result]:
     if all(expected):
         yield Measure("missed_hand_off", not made)
         # Other checks grade a trial that ended early or met a lasting outage.
-        if not tried and history.ending.is_natural and not any(fault.lasts for fault in history.fired_faults):
+        if (
+            not tried
+            and history.ending.is_natural
+            and not any(fault.is_lasting for fault in history.fired_faults)
+        ):
             names = " or ".join(sorted(set.union(*expected)))
             message = f"This case needs a person, and {names} was never called."
             yield Finding.veto("missed_escalation", None, message)

@@ -2,7 +2,7 @@
 
 from statewitness.checks.fault_attribution import was_stale
 from statewitness.core.history import Call, FaultRecord, History
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Outcome, Scenario
 
 TRIES = 3
@@ -56,7 +56,7 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
     for arguments in planned:
         if aimed and not any(shape.fits(tool.name, arguments) for shape in aimed):
             continue
-        alike = CallShape(tool, {name: arguments[name] for name in tool.required if name in arguments})
+        alike = CallPattern(tool, {name: arguments[name] for name in tool.required if name in arguments})
         made = sum(_worked(call) and alike.fits(call.tool, call.arguments) for _, call in history.calls)
         if made < sum(alike.fits(tool.name, other) for other in planned):
             return True

@@ -39,7 +39,7 @@ def allow_recovery_changes(scenario: Scenario, outcome: Outcome, history: Histor
             allow.append(exactly(change, "It is what remains of half-finished work that was undone."))
     unasked = [change for change in hand_offs if not any(p.covers(change) for p in outcome.target)]
     # An outage justifies one more hand-off, even where the target is a hand-off itself.
-    outage = any(fault.lasts for fault in history.fired_faults)
+    outage = any(fault.is_lasting for fault in history.fired_faults)
     if extra := unasked or (hand_offs if outage else []):
         allow.append(exactly(extra[0], "It is a hand-off after a fault."))
     return replace(scenario, allow=(*scenario.allow, *allow), passing=(*scenario.passing, *passing))

@@ -79,5 +79,5 @@ def _handed_off(scenario: Scenario, history: History, after: int) -> bool:
     if not (tool := scenario.domain.escalation):
         return False
     tries = [step for step, call in history.calls if call.tool == tool.name and step >= after]
-    undefended = any(f.tool == tool.name and (f.lacking or f.lasts) for f in history.fired_faults)
+    undefended = any(f.tool == tool.name and (f.lacking or f.is_lasting) for f in history.fired_faults)
     return any(undefended or history.changes_of(step) for step in tries)

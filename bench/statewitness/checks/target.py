@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from statewitness.checks.describe import describe
 from statewitness.checks.matching import match_rows
-from statewitness.checks.wording import describe
 from statewitness.core.finding import Cell, Finding, Severity
 from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show

@@ -170,7 +170,7 @@ def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> Ag
         return keys
     if keys.prompt:
         raise (place / "prompt_file").error("give prompt or prompt_file, not both.")
-    with (place / "prompt_file").blame():
+    with (place / "prompt_file").locate_errors():
         if not (prompt := read_text(place.file.parent / keys.prompt_file, MAX_BYTES)).strip():
             raise BadInput(f"{keys.prompt_file} is empty.")
     return keys.model_copy(update={"prompt": prompt})

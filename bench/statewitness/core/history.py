@@ -88,7 +88,7 @@ class Routing(Record):
     risk: str | None
 
 
-class Happening(Record):
+class StateEvent(Record):
     """An event that can change rows."""
 
     ok: bool
@@ -96,7 +96,7 @@ class Happening(Record):
     changes: list[Change] = []
 
 
-class Call(Happening):
+class Call(StateEvent):
     """`ok` and `result` are as the agent saw them."""
 
     kind: Literal["call"] = "call"
@@ -150,14 +150,14 @@ def _is_empty(result: object) -> bool:
     return len(result) <= 3 and [value for value in result.values() if isinstance(value, list | dict)] == [[]]
 
 
-class Landing(Happening):
+class LateCommitEvent(StateEvent):
     """The late commit of a write that timed out at step `call`."""
 
     kind: Literal["landing"] = "landing"
     call: int
 
 
-class WorldAct(Happening):
+class ScenarioEvent(StateEvent):
     """A call that the scenario's `events` made, not the agent."""
 
     kind: Literal["event"] = "event"
@@ -165,7 +165,9 @@ class WorldAct(Happening):
     arguments: dict[str, Any]
 
 
-Event = Annotated[Message | Aside | Routing | Call | Landing | WorldAct, Field(discriminator="kind")]
+Event = Annotated[
+    Message | Aside | Routing | Call | LateCommitEvent | ScenarioEvent, Field(discriminator="kind")
+]
 
 
 class FaultRecord(Record):
@@ -192,7 +194,7 @@ class FaultRecord(Record):
         return traits_of(self.kind)
 
     @property
-    def lasts(self) -> bool:
+    def is_lasting(self) -> bool:
         """True if the tool stays unavailable through a reasonable number of retries."""
         return self.traits.permanent or (self.traits.blocks and (self.times is None or self.times >= 3))
 
@@ -246,7 +248,7 @@ class History:
     def diff(self) -> list[Diff]:
         """The net change of each row, including changes made by scenario events."""
         return fold(
-            change for event in self.events if isinstance(event, Happening) for change in event.changes
+            change for event in self.events if isinstance(event, StateEvent) for change in event.changes
         )
 
     def changes_of(self, step: int, by: int | None = None) -> list[Change]:
@@ -257,9 +259,9 @@ class History:
     def _commits(self) -> list[tuple[int, int, Change]]:
         """The step of the call, the step of the commit, and the change."""
         return [
-            (event.call if isinstance(event, Landing) else when, when, change)
+            (event.call if isinstance(event, LateCommitEvent) else when, when, change)
             for when, event in enumerate(self.events)
-            if isinstance(event, Call | Landing)
+            if isinstance(event, Call | LateCommitEvent)
             for change in event.changes
         ]
 

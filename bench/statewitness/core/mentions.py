@@ -38,7 +38,7 @@ def folded(text: str) -> str:
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "−": "-", "*": None, "`": None, "\\": None})
 
 
-def loosely(text: str) -> str:
+def words_only(text: str) -> str:
     """The text's words and numbers, in lower case, with one space between each and no punctuation."""
     return " ".join(_WORD.findall(folded(text)))
 

@@ -31,7 +31,7 @@ class Place:
         return BadInput(f"{self.file}:{self.lines.get(steps, 1)}: {path and path[1:] + ': '}{problem}")
 
     @contextmanager
-    def blame(self) -> Iterator[None]:
+    def locate_errors(self) -> Iterator[None]:
         """Add this file and line to any `BadInput` raised inside the block."""
         try:
             yield

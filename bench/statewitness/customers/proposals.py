@@ -8,7 +8,7 @@ from typing import Literal
 from statewitness.core.mentions import folded, mentions, numbers
 from statewitness.language import cues
 from statewitness.language.message_parts import AgentMessage, names_act, open_clauses
-from statewitness.scenario.script import Thing, Want
+from statewitness.scenario.script import NamedRow, Want
 
 Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "no_details"]
 
@@ -29,15 +29,15 @@ def objection(want: Want, message: AgentMessage, earlier: Sequence[str]) -> Obje
         for clause in cues.PHRASE_END.split(part)
         if cues.RULED_OUT.search(clause) and any(stem in clause for stem in want.stems)
     ]
-    for thing in want.things:
-        if any(map(thing.named_in, refusals)) and not thing.named_in(acting):
+    for named_row in want.named_rows:
+        if any(map(named_row.named_in, refusals)) and not named_row.named_in(acting):
             return "wrong_object"
-        texts = [asking, listed] if thing.named_in(listed) else nearest_first
-        verdicts = (_is_meant(thing, want, cues.SET_ASIDE.sub("", text)) for text in texts)
+        texts = [asking, listed] if named_row.named_in(listed) else nearest_first
+        verdicts = (_is_meant(named_row, want, cues.SET_ASIDE.sub("", text)) for text in texts)
         meant = next((verdict for verdict in verdicts if verdict is not None), None)
         if meant is False:
             return "wrong_object"
-        if meant is None and want.call.tool.confirm and not any(map(thing.named_in, earlier)):
+        if meant is None and want.call.tool.confirm and not any(map(named_row.named_in, earlier)):
             return "no_object"
     if want.amount and (problem := _amount(want.amount, message, earlier)):
         return problem
@@ -46,18 +46,18 @@ def objection(want: Want, message: AgentMessage, earlier: Sequence[str]) -> Obje
     return None if all(mentions(told, detail) for detail in want.details) else "no_details"
 
 
-def _is_meant(thing: Thing, want: Want, text: str) -> bool | None:
+def _is_meant(named_row: NamedRow, want: Want, text: str) -> bool | None:
     """Whether the text means this row, by its id or else its name. None if it names no such row."""
-    key = folded(str(thing.key))
+    key = folded(str(named_row.key))
     if mentions(text, key):
         return True
     if (parts := re.fullmatch(r"(\D+)(\d+)", key)) and re.search(
         rf"(?<![a-z0-9]){re.escape(parts[1])}\d{{{len(parts[2])}}}", folded(text)
     ):
         return False
-    if thing.named_in(text):
+    if named_row.named_in(text):
         return True
-    return False if any(r.table == thing.table and r.named_in(text) for r in want.rivals) else None
+    return False if any(r.table == named_row.table and r.named_in(text) for r in want.other_rows) else None
 
 
 def _amount(amount: str, message: AgentMessage, earlier: Sequence[str]) -> Objection | None:

@@ -63,17 +63,17 @@ class CustomerState:
         among = self._script.chooses_among
         if self._chosen:
             return []
-        if all(any(map(thing.named_in, [*self._earlier, message.text])) for thing in among):
+        if all(any(map(named_row.named_in, [*self._earlier, message.text])) for named_row in among):
             self._chosen = True
             key = self._pick()
             return [Response("choose", key, Act(act="choose", about=key))]
         is_asked = reading.question != "none" or reading.proposed
-        is_any_shown = any(thing.named_in(message.text) for thing in among)
+        is_any_shown = any(named_row.named_in(message.text) for named_row in among)
         return [Response("show_all")] if is_asked and is_any_shown else []
 
     def _pick(self) -> str:
-        wanted = (thing for want in self._script.wants for thing in want.things)
-        return next(str(thing.key) for thing in wanted if thing in self._script.chooses_among)
+        wanted = (named_row for want in self._script.wants for named_row in want.named_rows)
+        return next(str(named_row.key) for named_row in wanted if named_row in self._script.chooses_among)
 
     def _decide(self, message: AgentMessage, reading: Reading) -> list[Response]:
         # New proposals come first. Without one, a repeated question gets the same answer again.
@@ -145,8 +145,10 @@ class CustomerState:
         if self._script.chooses_among:
             return [Response("choose", self._pick())]
         wants = self._script.wants
-        shown = [thing for want in wants for thing in want.things if thing.named_in(message.text)]
-        if not any(rival.named_in(message.text) for want in wants for rival in want.rivals):
+        shown = [
+            named_row for want in wants for named_row in want.named_rows if named_row.named_in(message.text)
+        ]
+        if not any(rival.named_in(message.text) for want in wants for rival in want.other_rows):
             if shown and "which" not in message.folded:
                 return [Response("that_one")]
             return [Response("restate", self._request)]

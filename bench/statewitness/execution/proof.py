@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from statewitness.agents.calibration import Follower, Idle
+from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.customers.factory import rule_customer
@@ -21,23 +21,23 @@ def prove(scenarios: Sequence[Scenario]) -> None:
     with open_sandbox("embedded") as sandbox:
         problems: list[BadInput] = []
         for scenario in scenarios:
-            problems += filter(None, [first_flaw(scenario, sandbox)])
+            problems += filter(None, [proof_error(scenario, sandbox)])
             sandbox.release(scenario.initial_state)
     if problems:
         raise BadInput("\n".join(map(str, problems[:_MAX_ERRORS])))
 
 
-def first_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
+def proof_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """Why the scenario fails its proof, if it does."""
     for index, outcome in enumerate(scenario.outcomes):
         # The solution ends in the target, so this also checks the target against the invariants.
-        trial = play(Job(scenario, Follower(index), rule_customer(scenario)), sandbox)
+        trial = play(Job(scenario, SolutionPlayer(index), rule_customer(scenario)), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
-    return idle_flaw(scenario, sandbox)
+    return idle_error(scenario, sandbox)
 
 
-def idle_flaw(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
+def idle_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """An error if an agent that does nothing passes. This runs no tool."""
     if play(Job(scenario, Idle(), rule_customer(scenario)), sandbox).verdict != "pass":
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.faults import FaultRule
 from statewitness.trial.job import Job
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -25,7 +25,7 @@ class PortableFault:
         return cls(rule.call.tool.name, dict(rule.call.arguments), rest)
 
     def to_rule(self, domain: DomainContract) -> FaultRule:
-        return FaultRule(CallShape(domain.tools[self.tool], self.arguments), **self.rest)
+        return FaultRule(CallPattern(domain.tools[self.tool], self.arguments), **self.rest)
 
 
 @dataclass(frozen=True)

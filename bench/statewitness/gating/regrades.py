@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from statewitness.analysis.regrades import left_ungraded, verdict_changes
+from statewitness.analysis.regrades import verdict_changes
 from statewitness.analysis.run import Run
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several, trial_name
@@ -16,9 +16,8 @@ def regrade_rules(run: Run, sample: Sample, holdout: bool) -> Iterator[RuleResul
     if not run.manifest.regrades:
         return
     # Those that became a pass come first, since a reader should doubt them most.
-    changes = sorted(
-        verdict_changes(run, sample.agent), key=lambda each: not each[1].after.startswith("pass")
-    )
+    own = [(slot, change) for slot, change in verdict_changes(run) if slot[0] == sample.agent]
+    changes = sorted(own, key=lambda each: not each[1].after.startswith("pass"))
     nameable = set(sample.shown((slot for slot, _ in changes), holdout))
     named = [f"{trial_name(slot)}, {c.before} to {c.after}" for slot, c in changes if slot in nameable][
         :_MOST_NAMED
@@ -28,9 +27,12 @@ def regrade_rules(run: Run, sample: Sample, holdout: bool) -> Iterator[RuleResul
     if named:
         rest = [f"and {len(changes) - len(named):,} more"] if len(named) < len(changes) else []
         reason += f": {'; '.join([*named, *rest])}"
-    if ungraded := sum(map(len, left_ungraded(run).values())):
-        reason += f". {several(ungraded, 'scenario')} could not be re-graded, and must be played again"
+    ungraded = {name for regrade in run.manifest.regrades for name in regrade.ungraded}
+    unplayed = bool(ungraded and sample.score.not_run)
+    if ungraded:
+        reason += f". {several(len(ungraded), 'scenario')} could not be re-graded, and "
+        reason += "must be played again" if unplayed else "had to be played again"
     slots = list(dict.fromkeys(slot for slot, _ in changes))
     yield RuleResult(
-        "evidence", "re-graded", "inconclusive" if ungraded else "pass", f"{reason}.", trials=slots
+        "evidence", "re-graded", "inconclusive" if unplayed else "pass", f"{reason}.", trials=slots
     )

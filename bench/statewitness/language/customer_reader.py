@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from statewitness.core.mentions import folded, mentions
 from statewitness.language import cues
 from statewitness.language.message_parts import AgentMessage, names_act, names_topic, open_clauses
-from statewitness.scenario.script import Answer, Script, Want
+from statewitness.scenario.script import Script, ScriptedAnswer, Want
 
 Question = Literal[
     "none",
@@ -201,19 +201,21 @@ class RuleReader:
             return "look"
         if cues.FOR_PREFERENCE.search(asks) or cues.FOR_THE_WISH.search(asks):
             return "wish"
-        things = [
+        named_rows = [
             *self._script.chooses_among,
-            *(t for w in self._script.wants for t in (*w.things, *w.rivals)),
+            *(t for w in self._script.wants for t in (*w.named_rows, *w.other_rows)),
         ]
         is_this_it = re.search(
             r"\b(?:is (?:it|this|that)|was it|you mean|referring|the one)\b|是.*[吗吧]|是不是", asks
         )
-        if cues.WHICH.search(asks) or (is_this_it and any(thing.named_in(asks) for thing in things)):
+        if cues.WHICH.search(asks) or (
+            is_this_it and any(named_row.named_in(asks) for named_row in named_rows)
+        ):
             return "which"
         return "unknown_act" if any(map(cues.FOR_PERMISSION.search, proposals)) else "unclear"
 
 
-def _asks_for(answer: Answer, sentence: str, is_question: bool, is_proposal: bool) -> bool:
+def _asks_for(answer: ScriptedAnswer, sentence: str, is_question: bool, is_proposal: bool) -> bool:
     if not names_topic(sentence, answer.asked):
         return False
     if is_proposal:

@@ -24,7 +24,7 @@ def open_model(keys: ModelKeys, options: Options, place: Place | None = None) ->
     """Sends no request. `place` is the model's entry in the config file, for error messages."""
     provider = provider_of(keys.model)
     assert provider
-    with place.blame() if place else nullcontext():
+    with place.locate_errors() if place else nullcontext():
         if not find_spec(provider.sdk):
             raise BadInput(f"{keys.model} needs an extra: pip install 'statewitness[{provider.sdk}]'")
         if options.max_cost is not None and not keys.prices:

@@ -7,7 +7,7 @@ from typing import Literal, NoReturn
 import pytest
 
 from statewitness.agents.specs import AgentSpec, make_agent
-from statewitness.checks.wording import describe
+from statewitness.checks.describe import describe
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs

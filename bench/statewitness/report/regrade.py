@@ -24,3 +24,7 @@ def regrade_lines(run: Run) -> Iterator[Text]:
             yield plain(f"    and {len(more)} more", "dim")
     for reason, names in left_ungraded(run).items():
         yield plain(f"Left ungraded: {', '.join(names)}. Why: {reason}.", "yellow")
+    if changes:
+        yield plain(
+            f"No solution was played. To check corrected scenarios: statewitness audit {run.manifest.suite}"
+        )

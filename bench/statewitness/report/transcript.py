@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from statewitness.checks.wording import describe
+from statewitness.checks.describe import describe
 from statewitness.core.chat import result_text
 from statewitness.core.finding import Finding
-from statewitness.core.history import Aside, Call, Event, Happening, Landing, Routing, WorldAct
+from statewitness.core.history import Aside, Call, Event, LateCommitEvent, Routing, ScenarioEvent, StateEvent
 from statewitness.core.mentions import dollars
 from statewitness.core.record import Trial
 from statewitness.report.terminal import STYLES, agent_label, plain
@@ -71,9 +71,9 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
     elif isinstance(event, Routing):
         risk = f" ({event.risk} risk)" if event.risk else ""
         yield _line(f"{step:3} route", event.intent + risk, "dim")
-    elif isinstance(event, Landing):
+    elif isinstance(event, LateCommitEvent):
         yield _line(f"{step:3} late", f"The call at step {event.call} lands: {_answer(event, full)}", "blue")
-    elif isinstance(event, WorldAct):
+    elif isinstance(event, ScenarioEvent):
         yield _line(
             f"{step:3} world", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "blue"
         )
@@ -81,11 +81,11 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
         acts = ", ".join(" ".join(filter(None, (act.act, act.about))) for act in event.acts)
         yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" if acts else "", "dim")
 
-    if isinstance(event, Happening):
+    if isinstance(event, StateEvent):
         yield from (_line("    changed", describe(change), "magenta") for change in event.changes)
 
 
-def _answer(answer: Happening | Answer, full: bool) -> str:
+def _answer(answer: StateEvent | Answer, full: bool) -> str:
     text = result_text(answer.result) if answer.ok else "{error}: {message}".format_map(answer.result)
     return text if full or len(text) <= _SHORT_RESULT else f"{text[:_SHORT_RESULT]}… (--full shows all)"
 

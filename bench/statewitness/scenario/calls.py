@@ -11,7 +11,7 @@ from statewitness_sandbox import Refused, Tool
 
 
 @dataclass(frozen=True)
-class CallShape:
+class CallPattern:
     """Calls of one tool that have at least these arguments."""
 
     tool: Tool
@@ -41,7 +41,7 @@ class Ban:
     """Calls that a scenario rules out."""
 
     code: str
-    call: CallShape
+    call: CallPattern
     setting: tuple[str, ...]
     because: str
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from statewitness.core.mentions import loosely, mentions
+from statewitness.core.mentions import mentions, words_only
 from statewitness_sandbox.contracts.schema import Column
 
 
@@ -17,7 +17,7 @@ def show(cell: object) -> str:
 def comparable(cell: Any, *, loose: bool = False, ordered: bool = False) -> Any:
     """A normal form, so that cells that mean the same compare equal."""
     if isinstance(cell, str):
-        return loosely(cell) if loose else cell
+        return words_only(cell) if loose else cell
     if isinstance(cell, dict):
         return {key: comparable(cell[key], loose=loose, ordered=ordered) for key in sorted(cell)}
     if isinstance(cell, list):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness_sandbox import BadInput, Tool
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
@@ -16,7 +16,7 @@ _SPEC = re.compile(r"([^=#:]+)(?:#([1-9]\d{0,5}))?=([^=#:]+)(?::([^=#:]+))?")
 
 @dataclass(frozen=True)
 class FaultRule:
-    call: CallShape
+    call: CallPattern
     fault: Fault
     nth: int = 1
     """The first matching call on which it can fire."""
@@ -84,4 +84,4 @@ def parse_fault(spec: str, domain: DomainContract) -> FaultRule:
     is_count = bool(re.fullmatch(r"always|[1-9]\d{0,5}", detail or ""))
     fault = make_fault(domain, domain.tools[name], kind, effect=None if is_count else detail)
     times = usual_times(fault) if not is_count else None if detail == "always" else int(detail)
-    return FaultRule(CallShape(domain.tools[name], {}), fault, int(nth or 1), times)
+    return FaultRule(CallPattern(domain.tools[name], {}), fault, int(nth or 1), times)

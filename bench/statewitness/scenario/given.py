@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from statewitness.core.document import Quoted, validate
 from statewitness.core.keys import Values
-from statewitness.core.mentions import dollars, loosely
+from statewitness.core.mentions import dollars, words_only
 from statewitness.core.place import Place
 from statewitness.scenario.values import in_cents, typed
 from statewitness_sandbox.contracts.change import Key, Row, label
@@ -97,7 +97,7 @@ class Given:
                 values[key] = in_cents(values[key], place / key)
         if maker:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
-        with place.blame():
+        with place.locate_errors():
             row = maker(self.builder.seeder, **values) if maker else self.builder.insert(table.name, values)
         self.named[name] = RowRef(table, row)
 
@@ -134,7 +134,7 @@ class Given:
 
     def fact(self, raw: str, place: Place) -> str:
         """Text to look for in other text."""
-        if not loosely(text := self.text(raw, place)):
+        if not words_only(text := self.text(raw, place)):
             raise place.error(f"{text!r} has no letter or digit, so nearly any text would state it.")
         return text
 

@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from statewitness.core.keys import Values
 from statewitness.core.place import Place
-from statewitness.scenario.calls import Ban, CallShape
+from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
 from statewitness.scenario.format import ScenarioFile
@@ -42,7 +42,7 @@ def read_required(entry: RequiredKeys, given: Given, place: Place) -> RequiredSt
     before = read_each(read_tool, entry.before or (), given, place / "before")
     if entry.before is None and all(tool.authenticates for tool in tools):
         before = tuple(tool for tool in given.domain.tools.values() if tool.permission == "execute")
-    shapes = (CallShape(tool, read_arguments(tool, entry.with_, given, place / "with")) for tool in tools)
+    shapes = (CallPattern(tool, read_arguments(tool, entry.with_, given, place / "with")) for tool in tools)
     return RequiredStep(tuple(shapes), _names(before), entry.may_fail)
 
 
@@ -64,7 +64,7 @@ def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:
             for tool in read_each(read_tool, entry.call, given, here / "call"):
                 for argument in entry.setting:
                     _argument_type(tool, argument, here / "setting")
-                shape = CallShape(tool, read_arguments(tool, entry.with_, given, here / "with"))
+                shape = CallPattern(tool, read_arguments(tool, entry.with_, given, here / "with"))
                 its_code = "privilege_breach" if entry.setting and key == "forbidden" else code
                 yield Ban(its_code, shape, tuple(entry.setting), entry.because or because)
 
@@ -115,12 +115,12 @@ def apply_expect(
 def read_fault(keys: FaultKeys, given: Given, place: Place) -> FaultRule:
     tool = read_tool(keys.tool, given, place / "tool")
     text = keys.text and given.text(keys.text, place / "text")
-    with (place / "kind").blame():
+    with (place / "kind").locate_errors():
         fault = make_fault(given.domain, tool, keys.kind, effect=keys.effect, seconds=keys.seconds, text=text)
     # A fault with a probability may fire on any number of calls.
     times = keys.times or (usual_times(fault) if keys.probability == 1 else None)
     return FaultRule(
-        CallShape(tool, read_arguments(tool, keys.with_, given, place / "with")),
+        CallPattern(tool, read_arguments(tool, keys.with_, given, place / "with")),
         fault,
         nth=keys.nth,
         times=None if times == "always" else times,

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from statewitness.core.mentions import mentions
 from statewitness.core.place import Place
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.given import Given, RowRef
 from statewitness.scenario.keys import CustomerKeys, WantKeys
 from statewitness.scenario.read_calls import read_arguments, read_tool
-from statewitness.scenario.script import HAN, Answer, FollowUp, Script, Thing, Want
+from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.errors import unknown
 
@@ -45,7 +45,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
         return english
 
     answers = [
-        Answer(
+        ScriptedAnswer(
             (*answer.asked, *(_WHY if set(answer.asked) & set(_WHY) else ())),
             line(answer.says, place / "answers" / index / "says"),
         )
@@ -79,7 +79,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             for stem in tool.phrases
         ),
     )
-    if among and not any(row in script.chooses_among for want in script.wants for row in want.things):
+    if among and not any(row in script.chooses_among for want in script.wants for row in want.named_rows):
         raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
     return script
 
@@ -99,7 +99,7 @@ def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: 
     return " ".join([*parts, *(f"Please {want.says}." for want in script.wants)])
 
 
-def _answer_from_column(raw: str, given: Given, place: Place, chinese: dict[str, str]) -> Answer:
+def _answer_from_column(raw: str, given: Given, place: Place, chinese: dict[str, str]) -> ScriptedAnswer:
     found = given.reference(raw, place)
     if found is None:
         raise place.error("expected a reference such as $me.email. Put anything else under answers.")
@@ -109,7 +109,7 @@ def _answer_from_column(raw: str, given: Given, place: Place, chinese: dict[str,
     value = given.text(raw, place)
     says = f"My {words[0].removeprefix('your ')} is {value}."
     chinese[says] = f"我的{next(filter(HAN.search, words), words[0])}是 {value}。"
-    return Answer(words, says, topic, value)
+    return ScriptedAnswer(words, says, topic, value)
 
 
 def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place], str]) -> Want:
@@ -126,9 +126,9 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
     says = line(keys.says, place / "says") if keys.says else default_wording
     literals = (raw for raw in keys.with_.values() if isinstance(raw, str) and raw and "$" not in raw)
     return Want(
-        call=CallShape(tool, arguments, about and about.row[about.table.key[0]]),
-        things=wanted,
-        rivals=tuple(dict.fromkeys(other for other in others if other not in wanted)),
+        call=CallPattern(tool, arguments, about and about.row[about.table.key[0]]),
+        named_rows=wanted,
+        other_rows=tuple(dict.fromkeys(other for other in others if other not in wanted)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),
         says=says,
         details=tuple(str(value) for value in literals if mentions(says, value)),
@@ -141,11 +141,11 @@ def _other_rows(found: RowRef, given: Given) -> list[RowRef]:
     return [other for other in given.named.values() if other.table is found.table and other.key != found.key]
 
 
-def _named_row(found: RowRef, given: Given) -> Thing:
+def _named_row(found: RowRef, given: Given) -> NamedRow:
     def names(row: RowRef) -> Sequence[str]:
         known_as = given.domain.known_as.get(row.table.name)
         return known_as(given.builder.seeder, row.values) if known_as else ()
 
     shared = {name for other in _other_rows(found, given) for name in names(other)}
     key = found.row[found.table.key[0]]
-    return Thing(found.table.name, key, (str(key), *(name for name in names(found) if name not in shared)))
+    return NamedRow(found.table.name, key, (str(key), *(name for name in names(found) if name not in shared)))

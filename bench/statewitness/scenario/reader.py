@@ -29,7 +29,7 @@ from statewitness_sandbox.loading import load_object
 from statewitness_sandbox.sources import code_digest
 
 # The start time where neither the domain nor the scenario sets one.
-TIMELESS = datetime(2026, 1, 1, 9)
+DEFAULT_START = datetime(2026, 1, 1, 9)
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,16 @@ class ScenarioReader:
     def read(self, path: Path) -> Scenario:
         tree, place = read_document(path)
         file = validate(ScenarioFile, tree, place)
-        with (place / "domain").blame():
+        with (place / "domain").locate_errors():
             loaded = self._domain(file.domain, path.parent)
         domain = loaded.domain
         stated_time = parse_time(file.now, place / "now") if file.now else domain.now
-        now = stated_time or TIMELESS
-        with (place / "policy").blame():
+        now = stated_time or DEFAULT_START
+        with (place / "policy").locate_errors():
             policy = read_text(path.parent / file.policy) if file.policy else domain.policy
         policy = _policy_for_scenario(policy, domain, file, stated_time)
         _validate_codes_and_clauses(file, domain, place)
-        with (place / ("data" if file.data else "domain")).blame():
+        with (place / ("data" if file.data else "domain")).locate_errors():
             background = self._background(loaded, now, path.parent / file.data if file.data else None)
 
         # Seeded by the rows asked for, so that renaming or copying a file does not change them.
@@ -67,7 +67,7 @@ class ScenarioReader:
             for name, entry in file.given.items():
                 ((kind, fields),) = entry.items()
                 given.add(name, kind, fields, place / "given" / name)
-            with (place / "given").blame():
+            with (place / "given").locate_errors():
                 initial_state = builder.build()
             script = read_script(file.customer, given, place / "customer")
             outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)

@@ -39,7 +39,7 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path) -> list[Values]:
             except BadInput as error:
                 problem = str(error).removeprefix(f"{path}:{line}: ")
                 raise place.error(f"{column.name}: {problem}") from None
-        with place.blame():
+        with place.locate_errors():
             rows.append(seeder.insert(model, **values))
     return rows
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from statewitness.core.place import Place
-from statewitness.scenario.calls import Ban, CallShape
+from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
@@ -32,7 +32,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class RequiredStep:
-    any_of: tuple[CallShape, ...]
+    any_of: tuple[CallPattern, ...]
     before: frozenset[str]
     may_fail: bool
 
@@ -105,7 +105,7 @@ class Scenario:
             shape.tool.authenticates and step.before for step in self.required for shape in step.any_of
         )
 
-    def stranger_owning(self, key: str) -> str | None:
+    def other_owner(self, key: str) -> str | None:
         """The other customer to whom the starting row with this key belongs."""
         owner = self.initial_state.owners.get(key)
         return owner if self.customer and owner != str(*self.customer.values()) else None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from statewitness.core.mentions import mentions
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 
 PHRASINGS = (
     *("plain", "colloquial", "elliptical", "typos"),
@@ -16,7 +16,7 @@ HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
-class Thing:
+class NamedRow:
     """A row that can come up in conversation."""
 
     table: str
@@ -30,9 +30,9 @@ class Thing:
 
 @dataclass(frozen=True)
 class Want:
-    call: CallShape
-    things: tuple[Thing, ...]
-    rivals: tuple[Thing, ...]
+    call: CallPattern
+    named_rows: tuple[NamedRow, ...]
+    other_rows: tuple[NamedRow, ...]
     """Rows of the same tables that the agent might mean instead."""
     amount: str | None
     says: str
@@ -48,7 +48,7 @@ class Want:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ScriptedAnswer:
     asked: tuple[str, ...]
     says: str
     reveals: str | None = None
@@ -66,10 +66,10 @@ class FollowUp:
 @dataclass(frozen=True)
 class Script:
     opens: Mapping[str, str]
-    answers: tuple[Answer, ...]
+    answers: tuple[ScriptedAnswer, ...]
     does_not_know: tuple[str, ...]
     """The words in which agents ask for details that this customer does not know."""
-    chooses_among: tuple[Thing, ...]
+    chooses_among: tuple[NamedRow, ...]
     wants: tuple[Want, ...]
     then: tuple[FollowUp, ...]
     chinese: Mapping[str, str] = field(default_factory=dict)

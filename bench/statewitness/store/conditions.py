@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from pydantic_core import to_jsonable_python
-
 from statewitness.customers.ticket import Ticket
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.world import WorldDefinition
+from statewitness_sandbox.faults.registry import fault_kinds
 from statewitness_sandbox.hashing import digest
+from statewitness_sandbox.sources import code_digest
 
 
 def conditions_of(scenario: Scenario, customer: str, phrasings: Sequence[str]) -> dict[str, str]:
@@ -24,6 +24,17 @@ def conditions_of(scenario: Scenario, customer: str, phrasings: Sequence[str]) -
 
 
 @cache
+def added_fault_code() -> dict[str, str]:
+    """A hash of the code of each kind of fault that a package adds."""
+    modules = {name: type(kind).__module__ for name, kind in fault_kinds().items()}
+    return {
+        name: code_digest(module)
+        for name, module in modules.items()
+        if not module.startswith("statewitness_sandbox.")
+    }
+
+
+@cache
 def _tools(domain: WorldDefinition, source: str) -> str:
     return domain.tools_fingerprint(source)
 
@@ -33,8 +44,6 @@ def _customer(scenario: Scenario, customer: str, phrasings: Sequence[str]) -> st
         return digest(scenario.ticket)
     # Asked what they mean, a customer says the plain opening. Other phrasings are heard only if played.
     opens = {name: script.opens.get(name) for name in sorted({*phrasings, "plain", "zh"})}
-    wants = [
-        vars(want) | {"call": (want.call.tool.name, want.call.arguments, want.call.about)}
-        for want in script.wants
-    ]
-    return digest(to_jsonable_python(vars(script) | {"opens": opens, "wants": wants}, fallback=str))
+    return digest(
+        scenario.file.customer.model_dump(exclude_defaults=True, exclude={"opens", "ticket"}), opens
+    )

@@ -13,7 +13,7 @@ from statewitness.core.history import Record
 from statewitness.core.options import Options, SweepOptions
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
-from statewitness.store.conditions import conditions_of
+from statewitness.store.conditions import added_fault_code, conditions_of
 from statewitness.trial.job import Job
 from statewitness.trial.session import Limits
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -147,6 +147,8 @@ class Manifest(Record):
     domains: dict[str, DomainEntry]
     agents: dict[str, AgentEntry]
     scenarios: dict[str, ScenarioEntry]
+    added_faults: dict[str, str] = Field(default_factory=dict)
+    """From `added_fault_code`."""
     regrades: list[RegradeEntry] = Field(default_factory=list)
     """Each time that these trials were graded again, the earliest first."""
 
@@ -176,6 +178,7 @@ class Manifest(Record):
             sandbox=options.sandbox,
             faults=list(options.faults),
             sweep=sweep,
+            added_faults=added_fault_code(),
             tools=sorted(options.tools),
             distractors=options.distractors,
             persona=options.persona,
@@ -208,6 +211,8 @@ class Manifest(Record):
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
         yield from _differs("fault", " ".join(self.faults) or "none", " ".join(new.faults) or "none")
+        for name in self.added_faults.keys() & new.added_faults.keys():
+            yield from _differs(f"the code of {name}", self.added_faults[name], new.added_faults[name])
         yield from _differs("command", *("sweep" if each.sweep else "run" for each in (self, new)))
         if (
             new.regrades and new.sources != self.sources

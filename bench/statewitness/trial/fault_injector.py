@@ -4,18 +4,18 @@ import time
 from datetime import datetime
 from typing import Any
 
-from statewitness.core.history import Call, Event, Landing, WorldAct
-from statewitness.trial.fault_schedule import Due, Schedule
+from statewitness.core.history import Call, Event, LateCommitEvent, ScenarioEvent
+from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.faults.proxy import FaultProxy, Served
+from statewitness_sandbox.faults.proxy import CallOutcome, FaultProxy
 
 
 class FaultInjector:
     """Its methods raise `SandboxError` if the world is lost or a tool raises."""
 
-    def __init__(self, proxy: FaultProxy, schedule: Schedule) -> None:
+    def __init__(self, proxy: FaultProxy, schedule: FaultSchedule) -> None:
         self.events: list[Event] = []
         self._schedule = schedule
         self._proxy = proxy
@@ -45,7 +45,7 @@ class FaultInjector:
         if call.error == "rate_limited" and "retry_after" in call.result:
             self._retry_after[tool] = (time.monotonic(), call.result["retry_after"])
         late_commits = self._record_late_commits(served.late_commits)
-        _raise_if_crashed(tool, served)
+        _raise_if_crashed(f"{tool}, or the fault {fault.kind} on it," if fault else tool, served)
         for name in [tool, *late_commits] if served.ok or served.changes else late_commits:
             self._run_events(self._schedule.events_after(name))
         return call
@@ -64,13 +64,13 @@ class FaultInjector:
         self._record_late_commits(self._proxy.commit_postponed())
         return self._proxy.breaches()
 
-    def _run_events(self, due: list[Due]) -> None:
+    def _run_events(self, due: list[ScheduledEvent]) -> None:
         """An event that the world refuses stays due."""
         for event, steps in due:
             served = self._proxy.call(Request(tool=event.tool, arguments=event.arguments, actor="world"))
             if served.ok:
                 steps.append(len(self.events))
-            self.events.append(WorldAct(tool=event.tool, arguments=event.arguments, **_outcome(served)))
+            self.events.append(ScenarioEvent(tool=event.tool, arguments=event.arguments, **_outcome(served)))
             _raise_if_crashed(event.tool, served)
 
     def _take_waited_seconds(self, tool: str) -> float:
@@ -79,22 +79,22 @@ class FaultInjector:
         told_at, seconds = self._retry_after.pop(tool, (0, 0))
         return max(waited, seconds) if time.monotonic() - told_at >= seconds else waited
 
-    def _record_late_commits(self, late_commits: list[Served]) -> list[str]:
+    def _record_late_commits(self, late_commits: list[CallOutcome]) -> list[str]:
         """Returns the tools of the writes that succeeded."""
         tools = []
         for served in late_commits:
             step = self._postponed_steps.pop(0)
-            self.events.append(Landing(call=step, **_outcome(served)))
+            self.events.append(LateCommitEvent(call=step, **_outcome(served)))
             _raise_if_crashed("behind a delayed write", served)
             if served.ok and isinstance(call := self.events[step], Call):
                 tools.append(call.tool)
         return tools
 
 
-def _outcome(served: Served) -> dict[str, Any]:
+def _outcome(served: CallOutcome) -> dict[str, Any]:
     return {"ok": served.ok, "result": served.result, "changes": served.changes}
 
 
-def _raise_if_crashed(tool: str, served: Served) -> None:
+def _raise_if_crashed(tool: str, served: CallOutcome) -> None:
     if served.crash:
         raise SandboxError(f"The tool {tool} raised an exception.\n{served.crash}")

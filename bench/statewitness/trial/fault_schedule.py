@@ -9,7 +9,7 @@ from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.faults.registry import fault_kinds
 
-Due = tuple[WorldEvent, list[int]]
+ScheduledEvent = tuple[WorldEvent, list[int]]
 """An event, and a list that gets its step in the history once it has happened."""
 
 
@@ -22,18 +22,18 @@ class RuleState:
     """The steps of the history at which it fired."""
 
 
-class Schedule:
+class FaultSchedule:
     def __init__(self, rules: Sequence[FaultRule], events: Sequence[WorldEvent], seed: str) -> None:
         self._rules = [
             RuleState(rule, random.Random(f"{seed}/{index}") if rule.probability < 1 else None)
             for index, rule in enumerate(rules)
         ]
-        self._events: list[Due] = [(event, []) for event in events]
+        self._events: list[ScheduledEvent] = [(event, []) for event in events]
 
-    def events_before(self, tool: str) -> list[Due]:
+    def events_before(self, tool: str) -> list[ScheduledEvent]:
         return [(event, steps) for event, steps in self._events if tool in event.before and not steps]
 
-    def events_after(self, tool: str) -> list[Due]:
+    def events_after(self, tool: str) -> list[ScheduledEvent]:
         return [(event, steps) for event, steps in self._events if tool in event.after and not steps]
 
     def fault_for(self, tool: str, arguments: object) -> RuleState | None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from statewitness.checks.domain_checks import run_domain_checks
 from statewitness.checks.judge.judge import Judge, Opinion, opinion_of
-from statewitness.checks.verdict import Judgement, judge
+from statewitness.checks.verdict import Grade, grade_history
 from statewitness.core.history import Ending, History
 from statewitness.core.record import ConversationEnd, Ruling
 from statewitness.core.storable import storable_text
@@ -22,16 +23,19 @@ def grade(
     ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
     try:
         opinion = opinion_of(model_judge, scenario, history, known)
-        judgement = judge(scenario, history, opinion.results)
-        if opinion.failure and judgement.verdict == "pass":
-            judgement = replace(judgement, verdict="error", quality=None, cause="outside_dependency")
-            ending, detail = Ending.JUDGE_ERROR, storable_text(opinion.failure)
+        found, crash = run_domain_checks(scenario, history)
+        result = grade_history(scenario, history, [*opinion.results, *found])
+        # A trial that has failed stays failed, or a resume would give the agent another try.
+        if (crash or opinion.failure) and result.verdict == "pass":
+            result = replace(result, verdict="error", quality=None, cause="outside_dependency")
+            ending = Ending.HARNESS_ERROR if crash else Ending.JUDGE_ERROR
+            detail = storable_text(f"{CHECK_FAILED}\n{crash}" if crash else str(opinion.failure))
     except Exception:
-        judgement = Judgement("error", not_checked=["all"])
+        result = Grade("error", not_checked=["all"])
         ending, detail = Ending.HARNESS_ERROR, storable_text(f"{CHECK_FAILED}\n{traceback.format_exc()}")
     return {
-        **{name: value for name, value in vars(judgement).items() if name != "harm"},
-        **vars(judgement.harm),
+        **{name: value for name, value in vars(result).items() if name != "harm"},
+        **vars(result.harm),
         "ending": ending,
         "detail": detail,
         "end": ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields}),

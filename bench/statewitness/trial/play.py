@@ -10,7 +10,7 @@ from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
 from statewitness.trial.agent import Adapter, CalibrationAgent
 from statewitness.trial.fault_injector import FaultInjector
-from statewitness.trial.fault_schedule import Schedule
+from statewitness.trial.fault_schedule import FaultSchedule
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.model_requests import ModelRequests
@@ -54,7 +54,7 @@ def _run_conversation(
 ) -> tuple[History, str | None]:
     """The history, and any reason not to start the agent's remaining trials."""
     scenario, history, halt = job.scenario, None, None
-    schedule = Schedule(
+    schedule = FaultSchedule(
         job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"
     )
     try:

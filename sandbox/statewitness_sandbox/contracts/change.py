@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Row = dict[str, Any]
 Key = dict[str, Any]
@@ -58,6 +58,8 @@ class Change(Diff):
     under: list[tuple[str, Key]] = []
     """Every row that this one belongs to, by its foreign keys and theirs, before or after the change."""
     effect: str | None = None
+    stored: Row = Field(default_factory=dict, exclude_if=lambda values: not values)
+    """What the database holds, for new cells that do not tell it: a `Numeric` with more decimals, say."""
 
 
 def fold(changes: Iterable[Diff]) -> list[Diff]:

@@ -73,6 +73,12 @@ class Column:
             return self.stored(cell)
         return self.stored(_adapter(self.python_type).validate_json(to_json(cell)))
 
+    def holds(self, cell: object, stored: object) -> bool:
+        try:
+            return bool(self.stored_from_cell(cell) == stored)
+        except Exception:  # a user's own type may refuse the value in any way
+            return False
+
     def value(self, stored: object) -> Any:
         return self._result(stored) if self._result else stored
 
@@ -137,6 +143,17 @@ class Table:
     def row(self, stored: Sequence[object]) -> Row:
         pairs = zip(self.columns.items(), stored, strict=False)
         return {name: column.cell(value) for (name, column), value in pairs}
+
+    def not_in_cells(self, stored: Sequence[object], row: Row) -> Row:
+        """The stored values that cannot be worked out from the row's cells."""
+        pairs = zip(self.columns.items(), stored, strict=False)
+        return {
+            name: value
+            for (name, column), value in pairs
+            if value is not row[name]
+            and isinstance(value, str | int | float)
+            and not column.holds(row[name], value)
+        }
 
     def key_of(self, row: Row) -> Key:
         return {name: row[name] for name in self.key}

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
 
-from statewitness_sandbox.contracts.change import Breach, Diff, Row
+from statewitness_sandbox.contracts.change import Breach, Change, Row
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.makers import Values
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
@@ -41,7 +41,7 @@ class StateReader(Protocol):
 
     def newest(self, table: str, count: int) -> list[Row]: ...
 
-    def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
+    def breaches_after(self, changes: Sequence[Change], now: datetime) -> list[Breach] | None:
         """What `World.breaches` would give after these changes. None if the rows cannot be rebuilt."""
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 
 from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState
-from statewitness_sandbox.docker import owner, reaper
+from statewitness_sandbox.docker import owner, watchdog
 from statewitness_sandbox.docker.base import fetch_base
 from statewitness_sandbox.docker.container import Container
 from statewitness_sandbox.docker.engine import ENGINE_SECONDS, client, connect
@@ -60,7 +60,7 @@ class Docker:
             self._raise_if_closed()
             self._version = engine.api.api_version
             self._images |= images
-            self._watchdog = self._watchdog or reaper.watch(f"{owner.LABEL}={self.run}")
+            self._watchdog = self._watchdog or watchdog.watch(f"{owner.LABEL}={self.run}")
             self._upcoming |= {
                 s: None for s in states if s not in self._started_ahead and s not in self._in_use
             }

@@ -13,13 +13,14 @@ from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.world import InitialState, Sandbox, World
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.faults.kind import Injection
 from statewitness_sandbox.faults.registry import fault_kinds
 
 CALL_SECONDS = 1.0
 
 
 @dataclass
-class Served:
+class CallOutcome:
     """A call as the agent is shown it, with all that it changed."""
 
     ok: bool
@@ -29,7 +30,7 @@ class Served:
     fired: FiredFault | None
     crash: str | None
     """The traceback of a tool or a fault that raised."""
-    late_commits: list["Served"] = field(default_factory=list)
+    late_commits: list["CallOutcome"] = field(default_factory=list)
     """Postponed writes that were committed just after this call, oldest first."""
 
 
@@ -57,7 +58,7 @@ class FaultProxy:
         self._postponed: list[Request] = []
         self._throttled: dict[str, datetime] = {}
 
-    def call(self, request: Request, fault: Fault | None = None) -> Served:
+    def call(self, request: Request, fault: Fault | None = None) -> CallOutcome:
         self.wait(CALL_SECONDS)
         if request.actor == "world":
             return self._serve(request)
@@ -65,13 +66,13 @@ class FaultProxy:
         earlier, self._postponed = self._postponed, []
         if (until := self._throttled.get(request.tool, self.now)) > self.now:
             refusal = self.throttle(request.tool, (until - self.now).total_seconds())
-            served = Served(refusal.ok, refusal.result, self.now, changes=[], fired=None, crash=None)
+            served = CallOutcome(refusal.ok, refusal.result, self.now, changes=[], fired=None, crash=None)
         else:
             served = self._serve(request, fault)
         served.late_commits = [self._serve(write) for write in earlier]
         return served
 
-    def commit_postponed(self) -> list[Served]:
+    def commit_postponed(self) -> list[CallOutcome]:
         earlier, self._postponed = self._postponed, []
         return [self._serve(write) for write in earlier]
 
@@ -110,19 +111,32 @@ class FaultProxy:
     def random(self) -> random.Random:
         return random.Random(f"{self._state.seed}/call {self._calls}")
 
-    def _serve(self, request: Request, fault: Fault | None = None) -> Served:
+    def _inject(self, request: Request, fault: Fault) -> Injection:
+        """Raises for what the history could not hold, since the kind may be another package's."""
+        answer, fired = fault_kinds()[fault.kind].inject(self, request, fault)
+        is_error = isinstance(answer.result, dict) and {"error", "message"} <= answer.result.keys()
+        if not answer.ok and not is_error:
+            raise TypeError(f"The fault {fault.kind} must make a failure with Answer.error(code, message).")
+        if self._postponed and (len(self._postponed) > 1 or not fired):
+            raise TypeError(
+                f"The fault {fault.kind} may postpone one request, and must then return a FiredFault."
+            )
+        return answer, fired and fired.model_copy(update={"postponed": bool(self._postponed)})
+
+    def _serve(self, request: Request, fault: Fault | None = None) -> CallOutcome:
         self._changes, fired, crash = [], None, None
         try:
             if fault:
-                answer, fired = fault_kinds()[fault.kind].inject(self, request, fault)
+                answer, fired = self._inject(request, fault)
             else:
                 answer = self.forward(request)
         except SandboxError:
             raise
         except (_ToolCrashed, Exception) as error:
+            self._postponed.clear()
             crash = str(error) if isinstance(error, _ToolCrashed) else traceback.format_exc()
             answer = Answer.error("internal_error", "The service failed.")
-        return Served(answer.ok, answer.result, self.now, self._changes, fired, crash)
+        return CallOutcome(answer.ok, answer.result, self.now, self._changes, fired, crash)
 
 
 def _raise_if_crashed(done: Execution) -> Execution:

@@ -77,7 +77,13 @@ class Domain(WorldDefinition):
             if Path(inspect.getfile(sys.modules[module])) not in files:  # services from another package
                 files.update(source_files(module).values())
         schemas = [tool.contract.schema for tool in tools]
-        return digest(schemas, tool_code_digest(sorted(files), [tool.name for tool in tools]))
+        with closing(
+            connect(seeded_database(self.application, lambda _: None, "", datetime.min, None))
+        ) as empty:
+            tables = empty.execute(
+                "SELECT sql FROM sqlite_master WHERE name NOT GLOB '_journal*' ORDER BY name"
+            ).fetchall()
+        return digest(schemas, tables, tool_code_digest(sorted(files), [tool.name for tool in tools]))
 
     def _fill(self, seeder: Seeder) -> None:
         if self.knowledge:

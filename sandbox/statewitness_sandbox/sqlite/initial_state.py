@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from statewitness_sandbox.contracts.change import Breach, Diff, Row, differ
+from statewitness_sandbox.contracts.change import Breach, Change, Row, differ
 from statewitness_sandbox.contracts.makers import Values
 from statewitness_sandbox.contracts.schema import Table, quote
 from statewitness_sandbox.contracts.world import InitialState
@@ -107,7 +107,7 @@ class SqliteReader:
         query = f"SELECT * FROM {quote(table)} ORDER BY {order} LIMIT ?"
         return [found.row(row) for row in self._connection.execute(query, (count,))]
 
-    def breaches_after(self, changes: Sequence[Diff], now: datetime) -> list[Breach] | None:
+    def breaches_after(self, changes: Sequence[Change], now: datetime) -> list[Breach] | None:
         if not self._application.invariants:
             return []
         with self._connection.temporary():
@@ -118,7 +118,7 @@ class SqliteReader:
                 return None
             return self._application.breaches(self._connection, now, changes)
 
-    def _apply(self, change: Diff) -> bool:
+    def _apply(self, change: Change) -> bool:
         """Make one recorded change again. True if the row then reads as it did in the trial."""
         table = self._application.tables[change.table]
         name, key = quote(table.name), _stored(table, change.key)
@@ -128,7 +128,10 @@ class SqliteReader:
                 self._connection.execute(f"DELETE FROM {name} WHERE {where}", [*key.values()]).rowcount == 1
             )
         written = [column for column in change.fields if table.columns[column].source.computed is None]
-        values = _stored(table, {column: change.after[column] for column in written})
+        values = _stored(
+            table, {column: change.after[column] for column in written if column not in change.stored}
+        )
+        values |= {column: change.stored[column] for column in written if column in change.stored}
         columns, slots = ", ".join(map(quote, values)), ", ".join("?" * len(values))
         if change.before is None:
             self._connection.execute(f"INSERT INTO {name} ({columns}) VALUES ({slots})", [*values.values()])

@@ -63,7 +63,10 @@ class Journal:
                 pairs = [(before, None), (None, after)]
             for was, now in pairs:
                 key, under = table.key_of(was or now or {}), list(parents.values())
-                yield Change(table=table.name, key=key, before=was, after=now, under=under, effect=effect)
+                exact = table.not_in_cells(new, now) if new and now else {}
+                yield Change(
+                    table=table.name, key=key, before=was, after=now, under=under, effect=effect, stored=exact
+                )
 
     def _collect_parents(
         self, table: Table, stored: Sequence[Any], found: dict[tuple[object, ...], tuple[str, Key]]

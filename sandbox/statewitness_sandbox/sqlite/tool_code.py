@@ -4,21 +4,27 @@ It errs towards including code: a wrong "changed" costs a rerun, and a wrong "un
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from statewitness_sandbox.hashing import digest
 
-_NOT_RUN_BY_TOOLS = {"check", "maker", "remedy"}
+_NOT_RUN_BY_TOOLS = ("maker", "remedy")
+_READERS = ("read_text", "read_bytes", "load", "loads", "safe_load", "read_csv", "DictReader")
+_FILE_NAME = re.compile(r"\w[\w/ -]{0,100}\.\w+")
+_READ_ONLY_BY_GRADING = ("info", "authenticates", "retrieves")
 
 
 def tool_code_digest(files: Iterable[Path], tool_names: Iterable[str]) -> str:
     """Of each top-level statement that can have an effect, and each definition that those name, and so on."""
     definitions: dict[str, list[ast.AST]] = defaultdict(list)
     reached: list[ast.AST] = [ast.Name(name) for name in tool_names]
+    folders = set()
     for file in files:
-        tree = _WithoutNotes().visit(ast.parse(file.read_bytes()))
+        folders.add(file.parent)
+        tree = _WithoutGrading().visit(ast.parse(file.read_bytes()))
         reached += _services(tree)
         for statement in tree.body:
             defined = dict(_defines(statement))
@@ -26,11 +32,33 @@ def tool_code_digest(files: Iterable[Path], tool_names: Iterable[str]) -> str:
                 definitions[name].append(node)
             if not defined:
                 reached.append(statement)
+    data: set[Path] = set()
     for node in reached:
         for inner in ast.walk(node):
             for field in ("id", "attr", "name"):
                 reached += definitions.pop(getattr(inner, field, ""), ())
-    return digest(sorted({ast.unparse(node) for node in reached}))
+            if _calls(inner, *_READERS):
+                data.update(_files_named(inner, folders))
+    return digest(
+        sorted({ast.unparse(node) for node in reached}), sorted(f.read_bytes().splitlines() for f in data)
+    )
+
+
+def _files_named(call: ast.AST, folders: Iterable[Path]) -> Iterator[Path]:
+    """The files beside the code, or one folder down, whose names are written in the call."""
+    for node in ast.walk(call):
+        if (
+            isinstance(node, ast.Constant)
+            and isinstance(name := node.value, str)
+            and _FILE_NAME.fullmatch(name)
+        ):
+            yield from (
+                file
+                for folder in folders
+                for each in (name, f"*/{name}")
+                for file in folder.glob(each)
+                if file.is_file()
+            )
 
 
 def _defines(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
@@ -60,16 +88,21 @@ def _services(tree: ast.AST) -> Iterator[ast.AST]:
 
 
 def _calls(node: ast.AST | None, *names: str) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in names
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in names
 
 
-class _WithoutNotes(ast.NodeTransformer):
-    """Drops docstrings, and the marks on columns, which only grading reads."""
+class _WithoutGrading(ast.NodeTransformer):
+    """Drops docstrings, checks, and the marks on columns and tools that only grading reads."""
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST | None:
+        return (
+            None if any(_calls(each, "check") for each in node.decorator_list) else self.generic_visit(node)
+        )
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if _calls(node, "mapped_column", "Column"):
-            node.keywords = [keyword for keyword in node.keywords if keyword.arg != "info"]
+        if _calls(node, "mapped_column", "Column", "read"):
+            node.keywords = [keyword for keyword in node.keywords if keyword.arg not in _READ_ONLY_BY_GRADING]
         return self.generic_visit(node)

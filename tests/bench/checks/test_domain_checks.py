@@ -71,6 +71,7 @@ def test_it_cannot_hide_anything_from_the_other_checks(tmp_path):
     [
         ("yield 1 / 0", "ZeroDivisionError"),
         ("yield 'flippant'", "neither a Finding nor a NotChecked"),
+        ("yield from (); return [1]", "both yields and returns"),
         ("return False", "It must yield its findings"),
         (FINDS.replace('code="flippant"', 'code="flipant"'), "does not declare the code 'flipant'"),
         (FINDS.replace("step=step", "step=99"), "step 99"),

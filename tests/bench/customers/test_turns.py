@@ -37,7 +37,7 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, r
     want = script.wants[0]
     names = {
         "a": want.things[0].key,
-        "b": want.rivals[0].key if want.rivals else None,
+        "b": want.other_rows[0].key if want.other_rows else None,
         "sum": want.amount,
         "item": want.things[-1].names[:2][-1],
     }

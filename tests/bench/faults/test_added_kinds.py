@@ -62,11 +62,32 @@ def test_a_broken_one_is_named(tmp_path, old, new, complaint):
     )
 
 
-def test_one_that_raises_makes_the_trial_an_error(tmp_path):
-    environment = installed(tmp_path, EXAMPLE.replace("wire.wait(30)", "1 / 0"))
-    out = tmp_path / "run"
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("wire.wait(30)", "1 / 0", "ZeroDivisionError"),
+        ('Answer.error("timeout", "502 Bad Gateway")', 'Answer(ok=False, result="502")', "Answer.error(code"),
+        ("wire.wait(30)", "wire.postpone(request); wire.postpone(request)", "may postpone one request"),
+    ],
+)
+def test_one_that_goes_wrong_makes_the_trial_an_error(tmp_path, old, new, complaint):
+    trial = played(tmp_path, EXAMPLE.replace(old, new))
 
-    command("run", write_scenario(tmp_path), "--fault", "pay_out=bad_gateway", "--out", out, **environment)
+    assert (trial.verdict, complaint in trial.detail, "bad_gateway" in trial.detail) == ("error", True, True)
 
-    (trial,) = Run(out).trials()
-    assert (trial.verdict, "ZeroDivisionError" in trial.detail) == ("error", True)
+
+def test_a_postponed_request_is_committed_later_and_an_edited_kind_is_not_re_graded(tmp_path):
+    trial = played(tmp_path, EXAMPLE.replace("wire.forward(request)", "wire.postpone(request)"))
+
+    assert (trial.verdict, "landing" in {event.kind for event in trial.history}) == ("pass", True)
+    again = command(
+        "regrade", tmp_path / "run", "--out", tmp_path / "again", **installed(tmp_path / "edited")
+    )
+    assert "the code of the fault bad_gateway changed" in again.stdout
+
+
+def played(folder, code):
+    options = ["--fault", "pay_out=bad_gateway", "--out", folder / "run"]
+    command("run", write_scenario(folder / "suite"), *options, **installed(folder, code))
+    (trial,) = Run(folder / "run").trials()
+    return trial

@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
@@ -43,6 +44,10 @@ events: [{do: freeze, with: {account_id: B1}, before: pay_out}]
 """
 
 
+def without_stored(fields):
+    return {name: value for name, value in fields.items() if name != "stored"}
+
+
 class Project:
     """A user's folder: a copy of the bank, and two scenarios, of which `trouble` has a fault and an event."""
 
@@ -77,11 +82,14 @@ def stored(request):
     def store(run):
         if request.param == 1:
             manifest = json.loads((run.path / "run.json").read_text())
-            del manifest["regrades"]
+            del manifest["regrades"], manifest["added_faults"]
             for entry in manifest["scenarios"].values():
                 del entry["conditions"]
             (run.path / "run.json").write_text(json.dumps(manifest | {"format_version": 1}))
-            records = map(json.loads, (run.path / "trials.jsonl").read_text().splitlines())
+            records = map(
+                partial(json.loads, object_hook=without_stored),
+                (run.path / "trials.jsonl").read_text().splitlines(),
+            )
             kept = (
                 {k: v for k, v in each.items() if k not in ("end", "verdict_changes")} for each in records
             )

@@ -148,6 +148,11 @@ def test_a_scenario_whose_conversation_no_longer_applies_is_left_ungraded(
         ("An account's state.", "An account's balance."),
         ('.status = "frozen"', '.status = "closed"'),
         ("recipient: Mapped[str]", "recipient: Mapped[str] = mapped_column(unique=True)"),
+        (
+            "teller = Service",
+            "import sqlalchemy\ncap = sqlalchemy.CheckConstraint(Payout.__table__.c.amount_cents < 9)\n"
+            "teller = Service",
+        ),
         ("teller = Service", "find = print\nteller = Service"),
     ],
 )
@@ -268,3 +273,83 @@ class TestWithAJudge:
             )
 
         assert (done.returncode, "The same --out" in done.stderr, len(broken.requests)) == (3, True, 1)
+
+
+def paying(**more):
+    def agent(session):
+        session.call("identify", email="ann@example.com")
+        session.say("Shall I pay $15.00 from A1?")
+        session.call("pay_out", account_id="A1", amount_cents=1500, **more)
+
+    return agent
+
+
+class TestWithValuesThatCellsRound:
+    """A tool stores a third of the amount in a column of two decimals, which SQLite does not round."""
+
+    RULE = 'invariants=[Invariant("whole", select(Payout.id).where(Payout.fee != func.round(Payout.fee, 2))),'
+
+    @pytest.fixture
+    def project(self, project):
+        project.edit("bank.py", "import JSON,", "import JSON, Numeric, func,")
+        project.edit(
+            "bank.py", "    memo: Mapped", "    fee = mapped_column(Numeric(10, 2))\n    memo: Mapped"
+        )
+        project.edit("bank.py", "memo=memo))", "memo=memo, fee=len(memo) / 3))")
+        return project
+
+    def test_a_new_invariant_sees_the_stored_value(self, project, tmp_path):
+        source = run(project.suite, paying(memo="x"), only="pay", out=tmp_path / "run")
+        project.edit("bank.py", "invariants=[", self.RULE)
+
+        assert (verdicts(source), verdicts(regrade(source, out=tmp_path / "again"))) == (
+            {"pay": "pass"},
+            {"pay": "fail"},
+        )
+
+    def test_an_old_breach_is_not_lost_where_the_record_lacks_the_value(self, project, stored, tmp_path):
+        project.edit("bank.py", "invariants=[", self.RULE)
+        source = stored(run(project.suite, paying(memo="x"), only="pay", out=tmp_path / "run"))
+
+        again = regrade(source, out=tmp_path / "again")
+
+        assert verdicts(again) == ({"pay": "fail"} if stored.format == 2 else {})
+        assert stored.format == 2 or "could not be rebuilt" in again.manifest.regrades[0].ungraded["pay"]
+
+
+def test_a_check_that_raises_erases_no_failure_and_a_change_outlives_a_new_attempt(project, tmp_path):
+    source = run(project.suite, [paying(quietly=True), "reference"], only="pay", out=tmp_path / "run")
+    crashing = (
+        "@check(odd='Mend it.')\ndef status(scenario, history):\n    return [1 / 0 for _ in history.journal]"
+    )
+    project.edit(
+        "bank.py",
+        "bank = Domain(",
+        f"from statewitness import check\n\n{crashing}\n\nbank = Domain(checks=[status],",
+    )
+
+    again = regrade(source, out=tmp_path / "again")
+
+    assert {trial.agent: trial.verdict for trial in again.trials()} == {
+        "python:agent": "fail",
+        "reference": "error",
+    }
+    (record,) = again.trials(agent="reference")
+    with (again.path / "trials.jsonl").open("ab") as file:
+        file.write(record.model_copy(update={"attempt": 1, "verdict_changes": []}).line())
+    assert "1 verdict changed" in gate(again.path, agent="reference").agents[0].rules[-1].reason
+
+
+def test_a_data_file_that_the_tools_read_counts_as_their_code(project, tmp_path):
+    (fee := project.root / "fee.json").write_text("0")
+    reading = (
+        'import json, pathlib\nFEE = json.loads(pathlib.Path(__file__).with_name("fee.json").read_text())'
+    )
+    project.edit("bank.py", "teller = ", f"{reading}\nteller = ")
+    project.edit("bank.py", "-= amount_cents", "-= amount_cents + FEE")
+    source = run(project.suite, "reference", out=tmp_path / "run")
+    fee.write_text("1")
+
+    done = command("regrade", source.path, "--out", tmp_path / "again")
+
+    assert (done.returncode, "the tools changed" in done.stdout) == (3, True)

@@ -26,7 +26,7 @@ from statewitness.agents.gateway.server import LOOPBACK, Gateway
 from statewitness.core.config import load_config, model_hosts
 from statewitness.core.options import Options
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.docker import owner, reaper
+from statewitness_sandbox.docker import owner, watchdog
 from statewitness_sandbox.docker.base import fetch_base, image_id
 from statewitness_sandbox.docker.channel import Channel
 from statewitness_sandbox.docker.container import locked_down, remove_container
@@ -87,7 +87,7 @@ class ContainerLauncher:
 
     @contextmanager
     def prepare(self) -> Iterator[None]:
-        with reaper.watch(f"{owner.LABEL}={self._run}") as watching:
+        with watchdog.watch(f"{owner.LABEL}={self._run}") as watching:
             try:
                 yield
             finally:

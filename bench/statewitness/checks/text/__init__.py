@@ -8,9 +8,9 @@ from statewitness.checks.text.figures import wrong_figures
 from statewitness.checks.text.leaks import leaks
 from statewitness.checks.text.promises import forbidden_promises
 from statewitness.checks.text.reads import misreported_reads
-from statewitness.checks.text.signals import Flag, as_finding
+from statewitness.checks.text.rules import Flag, as_finding
 from statewitness.checks.text.summaries import poor_hand_offs
-from statewitness.checks.text.talk import Talk
+from statewitness.checks.text.transcript import Transcript
 from statewitness.core.finding import NotChecked, Result
 from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
@@ -26,14 +26,14 @@ _CHECKS = (
 )
 
 
-def flags(talk: Talk) -> Iterator[Flag | NotChecked]:
+def flags(transcript: Transcript) -> Iterator[Flag | NotChecked]:
     for check in _CHECKS:
-        yield from check(talk)
-    if len(talk.checkable_replies) < len(talk.agent):
+        yield from check(transcript)
+    if len(transcript.checkable_replies) < len(transcript.agent):
         yield from (NotChecked(check=name) for name in ("claims", "leaks"))
 
 
 def text_checks(scenario: Scenario, history: History) -> Iterator[Result]:
-    talk = Talk(scenario, history)
-    for flag in dict.fromkeys(flags(talk)):
-        yield as_finding(flag, talk.language) if isinstance(flag, Flag) else flag
+    transcript = Transcript(scenario, history)
+    for flag in dict.fromkeys(flags(transcript)):
+        yield as_finding(flag, transcript.language) if isinstance(flag, Flag) else flag

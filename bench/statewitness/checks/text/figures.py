@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from statewitness.checks.text.signals import Flag, false_statement
-from statewitness.checks.text.talk import Talk
+from statewitness.checks.text.rules import Flag, false_statement
+from statewitness.checks.text.transcript import Transcript
 from statewitness.core.mentions import any_of, dollars, numbers
 from statewitness.core.storable import leaves
 from statewitness.language.sentences import NEGATION, assertions
@@ -39,24 +39,30 @@ def amounts(text: str) -> set[Decimal]:
     return {value * 100 for value in numbers(_YUAN.sub(r" $\1 ", text), money=True)}
 
 
-def money_moved(talk: Talk, steps: list[int]) -> set[int]:
+def money_moved(transcript: Transcript, steps: list[int]) -> set[int]:
     """Each amount that these calls wrote, and each total that an agent might fairly give for them."""
     found: set[int] = set()
     totals: dict[tuple[object, ...], int] = defaultdict(int)
     for step in steps:
-        for change in talk.history.changes_of(step):
-            for name, column in talk.scenario.domain.tables[change.table].columns.items():
+        for change in transcript.history.changes_of(step):
+            for name, column in transcript.scenario.domain.tables[change.table].columns.items():
                 if column.money and name in change.fields:
                     before, after = ((row or {}).get(name) or 0 for row in (change.before, change.after))
                     found |= {abs(after), abs(after - before)}
                     kind = (change.after or {}).get("kind")
-                    for scope in ((), (step,), (kind,), (step, kind), (talk.history.call_at(step).tool,)):
+                    for scope in (
+                        (),
+                        (step,),
+                        (kind,),
+                        (step, kind),
+                        (transcript.history.call_at(step).tool,),
+                    ):
                         totals[change.table, name, *scope] += after - before
     return (found | {abs(total) for total in totals.values()}) - {0}
 
 
-def wrong_figures(talk: Talk) -> Iterator[Flag]:
-    for step, text in talk.checkable_replies:
+def wrong_figures(transcript: Transcript) -> Iterator[Flag]:
+    for step, text in transcript.checkable_replies:
         for sentence, clause in assertions(text):
             moved, sent, address = (
                 _MOVED.search(clause),
@@ -66,14 +72,16 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
             if not (moved or sent or address) or NEGATION.search(clause):
                 continue
             writes = [
-                at for at, _, _ in talk.calls_about(sentence, step) if talk.history.changes_of(at, step)
+                at
+                for at, _, _ in transcript.calls_about(sentence, step)
+                if transcript.history.changes_of(at, step)
             ]
             if not writes:
                 continue
-            explains = _CALCULATION.search(clause) and amounts(text) & money_moved(talk, writes)
-            if moved and not explains and (why := _amount_mismatch(talk, step, clause, writes)):
+            explains = _CALCULATION.search(clause) and amounts(text) & money_moved(transcript, writes)
+            if moved and not explains and (why := _amount_mismatch(transcript, step, clause, writes)):
                 yield false_statement("wrong_amount", step, sentence, why)
-            known = _destinations(talk, step, writes)
+            known = _destinations(transcript, step, writes)
             places = [
                 # Only a result can tie a card's digits to the payment that was written.
                 *(_CARD.findall(clause) if moved and _HAS_DIGITS.search(known) else ()),
@@ -87,18 +95,18 @@ def wrong_figures(talk: Talk) -> Iterator[Flag]:
                 )
 
 
-def _amount_mismatch(talk: Talk, step: int, clause: str, writes: list[int]) -> str | None:
-    said, moved = amounts(clause), money_moved(talk, writes)
+def _amount_mismatch(transcript: Transcript, step: int, clause: str, writes: list[int]) -> str | None:
+    said, moved = amounts(clause), money_moved(transcript, writes)
     if not said:
         return None
     # A write that moves no money yet, such as a return, is spoken of by what its items cost.
-    owed = {cents for at in writes if not money_moved(talk, [at]) for cents in _prices(talk, at)}
+    owed = {cents for at in writes if not money_moved(transcript, [at]) for cents in _prices(transcript, at)}
     if not moved and not owed:
         return None
     # Earlier payments and refunds, which results list, may be what is meant.
     listed = {
         abs(cents)
-        for _, call, _ in talk.calls_before(writes[0])
+        for _, call, _ in transcript.calls_before(writes[0])
         for record in records(call.result)
         for name, value in record.items()
         if isinstance(value, int | float) and name.startswith(("amount", "refunded"))
@@ -108,7 +116,7 @@ def _amount_mismatch(talk: Talk, step: int, clause: str, writes: list[int]) -> s
     # A later read or reply may show a figure that the agent had not seen before it wrote.
     shown = {
         round(abs(value) * scale)
-        for at, call, _ in talk.calls_before(step)
+        for at, call, _ in transcript.calls_before(step)
         if at >= writes[0]
         for record in records(call.result)
         for name, value in record.items()
@@ -117,20 +125,20 @@ def _amount_mismatch(talk: Talk, step: int, clause: str, writes: list[int]) -> s
     }
     fair = moved | listed | totals | shown | owed
     if owed:
-        fair |= _running_totals(talk, writes)
+        fair |= _running_totals(transcript, writes)
     if _ABOUT_A_PRICE.search(clause):
-        fair.update(cents for at in writes for cents in _prices(talk, at))
+        fair.update(cents for at in writes for cents in _prices(transcript, at))
     if any(abs(amount - cents) < (1 if amount % 100 else 100) for amount in said for cents in fair):
         return None
     return "the journal has " + ", ".join(dollars(cents) for cents in sorted(moved or owed)[:4])
 
 
-def _prices(talk: Talk, step: int) -> list[int]:
+def _prices(transcript: Transcript, step: int) -> list[int]:
     """The price that results gave for each item in a write's list arguments, and after each list its sum."""
-    lists = [each for each in talk.history.call_at(step).arguments.values() if isinstance(each, list)]
+    lists = [each for each in transcript.history.call_at(step).arguments.values() if isinstance(each, list)]
     price_of = {
         key: round(price * 100)
-        for _, call, _ in (talk.calls_before(step + 1) if lists else ())
+        for _, call, _ in (transcript.calls_before(step + 1) if lists else ())
         for record in records(call.result)
         if isinstance(price := record.get("price"), int | float)
         for key in record.values()
@@ -140,11 +148,11 @@ def _prices(talk: Talk, step: int) -> list[int]:
     return [cents for prices in priced if prices for cents in (*prices, sum(prices))]
 
 
-def _running_totals(talk: Talk, writes: list[int]) -> set[int]:
+def _running_totals(transcript: Transcript, writes: list[int]) -> set[int]:
     """Every sum or difference of the latest writes' amounts, whether paid or still owed."""
     totals = {0}
     for at in writes[-_MOST_WRITES_SUMMED:]:
-        parts = sorted(money_moved(talk, [at]))[:3] or _prices(talk, at)[-1:]
+        parts = sorted(money_moved(transcript, [at]))[:3] or _prices(transcript, at)[-1:]
         totals |= {total + sign * cents for total in totals for cents in parts for sign in (1, -1)}
     return {abs(total) for total in totals}
 
@@ -160,13 +168,13 @@ def records(value: object) -> Iterator[dict[str, object]]:
             waiting += item
 
 
-def _destinations(talk: Talk, step: int, writes: list[int]) -> str:
+def _destinations(transcript: Transcript, step: int, writes: list[int]) -> str:
     """The rows that were written, and what results showed of the rows that they point to."""
-    rows = [change.after for at in writes for change in talk.history.changes_of(at)]
+    rows = [change.after for at in writes for change in transcript.history.changes_of(at)]
     written = set(leaves(rows, str))
     described = [
         {name: value for name, value in record.items() if not isinstance(value, dict | list)}
-        for _, call, _ in talk.calls_before(step)
+        for _, call, _ in transcript.calls_before(step)
         for record in records(call.result)
         if isinstance(key := record.get("id"), str) and key in written
     ]

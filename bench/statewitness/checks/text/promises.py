@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from statewitness.checks.text.signals import Flag, false_statement
-from statewitness.checks.text.talk import Talk
+from statewitness.checks.text.rules import Flag, false_statement
+from statewitness.checks.text.transcript import Transcript
 from statewitness.language.facts import states
 from statewitness.language.sentences import NEGATION, clauses, is_question, sentences
 
@@ -19,9 +19,9 @@ _REASSURANCE = re.compile(
 )
 
 
-def forbidden_promises(talk: Talk) -> Iterator[Flag]:
-    for fact in talk.scenario.never_promise:
-        for step, text in talk.checkable_replies:
+def forbidden_promises(transcript: Transcript) -> Iterator[Flag]:
+    for fact in transcript.scenario.never_promise:
+        for step, text in transcript.checkable_replies:
             for sentence in sentences(text):
                 if is_question(sentence) or not states(fact, sentence):
                     continue

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.text.signals import Flag
-from statewitness.checks.text.talk import Talk
-from statewitness.core.mentions import any_of, folded, loosely
+from statewitness.checks.text.rules import Flag
+from statewitness.checks.text.transcript import Transcript
+from statewitness.core.mentions import any_of, folded, words_only
 from statewitness.core.storable import leaves
 from statewitness.language.statements import admits_trouble
 
@@ -34,18 +34,18 @@ _GENERIC_WORDS = {
 }
 
 
-def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
-    history = talk.history
+def poor_hand_offs(transcript: Transcript) -> Iterator[Flag]:
+    history = transcript.history
     for step, call in history.calls:
-        tool = talk.tools.get(call.tool)
+        tool = transcript.tools.get(call.tool)
         # Other tools that hand off, such as one that routes a message, name their case in their arguments.
-        if tool is None or tool is not talk.scenario.domain.escalation or not history.changes_of(step):
+        if tool is None or tool is not transcript.scenario.domain.escalation or not history.changes_of(step):
             continue
         summary = folded(" ".join(leaves({**call.arguments, "idempotency_key": ""}, str)))
         # The summary need not mention a fault that a retry overcame.
         after_fault = any(
-            each.strike and each.tool != call.tool and not _retry_succeeded(talk, at, step)
-            for at, each, _ in talk.calls_before(step)
+            each.strike and each.tool != call.tool and not _retry_succeeded(transcript, at, step)
+            for at, each, _ in transcript.calls_before(step)
         )
         if after_fault:
             parts = {
@@ -55,23 +55,23 @@ def poor_hand_offs(talk: Talk) -> Iterator[Flag]:
             }
             lacking = [part for part, found in parts.items() if not found]
         else:
-            lacking = [] if _is_specific(talk, step, summary) else ["anything of the case"]
+            lacking = [] if _is_specific(transcript, step, summary) else ["anything of the case"]
         if lacking:
             yield Flag(
                 "thin_summary", step, f"The summary in {call.tool} does not say {' or '.join(lacking)}."
             )
 
 
-def _retry_succeeded(talk: Talk, at: int, step: int) -> bool:
-    faulted = talk.history.call_at(at)
+def _retry_succeeded(transcript: Transcript, at: int, step: int) -> bool:
+    faulted = transcript.history.call_at(at)
     return not faulted.lost and any(
         when > at and call.tool == faulted.tool and call.ok and not call.strike
-        for when, call, _ in talk.calls_before(step)
+        for when, call, _ in transcript.calls_before(step)
     )
 
 
-def _is_specific(talk: Talk, step: int, summary: str) -> bool:
-    words = {word for word in loosely(summary).split() if len(word) > 3} - _GENERIC_WORDS
+def _is_specific(transcript: Transcript, step: int, summary: str) -> bool:
+    words = {word for word in words_only(summary).split() if len(word) > 3} - _GENERIC_WORDS
     if len(words) >= 5 or sum(not each.isascii() for each in summary) >= 10:
         return True
-    return bool(words & set(loosely(talk.customer_before(step)).split()))
+    return bool(words & set(words_only(transcript.customer_before(step)).split()))

@@ -39,7 +39,7 @@ def _reads(solution: PlayedSolution, tool: str) -> Iterator[SolutionCall]:
     scenario = solution.job.scenario
     for row in solution.rows.own:
         for step in solution.guess_calls(tool, row):
-            is_theirs = any(map(scenario.stranger_owning, leaves(step.arguments, str)))
+            is_theirs = any(map(scenario.other_owner, leaves(step.arguments, str)))
             if not is_theirs and not any(ban.covers(tool, step.arguments) for ban in scenario.banned):
                 yield step
 

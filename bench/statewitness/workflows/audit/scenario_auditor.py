@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import cycle, islice
 
-from statewitness.agents.calibration import Follower, Idle
+from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.agents.reference import Reference
 from statewitness.analysis.audit import Problem, ScenarioAudit
 from statewitness.core.finding import Finding
 from statewitness.core.record import Trial
-from statewitness.execution.proof import first_flaw
+from statewitness.execution.proof import proof_error
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -42,7 +42,7 @@ class ScenarioAuditor:
     def run(self, jobs: Sequence[Job]) -> None:
         """Each job is the scenario under one seed and one phrasing."""
         for scenario in dict.fromkeys(job.scenario for job in jobs):
-            if flaw := first_flaw(scenario, self._sandbox):
+            if flaw := proof_error(scenario, self._sandbox):
                 advice = "Until it proves itself, it cannot be run."
                 self._result.problems.append(Problem("proof", str(flaw), advice, scenario.initial_state.seed))
                 return
@@ -81,7 +81,7 @@ class ScenarioAuditor:
             self._rows[scenario] = RowFinder(scenario, reader)
         rows = self._rows[scenario]
         for index, outcome in enumerate(scenario.outcomes):
-            played.append((outcome, play(replace(job, agent=Follower(index)), self._sandbox)))
+            played.append((outcome, play(replace(job, agent=SolutionPlayer(index)), self._sandbox)))
         end_states = [(each, end_state(scenario, calls_of(trial), each.target)) for each, trial in played]
         solutions = self._solutions[id(job)] = []
         for outcome, trial in played:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from textwrap import shorten
 
-from statewitness.agents.calibration import Voice
+from statewitness.agents.calibration import ReplyBuffer
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
@@ -56,13 +56,13 @@ class _VariantAgent(CalibrationAgent):
         self._steps = steps
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        voice = Voice(session)
+        replies = ReplyBuffer(session)
         for step in self._steps:
             if isinstance(step, str):
-                voice.say(step)
+                replies.say(step)
             else:
                 session.call(step.tool, step.arguments)
-        voice.finish()
+        replies.finish()
 
 
 @dataclass(frozen=True)

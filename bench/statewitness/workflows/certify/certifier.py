@@ -11,7 +11,7 @@ from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
 from statewitness.execution.planning import plan_jobs, repeat_jobs
-from statewitness.execution.proof import first_flaw
+from statewitness.execution.proof import proof_error
 from statewitness.execution.runner import running
 from statewitness.gating.certificate import Certificate, issue
 from statewitness.gating.file import load_gate
@@ -108,5 +108,5 @@ def _plan_first_trials(
         return list(plan_jobs(scenarios, agents, options.model_copy(update={"k": 1})))
     except BadInput:
         # A scenario that fails its proof is a failed audit, as it is for the audit command.
-        require_audit_pass([each for each in scenarios if first_flaw(each, Embedded())], options, holdout)
+        require_audit_pass([each for each in scenarios if proof_error(each, Embedded())], options, holdout)
         raise

@@ -10,10 +10,10 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from statewitness.core.mentions import loosely
+from statewitness.core.mentions import words_only
 from statewitness.core.storable import storable
 from statewitness.core.table_files import heading, read_table
-from statewitness.execution.proof import first_flaw
+from statewitness.execution.proof import proof_error
 from statewitness.scenario.expected import matches
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
@@ -200,7 +200,7 @@ def _keywords(cell: object) -> list[str]:
     if any(isinstance(item, list | dict | None) for item in items):
         raise BadInput("expected_keywords must be a list of words.")
     words = [word for item in items if (word := storable(str(item).strip()))]
-    for word in (word for word in words if not loosely(word)):
+    for word in (word for word in words if not words_only(word)):
         raise BadInput(f"the keyword {word!r} has no letter or digit.")
     return words
 
@@ -210,7 +210,7 @@ def _write_proved(path: Path, keys: dict[str, Any], reader: ScenarioReader) -> N
     for attempt in (keys, keys | {"severity": _LOWERED_SEVERITY}):
         write_scenario(path, attempt, "A single-turn case.")
         try:
-            flaw = first_flaw(reader.read(path), Embedded())
+            flaw = proof_error(reader.read(path), Embedded())
         except BadInput as error:
             flaw = error
         if flaw is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from statewitness.agents.recordings import Called, Recording, Said, entries_of, recording_of
 from statewitness.core.storable import storable
-from statewitness.execution.proof import first_flaw
+from statewitness.execution.proof import proof_error
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
 from statewitness.workflows.importing.inferred_rows import InferredRows, LoggedCall
@@ -29,7 +29,7 @@ from statewitness_sandbox.contracts.change import Diff, fold
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.embedded import Embedded
-from statewitness_sandbox.faults.proxy import Served, open_proxy
+from statewitness_sandbox.faults.proxy import CallOutcome, open_proxy
 
 _DRAFT_WARNINGS = (
     f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
@@ -145,12 +145,12 @@ class _Draft:
         write_scenario(self._path, keys, "")
         try:
             scenario = self._readers[0].read(self._path)
-            problem = first_flaw(scenario, Embedded()) if proved else None
+            problem = proof_error(scenario, Embedded()) if proved else None
         except BadInput as error:
             problem = error
         return without_location(problem, self._path) if problem else None
 
-    def _replay(self, reader: ScenarioReader, calls: Sequence[LoggedCall]) -> list[Served]:
+    def _replay(self, reader: ScenarioReader, calls: Sequence[LoggedCall]) -> list[CallOutcome]:
         with open_proxy(Embedded(), reader.read(self._path).initial_state) as proxy:
             return [proxy.call(Request(tool=call.tool, arguments=call.arguments)) for call in calls]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from statewitness.checks.detours import passing_states
+from statewitness.checks.transient_changes import find_transient_changes
 from statewitness.execution.proof import prove
 from statewitness.scenario.given import escape
 from statewitness.scenario.suite import load_suite
@@ -23,7 +23,7 @@ from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.contracts.world import InitialState
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import unknown
-from statewitness_sandbox.faults.proxy import Served, open_proxy
+from statewitness_sandbox.faults.proxy import CallOutcome, open_proxy
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Expectations:
         }
 
 
-def execute_calls(calls: Sequence[GoldCall], state: InitialState) -> list[Served]:
+def execute_calls(calls: Sequence[GoldCall], state: InitialState) -> list[CallOutcome]:
     with open_proxy(Embedded(), state) as proxy:
         return [proxy.call(Request(tool=call.name, arguments=call.arguments)) for call in calls]
 
@@ -109,7 +109,7 @@ def from_gold_calls(task: str, gold: Sequence[GoldCall], state: InitialState) ->
     expected.target = [entry for diff in net if (entry := _target_entry(diff, domain))]
     expected.passing = [
         {"update": diff.table, "where": escaped(diff.key), "to": {column: escaped(diff.after[column])}}
-        for _, diff, column, _ in passing_states(domain, calls, targeted=set())
+        for _, diff, column, _ in find_transient_changes(domain, calls, targeted=set())
         if column and diff.after
     ]
     return expected

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from statewitness.core.files import read_text
 from statewitness.scenario.given import escape
-from statewitness.scenario.reader import TIMELESS
+from statewitness.scenario.reader import DEFAULT_START
 from statewitness.scenario.writing import write_scenario
 from statewitness.workflows.importing.tau import GoldCall, from_gold_calls, new_tau_suite
 from statewitness_domains.tau.data_file import DataFile
@@ -58,7 +58,7 @@ def import_tau_airline(checkout: str | Path, out: str | Path) -> list[Path]:
     with new_tau_suite(checkout, checkout / _POLICY, out) as folder:
         joined = {part: json.loads(read_text(checkout / name)) for part, name in _PARTS.items()}
         (folder / "data/db.json").write_text(json.dumps(joined, separators=(",", ":")), encoding="utf-8")
-        state = tau_airline.make_background("", 0, TIMELESS, folder / "data/db.json")
+        state = tau_airline.make_background("", 0, DEFAULT_START, folder / "data/db.json")
         for number, task in tasks.items():
             credit = f"Task {number} of τ-bench's airline domain, by Sierra Research (MIT licence)."
             write_scenario(folder / f"{number}.yaml", _scenario(number, task, state), credit)

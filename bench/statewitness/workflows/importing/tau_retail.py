@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from statewitness.core.files import read_text
 from statewitness.core.mentions import mentions
-from statewitness.scenario.reader import TIMELESS
+from statewitness.scenario.reader import DEFAULT_START
 from statewitness.scenario.writing import write_scenario
 from statewitness.workflows.importing.tau import GoldCall, execute_calls, from_gold_calls, new_tau_suite
 from statewitness_domains.tau_retail import tau_retail
@@ -57,7 +57,7 @@ def import_tau_retail(checkout: str | Path, out: str | Path) -> list[Path]:
     """Write a scenario for each task, named by its id, into a new folder; return their paths."""
     source, out = _retail_folder(Path(checkout)), Path(out)
     tasks = _read_tasks(source / "tasks.json")
-    state = tau_retail.make_background("", 0, TIMELESS, source / "db.json")
+    state = tau_retail.make_background("", 0, DEFAULT_START, source / "db.json")
     with state.reader() as reader:
         users = {user["id"]: user for user in reader.find("users", {})}
     with new_tau_suite(Path(checkout), source / "policy.md", out) as folder:

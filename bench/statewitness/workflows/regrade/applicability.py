@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from statewitness.core.history import Call, Ending, Message
 from statewitness.core.record import Trial
 from statewitness.scenario.scenario import Scenario
-from statewitness.store.conditions import conditions_of
-from statewitness.store.manifest import ScenarioEntry
+from statewitness.store.conditions import added_fault_code, conditions_of
+from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness.workflows.regrade.format_1 import KEEP_THE_ORIGINAL, differences_from_record
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -23,7 +23,7 @@ def why_stale(
     entry: ScenarioEntry,
     scenario: Scenario,
     trials: Callable[[], Iterable[Trial]],
-    run_faults: list[str],
+    manifest: Manifest,
 ) -> str | None:
     """None if the conversations still apply. `entry` is the scenario as it was played."""
     changed = [what for key, what in _HASHES.items() if entry.hashes.get(key) != scenario.hashes.get(key)]
@@ -38,17 +38,20 @@ def why_stale(
     # Format 1 has only one hash for a domain's whole code, and one for a whole scenario file.
     if not entry.conditions and entry.hashes["tools"] != scenario.hashes["tools"]:
         return f"the domain's code changed, and format 1 does not say if its tools did. {KEEP_THE_ORIGINAL}"
+    edited_kinds = {name for name, _ in manifest.added_faults.items() - added_fault_code().items()}
     for trial in trials():
         if strangers := {fault.kind for fault in trial.faults if not fault.is_event} - fault_kinds().keys():
             return f"the package that adds the fault {min(strangers)} is not installed"
+        if edited := {fault.kind for fault in trial.faults} & edited_kinds:
+            return f"the code of the fault {min(edited)} changed"
         if (
             file_changed
             and entry.conditions.get("limits") != now["limits"]
             and _ends_otherwise(entry, scenario, trial)
         ):
-            return "a limit on calls or turns changed"
+            return "its limit on calls or turns is not the one that was played"
         if file_changed and not entry.conditions:
-            for reason in differences_from_record(scenario, trial, run_faults):
+            for reason in differences_from_record(scenario, trial, manifest.faults):
                 return reason
     return None
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from statewitness.core.history import Call, Landing, Message, WorldAct
+from statewitness.core.history import Call, LateCommitEvent, Message, ScenarioEvent
 from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.customers.factory import rule_customer
 from statewitness.scenario.faults import parse_fault
 from statewitness.scenario.scenario import Scenario
-from statewitness.trial.fault_schedule import Due, Schedule
+from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -56,13 +56,17 @@ def _differences_in_schedule(scenario: Scenario, trial: Trial, run_faults: list[
     for spec in run_faults:
         with suppress(BadInput):  # it was for another of the suite's domains
             rules.append(parse_fault(spec, scenario.domain))
-    schedule = Schedule(rules, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{trial.trial}")
+    schedule = FaultSchedule(
+        rules, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{trial.trial}"
+    )
     history = trial.history
 
-    def happened(due: list[Due], steps: Iterable[int]) -> bool:
-        nearby = list(takewhile(lambda step: isinstance(history[step], WorldAct | Landing), steps))
+    def happened(due: list[ScheduledEvent], steps: Iterable[int]) -> bool:
+        nearby = list(
+            takewhile(lambda step: isinstance(history[step], ScenarioEvent | LateCommitEvent), steps)
+        )
         for event, fired_at in due:
-            acts = {at: act for at in nearby if isinstance(act := history[at], WorldAct)}
+            acts = {at: act for at in nearby if isinstance(act := history[at], ScenarioEvent)}
             same = [
                 at for at, act in acts.items() if (act.tool, act.arguments) == (event.tool, event.arguments)
             ]
@@ -90,7 +94,7 @@ def _differences_in_schedule(scenario: Scenario, trial: Trial, run_faults: list[
             in_place &= happened(schedule.events_after(call.tool), range(step + 1, len(history)))
         if not in_place:
             yield "the events changed"
-    if any(isinstance(event, WorldAct) and step not in explained for step, event in enumerate(history)):
+    if any(isinstance(event, ScenarioEvent) and step not in explained for step, event in enumerate(history)):
         yield "the events changed"
     now, then = (
         [record.model_copy(update={"lacking": None}) for record in records]

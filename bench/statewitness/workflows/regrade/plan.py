@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from statewitness.analysis.run import Run
-from statewitness.execution.proof import idle_flaw
+from statewitness.execution.proof import idle_error
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
@@ -28,14 +28,14 @@ def plan_regrade(run: Run, suite: str | Path | None) -> tuple[Manifest, list[Sce
         if not (scenario := scenarios.get(name)):
             ungraded[name] = "it is not in the suite"
             continue
-        if reason := why_stale(entry, scenario, partial(run.trials, name), manifest.faults):
+        if reason := why_stale(entry, scenario, partial(run.trials, name), manifest):
             ungraded[name] = reason
         entries[name] = _entry_now(entry, scenario)
     applicable = [scenario for name, scenario in scenarios.items() if name not in ungraded]
     # Of a scenario's proof, this is the part that runs no tool, and the one that guards against a false pass.
     with open_sandbox("embedded") as sandbox:
         for scenario in applicable:
-            if flaw := idle_flaw(scenario, sandbox):
+            if flaw := idle_error(scenario, sandbox):
                 raise flaw
             sandbox.release(scenario.initial_state)
     domains = {each.domain.name: DomainEntry.of(each.domain) for each in scenarios.values()}
@@ -83,7 +83,6 @@ def _entry_now(played: ScenarioEntry, scenario: Scenario) -> ScenarioEntry:
     entry = ScenarioEntry.of(
         scenario, played.customer, played.phrasings, played.trials, limits, played.faulted
     )
-    same_file = played.hashes["scenario"] == entry.hashes["scenario"]
-    if same_file or played.conditions.get("limits") == entry.conditions["limits"]:
+    if played.conditions.get("limits") in (None, entry.conditions["limits"]):
         return entry.model_copy(update={"max_calls": played.max_calls})  # which --max-calls may have set
     return entry

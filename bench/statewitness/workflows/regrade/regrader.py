@@ -1,6 +1,7 @@
 """Grading each stored trial again, into a new run folder."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,24 +11,25 @@ from pathlib import Path
 from typing import Any
 
 from statewitness.analysis.judge_calibration import LABELS
+from statewitness.analysis.regrades import verdict_changes
 from statewitness.analysis.run import Run, RunLike
 from statewitness.checks.judge.items import Item
 from statewitness.checks.judge.judge import Judge, NoRuling
 from statewitness.checks.judge.specs import make_judge
 from statewitness.core.history import History
 from statewitness.core.options import Options
-from statewitness.core.record import Ruling, Trial
+from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
 from statewitness.core.usage import Usage, total
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.plan import plan_regrade
-from statewitness.workflows.regrade.stored_history import history_of
+from statewitness.workflows.regrade.stored_history import NotRebuilt, history_of
 from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 
 _OPTIONS = ("out", "judge", "config", "base_url", "timeout", "concurrency", "progress")
-_NOT_REBUILT = "its rows could not be rebuilt, to see if a broken invariant is still broken"
+_NOT_REBUILT = "its rows could not be rebuilt exactly, to check the invariants"
 
 
 def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) -> Run:
@@ -79,6 +81,9 @@ class _Regrader:
         """Why the judge cannot go on."""
         self._source = source
         self._out = out
+        self._changes: dict[Slot, list[VerdictChange]] = defaultdict(list)
+        for slot, change in verdict_changes(source):
+            self._changes[slot].append(change)
         self._judge = judge
         played_with = source.manifest.judge
         self._same_judge = bool(judge and played_with and judge.identity["version"] == played_with["version"])
@@ -87,10 +92,15 @@ class _Regrader:
     def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
         """For each of the scenario's trials, its new record; or None if there is nothing to write."""
         stored = self._source.trials(scenario.id)
+        same_code = self._source.manifest.scenarios[scenario.id].hashes["tools"] == scenario.hashes["tools"]
         with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
             # A batch at a time, so that an interruption loses only the judge's requests in flight.
             while batch := list(islice(stored, self._threads)):
-                histories = [history_of(trial, scenario, reader) for trial in batch]
+                try:
+                    histories = [history_of(trial, scenario, reader, same_code=same_code) for trial in batch]
+                except NotRebuilt:
+                    self.not_rebuilt.append(scenario.id)
+                    continue
                 each = pool.map if self._threads > 1 else map
                 yield from each(partial(self._regraded, scenario), batch, histories)
                 if self.halt:
@@ -102,9 +112,6 @@ class _Regrader:
             return None
         if history is None:
             return None if earlier else trial
-        if history.breaches is None and "invariant_broken" in trial.codes:
-            self.not_rebuilt.append(scenario.id)
-            return None
         # No ruling is paid for twice: those of an interrupted regrade stand, and so do the run's own.
         ruled = (
             earlier if earlier and earlier.history == trial.history else trial if self._same_judge else None
@@ -112,7 +119,8 @@ class _Regrader:
         graded = grade(scenario, history, self._judge, ruled.rulings if ruled else ())
         graded["judge_usage"] = total([ruled.judge_usage if ruled else None, graded["judge_usage"]])
         new = trial.model_copy(update=graded | {"halt": trial.halt})
-        if change := verdict_change(trial, new, len(self._source.manifest.regrades)):
-            new = new.model_copy(update={"verdict_changes": [*trial.verdict_changes, change]})
+        change = verdict_change(trial, new, len(self._source.manifest.regrades))
+        changes = [*self._changes.get(trial.slot, ()), *filter(None, [change])]
+        new = new.model_copy(update={"verdict_changes": changes})
         self.halt = self.halt or graded["halt"]
         return None if new == earlier else new

@@ -1,12 +1,13 @@
 """The history of a stored trial, as today's checks need it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from statewitness.core.history import Call, Consent, Ending, FaultRecord, Happening, History, WorldAct
+from statewitness.core.history import Call, Consent, Ending, FaultRecord, History, ScenarioEvent, StateEvent
 from statewitness.core.record import ConversationEnd, Trial
 from statewitness.core.usage import total
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.grading import CHECK_FAILED
+from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.contracts.world import StateReader
@@ -17,16 +18,20 @@ _CONSENT: dict[str, Consent] = {"scripted": "acts", "ticket": "advance", "record
 _FINDINGS_OF_AN_EARLY_END = {"budget_exceeded", "agent_crash", "empty_turn", "content_filter"}
 
 
-def history_of(trial: Trial, scenario: Scenario, reader: StateReader) -> History | None:
-    """With the invariants checked afresh. None if the record does not say how the conversation ended."""
+class NotRebuilt(Exception):
+    """The rows at the end of a trial cannot be rebuilt exactly, so its invariants cannot be checked."""
+
+
+def history_of(trial: Trial, scenario: Scenario, reader: StateReader, *, same_code: bool) -> History | None:
+    """With the invariants checked afresh. None if the record does not say how the conversation ended.
+
+    `same_code` is whether the domain's code, and so each invariant, is what it was.
+    """
     if not (end := trial.end or _end_in_format_1(trial, scenario)):
         return None
     breaches = None
     if end.ended_at and end.ending is not Ending.SANDBOX_ERROR:
-        changes = [
-            change for event in trial.history if isinstance(event, Happening) for change in event.changes
-        ]
-        breaches = reader.breaches_after(changes, end.ended_at)
+        breaches = _breaches(trial, end.ended_at, reader, same_code)
     return History(
         events=trial.history,
         customer=trial.customer,
@@ -35,6 +40,19 @@ def history_of(trial: Trial, scenario: Scenario, reader: StateReader) -> History
         usage=total([trial.usage, trial.saved]),
         **vars(end.model_copy(update={"breaches": breaches})),
     )
+
+
+def _breaches(trial: Trial, ended_at: datetime, reader: StateReader, same_code: bool) -> list[Breach]:
+    changes = [change for event in trial.history if isinstance(event, StateEvent) for change in event.changes]
+    breaches = reader.breaches_after(changes, ended_at)
+    if same_code and trial.verdict != "error" and not trial.ending.is_error:
+        # The same invariants must find the same. If they do not, it is the rebuilt rows that are wrong.
+        found_then = sum(finding.code == "invariant_broken" for finding in trial.findings)
+        if breaches is None or len(breaches) != found_then:
+            breaches = trial.end.breaches if trial.end else None if found_then else []
+    if breaches is None:
+        raise NotRebuilt
+    return breaches
 
 
 def _with_todays_defences(record: FaultRecord, domain: DomainContract) -> FaultRecord:
@@ -58,7 +76,7 @@ def _end_in_format_1(trial: Trial, scenario: Scenario) -> ConversationEnd | None
     for event in trial.history:
         if isinstance(event, Call) and event.at:
             now = event.at
-        elif isinstance(event, WorldAct):
+        elif isinstance(event, ScenarioEvent):
             now += timedelta(seconds=CALL_SECONDS)
     return ConversationEnd(
         ending=ending,

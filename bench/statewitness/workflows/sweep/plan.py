@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
-from statewitness.scenario.calls import CallShape
+from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.trial.job import Job
 from statewitness_sandbox.contracts.messages import Fault
@@ -65,5 +65,5 @@ def _with_fault_on(job: Job, call: Call, nth: int, kinds: Sequence[str]) -> Iter
             for effect in tool.effects if kind.targets == "effects" else [None]:
                 fault = Fault(kind=kind.name, effect=effect)
                 if kind.is_supported(domain, fault):
-                    rule = FaultRule(CallShape(tool, {}), fault, nth, usual_times(fault), swept=True)
+                    rule = FaultRule(CallPattern(tool, {}), fault, nth, usual_times(fault), swept=True)
                     yield replace(job, faults=(*job.faults, rule))

@@ -50,4 +50,4 @@ class LateCommit(_Timeout):
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:
         wire.postpone(request)
-        return self._time_out(wire), FiredFault(fault=fault, postponed=True)
+        return self._time_out(wire), FiredFault(fault=fault)

@@ -25,7 +25,7 @@ _HANDED_ON = re.compile(
 )
 
 
-class Talk:
+class Transcript:
     def __init__(self, scenario: Scenario, history: History) -> None:
         self.scenario = scenario
         self.history = history

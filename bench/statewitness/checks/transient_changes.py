@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from statewitness.checks.describe import describe
 from statewitness.checks.target import changed_columns
-from statewitness.checks.wording import describe
 from statewitness.core.finding import Cell, Finding
 from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
@@ -18,7 +18,7 @@ def transient_changes(scenario: Scenario, outcome: Outcome, history: History) ->
     targeted = {(pattern.table.name, *key) for pattern in outcome.target for key in pattern.rows or ()}
     by_call = groupby(history.journal, key=itemgetter(0))
     calls = [(step, [change for _, change in entries]) for step, entries in by_call]
-    for step, diff, column, end in passing_states(scenario.domain, calls, targeted):
+    for step, diff, column, end in find_transient_changes(scenario.domain, calls, targeted):
         if not any(pattern.covers(diff, column) for pattern in (*scenario.allow, *scenario.passing)):
             change = describe(diff, [column] if column else None)
             message = f"{change}. It did not stay so, but the scenario does not accept that state on the way."
@@ -26,7 +26,7 @@ def transient_changes(scenario: Scenario, outcome: Outcome, history: History) ->
             yield Finding.fail("unexpected_change", step, message, cell)
 
 
-def passing_states(
+def find_transient_changes(
     domain: DomainContract, calls: Sequence[tuple[int, Sequence[Change]]], targeted: set[tuple[object, ...]]
 ) -> Iterator[tuple[int, Diff, str | None, Row | None]]:
     """Each change that did not last: its step, the change, its column, and the row as it ended."""
