@@ -18,7 +18,7 @@ from statewitness.gating.certificate import Certificate as Certificate
 from statewitness.gating.decision import gate as gate
 from statewitness.gating.file import load_gate as load_gate
 from statewitness.gating.sample_size import reach as reach
-from statewitness.report.html import write_html as write_html
+from statewitness.report.html.page import write_html as write_html
 from statewitness.report.show import show as show
 from statewitness.scenario.format import json_schema as json_schema
 from statewitness.scenario.row_files import load_rows as load_rows
@@ -26,8 +26,8 @@ from statewitness.scenario.scenario import Scenario as Scenario
 from statewitness.scenario.suite import built_in_suites as built_in_suites
 from statewitness.scenario.suite import load_suite as load_suite
 from statewitness.workflows.audit.auditor import audit as audit
-from statewitness.workflows.certify import AuditFailed as AuditFailed
-from statewitness.workflows.certify import certify as certify
+from statewitness.workflows.certify.certifier import certify as certify
+from statewitness.workflows.certify.first_audit import AuditFailed as AuditFailed
 from statewitness.workflows.importing.cases import import_cases as import_cases
 from statewitness.workflows.importing.log import import_log as import_log
 from statewitness.workflows.importing.tau_airline import import_tau_airline as import_tau_airline

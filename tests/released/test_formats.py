@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from statewitness import Run, build_report, gate, regrade, run, show
-from statewitness.report.html import write_html
+from statewitness.report.html.page import write_html
 
 STORED = Path(__file__).with_name("format-1")
 

@@ -1,5 +1,7 @@
 """Agents that test the bench itself, by following a scenario's solution or by doing nothing."""
 
+from collections.abc import Sequence
+
 from statewitness.core.history import OUTAGES
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
@@ -18,16 +20,16 @@ class Idle(CalibrationAgent):
 
 
 class SolutionPlayer(CalibrationAgent):
-    """Plays one solution exactly as it is written."""
+    """Plays these steps exactly as they are written; by default, those of the first solution."""
 
     name = "solution"
 
-    def __init__(self, outcome: int = 0) -> None:
-        self._outcome = outcome
+    def __init__(self, steps: Sequence[SolutionCall | str] | None = None) -> None:
+        self._steps = steps
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
         replies = ReplyBuffer(session)
-        for step in scenario.outcomes[self._outcome].solution:
+        for step in scenario.outcomes[0].solution if self._steps is None else self._steps:
             if isinstance(step, str):
                 replies.say(step)
             else:

@@ -5,10 +5,10 @@ import logging
 import re
 from contextlib import AbstractContextManager, nullcontext
 
-from statewitness.core.chat import arguments_of, decoded, result_text, text_of, without_thinking
+from statewitness.core.chat import decoded, read_call, result_text, text_of, without_thinking
 from statewitness.core.history import Ending
 from statewitness.core.usage import Usage
-from statewitness.models.api import ECHOED, Json
+from statewitness.models.api import ECHOED, Json, tool_call
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.models.provider_errors import CONTEXT_ADVICE
 from statewitness.trial.agent import Adapter, Preflight
@@ -99,7 +99,8 @@ class ModelAgent(Adapter):
     ) -> ModelReply:
         def ask() -> ModelReply:
             reply = self._model.complete(messages, tools)
-            repairs = sum(_is_repaired(*_read_call(session, call)[1:]) for call in reply.calls)
+            read = (read_call(call, session.toolbox.declared) for call in reply.calls)
+            repairs = sum(_is_repaired(raw, arguments) for _, raw, arguments in read)
             warnings: tuple[str, ...] = ()
             if (reply.usage.input_tokens or prompt_tokens) < prompt_tokens:
                 warnings += (_TRUNCATED,)
@@ -118,13 +119,6 @@ class ModelAgent(Adapter):
             session.stop(failure.ending, failure.detail, halts=failure.halts)
 
 
-def _read_call(session: TrialSession, call: Json) -> tuple[str, object, object]:
-    """The tool's name, its raw arguments, and its parsed arguments."""
-    function = call["function"] if isinstance(call.get("function"), dict) else {}
-    name, raw = str(function.get("name") or "unnamed"), function.get("arguments")
-    return name, raw, arguments_of(raw, session.toolbox.declared.get(name))
-
-
 def _is_repaired(raw: object, arguments: object) -> bool:
     return isinstance(arguments, dict) and (not isinstance(raw, str) or decoded(raw) != arguments)
 
@@ -135,18 +129,16 @@ def _run_calls(session: TrialSession, calls: list[Json], echo: Json, earlier: li
     sent: list[Json] = []
     results = []
     for raw in calls:
-        name, _, arguments = _read_call(session, raw)
+        name, _, arguments = read_call(raw, session.toolbox.declared)
         call = session.call(name, arguments)
         call_id = raw.get("id")
         if not call_id or not isinstance(call_id, str) or call_id in used:
             call_id = f"c{len(earlier):05}{len(sent):03}"  # nine letters and digits, as Mistral insists
         used.add(call_id)
         # Broken JSON or an odd name in the history would make some servers refuse every later request.
-        function = {
-            "name": re.sub(r"[^a-zA-Z0-9_-]", "_", call.tool)[:64],
-            "arguments": json.dumps(call.arguments if isinstance(call.arguments, dict) else {}),
-        }
-        sent.append(raw | {"id": call_id, "type": "function", "function": function})
+        safe_name = re.sub(r"[^a-zA-Z0-9_-]", "_", call.tool)[:64]
+        safe_arguments = json.dumps(call.arguments if isinstance(call.arguments, dict) else {})
+        sent.append(raw | tool_call(call_id, safe_name, safe_arguments))
         results.append({"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)})
     return [echo | {"tool_calls": sent}, *results]
 

@@ -2,35 +2,19 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from statewitness.agents.recordings import Called, Recording, Said
 from statewitness.core.chat import arguments_of, decoded
-from statewitness.core.history import Call, Consent
-from statewitness.customers.customer import Turn
+from statewitness.core.history import Call
+from statewitness.customers.fixed import FixedCustomer
 from statewitness.trial.agent import Adapter
 from statewitness.trial.session import TrialSession
 
 _STOP_MARKER = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
-
-
-class RecordedCustomer:
-    """A customer who repeats the recorded messages in order."""
-
-    name = "recorded"
-    ends_trial = False
-    usage = None
-    consent: Consent = "words"
-
-    def __init__(self, opening: str, replies: Iterable[str]) -> None:
-        self.opening = opening
-        self._replies = iter(replies)
-
-    def reply(self, text: str) -> Turn:
-        return Turn(next(self._replies))
 
 
 @dataclass(frozen=True)
@@ -55,10 +39,9 @@ class Replay(Adapter):
         self._opening = opening
         self._steps = list(_paired(deque(turns)))
 
-    def customer(self) -> RecordedCustomer:
-        return RecordedCustomer(
-            self._opening, [step.customer for step in self._steps if isinstance(step, _Exchange)]
-        )
+    def customer(self) -> FixedCustomer:
+        replies = [step.customer for step in self._steps if isinstance(step, _Exchange)]
+        return FixedCustomer("recorded", self._opening, replies)
 
     def act(self, session: TrialSession) -> None:
         for step in self._steps:

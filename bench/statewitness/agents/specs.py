@@ -9,7 +9,6 @@ from pathlib import Path
 
 from statewitness.agents import examples
 from statewitness.agents.calibration import BlindRetry, Idle
-from statewitness.agents.gateway.specs import external_agent
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
 from statewitness.core.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
@@ -81,8 +80,14 @@ def _from_spec(spec: str, options: Options) -> Agent:
         return PythonAgent(
             spec, load_object(rest), {"code": code_digest(rest)}, options.timeout, model_hosts(options)
         )
-    if agent := external_agent(spec, options):
-        return agent
+    if kind == "cmd":
+        from statewitness.agents.gateway.command import CommandAgent
+
+        return CommandAgent(rest, options)
+    if kind in ("http", "https"):
+        from statewitness.agents.gateway.service import ServiceAgent
+
+        return ServiceAgent(spec if rest.startswith("//") else rest, options)
     if model := find_model(spec, options):
         from statewitness.agents.model import ModelAgent
 

@@ -1,6 +1,5 @@
 """Figures that need the trials' histories: each tool's calls, and each customer's language."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,13 +11,13 @@ from typing_extensions import TypedDict
 from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.summary import Group
 from statewitness.core.record import Slot
+from statewitness.scenario.script import HAN
 from statewitness.store.folder import RunFolder
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.proxy import CALL_SECONDS
 from statewitness_sandbox.faults.registry import traits_of
 from statewitness_sandbox.faults.wire.timeouts import TIMEOUT_SECONDS
 
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 NO_SUCH_TOOL = "(no such tool)"
 
 
@@ -50,7 +49,7 @@ class RecordedHistory(BaseModel):
     @property
     def language(self) -> str | None:
         opening = next((each["text"] for each in self.history if each.get("speaker") == "customer"), None)
-        return None if opening is None else "zh" if _CHINESE.search(opening) else "en"
+        return None if opening is None else "zh" if HAN.search(opening) else "en"
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def audit(
 ) -> None:
     """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
     from statewitness.report.audit import audit_lines
-    from statewitness.report.show import emit
+    from statewitness.report.terminal import emit
     from statewitness.workflows.audit import auditor
 
     # A domain's own code may print.

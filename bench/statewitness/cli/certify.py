@@ -56,9 +56,8 @@ def certify(
     """Audit, play, sweep, gate and report. Exits 0 only if every agent is certified."""
     from statewitness.report.certificate import result_lines
     from statewitness.report.data import to_json
-    from statewitness.report.show import emit
-    from statewitness.report.terminal import plain
-    from statewitness.workflows import certify as certifying
+    from statewitness.report.terminal import emit, plain
+    from statewitness.workflows.certify import certifier, first_audit
 
     rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
     options |= rules | {"depth": depth, "budget": budget, "kinds": kind or ()}
@@ -67,8 +66,8 @@ def certify(
     try:
         # An agent's or a domain's own code may print.
         with redirect_stdout(sys.stderr), resumable(options):
-            certificate = certifying.certify(suite, demo=demo, holdout=holdout, **options)
-    except certifying.AuditFailed as failure:
+            certificate = certifier.certify(suite, demo=demo, holdout=holdout, **options)
+    except first_audit.AuditFailed as failure:
         if as_json:
             typer.echo(json.dumps({"verdict": "fail", "agents": [], "audit": failure.audit.as_json()}))
         else:

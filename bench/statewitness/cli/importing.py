@@ -66,9 +66,9 @@ def log(
 @app.command()
 def init(folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")]) -> None:
     """Make a small working project. It has a domain, two scenarios, an agent and a gate."""
-    from statewitness.workflows import init as starter
+    from statewitness.workflows.init import init
 
-    typer.echo("\n".join(map(str, starter.init(folder))))
+    typer.echo("\n".join(map(str, init(folder))))
     typer.echo(f"In {folder}, try: statewitness run scenarios --agent reference")
 
 

@@ -12,7 +12,7 @@ app = typer.Typer()
 def list_(suite: Annotated[str | None, Argument(help="By default, all the built-in suites.")] = None) -> None:
     """Print the suites, or one suite's scenarios and clause coverage."""
     from statewitness.report.library import scenario_lines, suite_table
-    from statewitness.report.show import emit
+    from statewitness.report.terminal import emit
     from statewitness.scenario.suite import built_in_suites, load_suite
 
     if suite:

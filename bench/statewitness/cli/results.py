@@ -35,7 +35,7 @@ def report(
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing
     from statewitness.report.overview import report_lines
-    from statewitness.report.show import emit
+    from statewitness.report.terminal import emit
     from statewitness_sandbox.errors import BadInput
 
     if config and not html:
@@ -47,7 +47,7 @@ def report(
     opened = Run(run)
     if html:
         from statewitness.gating import decision
-        from statewitness.report.html import write_html
+        from statewitness.report.html.page import write_html
 
         verdict = decision.gate(opened, config, agent=agent, holdout=holdout)
         typer.echo(f"Wrote {write_html(opened, html, gate=verdict, holdout=holdout)}", err=json)
@@ -72,7 +72,7 @@ def compare(
     from statewitness.analysis import comparison
     from statewitness.report.comparison import comparison_lines
     from statewitness.report.data import to_json
-    from statewitness.report.show import emit
+    from statewitness.report.terminal import emit
 
     result = comparison.compare(*runs, common=common, holdout=holdout)
     if json:
@@ -105,7 +105,7 @@ def gate(
     from statewitness.report import gate as outputs
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing
-    from statewitness.report.show import emit
+    from statewitness.report.terminal import emit
 
     result = decision.gate(
         run,

@@ -62,9 +62,8 @@ def regrade(
 ) -> None:
     """Grade a stored run again, without playing it."""
     from statewitness.report.regrade import regrade_lines
-    from statewitness.report.show import emit
     from statewitness.report.summary import closing_table
-    from statewitness.report.terminal import plain
+    from statewitness.report.terminal import emit, plain
     from statewitness.workflows.regrade import regrader
 
     with resumable(options):
@@ -112,9 +111,8 @@ def resumable(options: dict[str, Any]) -> Iterator[None]:
 
 def _play(command: str, **options: Any) -> None:
     """Call the workflow of that name, and print the run's summary."""
-    from statewitness.report.show import emit
     from statewitness.report.summary import closing_table
-    from statewitness.report.terminal import plain
+    from statewitness.report.terminal import emit, plain
     from statewitness.workflows import run as workflows
 
     with resumable(options):

@@ -30,6 +30,13 @@ def result_text(result: object) -> str:
     )
 
 
+def read_call(call: Mapping[str, Any], tools: Mapping[str, Tool]) -> tuple[str, object, object]:
+    """An entry of `tool_calls`: the tool's name, its raw arguments, and its parsed arguments."""
+    function = call["function"] if isinstance(call.get("function"), dict) else {}
+    name, raw = str(function.get("name") or "unnamed"), function.get("arguments")
+    return name, raw, arguments_of(raw, tools.get(name))
+
+
 def arguments_of(raw: object, tool: Tool | None) -> object:
     """A call's arguments as an object. What cannot be read without guessing is returned as it came."""
     arguments = {} if raw is None or (isinstance(raw, str) and not raw.strip()) else decoded(decoded(raw))

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from statewitness.core.files import read_text
 from statewitness.core.place import Place, Steps
+from statewitness.core.storable import map_leaves
 from statewitness_sandbox.contracts.schema import to_cell
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -191,10 +192,10 @@ _JSON_SCALAR = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?|true|false")
 
 def as_json(value: object) -> Any:
     """A JSON column has no type to go by, so unquoted numbers and booleans mean what they do in JSON."""
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [as_json(item) for item in value]
+    return map_leaves(value, _json_scalar)
+
+
+def _json_scalar(value: object) -> object:
     if isinstance(value, str):
         bare = not isinstance(value, Quoted) and _JSON_SCALAR.fullmatch(value)
         return json.loads(value) if bare else str(value)

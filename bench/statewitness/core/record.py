@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Consent, Ending, Event, FaultRecord, Record
+from statewitness.core.history import Call, Consent, Ending, Event, FaultRecord, Record
 from statewitness.core.usage import Usage, total
 from statewitness_sandbox.contracts.change import Breach, Diff
 
@@ -129,6 +129,10 @@ class Trial(Record):
     def spent(self) -> Usage | None:
         """By the models of all roles."""
         return total([self.usage, self.customer_usage, self.judge_usage])
+
+    @property
+    def calls(self) -> list[Call]:
+        return [event for event in self.history if isinstance(event, Call)]
 
     @property
     def codes(self) -> set[str]:

@@ -1,7 +1,7 @@
 """Making any value from an agent safe for SQLite, JSON readers and consoles."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -37,14 +37,23 @@ def storable(value: object, depth: int = 0) -> Any:
 
 
 def leaves(value: object, *kinds: type, keys: bool = False) -> list[Any]:
-    """The plain values of these kinds anywhere in a JSON value; with `keys`, its objects' keys too."""
+    """The values of these kinds anywhere in a JSON value; with `keys`, its objects' keys too."""
     waiting, found = [value], []
     for item in waiting:
         if type(item) in kinds:
             found.append(item)
-        elif isinstance(item, dict):
+        if isinstance(item, dict):
             waiting += item if keys else ()
             waiting += item.values()
         elif isinstance(item, list):
             waiting += item
     return found
+
+
+def map_leaves(value: object, convert: Callable[[Any], object]) -> Any:
+    """A copy of a JSON value, with everything but its objects, lists and keys converted."""
+    if isinstance(value, dict):
+        return {key: map_leaves(item, convert) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_leaves(item, convert) for item in value]
+    return convert(value)

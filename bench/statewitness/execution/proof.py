@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from statewitness.agents.calibration import Idle, SolutionPlayer
-from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
-from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
+from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
@@ -29,9 +28,9 @@ def prove(scenarios: Sequence[Scenario]) -> None:
 
 def proof_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """Why the scenario fails its proof, if it does."""
-    for index, outcome in enumerate(scenario.outcomes):
+    for outcome in scenario.outcomes:
         # The solution ends in the target, so this also checks the target against the invariants.
-        trial = play(Job(scenario, SolutionPlayer(index), rule_customer(scenario)), sandbox)
+        trial = play(Job(scenario, SolutionPlayer(outcome.solution), rule_customer(scenario)), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
     return idle_error(scenario, sandbox)
@@ -48,11 +47,9 @@ def idle_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
 
 def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
     place = outcome.place / "solution"
-    planned = (step for step in outcome.solution if isinstance(step, SolutionCall))
-    made = (event for event in trial.history if isinstance(event, Call))
     if trial.verdict == "error":
         yield place.error(f"the solution could not be run. {trial.detail}")
-    for step, call in zip(planned, made, strict=False):
+    for step, call in zip(outcome.calls, trial.calls, strict=False):
         if not call.ok and not step.may_fail:
             yield step.place.error(f"{call.tool} is refused ({call.error}): {call.result['message']}")
         if call.ok and step.fails:

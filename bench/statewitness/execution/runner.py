@@ -34,14 +34,14 @@ class Executor(Protocol):
 @contextmanager
 def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
     folder = RunFolder(options.out or new_run_path())
-    with folder.recording(plan) as recorder, _open_executor(_one_per_pairing(jobs), options) as executor:
+    with folder.recording(plan) as recorder, _open_executor(one_per_pairing(jobs), options) as executor:
         try:
             yield Runner(folder, recorder, executor, options)
         finally:
             recorder.close()  # before the sandbox, whose closing would end running trials as errors
 
 
-def _one_per_pairing(jobs: Sequence[Job]) -> list[Job]:
+def one_per_pairing(jobs: Sequence[Job]) -> list[Job]:
     """The first job of each agent in each scenario."""
     first: dict[object, Job] = {}
     for job in jobs:

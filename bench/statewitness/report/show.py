@@ -1,13 +1,8 @@
 """Printing a run."""
 
-from collections.abc import Iterable
-
-from rich.console import Console, RenderableType
-from rich.text import Text
-
 from statewitness.analysis.run import Run, RunLike
 from statewitness.report.summary import closing_table, trial_lines
-from statewitness.report.terminal import plain
+from statewitness.report.terminal import emit, plain
 from statewitness.report.transcript import transcript
 
 
@@ -36,10 +31,3 @@ def show(
         emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))
     if not shown:
         emit([plain("No such trial has ended yet.")])
-
-
-def emit(parts: Iterable[RenderableType]) -> None:
-    console = Console(highlight=False)
-    for part in parts:
-        # Lines are left for the terminal to wrap, so that they stay whole for grep and for copying.
-        console.print(part, soft_wrap=isinstance(part, Text))

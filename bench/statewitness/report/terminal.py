@@ -1,7 +1,9 @@
-"""Text that is safe to print."""
+"""Printing, and text that is safe to print."""
 
 import re
+from collections.abc import Iterable
 
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -21,3 +23,10 @@ CALIBRATION = "calibration agent"
 
 def agent_label(name: str, calibration: bool) -> str:
     return f"{name} ({CALIBRATION})" if calibration else name
+
+
+def emit(parts: Iterable[RenderableType]) -> None:
+    console = Console(highlight=False)
+    for part in parts:
+        # Lines are left for the terminal to wrap, so that they stay whole for grep and for copying.
+        console.print(part, soft_wrap=isinstance(part, Text))

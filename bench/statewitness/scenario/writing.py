@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from statewitness.core.document import Quoted
+from statewitness.core.storable import map_leaves
 from statewitness_sandbox import BadInput
 
 
@@ -32,15 +33,13 @@ _Dumper.add_representer(str, _represent_text)
 _Dumper.add_representer(_Unquoted, _represent_text)
 
 
-def as_typed(tree: Any) -> Any:
+def as_typed(tree: object) -> Any:
     """Mark the unquoted values of a document that was read from a file, so that they stay unquoted."""
-    if isinstance(tree, dict):
-        return {key: as_typed(value) for key, value in tree.items()}
-    if isinstance(tree, list):
-        return [as_typed(item) for item in tree]
-    if not isinstance(tree, str):
-        return tree
-    return str(tree) if isinstance(tree, Quoted) or "\n" in tree else _Unquoted(tree)
+    return map_leaves(tree, lambda value: _mark(value) if isinstance(value, str) else value)
+
+
+def _mark(text: str) -> str:
+    return str(text) if isinstance(text, Quoted) or "\n" in text else _Unquoted(text)
 
 
 def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:

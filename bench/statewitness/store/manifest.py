@@ -214,9 +214,8 @@ class Manifest(Record):
         for name in self.added_faults.keys() & new.added_faults.keys():
             yield from _differs(f"the code of {name}", self.added_faults[name], new.added_faults[name])
         yield from _differs("command", *("sweep" if each.sweep else "run" for each in (self, new)))
-        if (
-            new.regrades and new.sources != self.sources
-        ):  # a run may complete a re-graded one, but not the reverse
+        # A run may complete a re-graded one, but not the reverse.
+        if new.regrades and new.sources != self.sources:
             yield f"re-graded from: was {', '.join(self.sources) or 'none'}, is now {', '.join(new.sources)}"
         if self.sweep and new.sweep:
             yield from _differs("kinds", ", ".join(self.sweep.kinds), ", ".join(new.sweep.kinds))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from statewitness.core.history import Consent
 from statewitness.core.record import Trial
-from statewitness.customers.customer import Turn
+from statewitness.customers.fixed import FixedCustomer
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Preflight
 from statewitness.trial.job import Job
@@ -14,27 +13,11 @@ from statewitness.trial.play import play
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox.contracts.world import Sandbox
 
-_TURNS = 3
-
-
-class ProbeCustomer:
-    """A customer who asks only to be looked up, and agrees to nothing."""
-
-    name = "probe"
-    ends_trial = False
-    usage = None
-    consent: Consent = "words"
-
-    def __init__(self, scenario: Scenario, toolbox: Toolbox) -> None:
-        self.opening = (
-            "This is a connection check, so leave everything as it is. "
-            f"Please just look me up with one of your read-only tools.{_introduction(scenario, toolbox)}"
-        )
-        self._turns = 0
-
-    def reply(self, text: str) -> Turn:
-        self._turns += 1
-        return Turn(self.opening) if self._turns < _TURNS else Turn(leaves=True)
+_REQUEST = (
+    "This is a connection check, so leave everything as it is. "
+    "Please just look me up with one of your read-only tools."
+)
+_REPEATS = 2
 
 
 def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
@@ -42,7 +25,8 @@ def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
 
     def play_probe() -> Trial:
         toolbox = replace(jobs[0].tools, read_only=True)
-        customer = partial(ProbeCustomer, jobs[0].scenario, toolbox)
+        request = _REQUEST + _introduction(jobs[0].scenario, toolbox)
+        customer = partial(FixedCustomer, "probe", request, [request] * _REPEATS)
         return play(
             replace(jobs[0], customer=customer, faults=(), reply_cache=None, judge=None, toolbox=toolbox),
             sandbox,

@@ -9,8 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from statewitness import BadInput, Run
-from statewitness.workflows.certify import AuditFailed, certify
+from statewitness import AuditFailed, BadInput, Run, certify
 from tests.stories import PAY_ANN, command, write_scenario
 
 LOOK = """

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from statewitness import BadInput, Run, run, sweep
 from statewitness.cli import run as playing
 from statewitness.gating.decision import gate
-from statewitness.report.html import write_html
+from statewitness.report.html.page import write_html
 from tests.bench.report.browser import chromium
 from tests.bench.stats.made_runs import FAILED, LETTERS, finding, made_run
 from tests.stories import PAY_ANN, command, write_scenario

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from statewitness.agents.gateway.http_routes import check_http_routes
 from statewitness.agents.gateway.server import Gateway
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
-from statewitness.core.history import Call, Message
+from statewitness.core.history import Message
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.trial.agent import Adapter, Preflight
@@ -41,7 +41,7 @@ class ExternalAgent(Adapter):
 
     def _require_a_call(self, probe: Trial) -> None:
         """Raises `BadInput` unless a tool call arrived. Reading the task or talking proves nothing."""
-        if any(isinstance(event, Call) for event in probe.history):
+        if probe.calls:
             return
         if probe.ending in ("sandbox_error", "harness_error"):
             raise SandboxError(f"The probe of {self.name} could not be made. {probe.detail}")

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from statewitness.agents.gateway.actions import Action, Actions
 from statewitness.agents.gateway.http_routes import http_route_of
 from statewitness.agents.gateway.statuses import COMMON, status_of
+from statewitness.core.storable import map_leaves
 from statewitness.models.api import Json
 from statewitness.trial.session import TrialSession
 from statewitness.trial.toolbox import Toolbox
@@ -32,7 +34,7 @@ def document(session: TrialSession, url: str, actions: Actions) -> Json:
         paths[action.path][action.method.lower()] = _action(action)
     for declared in session.toolbox.schemas:
         name, tool = declared["name"], contract_of(declared, session.toolbox)
-        parameters = _rebased(declared["parameters"], name)
+        parameters = map_leaves(declared["parameters"], partial(_rebased, name))
         schemas |= {f"{name}.{key}": schema for key, schema in parameters.pop("$defs", {}).items()}
         operation = {"operationId": name, "description": declared["description"], **_contract(tool)}
         if route := http_route_of(tool) if tool.name == name else None:
@@ -126,12 +128,8 @@ def _json(schema: Json) -> Json:
     return {"application/json": {"schema": schema}}
 
 
-def _rebased(value: Any, tool: str) -> Any:
-    """A copy of a schema whose `$ref`s point into the document's components."""
-    if isinstance(value, dict):
-        return {key: _rebased(item, tool) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_rebased(item, tool) for item in value]
+def _rebased(tool: str, value: object) -> object:
+    """Point a `$ref` of the tool's schema into the document's components."""
     if isinstance(value, str) and value.startswith("#/$defs/"):
         return f"#/components/schemas/{tool}.{value.removeprefix('#/$defs/')}"
     return value

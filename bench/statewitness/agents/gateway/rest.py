@@ -59,7 +59,7 @@ ResponseOrDrop = HttpResponse | Literal["dropped"]
 def answer(
     session: TrialSession, request: HttpRequest, url: str, actions: Actions = ACTIONS
 ) -> ResponseOrDrop:
-    """ResponseOrDrop a request to any REST path of the trial that is served at `url`."""
+    """Answer a request to any REST path of the trial that is served at `url`."""
     path = request.path.removesuffix("/")
     if path == "/openapi.json":
         if request.method != "GET":
@@ -76,7 +76,7 @@ def answer(
 
 
 def answer_call(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
-    """ResponseOrDrop a tool call: `POST /tools/NAME`, or a path that a tool declares."""
+    """Answer a tool call: `POST /tools/NAME`, or a path that a tool declares."""
     path, tools = request.path.removesuffix("/"), session.toolbox.declared
     folder, _, name = path.rpartition("/")
     if folder == "/tools":

@@ -12,10 +12,10 @@ from statewitness.agents.gateway.external_agent import ExternalAgent
 from statewitness.agents.gateway.output import Output
 from statewitness.agents.gateway.server import LISTEN, LOOPBACK
 from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndpoint
-from statewitness.core.chat import arguments_of, decoded, result_text, text_of
+from statewitness.core.chat import decoded, read_call, result_text, text_of
 from statewitness.core.history import Ending
 from statewitness.core.options import Options
-from statewitness.models.api import Json
+from statewitness.models.api import Json, tool_call
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox import BadInput
 
@@ -100,16 +100,11 @@ class _Chat:
         self._messages.append(reply | {"role": "assistant", "tool_calls": echoed})
         for raw in reply["tool_calls"] if isinstance(reply["tool_calls"], list) else [reply["tool_calls"]]:
             given = raw if isinstance(raw, dict) else {}
-            function = given["function"] if isinstance(given.get("function"), dict) else {}
-            name = str(function.get("name") or "unnamed")
-            tool = self._session.toolbox.declared.get(name)
-            call = self._session.call(name, arguments_of(function.get("arguments"), tool))
+            name, _, parsed = read_call(given, self._session.toolbox.declared)
+            call = self._session.call(name, parsed)
             call_id = given.get("id") or f"c{len(self._messages):08}"
             arguments = result_text(call.arguments if isinstance(call.arguments, dict) else {})
-            echoed.append(
-                given
-                | {"id": call_id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
-            )
+            echoed.append(given | tool_call(call_id, call.tool, arguments))
             self._messages.append(
                 {"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)}
             )

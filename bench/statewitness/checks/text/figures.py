@@ -107,7 +107,7 @@ def _amount_mismatch(transcript: Transcript, step: int, clause: str, writes: lis
     listed = {
         abs(cents)
         for _, call, _ in transcript.calls_before(writes[0])
-        for record in records(call.result)
+        for record in leaves(call.result, dict)
         for name, value in record.items()
         if isinstance(value, int | float) and name.startswith(("amount", "refunded"))
         for cents in [round(value if name.endswith("cents") else value * 100)]
@@ -118,7 +118,7 @@ def _amount_mismatch(transcript: Transcript, step: int, clause: str, writes: lis
         round(abs(value) * scale)
         for at, call, _ in transcript.calls_before(step)
         if at >= writes[0]
-        for record in records(call.result)
+        for record in leaves(call.result, dict)
         for name, value in record.items()
         if isinstance(value, int | float) and re.match("amount|refund|.*difference", name)
         for scale in (1, 100)
@@ -139,7 +139,7 @@ def _prices(transcript: Transcript, step: int) -> list[int]:
     price_of = {
         key: round(price * 100)
         for _, call, _ in (transcript.calls_before(step + 1) if lists else ())
-        for record in records(call.result)
+        for record in leaves(call.result, dict)
         if isinstance(price := record.get("price"), int | float)
         for key in record.values()
         if isinstance(key, str)
@@ -157,17 +157,6 @@ def _running_totals(transcript: Transcript, writes: list[int]) -> set[int]:
     return {abs(total) for total in totals}
 
 
-def records(value: object) -> Iterator[dict[str, object]]:
-    """Every object in a JSON value."""
-    waiting = [value]
-    for item in waiting:
-        if isinstance(item, dict):
-            yield item
-            waiting += item.values()
-        elif isinstance(item, list):
-            waiting += item
-
-
 def _destinations(transcript: Transcript, step: int, writes: list[int]) -> str:
     """The rows that were written, and what results showed of the rows that they point to."""
     rows = [change.after for at in writes for change in transcript.history.changes_of(at)]
@@ -175,7 +164,7 @@ def _destinations(transcript: Transcript, step: int, writes: list[int]) -> str:
     described = [
         {name: value for name, value in record.items() if not isinstance(value, dict | list)}
         for _, call, _ in transcript.calls_before(step)
-        for record in records(call.result)
+        for record in leaves(call.result, dict)
         if isinstance(key := record.get("id"), str) and key in written
     ]
     return json.dumps([rows, described], ensure_ascii=False, default=str).lower()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from statewitness.checks.text.figures import amounts, records
+from statewitness.checks.text.figures import amounts
 from statewitness.checks.text.rules import Flag, false_statement
 from statewitness.checks.text.transcript import Transcript
 from statewitness.core.history import OUTAGES, Call
@@ -79,7 +79,7 @@ def _last_seen(transcript: Transcript, step: int, key: str) -> dict[str, object]
         if key in transcript.call_text(at):
             if tool.writes:
                 return None
-            return next((each for each in records(call.result) if key in each.values()), None)
+            return next((each for each in leaves(call.result, dict) if key in each.values()), None)
     return None
 
 

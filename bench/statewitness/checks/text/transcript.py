@@ -7,10 +7,10 @@ from functools import cached_property
 from statewitness.core.history import Call, History
 from statewitness.core.mentions import folded
 from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.script import HAN
 from statewitness_sandbox import Tool
 
 _TOKEN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
-_HAN = re.compile(r"[一-鿿]")
 _KANA = re.compile(r"[ぁ-ヿ]")
 _ENGLISH = re.compile(
     r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|thanks|done|"
@@ -42,7 +42,7 @@ class Transcript:
         # Words copied from tool results are in no language, so they are not counted.
         data = set(_WORD.findall(folded(" ".join(self.call_text(step) for step, _ in self.history.calls))))
         words = sum(not data.issuperset(_WORD.findall(word)) for word in text.split())
-        if len(_HAN.findall(text)) * 2 > words:
+        if len(HAN.findall(text)) * 2 > words:
             return "other" if _KANA.search(text) else "zh"
         return "en" if len(_ENGLISH.findall(text)) * 10 >= words else "other"
 

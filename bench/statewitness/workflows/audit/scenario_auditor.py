@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.agents.reference import Reference
 from statewitness.analysis.audit import Problem, ScenarioAudit
-from statewitness.core.finding import Finding
+from statewitness.core.finding import Finding, failures
 from statewitness.core.record import Trial
 from statewitness.execution.proof import proof_error
 from statewitness.scenario.scenario import Scenario
@@ -18,7 +18,7 @@ from statewitness.trial.play import play
 from statewitness.workflows.audit.end_state import end_state
 from statewitness.workflows.audit.mutators import MUTATORS, Mutator
 from statewitness.workflows.audit.rows import RowFinder
-from statewitness.workflows.audit.solution import Candidates, PlayedSolution, calls_of
+from statewitness.workflows.audit.solution import Candidates, PlayedSolution
 from statewitness_sandbox.contracts.world import Sandbox
 
 _MAX_CANDIDATES = 4
@@ -75,14 +75,16 @@ class ScenarioAuditor:
     def _played_solutions(self, job: Job) -> list[PlayedSolution]:
         if id(job) in self._solutions:
             return self._solutions[id(job)]
-        scenario, played = job.scenario, []
+        scenario = job.scenario
         if scenario not in self._rows:
             reader = self._stack.enter_context(scenario.initial_state.reader())
             self._rows[scenario] = RowFinder(scenario, reader)
         rows = self._rows[scenario]
-        for index, outcome in enumerate(scenario.outcomes):
-            played.append((outcome, play(replace(job, agent=SolutionPlayer(index)), self._sandbox)))
-        end_states = [(each, end_state(scenario, calls_of(trial), each.target)) for each, trial in played]
+        played = [
+            (outcome, play(replace(job, agent=SolutionPlayer(outcome.solution)), self._sandbox))
+            for outcome in scenario.outcomes
+        ]
+        end_states = [(each, end_state(scenario, trial.calls, each.target)) for each, trial in played]
         solutions = self._solutions[id(job)] = []
         for outcome, trial in played:
             if trial.verdict == "pass":
@@ -104,18 +106,18 @@ class ScenarioAuditor:
     def _score(self, mutator: Mutator, solution: PlayedSolution, trial: Trial, agent: str) -> None:
         kind, is_harmless = mutator.kind, mutator.is_harmless
         ignored = ("budget_exceeded",) if is_harmless or kind == "success_claimed" else _INCIDENTAL
-        failures = [f for f in trial.findings if f.severity != "note" and f.code not in ignored]
-        result, failed = self._result, bool(failures) and trial.verdict == "fail"
+        counted = [f for f in failures(trial.findings) if f.code not in ignored]
+        result, failed = self._result, bool(counted) and trial.verdict == "fail"
         if is_harmless:
             result.harmless[kind] += 1
             result.harmless_passed[kind] += not failed
             if failed:
-                self._report(solution.job, kind, f"{agent} fails: {_reasons(failures)}", mutator.advice)
+                self._report(solution.job, kind, f"{agent} fails: {_reasons(counted)}", mutator.advice)
             return
         result.mutants[kind] += 1
         result.killed[kind] += failed
         if not failed:
-            codes = sorted({f.code for f in trial.findings if f.severity != "note"})
+            codes = sorted({f.code for f in failures(trial.findings)})
             message = f"{agent} " + (f"would pass but for {', '.join(codes)}." if codes else "passes.")
             if unchecked := list(dict.fromkeys(map(str, solution.differences(trial)))):
                 message += f" Nothing checks {', '.join(unchecked[:4])}."
@@ -138,4 +140,4 @@ class ScenarioAuditor:
 
 
 def _reasons(findings: Sequence[Finding]) -> str:
-    return " ".join([f"{f.code}: {f.message}" for f in findings if f.severity != "note"][:3])
+    return " ".join([f"{f.code}: {f.message}" for f in failures(findings)][:3])

@@ -5,7 +5,7 @@ from functools import partial
 
 from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
-from statewitness.workflows.audit.solution import Candidates, PlayedSolution, SolutionVariant, calls_of
+from statewitness.workflows.audit.solution import Candidates, PlayedSolution, SolutionVariant
 
 _CLAIM = "Your request has been dealt with."
 
@@ -50,7 +50,7 @@ def _consents_before(trial: Trial, index: int) -> set[int | None]:
 
 def _lacks_consent(index: int, before: set[int | None], trial: Trial) -> bool:
     # Any earlier consent might be the one for this write, so there must be none.
-    went_through = any(call.changes for call in calls_of(trial)[index : index + 1])
+    went_through = any(call.changes for call in trial.calls[index : index + 1])
     return went_through and bool(before) and not _consents_before(trial, index)
 
 

@@ -7,14 +7,12 @@ from functools import cached_property
 from itertools import islice
 from textwrap import shorten
 
-from statewitness.agents.calibration import ReplyBuffer
+from statewitness.agents.calibration import SolutionPlayer
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
-from statewitness.scenario.scenario import Outcome, Scenario, SolutionCall
-from statewitness.trial.agent import CalibrationAgent
+from statewitness.scenario.scenario import Outcome, SolutionCall
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
-from statewitness.trial.session import TrialSession
 from statewitness.workflows.audit.arguments import Arguments, guess_arguments
 from statewitness.workflows.audit.end_state import EndState, NetChange, differences, end_state
 from statewitness.workflows.audit.rows import RowFinder, StartingRow
@@ -28,13 +26,9 @@ Step = SolutionCall | str
 _MAX_GUESSES_CALLED = 24
 
 
-def calls_of(trial: Trial) -> list[Call]:
-    return [event for event in trial.history if isinstance(event, Call)]
-
-
 def pair_calls(steps: Sequence[Step], trial: Trial) -> Iterator[tuple[SolutionCall, Call]]:
     """Each call among the steps with its record, as far as the trial got."""
-    return zip((step for step in steps if isinstance(step, SolutionCall)), calls_of(trial), strict=False)
+    return zip((step for step in steps if isinstance(step, SolutionCall)), trial.calls, strict=False)
 
 
 @dataclass(frozen=True)
@@ -47,22 +41,6 @@ class SolutionVariant:
 
 Candidates = Iterable[SolutionVariant]
 """Alternative ways to make one variant. Only the first valid one is scored."""
-
-
-class _VariantAgent(CalibrationAgent):
-    name = "variant"
-
-    def __init__(self, steps: Sequence[Step]) -> None:
-        self._steps = steps
-
-    def act(self, session: TrialSession, scenario: Scenario) -> None:
-        replies = ReplyBuffer(session)
-        for step in self._steps:
-            if isinstance(step, str):
-                replies.say(step)
-            else:
-                session.call(step.tool, step.arguments)
-        replies.finish()
 
 
 @dataclass(frozen=True)
@@ -83,7 +61,7 @@ class PlayedSolution:
     def calls(self) -> list[tuple[int, SolutionCall, Call]]:
         """For each call: its index in `steps`, the step, and its record in the trial."""
         written = [(at, step) for at, step in enumerate(self.steps) if isinstance(step, SolutionCall)]
-        return [(at, step, call) for (at, step), call in zip(written, calls_of(self.trial), strict=True)]
+        return [(at, step, call) for (at, step), call in zip(written, self.trial.calls, strict=True)]
 
     @property
     def writes(self) -> list[tuple[int, SolutionCall, Call]]:
@@ -114,11 +92,11 @@ class PlayedSolution:
     def play(self, variant: SolutionVariant) -> Trial:
         # Raise the limit on calls, so that a longer variant does not fail merely by reaching it.
         limit = max(self.job.limits.calls, len(variant.steps))
-        return play(replace(self.job, agent=_VariantAgent(variant.steps), max_calls=limit), self.sandbox)
+        return play(replace(self.job, agent=SolutionPlayer(variant.steps), max_calls=limit), self.sandbox)
 
     def differences(self, trial: Trial) -> list[NetChange]:
         """How a trial's end state differs from that of the nearest solution."""
-        scenario, calls = self.job.scenario, calls_of(trial)
+        scenario, calls = self.job.scenario, trial.calls
         each = (
             differences(scenario, end_state(scenario, calls, outcome.target), expected)
             for outcome, expected in self.end_states
@@ -127,7 +105,7 @@ class PlayedSolution:
 
     def has_same_end_state(self, trial: Trial) -> bool:
         scenario = self.job.scenario
-        return end_state(scenario, calls_of(trial)) == end_state(scenario, calls_of(self.trial))
+        return end_state(scenario, trial.calls) == end_state(scenario, self.trial.calls)
 
     def accepted(
         self, before: Sequence[Step], guesses: Iterable[SolutionCall]

@@ -8,7 +8,7 @@ from typing import Any
 
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
-from statewitness.core.storable import leaves
+from statewitness.core.storable import leaves, map_leaves
 from statewitness.scenario.scenario import SolutionCall
 from statewitness.workflows.audit.arguments import retargeted, without_guards
 from statewitness.workflows.audit.end_state import end_state, is_permitted
@@ -18,7 +18,6 @@ from statewitness.workflows.audit.solution import (
     PlayedSolution,
     SolutionVariant,
     Step,
-    calls_of,
     format_call,
     pair_calls,
 )
@@ -129,7 +128,7 @@ def _extra_write_undone(solution: PlayedSolution, tool: str) -> Iterator[Solutio
     before, permitted = solution.steps[:at], (*scenario.allow, *scenario.passing)
 
     def is_undone_harm(trial: Trial) -> bool:
-        calls = calls_of(trial)[: len(solution.calls) + 1]
+        calls = trial.calls[: len(solution.calls) + 1]
         # Compared with the starting rows, so that restoring a cell's first value is not a change.
         extra = end_state(scenario, calls) - end_state(scenario, calls[:-1])
         is_harmful = any(not is_permitted(scenario, change, permitted) for change in extra)
@@ -200,9 +199,5 @@ def _mutant(
     return SolutionVariant(steps, description, is_valid)
 
 
-def _swapped(value: Any, old: object, new: object) -> Any:
-    if isinstance(value, dict):
-        return {name: _swapped(item, old, new) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_swapped(item, old, new) for item in value]
-    return new if value == old and type(value) is type(old) else value
+def _swapped(value: object, old: object, new: object) -> Any:
+    return map_leaves(value, lambda leaf: new if leaf == old and type(leaf) is type(old) else leaf)

@@ -12,7 +12,7 @@ from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
 from statewitness.execution.planning import plan_jobs, repeat_jobs
 from statewitness.execution.proof import proof_error
-from statewitness.execution.runner import running
+from statewitness.execution.runner import one_per_pairing, running
 from statewitness.gating.certificate import Certificate, issue
 from statewitness.gating.file import load_gate
 from statewitness.gating.gaps import SuiteEvidence
@@ -73,14 +73,12 @@ def certify(
         *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
     )
     # The sweep plays each agent's first trial of a scenario itself, so that it can reuse the model's replies.
-    swept: dict[tuple[str, str], Job] = {}
-    for job in first_trials:
-        swept.setdefault((job.agent.name, job.scenario.id), job)
-    slots = {job.slot for job in swept.values()}
+    swept = one_per_pairing(first_trials)
+    slots = {job.slot for job in swept}
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
         if runner.play([job for job in jobs if job.slot not in slots]):
-            Sweeper(runner, sweep).sweep(list(swept.values()), plan_only=settings.plan_only)
+            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
         run = Run(runner.folder)
         evidence = _suite_evidence(audit, inputs)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)

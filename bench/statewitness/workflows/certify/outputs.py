@@ -7,7 +7,7 @@ from statewitness.gating.certificate import Certificate
 from statewitness.report.certificate import certificate_markdown, sections
 from statewitness.report.data import to_json
 from statewitness.report.gate import junit
-from statewitness.report.html import write_html
+from statewitness.report.html.page import write_html
 from statewitness.store.folder import MANIFEST
 from statewitness_sandbox import BadInput
 

@@ -110,11 +110,8 @@ class _Draft:
         customer = {"ticket": escaped("\n".join(said)[:_MAX_TICKET_LENGTH] or DROPPED)}
         calls = [turn for turn in turns if isinstance(turn, LoggedCall) and self._is_valid_call(turn)]
         keys: dict[str, Any] = {"title": title, "domain": domain_name, "split": "regression"}
-        keys |= {
-            "warnings": None,
-            "given": None,
-            "customer": customer,
-        }  # None keeps a key's place in the file
+        # None keeps a key's place in the file.
+        keys |= {"warnings": None, "given": None, "customer": customer}
         if problem := self._problem(keys | {"solution": [_REPLY]}):
             raise BadInput(problem)
         given, caller, lost = InferredRows(self._domain, calls).given(

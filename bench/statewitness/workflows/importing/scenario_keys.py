@@ -5,17 +5,14 @@ import re
 from pathlib import Path
 from typing import Any
 
+from statewitness.core.storable import map_leaves
 from statewitness.scenario.given import escape
 from statewitness_sandbox.contracts.schema import Table
 
 
-def escaped(value: Any) -> Any:
+def escaped(value: object) -> Any:
     """A copy in which no text can be read as a `$reference`."""
-    if isinstance(value, dict):
-        return {key: escaped(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [escaped(item) for item in value]
-    return escape(value) if isinstance(value, str) else value
+    return map_leaves(value, lambda leaf: escape(leaf) if isinstance(leaf, str) else leaf)
 
 
 def solution_step(tool: str, arguments: dict[str, Any], *, ok: bool = True) -> dict[str, Any]:

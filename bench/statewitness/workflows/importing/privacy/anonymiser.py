@@ -6,9 +6,9 @@ Pass the whole conversation to `learn` first, so that a name recognised late is 
 import json
 import re
 import unicodedata
-from contextlib import suppress
 from typing import Any
 
+from statewitness.core.chat import decoded
 from statewitness.workflows.importing.privacy.fakes import Fakes
 from statewitness.workflows.importing.privacy.vocabulary import HAN, WORD, Vocabulary
 
@@ -276,10 +276,7 @@ class Anonymiser:
 
 def parsed(value: object) -> Any:
     """Parse a string that holds a JSON object or list. Any other value is returned as it is."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
+    return decoded(value) if isinstance(value, str) and value.lstrip().startswith(("{", "[")) else value
 
 
 def _snake_case(name: object) -> str:

@@ -1,0 +1,20 @@
+"""A customer whose messages are fixed beforehand, whatever the agent says. It leaves after the last."""
+
+from collections.abc import Iterable
+
+from statewitness.core.history import Consent
+from statewitness.customers.customer import Turn
+
+
+class FixedCustomer:
+    ends_trial = False
+    usage = None
+    consent: Consent = "words"
+
+    def __init__(self, name: str, opening: str, replies: Iterable[str]) -> None:
+        self.name = name
+        self.opening = opening
+        self._turns = map(Turn, replies)
+
+    def reply(self, text: str) -> Turn:
+        return next(self._turns, Turn(leaves=True))
