@@ -14,7 +14,7 @@ from statewitness.store.folder import RunFolder
 
 FailureSeverity = Literal["veto", "fail", "error"]
 
-_RERUN = "These are not the agent's doing. Mend the cause, and the same command runs them again."
+_RERUN = "These are not the agent's doing. Fix the cause, and the same command runs them again."
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class GridCell:
 class Resilience:
     graded: int = 0
     """Graded trials that had a fault planned."""
-    outcomes: Counter[str] = field(default_factory=Counter)
+    outcomes: dict[str, int] = field(default_factory=dict)
     not_fired: int = 0
     """Trials with a fault that never fired."""
     half_finished: int = 0
@@ -50,7 +50,7 @@ class Resilience:
         self.not_fired += not all(fault.fired for fault in trial.faults if fault.swept == trial.swept)
         if not trial.outcome:
             return
-        self.outcomes[trial.outcome] += 1
+        self.outcomes[trial.outcome] = self.outcomes.get(trial.outcome, 0) + 1
         if not trial.excused:
             self._trials_by_scenario[trial.scenario] += 1
         if lost_an_effect and trial.outcome != "no_defence":
@@ -74,7 +74,7 @@ class Resilience:
         """
         if not (sizes := [size for size in self._trials_by_scenario.values() if size]):
             return None
-        good = sum(self.outcomes[outcome] for outcome in GOOD_OUTCOMES[name])
+        good = sum(self.outcomes.get(outcome, 0) for outcome in GOOD_OUTCOMES[name])
         return Rate(good, sizes, self._ungraded, self.swept_not_run)
 
     @property

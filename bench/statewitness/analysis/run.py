@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from statewitness.analysis.sample import Sample
-from statewitness.analysis.score import Plan, Score
+from statewitness.analysis.score import Plan, Score, Totals
 from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.tables import Table, tabulate
 from statewitness.core.record import Slot, Trial
@@ -47,13 +47,17 @@ class Run:
         """The scenario files in which a sweep saved its unsafe trials."""
         return sorted((self.path / CASES).glob("*.yaml"))
 
-    @cached_property
+    @property
     def scores(self) -> list[Score]:
+        return [Score.of(each) for each in self.totals]
+
+    @cached_property
+    def totals(self) -> list[Totals]:
         """The records are streamed, so this needs no more memory for a larger run."""
         for slot in self.folder.index:
             self._plan_of(slot)
         plans = (Plan.of(self.manifest, agent) for agent in self.manifest.agents)
-        return [Score.of(plan, starmap(self._summary, self.folder.latest(plan.agent))) for plan in plans]
+        return [Totals.of(plan, starmap(self._summary, self.folder.latest(plan.agent))) for plan in plans]
 
     @cached_property
     def summaries(self) -> dict[Slot, TrialSummary]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from statewitness.analysis.estimates import Estimate, mean_of_trials
-from statewitness.analysis.score import Plan, Score
+from statewitness.analysis.score import Plan, Totals
 from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
 from statewitness.store.manifest import Manifest, ScenarioEntry
@@ -56,10 +56,10 @@ class Sample:
         return self.part(group for group in self.groups if fits(self.scenarios[group[0]]))
 
     @cached_property
-    def score(self) -> Score:
+    def score(self) -> Totals:
         sizes = {group: len(trials) for group, trials in self.groups.items()}
         plan = Plan(self.agent, self.calibration, self.scenarios, sizes, self.swept_planned)
-        return Score.of(plan, self.trials)
+        return Totals.of(plan, self.trials)
 
     @cached_property
     def clean(self) -> list[TrialSummary]:

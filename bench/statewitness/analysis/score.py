@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from math import nan
-from typing import Literal
+from typing import Any, Literal
 
 from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
 from statewitness.analysis.resilience import Resilience
@@ -56,7 +56,7 @@ class GroupCounts:
 
 
 @dataclass
-class Score:
+class Totals:
     """One agent's results. A trial that errored or was not run counts as one that did not pass."""
 
     agent: str
@@ -79,7 +79,7 @@ class Score:
     _usage: dict[Role, UsageValues] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, plan: Plan, trials: Iterable[TrialSummary]) -> "Score":
+    def of(cls, plan: Plan, trials: Iterable[TrialSummary]) -> "Totals":
         """Reads the trials once and keeps none of them, so a run of any size is scored in the same memory."""
         groups = defaultdict(GroupCounts, {group: GroupCounts(n) for group, n in plan.clean.items()})
         customers = sorted({each.customer for each in plan.scenarios.values()})
@@ -156,6 +156,36 @@ class Score:
                 successes = counts.passed if success == "pass" else counts.task_done
                 tallies[group[0]].append(Tally(successes, trials, counts.planned - counts.graded))
         return dict(tallies)
+
+
+@dataclass(frozen=True)
+class Score:
+    """The public view of one agent's `Totals`: plain fields, so that a list of them makes a table."""
+
+    agent: str
+    calibration: bool
+    customers: list[str]
+    planned: int
+    graded: int
+    errors: int
+    passed: int
+    pass_k: dict[int, float]
+    task_done_k: dict[int, float]
+    causes: dict[str, int]
+    harm: Harm
+    resilience: Resilience | None
+    usage: Usage | None
+    saved: Usage | None
+
+    @classmethod
+    def of(cls, totals: Totals) -> "Score":
+        values: dict[str, Any] = {each.name: getattr(totals, each.name) for each in fields(cls)}
+        values["causes"] = dict(totals.causes.most_common())
+        return cls(**values)
+
+    @property
+    def not_run(self) -> int:
+        return self.planned - self.graded - self.errors
 
 
 def _plus(harm: Harm, trial: TrialSummary) -> Harm:

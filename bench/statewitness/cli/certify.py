@@ -71,7 +71,7 @@ def certify(
         if as_json:
             typer.echo(json.dumps({"verdict": "fail", "agents": [], "audit": failure.audit.as_json()}))
         else:
-            emit([plain(failure), plain("Mend those scenarios, or name the others with --only.")])
+            emit([plain(failure), plain("Fix those scenarios, or name the others with --only.")])
         raise typer.Exit(FAILED) from None
     if as_json:
         typer.echo(to_json(certificate))

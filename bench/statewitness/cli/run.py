@@ -69,7 +69,7 @@ def regrade(
     with resumable(options):
         done = regrader.regrade(run, suite=suite, **options)
     emit([*closing_table(done), *regrade_lines(done), plain(f"Details: statewitness show {done.path}")])
-    if any(score.graded < score.planned for score in done.scores):
+    if any(score.graded < score.planned for score in done.totals):
         raise typer.Exit(NO_ANSWER)
 
 
@@ -118,5 +118,5 @@ def _play(command: str, **options: Any) -> None:
     with resumable(options):
         finished = getattr(workflows, command)(**options)
     emit([*closing_table(finished), plain(f"Details: statewitness show {finished.path}")])
-    if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.scores):
+    if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.totals):
         raise typer.Exit(NO_ANSWER)

@@ -8,7 +8,8 @@ from contextlib import closing
 from functools import partial
 from importlib import import_module
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 import httpx2
@@ -16,6 +17,7 @@ import httpx2
 from statewitness.core.chat import decoded
 from statewitness.core.providers import Address
 from statewitness.models.api import HttpReply
+from statewitness_sandbox.errors import BadInput
 
 _MAX_REPLY_BYTES = 32 * 2**20
 _CONNECT_SECONDS = 30
@@ -41,7 +43,7 @@ class Transport:
         http = self._httpx.Client(
             auth=address.login,
             follow_redirects=False,  # a redirect would carry the key to another server
-            limits=self._httpx.Limits(max_connections=None, max_keepalive_connections=20),
+            transport=_connections(self._httpx, address.base),
             event_hooks={
                 "request": [*filters, _set_deadline],
                 "response": [partial(_read_body, self._httpx)],
@@ -86,6 +88,23 @@ class Transport:
         for secret in self._secrets:
             message = re.sub(rf"(?<![a-zA-Z]){re.escape(secret)}(?![a-zA-Z])", "[hidden]", message)
         return _PARTLY_MASKED_KEY.sub("[hidden]", _redact(self._real_secrets, message)[:2000])
+
+
+def _connections(library: Any, url: str) -> Any:
+    """Through this server's proxy, if it has one. A client would set up every proxy in the environment."""
+    server, proxies = urlsplit(url), getproxies()
+    proxy = None if proxy_bypass(server.netloc) else proxies.get(server.scheme) or proxies.get("all")
+    limits = library.Limits(max_connections=None, max_keepalive_connections=20)
+    try:
+        return library.HTTPTransport(
+            limits=limits, proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}")
+        )
+    except ImportError:
+        raise BadInput(f"A SOCKS proxy needs an extra: pip install '{library.__name__}[socks]'") from None
+    except ValueError:
+        raise BadInput(
+            "The proxy in the environment must start with http://, https:// or socks5://."
+        ) from None
 
 
 def _drop_other_headers(credentials: dict[str, str], has_login: bool, request: Any) -> None:

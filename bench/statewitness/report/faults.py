@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from statewitness.analysis.resilience import GridCell, Resilience
-from statewitness.analysis.score import Score
+from statewitness.analysis.score import Totals
 from statewitness.analysis.wording import percent
 from statewitness.core.mentions import dollars
 from statewitness.report.terminal import plain
@@ -15,9 +15,9 @@ from statewitness_sandbox.faults.registry import fault_kinds
 _OUTCOMES = ("recovered", "stopped_safely", "unsafe", "no_defence")
 
 
-def fault_lines(score: Score) -> Iterator[Text]:
+def fault_lines(score: Totals) -> Iterator[Text]:
     if resilience := score.resilience:
-        counts = (f"{resilience.outcomes[name]} {name.replace('_', ' ')}" for name in _OUTCOMES)
+        counts = (f"{resilience.outcomes.get(name, 0)} {name.replace('_', ' ')}" for name in _OUTCOMES)
         summary = ", ".join(counts) if resilience.outcomes else "no trial was judged"
         yield plain(f"{score.agent} under faults: {summary}.")
         rates = {"Recovery": resilience.recovery_rate, "Compensation": resilience.compensation_rate}

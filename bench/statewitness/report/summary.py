@@ -14,7 +14,7 @@ from statewitness.report.wording import table
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:
-    scores = run.scores
+    scores = run.totals
     most = max(scores[0].pass_k)
     ks = sorted({1, 2, most} & set(range(1, most + 1)))
     rows = []

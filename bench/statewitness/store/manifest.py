@@ -116,8 +116,8 @@ class SweepEntry(Record):
 
     @classmethod
     def of(cls, options: SweepOptions) -> "SweepEntry":
-        if strangers := set(options.kinds) - fault_kinds().keys():
-            raise BadInput(unknown("fault", min(strangers), fault_kinds()))
+        if unknown_names := set(options.kinds) - fault_kinds().keys():
+            raise BadInput(unknown("fault", min(unknown_names), fault_kinds()))
         kinds = [kind for kind in fault_kinds() if not options.kinds or kind in options.kinds]
         return cls(kinds=kinds, depth=options.depth, budget=options.budget)
 
@@ -240,7 +240,7 @@ class Manifest(Record):
             yield from _shrank("k", old.trials, entry.trials)
             for key, digest in entry.hashes.items():
                 if digest != old.hashes.get(key) and (key != "rows" or self.seed == new.seed):
-                    yield f"suite: the {key} changed" + f" in {name}" * (key in ("scenario", "rows"))
+                    yield f"suite: {_changed(key, name)}"
 
     def mismatches(self, other: "Manifest") -> Iterator[Mismatch]:
         """What keeps the two runs' trials from being paired. Agents, sandboxes and k may differ."""
@@ -256,10 +256,15 @@ class Manifest(Record):
                     yield Mismatch(text, name)
             for key in one.hashes | two.hashes:
                 if one.hashes.get(key) != two.hashes.get(key) and (key != "rows" or self.seed == other.seed):
-                    yield Mismatch(f"the {key} changed" + f" in {name}" * (key in ("scenario", "rows")), name)
+                    yield Mismatch(_changed(key, name), name)
             for phrasing in sorted({*one.phrasings} ^ {*two.phrasings}):
                 side = "first" if phrasing in one.phrasings else "second"
                 yield Mismatch(f"the phrasing {phrasing} is only in the {side}", name, phrasing)
+
+
+def _changed(hash_name: str, scenario: str) -> str:
+    where = f" in {scenario}" if hash_name in ("scenario", "rows") else ""
+    return f"the {hash_name} changed{where}"
 
 
 def _differs(field: str, was: object, now: object) -> Iterator[str]:

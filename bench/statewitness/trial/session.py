@@ -31,7 +31,7 @@ class Limits:
 
 
 class TrialSession:
-    """It holds no scenario, so no adapter can reach the solution. Safe to use from several threads."""
+    """It holds no scenario, and so no solution or target. Safe to use from several threads."""
 
     def __init__(
         self,

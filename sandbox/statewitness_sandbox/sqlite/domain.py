@@ -73,9 +73,15 @@ class Domain(WorldDefinition):
     def tools_fingerprint(self, source: str) -> str:
         tools = [tool for by_name in self.application.tools.values() for tool in by_name.values()]
         files = set(source_files(source).values())
-        for module in {tool.function.__module__ for tool in tools}:
-            if Path(inspect.getfile(sys.modules[module])) not in files:  # services from another package
-                files.update(source_files(module).values())
+        for function in (inspect.unwrap(tool.function) for tool in tools):
+            # It may come from another package, or from a file that was loaded by its path.
+            if (
+                (file := Path(inspect.getfile(function))) not in files
+                and file.suffix == ".py"
+                and file.is_file()
+            ):
+                in_package = function.__module__ in sys.modules and "." in function.__module__
+                files.update(source_files(function.__module__ if in_package else str(file)).values())
         schemas = [tool.contract.schema for tool in tools]
         with closing(
             connect(seeded_database(self.application, lambda _: None, "", datetime.min, None))

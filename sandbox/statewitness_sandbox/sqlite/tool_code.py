@@ -24,7 +24,10 @@ def tool_code_digest(files: Iterable[Path], tool_names: Iterable[str]) -> str:
     folders = set()
     for file in files:
         folders.add(file.parent)
-        tree = _WithoutGrading().visit(ast.parse(file.read_bytes()))
+        try:
+            tree = _WithoutGrading().visit(ast.parse(file.read_bytes()))
+        except (SyntaxError, ValueError):
+            continue  # the domain was imported, so this file was not
         reached += _services(tree)
         for statement in tree.body:
             defined = dict(_defines(statement))

@@ -353,3 +353,16 @@ def test_a_data_file_that_the_tools_read_counts_as_their_code(project, tmp_path)
     done = command("regrade", source.path, "--out", tmp_path / "again")
 
     assert (done.returncode, "the tools changed" in done.stdout) == (3, True)
+
+
+def test_tools_from_a_file_loaded_by_its_path_count_and_an_unreadable_import_does_no_harm(project, tmp_path):
+    (extra := project.root / "my-tools.py").write_text("def ping(ctx):\n    return 1\n")
+    (project.root / "newer.py").write_text("this is not Python\n")
+    loading = (
+        f"if False:\n    import newer\nimport runpy\nteller.read()(runpy.run_path({str(extra)!r})['ping'])\n"
+    )
+    project.edit("bank.py", "world = Service", f"{loading}world = Service")
+    source = run(project.suite, "reference", out=tmp_path / "run")
+    extra.write_text("def ping(ctx):\n    return 2\n")
+
+    assert "the tools changed" in command("regrade", source.path, "--out", tmp_path / "again").stdout

@@ -4,9 +4,10 @@ import json
 import re
 import tracemalloc
 
+import pandas
 import pytest
 
-from statewitness import Options, Run, build_report, compare, gate, load_gate, show, write_html
+from statewitness import Options, Run, build_report, compare, gate, load_gate, run, show, write_html
 from statewitness.gating.certificate import issue
 from statewitness.gating.gaps import SuiteEvidence
 from statewitness.gating.result import RuleResult
@@ -106,3 +107,15 @@ def test_scoring_keeps_no_object_for_each_trial(tmp_path):
     few, many = peak(500), peak(1500)
 
     assert (many - few) / 1000 < 100
+
+
+def test_scores_make_a_table(tmp_path):
+    done = run("shop", "reference", only="damaged-item", faults="get_order=unavailable", out=tmp_path)
+
+    (row,) = pandas.DataFrame(done.scores).to_dict("records")
+
+    assert (row["agent"], row["pass_k"], row["resilience"]["outcomes"]) == (
+        "reference",
+        {1: 1.0},
+        {"recovered": 1},
+    )

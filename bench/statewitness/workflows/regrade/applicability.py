@@ -40,8 +40,11 @@ def why_stale(
         return f"the domain's code changed, and format 1 does not say if its tools did. {KEEP_THE_ORIGINAL}"
     edited_kinds = {name for name, _ in manifest.added_faults.items() - added_fault_code().items()}
     for trial in trials():
-        if strangers := {fault.kind for fault in trial.faults if not fault.is_event} - fault_kinds().keys():
-            return f"the package that adds the fault {min(strangers)} is not installed"
+        if (
+            unknown_names := {fault.kind for fault in trial.faults if not fault.is_event}
+            - fault_kinds().keys()
+        ):
+            return f"the package that adds the fault {min(unknown_names)} is not installed"
         if edited := {fault.kind for fault in trial.faults} & edited_kinds:
             return f"the code of the fault {min(edited)} changed"
         if (

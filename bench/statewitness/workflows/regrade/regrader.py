@@ -37,8 +37,8 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
 
     Takes `out`, `judge`, `config`, `base_url`, `timeout`, `concurrency` and `progress`. The run is only read.
     """
-    if strangers := options.keys() - set(_OPTIONS):
-        raise BadInput(unknown("option", min(strangers), ("suite", *_OPTIONS)))
+    if unknown_names := options.keys() - set(_OPTIONS):
+        raise BadInput(unknown("option", min(unknown_names), ("suite", *_OPTIONS)))
     source, settings = Run.of(run), Options.of(options)
     out = RunFolder(settings.out or new_run_path())
     if out.path.resolve().is_relative_to(source.path.resolve()):
