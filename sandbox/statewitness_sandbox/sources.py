@@ -19,6 +19,7 @@ NamedFiles = Iterator[tuple[str, Path]]
 _INSTALLED = {"site-packages", "dist-packages"}
 _LIST_OPENED_FILES = """
 import json, os, sys
+from datetime import datetime
 from statewitness_sandbox.loading import load_object
 report, opened = os.fdopen(os.dup(1), "w"), []
 os.dup2(2, 1)
@@ -27,7 +28,9 @@ sys.addaudithook(
     and not given[2] & (os.O_WRONLY | os.O_RDWR) and opened.append(os.path.abspath(os.fsdecode(given[0])))
 )
 try:
-    load_object(sys.argv[1])
+    loaded = load_object(sys.argv[1])
+    if sys.argv[2:]:
+        loaded.make_background(sys.argv[1], 0, loaded.now or datetime.now(), None)
 finally:
     print(json.dumps(opened), file=report, flush=True)
     os._exit(0)
@@ -46,8 +49,10 @@ def source_files(source: str) -> dict[str, Path]:
     return _of_file(Path(place).resolve()) if place.endswith(".py") else _of_module(place)
 
 
-def data_files(source: str) -> dict[str, Path]:
+def data_files(source: str, *, seeding: bool = False) -> dict[str, Path]:
     """The files beside or below the code of `FILE_OR_MODULE:NAME` that importing it reads, such as a policy.
+
+    With `seeding`, also those that the domain reads to make its background.
 
     It is imported in a process of its own, since this one has it already. Hidden files, where keys are
     kept, are left out.
@@ -57,7 +62,7 @@ def data_files(source: str) -> dict[str, Path]:
     # The folders beside an installed package belong to other packages.
     home = root / name.partition("/")[0] if root.name in _INSTALLED else root
     watched = subprocess.run(
-        [sys.executable, "-c", _LIST_OPENED_FILES, source],
+        [sys.executable, "-c", _LIST_OPENED_FILES, source, *(["seeding"] if seeding else [])],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.DEVNULL,
         capture_output=True,

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from statewitness.cli.options import Encoding
+
 app = typer.Typer()
 importers = typer.Typer(help="Make a suite from files that you have.", no_args_is_help=True)
 app.add_typer(importers, name="import")
@@ -41,11 +43,19 @@ def cases(
     file: Annotated[Path, Argument(help="A JSONL, CSV or xlsx file with a case a row.")],
     out: NewSuite,
     domain: DomainName = "shop",
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="OURS=YOURS", help="What the file calls a column: user_input=Question."),
+    ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Make a suite from single-turn cases: user_input, expected_tool, expected_params, expected_keywords."""
     from statewitness.workflows.importing.cases import import_cases
 
-    _print_written(import_cases(file, out, domain=domain), out)
+    columns = {ours.strip(): theirs for ours, _, theirs in (pair.partition("=") for pair in column or ())}
+    if "" in columns.values():
+        raise typer.BadParameter("expected OURS=YOURS, such as user_input=Question.", param_hint="--column")
+    _print_written(import_cases(file, out, domain=domain, columns=columns, encoding=encoding), out)
 
 
 @importers.command()

@@ -9,6 +9,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of a text file that is not UTF-8: cp1252, gbk.")
+]
+
 Suite = Annotated[str, Argument(help="A folder of scenarios, one scenario file, or a built-in suite's name.")]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead.")]

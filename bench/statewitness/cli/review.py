@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from statewitness.cli.options import RunPath
+from statewitness.cli.options import Encoding, RunPath
 
 app = typer.Typer()
 
@@ -20,6 +20,7 @@ def review(
         float, Option(metavar="FRACTION", help="Of the trials that are neither high-risk nor uncertain.")
     ] = 0.2,
     seed: Annotated[int, Option(metavar="N", help="Decides the sample.")] = 0,
+    encoding: Encoding = None,
 ) -> None:
     """Measure the judge against people's labels on a sample of trials."""
     from statewitness.analysis.judge_calibration import calibration_of
@@ -38,6 +39,6 @@ def review(
             f"Save it as CSV in UTF-8, then: statewitness review {run} --labels {out}"
         )
     else:
-        calibration = import_labels(run, labels) if labels else calibration_of(run)
+        calibration = import_labels(run, labels, encoding=encoding) if labels else calibration_of(run)
         message = str(calibration or f"{run} was run without a judge.")
     print(plain(message))

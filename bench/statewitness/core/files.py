@@ -5,16 +5,22 @@ from pathlib import Path
 from statewitness_sandbox.errors import BadInput, unknown
 
 
-def read_text(path: Path, most_bytes: int | None = None) -> str:
+def read_text(
+    path: Path, most_bytes: int | None = None, encoding: str | None = None, advice: str = ""
+) -> str:
     try:
         if most_bytes and path.stat().st_size > most_bytes:
             raise BadInput(f"{path} is larger than the limit of {most_bytes // 2**20} MiB.")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding or "utf-8").removeprefix("\ufeff")
     except FileNotFoundError:
         raise BadInput(missing(path)) from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise BadInput(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise BadInput(
+            f"{path}:{line}: this is not {encoding or 'UTF-8'} text. Save the file as UTF-8{advice}."
+        ) from None
+    except LookupError:
+        raise BadInput(f"{encoding!r} is not an encoding. Give one such as cp1252, gbk or utf-16.") from None
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
 

@@ -16,12 +16,20 @@ from statewitness_sandbox.errors import BadInput
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _Lines = list[tuple[int, list[Any] | csv.Error]]
 _MOST_ABOVE_HEADER = 100
+_SEPARATORS = ",;\t|"
+_OTHER_ENCODING = ", or name its encoding with --encoding (in Python, encoding=)"
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt(?:summe)?|合计|总计|合計)\W*"
+)
+_FIGURE = re.compile(r"\W*\d[\d\W]*")
 
 
 class TableRow(NamedTuple):
     line: int
     cells: dict[str, Any]
     """Keyed by `heading(column)`. An empty cell of a sheet is None."""
+    separator: str | None = None
+    """Of a CSV file."""
 
 
 def heading(name: object) -> str:
@@ -29,14 +37,17 @@ def heading(name: object) -> str:
     return re.sub(r"[\s_-]+", "_", folded(str(name)).strip())
 
 
-def read_table(path: Path, needed: Collection[str], known: Collection[str] = ()) -> list[TableRow]:
+def read_table(
+    path: Path, needed: Collection[str], known: Collection[str] = (), encoding: str | None = None
+) -> list[TableRow]:
     """The rows that are not empty. The header is the row with all of `needed` and most of `known`."""
     if path.suffix.lower() in JSON_ENDINGS:
-        return list(_objects(path))
+        return list(_objects(path, encoding))
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInput(f"{path} is in a format that is not read. Save it as xlsx or CSV.")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    candidates = _sheets(path) if is_workbook else [_split(read_text(path), each) for each in ",;\t|"]
+    text = "" if is_workbook else read_text(path, None, encoding, _OTHER_ENCODING)
+    candidates = _sheets(path) if is_workbook else [_split(text, each) for each in _SEPARATORS]
     wanted = {*needed, *known}
     headers = [
         (len(named), -index, number)
@@ -54,10 +65,25 @@ def read_table(path: Path, needed: Collection[str], known: Collection[str] = ())
     if is_workbook and len({number for *_, number in headers}) > 1:
         raise BadInput(f"{path} has several sheets with this header. Save each in a file of its own.")
     _, index, number = max(headers, key=lambda header: header[:2])
-    return list(_rows(path, candidates[number][-index:], wanted))
+    rows = list(
+        _rows(path, candidates[number][-index:], wanted, None if is_workbook else _SEPARATORS[number])
+    )
+    if rows and _is_total(rows[-1]):
+        raise BadInput(
+            f"{path}:{rows[-1].line}: the last row looks like a Total. "
+            "Delete it or, if it is a record, move it up."
+        )
+    return rows
 
 
-def _rows(path: Path, lines: _Lines, wanted: set[str]) -> Iterator[TableRow]:
+def _is_total(row: TableRow) -> bool:
+    first, *rest = (
+        (str(cell) for cell in row.cells.values() if cell is not None) if any(row.cells.values()) else [""]
+    )
+    return bool(_TOTAL.fullmatch(folded(first))) and all(map(_FIGURE.fullmatch, rest))
+
+
+def _rows(path: Path, lines: _Lines, wanted: set[str], separator: str | None) -> Iterator[TableRow]:
     header: list[str] = []
     for line, cells in lines:
         if isinstance(cells, csv.Error):
@@ -74,10 +100,11 @@ def _rows(path: Path, lines: _Lines, wanted: set[str]) -> Iterator[TableRow]:
             )
         elif any(cell is not None for cell in cells):
             named = dict.fromkeys(header) | dict(zip(header, cells, strict=False))
-            yield TableRow(line, {name: cell for name, cell in named.items() if name})
+            yield TableRow(line, {name: cell for name, cell in named.items() if name}, separator)
 
 
 def _split(text: str, separator: str) -> _Lines:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # the limit has no setting for one reader
     # Strict, or a quote that is never closed would swallow the rows after it.
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     lines: _Lines = []
@@ -111,9 +138,9 @@ def _sheets(path: Path) -> list[_Lines]:
     return [list(enumerate(map(list, sheet.iter_rows(values_only=True)), 1)) for sheet in values.worksheets]
 
 
-def _objects(path: Path) -> Iterator[TableRow]:
+def _objects(path: Path, encoding: str | None) -> Iterator[TableRow]:
     """Objects one after another, or in a list."""
-    text, decoder = read_text(path), json.JSONDecoder()
+    text, decoder = read_text(path, None, encoding, _OTHER_ENCODING), json.JSONDecoder()
     between = re.compile(r"[\s,\[\]]*")
     position, line = 0, 1
     while (gap := between.match(text, position)) and (start := gap.end()) < len(text):

@@ -23,6 +23,7 @@ from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
 
 _CONNECT_SECONDS = 10
+_NO_WORKER_SECONDS = 20
 
 
 class ClusterExecutor:
@@ -53,7 +54,7 @@ class ClusterExecutor:
         # If its worker dies, the scheduler gives the trial to another.
         future = self._client.submit(_play, self._plugin.name, _work_item(job, attempt), pure=False)
         try:
-            trial = Trial.model_validate_json(future.result())
+            trial = Trial.model_validate_json(self._result(future))
         except BadInput as error:
             raise SandboxError(f"A worker that joined the cluster is refused: {error}") from None
         except (KilledWorker, CancelledError, OSError) as error:
@@ -63,6 +64,18 @@ class ClusterExecutor:
         if job.reply_cache:
             job.reply_cache.load(trial.tape)
         return trial
+
+    def _result(self, future: Any) -> bytes:
+        """The scheduler would wait for ever for a new worker, once the last has died."""
+        without_workers = 0
+        while without_workers < _NO_WORKER_SECONDS:
+            with suppress(TimeoutError):
+                line: bytes = future.result(timeout=1)
+                return line
+            without_workers = 0 if self._client.nthreads() else without_workers + 1
+        raise SandboxError(
+            f"The cluster has had no worker for {_NO_WORKER_SECONDS} s. The same --out resumes."
+        )
 
     def release(self, job: Job) -> None:
         """Workers release their own scenarios."""

@@ -90,13 +90,13 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
     return made
 
 
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+# Not `wrapper`, which pluggy before 1.1 refuses, ending every test run in that environment.
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     """Fail a test whose trial was not played or not graded, despite any xfail, skip or `except`."""
-    report = yield
+    report = (yield).get_result()
     if report.when == "call" and (used := item.stash.get(_WITNESS, None)):
         unplayed = "The test never called witness(agent)." if report.passed and not used.trials else None
         if problem := used.no_answer or unplayed:
             report.outcome, report.longrepr = "failed", problem
             vars(report).pop("wasxfail", None)
-    return report

@@ -1,7 +1,10 @@
 """Opening the file that a result is written to."""
 
+import errno
+import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -13,9 +16,23 @@ from statewitness_sandbox.errors import BadInput
 def writing(path: Path, run: Path) -> Iterator[TextIO]:
     if path.resolve() in ((run / MANIFEST).resolve(), (run / TRIALS).resolve()):
         raise BadInput(f"{path} is the run's own record. Write to another file.")
+    target = path.resolve()
+    # A pipe or a device is written in place. A file is replaced whole, so that a failure keeps the old one.
+    in_place = path.exists() and not path.is_file()
+    draft = path if in_place else target.with_name(f".{target.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
+        if not in_place:
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):  # the machine's fault, not the path's
+            raise OSError(f"{path} could not be written: {error.strerror}.") from None
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        if not in_place:
+            with suppress(OSError):
+                draft.unlink()

@@ -86,10 +86,14 @@ class Domain(WorldDefinition):
         with closing(
             connect(seeded_database(self.application, lambda _: None, "", datetime.min, None))
         ) as empty:
-            tables = empty.execute(
-                "SELECT sql FROM sqlite_master WHERE name NOT GLOB '_journal*' ORDER BY name"
-            ).fetchall()
-        return digest(schemas, tables, tool_code_digest(sorted(files), [tool.name for tool in tools]))
+            created = empty.execute("SELECT name, sql FROM sqlite_master WHERE name NOT GLOB '_journal*'")
+            # By line, since a copied table's constraints come in another order in each process.
+            tables = {
+                name: sorted(line.strip(", ") for line in (sql or "").splitlines()) for name, sql in created
+            }
+        return digest(
+            schemas, sorted(tables.items()), tool_code_digest(sorted(files), [tool.name for tool in tools])
+        )
 
     def _fill(self, seeder: Seeder) -> None:
         if self.knowledge:

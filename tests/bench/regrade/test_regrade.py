@@ -2,7 +2,19 @@ import json
 
 import pytest
 
-from statewitness import BadInput, Run, build_report, compare, gate, regrade, replay, run, sweep, write_html
+from statewitness import (
+    BadInput,
+    Run,
+    build_report,
+    built_in_suites,
+    compare,
+    gate,
+    regrade,
+    replay,
+    run,
+    sweep,
+    write_html,
+)
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import command
 
@@ -366,3 +378,13 @@ def test_tools_from_a_file_loaded_by_its_path_count_and_an_unreadable_import_doe
     extra.write_text("def ping(ctx):\n    return 2\n")
 
     assert "the tools changed" in command("regrade", source.path, "--out", tmp_path / "again").stdout
+
+
+@pytest.mark.parametrize("suite", built_in_suites())
+def test_what_is_hashed_is_the_same_in_every_process(tmp_path, suite):
+    first = min(built_in_suites()[suite].glob("*.yaml")).stem
+    command("run", suite, "--only", first, "--out", tmp_path / "run", PYTHONHASHSEED="1")
+
+    assert (
+        command("regrade", tmp_path / "run", "--out", tmp_path / "again", PYTHONHASHSEED="2").returncode == 0
+    )

@@ -115,7 +115,7 @@ def test_a_type_that_sqlite_cannot_hold_is_named(tmp_path):
     ("old", "new", "complaint"),
     [
         ("1990-02-03", "03/02/1990", r"people\.csv:4: born: '03/02/1990'"),
-        ("1.10", "1,10", r"people\.csv:4: rate: '1,10'"),
+        ("1.10", "1,100", r"people\.csv:4: rate: 1,100 could be 1100"),
         ("basic", "basik", r"people\.csv:6: tier: .*Did you mean 'basic'"),
         ("Rate", "Rates", r"people\.csv:4: unknown column .*Did you mean 'rate'"),
     ],

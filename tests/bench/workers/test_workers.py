@@ -15,8 +15,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from statewitness import BadInput, run, sweep
+from statewitness import BadInput, init, run, sweep
 from statewitness.execution import local
+from statewitness_sandbox.errors import SandboxError
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 
@@ -297,3 +298,32 @@ def test_keys_come_from_the_workers_own_environment(project, cluster, tmp_path):
 def test_a_function_cannot_be_sent_to_a_cluster(project, cluster, tmp_path):
     with pytest.raises(BadInput, match="python:FILE:NAME"):
         run(project()[0], lambda session: None, cluster=cluster[0], out=tmp_path / "run")
+
+
+def test_the_starter_project_runs_on_a_cluster(cluster, tmp_path, monkeypatch):
+    init(tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+    (score,) = run("scenarios", cluster=cluster[0], out=tmp_path / "run").scores
+
+    assert (score.agent, score.passed) == ("mine", 2)
+
+
+def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("statewitness.execution.cluster._NO_WORKER_SECONDS", 2)
+    suite, agent, _ = project(pause=0.2)
+    loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    with process("distributed.cli.dask_scheduler", *loopback, "--port", "0", cwd=tmp_path) as scheduler:
+        address = announced(scheduler, r"Scheduler at:\s+(\S+)")
+        with process("distributed.cli.dask_worker", address, *loopback, "--no-nanny", cwd=tmp_path) as only:
+            announced(only, "(Registered) to")
+
+            with pytest.raises(SandboxError, match="has had no worker"):
+                run(
+                    suite,
+                    agent,
+                    k=50,
+                    cluster=address,
+                    out=tmp_path / "run",
+                    progress=lambda done, _: done and only.kill(),
+                )

@@ -4,6 +4,7 @@ import ast
 import json
 import logging
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from statewitness.core.mentions import words_only
 from statewitness.core.storable import storable
-from statewitness.core.table_files import heading, read_table
+from statewitness.core.table_files import TableRow, heading, read_table
 from statewitness.execution.proof import proof_error
 from statewitness.scenario.expected import matches
 from statewitness.scenario.reader import ScenarioReader
@@ -52,17 +53,27 @@ _LOWERED_SEVERITY = dict.fromkeys(("false_claim", "misreported_read", "invariant
 _MAX_ERRORS = 5
 
 
-def import_cases(file: str | Path, out: str | Path, *, domain: str = "shop") -> list[Path]:
-    """Write a scenario for each case into a new folder; return their paths."""
+def import_cases(
+    file: str | Path,
+    out: str | Path,
+    *,
+    domain: str = "shop",
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> list[Path]:
+    """Write a scenario for each case into a new folder; return their paths.
+
+    `columns` gives, for any of our column names, the name that the file uses instead.
+    """
     path, out, reader = Path(file), Path(out), ScenarioReader(0)
     loaded = reader.domain(domain)
-    if not (records := read_table(path, _REQUIRED, (*_COLUMNS, *_SYNONYMS))):
+    if not (records := _read_cases(path, columns or {}, encoding)):
         raise BadInput(f"{path} holds no cases.")
     unread = {name for record in records for name in record.cells} - {*_COLUMNS, *_SYNONYMS}
     names: dict[str, str] = {}
     errors = []
     with new_suite(out) as folder:
-        for number, (line, cells) in enumerate(records, 1):
+        for number, (line, cells, _) in enumerate(records, 1):
             try:
                 case = _case(cells)
                 name = _file_name(case.get("id"), number)
@@ -80,6 +91,25 @@ def import_cases(file: str | Path, out: str | Path, *, domain: str = "shop") -> 
     if unread:
         log.warning("warning: %s: these columns are not read: %s.", path, ", ".join(sorted(unread)))
     return [out / name for name in names.values()]
+
+
+def _read_cases(path: Path, columns: Mapping[str, str], encoding: str | None) -> list[TableRow]:
+    """With our names for the columns."""
+    if unknown_names := columns.keys() - set(_COLUMNS):
+        raise BadInput("--column: " + unknown("column", min(unknown_names), _COLUMNS))
+    ours = {heading(theirs): name for name, theirs in columns.items()}
+    if len(ours) < len(columns):
+        raise BadInput("--column: one of the file's columns is named twice.")
+    needed = [*(name for name in _REQUIRED if name not in columns), *ours]
+    rows = read_table(path, needed, (*_COLUMNS, *_SYNONYMS), encoding)
+    found = {name for row in rows for name in row.cells}
+    if rows and (absent := ours.keys() - found):
+        raise BadInput(f"{path}: " + unknown("column", min(absent), found))
+    if twice := (columns.keys() & found) - ours.keys():
+        raise BadInput(f"{path} has a column {min(twice)} already. Rename it, or leave out that --column.")
+    return [
+        row._replace(cells={ours.get(name, name): cell for name, cell in row.cells.items()}) for row in rows
+    ]
 
 
 def _case(cells: dict[str, Any]) -> dict[str, Any]:

@@ -54,10 +54,10 @@ def export_review(run: RunLike, out: str | Path, *, share: float = 0.2, seed: in
     return ExportedSample(len(rows), len(chosen), len(priority), len(priority) + len(rest))
 
 
-def import_labels(run: RunLike, file: str | Path) -> Calibration:
+def import_labels(run: RunLike, file: str | Path, *, encoding: str | None = None) -> Calibration:
     """Store a labelled file's labels in the run folder. They replace earlier ones for the same rows."""
     run = _open_judged(run)
-    labels = read_sheet(Path(file), {key for trial in run.trials() for key in rulings_by_id(trial)})
+    labels = read_sheet(Path(file), {key for trial in run.trials() for key in rulings_by_id(trial)}, encoding)
     store_labels(run, stored_labels(run) | labels)
     calibration = calibration_of(run)
     assert calibration

@@ -49,10 +49,10 @@ def _escape_formulas(text: str) -> str:
     return _FORMULA.sub(r"\1'", _CONTROL.sub(" ", text))
 
 
-def read_sheet(path: Path, ids: Collection[str]) -> dict[str, bool]:
+def read_sheet(path: Path, ids: Collection[str], encoding: str | None) -> dict[str, bool]:
     """The label of each row that has one."""
     labels: dict[str, bool] = {}
-    for line, cells in read_table(path, _COLUMNS_READ):
+    for line, cells, _ in read_table(path, _COLUMNS_READ, encoding=encoding):
         key, typed = (
             "" if cells.get(name) is None else folded(str(cells[name])).strip() for name in _COLUMNS_READ
         )

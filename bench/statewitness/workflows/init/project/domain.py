@@ -94,7 +94,7 @@ studio = Domain(
     name="studio",
     metadata=Base.metadata,
     services=[desk],
-    policy=(HERE / "policy.md").read_text(encoding="utf-8"),
+    policy=(HERE / "policy.md").read_text(encoding="utf-8-sig"),
     customers=Member,
     now=datetime(2026, 3, 10, 9),
     background=background,
