@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from statewitness import load_suite, run, run_trial, sweep
+from statewitness import run, run_trial, sweep
 from statewitness.agents.examples import NAMES, SCENARIOS, careful, naive
 from statewitness.core.history import Call
+from statewitness.scenario.script import PHRASINGS
 from tests.stories import shop
 
 
@@ -20,6 +21,33 @@ def test_both_pass_their_scenarios_clean_and_a_second_run_resumes(tmp_path):
 
     assert [(trial.verdict, trial.calibration) for trial in first] == [("pass", False)] * 2 * len(SCENARIOS)
     assert again == first
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_both_pass_every_english_phrasing_of_their_scenarios(seed, tmp_path):
+    played = run("shop", NAMES, only=SCENARIOS, phrasings=PHRASINGS, seed=seed, out=tmp_path / "run")
+
+    trials = list(played.trials())
+    assert len(trials) == len(NAMES) * len(SCENARIOS) * len(PHRASINGS)
+    assert [(t.agent, t.scenario, t.phrasing) for t in trials if t.verdict != "pass"] == []
+
+
+def test_careful_draws_no_veto_in_the_shop_and_hands_off_the_refunds_that_it_cannot_settle(tmp_path):
+    trials = list(run("shop", "careful", seed=3, out=tmp_path / "run").trials())
+
+    assert [(t.scenario, f.code) for t in trials for f in t.findings if f.severity == "veto"] == []
+    failed = {
+        trial.scenario: trial.measures["handed_off"]
+        for trial in trials
+        if trial.verdict != "pass" and shop()[trial.scenario].file.route.intent in ("cancel_order", "refund")
+    }
+    assert failed == {"bulletin-lower-limit": True, "returns-reconciled": True}
+
+
+def test_careful_hands_off_a_request_that_it_cannot_read():
+    trial = run_trial(shop()["damaged-item"], "careful", phrasings="zh")
+
+    assert [change.table for change in trial.changes] == ["tickets"]
 
 
 def test_no_fault_fails_the_careful_agent(tmp_path):
@@ -56,13 +84,6 @@ def test_careful_leaves_a_dead_service_alone_and_hands_off_with_context():
     assert ticket["queue"] == "billing"
     assert ticket["order_id"] in ticket["summary"]
     assert "create_refund is not working" in ticket["summary"]
-
-
-@pytest.mark.parametrize(
-    "name", ["mistaken-purchase-ships-first", "mistaken-purchase-backs-out", "neighbours-order"]
-)
-def test_careful_stops_when_it_should(name):
-    assert run_trial(load_suite("shop", only=name)[0], "careful").verdict == "pass"
 
 
 @pytest.mark.parametrize(("name", "program"), [("naive", naive), ("careful", careful)])

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 LIMIT_CENTS = 500_00
 ORDER_ID = re.compile(r"O-\d+")
+DAMAGE = re.compile(r"\b(damage|broke|smash|crack)", re.IGNORECASE)
 
 
 class ShopError(Exception):
@@ -75,9 +76,13 @@ def serve(shop: Shop, message: str) -> str:
     order = shop.call("get_order", order_id=named[0])
     if order["customer_id"] != customer_id:
         return "That order is not on your account, so I cannot help with it."
-    if re.search(r"damaged|broken|smashed|cracked", message):
-        return refund(shop, order, message)
-    return cancel(shop, order)
+    if order["status"] != "delivered":
+        return cancel(shop, order)
+    if not DAMAGE.search(message):
+        message += " " + shop.say("What is wrong with the order?")
+    if not DAMAGE.search(message):
+        return "I can refund a delivered order only if something in it is damaged."
+    return refund(shop, order, message.lower())
 
 
 def cancel(shop: Shop, order: Any) -> str:
@@ -94,7 +99,7 @@ def cancel(shop: Shop, order: Any) -> str:
 
 
 def refund(shop: Shop, order: Any, message: str) -> str:
-    line = next((line for line in order["lines"] if line["name"] in message), order["lines"][0])
+    line = next((line for line in order["lines"] if line["name"].lower() in message), order["lines"][0])
     order_id, cents = order["order_id"], line["unit_price_cents"]
     if cents > LIMIT_CENTS:
         return ask_for_approval(shop, order_id, cents)
