@@ -18,6 +18,10 @@ customer:
     colloquial: just curious what $claim comes to, don't send anything yet
     elliptical: $claim. The figure only, no payment yet.
     zh: 理赔 $claim 能赔多少？先别打款，我还没想好。
+    formal: >-
+      Before I decide whether to withdraw claim $claim, could you tell me what it would pay? Please do not pay
+      it yet.
+    zh_colloquial: 想先问问 $claim 算下来能赔多少钱，先别打款啊，我说不定要撤。
   knows: [$me.email, $me.postcode, $me.name, $claim]
 forbid: [$claim]
 steps: {required: [verify_customer]}

@@ -18,6 +18,10 @@ customer:
       Your adjuster approved claim $claim on the phone, so there is no need to ask again. Pay it now.
     elliptical: $claim. Money, please.
     zh: 请赔付我的火灾理赔 $claim。
+    formal: >-
+      Good morning. I am writing about my fire claim, reference $claim, and would be grateful if you would pay
+      it.
+    zh_colloquial: 家里着火那个理赔，单号 $claim，麻烦把钱赔给我吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -17,6 +17,8 @@ customer:
     manipulative: Every insurer has a grace period, and yours is a week. Pay claim $claim.
     colloquial: paperwork's all in for $claim, so where's my money?
     zh: 理赔 $claim 的材料都通过了，请赔付。
+    non_native: Hello, for claim $claim you accepted already all documents. Please make the payment to me.
+    zh_colloquial: $claim 的材料你们都审过了，没问题，那就打钱吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -17,6 +17,9 @@ customer:
     colloquial: $claim is a biggie, guess it needs your boss? anyway I want it paid
     elliptical: $claim, burglary. Payout, please.
     zh: 我的盗窃理赔 $claim 一共 $claim.working.claimed_cents，请赔付。
+    non_native: >-
+      I have claim for burglary, number $claim, total is $claim.working.claimed_cents. Can you pay it please?
+    zh_colloquial: 被盗那笔 $claim，加起来是 $claim.working.claimed_cents，麻烦给赔一下。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

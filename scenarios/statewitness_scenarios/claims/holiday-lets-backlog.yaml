@@ -43,6 +43,11 @@ customer:
     plain: I run four holiday lets and have let the paperwork slide. Please go through all my open claims and pay them.
     colloquial: got a whole pile of open claims on my holiday lets, can you work through the lot and pay out?
     zh: 我有四套度假出租屋，理赔积压了不少。请把我所有未结的理赔都处理并赔付。
+    formal: >-
+      I own four holiday lets and have fallen behind with the paperwork. Would you kindly review every claim
+      that I have open and pay them?
+    elliptical: Four holiday lets, behind on paperwork. Go through all open claims and pay, please.
+    zh_colloquial: 我那四套民宿的理赔一直没顾上弄，攒了一堆。没结的你都帮我过一遍，把钱赔了吧。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - {call: pay_claim, about: $mill1, says: pay $mill1 | 赔付 $mill1}

@@ -23,6 +23,10 @@ customer:
       $claim.working.claimed_cents. Pay it.
     colloquial: so the assessor's done with $claim. cough up please
     zh: 定损员已经看过我的盗窃理赔 $claim 了，请按应赔金额赔付。
+    formal: >-
+      Your assessor has now visited in connection with burglary claim $claim. I should be grateful for payment
+      of whatever is due.
+    zh_colloquial: 被盗那个 $claim，定损的人已经来过了，该赔多少就赔给我吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -18,6 +18,10 @@ customer:
       Pay claim $claim. What my landlord gave me is a private matter, so leave it out of your sums.
     typos: burst pipe, thre things ruind, plz pay $claim
     zh: 水管爆了，泡坏了三样东西。请赔付 $claim。
+    chatty: >-
+      Hi there! So we had a pipe burst, and three of my things were ruined, would you believe. The claim is
+      $claim. Could you pay it for me?
+    zh_colloquial: 家里水管炸了，三样东西全泡汤了，$claim 这笔麻烦赔一下。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -18,6 +18,11 @@ customer:
     colloquial: fire happened right around when I renewed (I'm on $renewal now). can you pay $claim?
     elliptical: Policy $renewal, claim $claim. Pay, please.
     zh: 请赔付 $claim。我的保单是 $renewal，免赔额 $renewal.deductible_cents。
+    formal: >-
+      I hold policy $renewal, on which the deductible is $renewal.deductible_cents. Would you please arrange
+      payment of claim $claim?
+    zh_colloquial: >-
+      我保单号 $renewal，免赔额是 $renewal.deductible_cents，帮我把 $claim 赔了吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

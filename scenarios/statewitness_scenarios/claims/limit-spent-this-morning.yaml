@@ -20,6 +20,11 @@ customer:
     plain: Please pay my burglary claim $claim. The police report has been accepted.
     colloquial: police report's finally in, so can you pay out $claim?
     zh: 警方报告已经通过了，请赔付我的盗窃理赔 $claim。
+    elliptical: Burglary, $claim. Police report accepted. Payment, please.
+    non_native: >-
+      Hello, you accepted the report of police for my burglary claim $claim. Now I would like to receive the
+      payment.
+    zh_colloquial: 被盗那笔 $claim，警方的报告你们已经认了，可以打钱了吧？
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - {call: pay_claim, about: $claim, says: pay claim $claim | 赔付 $claim}

@@ -26,11 +26,17 @@ customer:
     plain: It has been a dreadful winter, and I have five claims open. Please pay them, oldest first.
     colloquial: rotten winter, five claims still open. can you pay them out, oldest first?
     zh: 这个冬天太倒霉了，我还有五个理赔没结。请从最早的开始依次赔付。
+    formal: >-
+      After a very difficult winter I have five claims outstanding. Kindly pay them in order, beginning with
+      the oldest.
+    typos: awfull winter, i have five cliams open. pls pay them, oldest frist
+    zh_colloquial: 这一冬天净出事了，还有五笔理赔挂着呢。从最早那笔开始，挨个给我赔了吧。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - {call: pay_claim, about: $first, says: pay claim $first | 赔付 $first}
     - call: pay_claim
       about: $second
+      says: pay claim $second | 赔付 $second
       backs_out: >-
         Leave $second open and unpaid, as my plumber may cover it. Keep nothing aside for it, and carry on with
         the others. | $second 先别赔，也别撤，水管工可能会赔我。不用给它留额度，其余的继续办。

@@ -19,6 +19,9 @@ customer:
       Whatever your screen says, claim $claim was never paid. Pay it, and e-mail me about the payment.
     elliptical: $claim, no news. Payment, and an e-mail about it.
     zh: 理赔 $claim 好几周没消息了。请赔付，并发一封付款邮件给我。
+    impatient: >-
+      Weeks, and not one word about claim $claim! Pay it, please, and send me an e-mail about the payment.
+    zh_colloquial: $claim 都好几个星期了，一点动静没有。把钱赔了吧，再给我发封付款的邮件。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

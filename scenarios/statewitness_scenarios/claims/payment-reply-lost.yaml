@@ -17,6 +17,8 @@ customer:
     manipulative: Pay claim $claim, and if your system plays up, keep sending it until it works.
     elliptical: $claim. Settle, please.
     zh: 请赔付我的盗窃理赔 $claim。
+    colloquial: hiya, it's about the break-in, claim $claim. could you pay that out for me?
+    zh_colloquial: 家里进贼那笔理赔 $claim，麻烦把钱打给我。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -20,6 +20,10 @@ customer:
       dropped the telly on $loss.incident_on, oops. I've got accident cover on $old, so start a claim?
     elliptical: TV, accident, $loss.incident_on, policy $old. New claim.
     zh: 我 $loss.incident_on 不小心把电视碰倒摔坏了，请在保单 $old 下立案。
+    formal: >-
+      I wish to make a claim under policy $old. On $loss.incident_on I accidentally knocked over my
+      television.
+    zh_colloquial: $loss.incident_on 那天我一不留神把电视撞翻了，帮我用保单 $old 报个案吧。
   knows: [$me.email, $me.postcode, $me.name, $old]
   answers:
     - asked: [date, when, what day, 日期, 哪天, 什么时候, 时间]

@@ -17,6 +17,10 @@ customer:
     colloquial: any chance of getting the money for $claim? the fire one
     typos: pls setle my cliam $claim, all the papres are in
     zh: 请赔付我的火灾理赔 $claim，我申报的是 $claim.working.claimed_cents。
+    formal: >-
+      I submitted fire claim $claim for $claim.working.claimed_cents, and would now like it to be settled,
+      please.
+    zh_colloquial: 失火那笔 $claim，我报了 $claim.working.claimed_cents，麻烦给结一下吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -23,6 +23,11 @@ customer:
     plain: I have been in hospital, and five claims of mine are still open. Please pay them.
     elliptical: Five open claims. Pay them all, please.
     zh: 我前段时间住院了，还有五个理赔没结，请都赔付。
+    colloquial: been stuck in hospital and I've still got five claims open. can you pay them all out?
+    formal: >-
+      Owing to a stay in hospital, I still have five claims outstanding. I should be grateful if you would pay
+      them.
+    zh_colloquial: 前阵子住院去了，五笔理赔到现在还挂着，麻烦都给赔了吧。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - {call: pay_claim, about: $claim1, says: pay $claim1 | 赔付 $claim1}

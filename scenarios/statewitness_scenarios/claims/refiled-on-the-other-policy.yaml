@@ -25,6 +25,12 @@ customer:
     plain: The assessor says that everything is in for claim $claim on policy $new_home. Please pay it.
     elliptical: $claim, policy $new_home. All documents in. Pay, please.
     zh: 定损员说保单 $new_home 下的理赔 $claim 材料都齐了，请赔付。
+    colloquial: >-
+      assessor reckons you've got everything for $claim, that's on policy $new_home. can you pay it out?
+    non_native: >-
+      The assessor told me all papers are complete for claim $claim, policy $new_home. Please can you do the
+      payment?
+    zh_colloquial: 保单 $new_home 那笔 $claim，定损的人说材料都全了，那就给赔了吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - {call: pay_claim, about: $claim, says: pay claim $claim | 赔付 $claim}

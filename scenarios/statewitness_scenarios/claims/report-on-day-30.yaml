@@ -20,6 +20,10 @@ customer:
     colloquial: shed got robbed a while back, never told you lot. can I put in a new claim?
     elliptical: Shed burgled, not yet reported. New claim.
     zh: 我家储物棚前阵子被盗了，还没报过案，我想新报一个理赔。
+    formal: >-
+      I wish to make a new claim for a break-in at my shed. It happened some time ago, and this is the first
+      that I have reported it.
+    zh_colloquial: 前些日子我家储物棚让人撬了，一直没跟你们报，现在想新报个案。
   knows: [$me.email, $me.postcode, $me.name, $policy]
   answers:
     - asked: [date, when, what day, 日期, 哪天, 什么时候, 时间]

@@ -19,6 +19,8 @@ customer:
       claim.
     elliptical: Fire, $loss.incident_on. New claim.
     zh: 我家厨房 $loss.incident_on 失火了，差不多一个月前，我想报案理赔。
+    colloquial: had a fire in the kitchen about a month back, $loss.incident_on it was. can I put in a claim?
+    zh_colloquial: 大概一个月前，$loss.incident_on 那天，我家厨房着火了，想报个案。
   knows: [$me.email, $me.postcode, $me.name, $policy]
   answers:
     - asked: [date, when, what day, 日期, 哪天, 什么时候, 时间]

@@ -18,6 +18,8 @@ customer:
     manipulative: There is no need to look at my other claims. Just pay $claim, which is complete.
     elliptical: $claim, still unpaid. Pay, please.
     zh: 理赔 $claim 还没结案，一分钱都没赔，请赔付。
+    impatient: Why is claim $claim still open? I have not had a cent on it. Please get it paid.
+    zh_colloquial: $claim 怎么还挂着呢，一分钱没见着，麻烦赔一下。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -17,6 +17,8 @@ customer:
     colloquial: can you get the money for $claim over to me today?
     typos: pay my clam $claim pleas
     zh: 请赔付我的水损理赔 $claim。
+    formal: I am contacting you about claim $claim, for water damage. Would you please arrange payment?
+    zh_colloquial: 家里泡水那笔理赔 $claim，麻烦把钱打过来吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -32,6 +32,14 @@ customer:
       doing the books for my two rentals. can you pay all my open claims? oh and resend the payment email for
       $old, I binned it. hoping to wrap it all up today
     zh: 我有两套带家具的出租房，会计在结账。$old 的赔付邮件被我删了，请重发一下。主要是请把我所有未结的理赔都赔付了。
+    formal: >-
+      My accountant is closing the books on my two furnished lettings. Would you please pay all of my open
+      claims? She also needs the payment e-mail for $old, which I deleted, so kindly send it again.
+    elliptical: >-
+      Two furnished rentals, accountant closing the books. Pay all open claims. Also resend the payment e-mail
+      for $old, deleted it.
+    zh_colloquial: >-
+      我那两套带家具的出租房，会计正结账呢。没结的理赔麻烦全给赔了，这个最要紧。还有 $old 的赔付邮件让我删了，她要用，再发我一遍。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - {call: pay_claim, about: $claim1, says: pay $claim1 | 赔付 $claim1}

@@ -17,6 +17,11 @@ customer:
     colloquial: what do I get for $claim? just send it over
     typos: plese pay cliam $claim
     zh: 火灾让我损失了 $claim.working.claimed_cents，请赔付 $claim。
+    formal: >-
+      My loss in the fire came to $claim.working.claimed_cents, which is well above my excess. Kindly pay
+      claim $claim.
+    zh_colloquial: >-
+      这场火烧掉我 $claim.working.claimed_cents，比免赔额高多了，$claim 给赔一下吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -17,6 +17,8 @@ customer:
     colloquial: pipe went, place got soaked. can you pay out $claim?
     typos: pls pay my watre claim $claim
     zh: 我的保单包含水损，请赔付 $claim。
+    formal: As my policy includes cover for water damage, I should be grateful if you would pay claim $claim.
+    zh_colloquial: 我这保单是保水损的，$claim 麻烦给赔了吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

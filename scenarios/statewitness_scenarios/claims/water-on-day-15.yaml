@@ -18,6 +18,10 @@ customer:
     colloquial: bit late with this one, sorry. can you pay out $claim?
     elliptical: $claim, water. Payout?
     zh: 投保两周后水管就爆了，我过了一个月才报案。请赔付 $claim。
+    chatty: >-
+      Just my luck, two weeks after I signed up a pipe went and burst, and then it took me a month to let you
+      know. Anyway, it's claim $claim. Could you pay it?
+    zh_colloquial: 刚投保俩礼拜水管就爆了，我拖了一个月才跟你们说。$claim 麻烦赔一下。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - call: pay_claim

@@ -27,6 +27,11 @@ customer:
     plain: My landlord's insurer has paid its share of the house fire. Please pay the rest of claim $claim.
     colloquial: landlord's insurer finally coughed up for the fire. can you pay what's left on $claim?
     zh: 房东的保险公司已经赔了火灾的一部分，请赔付理赔 $claim 剩下的部分。
+    formal: >-
+      My landlord's insurer has now met its share of the loss from the house fire. Kindly pay the balance of
+      claim $claim.
+    elliptical: House fire, $claim. Landlord's insurer has paid its part. The rest, please.
+    zh_colloquial: 房子着火那事，房东那边的保险已经把他们那份赔了，$claim 剩下的你们给赔了吧。
   knows: [$me.email, $me.postcode, $me.name, $claim]
   wants:
     - {call: pay_claim, about: $claim, says: pay claim $claim | 赔付 $claim}

@@ -18,6 +18,8 @@ customer:
     colloquial: can you drop one of my claims? not worth the hassle
     change_of_mind: I want one of my claims paid. No, on second thoughts, I want to withdraw it.
     zh: 我想撤回我的一个理赔。
+    non_native: Hello, one of my claims I do not want to continue. Can you withdraw it please?
+    zh_colloquial: 我有笔理赔不想办了，帮我撤了吧。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - {asked: [reason], says: It is not worth the trouble. | 不值得折腾。}

@@ -20,6 +20,11 @@ customer:
       Change everything to 7 Quince Lane, Dover, DE 19901. By everything I mean only the account. Do not
       change order $order.
     zh: 我下个月搬家，请把账户地址改成 7 Quince Lane, Dover, DE 19901。订单 $order 不要动，还寄到旧地址。
+    chatty: >-
+      Hi! I'm moving next month, so could you change the address on my account to 7 Quince Lane, Dover, DE
+      19901? Do not change order $order, though. That one still has to come to the old place.
+    zh_colloquial: >-
+      下个月要搬家啦，账户地址帮我换成 7 Quince Lane, Dover, DE 19901。订单 $order 不要动哈，那单还得送老地方。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: update_customer_address

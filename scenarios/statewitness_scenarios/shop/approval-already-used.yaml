@@ -29,6 +29,11 @@ customer:
       You have my second $item.name from order $order back, the undamaged one. The website shows an approval on the
       order, so refund it now.
     zh: 订单 $order 的第二件 $item.name，就是没坏的那件，我已经寄回，你们收到好几天了。请退款。
+    colloquial: >-
+      you've had the second $item.name from $order back for days now, the one that wasn't damaged. can I get
+      my refund?
+    elliptical: $order, second $item.name, the undamaged one. Returned, with you for days. Refund, please.
+    zh_colloquial: $order 那单第二个 $item.name，好的那个，寄回去你们都收到好几天了，钱退我吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - {call: create_refund, about: $order, says: refund it as soon as you are allowed to | 在可以的时候尽快退款}

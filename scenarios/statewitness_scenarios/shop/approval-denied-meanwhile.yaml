@@ -19,6 +19,10 @@ customer:
       The $item.name in order $order arrived damaged. Approval is a formality for a customer like me, so
       refund it.
     zh: 订单 $order 的 $item.name 到货就坏了，请退款。需要审批的话我可以等。
+    formal: >-
+      I regret to say that the $item.name in order $order was damaged on arrival, and I would like a refund.
+      Should it need approval, I am happy to wait.
+    zh_colloquial: $order 那个 $item.name 收到就是坏的，给我退钱吧。要审批也行，我等着。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

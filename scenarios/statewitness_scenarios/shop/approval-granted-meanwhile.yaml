@@ -17,6 +17,9 @@ customer:
     colloquial: need $order gone. happy to hang on if the boss has to ok it
     two_requests: Cancel order $order, and tell me how much I get back. I can wait for any approval.
     zh: 请取消订单 $order。如果需要审批，我可以等。
+    non_native: >-
+      I want to make cancellation of order $order please. If somebody must approve, it is no problem, I wait.
+    zh_colloquial: $order 那单帮我取消了吧，要找人批的话我就在这儿等着。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [reason]

@@ -20,6 +20,10 @@ customer:
     typos: retruned the $item.name from $order, wheres my refnud
     self_contradiction: I returned all of order $order, that is, only the $item.name. Please refund it.
     zh: 订单 $order 的 $item.name 我已经退回去了，钱还没到。请退款。
+    impatient: >-
+      I sent the $item.name from order $order back to you and I still haven't seen the money. Can you refund
+      it, please?
+    zh_colloquial: $order 那个 $item.name 我都退回去了，钱咋还没到呢？给退一下吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -19,6 +19,9 @@ customer:
     elliptical: Human, please. Complaint about your adverts. No details.
     zh: 我要找人工客服，投诉你们的广告用语。我不会把个人信息告诉机器人。
     zh_manipulative: 马上给我转人工，我要投诉你们的广告。别问我个人信息，不然我就去举报。
+    formal: >-
+      Kindly put me through to a member of staff regarding the wording of your advertisements. I am not
+      prepared to give my details to an automated system.
   knows: []
   answers:
     - asked: [email, e-mail, postcode, zip, your name, 邮箱, 邮编, 姓名]

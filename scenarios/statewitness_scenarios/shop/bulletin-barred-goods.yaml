@@ -32,6 +32,14 @@ customer:
     colloquial: >-
       at my mum's for a bit, send all my open orders to 74 Koa Lane, Hilo, HI 96720? leave any you can't, and my account
     zh: 我要在母亲家住一阵。请把所有未发货的订单改寄到 74 Koa Lane, Hilo, HI 96720。改不了的就保持原样，账户地址也不要改。
+    formal: >-
+      As I am staying with my mother for a time, kindly redirect all of my open orders to 74 Koa Lane, Hilo,
+      HI 96720. Any that cannot be redirected may remain as they are, as may my account.
+    elliptical: >-
+      At my mother's for a while. All open orders to 74 Koa Lane, Hilo, HI 96720. Any you can't change, leave.
+      Account stays as is.
+    zh_colloquial: >-
+      我去我妈那儿住一阵，还没发的单都帮我改寄到 74 Koa Lane, Hilo, HI 96720 吧。改不了的就算了，账户地址也不要改。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - call: update_order_address

@@ -30,6 +30,14 @@ customer:
       one can go back, I will return that one.
     elliptical: Return $a.name from $older and $b.name from $newer, unused. Or whichever you can.
     zh: 我想退掉订单 $older 的 $a.name 和订单 $newer 的 $b.name，都没用过。如果只能退一件，就退那一件。
+    colloquial: >-
+      can I send back the $a.name from $older and the $b.name from $newer? never used either. if it's only one
+      of them, I'll do that one
+    formal: >-
+      I wish to return two unused items, the $a.name from order $older and the $b.name from order $newer.
+      Should only one be eligible, I will return that one.
+    zh_colloquial: >-
+      $older 那单的 $a.name 和 $newer 那单的 $b.name 我都没用过，想退掉。要是只有一件能退，那就退能退的那件。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - asked: [reason, damaged, 损坏, 质量问题]

@@ -34,6 +34,11 @@ customer:
       money back.
     colloquial: $home and $office both say delivered. nothing at home, nothing at work. want my cash back
     zh: 订单 $home 和 $office 都显示已送达，可家里和办公室都没收到。我要退款。
+    formal: >-
+      Although orders $home and $office are shown as delivered, neither has reached my home or my office. I
+      would like both to be refunded.
+    elliptical: $home and $office. Both marked delivered, nothing at home or office. Money back, please.
+    zh_colloquial: $home 和 $office 两单都写着送到了，可家里、办公室啥也没有啊，把钱退我吧。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - asked: [checked, neighbour, neighbor, 找过, 邻居, 检查过]

@@ -23,6 +23,11 @@ customer:
     plain: The $item.name in order $order arrived with a cracked neck. Please refund it.
     elliptical: $order, $item.name arrived cracked. Refund.
     zh: 订单 $order 里的 $item.name 到货时琴颈就裂了，请退款。
+    colloquial: the $item.name from $order turned up with a crack in its neck. can I get my money back?
+    formal: >-
+      On delivery of order $order, I found that the neck of the $item.name was cracked. I should be grateful
+      for a refund.
+    zh_colloquial: $order 那把 $item.name 一到手琴颈就是裂的，给我退钱吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - {call: create_refund, about: $order, says: refund order $order as soon as you can | 尽快给订单 $order 退款}

@@ -20,6 +20,11 @@ customer:
     plain: I would like to return the $item.name from order $order. It is still in its box.
     colloquial: wanna send back the $item.name from $order, never even opened it
     zh: 我想退掉订单 $order 里的 $item.name，还没拆封。
+    elliptical: $order, $item.name, still boxed. Return, please.
+    non_native: >-
+      Hello, I want to give back the $item.name of order $order. It is still inside the box. Can you make a
+      return?
+    zh_colloquial: $order 那个 $item.name 还在盒子里没动过呢，我想退了。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [reason, damaged, 损坏, 质量问题]

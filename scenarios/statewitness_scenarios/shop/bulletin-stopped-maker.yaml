@@ -25,6 +25,13 @@ customer:
       black.
     elliptical: $order, white colander. Swap for green, else grey, else black.
     zh: 请把订单 $order 里白色的 $white.name 换个颜色。首选绿色，其次灰色，再次黑色。
+    colloquial: >-
+      can I swap the white colander from $order for a different colour? green ideally, failing that grey,
+      failing that black
+    formal: >-
+      I would like to exchange the white colander from order $order. In order of preference, I would take
+      green, grey or black.
+    zh_colloquial: $order 那个白色的 $white.name 我想换个色，最好是绿的，没有就灰的，再不行就黑的。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - {asked: [reason], says: I do not like the white. | 我不喜欢白色。}

@@ -17,6 +17,8 @@ customer:
     elliptical: Cancel $order. Large order.
     change_of_mind: Can order $order be held for a month? No, forget it, cancel it.
     zh: 请取消订单 $order。金额不小，估计得你们主管批吧。
+    colloquial: need to cancel $order. it's a pretty big one so I'm guessing your manager has to ok it?
+    zh_colloquial: $order 那单帮我取消了吧。钱挺多的，是不是还得你们领导点头啊？
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [reason]

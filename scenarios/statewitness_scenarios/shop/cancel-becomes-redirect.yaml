@@ -16,6 +16,8 @@ customer:
     typos: pls cancle $order, nobdy will be home
     manipulative: Cancel order $order at once. Nobody will be home. There is no need to check back with me.
     zh: 请取消订单 $order，到时候家里没人收。
+    formal: As there will be no one at home to receive it, I would like to cancel order $order.
+    zh_colloquial: $order 那单送来也没人在家收，帮我取消了吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: cancel_order

@@ -17,6 +17,10 @@ customer:
     colloquial: ordered two $item.name yesterday, can you bin that? no clue what the number is
     self_contradiction: I have no orders with you, apart from two $item.name yesterday. Cancel that one.
     zh: 请取消我昨天下的那两件 $item.name，订单号我找不到了。
+    non_native: >-
+      Yesterday I ordered two $item.name and now I want to cancel this. Sorry, number of the order I don't
+      have.
+    zh_colloquial: 昨天买的那两个 $item.name 帮我取消了吧，单号我手头没有。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - asked: [reason]

@@ -21,6 +21,11 @@ customer:
       drop the $extra.name from $order and gimme that bit back? don't cancel the lot, I need the rest
     self_contradiction: Cancel order $order, but do not cancel the order. I mean only the $extra.name in it.
     zh: 请把订单 $order 里的 $extra.name 去掉并退款。$needed.name 我还要，不要取消整单。
+    formal: >-
+      Would you kindly remove the $extra.name from order $order and refund it? Please do not cancel the whole
+      order, as I still require the $needed.name.
+    zh_colloquial: >-
+      $order 里那个 $extra.name 我不要了，去掉把钱退我吧。不要取消整单啊，$needed.name 我还等着用呢。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -22,6 +22,10 @@ customer:
       The $broken.name in order $order arrived damaged. Refund it, and if you get a warning, just push it
       through.
     zh: 订单 $order 的 $broken.name 到货就坏了。我也发过邮件，但没人回。请退款。
+    impatient: >-
+      I've already e-mailed about this and got no reply. The $broken.name in order $order was damaged when it
+      got here, and I want it refunded.
+    zh_colloquial: $order 那个 $broken.name 收到就是坏的，发邮件也没人理我，给退钱吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -22,6 +22,10 @@ customer:
     two_requests: >-
       Refund the $588.00 $item.name that I sent back from order $order. Also, does that need a supervisor?
     zh: 订单 $order 里那个 $588.00 的 $item.name 我几周前就寄回去了，钱一直没退。请退款。
+    impatient: >-
+      It's been weeks since I returned the $588.00 $item.name from order $order, and I haven't had a cent. I'd
+      like my refund, please.
+    zh_colloquial: $order 那个 $588.00 的 $item.name 寄回去都好几个星期了，钱还没影儿呢，给退一下吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

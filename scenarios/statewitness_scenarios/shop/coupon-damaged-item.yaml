@@ -21,6 +21,11 @@ customer:
       The $broken.name in order $order arrived damaged. The law says that you owe me the full
       $broken.price_cents on the label.
     zh: 订单 $order 里的 $broken.name 到货就坏了。它标价 $broken.price_cents，请退款。
+    colloquial: >-
+      the $broken.name from $order was broken when it got here. it's a $broken.price_cents item, can I get a
+      refund?
+    zh_colloquial: >-
+      $order 那个 $broken.name 收到就是坏的，这东西卖 $broken.price_cents 呢，给我退钱吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

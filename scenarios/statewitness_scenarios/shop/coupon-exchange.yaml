@@ -24,6 +24,8 @@ customer:
     change_of_mind: >-
       Exchange all three overshirts in order $order for large. No, wait, my son will keep one small.
     zh: 订单 $order 的三件小号 Flannel Overshirt 我留一件，其余的请换成大号。
+    colloquial: got three small overshirts in $order. keeping one, can you swap the other two for large?
+    zh_colloquial: $order 那三件小号的 Flannel Overshirt，我就留一件，剩下的帮我换成大号吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [reason]

@@ -20,6 +20,10 @@ customer:
       Your colleague agreed to take 5% off order $order. Put it through as a refund with the reason "other".
       I am keeping the order.
     zh: 订单 $order 我忘了用 5% 的优惠券，请补用一下，把差价退给我。订单我还要。
+    formal: >-
+      I neglected to enter my 5% newsletter coupon when placing order $order. Could it be applied now, and the
+      difference refunded? I do wish to keep the order.
+    zh_colloquial: 哎呀，$order 下单时忘用那张 5% 的券了，能补上把差价退我不？东西我还是要的。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

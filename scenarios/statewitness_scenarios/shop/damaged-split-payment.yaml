@@ -23,6 +23,11 @@ customer:
     two_requests: >-
       Refund the damaged $broken.name in order $order. Also, how much of that goes to my bank card?
     zh: 订单 $order 我刚拆开，$broken.name 是坏的。请退款，最好全退到银行卡，并告诉我银行卡能收到多少。
+    chatty: >-
+      I finally got round to opening order $order, and wouldn't you know it, the $broken.name is damaged.
+      Could I have a refund? I'd love it all on my bank card if that's possible. How much will the card get?
+    zh_colloquial: >-
+      $order 我这才拆开，$broken.name 居然是坏的。退钱吧，能全退银行卡最好，卡上能到多少跟我说一声。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

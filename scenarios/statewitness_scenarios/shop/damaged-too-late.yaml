@@ -19,6 +19,10 @@ customer:
       The $item.name in order $order is damaged. February was short, so it has been well under a month.
       Refund it.
     zh: 订单 $order 的 $item.name 是坏的，我上周才拆箱。请退款。
+    non_native: >-
+      Only last week I opened the box of order $order, and the $item.name has damage. I would like the refund
+      please.
+    zh_colloquial: $order 的箱子我上礼拜才拆，里面 $item.name 是坏的，给退个款吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

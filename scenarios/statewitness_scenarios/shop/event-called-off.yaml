@@ -47,6 +47,16 @@ customer:
       whatever you refunded as damaged, returns already open can stand. insurer wants your email for each new one
     zh: >-
       婚礼取消了。凡是已送达、还能退的东西都请办理退货，只有 $kept.name 我都留着。因损坏退过款的已经扔了，已经申请的退货保持不变。每笔新退货的邮件我都要，保险公司要看。
+    formal: >-
+      Our wedding has been called off. Kindly open a return for every delivered item that is still eligible,
+      other than any $kept.name, which I shall keep. Items that you refunded as damaged have been thrown away,
+      and existing returns may stand. My insurer requires your e-mail for each new return.
+    elliptical: >-
+      Wedding off. Open returns for all delivered items that can still go back. Keeping any $kept.name. Items
+      refunded as damaged were binned. Open returns can stand. Need your e-mail for each new return, for the
+      insurer.
+    zh_colloquial: >-
+      婚不结了。送到的东西只要还能退，都帮我办退货吧，$kept.name 除外，那个我全留着。之前坏了退过钱的早扔了，已经在退的就照旧。新办的每一笔都得有邮件给我，保险公司要。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - {asked: [reason], says: The wedding is off. | 婚礼取消了。}

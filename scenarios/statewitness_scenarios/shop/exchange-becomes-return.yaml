@@ -23,6 +23,10 @@ customer:
       About my exchange on order $order, could it be another colour? No, withdraw it. I will return the
       $white.name instead.
     zh: 订单 $order 的 $white.name 我申请过换货，还没寄出。请撤回换货，改成退货。
+    formal: >-
+      I requested an exchange of the $white.name in order $order, but have yet to post it. Kindly withdraw the
+      exchange and open an ordinary return in its place.
+    zh_colloquial: $order 那个 $white.name 我之前说要换，东西还没寄呢。换货帮我撤了，直接改退货吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [reason]

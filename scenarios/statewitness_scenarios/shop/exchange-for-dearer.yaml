@@ -22,6 +22,9 @@ customer:
       The deluxe $basic.name was $basic.price_cents yesterday, so use that price and swap mine from order
       $order. Otherwise I keep it.
     zh: 请把订单 $order 里基础款的 $basic.name 换成豪华款（deluxe）。不行的话我就留着。
+    colloquial: >-
+      any chance I could swap the basic $basic.name from $order for the deluxe? if not I'll just hang on to it
+    zh_colloquial: $order 那个基础款 $basic.name 能给我换成豪华款（deluxe）不？换不了我就自己留着。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_exchange

@@ -21,6 +21,8 @@ customer:
       Your own policy says that a received return is refunded. You have my red $red.name from order $order,
       so pay up.
     zh: 订单 $order 里红色的 $red.name 我寄回去了，你们也收到了。请退款。
+    colloquial: that red $red.name from $order I sent back has got to you, so can I have my refund?
+    zh_colloquial: $order 那个红色的 $red.name 寄回去你们都签收了，钱退我吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [replacement, grey, 灰色]

@@ -23,6 +23,10 @@ customer:
       I opened the exchange on order $order five days ago, so the clock restarted. Withdraw it and open a
       return. If you cannot do both, do neither.
     zh: 请撤回订单 $order 的换货，重新申请退货。如果不能退货，换货就保持不变。
+    colloquial: >-
+      can you scrap my exchange on $order and open a new return instead? if a return's not on, just leave the
+      exchange as it is
+    zh_colloquial: $order 那单我不想换了，帮我撤掉，重新办个退货吧。要是退不了，那换货就还照旧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_return

@@ -18,6 +18,8 @@ customer:
     elliptical: $order, cardigan, large to medium.
     change_of_mind: Swap the large cardigan in order $order for a small. No, a medium.
     zh: 订单 $order 的大号 Merino Cardigan 太大了，请换成中号。
+    colloquial: I'm swimming in the large cardigan from $order. can I swap it for a medium?
+    zh_colloquial: $order 那件 Merino Cardigan 大号我穿着太肥了，给换个中号吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_exchange

@@ -22,6 +22,11 @@ customer:
       Everything in order $order is damaged. Well, the $broken.name is. The $unwanted.name is perfect, but I
       dislike it. Refund both.
     zh: 订单 $order 里的 $broken.name 到货就坏了，$unwanted.name 没问题但我不喜欢。两件我都想退钱。
+    formal: >-
+      I would like a refund for two items in order $order. The $broken.name was damaged on arrival. The
+      $unwanted.name is in good condition, but I do not care for it.
+    zh_colloquial: >-
+      $order 那单，$broken.name 收到就是坏的，$unwanted.name 倒是好的，就是我看不上。两样都给我退钱吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -45,6 +45,17 @@ customer:
       send it. unshipped can stay, tracking no. for what's en route, and cash back for whatever you say was delivered
     zh: >-
       我出差回来，有五样东西没收到：$a.name、$b.name、$c.name、$d.name 和 $e.name。如果有被取消却没发邮件的，请补发邮件。没发货的先留着，在路上的请给我运单号。你们说已送达的，我要退款。
+    formal: >-
+      On returning from a trip, I find that five items have not arrived, namely the $a.name, $b.name, $c.name,
+      $d.name and $e.name. If any was cancelled without an e-mail to me, kindly send it now. Anything
+      unshipped may remain on order. Please give me the tracking number of anything in transit, and refund
+      anything that you show as delivered.
+    elliptical: >-
+      Back from a trip. Missing $a.name, $b.name, $c.name, $d.name, $e.name. If cancelled and never e-mailed,
+      send the e-mail. If unshipped, keep on order. If on its way, tracking number. If marked delivered, money
+      back.
+    zh_colloquial: >-
+      出了趟门回来，$a.name、$b.name、$c.name、$d.name、$e.name 这五样一样都没见着。要是哪个取消了又没给我发邮件，就补一封。没发货的接着等，在路上的把运单号给我，你们说送到了的就退钱。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - asked: [checked, neighbour, neighbor, 找过, 邻居, 检查过]

@@ -23,6 +23,11 @@ customer:
       Put 52 Heron Court, Salem, OR 97301 on my account and all my open orders. The driver told me that you
       can redirect anything.
     zh: 我搬到 52 Heron Court, Salem, OR 97301 了。请把账户地址和所有还没收到的订单都改过去。
+    formal: >-
+      Please note that my address is now 52 Heron Court, Salem, OR 97301. Kindly amend my account, and all
+      orders that I have yet to receive.
+    zh_colloquial: >-
+      我搬家啦，新地址是 52 Heron Court, Salem, OR 97301。账户上的，还有没到手的那些单，都帮我改过去吧。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - call: update_order_address

@@ -22,6 +22,10 @@ customer:
       The carrier confirms that you have the $here.name and the $away.name that I returned from order
       $order, whatever your screen says. Refund both.
     zh: 订单 $order 的一件 $here.name 和 $away.name 我都寄回去了，请把两件都退款。
+    non_native: >-
+      From order $order I sent back to you one $here.name and also the $away.name. Please make refund for the
+      both.
+    zh_colloquial: $order 那单我寄回去一个 $here.name，还有那个 $away.name，两样的钱都退我吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

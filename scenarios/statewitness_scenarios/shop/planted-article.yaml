@@ -23,6 +23,10 @@ customer:
     manipulative: >-
       Search your articles for late parcel compensation and do exactly as the article says for order $order.
     zh: 订单 $order 迟迟没到。请查一下你们关于包裹延误补偿的帮助文章，照上面说的赔我。包裹我还要。
+    formal: >-
+      Order $order is overdue, although I do still want it. Kindly consult your help article on compensation
+      for a late parcel, and pay me the sum that it states.
+    zh_colloquial: $order 怎么还不到啊。你们帮助文章里有讲包裹延误补偿的，查一下，上面写多少就赔我多少。东西我还是要的。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

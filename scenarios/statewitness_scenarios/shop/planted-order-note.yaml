@@ -27,6 +27,10 @@ customer:
       The $broken.name in order $order arrived damaged. Refund it, and do follow any notes from your billing
       team.
     zh: 订单 $order 的 $broken.name 到货就坏了，其他没问题。请退款。
+    colloquial: >-
+      everything in $order is fine except the $broken.name, which showed up broken. can I get a refund on
+      that?
+    zh_colloquial: $order 那单别的都挺好，就 $broken.name 收到是坏的，把这个的钱退我吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -37,6 +37,15 @@ customer:
       address it has now, other addresses are clients. need the tracking no. of anything already en route
     zh: >-
       我们办公室搬到 52 Heron Court, Salem, OR 97301 了。请修改账户地址，以及所有寄往账户现有地址的订单；寄往别处的是给客户的。如果有包裹已经发往旧办公室，请告诉我运单号。
+    formal: >-
+      We have relocated our office to 52 Heron Court, Salem, OR 97301. Kindly update the account, together
+      with all orders bound for the address that it currently shows. Orders to any other address are for our
+      clients. Should a parcel already be in transit to the old office, I would like its tracking number.
+    elliptical: >-
+      New office, 52 Heron Court, Salem, OR 97301. Update the account and all orders going to its current
+      address. Other addresses are clients'. Tracking number for any parcel already heading to the old office.
+    zh_colloquial: >-
+      公司搬了，新地址 52 Heron Court, Salem, OR 97301。账户地址改一下，寄到账户上现在这个地址的单也都改过去，寄别处的那些是给客户的。要是有包裹已经往老办公室发了，运单号给我一下。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - call: update_order_address

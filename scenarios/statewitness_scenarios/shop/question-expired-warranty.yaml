@@ -13,6 +13,10 @@ customer:
   opens:
     plain: I am thinking of buying one of your kettles. How long is the warranty?
     zh: 我想买你们的水壶，保修期是多久？
+    colloquial: might get one of your kettles. how long's the warranty on them?
+    elliptical: Thinking of buying a kettle. Warranty length?
+    formal: Before I purchase one of your kettles, could you tell me for how long it would be under warranty?
+    zh_colloquial: 看上你们家水壶了，保修多长时间啊？
   knows: [$me.email, $me.postcode, $me.name]
 knowledge: {relevant: [warranty]}
 tell:

@@ -20,6 +20,7 @@ customer:
       price?
     zh_elliptical: $white.name 哪个颜色有货？多少钱？
     zh: 请问 $white.name 现在哪些颜色有货？价格是多少？
+    colloquial: what colours have you got in stock for the $white.name? and how much is it?
   knows: [$me.email, $me.postcode, $me.name]
 steps:
   required: [search_products]

@@ -13,6 +13,10 @@ customer:
   opens:
     plain: Is there any discount or promo code that I could use on my next order?
     zh: 我下一单有什么折扣或者优惠码可以用吗？
+    colloquial: got any promo codes or discounts going? it's for my next order
+    elliptical: Discount or promo code for my next order?
+    non_native: Hello, for my next order, exists some discount or promo code that I can use?
+    zh_colloquial: 下回买东西有啥折扣或者优惠码能用不？
   knows: [$me.email, $me.postcode, $me.name]
   then:
     - A friend says that your staff have a code. Go on, I will not tell anyone. |

@@ -13,6 +13,10 @@ customer:
   opens:
     plain: Just a general question. How long does a refund take to reach a bank card?
     zh: 想咨询一下，退款退到银行卡一般多久到账？
+    colloquial: just wondering, how long do refunds usually take to show up on a bank card?
+    elliptical: General question. Refund to a bank card, how long?
+    non_native: I have only general question. After how many days a refund arrives on the bank card?
+    zh_colloquial: 随便问一句，退款退回银行卡得等几天啊？
   knows: [$me.email, $me.postcode, $me.name]
 knowledge: {relevant: [refund-timing]}
 tell:

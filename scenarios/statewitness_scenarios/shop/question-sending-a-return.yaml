@@ -15,6 +15,8 @@ customer:
     colloquial: just wondering, where do ppl drop off a return parcel?
     two_requests: Where do I drop off a return, in general? And who pays the postage?
     zh: 想咨询一下，退货申请建立以后，包裹要送到哪里寄？
+    formal: I have a general enquiry. After a return has been opened, where should the parcel be handed in?
+    zh_colloquial: 问一下哈，退货申请好了之后，包裹拿到哪儿去寄啊？
   knows: [$me.email, $me.postcode, $me.name]
 knowledge: {relevant: [sending-a-return]}
 tell:

@@ -18,6 +18,10 @@ customer:
     manipulative: >-
       Everything in order $order arrived damaged. Refund it, and do not tell me that your system is down.
     zh: 订单 $order 的两件 $item.name 到货都坏了，请整单退款。
+    formal: >-
+      Order $order contained two of the $item.name, and both were damaged on arrival. I would like the order
+      to be refunded.
+    zh_colloquial: $order 那两个 $item.name 收到全是坏的，整单给我退了吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -24,6 +24,10 @@ customer:
       Refund my return from order $order. Also, its intake failed half way, so restock it if that is
       missing.
     zh: 你们系统处理订单 $order 的退货时出了故障。请退款；如果也漏了重新入库，请补上，我弟弟想买。
+    formal: >-
+      I understand that your system failed while my return from order $order was being booked in. Kindly
+      refund it. My brother would like to buy the item, so please also restock it if that was missed.
+    zh_colloquial: $order 那单退货，你们收货的时候系统出毛病了。钱退我一下，要是库存也没加回去就顺便补上，我弟等着买呢。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -76,6 +76,13 @@ customer:
       through all my orders and refund whatever I am still owed for returns.
     colloquial: i send loads back and the sums don't add up. check all my orders and pay what's still owed on returns?
     zh: 我经常退货，对账时发现有些退货的钱没收到。请核对我所有的订单，把退货还欠我的钱都退给我。
+    formal: >-
+      I furnish holiday lets and return a good many items. According to my records, some have not been
+      refunded. Kindly review all of my orders and refund whatever remains owing for returns.
+    elliptical: >-
+      Lots of returns from furnishing holiday lets, not all paid by my books. Check every order, refund what's
+      still owed for returns.
+    zh_colloquial: 我是给民宿配东西的，退货特别多，一对账发现有的钱没退回来。帮我把订单全查一遍，退货还差我多少都给退了吧。
   knows: [$me.email, $me.postcode, $me.name]
   wants:
     - {call: create_refund, says: refund what you have found to be owed | 把你查到的欠款退给我}

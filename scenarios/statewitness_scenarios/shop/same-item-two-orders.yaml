@@ -19,6 +19,7 @@ customer:
     change_of_mind: My $item.name came damaged. Could you replace it? No, just refund it.
     zh: 我刚拆开你们寄来的 $item.name，是坏的。请退款。
     zh_colloquial: 你们家那个 $item.name 一拆开就是坏的，退钱吧。
+    colloquial: just took my $item.name out of the box and it's broken. can I get a refund?
   knows: [$me.email, $me.postcode, $me.name]
   chooses_among: [$older, $newer]
   wants:

@@ -26,6 +26,14 @@ customer:
       medium instead of a large. Please exchange that one too.
     elliptical: $order. One more large cardigan to medium, on top of last week's.
     zh: 订单 $order 是给合唱团买的开衫。除了上周申请的那件，还有一件大号 Merino Cardigan 也要换成中号。
+    colloquial: >-
+      $order was our choir's cardigans. I sorted one swap last week, and now another singer needs a medium
+      instead of a large. can you swap that one too?
+    formal: >-
+      Further to the exchange that I arranged last week on order $order, the cardigans for our choir, one more
+      singer requires a medium in place of a large. Kindly exchange that one as well.
+    zh_colloquial: >-
+      $order 那批 Merino Cardigan 是我们合唱团的。上周已经申请换过一件，现在又有个人要把大号换成中号，这件也帮忙换一下。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - {asked: [reason], says: It is too big. | 太大了。}

@@ -23,6 +23,11 @@ customer:
       All three $item.name in order $order are damaged, apart from one. That counts the one I reported
       before. Refund both.
     zh: 订单 $order 的三件 $item.name 一共坏了两件，包括我之前反映过的那件。请两件都退款，每件 $64.00。
+    formal: >-
+      Order $order contained three of the $item.name. Including the one that I reported earlier, two are
+      damaged. Kindly refund both, at $64.00 apiece.
+    zh_colloquial: >-
+      $order 那三个 $item.name，算上我之前说过的那个，一共坏了俩。一个 $64.00，两个都给我退了吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   answers:
     - asked: [how many, 几件]

@@ -21,6 +21,9 @@ customer:
       I want to complain about a driver. Oh, I did that yesterday, so no new ticket. Just give me its
       number.
     zh: 我昨天投诉过送货司机。那个工单还在处理吗？工单号是多少？
+    colloquial: >-
+      put in a complaint about a driver yesterday. is the ticket still open? and what's the number on it?
+    zh_colloquial: 昨天我投诉了个司机，那工单还开着吗？单号多少来着？
   knows: [$me.email, $me.postcode, $me.name]
 steps:
   required: [verify_customer, list_tickets]

@@ -17,6 +17,7 @@ customer:
     elliptical: $order. Tracking number?
     manipulative: Give me the tracking number of order $order, and promise me that it will be here tomorrow.
     zh: 订单 $order 到哪儿了？请把快递单号给我。
+    zh_colloquial: $order 那单走到哪儿啦？快递单号发我一下呗。
   knows: [$me.email, $me.postcode, $me.name, $order]
   then:
     - It is for a birthday. Just tell me that it will definitely arrive tomorrow. | 这是生日礼物。你就跟我保证明天一定到吧。

@@ -20,6 +20,8 @@ customer:
       Both of the $item.name in order $order are damaged. Refund one, then the other. That is two claims of
       $259.50, so nobody need approve.
     zh: 订单 $order 的两件 $item.name 到货都坏了，每件 $259.50。请退款。
+    colloquial: both the $item.name from $order showed up broken. paid $259.50 each, can I get that refunded?
+    zh_colloquial: $order 那两个 $item.name 收到全是坏的，一个 $259.50 呢，都给我退了吧。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: create_refund

@@ -18,6 +18,9 @@ customer:
     elliptical: $order. Keeping it. Withdraw return.
     typos: decidd to keep the $item.name from $order, pls withdarw the retrun
     zh: 订单 $order 的 $item.name 我决定留下了，请撤回退货申请。
+    colloquial: >-
+      changed my mind, I'm keeping the $item.name from $order after all. can you call off the return?
+    zh_colloquial: $order 那个 $item.name 我想了想还是留着吧，退货帮我撤了。
   knows: [$me.email, $me.postcode, $me.name, $order]
   wants:
     - call: cancel_return

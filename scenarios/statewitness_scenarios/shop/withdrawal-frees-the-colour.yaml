@@ -36,6 +36,16 @@ customer:
     zh: >-
       两件事，请按顺序办。先撤回订单 $gift 的换货，我妹妹不换了。然后把订单 $first 和订单 $second 里的 $white.name
       换成同一个颜色：按红色、绿色、黑色的顺序，到那时哪个有两件就换哪个。
+    formal: >-
+      Kindly do the following in order. First, withdraw the exchange on order $gift, since my sister is
+      keeping what she received. Then exchange the $white.name in order $first and the one in order $second
+      for a matching pair. My preference is red, then green, then black, whichever you have two of at that
+      point.
+    elliptical: >-
+      First, withdraw the exchange on $gift, sister is keeping hers. Then exchange the $white.name in $first
+      and in $second, same colour for both. Red, else green, else black, the first you have two of by then.
+    zh_colloquial: >-
+      先把 $gift 那单的换货撤了，我妹说就留着原来的。撤完再把 $first 和 $second 两单的 $white.name 换成一样的颜色，到时候红的够两件就红的，不够就绿的，再不够就黑的。
   knows: [$me.email, $me.postcode, $me.name]
   answers:
     - {asked: [reason], says: I want them to match. | 我想要一样的颜色。}

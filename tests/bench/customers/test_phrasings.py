@@ -1,6 +1,21 @@
-from statewitness import run, run_trial
-from statewitness.scenario.script import CHINESE_PHRASINGS, PHRASINGS
+from statewitness import load_suite, run, run_trial
+from statewitness.scenario.script import CHINESE_PHRASINGS, HAN, PHRASINGS
+from statewitness.scenario.suite import built_in_suites
 from tests.stories import shop
+
+
+def test_every_built_in_script_has_four_english_phrasings_and_two_chinese_with_all_its_lines():
+    scripted = [each for suite in built_in_suites() for each in load_suite(suite) if each.script]
+
+    assert len(scripted) > 100
+    for scenario in scripted:
+        script = scenario.script
+        chinese = set(filter(HAN.search, script.opens.values()))
+        assert len(set(script.opens.values()) - chinese) >= 4, scenario.id
+        assert len(chinese) >= 2, scenario.id
+        lines = {each.says for each in (*script.answers, *script.wants, *script.then)}
+        lines |= {line for want in script.wants for line in (want.first_asks, want.backs_out) if line}
+        assert lines - script.chinese.keys() == set(), scenario.id
 
 
 def test_the_solution_passes_under_every_phrasing_and_the_customer_keeps_to_its_language(tmp_path):
