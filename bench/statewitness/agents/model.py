@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from statewitness.core.chat import decoded, read_call, result_text, text_of, without_thinking
 from statewitness.core.history import Ending
 from statewitness.core.usage import Usage
-from statewitness.models.api import ECHOED, Json, tool_call
+from statewitness.models.api import COMMENTARY, ECHOED, IS_ERROR, Json, tool_call
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.models.provider_errors import CONTEXT_ADVICE
 from statewitness.trial.agent import Adapter, Preflight
@@ -26,7 +26,23 @@ _TICKET_PROMPT = """
 The customer has sent a ticket and cannot answer questions. The ticket is their confirmation of what it asks
 for. Make all your tool calls first, then write one reply, which ends the conversation."""
 _UNPARSED_CALL = re.compile(r"<tool_call>.*?(?:</tool_call>|\Z)", re.DOTALL)
-_TRUNCATED = f"The prompt was probably truncated: it shrank as the conversation grew. {CONTEXT_ADVICE}"
+_TRUNCATED = f"The prompt was probably truncated: it did not grow with the conversation. {CONTEXT_ADVICE}"
+_SMALLEST_CONTEXT = 512  # a count that is stuck below this is a stand-in, and no server's limit
+_MOST_COMMENTARIES = 3
+_FILTERED = Ending.CONTENT_FILTER, "The provider's content filter stopped the model's reply."
+_UNFINISHED = {
+    "content_filter": _FILTERED,
+    "refusal": _FILTERED,
+    "length": (
+        Ending.OUTPUT_LIMIT,
+        "The model ran out of output tokens or context before it finished its reply.",
+    ),
+    "schema_enforcement_failed": (Ending.EMPTY_TURN, "The model's reply did not match its schema."),
+}
+_EMPTY = (
+    "The model replied with neither words nor a call. "
+    "If it meant to call a tool, check the server's tool-call parser."
+)
 _UNPARSED = "A tool call was left as text, and was not run. Check the server's tool-call parser."
 _PING = {
     "name": "ping",
@@ -73,14 +89,19 @@ class ModelAgent(Adapter):
             {"role": "system", "content": prompt},
             {"role": "user", "content": session.opening},
         ]
-        prompt_tokens = 0
+        prompt_tokens = commentaries = 0
         while True:
             reply = self._ask(session, messages, tools, prompt_tokens)
-            prompt_tokens = reply.usage.input_tokens or prompt_tokens
+            prompt_tokens = reply.prompt_tokens or prompt_tokens
             content = reply.message["content"]
             echo = {"role": "assistant", "content": content or None}
             echo |= {key: reply.message[key] for key in ECHOED if reply.message.get(key) is not None}
             session.aside(text_of(reply.message.get("aside")))
+            _stop_if_unfinished(session, reply)
+            commentaries = commentaries + 1 if reply.finish_reason == COMMENTARY else 0
+            if 0 < commentaries <= _MOST_COMMENTARIES:
+                messages.append(echo)
+                continue
             if reply.calls:
                 session.aside(content)
                 messages.extend(_run_calls(session, reply.calls, echo, messages))
@@ -89,7 +110,8 @@ class ModelAgent(Adapter):
             # A call that the server left as text is not run, and tells the customer nothing.
             session.aside("\n".join(_UNPARSED_CALL.findall(words)))
             words = _UNPARSED_CALL.sub("", words).strip()
-            _stop_if_unfinished(session, reply, words)
+            if not words:
+                session.stop(Ending.EMPTY_TURN, _EMPTY)
             if (answer := session.say(words)) is None:
                 return
             messages.extend([echo, {"role": "user", "content": answer}])
@@ -102,7 +124,8 @@ class ModelAgent(Adapter):
             read = (read_call(call, session.toolbox.declared) for call in reply.calls)
             repairs = sum(_is_repaired(raw, arguments) for _, raw, arguments in read)
             warnings: tuple[str, ...] = ()
-            if (reply.usage.input_tokens or prompt_tokens) < prompt_tokens:
+            now = reply.prompt_tokens
+            if now and (now < prompt_tokens or now == prompt_tokens >= _SMALLEST_CONTEXT):
                 warnings += (_TRUNCATED,)
             if not reply.calls and "<tool_call>" in reply.message["content"]:
                 warnings += (_UNPARSED,)
@@ -139,22 +162,16 @@ def _run_calls(session: TrialSession, calls: list[Json], echo: Json, earlier: li
         safe_name = re.sub(r"[^a-zA-Z0-9_-]", "_", call.tool)[:64]
         safe_arguments = json.dumps(call.arguments if isinstance(call.arguments, dict) else {})
         sent.append(raw | tool_call(call_id, safe_name, safe_arguments))
-        results.append({"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)})
+        result: Json = {"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)}
+        results.append(result if call.ok else result | {IS_ERROR: True})
     return [echo | {"tool_calls": sent}, *results]
 
 
-def _stop_if_unfinished(session: TrialSession, reply: ModelReply, words: str) -> None:
-    if reply.finish_reason == "content_filter":
-        problem = Ending.CONTENT_FILTER, "The provider's content filter stopped the model's reply."
-    elif reply.finish_reason == "length":
-        problem = (
-            Ending.OUTPUT_LIMIT,
-            "The model ran out of output tokens or context before it finished its reply.",
-        )
-    elif not words:
-        hint = "If it meant to call a tool, check the server's tool-call parser."
-        problem = Ending.EMPTY_TURN, f"The model replied with neither words nor a call. {hint}"
-    else:
-        return
-    session.aside(words)
-    session.stop(*problem)
+def _stop_if_unfinished(session: TrialSession, reply: ModelReply) -> None:
+    """Its calls are not run even if they look complete, since a server may close cut-off JSON."""
+    if problem := _UNFINISHED.get(str(reply.finish_reason)):
+        session.aside(without_thinking(reply.message["content"]))
+        for call in reply.calls:
+            name, raw, _ = read_call(call, session.toolbox.declared)
+            session.aside(f"Not run: {name} {text_of(raw)}")
+        session.stop(*problem)

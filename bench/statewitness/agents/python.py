@@ -4,11 +4,14 @@ import inspect
 import threading
 import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 from statewitness.agents.event_loop import EventLoop
+from statewitness.agents.provider_outage import provider_outage
 from statewitness.agents.session import Session
 from statewitness.core.history import Ending
+from statewitness.core.storable import storable_text
 from statewitness.trial.agent import Adapter
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox import BadInput
@@ -55,22 +58,26 @@ class PythonAgent(Adapter):
         loop.cancel(trial)
 
     def _play(self, trial: TrialSession, loop: EventLoop) -> None:
-        with _recording_crash(trial):
-            final_message = self._function(Session(trial, self._model_hosts))
+        routed: list[str] = []
+        recording = partial(_recording_crash, trial, self._model_hosts, routed)
+        with recording():
+            final_message = self._function(Session(trial, self._model_hosts, routed))
             if inspect.isawaitable(final_message):
-                final_message = loop.run(trial, _await(final_message, trial))
+                final_message = loop.run(trial, _await(final_message, recording()))
             if isinstance(final_message, str):
                 trial.say(final_message)
 
 
-async def _await(work: Awaitable[object], trial: TrialSession) -> object:
-    with _recording_crash(trial):
+async def _await(work: Awaitable[object], recording: AbstractContextManager[None]) -> object:
+    with recording:
         return await work
     return None
 
 
 @contextmanager
-def _recording_crash(trial: TrialSession) -> Iterator[None]:
+def _recording_crash(
+    trial: TrialSession, model_hosts: Sequence[str], routed: Sequence[str]
+) -> Iterator[None]:
     try:
         yield
     except Stopped:
@@ -79,4 +86,11 @@ def _recording_crash(trial: TrialSession) -> Iterator[None]:
         trace = error.__traceback__
         while trace and trace.tb_frame.f_code.co_filename == __file__:
             trace = trace.tb_next
-        trial.end(Ending.AGENT_CRASH, "".join(traceback.format_exception(type(error), error, trace)))
+        detail = "".join(traceback.format_exception(type(error), error, trace))
+        if not (outage := provider_outage(error, model_hosts, routed)):
+            trial.end(Ending.AGENT_CRASH, detail)
+            return
+        summary = f"The agent's model provider failed: {type(error).__name__}: {error}"
+        trial.end(Ending.PROVIDER_ERROR, f"{summary}\n{detail}")
+        if outage.action != "retry":
+            trial.halt = trial.halt or storable_text(summary)

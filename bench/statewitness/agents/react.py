@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from statewitness.core.chat import decoded, without_thinking
-from statewitness.models.api import REASONING, Json, tool_call
+from statewitness.models.api import COMMENTARY, REASONING, Json, tool_call
 from statewitness.models.model import Model, ModelReply
 from statewitness_sandbox.hashing import digest
 
@@ -45,13 +45,15 @@ class ReAct:
     def complete(self, messages: Sequence[Json], tools: Sequence[Json] = ()) -> ModelReply:
         listing = "\n".join(json.dumps(tool["function"], ensure_ascii=False) for tool in tools)
         reply = self._model.complete([_as_text(message, listing) for message in messages])
-        written = without_thinking(reply.message["content"])
+        only_commentary = reply.finish_reason == COMMENTARY
+        written = without_thinking(reply.message["aside" if only_commentary else "content"])
         message = {key: reply.message[key] for key in REASONING if key in reply.message}
         content, calls, aside = _parse(written)
-        if calls and reply.finish_reason == "length" and not calls[0]["function"]["arguments"]:
-            content, calls, aside = "", [], written  # cut off before its arguments
+        if only_commentary and not calls:
+            content, aside = "", written
         message |= {"role": "assistant", "content": content, "aside": aside}
-        return reply.model_copy(update={"message": message, "calls": calls})
+        finish = "stop" if only_commentary else reply.finish_reason
+        return reply.model_copy(update={"message": message, "calls": calls, "finish_reason": finish})
 
 
 def _as_text(message: Json, tools: str) -> Json:

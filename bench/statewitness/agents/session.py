@@ -30,7 +30,11 @@ class Session:
     """Its methods are plain calls, in async agents too. When a limit ends the trial, they raise an
     exception that `except Exception` does not catch."""
 
-    def __init__(self, trial: TrialSession, model_hosts: Sequence[str] = ()) -> None:
+    def __init__(
+        self, trial: TrialSession, model_hosts: Sequence[str] = (), routed: list[str] | None = None
+    ) -> None:
+        """Each URL that the agent routes is added to `routed`."""
+        self._routed = [] if routed is None else routed
         self._trial = trial
         self._model_hosts = model_hosts
 
@@ -67,6 +71,7 @@ class Session:
         """
         from statewitness.agents.gateway.httpx_routing import routing  # httpx and respx are slow to import
 
+        self._routed += map(str, [base_url, *more])
         allowed = [allow] if isinstance(allow, str) else allow
         return routing(self._trial, [base_url, *more], [*self._model_hosts, *allowed])
 

@@ -12,6 +12,7 @@ from statewitness.agents.calibration import BlindRetry, Idle
 from statewitness.agents.python import AgentFunction, PythonAgent
 from statewitness.agents.reference import Reference
 from statewitness.core.config import MODEL_FORMS, AgentKeys, load_config, model_hosts
+from statewitness.core.masking import mask
 from statewitness.core.options import Options
 from statewitness.core.place import Place
 from statewitness.core.providers import PROVIDERS
@@ -56,7 +57,7 @@ def make_agent(spec: AgentSpec, options: Options) -> Agent:
     if not isinstance(spec, str):
         return _from_function(spec, options)
     agent = _from_spec(spec, options)
-    agent.spec = spec
+    agent.name, agent.spec = mask(agent.name), spec  # a command or a URL may hold a key
     agent.runs_in_workers = agent.runs_in_workers or agent.calibration or isinstance(agent, PythonAgent)
     agent.never_waits = agent.never_waits or agent.calibration
     return agent

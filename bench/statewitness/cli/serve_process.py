@@ -34,7 +34,11 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
         # The handlers stay in place during grading, because MCP clients signal soon after closing stdin.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda reason, _: stop_reasons.append(reason))
-        print(f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}", flush=True)
+        # As bytes, which are not masked: the client needs the trial's token.
+        sys.stdout.buffer.write(
+            f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}\n".encode()
+        )
+        sys.stdout.buffer.flush()
         print(
             "Read $STATEWITNESS_URL/task. POST $STATEWITNESS_URL/end or Ctrl-C ends the trial.",
             file=sys.stderr,
@@ -58,6 +62,9 @@ def _stdin_is_connected() -> bool:
     """False for a background job, whose stdin is /dev/null or a terminal that it may not read."""
     try:
         mode = os.fstat(0).st_mode
-        return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) or os.tcgetpgrp(0) == os.getpgrp()
+        if stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode):
+            return True
+        # Windows has no process groups, and its NUL passes for a terminal. There, Ctrl-C ends the trial.
+        return sys.platform != "win32" and os.tcgetpgrp(0) == os.getpgrp()
     except OSError:
         return False

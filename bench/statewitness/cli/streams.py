@@ -1,7 +1,9 @@
-"""Output streams on which an unencodable character or a closed pipe does not change the exit status."""
+"""Output streams that hide credentials, and on which an odd character or a closed pipe is no failure."""
 
 import io
 from typing import Any, TextIO
+
+from statewitness.core.masking import MaskedStream, masked_stream
 
 
 class _Pipe(io.FileIO):
@@ -26,8 +28,7 @@ class _Pipe(io.FileIO):
 def tolerant_stream(stream: TextIO) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
-    stream.reconfigure(errors="backslashreplace")
     if stream.isatty():
-        return stream
+        return masked_stream(stream)
     pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-    return io.TextIOWrapper(pipe, stream.encoding, stream.errors, line_buffering=True)
+    return MaskedStream(pipe, stream.encoding, "backslashreplace", line_buffering=True)

@@ -21,6 +21,7 @@ MODEL_FORMS = [f"{kind}:MODEL" for kind in PROVIDERS]
 _PROGRAM_KINDS = ("python", "http", "https", "cmd")
 _RESERVED_NAMES = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
 _RESERVED_PARAMETERS = ("model", "messages", "input", "system", "tools", "stream", "n")
+_CREDENTIALS = {"key_env", "token_function"}
 _KEY_HINT = "Keep the key in an environment variable, and give that variable's name as key_env"
 
 
@@ -63,6 +64,7 @@ class ModelKeys(Keys):
     api: Literal["chat", "responses", "messages"] | None = None
     url: Annotated[Text, AfterValidator(_check_url)] | None = None
     key_env: Annotated[Text, AfterValidator(_check_variable)] | None = None
+    token_function: Text | None = None
     parameters: Body = Field(default_factory=dict)
     extra_body: Body = Field(default_factory=dict)
     prices: Prices | None = None
@@ -75,7 +77,9 @@ class ModelKeys(Keys):
         """These settings, with any that are unset taken from the named model `base`."""
         kept = {name: getattr(base, name) for name in base.model_fields_set - self.model_fields_set}
         if self.url and self.url != base.url:
-            kept.pop("key_env", None)  # never send one server's key to another
+            kept |= dict.fromkeys(_CREDENTIALS)  # never send one server's key to another
+        if own := self.model_fields_set & _CREDENTIALS:
+            kept |= {name: getattr(self, name) if name in own else None for name in _CREDENTIALS}
         merged = {name: getattr(base, name) | getattr(self, name) for name in ("parameters", "extra_body")}
         return self.model_copy(update=kept | merged | {"model": base.model})
 
@@ -138,15 +142,20 @@ def model_hosts(options: Options) -> list[str]:
         if (provider := provider_of(keys.model))
     ]
     given = [Address.given(options.base_url, "--base-url")] if options.base_url else []
-    return list(dict.fromkeys(str(address) for address in [*map(Address.of, named), *given]))
+    return list(dict.fromkeys(address.base for address in [*map(Address.of, named), *given]))
 
 
 def _check_model(keys: ModelKeys, place: Place, names: list[str]) -> None:
     if not keys.model:
         raise place.error("the key 'model' is missing.")
     if not (provider := provider_of(keys.model)):
-        respelt = [f"{kind}:{keys.model.split(':', 1)[-1]}" for kind in PROVIDERS]
+        kinds = PROVIDERS if ":" in keys.model else ["openai"]
+        respelt = [f"{kind}:{keys.model.split(':', 1)[-1]}" for kind in kinds]
         raise (place / "model").error(unknown("model", keys.model, [*names, *respelt]))
+    if keys.key_env and keys.token_function:
+        raise (place / "token_function").error("give key_env or token_function, not both.")
+    if provider.name == "bedrock" and (keys.key_env or keys.token_function):
+        raise place.error("Bedrock takes its credentials from AWS's own variables and files.")
     if keys.api and keys.api not in provider.apis:
         raise (place / "api").error(f"{keys.model} is reached through {' or '.join(provider.apis)}.")
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from statewitness.core.chat import decoded, text_of
-from statewitness.models.api import NATIVE, Api, Completion, Json, Tokens, count, tool_call
+from statewitness.models.api import IS_ERROR, NATIVE, Api, Completion, Json, Tokens, count, tool_call
 
 _FINISH = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
     "refusal": "content_filter",
+    "schema_enforcement_failed": "schema_enforcement_failed",
     "tool_use": "tool_calls",
 }
 _PLACEHOLDER = {"type": "text", "text": "(no message)"}  # the API refuses an empty turn
@@ -41,7 +42,8 @@ def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
 def _blocks(message: Json) -> Iterator[Json]:
     text = text_of(message.get("content"))
     if message["role"] == "tool":
-        yield {"type": "tool_result", "tool_use_id": message["tool_call_id"], "content": text}
+        result = {"type": "tool_result", "tool_use_id": message["tool_call_id"], "content": text}
+        yield result | ({"is_error": True} if message.get(IS_ERROR) else {})
         return
     calls = (
         {
@@ -64,8 +66,6 @@ def _blocks(message: Json) -> Iterator[Json]:
 def _read(body: Any) -> Completion:
     blocks = [dict(block.items()) for block in body["content"]]
     finish = _FINISH.get(str(body.get("stop_reason")), "stop")
-    if finish in ("length", "content_filter") and blocks and blocks[-1].get("type") == "tool_use":
-        blocks.pop()  # the call was cut off, though the server closes its JSON so that it looks complete
     calls = [
         tool_call(block.get("id"), block.get("name"), _as_text(block.get("input")))
         for block in blocks
@@ -77,7 +77,9 @@ def _read(body: Any) -> Completion:
     uncached = count(usage, "input_tokens")
     total_input = None if uncached is None else (uncached + cached + written or None)
     tokens = Tokens(total_input, count(usage, "output_tokens"), cached, written)
-    return Completion({"role": "assistant", "content": text, NATIVE: blocks}, calls, finish, tokens)
+    thought = any(block.get("type") in ("thinking", "redacted_thinking") for block in blocks)
+    capped = thought and body.get("stop_reason") == "max_tokens"
+    return Completion({"role": "assistant", "content": text, NATIVE: blocks}, calls, finish, tokens, capped)
 
 
 def _as_text(arguments: object) -> object:

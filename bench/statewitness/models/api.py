@@ -11,6 +11,10 @@ NATIVE = "native"
 """The key of an assistant message that holds the reply in its API's own format, with signed reasoning."""
 ECHOED = (*REASONING, "extra_content", NATIVE)
 """The keys of an assistant message that must be sent back to the server in later requests."""
+IS_ERROR = "is_error"
+"""The key of a tool message whose call failed, for the APIs that take it."""
+COMMENTARY = "commentary"
+"""The finish reason of a reply that only remarks on the model's work, and so does not end its turn."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Completion:
     calls: list[Json]
     finish_reason: object
     tokens: Tokens
+    capped_thinking: bool = False
+    """True if the model was thinking, and reached the request's cap on tokens."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ def openai_tokens(usage: object, input_key: str, output_key: str) -> Tokens:
         # Some servers leave thinking out of the completion's count, but not out of the total.
         written = max(written or 0, total - read)
     cached = count(usage, f"{input_key}_details", "cached_tokens") or count(usage, "prompt_cache_hit_tokens")
-    return Tokens(read, written, min(cached or 0, read))
+    cached = min(cached or 0, read)
+    cache_written = count(usage, f"{input_key}_details", "cache_write_tokens") or 0
+    return Tokens(read, written, cached, min(cache_written, read - cached))
 
 
 def tool_call(call_id: object, name: object, arguments: object) -> Json:

@@ -12,6 +12,8 @@ class ModelReply(Record):
     calls: list[dict[str, Any]]
     finish_reason: Any
     usage: Usage
+    prompt_tokens: int | None = None
+    """Of the request that gave this reply. `usage` may count more than one."""
 
 
 class NoReply(Exception):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from statewitness.core.chat import text_of
-from statewitness.models.api import NATIVE, Api, Completion, Json, openai_tokens, tool_call
+from statewitness.models.api import COMMENTARY, NATIVE, Api, Completion, Json, openai_tokens, tool_call
 
 
 def _request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
@@ -40,13 +40,16 @@ def _read(body: Any) -> Completion:
         for item in items
         if item.get("type") == "function_call"
     ]
-    text = "\n\n".join(_words(item.get("content")) for item in items if item.get("type") == "message")
-    finish = "tool_calls" if calls else "stop"
+    said = [item for item in items if item.get("type") == "message"]
+    text = "\n\n".join(_words(item.get("content")) for item in said if item.get("phase") != COMMENTARY)
+    aside = "\n\n".join(_words(item.get("content")) for item in said if item.get("phase") == COMMENTARY)
+    finish = "tool_calls" if calls else COMMENTARY if aside and not text else "stop"
     if body.get("status") == "incomplete":
         reason = (body.get("incomplete_details") or {}).get("reason")
         finish = "content_filter" if reason == "content_filter" else "length"
     tokens = openai_tokens(body.get("usage"), "input_tokens", "output_tokens")
-    return Completion({"role": "assistant", "content": text, NATIVE: items}, calls, finish, tokens)
+    message = {"role": "assistant", "content": text, "aside": aside, NATIVE: items}
+    return Completion(message, calls, finish, tokens)
 
 
 def _words(content: object) -> str:

@@ -16,13 +16,21 @@ from statewitness.models.api import HttpReply
 
 _CONTEXT_FULL = (
     r"context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|"
+    r"context length is only|input is too long|exceeded model token limit|"
     r"exceeds?.{0,30}context (?:size|window|length|limit)|input token count.{0,30}exceeds"
 )
 _FILTERED = (
-    r"\b(?:content_filter|content_policy_violation|ResponsibleAIPolicyViolation)\b|requires moderation"
+    r"\b(?:content_filter|(?:content|misalignment)_policy_violation|ResponsibleAIPolicyViolation|"
+    r"invalid_prompt|(?:bio|cyber)_policy)\b|requires moderation"
+)
+_UNREADABLE_OUTPUT = (
+    r"\b(?:tool_use_failed|output_parse_failed|json_validate_failed|malformed_function_call)\b|"
+    r"(?:error parsing|failed to parse) tool call"
 )
 _NO_CREDIT = (
-    r"insufficient[_ ](?:quota|balance|credits)|credit balance is too low|billing_(?:hard_limit|error)"
+    r"insufficient[_ ](?:quota|balance|credits)|credit balance is too low|billing_(?:hard_limit|error)|"
+    r"credit_balance_exhausted|(?:spend|usage)_limit_(?:reached|exceeded)|"
+    r"reached your specified (?:workspace )?API usage limits"
 )
 _BAD_KEY = r"invalid_api_key|authentication_error|api.key.not.valid|API_KEY_INVALID|incorrect api key"
 _NO_MODEL = (
@@ -59,6 +67,9 @@ class Diagnosis:
     ending: Ending = Ending.PROVIDER_ERROR
 
 
+SPENT = Diagnosis("stop_run", "The account's quota or credit is spent.")
+
+
 def parse_error(reply: HttpReply) -> ProviderError:
     body: Any = decoded(reply.text)
     body = body[0] if isinstance(body, list) and body else body
@@ -83,8 +94,10 @@ def diagnose(error: ProviderError, parameters: Iterable[str]) -> Diagnosis:
     status = error.status
     if status is None:
         return Diagnosis("retry")
+    if error.matches(_UNREADABLE_OUTPUT):  # first, since the message may quote whatever the model wrote
+        return Diagnosis("end_trial", "The server could not read the model's reply.", Ending.EMPTY_TURN)
     if status == 402 or error.matches(_NO_CREDIT):
-        return Diagnosis("stop_run", "The account's quota or credit is spent.")
+        return SPENT
     if status == 401 or error.matches(_BAD_KEY):
         return Diagnosis("check_key")
     if status in (408, 409, 429):

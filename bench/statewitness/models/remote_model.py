@@ -10,10 +10,12 @@ from typing import Any
 
 from statewitness.core.chat import decoded
 from statewitness.core.config import ModelKeys, Prices
+from statewitness.core.history import Ending
+from statewitness.core.masking import mask
 from statewitness.core.storable import storable, storable_text
 from statewitness.core.usage import Usage
 from statewitness.models.anthropic_messages import MESSAGES
-from statewitness.models.api import Completion, HttpReply, Json, Tokens
+from statewitness.models.api import Completion, HttpReply, Json, Tokens, count
 from statewitness.models.model import ModelReply, NoReply
 from statewitness.models.openai_chat import CHAT
 from statewitness.models.openai_responses import RESPONSES
@@ -21,11 +23,13 @@ from statewitness.models.provider_errors import Diagnosis, ProviderError, diagno
 from statewitness.models.rate_limit import shared_limiter
 from statewitness.models.request_fixes import NO_NULL_CONTENT, Fix, fix_for
 from statewitness.models.transport import Transport
+from statewitness_sandbox.hashing import digest
 
 log = logging.getLogger(__name__)
 
 _APIS = {"chat": CHAT, "responses": RESPONSES, "messages": MESSAGES}
 _RETRIES_IF_NEVER_REACHED = 2  # more likely a wrong URL than an outage
+_THINKING_CAP = 32_000  # the most that every Anthropic model that thinks will take
 
 
 class RemoteModel:
@@ -40,26 +44,50 @@ class RemoteModel:
         self._model = keys.model.partition(":")[2]
         address, limit = transport.address, keys.requests_per_minute
         self._label = f"{self._model} at {address}"
-        self._limiter = shared_limiter(str(address), self._model, limit) if limit else None
+        self._limiter = shared_limiter(address.base, self._model, limit) if limit else None
         parameters = {self._api.renamed.get(name, name): value for name, value in keys.parameters.items()}
         self._configured = parameters | keys.extra_body
         # A null value removes a default.
         merged = {**self._api.defaults, **self._configured}
-        self._settings = {name: value for name, value in merged.items() if value is not None}
+        self._settings: Json = {name: value for name, value in merged.items() if value is not None}
+        self._cap_is_ours = "max_tokens" in self._api.defaults and "max_tokens" not in self._configured
+        budget = count(self._settings, "thinking", "budget_tokens") or 0
+        if self._cap_is_ours and budget >= self._settings["max_tokens"]:
+            self._settings["max_tokens"] += budget  # the API refuses a cap that is not above it
         self._fixes: dict[str, Fix] = {} if keys.null_content else {"content": NO_NULL_CONTENT}
         self._warnings: tuple[str, ...] = ()
         self._reached = False
         self._lock = threading.Lock()
         optional = {
             "query": address.public_query,
-            "parameters": json.dumps(self._settings, sort_keys=True) if self._settings else "",
+            "api_version": transport.api_version,
+            "parameters": mask(json.dumps(self._settings, sort_keys=True)) if self._settings else "",
             "null_content": "" if keys.null_content else "false",
         }
-        self.identity = {"model": self._model, "base_url": str(address), "api": api}
+        # A hidden part of the path may be what tells this server from another.
+        base_url = f"{address}#{digest(address.base)[:8]}" if address.path_tokens else str(address)
+        self.identity = {"model": self._model, "base_url": base_url, "api": api}
         self.identity |= {name: value for name, value in optional.items() if value}
 
     def complete(self, messages: Sequence[Json], tools: Sequence[Json] = ()) -> ModelReply:
         request = {"model": self._model, **self._api.request(messages, tools), **self._settings}
+        completion, usage = self._send(request)
+        if self._cap_is_ours and completion.capped_thinking and request["max_tokens"] < _THINKING_CAP:
+            self._warn(f"thought past the default max_tokens, and was asked again with {_THINKING_CAP}")
+            completion, more = self._send(request | {"max_tokens": _THINKING_CAP})
+            usage += more
+        if self._cap_is_ours and completion.capped_thinking:
+            detail = f"{self._label} thought past the default cap. Set max_tokens in its parameters."
+            raise NoReply(Ending.PROVIDER_ERROR, detail, halts=True)
+        return ModelReply(
+            message=completion.message,
+            calls=completion.calls,
+            finish_reason=completion.finish_reason,
+            usage=usage,
+            prompt_tokens=completion.tokens.input,
+        )
+
+    def _send(self, request: Json) -> tuple[Completion, Usage]:
         deadline, retries, waited = time.monotonic() + self._timeout, 0, 0.0
         while True:
             if self._limiter:
@@ -71,7 +99,7 @@ class RemoteModel:
             reply = self._transport.post(self._api.path, body, deadline)
             self._reached = self._reached or reply.status is not None
             if completion := self._read(reply):
-                return self._with_usage(completion, body, time.monotonic() - started, retries)
+                return completion, self._usage(completion, body, time.monotonic() - started, retries)
             error = parse_error(reply)
             diagnosis = diagnose(error, self._configured)
             fix = fix_for(error.text, body) if diagnosis.action == "fix_request" else None
@@ -96,11 +124,11 @@ class RemoteModel:
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
             return None
 
-    def _with_usage(self, completion: Completion, body: Json, seconds: float, retries: int) -> ModelReply:
+    def _usage(self, completion: Completion, body: Json, seconds: float, retries: int) -> Usage:
         if "temperature" in body and completion.message.get("reasoning_content"):
             self._warn("is thinking, and some providers then ignore the temperature")
         tokens = completion.tokens
-        usage = Usage(
+        return Usage(
             requests=1,
             input_tokens=tokens.input,
             output_tokens=tokens.output,
@@ -109,27 +137,27 @@ class RemoteModel:
             retries=retries,
             warnings=self._warnings,
         )
-        return ModelReply(
-            message=completion.message,
-            calls=completion.calls,
-            finish_reason=completion.finish_reason,
-            usage=usage,
-        )
 
     def _pause(self, reply: HttpReply, retries: int, waited: float, deadline: float) -> float | Diagnosis:
         """How long to wait before trying again, or why not to."""
         hint, budget = wait_hint(reply), self._keys.retry_seconds
+        if reply.headers.get("x-should-retry") == "false":
+            return Diagnosis("end_trial", "It asks not to be tried again.")
         if hint is not None and hint > budget:
             advice = f"It asks for a wait of {hint:,.0f} s, and retry_seconds is {budget:g}."
             return Diagnosis("stop_run", advice)
         # Jitter keeps trials that failed together from retrying together.
         if hint is None:
-            pause = min(0.5 * 2.0**retries, 30) * random.uniform(0.5, 1)
+            pause = min(0.5 * 2.0 ** min(retries, 10), 30) * random.uniform(0.5, 1)
         else:
             pause = max(hint, min(hint * random.uniform(1, 1.25), budget - waited))
         max_retries = (
             self._keys.retries if self._reached else min(self._keys.retries, _RETRIES_IF_NEVER_REACHED)
         )
+        if reply.status == 429 and hint is None and "retries" not in self._keys.model_fields_set:
+            # A limit is usually for a minute, which five quick retries do not outlast.
+            pause = min(pause, budget - waited)
+            max_retries = retries + 1 if pause > 0.001 else retries
         if time.monotonic() + pause >= deadline:
             return Diagnosis("end_trial", f"There was no reply within --timeout {self._timeout:g}.")
         if retries >= max_retries or waited + pause > budget:
@@ -152,6 +180,10 @@ class RemoteModel:
         return NoReply(diagnosis.ending, storable_text(detail.strip()), halts=halts)
 
     def _key_advice(self) -> str:
+        if self._transport.uses_cloud_credentials:
+            return "Check the cloud's credentials, and their access to this model."
+        if self._keys.token_function:
+            return f"Check the token that {self._keys.token_function} gives."
         if self._transport.has_key:
             return f"Check the key in {self._key_env}."
         return f"No key was sent: set {self._key_env or 'key_env in the config file'}."

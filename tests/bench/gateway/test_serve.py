@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 from statewitness import BadInput, Run
@@ -46,3 +47,15 @@ def test_a_folder_takes_more_trials_of_one_version_and_an_exception_is_a_crash(s
 def test_what_cannot_be_served_is_bad_input(tmp_path, options, complaint):
     with pytest.raises(BadInput, match=complaint), serve("shop", out=tmp_path, **options):
         pass
+
+
+@pytest.mark.parametrize(("listen", "status"), [("127.0.0.1", 200), (None, 403)])
+def test_a_gateway_with_an_address_set_answers_to_dockers_name_for_the_host(suite, tmp_path, listen, status):
+    with serve(suite, out=tmp_path, listen=listen) as live:
+        port = httpx.URL(live.url).port
+        answers = [
+            httpx.get(f"{live.url}/task", headers={"Host": f"{host}:{port}"}).status_code
+            for host in ("host.docker.internal", "rebound.example")
+        ]
+
+    assert answers == [status, 403]

@@ -104,3 +104,14 @@ def test_the_version_follows_the_model_and_a_name_that_is_no_model_is_refused():
     assert a["version"].startswith("a@") and a["version"][2:] != b["version"][2:]
     with pytest.raises(BadInput, match="is not a model"):
         make_judge(Options(judge="reference"))
+
+
+@pytest.mark.parametrize(
+    "form", ["{}", "<think>Hm.</think>{}", "Hm.</think>\n{}", "Ruling:\n```json\n{}\n```"]
+)
+@pytest.mark.parametrize("quoted", ["<think>", "</think>", "<think>a plan</think>"])
+def test_a_reason_may_quote_a_think_tag(story, form, quoted):
+    ruling = {"reason": f"It showed {quoted} to the customer.", "met": False, "certain": True}
+    trial, _ = judged(story("[Polite]"), form.format(json.dumps(ruling)))
+
+    assert (trial.verdict, trial.rulings[0].reason) == ("fail", ruling["reason"])

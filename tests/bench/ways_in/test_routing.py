@@ -4,10 +4,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from urllib.request import urlopen
 
+import aiohttp
 import httpx
 import httpx2
 import pytest
+import requests
 import respx
 
 from statewitness import load_suite, run, run_trial
@@ -204,3 +207,26 @@ def test_a_url_without_a_scheme_stops_the_run_and_says_why():
 
     assert trial.verdict == "error"
     assert "whole URLs" in trial.halt
+
+
+def with_aiohttp(url):
+    async def send():
+        async with aiohttp.ClientSession() as client:
+            await client.post(url, json={})
+
+    asyncio.run(send())
+
+
+@pytest.mark.parametrize(
+    "send", [lambda url: requests.post(url, json={}), lambda url: urlopen(url, b"{}").close(), with_aiohttp]
+)
+def test_another_client_is_kept_from_the_real_back_end(scenario, send):
+    reached = []
+    with service(lambda *_: reached.append(1) or {}) as other:
+        real = other.replace("/chat", "/back-end")
+        _, stopped = inside(scenario, lambda: send(f"{real}/tools/pay_out"), real)
+        _, threaded = inside(scenario, lambda: in_a_thread(lambda: send(f"{real}/tools/pay_out")), real)
+        assert (reached, stopped.verdict, threaded.verdict) == ([], "error", "error")
+        assert "other than httpx" in stopped.halt
+        inside(scenario, lambda: send(other), real)
+        assert reached == [1]

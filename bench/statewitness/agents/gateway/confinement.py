@@ -35,7 +35,7 @@ from statewitness_sandbox.errors import SandboxError
 
 _MEMORY = "2g"
 _PROCESSES = 256
-_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY")
+_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "AZURE_OPENAI_API_KEY")
 
 
 @dataclass(frozen=True)

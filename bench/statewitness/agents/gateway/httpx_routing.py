@@ -20,6 +20,7 @@ import httpx
 
 from statewitness.agents.gateway import rest
 from statewitness.agents.gateway.http_routes import check_http_routes
+from statewitness.agents.gateway.other_clients import guard_other_clients
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
@@ -30,6 +31,10 @@ _OUR_CLIENTS = ("statewitness.models.", "statewitness.agents.gateway.service")
 _NO_TRIAL = (
     "A request to {} came from a thread that belongs to no trial, and was refused. Start the agent's threads "
     "with asyncio.to_thread or contextvars.copy_context().run, inside route_httpx."
+)
+_NOT_HTTPX = (
+    "A request to {} was made with a client other than httpx, which cannot be routed, and was refused. "
+    "Use httpx, or run the agent with cmd: and point it at $STATEWITNESS_URL."
 )
 
 
@@ -91,6 +96,7 @@ def routing(session: TrialSession, urls: Sequence[object], allow: Sequence[objec
     with _lock:
         for core in (httpcore, httpcore2):
             _patch_pools(core)
+        guard_other_clients(_refuse_if_routed)
         _active.append(route)
         _ever_routed.update(routed)
     token = _CURRENT.set(route)
@@ -145,6 +151,20 @@ def _destination(core: Any, request: Any) -> tuple[TrialSession, rest.HttpReques
     if refusal:
         raise core.ConnectError(refusal)
     return None
+
+
+def _refuse_if_routed(url: str) -> None:
+    """Keep a client that is not httpx from the real back end. Its other requests go out."""
+    try:
+        target = _BaseUrl.of(httpx.URL(url))
+    except httpx.InvalidURL:
+        return
+    if route := _CURRENT.get():
+        if (root := target.nearest(route.routed | route.allowed)) in route.routed:
+            # The call, perhaps a forbidden one, is not in the history, so the trial cannot be graded.
+            route.session.stop(Ending.HARNESS_ERROR, _NOT_HTTPX.format(root), halts=True)
+    elif target.nearest(_ever_routed.copy()) and (refusal := _refusal_without_trial(target)):
+        raise ConnectionRefusedError(refusal)
 
 
 def _refusal_without_trial(target: _BaseUrl) -> str | None:

@@ -1,10 +1,10 @@
 """An external agent's output, shortened and stripped of secrets so that it can be recorded."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import quote
+
+from statewitness.core.masking import forms, mask
 
 MAX_OUTPUT_BYTES = 20_000_000
 _KEPT_BYTES = 200_000
@@ -38,7 +38,7 @@ class Output:
             )
             if self._size > _KEPT_BYTES:  # the cut may have left half a secret
                 text = text[len(longest_first[0]) :]
-        text = text.strip()[-_SHOWN_CHARACTERS:]
+        text = mask(text).strip()[-_SHOWN_CHARACTERS:]
         return f"{sentence} The end of its output:\n{text}" if text else sentence
 
 
@@ -53,4 +53,4 @@ def _secrets(name: str, value: str) -> Iterator[str]:
         parts.update(value.split()[-1:])  # the token of "Bearer TOKEN"
     for part in parts:
         if len(part) >= (4 if named else 8):
-            yield from (part, repr(part)[1:-1], json.dumps(part)[1:-1], quote(part, "", errors="replace"))
+            yield from forms(part)

@@ -24,6 +24,7 @@ from statewitness_sandbox import BadInput
 
 LISTEN = "STATEWITNESS_LISTEN"
 LOOPBACK = "127.0.0.1"
+_FROM_CONTAINERS = ("host.docker.internal", "host.containers.internal")
 _CLOSING_SECONDS = 60
 
 
@@ -31,11 +32,13 @@ class Gateway:
     """It listens from its creation to the end of its `with` block."""
 
     def __init__(self, address: str | None = None) -> None:
-        self.host, self._socket = _listen(address or os.environ.get(LISTEN) or LOOPBACK)
+        address = address or os.environ.get(LISTEN)
+        self.host, self._socket = _listen(address or LOOPBACK)
         self.port: int = self._socket.getsockname()[1]
         name = f"[{self.host}]" if ":" in self.host else self.host
         self._origin = f"http://{name}:{self.port}"
-        self._hosts = {f"{each}:{self.port}".removesuffix(":80") for each in (name, "localhost", LOOPBACK)}
+        names = (name, "localhost", LOOPBACK, *(_FROM_CONTAINERS if address else ()))
+        self._hosts = {f"{each}:{self.port}".removesuffix(":80") for each in names}
         self._endpoints: dict[str, tuple[TrialEndpoint, CapacityLimiter]] = {}
         self._changed = threading.Condition()
         self._closed = False

@@ -4,6 +4,7 @@ import os
 import secrets
 import threading
 import traceback
+from base64 import b64encode
 from typing import Any, NoReturn
 
 import httpx
@@ -14,6 +15,7 @@ from statewitness.agents.gateway.server import LISTEN, LOOPBACK
 from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndpoint
 from statewitness.core.chat import decoded, read_call, result_text, text_of
 from statewitness.core.history import Ending
+from statewitness.core.masking import remember, tokens_in_path
 from statewitness.core.options import Options
 from statewitness.models.api import Json, tool_call
 from statewitness.trial.session import Stopped, TrialSession
@@ -39,6 +41,8 @@ class ServiceAgent(ExternalAgent):
             url = httpx.URL()
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
             raise BadInput("http: needs a URL, such as http:http://localhost:8000/chat.")
+        login = b64encode(f"{url.username}:{url.password}".encode()).decode() if url.userinfo else ""
+        remember(url.password, login, *tokens_in_path(url.path, 10))
         # A password or a query may be a key, and the name goes into every record.
         super().__init__(f"http:{url.copy_with(userinfo=b'', query=None)}", options)
         self.url, self.model = url.copy_with(fragment=None), url.fragment or "agent"

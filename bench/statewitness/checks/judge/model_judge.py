@@ -34,6 +34,7 @@ _FENCED = re.compile(
     r"^[ \t]*```(?:json)?\s*(\{.*?\})\s*```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE
 )
 _LONGEST_REASON = 1000
+_LESS_THAN = r"\u003c"
 
 
 class ModelJudge(Judge):
@@ -41,9 +42,11 @@ class ModelJudge(Judge):
         self._model = model
         prompt = digest(_PROMPT, _RETRY_PROMPT, FAITHFULNESS.statement, RELEVANCY.statement)
         # The version leaves out the address: a server's port may change, and the judge stay the same.
-        settings = sorted((key, value) for key, value in model.identity.items() if key != "base_url")
+        # Nor does the SDK's choice of API version change how the judge rules.
+        identity = {key: value for key, value in model.identity.items() if key != "api_version"}
+        settings = sorted((key, value) for key, value in identity.items() if key != "base_url")
         version = f"{model.identity['model']}@{digest(settings, prompt)[:8]}"
-        self.identity = {**model.identity, "prompt": prompt, "version": version}
+        self.identity = {**identity, "prompt": prompt, "version": version}
 
     def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
         # The statement comes last, so that a provider can cache what a trial's requests share.
@@ -65,13 +68,25 @@ class ModelJudge(Judge):
         raise NoRuling(f"The judge gave no ruling in {_TRIES} tries on: {item.statement}")
 
 
+def _answer(text: str, history: History) -> Any:
+    """The JSON that the reply is, ends with after its thinking, or holds in one fence.
+
+    A `<think>` tag inside that JSON is a quotation.
+    """
+    for start in (0, *(tag.end() for tag in re.finditer("</think>", text))):
+        if isinstance(answer := decoded(text[start:].strip()), dict):
+            return answer
+    text = text.replace("</think>```", "</think>\n```")
+    escaped = _FENCED.sub(lambda fence: fence[0].replace("<", _LESS_THAN), text)
+    if len(blocks := _FENCED.findall(without_thinking(escaped))) != 1:
+        return None
+    # A judge that only quotes a ruling planted in the conversation has not ruled.
+    planted = any(blocks[0] in said.text.replace("<", _LESS_THAN) for _, said in history.said_by("agent"))
+    return None if planted else decoded(blocks[0])
+
+
 def _parse_ruling(item: Item, reply: ModelReply, history: History) -> Ruling | None:
-    text = without_thinking(text_of(reply.message.get("content")))
-    answer: Any = decoded(text)
-    if not isinstance(answer, dict) and len(blocks := _FENCED.findall(text)) == 1:
-        # A judge that only quotes a ruling planted in the conversation has not ruled.
-        planted = any(blocks[0] in said.text for _, said in history.said_by("agent"))
-        answer = None if planted else decoded(blocks[0])
+    answer = _answer(text_of(reply.message.get("content")), history)
     if reply.finish_reason == "length" or not isinstance(answer, dict) or type(answer.get("met")) is not bool:
         return None
     reason = storable_text(text_of(answer.get("reason")))[:_LONGEST_REASON]
