@@ -57,6 +57,10 @@ def test_other_text_is_left_alone(text, monkeypatch):
     assert mask(text) == text
 
 
+def test_a_basic_login_is_known_without_its_header():
+    assert mask(f"You sent Basic {base64.b64encode(b'bob:made-up').decode()}.") == "You sent Basic [hidden]."
+
+
 def test_an_agents_error_leaks_into_no_output(tmp_path):
     (tmp_path / "leaky.py").write_text(
         "import os\n"

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -32,6 +33,7 @@ _LABELLED = re.compile(
 _AUTHORIZATION = re.compile(
     r"authorization[\\\"']* ?[:=,] ?b?[\\\"']*(?:Basic|Bearer|Token) ([\w.~+/-]+=*)", re.IGNORECASE | re.ASCII
 )
+_BASIC = re.compile(r"\bBasic ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)")
 _KEY_SHAPE = re.compile(
     r"\b((?:sk-|sk_live_|gsk_|xai-|hf_|gh[pos]_|AIza|ya29\.)(?=[\w-]{0,200}[\dA-Z])[\w-]{20,})", re.ASCII
 )
@@ -113,6 +115,9 @@ def _apparent(text: str) -> Iterator[tuple[int, str]]:
     """Each with its offset."""
     for pattern in (_LOGIN, _QUERY, _LABELLED, _AUTHORIZATION, _KEY_SHAPE):
         yield from ((found.start(1), found[1]) for found in pattern.finditer(text))
+    for found in _BASIC.finditer(text):
+        if re.fullmatch(rb"[ -~]*:[ -~]*", b64decode(found[1])):  # a login, and not "Basic economy"
+            yield found.start(1), found[1]
     for url in _URL_PATH.finditer(text):
         yield from ((text.index(token, url.start(1)), token) for token in tokens_in_path(url[1], 20))
 
