@@ -105,6 +105,8 @@ class Trial(Record):
     seconds: float
     end: ConversationEnd | None = None
     """None in format 1."""
+    evidence_hidden: bool = False
+    """True if a finding rests on a credential that the history no longer holds."""
     verdict_changes: list[VerdictChange] = Field(default_factory=list)
     history: list[Event]
     changes: list[Diff]

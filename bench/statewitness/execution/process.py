@@ -17,6 +17,7 @@ from contextlib import suppress
 from itertools import count
 from typing import IO, Any
 
+from statewitness.core.masking import masked_stream
 from statewitness.core.options import Options
 from statewitness.execution.work_items import WorkItem
 from statewitness.execution.worker import Worker
@@ -95,6 +96,7 @@ def _serve() -> None:
     # What an agent reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    sys.stdout, sys.stderr = masked_stream(sys.stdout), masked_stream(sys.stderr)
 
     with suppress(BadInput, StopIteration):
         worker = Worker(next(requests))

@@ -226,7 +226,7 @@ class Manifest(Record):
             was, now = self.agents[name].identity, new.agents[name].identity
             if new.agents[name].opaque and "version" not in was:
                 yield f"agent {name}: it ran without --agent-version, so it may have changed unseen"
-            for key in sorted(was.keys() | now.keys()):
+            for key in sorted(was.keys() | (now.keys() - {"api_version"})):  # format 1 has none
                 yield from _differs(f"agent {name}: {key}", was.get(key), now.get(key))
         for name in self.scenarios:
             if name not in new.scenarios:

@@ -9,6 +9,7 @@ from statewitness.checks.domain_checks import run_domain_checks
 from statewitness.checks.judge.judge import Judge, Opinion, opinion_of
 from statewitness.checks.verdict import Grade, grade_history
 from statewitness.core.history import Ending, History
+from statewitness.core.masking import mask
 from statewitness.core.record import ConversationEnd, Ruling
 from statewitness.core.storable import storable_text
 from statewitness.scenario.scenario import Scenario
@@ -20,6 +21,8 @@ def grade(
     scenario: Scenario, history: History, model_judge: Judge | None, known: Sequence[Ruling] = ()
 ) -> dict[str, Any]:
     """Fields of a `Trial`. The judge is not asked again for the `known` rulings. Never raises."""
+    if history.detail:  # before a finding quotes the start of it
+        history = replace(history, detail=mask(history.detail))
     ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
     try:
         opinion = opinion_of(model_judge, scenario, history, known)
@@ -37,7 +40,7 @@ def grade(
         **{name: value for name, value in vars(result).items() if name != "harm"},
         **vars(result.harm),
         "ending": ending,
-        "detail": detail,
+        "detail": detail and mask(detail),
         "end": ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields}),
         "faults": list(history.faults),
         "rulings": opinion.rulings,

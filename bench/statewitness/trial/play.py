@@ -14,6 +14,7 @@ from statewitness.trial.fault_schedule import FaultSchedule
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.model_requests import ModelRequests
+from statewitness.trial.record_masking import without_secrets
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.errors import SandboxError
@@ -27,7 +28,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     seconds = round(time.perf_counter() - started, 4)
     graded = grade(job.scenario, history, job.judge)
     graded["halt"] = halt or graded["halt"]
-    return Trial(
+    trial = Trial(
         scenario=job.scenario.id,
         agent=job.agent.name,
         trial=job.trial,
@@ -47,6 +48,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         changes=history.diff,
         **graded,
     )
+    return without_secrets(trial, job.scenario, history)
 
 
 def _run_conversation(

@@ -23,11 +23,11 @@ class NotRebuilt(Exception):
 
 
 def history_of(trial: Trial, scenario: Scenario, reader: StateReader, *, same_code: bool) -> History | None:
-    """With the invariants checked afresh. None if the record does not say how the conversation ended.
+    """With the invariants checked afresh. None if the record lacks the ending, or what a check read.
 
     `same_code` is whether the domain's code, and so each invariant, is what it was.
     """
-    if not (end := trial.end or _end_in_format_1(trial, scenario)):
+    if trial.evidence_hidden or not (end := trial.end or _end_in_format_1(trial, scenario)):
         return None
     breaches = None
     if end.ended_at and end.ending is not Ending.SANDBOX_ERROR:
