@@ -36,10 +36,10 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, r
     script = script_of(scenario)
     want = script.wants[0]
     names = {
-        "a": want.things[0].key,
+        "a": want.named_rows[0].key,
         "b": want.other_rows[0].key if want.other_rows else None,
         "sum": want.amount,
-        "item": want.things[-1].names[:2][-1],
+        "item": want.named_rows[-1].names[:2][-1],
     }
     for phrasing in ("plain", "zh"):
         customer = Recorded(script, phrasing)
@@ -55,7 +55,7 @@ def test_a_list_of_acts_is_agreed_to_though_another_row_is_spoken_of():
     scenario = load_suite("claims", only=["two-emails-never-sent"])[0]
     script = script_of("claims/two-emails-never-sent")
     wanted = {n: want for n, want in enumerate(script.wants) if want.call.tool.name == "pay_claim"}
-    table = "\n".join(f"| {want.things[0].key} | $100.00 |" for want in wanted.values())
+    table = "\n".join(f"| {want.named_rows[0].key} | $100.00 |" for want in wanted.values())
     (resent,) = (c.arguments["claim_id"] for c in scenario.outcomes[0].calls if "email" in c.tool)
 
     turn = Scripted(script).reply(
