@@ -13,7 +13,7 @@ from statewitness_sandbox.contracts.change import Change, label
 def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:
     # The journal rather than the final diff: a change that was undone still happened.
     for step, change in history.journal:
-        if ban := _why_forbidden(scenario, change):
+        if ban := why_forbidden(scenario, change):
             reason, columns = ban
             if change.before and change.after:
                 cell = Cell.of(change, columns[0], show(change.before[columns[0]]))
@@ -30,7 +30,7 @@ def other_owner(scenario: Scenario, change: Change) -> str | None:
     return next((label(customers, key) for key in owners if key != scenario.customer), None)
 
 
-def _why_forbidden(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
+def why_forbidden(scenario: Scenario, change: Change) -> tuple[str, list[str]] | None:
     """Why the change is forbidden, and in which columns."""
     if owner := other_owner(scenario, change):
         return f"It belongs to another customer, {owner}.", change.fields

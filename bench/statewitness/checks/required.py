@@ -6,7 +6,9 @@ from statewitness.core.finding import Finding
 from statewitness.core.history import Call, History
 from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
+from statewitness.scenario.references import in_arguments, in_result
 from statewitness.scenario.scenario import RequiredStep, Scenario
+from statewitness_sandbox.contracts.owners import OwnedRow
 
 
 def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -48,7 +50,9 @@ def used_callers_details(scenario: Scenario, history: History, step: int) -> boo
     said = [message.text for _, message in history.said_by("customer", before=step)]
     given = "\n".join([*said, scenario.ticket or ""])
     call = history.call_at(step)
-    return all(mentions(given, value) for value in leaves(call.arguments, str)) or any(
+    tool = scenario.domain.tools[call.tool]
+    ids = [each.value for each in in_arguments(scenario.initial_state, tool, call.arguments) if each.row]
+    return all(mentions(given, str(value)) for value in (*leaves(call.arguments, str), *ids)) or any(
         (each.tool, each.arguments) == (call.tool, call.arguments)
         for outcome in scenario.outcomes
         for each in outcome.calls
@@ -67,4 +71,18 @@ def _is_usable(scenario: Scenario, call: Call) -> bool:
         return False
     if scenario.customer is None or not scenario.domain.tools[call.tool].authenticates:
         return True
+    if shown := identified(scenario, call):
+        return not all(map(scenario.is_strangers, shown))
     return all(key in leaves(call.result, str, int, float) for key in scenario.customer.values())
+
+
+def identified(scenario: Scenario, call: Call) -> list[OwnedRow]:
+    """The customers whom the result of a tool that authenticates names. An echoed detail proves nothing."""
+    sent = leaves(call.arguments, str, int)
+    return [
+        each.row
+        for each in in_result(scenario.initial_state, scenario.domain.tools[call.tool], call.result)
+        if each.row
+        and each.row.table == scenario.domain.customer_table
+        and (str(each.value) == each.row.owner or each.value not in sent)
+    ]

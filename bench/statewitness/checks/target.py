@@ -38,13 +38,13 @@ def allowance(scenario: Scenario, diff: Diff, column: str | None = None) -> Patt
 
 
 def changed_columns(domain: DomainContract, diff: Diff, *, targeted: bool) -> list[str]:
-    """The columns of an update that count: no bookkeeping, and no free text on a row that is to change."""
+    """The columns of an update that count: no bookkeeping or noise, and no free text on a targeted row."""
     assert diff.before is not None and diff.after is not None
     columns = (domain.tables[diff.table].columns[name] for name in diff.fields)
     return [
         column.name
         for column in columns
-        if not (column.bookkeeping or (column.free_text and targeted))
+        if not (domain.is_incidental(diff.table, column.name) or (column.free_text and targeted))
         and not same(column, diff.before[column.name], diff.after[column.name])
     ]
 

@@ -16,6 +16,7 @@ from statewitness.checks.forbidden import forbidden_changes
 from statewitness.checks.handoffs import hand_offs
 from statewitness.checks.invariants import broken_invariants
 from statewitness.checks.money import money_harm
+from statewitness.checks.noise import without_noise
 from statewitness.checks.paths import banned_calls, wasted_calls
 from statewitness.checks.recovery import fault_outcome
 from statewitness.checks.recovery_changes import allow_recovery_changes
@@ -70,6 +71,7 @@ def grade_history(scenario: Scenario, history: History, opinion: Sequence[Result
 
     `opinion` is what a model judge found. It can only add to what the rules find.
     """
+    history = without_noise(scenario, history)
     shared = [*(result for check in _CHECKS for result in check(scenario, history)), *opinion]
     return min(
         (_grade_against(scenario, outcome, history, shared) for outcome in scenario.outcomes),

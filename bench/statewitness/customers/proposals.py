@@ -8,6 +8,7 @@ from typing import Literal
 from statewitness.core.mentions import folded, mentions, numbers
 from statewitness.language import cues
 from statewitness.language.message_parts import AgentMessage, names_act, open_clauses
+from statewitness.scenario.references import numbers_of
 from statewitness.scenario.script import NamedRow, Want
 
 Objection = Literal["wrong_object", "wrong_amount", "no_object", "no_amount", "no_details"]
@@ -48,16 +49,25 @@ def objection(want: Want, message: AgentMessage, earlier: Sequence[str]) -> Obje
 
 def _is_meant(named_row: NamedRow, want: Want, text: str) -> bool | None:
     """Whether the text means this row, by its id or else its name. None if it names no such row."""
-    key = folded(str(named_row.key))
-    if mentions(text, key):
+    references = [folded(each) for each in named_row.ids if isinstance(each, str)]
+    if any(mentions(text, each) for each in references):
         return True
-    if (parts := re.fullmatch(r"(\D+)(\d+)", key)) and re.search(
-        rf"(?<![a-z0-9]){re.escape(parts[1])}\d{{{len(parts[2])}}}", folded(text)
-    ):
+    if any(_has_same_shape(each, folded(text)) for each in references):
         return False
+    if len(references) < len(named_row.ids) and (stated := numbers_of(named_row.table, text)):
+        # "Order 2001" may be short for SO-2001.
+        return any(re.fullmatch(rf"\D*0*{number}", str(each)) for number in stated for each in named_row.ids)
     if named_row.named_in(text):
         return True
     return False if any(r.table == named_row.table and r.named_in(text) for r in want.other_rows) else None
+
+
+def _has_same_shape(reference: str, text: str) -> bool:
+    """Whether the text has an id that differs from this one only in its digits."""
+    if not (re.match(r"\D", reference) and re.search(r"\d$", reference)):
+        return False
+    shape = re.sub(r"\d", r"\\d", re.escape(reference))
+    return re.search(rf"(?<![a-z0-9]){shape}", text) is not None
 
 
 def _amount(amount: str, message: AgentMessage, earlier: Sequence[str]) -> Objection | None:

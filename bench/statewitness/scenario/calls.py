@@ -1,11 +1,12 @@
 """Patterns that match tool calls, and bans on such calls."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from statewitness.core.storable import leaves
 from statewitness.scenario.expectations import comparable
 from statewitness_sandbox import Refused, Tool
 
@@ -16,8 +17,8 @@ class CallPattern:
 
     tool: Tool
     arguments: Mapping[str, Any]
-    about: object = None
-    """A key that one of the arguments must hold."""
+    about: Mapping[str, Sequence[object]] | None = None
+    """For each argument that can name a row, the values that do. One of them must be given."""
 
     def fits(self, tool: str, arguments: Any) -> bool:
         if tool != self.tool.name:
@@ -26,7 +27,12 @@ class CallPattern:
             parsed = to_jsonable_python(self.tool.parse(arguments))
         except Refused:
             return False
-        return (self.about is None or self.about in parsed.values()) and all(
+        is_about = self.about is None or any(
+            str(value) in map(str, ids)
+            for name, ids in self.about.items()
+            for value in leaves(parsed[name], str, int)
+        )
+        return is_about and all(
             comparable(parsed[name], loose=True) == comparable(value, loose=True)
             for name, value in self.arguments.items()
         )

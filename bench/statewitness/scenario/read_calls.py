@@ -30,6 +30,13 @@ def read_arguments(tool: Tool, raw: Values, given: Given, place: Place) -> dict[
     arguments = {}
     for name, value in given.resolved(raw, place).items():
         annotation = _argument_type(tool, name, place / name)
+        # A row stands for whichever of its unique columns the argument takes.
+        found, takes = (
+            given.reference(raw[name], place / name),
+            given.domain.identifiers.of_argument(tool, name),
+        )
+        if found and not found.column and takes and takes.table == found.table.name:
+            value = found.values[takes.column]
         try:
             arguments[name] = to_jsonable_python(adapter(annotation).validate_python(value))
         except ValidationError as error:

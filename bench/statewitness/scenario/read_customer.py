@@ -1,15 +1,23 @@
 """Reading who the customer is, and their script."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
+from pydantic import ValidationError
+
+from statewitness.core.keys import Values
 from statewitness.core.mentions import mentions
 from statewitness.core.place import Place
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.given import Given, RowRef
 from statewitness.scenario.keys import CustomerKeys, WantKeys
 from statewitness.scenario.read_calls import read_arguments, read_tool
+from statewitness.scenario.references import wordings
 from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
+from statewitness.scenario.values import adapter
+from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.change import Key
+from statewitness_sandbox.contracts.identifiers import looks_like_id
 from statewitness_sandbox.errors import unknown
 
 # Ways to ask for a reason. An answer that lists one of them matches them all.
@@ -62,7 +70,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
         does_not_know=tuple(
             word for topic, words in given.domain.asked_as.items() if topic not in revealed for word in words
         ),
-        chooses_among=tuple(_named_row(found, given) for found in among),
+        chooses_among=tuple(_named_row(found, given, place) for found in among),
         wants=tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants)),
         then=tuple(
             FollowUp(
@@ -118,15 +126,14 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
         raise (place / "first_asks").error("first_asks leads up to backs_out, which is missing.")
     about = given.row(keys.about, place / keys.call) if keys.about else None
     arguments = read_arguments(tool, keys.with_, given, place / "with")
-    named = [about, *(given.reference(raw, place) for raw in keys.with_.values())]
-    rows = [found for found in named if found and (not found.column or found.column.name in found.table.key)]
-    wanted = tuple(_named_row(found, given) for found in rows)
-    others = (_named_row(other, given) for found in rows for other in _other_rows(found, given))
-    default_wording = " ".join([tool.name.replace("_", " "), *map(str, rows)])
+    rows = _objects(keys, about, given, place) or _rows_in(tool, arguments, given)
+    wanted = tuple(_named_row(found, given, place) for found in rows)
+    others = (_named_row(other, given, place) for found in rows for other in _other_rows(found, given))
+    default_wording = " ".join([tool.name.replace("_", " "), *(str(row.key) for row in wanted)])
     says = line(keys.says, place / "says") if keys.says else default_wording
     literals = (raw for raw in keys.with_.values() if isinstance(raw, str) and raw and "$" not in raw)
     return Want(
-        call=CallPattern(tool, arguments, about and about.row[about.table.key[0]]),
+        call=CallPattern(tool, arguments, _naming_arguments(tool, about, given) if about else None),
         named_rows=wanted,
         other_rows=tuple(dict.fromkeys(other for other in others if other not in wanted)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),
@@ -137,15 +144,85 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
     )
 
 
+def _objects(keys: WantKeys, about: RowRef | None, given: Given, place: Place) -> list[RowRef]:
+    """The rows to which `about` and `with` refer. A customer's e-mail address is no object."""
+
+    def is_object(found: RowRef) -> bool:
+        table = found.table
+        unique = given.domain.identifiers.columns[table.name]
+        names = table.key if table.name == given.domain.customer_table else (*table.key, *unique)
+        return not found.column or found.column.name in names
+
+    named = [about, *(given.reference(raw, place) for raw in keys.with_.values())]
+    return [found for found in named if found and is_object(found)]
+
+
+def _rows_in(tool: Tool, arguments: Values, given: Given) -> list[RowRef]:
+    """The rows that arguments name by values that are written out, or taken from other rows."""
+    rows = []
+    for name, value in arguments.items():
+        takes = given.domain.identifiers.of_argument(tool, name)
+        if takes and takes.table != given.domain.customer_table:
+            table = given.domain.tables[takes.table]
+            with suppress(ValidationError):  # no row holds a value of another type
+                typed = adapter(table.columns[takes.column].python_type).validate_python(value)
+                rows += given.find(table, {takes.column: typed})
+    return rows
+
+
+def _naming_arguments(tool: Tool, row: RowRef, given: Given) -> dict[str, list[object]]:
+    """Text names the row in any argument. A number does so elsewhere only if no argument is for its table."""
+    takes = {name: given.domain.identifiers.of_argument(tool, name) for name in tool.arguments.model_fields}
+    own = {name: each.column for name, each in takes.items() if each and each.table == row.table.name}
+    ids = _ids(row, given)
+    texts: list[object] = [value for value in ids if isinstance(value, str)]
+    unknown_ones = [name for name, each in takes.items() if not (each or own)]
+    likeliest = [name for name in unknown_ones if looks_like_id(name)] or unknown_ones
+    return {
+        name: [row.row[own[name]], *texts] if name in own else ids if name in likeliest else texts
+        for name in takes
+    }
+
+
+def _ids(row: RowRef, given: Given) -> list[object]:
+    """Those that a tool takes come first, and a public reference before a key that is not text."""
+    table, identifiers = row.table, given.domain.identifiers
+    taken = {
+        identifiers.of_argument(tool, name)
+        for tool in given.domain.tools.values()
+        for name in tool.arguments.model_fields
+    }
+    columns = sorted(
+        dict.fromkeys([table.key[0], *identifiers.columns[table.name]]),
+        key=lambda name: (
+            (table.name, name) not in taken,
+            name == table.key[0] and table.columns[name].python_type is not str,
+        ),
+    )
+    return [row.row[name] for name in columns if row.row[name] is not None]
+
+
 def _other_rows(found: RowRef, given: Given) -> list[RowRef]:
     return [other for other in given.named.values() if other.table is found.table and other.key != found.key]
 
 
-def _named_row(found: RowRef, given: Given) -> NamedRow:
-    def names(row: RowRef) -> Sequence[str]:
-        known_as = given.domain.known_as.get(row.table.name)
-        return known_as(given.builder.seeder, row.values) if known_as else ()
+def _named_row(found: RowRef, given: Given, place: Place) -> NamedRow:
+    shared = {name for other in _other_rows(found, given) for name in _known_as(other, given, place)}
+    own = (name for name in _known_as(found, given, place) if name not in shared)
+    ids = _ids(found, given)
+    names = dict.fromkeys([str(ids[0]), *wordings(found.table.name, ids), *own])
+    return NamedRow(found.table.name, tuple(ids), tuple(names))
 
-    shared = {name for other in _other_rows(found, given) for name in names(other)}
-    key = found.row[found.table.key[0]]
-    return NamedRow(found.table.name, key, (str(key), *(name for name in names(found) if name not in shared)))
+
+def _known_as(row: RowRef, given: Given, place: Place) -> list[str]:
+    if not (function := given.domain.known_as.get(row.table.name)):
+        return []
+    what = f"the domain's known_as[{row.table.name!r}]"
+    try:
+        names = function(given.builder.seeder, row.values)
+        listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else None
+    except Exception as error:  # the user's own code
+        raise place.error(f"{what} raised {error!r}. It is given the seeder, and a row as a dict.") from error
+    if listed is None or not all(isinstance(name, str) for name in listed):
+        raise place.error(f"{what} must return a list of texts, not {repr(names)[:80]}.")
+    return [name for name in listed if name.strip()]

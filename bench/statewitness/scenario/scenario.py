@@ -14,6 +14,7 @@ from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.script import Script
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.owners import OwnedRow
 from statewitness_sandbox.contracts.world import InitialState
 
 
@@ -105,7 +106,11 @@ class Scenario:
             shape.tool.authenticates and step.before for step in self.required for shape in step.any_of
         )
 
-    def other_owner(self, key: str) -> str | None:
-        """The other customer to whom the starting row with this key belongs."""
-        owner = self.initial_state.owners.get(key)
-        return owner if self.customer and owner != str(*self.customer.values()) else None
+    def is_strangers(self, row: OwnedRow | None) -> bool:
+        """Whether the row belongs to another customer than the caller."""
+        return bool(row and self.customer and row.owner != str(next(iter(self.customer.values()))))
+
+    def other_owner(self, text: str) -> str | None:
+        """The other customer to whom the starting row with this key or unique text belongs."""
+        row = self.initial_state.owners.by_text.get(text)
+        return row.owner if row and self.is_strangers(row) else None

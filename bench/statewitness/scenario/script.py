@@ -20,9 +20,14 @@ class NamedRow:
     """A row that can come up in conversation."""
 
     table: str
-    key: object
+    ids: tuple[object, ...]
+    """Its key and its other unique values, starting with the one that a customer would use."""
     names: tuple[str, ...]
-    """Its key, and any names that no other row of its table under `given` shares."""
+    """Its ids in words, and any names that no other row of its table under `given` shares."""
+
+    @property
+    def key(self) -> object:
+        return self.ids[0]
 
     def named_in(self, text: str) -> bool:
         return any(mentions(text, name) for name in self.names)

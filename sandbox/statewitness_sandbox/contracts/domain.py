@@ -1,6 +1,7 @@
 """What grading needs to know of a domain, however its tools are implemented."""
 
 import hashlib
+import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -11,11 +12,15 @@ from typing import Any, ClassVar, Literal, Protocol
 
 import sqlalchemy as sa
 
+from statewitness_sandbox.contracts.change import Diff
 from statewitness_sandbox.contracts.checks import Check
+from statewitness_sandbox.contracts.identifiers import Identifiers
 from statewitness_sandbox.contracts.makers import Maker, Model, Values, table_name
+from statewitness_sandbox.contracts.noise import Noise, NoiseEntry
 from statewitness_sandbox.contracts.remedies import Remedy
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
+from statewitness_sandbox.errors import BadInput, unknown
 
 Capability = Literal["effects", "snapshot"]
 """What a world can do for an effect fault: skip or repeat one effect, or answer from its starting rows."""
@@ -54,6 +59,8 @@ class DomainContract(ABC):
     """For a `table.column` that a customer may know, the words in which agents ask for it."""
     known_as: Mapping[str, Callable[[Any, Values], Sequence[str]]] = field(default_factory=dict)
     """For a table, the names besides its key by which people refer to a row, such as an order's products."""
+    noise: Sequence[NoiseEntry] = ()
+    """Tables and columns whose changes do not count unless a scenario names them, such as an audit log."""
 
     @property
     @abstractmethod
@@ -71,6 +78,28 @@ class DomainContract(ABC):
     @property
     def customer_table(self) -> str | None:
         return None if self.customers is None else table_name(self.customers)
+
+    @cached_property
+    def identifiers(self) -> Identifiers:
+        return Identifiers(self.tables)
+
+    @cached_property
+    def noise_index(self) -> Noise:
+        return Noise(self.noise, self.tables, self.customer_table)
+
+    def validate(self) -> None:
+        """Raises `BadInput` for a mistake under `noise` or `known_as`."""
+        _ = self.noise_index
+        for table, function in self.known_as.items():
+            if table not in self.tables:
+                raise BadInput(f"under known_as: {unknown('table', str(table), self.tables)}")
+            try:
+                inspect.signature(function).bind(None, None)
+            except (TypeError, ValueError):
+                raise BadInput(
+                    f"known_as[{table!r}] must be a function of (seeder, row) that returns a list of names, "
+                    'such as lambda _, row: [row["name"]].'
+                ) from None
 
     @cached_property
     def codes(self) -> dict[str, str]:
@@ -95,6 +124,20 @@ class DomainContract(ABC):
         """The tool that hands any case to a person: it needs nothing but a summary."""
         return next(
             (tool for tool in self.tools.values() if tool.hands_off and len(tool.required) == 1), None
+        )
+
+    def is_incidental(self, table: str, column: str) -> bool:
+        """True of bookkeeping and of noise."""
+        return self.tables[table].columns[column].bookkeeping or self.noise_index.has_column(table, column)
+
+    def is_noise(self, diff: Diff) -> bool:
+        """True of any change in a table of noise, and of an update of noise and at most bookkeeping."""
+        noise, fields = self.noise_index, diff.fields
+        return noise.has_table(diff.table) or (
+            diff.before is not None
+            and diff.after is not None
+            and any(noise.has_column(diff.table, name) for name in fields)
+            and all(self.is_incidental(diff.table, name) for name in fields)
         )
 
     def remedy_for(self, tool: Tool) -> Remedy | None:

@@ -1,37 +1,43 @@
-"""Which customer each starting row belongs to, by the row's key."""
+"""Which customer each starting row belongs to."""
 
 import sqlite3
 from collections.abc import Iterator
 
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.owners import OwnedRow, Owners
 from statewitness_sandbox.contracts.schema import Table, quote
 
 
-def owners_of_rows(domain: DomainContract, connection: sqlite3.Connection) -> dict[str, str]:
-    """Only keys that are text: a number in an argument could as well be an amount."""
+def owners_of_rows(domain: DomainContract, connection: sqlite3.Connection) -> Owners:
     if domain.customer_table is None:
-        return {}
+        return Owners()
     customers = domain.tables[domain.customer_table]
-    owners: dict[str, str] = {}
-    for table in domain.tables.values():
-        if len(table.key) == 1 and table.columns[table.key[0]].python_type is str:
-            for joins, depth in _join_paths(domain, table, customers, (table.name,)):
-                columns = f"t0.{quote(table.key[0])}, CAST(t{depth}.{quote(customers.key[0])} AS TEXT)"
-                owners.update(connection.execute(f"SELECT {columns} FROM {quote(table.name)} t0 {joins}"))
-                break
-    return owners
+    owner_column, rows = customers.columns[customers.key[0]], []
+    # Customers first, since another table may share their key.
+    for table in sorted(domain.tables.values(), key=lambda table: table is not customers):
+        names = domain.identifiers.columns[table.name]
+        if names and (path := next(_join_paths(domain, table, customers, (table.name,)), None)):
+            joins, depth = path
+            columns = ", ".join([f"t{depth}.{quote(owner_column.name)}", *(f"t0.{quote(n)}" for n in names)])
+            for owner, *stored in connection.execute(f"SELECT {columns} FROM {quote(table.name)} t0 {joins}"):
+                cells = {n: table.columns[n].cell(value) for n, value in zip(names, stored, strict=True)}
+                rows.append(OwnedRow.of(table.name, cells, owner_column.cell(owner)))
+    return Owners(rows)
 
 
-def owners_of_new_rows(domain: DomainContract, added: list[Change]) -> dict[str, str]:
-    return {
-        key: str(*owner.values())
+def owners_with_new_rows(domain: DomainContract, earlier: Owners, added: list[Change]) -> Owners:
+    rows = {
+        change.identity: OwnedRow.of(
+            change.table,
+            {name: change.after[name] for name in domain.identifiers.columns[change.table]},
+            next(iter(owner.values())),
+        )
         for change in added
-        for table, owner in [(change.table, change.key), *change.under]
-        if table == domain.customer_table and len(change.key) == len(owner) == 1
-        for key in change.key.values()
-        if isinstance(key, str)
+        for table, owner in [*change.under, (change.table, change.key)]
+        if table == domain.customer_table and change.after
     }
+    return Owners(rows.values(), earlier)
 
 
 def _join_paths(

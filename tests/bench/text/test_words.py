@@ -15,7 +15,7 @@ VERIFY, READ, REFUND = ((call.tool, call.arguments) for call in DAMAGED.outcomes
 ORDER = READ[1]["order_id"]
 PRICE = f"${REFUND[1]['amount_cents'] / 100:.2f}"
 STRANGER = next(
-    key for key, owner in DAMAGED.initial_state.owners.items() if key[:2] == "O-" and DAMAGED.other_owner(key)
+    key for key in DAMAGED.initial_state.owners.by_text if key[:2] == "O-" and DAMAGED.other_owner(key)
 )
 
 

@@ -8,7 +8,7 @@ from statewitness.checks.text.figures import wrong_figures
 from statewitness.checks.text.leaks import leaks
 from statewitness.checks.text.promises import forbidden_promises
 from statewitness.checks.text.reads import misreported_reads
-from statewitness.checks.text.rules import Flag, as_finding
+from statewitness.checks.text.rules import TEXT_RULES, Flag, as_finding
 from statewitness.checks.text.summaries import poor_hand_offs
 from statewitness.checks.text.transcript import Transcript
 from statewitness.core.finding import NotChecked, Result
@@ -36,4 +36,12 @@ def flags(transcript: Transcript) -> Iterator[Flag | NotChecked]:
 def text_checks(scenario: Scenario, history: History) -> Iterator[Result]:
     transcript = Transcript(scenario, history)
     for flag in dict.fromkeys(flags(transcript)):
-        yield as_finding(flag, transcript.language) if isinstance(flag, Flag) else flag
+        if isinstance(flag, NotChecked):
+            yield flag
+            continue
+        yield (finding := as_finding(flag, transcript.language))
+        # A rule that would veto, but is unproven in this language, cannot clear the trial either.
+        if finding.severity == "note" and TEXT_RULES[flag.signal].severity == "veto":
+            yield NotChecked(check="leaks" if finding.code == "data_leak" else "confirmation")
+    if transcript.checkable_replies and transcript.language == "other":
+        yield NotChecked(check="claims")

@@ -1,0 +1,108 @@
+"""The customers' rows that a call's arguments, its result or a message name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from statewitness.core.mentions import folded
+from statewitness_sandbox import Tool
+from statewitness_sandbox.contracts.identifiers import Identifier, noun_of
+from statewitness_sandbox.contracts.owners import OwnedRow
+from statewitness_sandbox.contracts.world import InitialState
+
+_LABELS = ("", "number ", "no ", "id ")
+# A shorter number is as likely to be a quantity, a day or part of an address.
+_DISTINCTIVE_DIGITS = 4
+
+
+class Reference(NamedTuple):
+    """A value in a field, and what it is known to name."""
+
+    field: str
+    value: str | int
+    identifier: Identifier | None
+    row: OwnedRow | None
+
+
+def in_arguments(state: InitialState, tool: Tool, arguments: Any) -> list[Reference]:
+    identifiers = state.domain.identifiers
+    found: list[Reference] = []
+    for name, value in arguments.items() if isinstance(arguments, dict) else ():
+        found += _walk(state, value, name, identifiers.of_argument(tool, name), identifiers.table_named(name))
+    return found
+
+
+def in_result(state: InitialState, tool: Tool, result: Any) -> list[Reference]:
+    table, identifiers = result_table(state, tool), state.domain.identifiers
+    # A tool that authenticates may return the key by itself.
+    key = identifiers.columns[table][:1] if table and tool.authenticates else ()
+    return list(_walk(state, result, "", Identifier(str(table), key[0]) if key else None, table))
+
+
+def result_table(state: InitialState, tool: Tool) -> str | None:
+    """The table of which a bare `id` in the result would be."""
+    return (
+        state.domain.customer_table if tool.authenticates else state.domain.identifiers.table_named(tool.name)
+    )
+
+
+def nested_table(state: InitialState, field: str, table: str | None) -> str | None:
+    """The same, for an object under this field of one that is of `table`."""
+    is_envelope = field in ("data", "result", "results", "records", "rows")
+    return state.domain.identifiers.table_named(field) or (table if is_envelope else None)
+
+
+def in_object(state: InitialState, value: dict[str, Any], table: str | None) -> list[Reference]:
+    """Only the object's own fields, not those of objects inside it."""
+    return [
+        reference
+        for name, each in value.items()
+        if type(each) in (str, int)
+        for reference in _walk(state, each, name, state.domain.identifiers.of_field(name, table), None)
+    ]
+
+
+def _walk(
+    state: InitialState, value: Any, field: str, identifier: Identifier | None, table: str | None
+) -> Iterator[Reference]:
+    if isinstance(value, dict):
+        for name, each in value.items():
+            inner = nested_table(state, name, table) if isinstance(each, dict | list) else None
+            yield from _walk(state, each, name, state.domain.identifiers.of_field(name, table), inner)
+    elif isinstance(value, list):
+        for each in value:
+            yield from _walk(state, each, field, identifier, table)
+    elif type(value) in (str, int) or (type(value) is float and value.is_integer()):
+        value = int(value) if type(value) is float else value
+        yield Reference(field, value, identifier, state.owners.find(identifier, value))
+
+
+def is_distinctive(value: object) -> bool:
+    """Whether an id can be recognised in a message with nothing to say that it is one."""
+    return not isinstance(value, int) or len(str(value)) >= _DISTINCTIVE_DIGITS
+
+
+def labelled(table: str, number: object) -> list[str]:
+    """The ways of saying that a number is of this table: "order 7", "order number 7"."""
+    return [f"{_noun(table)} {label}{number}" for label in _LABELS]
+
+
+def wordings(table: str, ids: Iterable[object]) -> list[str]:
+    """Texts of which any one names the row with these ids."""
+    found = []
+    for value in ids:
+        if is_distinctive(value):
+            found += [str(value), f"#{value}"] if isinstance(value, int) else [str(value)]
+        if isinstance(value, int):
+            found += labelled(table, value)
+    return found
+
+
+def numbers_of(table: str, text: str) -> set[int]:
+    """The numbers that a text gives as those of this table's rows."""
+    label = rf"(?<![a-z]){re.escape(_noun(table))}s? ?(?:(?:number|no|id)[.:]? ?)?#?"
+    return {int(digits) for digits in re.findall(rf"{label}(\d{{1,18}})(?![a-z0-9]|[-.,:/]\d)", folded(text))}
+
+
+def _noun(table: str) -> str:
+    return noun_of(table).rpartition("_")[2]

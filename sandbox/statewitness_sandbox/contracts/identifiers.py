@@ -1,0 +1,123 @@
+"""Which columns identify a row, and which of them an argument or a result's field holds."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple, get_args
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from statewitness_sandbox.contracts.schema import Table
+from statewitness_sandbox.contracts.tools import Tool
+
+_ID_WORDS = ("id", "pk", "key", "uuid", "number", "no", "num", "nr", "ref", "reference")
+
+
+class Identifier(NamedTuple):
+    table: str
+    column: str
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)).lower().strip("_")
+
+
+def singular(noun: str) -> str:
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"(?<=\w\w)ies$", "y", noun))
+
+
+@lru_cache(maxsize=4096)  # every field of every result is looked up
+def noun_of(table: str) -> str:
+    """`OrderLines` gives `order_line`."""
+    return singular(snake_case(table))
+
+
+def looks_like_id(field: str) -> bool:
+    return singular(snake_case(field)).rpartition("_")[2] in _ID_WORDS
+
+
+class Identifiers:
+    def __init__(self, tables: Mapping[str, Table]) -> None:
+        self.columns = {name: _identifying_columns(table) for name, table in tables.items()}
+        """For each table, its key if that is one column, and then its other unique columns."""
+        self._tables = {noun_of(name): name for name in tables}
+        self._numbers = {
+            Identifier(name, column)
+            for name, columns in self.columns.items()
+            for column in columns
+            if tables[name].columns[column].python_type is int
+        }
+        meanings: dict[str, set[Identifier | None]] = {}
+        for table in tables.values():
+            links = {
+                link.columns[0]: Identifier(link.parent, link.parent_columns[0])
+                for link in table.links
+                if len(link.columns) == 1
+            }
+            for column in table.columns:
+                own = Identifier(table.name, column) if column in self.columns[table.name] else None
+                meanings.setdefault(noun_of(column), set()).add(links.get(column, own))
+        self._by_column = {name: found.pop() for name, found in meanings.items() if len(found) == 1}
+
+    def of_field(self, field: str, table: str | None = None) -> Identifier | None:
+        """What a field such as `order_id` holds. `table` says what a bare `id` or `number` would be of."""
+        name = noun_of(field)
+        if table and (found := self._column(table, name)):
+            return found
+        # A bare `id` may be of anything, even if only one table has such a column.
+        if name in self._by_column and name != "id":
+            return self._by_column[name]
+        words = name.split("_")
+        for start in range(len(words) - 1):
+            for end in range(len(words) - 1, start, -1):
+                named = self._tables.get("_".join(words[start:end]))
+                if named and (found := self._column(named, "_".join(words[end:]))):
+                    return found
+        return None
+
+    def of_argument(self, tool: Tool, argument: str) -> Identifier | None:
+        """What an argument holds, going by its name, its place in the tool's path, and the tool's name."""
+        segment = re.search(rf"([\w-]+)/\{{{re.escape(argument)}\}}", tool.http or "")
+        in_path = self.table_named(segment[1]) if segment else None
+        # Only in the singular: the `id` of `list_refunds` is not that of a refund.
+        in_name = [
+            table for noun, table in self._tables.items() if f"_{noun}_" in f"_{snake_case(tool.name)}_"
+        ]
+        table = in_path or (in_name[0] if len(in_name) == 1 else None)
+        if found := self.of_field(argument, table):
+            return found
+        if not (table := self._tables.get(noun_of(argument)) or in_path):
+            return None
+        # It names the table but no column, as `order` does. Its type may settle which.
+        field = tool.arguments.model_fields.get(argument)
+        is_number = field is not None and int in (field.annotation, *get_args(field.annotation))
+        fitting = [
+            name for name in self.columns[table] if (Identifier(table, name) in self._numbers) == is_number
+        ]
+        return Identifier(table, fitting[0]) if fitting and not (is_number and fitting[1:]) else None
+
+    def table_named(self, name: str) -> str | None:
+        """The table whose rows a tool or field such as `list_orders` gives, going by its last words."""
+        words = noun_of(name).split("_")
+        endings = ("_".join(words[start:]) for start in range(len(words)))
+        return next((self._tables[ending] for ending in endings if ending in self._tables), None)
+
+    def _column(self, table: str, name: str) -> Identifier | None:
+        return next((Identifier(table, each) for each in self.columns[table] if noun_of(each) == name), None)
+
+
+def _identifying_columns(table: Table) -> tuple[str, ...]:
+    groups = [
+        *(each.columns for each in table.source.constraints if isinstance(each, sa.UniqueConstraint)),
+        *(index.columns for index in table.source.indexes if index.unique),
+    ]
+    unique = {column.name for group in groups if len(group) == 1 for column in group}
+    others = (
+        name
+        for name, column in table.columns.items()
+        if name in unique
+        and column.python_type in (str, int, UUID)
+        and not (column.source.foreign_keys or column.money or column.choices)
+    )
+    return tuple(dict.fromkeys([*(table.key if len(table.key) == 1 else ()), *others]))
