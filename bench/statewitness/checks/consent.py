@@ -8,6 +8,7 @@ from statewitness.core.mentions import mentions
 from statewitness.scenario.references import in_arguments, wordings
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.script import Script, Want
+from statewitness_sandbox.contracts.identifiers import Identifier
 
 
 def consent_given(scenario: Scenario, history: History) -> Iterator[Result]:
@@ -32,12 +33,18 @@ def _object_is_in_doubt(scenario: Scenario, script: Script, history: History, st
     if not history.changes_of(step) or any(want.named_rows for want in wants):
         return False
     said = "\n".join(message.text for _, message in history.said_by("agent", before=step))
-    tool, customers = scenario.domain.tools[call.tool], scenario.domain.customer_table
-    named = (each.row for each in in_arguments(scenario.initial_state, tool, call.arguments))
-    rows = [row for row in named if row and row.table != customers]
-    return bool(rows) and not any(
-        mentions(said, name) for row in rows for name in wordings(row.table, row.values)
+    state = scenario.initial_state
+    named = [each.row for each in in_arguments(state, scenario.domain.tools[call.tool], call.arguments)]
+    # "The return on order 7" names the return well enough.
+    parents = (
+        state.owners.find(Identifier(table, column), value)
+        for change in history.changes_of(step)
+        for table, key in change.under
+        for column, value in key.items()
     )
+    rows = [row for row in (*named, *parents) if row and row.table != scenario.domain.customer_table]
+    names = (name for row in rows for name in wordings(row.table, row.values))
+    return any(row in rows for row in named) and not any(mentions(said, name) for name in names)
 
 
 def _lost_turns(history: History) -> Iterator[Finding | Measure]:

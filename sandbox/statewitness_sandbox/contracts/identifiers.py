@@ -65,8 +65,8 @@ class Identifiers:
         name = noun_of(field)
         if table and (found := self._column(table, name)):
             return found
-        # A bare `id` may be of anything, even if only one table has such a column.
-        if name in self._by_column and name != "id":
+        # A bare `id` or `number` may be of anything, such as a house, even if only one table has one.
+        if name in self._by_column and name not in _ID_WORDS:
             return self._by_column[name]
         words = name.split("_")
         for start in range(len(words) - 1):
@@ -88,7 +88,7 @@ class Identifiers:
         if found := self.of_field(argument, table):
             return found
         if not (table := self._tables.get(noun_of(argument)) or in_path):
-            return None
+            return None if noun_of(argument) == "id" else self._by_column.get(noun_of(argument))
         # It names the table but no column, as `order` does. Its type may settle which.
         field = tool.arguments.model_fields.get(argument)
         is_number = field is not None and int in (field.annotation, *get_args(field.annotation))
@@ -98,8 +98,8 @@ class Identifiers:
         return Identifier(table, fitting[0]) if fitting and not (is_number and fitting[1:]) else None
 
     def table_named(self, name: str) -> str | None:
-        """The table whose rows a tool or field such as `list_orders` gives, going by its last words."""
-        words = noun_of(name).split("_")
+        """The table whose rows a tool or field such as `list_orders` or `get_order_by_number` gives."""
+        words = singular(re.split(r"_(?:by|for|of|from|in|on)_", snake_case(name))[0]).split("_")
         endings = ("_".join(words[start:]) for start in range(len(words)))
         return next((self._tables[ending] for ending in endings if ending in self._tables), None)
 

@@ -112,6 +112,21 @@ def test_what_an_argument_holds(tool, http, argument, holds):
 
 
 @pytest.mark.parametrize(
+    ("tool", "field", "holds"),
+    [
+        ("list_customer_orders", "id", ("orders", "id")),
+        ("get_order_by_number", "number", ("orders", "number")),
+        ("get_refund_for_order", "id", ("refunds", "id")),
+        ("get_address", "number", None),
+        ("get_address", "customer_id", ("customers", "id")),
+    ],
+)
+def test_what_a_field_of_a_result_holds(tool, field, holds):
+    identifiers = make_domain(PUBLIC.schema).identifiers
+    assert identifiers.of_field(field, identifiers.table_named(tool)) == holds
+
+
+@pytest.mark.parametrize(
     ("known_as", "message"),
     [
         ("{'orders': lambda row: [row['number']]}", r"function of \(seeder, row\)"),
