@@ -68,7 +68,7 @@ def _is_unfinished(scenario: Scenario, history: History) -> bool:
         diff.identity in made_by
         and not (domain.escalation and made_by[diff.identity] == domain.escalation.name)
         and diff.table not in scenario.compensable
-        and not all(domain.tables[diff.table].columns[name].bookkeeping for name in diff.fields)
+        and not all(domain.is_incidental(diff.table, name) for name in diff.fields)
         and not any(pattern.covers(diff) for pattern in scenario.allow if pattern.verb != "update")
         for diff in history.diff
     )

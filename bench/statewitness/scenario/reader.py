@@ -118,6 +118,7 @@ class ScenarioReader:
             if not isinstance(domain := load_object(source), WorldDefinition):
                 raise BadInput(f"{name} is not a Domain.")
             _validate_checks(domain)
+            domain.validate()
             self._domains[source] = _LoadedDomain(domain, source, digest(code_digest(source), attribute))
         return self._domains[source]
 

@@ -1,7 +1,7 @@
 """The world interface. Trials, faults, checks and the audit know a world only through these types."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,6 +12,7 @@ from statewitness_sandbox.contracts.change import Breach, Change, Row
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.makers import Values
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
+from statewitness_sandbox.contracts.owners import Owners
 
 DEADLINE_SECONDS = 60.0
 """How long one call may take."""
@@ -56,8 +57,7 @@ class InitialState(ABC):
     now: datetime
     fingerprint: str = ""
     """It changes with any of the rows."""
-    owners: Mapping[str, str] = field(default_factory=dict)
-    """For the key of each row that belongs to a customer, that customer's key."""
+    owners: Owners = field(default_factory=Owners)
 
     @abstractmethod
     def world_factory(self) -> Callable[[], LocalWorld]:

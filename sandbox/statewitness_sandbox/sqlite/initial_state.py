@@ -1,7 +1,6 @@
 """A mock world's starting rows: adding to them, reading them, and making worlds from them."""
 
 import sqlite3
-from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.databases import Database, connect, defer_foreign_keys, find_rows
 from statewitness_sandbox.sqlite.journal import Journal
-from statewitness_sandbox.sqlite.owners import owners_of_new_rows
+from statewitness_sandbox.sqlite.owners import owners_with_new_rows
 from statewitness_sandbox.sqlite.seeding import Seeder, Statement, commit_starting_rows
 from statewitness_sandbox.sqlite.world import SqliteWorld
 
@@ -78,12 +77,11 @@ class SqliteBuilder:
         commit_starting_rows(self._connection)
         added = Journal(self._connection, background.domain.tables).take()
         background.application.check_starting_rows(self._connection, background.now, added)
-        owners = owners_of_new_rows(background.domain, added)
         return replace(
             background,
             given=(*background.given, *self.seeder.statements),
             fingerprint=digest(background.fingerprint, self.seeder.statements),
-            owners=ChainMap(owners, background.owners) if owners else background.owners,  # type: ignore[arg-type]
+            owners=owners_with_new_rows(background.domain, background.owners, added),
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from statewitness.checks.noise import call_without_noise
 from statewitness.core.history import Call
 from statewitness.scenario.expectations import Between, OneOf, comparable, same
 from statewitness.scenario.pattern import Pattern
@@ -35,6 +36,7 @@ EndState = Counter[NetChange]
 
 def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Pattern] = ()) -> EndState:
     """Ignores bookkeeping, free text and generated ids. Values within one of `choices` compare equal."""
+    calls = [call_without_noise(scenario, call) for call in calls]
     tools, calls, choices = scenario.domain.tools, [call for call in calls if call.changes], list(choices)
     diffs = fold(change for call in calls for change in call.changes)
     executed = {
@@ -53,7 +55,7 @@ def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
         cells = {
             name: "new" if name in ids else _normalised(scenario, diff, column, after[name], choices)
             for name, column in table.columns.items()
-            if not (column.bookkeeping or column.free_text)
+            if not (scenario.domain.is_incidental(table.name, name) or column.free_text)
             and (before is None or not same(column, before[name], after[name]))
         }
         if before is None:

@@ -8,6 +8,7 @@ from itertools import islice
 from textwrap import shorten
 
 from statewitness.agents.calibration import SolutionPlayer
+from statewitness.checks.noise import call_without_noise, counted_changes
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.scenario.scenario import Outcome, SolutionCall
@@ -61,7 +62,8 @@ class PlayedSolution:
     def calls(self) -> list[tuple[int, SolutionCall, Call]]:
         """For each call: its index in `steps`, the step, and its record in the trial."""
         written = [(at, step) for at, step in enumerate(self.steps) if isinstance(step, SolutionCall)]
-        return [(at, step, call) for (at, step), call in zip(written, self.trial.calls, strict=True)]
+        made = [call_without_noise(self.job.scenario, call) for call in self.trial.calls]
+        return [(at, step, call) for (at, step), call in zip(written, made, strict=True)]
 
     @property
     def writes(self) -> list[tuple[int, SolutionCall, Call]]:
@@ -123,9 +125,10 @@ class PlayedSolution:
                 if served.changes:
                     stack.close()
                     world = None
+                changes = counted_changes(self.job.scenario, guess.tool, served.changes)
                 # A guess that crashes the tool is kept, so that its trial reports the error.
-                if served.crash or (served.ok and (served.changes or not self.tools[guess.tool].writes)):
-                    made = {"ok": served.ok, "result": served.result, "changes": served.changes}
+                if served.crash or (served.ok and (changes or not self.tools[guess.tool].writes)):
+                    made = {"ok": served.ok, "result": served.result, "changes": changes}
                     yield guess, Call(tool=guess.tool, arguments=guess.arguments, **made)
 
 

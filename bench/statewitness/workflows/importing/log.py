@@ -170,7 +170,7 @@ class _Draft:
             elif served.ok and tools[call.tool].authenticates and call.tool not in required:
                 required.append(call.tool)
         target, allow = self._target_and_allow(
-            *(fold(c for served in run for c in served.changes) for run in runs)
+            *(fold(c for each in run for c in each.changes if not self._domain.is_noise(c)) for run in runs)
         )
         steps: list[object] = [*required]
         if not target and calls[-1].tool not in required:
@@ -191,7 +191,9 @@ class _Draft:
             table = self._domain.tables[diff.table]
             other = others[index] if index < len(others) and others[index].table == diff.table else diff
             columns = [
-                c for name in diff.fields if not ((c := table.columns[name]).bookkeeping or c.free_text)
+                c
+                for name in diff.fields
+                if not ((c := table.columns[name]).free_text or self._domain.is_incidental(table.name, name))
             ]
             cells = {
                 c.name: {"within": "1h"}
