@@ -97,3 +97,17 @@ def test_a_moved_row_belongs_to_both_its_owners():
         world.sqlite.execute("UPDATE items SET box = 2")
 
         assert world.journal.take()[0].under == [("boxes", {"id": 1}), ("boxes", {"id": 2})]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["DELETE FROM boxes", "DELETE FROM items; DELETE FROM boxes", "UPDATE boxes SET id = 2"],
+)
+def test_a_child_that_goes_with_its_parent_still_belongs_to_it(statement):
+    with closing(OpenWorld(EMPTY)) as world:
+        world.sqlite.executescript("INSERT INTO boxes (id) VALUES (1); INSERT INTO items VALUES (1, 0, '')")
+        world.journal.take()
+        world.sqlite.executescript(statement)
+
+        (gone,) = (change for change in world.journal.take() if change.table == "items" and not change.after)
+        assert ("boxes", {"id": 1}) in gone.under

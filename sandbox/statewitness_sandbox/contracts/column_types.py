@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from enum import Enum
 from typing import Any
@@ -25,6 +25,12 @@ _SAMPLES: dict[type, tuple[object, ...]] = {
 
 def underlying(kind: sa.types.TypeEngine[Any]) -> sa.types.TypeEngine[Any]:
     return underlying(kind.impl_instance) if isinstance(kind, sa.TypeDecorator) else kind
+
+
+def local_time(value: Any, zone: tzinfo) -> Any:
+    """A time with an offset, as that instant in the zone and without one. Any other value as it is."""
+    is_aware = isinstance(value, datetime) and value.tzinfo is not None
+    return value.astimezone(zone).replace(tzinfo=None) if is_aware else value
 
 
 def python_type(kind: sa.types.TypeEngine[Any], dialect: Dialect) -> type | None:

@@ -79,6 +79,6 @@ class FiredFault(_Frozen):
     lost: str | None = None
     """The effect that did not happen."""
     missed: list[Change] = []
-    """What would have changed without the fault."""
+    """What the lost effect would have changed."""
     postponed: bool = False
     """True if the write has yet to be committed."""

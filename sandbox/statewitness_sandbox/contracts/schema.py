@@ -5,7 +5,7 @@ A cell is a column's value as JSON holds it. Rows in the journal, in targets and
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from pydantic_core import to_json, to_jsonable_python
 from sqlalchemy.engine import Dialect
 
 from statewitness_sandbox.contracts.change import Key, Row
-from statewitness_sandbox.contracts.column_types import python_type, underlying
+from statewitness_sandbox.contracts.column_types import local_time, python_type, underlying
 from statewitness_sandbox.errors import BadInput
 
 
@@ -48,11 +48,17 @@ class Column:
         visible = kind if found else underlying(kind)
         self.python_type: type = object if self.is_json else found or visible.python_type
         self.is_number = self.python_type in (int, float, Decimal)
-        stamps_updates = self.python_type is datetime and column.onupdate is not None
+        stamps_updates = (
+            self.python_type is datetime
+            and (column.onupdate or column.server_onupdate) is not None
+            and column.computed is None
+        )
         self.bookkeeping = "bookkeeping" in column.info or stamps_updates
         self._bind: Callable[[Any], Any] | None = visible.bind_processor(dialect)
         self._bind_object = None if visible is kind else kind.bind_processor(dialect)
         self._result: Callable[[Any], Any] | None = visible.result_processor(dialect, None)
+        self.zone: tzinfo = getattr(dialect, "zone", UTC)
+        """That of the domain's clock. Cells hold times in it, and have no offset."""
 
     @property
     def choices(self) -> list[str]:
@@ -60,7 +66,15 @@ class Column:
         kind = self.source.type
         return [str(self.cell(name)) for name in kind.enums] if isinstance(kind, sa.Enum) else []
 
+    @cached_property
+    def _wants_offset(self) -> bool:
+        """A user's type that gives aware times may refuse naive ones, or take them as the host's."""
+        is_time = self.python_type is datetime and isinstance(underlying(self.source.type), sa.DateTime)
+        return is_time and self.value("2026-01-01 00:00:00.000000").tzinfo is not None
+
     def stored(self, value: object) -> Any:
+        if self._wants_offset and isinstance(value, datetime) and not value.tzinfo:
+            value = value.replace(tzinfo=self.zone)
         if self._bind_object and value is not None and type(value) not in (self.python_type, dict, list):
             return self._bind_object(value)
         return self._bind(value) if self._bind and value is not None else value
@@ -83,7 +97,8 @@ class Column:
         return self._result(stored) if self._result else stored
 
     def cell(self, stored: object) -> Any:
-        return to_cell(self.value(stored))
+        value = self.value(stored)
+        return to_cell(local_time(value, self.zone) if self.python_type is datetime else value)
 
 
 @cache

@@ -1,16 +1,13 @@
 """Frames over a container's attached streams, each exchange within a deadline."""
 
 import socket
-import struct
 import time
 from contextlib import suppress
 from typing import Any
 
 from statewitness_sandbox.docker.frames import Frame, read_frame
+from statewitness_sandbox.docker.streams import CHUNK_HEADER, STDOUT, socket_of
 
-# The engine joins stdout and stderr into one stream, with this header before each chunk.
-_CHUNK_HEADER = struct.Struct(">BxxxI")
-_STDOUT = 1
 _TAIL_BYTES = 4000
 
 
@@ -19,9 +16,7 @@ class Channel:
 
     def __init__(self, attached: Any) -> None:
         self._attached = attached
-        # The library gives a read-only wrapper for a plain socket, and the socket itself for TLS and SSH.
-        # It has no public way to write to the plain one.
-        self._socket: socket.socket = getattr(attached, "_sock", attached)
+        self._socket = socket_of(attached)
         self._stdout = bytearray()
         self._stderr = b""
         self._deadline = 0.0
@@ -49,8 +44,8 @@ class Channel:
 
     def _read_stdout(self, length: int) -> bytes:
         while len(self._stdout) < length:
-            stream, size = _CHUNK_HEADER.unpack(self._receive(_CHUNK_HEADER.size))
-            if stream == _STDOUT:
+            stream, size = CHUNK_HEADER.unpack(self._receive(CHUNK_HEADER.size))
+            if stream == STDOUT:
                 self._stdout += self._receive(size)
             else:
                 self._stderr = (self._stderr + self._receive(size))[-_TAIL_BYTES:]

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 import docker
+from docker.credentials.errors import StoreError
 from docker.errors import APIError, DockerException
 from urllib3.exceptions import HTTPError
 
@@ -12,7 +13,7 @@ from statewitness_sandbox.errors import BadInput
 
 ENGINE_SECONDS = 60
 
-ENGINE_ERRORS = (DockerException, OSError, HTTPError)
+ENGINE_ERRORS = (DockerException, OSError, HTTPError, StoreError)
 """All that a request may raise. Those of `requests` are OSErrors; a broken stream raises urllib3's."""
 
 
@@ -49,6 +50,16 @@ def connect(seconds: int = ENGINE_SECONDS) -> Iterator[docker.DockerClient]:
 
 
 def _unavailable(error: Exception) -> Unavailable:
+    if any(isinstance(cause, StoreError) for cause in _causes(error)):
+        return Unavailable(
+            f"Docker's credential helper failed ({reason(error)}).",
+            "Install it, or take it out of credsStore and credHelpers in ~/.docker/config.json.",
+        )
+    if "paramiko" in str(error):
+        return Unavailable(
+            "an engine at an ssh:// address needs the package paramiko.",
+            "Install it: pip install 'docker[ssh]'",
+        )
     if isinstance(error, OSError) and error.filename:
         return Unavailable(f"{error}.", "Make sure that this user can open that file.")
     if isinstance(error, APIError):
@@ -68,7 +79,8 @@ def reason(error: BaseException) -> str:
     """The engine's own words, or else the root cause, without the layers that the libraries wrap it in."""
     if isinstance(error, APIError) and error.explanation:
         return str(error.explanation)
-    *_, root = _causes(error)
+    causes = list(_causes(error))
+    root = next((cause for cause in causes if isinstance(cause, StoreError)), causes[-1])
     return str(root) or type(root).__name__
 
 

@@ -4,6 +4,7 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import io
+import re
 import tarfile
 import tempfile
 from collections.abc import Callable, Mapping
@@ -69,8 +70,10 @@ def _project_files() -> dict[str, Path]:
 
 def _versions() -> dict[str, str]:
     required = importlib.metadata.requires("statewitness") or []
-    # Not the requirements of extras, such as pydantic-ai-slim, which have a marker after a semicolon.
-    allowed = [line for line in required if line.startswith(_DEPENDENCIES) and ";" not in line]
+    # Not the requirements of extras, which have a marker after a semicolon.
+    allowed = [
+        line for line in required if re.split(r"[^\w.-]", line)[0] in _DEPENDENCIES and ";" not in line
+    ]
     host = [f"{name}=={importlib.metadata.version(name)}" for name in _DEPENDENCIES]
     return {"HOST_VERSIONS": " ".join(host), "ALLOWED_VERSIONS": " ".join(allowed)}
 

@@ -4,7 +4,6 @@ import random
 from abc import ABC, abstractmethod
 from typing import ClassVar, Literal, Protocol
 
-from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.domain import Capability, DomainContract
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.tools import Tool
@@ -30,9 +29,6 @@ class Wire(Protocol):
 
     def throttle(self, tool: str, seconds: float) -> Answer:
         """Refuse the tool's calls for this long. Returns the refusal."""
-
-    def would_change(self, request: Request) -> list[Change]:
-        """What the request would change. Empty if the world cannot do a dry run."""
 
     def random(self) -> random.Random:
         """Seeded by the run's seed and the number of the call."""

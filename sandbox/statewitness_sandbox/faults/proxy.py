@@ -93,10 +93,6 @@ class FaultProxy:
         then = self._state.now - timedelta(seconds=seconds)
         return _raise_if_crashed(self.world.execute(request, then, Control(from_start=True))).answer
 
-    def would_change(self, request: Request) -> list[Change]:
-        can_dry_run = "effects" in self.domain.capabilities and self.domain.tools[request.tool].writes
-        return self.execute(request, Control(dry_run=True)).changes if can_dry_run else []
-
     def postpone(self, request: Request) -> None:
         self._postponed.append(request)
 

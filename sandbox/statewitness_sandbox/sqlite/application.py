@@ -1,8 +1,7 @@
 """The part of a mock domain that runs: its tables, its tools' functions and its invariants."""
 
-import sqlite3
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 import sqlalchemy as sa
 
@@ -10,7 +9,7 @@ from statewitness_sandbox.contracts.change import Breach, Diff
 from statewitness_sandbox.contracts.messages import Actor
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.errors import BadInput
-from statewitness_sandbox.sqlite.databases import DatabasePool
+from statewitness_sandbox.sqlite.databases import Database, DatabasePool
 from statewitness_sandbox.sqlite.invariants import Invariant
 from statewitness_sandbox.sqlite.service import PythonTool, Service
 
@@ -23,10 +22,11 @@ class Application:
         services: Sequence[Service],
         events: Sequence[Service],
         invariants: Sequence[Invariant],
+        zone: tzinfo | None,
     ) -> None:
         self.name = name
         self.metadata = metadata
-        self.databases = DatabasePool(metadata)
+        self.databases = DatabasePool(metadata, zone)
         dialect = self.databases.engine.dialect
         self.tables = {str(table.name): Table(table, dialect) for table in metadata.tables.values()}
         self.tools: dict[Actor, dict[str, PythonTool]] = {
@@ -36,17 +36,18 @@ class Application:
         self.invariants = invariants
 
     def breaches(
-        self, connection: sqlite3.Connection, now: datetime, changes: Sequence[Diff] | None = None
+        self, connection: Database, now: datetime, changes: Sequence[Diff] | None = None
     ) -> list[Breach]:
         """The broken invariants: all of them, or those that these changes could have caused."""
+        connection.clock.now = now
         return [
             breach
             for invariant in self.invariants
-            for breach in invariant.breaches(connection, self.tables, now, changes)
+            for breach in invariant.breaches(connection, self.databases.engine.dialect, now, changes)
         ]
 
     def check_starting_rows(
-        self, connection: sqlite3.Connection, now: datetime, added: Sequence[Diff] | None = None
+        self, connection: Database, now: datetime, added: Sequence[Diff] | None = None
     ) -> None:
         if breaches := self.breaches(connection, now, added):
             raise BadInput(f"in the starting rows, {breaches[0]}.")

@@ -10,9 +10,9 @@ from statewitness_sandbox.contracts.schema import quote
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.sqlite import journal
 from statewitness_sandbox.sqlite.application import Application
-from statewitness_sandbox.sqlite.column_definitions import PortableDDLCompiler
 from statewitness_sandbox.sqlite.databases import defer_foreign_keys, raw
 from statewitness_sandbox.sqlite.seeding import Seeder, commit_starting_rows
+from statewitness_sandbox.sqlite.triggers import adapt_triggers
 
 
 def seeded_database(
@@ -22,6 +22,8 @@ def seeded_database(
     with application.databases.engine.connect() as connection:
         _create_tables(application, connection)
         database = raw(connection)
+        database.clock.now = now
+        adapt_triggers(database, application.tables)
         defer_foreign_keys(database)
         fill(Seeder(database, application.tables, seed, now, data))
         journal.install(database, application.tables)
@@ -30,7 +32,6 @@ def seeded_database(
 
 
 def _create_tables(application: Application, connection: sa.Connection) -> None:
-    connection.dialect.ddl_compiler = PortableDDLCompiler
     try:
         application.metadata.create_all(connection, checkfirst=False)
     except (sa.exc.CompileError, sa.exc.OperationalError) as error:

@@ -1,15 +1,16 @@
 """What a tool is given to work with."""
 
-import sqlite3
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from typing import Any, Concatenate, ParamSpec
 
 from sqlalchemy import Delete, Insert, Select, Update
+from sqlalchemy.engine import Dialect
 from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.tools import Tool
+from statewitness_sandbox.sqlite.databases import Database
 from statewitness_sandbox.sqlite.journal import Journal
 from statewitness_sandbox.sqlite.statements import leaves_defaults_to_python, run
 
@@ -24,24 +25,28 @@ class Context:
         self,
         tool: Tool,
         db: Session,
-        sqlite: sqlite3.Connection,
-        now: datetime,
+        sqlite: Database,
+        dialect: Dialect,
         new_id: Callable[[str], str],
         journal: Journal,
         effect_counts: Mapping[str, int],
     ) -> None:
         self.db = db
         self._sqlite = sqlite
+        self._dialect = dialect
         self._committed = sqlite.total_changes
         self.new_id = new_id
         """`new_id("RF")` gives an id such as `RF-4100027`, the same for the same seed."""
         self.changes: list[Change] = []
         self.reached: list[str] = []
         self._tool = tool
-        self.now = now
-        """Virtual time: it moves with calls and conversation, never with the host's clock."""
         self._journal = journal
         self._effect_counts = effect_counts
+
+    @property
+    def now(self) -> datetime:
+        """Virtual time: it moves with calls and conversation, never with the host's clock."""
+        return self._sqlite.clock.now
 
     def sql(self, statement: Statement, /, **values: object) -> list[list[Any]]:
         """The rows of a Core statement, several times faster than through `db`.
@@ -52,11 +57,11 @@ class Context:
         if leaves_defaults_to_python(statement):
             result = self.db.connection().execute(statement, values)
             return [list(row) for row in result] if result.returns_rows else []
-        return run(self._sqlite, statement, values)
+        return run(self._sqlite, self._dialect, statement, values)
 
     def sleep(self, seconds: float) -> None:
         """Let virtual time pass."""
-        self.now += timedelta(seconds=seconds)
+        self._sqlite.clock.now += timedelta(seconds=seconds)
 
     def effect(
         self,

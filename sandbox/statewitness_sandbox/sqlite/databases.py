@@ -7,19 +7,30 @@ off a τ retail trial.
 
 import sqlite3
 import threading
+import weakref
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime, tzinfo
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import registry
 
 from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.sqlite.authorizer import Authorizer
+from statewitness_sandbox.sqlite.clock import Clock
+from statewitness_sandbox.sqlite.dialect import DomainDialect
 
 _MAX_IDLE = 8
 
 
 class Database(sqlite3.Connection):
+    clock: Clock
+    authorizer: Authorizer
+    """Only a database from the pool has one."""
     _depth = 0
 
     def begin_temporary(self) -> None:
@@ -55,14 +66,29 @@ class Database(sqlite3.Connection):
         return None
 
 
-def connect(image: bytes | None = None) -> Database:
+def connect(image: bytes | None = None, now: datetime = datetime.min) -> Database:
     """A copy of the image, or an empty database. A trial's calls may come from any thread, one at a time."""
+    if sqlite3.sqlite_version_info < (3, 36) or not hasattr(Database, "deserialize"):
+        raise BadInput(
+            f"statewitness needs a Python that was built with SQLite 3.36 or later, and this one runs "
+            f"{sqlite3.sqlite_version}. Use a newer build, such as one from uv or conda-forge."
+        )
     connection = sqlite3.connect(":memory:", check_same_thread=False, factory=Database, cached_statements=512)
     # Without recursive triggers, a row that INSERT OR REPLACE removes would miss the journal.
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
+    connection.clock = Clock(now)
+    connection.clock.install(connection)
+    connection.create_function("next_in_sequence", 4, partial(_next_in_sequence, weakref.proxy(connection)))
     if image:
         connection.deserialize(image)
     return connection
+
+
+def _next_in_sequence(connection: Any, table: str, column: str, start: int, step: int) -> int:
+    """Worked out from the rows, so that it is undone with them."""
+    following = f"max({quote(column)}) + :step" if column else ":start + max(rowid) * :step"
+    query = f"SELECT max(:start, coalesce({following}, :start)) FROM {quote(table)}"
+    return int(connection.execute(query, {"start": start, "step": step}).fetchone()[0])
 
 
 def defer_foreign_keys(connection: sqlite3.Connection) -> None:
@@ -89,8 +115,12 @@ def raw(connection: sa.Connection) -> Database:
 class DatabasePool:
     """One domain's databases. They share an engine, so that statements compile once."""
 
-    def __init__(self, metadata: sa.MetaData) -> None:
-        self.engine = sa.create_engine("sqlite://", creator=lambda: connect(), poolclass=sa.NullPool)
+    def __init__(self, metadata: sa.MetaData, zone: tzinfo | None) -> None:
+        registry.register("sqlite.statewitness", DomainDialect.__module__, DomainDialect.__name__)
+        self.engine = sa.create_engine(
+            "sqlite+statewitness://", creator=lambda: connect(), poolclass=sa.NullPool, zone=zone
+        )
+        self._tables = list(metadata.tables)
         keys = (key for table in metadata.tables.values() for key in table.foreign_key_constraints)
         # A deferred constraint is checked only by a real commit.
         self._reusable = not any(key.initially for key in keys)
@@ -103,7 +133,10 @@ class DatabasePool:
         connection = self._take_idle(image) if self._reusable else None
         if connection is None:
             connection = self.engine.connect()
-            raw(connection).deserialize(image)
+            database = raw(connection)
+            database.deserialize(image)
+            database.authorizer = Authorizer(self._tables)
+            database.set_authorizer(database.authorizer.check)
         if not self._reusable:
             with connection:
                 yield connection

@@ -41,7 +41,8 @@ class Domain(WorldDefinition):
 
     @cached_property
     def application(self) -> Application:
-        return Application(self.name, self.metadata, self.services, self.events, self.invariants)
+        zone = self.now.tzinfo if self.now else None
+        return Application(self.name, self.metadata, self.services, self.events, self.invariants, zone)
 
     @cached_property
     def tables(self) -> dict[str, Table]:
@@ -56,6 +57,8 @@ class Domain(WorldDefinition):
         return {name: tool.contract for name, tool in self.application.tools["world"].items()}
 
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None = None) -> SqliteState:
+        if self.now and not now.tzinfo:
+            now = now.replace(tzinfo=self.now.tzinfo)
         database = seeded_database(self.application, self._fill, f"{self.name}/{seed}", now, data)
         with closing(connect(database)) as connection:
             self.application.check_starting_rows(connection, now)

@@ -31,7 +31,7 @@ class SqliteState(InitialState):
         """The seeded SQLite file, with an empty journal."""
         if not self.given:
             return self.background
-        with closing(connect(self.background)) as connection:
+        with closing(connect(self.background, self.now)) as connection:
             defer_foreign_keys(connection)
             for sql, parameters in self.given:
                 connection.execute(sql, parameters)
@@ -44,7 +44,7 @@ class SqliteState(InitialState):
 
     @contextmanager
     def reader(self) -> Iterator["SqliteReader"]:
-        with closing(connect(self.database())) as connection:
+        with closing(connect(self.database(), self.now)) as connection:
             # What cascades and triggers did is among a trial's changes already, and must not happen twice.
             connection.execute("PRAGMA foreign_keys = OFF")
             for (name,) in connection.execute(
@@ -55,13 +55,13 @@ class SqliteState(InitialState):
 
     @contextmanager
     def builder(self, key: str) -> Iterator["SqliteBuilder"]:
-        with closing(connect(self.database())) as connection:
+        with closing(connect(self.database(), self.now)) as connection:
             defer_foreign_keys(connection)
             yield SqliteBuilder(self, connection, key)
 
 
 class SqliteBuilder:
-    def __init__(self, background: SqliteState, connection: sqlite3.Connection, key: str) -> None:
+    def __init__(self, background: SqliteState, connection: Database, key: str) -> None:
         self.seeder = Seeder(connection, background.domain.tables, f"{background.seed}/{key}", background.now)
         self._background = background
         self._connection = connection

@@ -1,11 +1,12 @@
 """The journal: triggers record every row change, so that a service cannot forget to."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from statewitness_sandbox.contracts.change import Change, Key, differ
-from statewitness_sandbox.contracts.schema import Table, quote
+from statewitness_sandbox.contracts.schema import Link, Table, quote
 from statewitness_sandbox.sqlite.databases import find_rows
 
 _INSERTED, _DELETED, _BEFORE, _AFTER = range(4)
@@ -33,6 +34,24 @@ def install(connection: sqlite3.Connection, tables: Mapping[str, Table]) -> None
             )
 
 
+class _FormerRows:
+    """Rows as they were before some entries. A child that goes with its parent still belonged to it."""
+
+    def __init__(self, entries: Sequence[Sequence[Any]], tables: Sequence[Table]) -> None:
+        self._entries = entries
+        self._tables = tables
+        self._indexes: dict[tuple[int, Link], dict[tuple[Any, ...], list[Sequence[Any]]]] = {}
+
+    def find(self, side: int, link: Link, wanted: Sequence[Any]) -> list[Sequence[Any]]:
+        if (index := self._indexes.get((side, link))) is None:
+            index = self._indexes[side, link] = defaultdict(list)
+            for entry in self._entries:
+                if entry[1] == side and (table := self._tables[entry[0]]).name == link.parent:
+                    values = dict(zip(table.columns, entry[2:], strict=False))
+                    index[tuple(values[name] for name in link.parent_columns)].append(entry[2:])
+        return index.get(tuple(wanted), [])
+
+
 class Journal:
     """Reads one database's journal, each entry once."""
 
@@ -45,9 +64,15 @@ class Journal:
     def take(self, effect: str | None = None) -> list[Change]:
         entries = self._connection.execute("SELECT * FROM _journal WHERE rowid > ?", (self._read,)).fetchall()
         self._read += len(entries)
-        return list(self._changes(iter(entries), effect))
+        return (
+            list(self._changes(iter(entries), _FormerRows(entries, self._numbered), effect))
+            if entries
+            else []
+        )
 
-    def _changes(self, entries: Iterator[Sequence[Any]], effect: str | None) -> Iterator[Change]:
+    def _changes(
+        self, entries: Iterator[Sequence[Any]], former: _FormerRows, effect: str | None
+    ) -> Iterator[Change]:
         for number, side, *stored in entries:
             table = self._numbered[number]
             old = None if side == _INSERTED else stored
@@ -57,7 +82,7 @@ class Journal:
                 continue
             parents: dict[tuple[object, ...], tuple[str, Key]] = {}
             for image in filter(None, (old, new)):
-                self._collect_parents(table, image, parents)
+                self._collect_parents(table, image, former, parents)
             pairs = [(before, after)]
             if before and after and table.key_of(before) != table.key_of(after):
                 pairs = [(before, None), (None, after)]
@@ -69,7 +94,11 @@ class Journal:
                 )
 
     def _collect_parents(
-        self, table: Table, stored: Sequence[Any], found: dict[tuple[object, ...], tuple[str, Key]]
+        self,
+        table: Table,
+        stored: Sequence[Any],
+        former: _FormerRows,
+        found: dict[tuple[object, ...], tuple[str, Key]],
     ) -> None:
         values = dict(zip(table.columns, stored, strict=False))
         for link in table.links:
@@ -79,9 +108,8 @@ class Journal:
             if None in wanted or identity in found or link.parent == table.name:
                 continue
             parent = self._tables[link.parent]
-            for row in find_rows(
-                self._connection, parent, dict(zip(link.parent_columns, wanted, strict=True))
-            ):
-                cells = dict(zip(parent.columns, row, strict=True))
+            rows = find_rows(self._connection, parent, dict(zip(link.parent_columns, wanted, strict=True)))
+            for row in [*former.find(_DELETED, link, wanted), *(rows or former.find(_BEFORE, link, wanted))]:
+                cells = dict(zip(parent.columns, row, strict=False))
                 found[identity] = (parent.name, {n: parent.columns[n].cell(cells[n]) for n in parent.key})
-                self._collect_parents(parent, row, found)
+                self._collect_parents(parent, row, former, found)

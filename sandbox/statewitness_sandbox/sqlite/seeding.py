@@ -4,7 +4,7 @@ import random
 import re
 import sqlite3
 from collections.abc import Mapping
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import sqlite
 
 from statewitness_sandbox.contracts.makers import Model, Values, table_name
 from statewitness_sandbox.contracts.schema import Column, Table, quote
 from statewitness_sandbox.errors import BadInput, unknown
-from statewitness_sandbox.sqlite.column_definitions import NEW_UUID, NOW
+from statewitness_sandbox.sqlite.clock import Clock
+from statewitness_sandbox.sqlite.column_definitions import INTERVAL, NEW_UUID, NOW
 from statewitness_sandbox.sqlite.databases import find_rows
+from statewitness_sandbox.sqlite.dialect import DomainDialect
 
 if TYPE_CHECKING:
     from faker import Faker
@@ -113,27 +114,21 @@ class Seeder:
         value: Any
         if isinstance(default, sa.ColumnDefault) and default.is_callable:
             context = SimpleNamespace(current_parameters=values, get_current_parameters=values.copy)
-            value = default.arg(context)
-            if isinstance(value, datetime):
-                # Move a default such as now + 30 days to the virtual clock. Rounding hides time zones.
-                days = round((value - datetime.now(value.tzinfo)) / timedelta(days=1))
-                if not days or value != default.arg(context):
-                    value = (self.now + timedelta(days=days)).replace(tzinfo=value.tzinfo)
-            elif value == date.today():
-                value = self.now.date()
-            elif isinstance(value, UUID | str) and _UUID.fullmatch(str(value)):
+            value = Clock(self.now).in_place_of_real(default.arg(context), lambda: default.arg(context))
+            if isinstance(value, UUID | str) and _UUID.fullmatch(str(value)):
                 made = self._uuid()
                 value = made if isinstance(value, UUID) else str(made) if "-" in value else made.hex
             return {column.name: value}
         sql = getattr(default or column.source.server_default, "arg", None)
         if isinstance(sql, sa.ClauseElement):
-            if NOW.search(str(sql)) and kind in (datetime, date):
+            is_shifted = isinstance(sql, sa.BinaryExpression) or INTERVAL.search(str(sql))
+            if NOW.search(str(sql)) and kind in (datetime, date) and not is_shifted:
                 return {column.name: self.now if kind is datetime else self.now.date()}
             if NEW_UUID.search(str(sql)):
                 return {column.name: self._uuid() if kind is UUID else str(self._uuid())}
             if default is not None:
                 query = sa.select(sa.type_coerce(sql, column.source.type)).compile(
-                    dialect=sqlite.dialect(), compile_kwargs={"literal_binds": True}
+                    dialect=DomainDialect(self.now.tzinfo), compile_kwargs={"literal_binds": True}
                 )
                 return {column.name: column.value(self._connection.execute(str(query)).fetchone()[0])}
         return {}

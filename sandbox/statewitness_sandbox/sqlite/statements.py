@@ -8,11 +8,9 @@ import functools
 import sqlite3
 from typing import Any
 
-from sqlalchemy import ClauseElement, Insert, Select, Update
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import ClauseElement, Insert, SelectBase, Update
+from sqlalchemy.engine import Dialect
 from sqlalchemy.sql.compiler import SQLCompiler
-
-_DIALECT = sqlite.dialect()
 
 
 def leaves_defaults_to_python(statement: ClauseElement) -> bool:
@@ -25,27 +23,27 @@ def leaves_defaults_to_python(statement: ClauseElement) -> bool:
 
 
 def run(
-    connection: sqlite3.Connection, statement: ClauseElement, values: dict[str, object]
+    connection: sqlite3.Connection, dialect: Dialect, statement: ClauseElement, values: dict[str, object]
 ) -> list[list[Any]]:
-    return _compiled(statement, tuple(values)).run(connection, values)
+    return _compiled(dialect, statement, tuple(values)).run(connection, values)
 
 
 class _Compiled:
-    def __init__(self, statement: ClauseElement, names: tuple[str, ...]) -> None:
+    def __init__(self, dialect: Dialect, statement: ClauseElement, names: tuple[str, ...]) -> None:
         # Lists that are part of the statement, as in `in_(["a", "b"])`, are written out now.
-        options = {"render_postcompile": True} if isinstance(statement, Select) else {}
+        options = {"render_postcompile": True} if isinstance(statement, SelectBase) else {}
         if options:
             statement = statement.params(dict.fromkeys(names))
-        compiled = statement.compile(dialect=_DIALECT, column_keys=list(names), compile_kwargs=options)
+        compiled = statement.compile(dialect=dialect, column_keys=list(names), compile_kwargs=options)
         assert isinstance(compiled, SQLCompiler)
         self._sql = str(compiled)
         self._constants = compiled.params
         self._parameters = [(name, _binder(compiled, name)) for name in compiled.positiontup or ()]
-        columns = statement.selected_columns if isinstance(statement, Select) else ()
+        columns = statement.selected_columns if isinstance(statement, SelectBase) else ()
         self._conversions = [
             (index, convert)
             for index, column in enumerate(columns)
-            if (convert := column.type.dialect_impl(_DIALECT).result_processor(_DIALECT, None))
+            if (convert := column.type.dialect_impl(dialect).result_processor(dialect, None))
         ]
 
     def run(self, connection: sqlite3.Connection, values: dict[str, object]) -> list[list[Any]]:
@@ -60,7 +58,7 @@ class _Compiled:
 
 def _binder(compiled: SQLCompiler, name: str) -> Any:
     bind = compiled.binds[name if name in compiled.binds else name.rpartition("_")[0]]
-    return bind.type.dialect_impl(_DIALECT).bind_processor(_DIALECT)
+    return bind.type.dialect_impl(compiled.dialect).bind_processor(compiled.dialect)
 
 
 _compiled = functools.lru_cache(maxsize=4096)(_Compiled)

@@ -33,6 +33,7 @@ class SqliteWorld:
         self.sqlite = raw(connection)
         self.journal = Journal(self.sqlite, application.tables)
         self._db = Session(connection)
+        self._dialect = connection.dialect
         self._changes: list[Change] = []
         self._ids: Counter[str] = Counter()
         self._answered: dict[tuple[str, str], tuple[dict[str, Any], Answer]] = {}
@@ -53,8 +54,15 @@ class SqliteWorld:
             return Execution(
                 **vars(Answer.error("unknown_tool", unknown("tool", request.tool, tools))), at=at
             )
+        self.sqlite.clock.now, self.sqlite.authorizer.refused = at, None
         context = Context(
-            tool.contract, self._db, self.sqlite, at, self._new_id, self.journal, control.effect_counts
+            tool.contract,
+            self._db,
+            self.sqlite,
+            self._dialect,
+            self._new_id,
+            self.journal,
+            control.effect_counts,
         )
         crash = None
         try:
@@ -63,6 +71,12 @@ class SqliteWorld:
             answer = Answer.error(refusal.code, refusal.message)
         except Exception:
             answer, crash = Answer.error("internal_error", "The service failed."), traceback.format_exc()
+        if attempt := self.sqlite.authorizer.refused:
+            answer = Answer.error("internal_error", "The service failed.")
+            crash = (
+                f"{tool.name} tried to {attempt}, which is refused. Tools may change only rows: any other "
+                "change would be missed by grading, or would last into later trials."
+            )
         context.close()
         changes = context.changes + self.journal.take()
         self._changes += changes

@@ -110,3 +110,25 @@ def test_closing_says_so_if_a_container_could_not_be_removed(mock_engine):
 
     with pytest.raises(SandboxError, match="statewitness clean"):
         sandbox.close()
+
+
+@pytest.mark.filterwarnings("ignore:docker-credential-absent")
+@pytest.mark.parametrize("has_base", [False, True])
+def test_a_missing_credential_helper_is_named(mock_engine, monkeypatch, tmp_path, has_base):
+    (tmp_path / "config.json").write_text('{"credsStore": "absent"}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    if has_base:
+        mock_engine.answers["/images/statewitness-base"] = (200, {"Id": "sha256:1"})
+
+    with closing(Docker()) as sandbox, pytest.raises(BadInput, match=r"(?s)absent not installed.*credsStore"):
+        sandbox.prepare([bank_state()])
+
+
+def test_ssh_without_paramiko(monkeypatch):
+    monkeypatch.delattr("docker.api.client.SSHHTTPAdapter", raising=False)
+    monkeypatch.setenv("DOCKER_HOST", "ssh://nobody@engine.invalid")
+
+    (check,) = diagnose()
+
+    assert "needs the package paramiko" in check.problem
+    assert "docker[ssh]" in check.fix

@@ -1,8 +1,10 @@
 import dataclasses
+import json
 import subprocess
 import sys
 from contextlib import closing
 from importlib.metadata import version
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -90,3 +92,15 @@ def test_make_base_says_what_it_lacks(tmp_path):
         1,
         "make_base.sh: the docker command is missing. Install Docker.\n",
     )
+
+
+def test_the_versions_to_fall_back_on_are_of_sqlalchemy_and_pydantic_alone(mock_engine, engine, monkeypatch):
+    required = ["pydantic>=2.12", "pydantic-ai-slim; extra == 'x'", "pydantic-core>=2", "sqlalchemy<3,>=2.1"]
+    monkeypatch.setattr("importlib.metadata.requires", lambda _: required)
+
+    with pytest.raises(BadInput):
+        image_for(engine, "sha256:a", "statewitness_domains.shop:shop", lambda _: None)
+
+    (build,) = (request for request in mock_engine.requests if "/build" in request)
+    arguments = json.loads(parse_qs(urlsplit(build).query)["buildargs"][0])
+    assert arguments["ALLOWED_VERSIONS"] == "pydantic>=2.12 sqlalchemy<3,>=2.1"

@@ -25,9 +25,8 @@ class Duplicate(EffectFault):
             first = wire.forward(request)
             wire.forward(request)
             return first, FiredFault(fault=fault, actual=first)
-        if fault.effect not in wire.execute(request, Control(dry_run=True)).effects:
-            return wire.forward(request), None
         # The key travels with the callback, so the service behind it drops the second delivery.
         count = 1 if request.arguments.get("idempotency_key") else 2
-        answer = wire.execute(request, Control(effect_counts={fault.effect: count})).answer
-        return answer, FiredFault(fault=fault, actual=answer)
+        done = wire.execute(request, Control(effect_counts={fault.effect: count}))
+        fired = FiredFault(fault=fault, actual=done.answer) if fault.effect in done.effects else None
+        return done.answer, fired

@@ -26,8 +26,7 @@ class RequestLost(_Timeout):
     blocks = True
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:
-        missed = wire.would_change(request)
-        return self._time_out(wire), FiredFault(fault=fault, missed=missed)
+        return self._time_out(wire), FiredFault(fault=fault)
 
 
 class ReplyLost(_Timeout):
