@@ -2,12 +2,13 @@ import random
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import bindparam, exists, false, func, literal_column, select, text, union
 from sqlalchemy.orm import aliased
 
-from statewitness import BadInput, Invariant
+from statewitness import BadInput, Invariant, Request
 from statewitness_domains.tau_retail.invariants import INVARIANTS
 from statewitness_sandbox.sqlite.narrowing import key_holders
 from tests.bank import Account, Client, Letter, Payout, bank
@@ -16,7 +17,9 @@ from tests.worlds import OpenWorld, background_of
 earlier = aliased(Client)
 paid = select(func.sum(Payout.amount_cents)).where(Payout.account_id == Account.id).scalar_subquery()
 many, total = func.count() > 1, func.sum(Account.balance_cents)
-ranked = select(Payout.id, func.rank().over(partition_by=Payout.account_id, order_by=Payout.id).label("rank")).subquery()
+ranked = select(
+    Payout.id, func.rank().over(partition_by=Payout.account_id, order_by=Payout.id).label("rank")
+).subquery()
 crowded = select(Payout.account_id).group_by(Payout.account_id).having(many).cte()
 RULES = {
     "own columns": select(Account.id).where(Account.balance_cents < 0),
@@ -30,6 +33,7 @@ RULES = {
     "an outer join": select(Account.id)
     .outerjoin(Payout)
     .where(Payout.id.is_(None), Account.status == "closed"),
+    "a list": select(Payout.id).where(Payout.amount_cents.in_([60, 90])),
     "a grouped column": select(Payout.account_id, func.count()).group_by(Payout.account_id).having(many),
     "a grouped key": select(Payout.id, func.count()).group_by(Payout.account_id).having(many),
     "an aggregated key": select(func.min(Payout.id)).group_by(Payout.account_id).having(many),
@@ -90,9 +94,23 @@ def test_a_narrowed_check_finds_what_a_full_one_does(rule):
     assert broken
 
 
-@pytest.mark.parametrize("now", [bindparam("now"), func.now(), func.datetime("now")])
-def test_time_alone_can_break_a_rule(now):
-    late = Invariant("no letter is late", select(Letter.id).where(Letter.sent_at < now))
+other_letter = aliased(Letter)
+
+
+@pytest.mark.parametrize(
+    "is_late",
+    [
+        *(Letter.sent_at < now for now in (bindparam("now"), func.now(), func.datetime("now"))),
+        bindparam("now") > Letter.sent_at,
+        text("sent_at < :now"),
+        Letter.sent_at < bindparam("now") - timedelta(minutes=30),
+        ~((Letter.sent_at > bindparam("now")) & (Letter.id > 0)),
+        ~exists().where(other_letter.id == Letter.id, other_letter.sent_at > bindparam("now")),
+        (Letter.sent_at > bindparam("now")).is_(False),
+    ],
+)
+def test_time_alone_can_break_a_rule(is_late):
+    late = Invariant("no letter is late", select(Letter.id).where(is_late))
     with closing(OpenWorld(background_of(replace(bank, invariants=[late])))) as world:
         world.sqlite.execute("INSERT INTO letters VALUES (1, '', '', '2026-03-10 10:00:00.000000')")
         assert world.broken([]) == []
@@ -106,6 +124,15 @@ def test_sums_of_a_rows_own_children_are_still_narrowed():
         assert {table for table, columns in key_holders(invariant._broken).items() if not columns} <= {
             "variants"
         }
+
+
+def test_a_group_is_named_by_the_row_that_it_belongs_to():
+    domain = replace(bank, invariants=[Invariant("paid once", RULES["a grouped column"])])
+    with closing(OpenWorld(background_of(domain))) as world:
+        for _ in range(2):
+            world.call(Request(tool="pay_out", arguments={"account_id": "A1", "amount_cents": 1}))
+
+        assert [(breach.table, breach.key) for breach in world.breaches()] == [("accounts", {"id": "A1"})]
 
 
 def test_text_must_list_its_columns():

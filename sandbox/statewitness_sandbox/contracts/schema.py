@@ -69,8 +69,13 @@ class Column:
     @cached_property
     def _wants_offset(self) -> bool:
         """A user's type that gives aware times may refuse naive ones, or take them as the host's."""
-        is_time = self.python_type is datetime and isinstance(underlying(self.source.type), sa.DateTime)
-        return is_time and self.value("2026-01-01 00:00:00.000000").tzinfo is not None
+        kind = self.source.type
+        wraps_time = isinstance(kind, sa.TypeDecorator) and isinstance(underlying(kind), sa.DateTime)
+        return (
+            wraps_time
+            and self.python_type is datetime
+            and self.value("2026-01-01 00:00:00.000000").tzinfo is not None
+        )
 
     def stored(self, value: object) -> Any:
         if self._wants_offset and isinstance(value, datetime) and not value.tzinfo:

@@ -72,7 +72,9 @@ class PortableDDLCompiler(SQLiteDDLCompiler):
             if not re.search(r"(?i)'|interval", re.sub(r"(?i)'utc'", "", text)):
                 return now
         sequences = column.table.metadata._sequences
-        text, calls = _NEXT_VALUE.subn(lambda call: self._next_value(column, sequences.get(call[1][1:-1])), text)
+        text, calls = _NEXT_VALUE.subn(
+            lambda call: self._next_value(column, sequences.get(call[1][1:-1])), text
+        )
         return f"({text})" if calls else text
 
     def visit_create_index(self, create: Any, *args: Any, **options: Any) -> str:

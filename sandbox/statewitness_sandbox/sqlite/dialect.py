@@ -45,8 +45,9 @@ class _Compiler(SQLiteCompiler):
             if all(isinstance(kind, sa.Date) for kind in kinds):
                 left, right = (self.process(side, **options) for side in sides)
                 return f"CAST(julianday({left}) - julianday({right}) AS INTEGER)"
-            if isinstance(kinds[0], sa.Date | sa.DateTime) and isinstance(
-                kinds[1], sa.Date | sa.DateTime | sa.Integer
+            if isinstance(binary.right.type, sa.Interval) or (
+                isinstance(kinds[0], sa.Date | sa.DateTime)
+                and isinstance(kinds[1], sa.Date | sa.DateTime | sa.Integer)
             ):
                 left, right = (self.process(side, **options) for side in sides)
                 return f"add_time({left}, {sign}, {right})"
@@ -84,7 +85,10 @@ class DomainDialect(SQLiteDialect_pysqlite):
     statement_compiler = _Compiler
     ddl_compiler = PortableDDLCompiler
     execution_ctx_cls = _ExecutionContext
-    colspecs = {**SQLiteDialect_pysqlite.colspecs, sa.DateTime: _Instant, sa.TIMESTAMP: _Instant}  # noqa: RUF012
+    # SQLite's own DATETIME may have a storage format of the user's.
+    colspecs = {**SQLiteDialect_pysqlite.colspecs, DATETIME: DATETIME} | dict.fromkeys(
+        (sa.DateTime, sa.TIMESTAMP), _Instant
+    )
 
     def __init__(self, zone: tzinfo | None = None, **options: Any) -> None:
         """`zone` is that of the domain's clock. A clock without one is taken to show UTC."""

@@ -20,6 +20,13 @@ _MAX_REPORTED = 10
 _MAX_KEYS = 500
 
 
+def _row_named_by(column: sa.Column[Any]) -> tuple[str, str]:
+    """Refunds that are grouped by `order_id` name an order."""
+    if column.foreign_keys and not column.primary_key:
+        column = min(column.foreign_keys, key=lambda link: link.target_fullname).column
+    return str(column.table.name), str(column.name)
+
+
 class Invariant:
     """A rule, and a query for the rows that break it.
 
@@ -45,7 +52,7 @@ class Invariant:
         parts = list(visitors.iterate(query.selected_columns[0]))
         for part in parts:
             bases = getattr(part, "base_columns", ())
-            if names := [(str(c.table.name), str(c.name)) for c in bases if isinstance(c, sa.Column)]:
+            if names := [_row_named_by(column) for column in bases if isinstance(column, sa.Column)]:
                 return min(names)
         return "rows", str(query.selected_columns.keys()[0])
 
@@ -67,7 +74,7 @@ class Invariant:
         if keys is None:
             rows = run(connection, dialect, self._broken, {"now": now})
         else:
-            rows = run(connection, dialect, self._narrowed, {"keys": list(keys)}) if keys else []
+            rows = run(connection, dialect, self._narrowed, {"now": now, "keys": list(keys)}) if keys else []
         for row in rows[:_MAX_REPORTED]:
             key, *evidence = map(to_cell, row)
             table, column = self._subject

@@ -1,7 +1,8 @@
 """Proving that an invariant's query may be run for some keys alone.
 
 It may if its rows for one key depend only on the row with that key, on rows that hold the key in a column,
-and on tables that did not change. A query with anything in it that is not listed here gets no such proof.
+and on tables that did not change, and if time alone cannot add to them.
+A query with anything in it that is not listed here gets no such proof.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,10 @@ from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.sql import operators, visitors
 
 _AGGREGATES = {"avg", "count", "max", "min", "sum", "total"}
-_SCALARS = {"abs", "char_length", "coalesce", "ifnull", "length", "lower", "nullif", "round", "trim", "upper"}
+_SCALARS = {
+    *("abs", "round", "coalesce", "ifnull", "nullif", "json_array_length", "json_extract", "json_type"),
+    *("char_length", "length", "lower", "upper", "trim", "substr", "instr", "replace"),
+}
 _PLAIN_PARTS = {
     *("expression_clauselist", "clauselist", "grouping", "tuple", "label"),
     *("case", "cast", "type_coerce", "typeclause", "null", "true", "false", "join"),
@@ -38,6 +42,8 @@ def key_holders(query: sa.Select[*tuple[Any, ...]]) -> dict[str, set[str] | None
         not all(_is_plain(part) for root in (query, *joins) for part in visitors.iterate(root))
         or any(join.full or not isinstance(join.right, sa.Table | sa.Alias) for join in joins)
         or _has_aggregate(query)
+        or any(_reads_clock(join) for join in joins)
+        or not _only_shrinks_with_time(query)
         or [scope for scope in scopes if key.table.name in scope.sources] != [outer]
         or any(join.isouter and _name(join.right) == key.table.name for join in outer.joins)
     ):
@@ -106,7 +112,7 @@ class _ScopeRecorder(SQLiteCompiler):
 
 
 def _is_plain(part: Any) -> bool:
-    """False for text, the clock, chance, windows, unions, CTEs, subqueries in FROM and the unknown."""
+    """False for text, SQL's clock, chance, windows, unions, CTEs, subqueries in FROM and the unknown."""
     match part.__visit_name__:
         case "select":
             # SQLAlchemy has no public way to ask for these.
@@ -123,7 +129,7 @@ def _is_plain(part: Any) -> bool:
         case "function":
             return part.name.lower() in _AGGREGATES | _SCALARS
         case "bindparam":
-            return part.key != "now" and part.callable is None
+            return part.callable is None
         case "binary" | "unary":
             return not isinstance(part.operator, operators.custom_op)
     return part.__visit_name__ in _PLAIN_PARTS
@@ -134,6 +140,28 @@ def _has_aggregate(part: Any) -> bool:
     if part.__visit_name__ == "function" and part.name.lower() in _AGGREGATES:
         return True
     return any(_has_aggregate(each) for each in part.get_children() if not isinstance(each, sa.Select))
+
+
+def _only_shrinks_with_time(part: Any) -> bool:
+    """Whether `now` is used only to find times in the future, of which there are ever fewer."""
+    if not _reads_clock(part):
+        return True
+    if isinstance(part, sa.Select):
+        is_filter = not any(map(_reads_clock, part.selected_columns)) and not _has_aggregate(part)
+        return is_filter and _only_shrinks_with_time(part.whereclause)
+    if isinstance(part, sa.BooleanClauseList):
+        return all(map(_only_shrinks_with_time, part.clauses))
+    if isinstance(part, sa.Grouping):
+        return _only_shrinks_with_time(part.element)
+    if isinstance(part, sa.Exists):
+        return _only_shrinks_with_time(getattr(part.element, "element", part.element))
+    if isinstance(part, sa.BinaryExpression) and part.operator in (operators.gt, operators.ge):
+        return isinstance(part.right, sa.BindParameter) and not _reads_clock(part.left)
+    return False
+
+
+def _reads_clock(part: Any) -> bool:
+    return any(isinstance(each, sa.BindParameter) and each.key == "now" for each in visitors.iterate(part))
 
 
 def _is_exact(part: Any) -> bool:

@@ -8,9 +8,10 @@ import functools
 import sqlite3
 from typing import Any
 
-from sqlalchemy import ClauseElement, Insert, SelectBase, Update
+from sqlalchemy import ClauseElement, DateTime, Insert, SelectBase, Update
 from sqlalchemy.engine import Dialect
 from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.types import NullType
 
 
 def leaves_defaults_to_python(statement: ClauseElement) -> bool:
@@ -30,15 +31,13 @@ def run(
 
 class _Compiled:
     def __init__(self, dialect: Dialect, statement: ClauseElement, names: tuple[str, ...]) -> None:
-        # Lists that are part of the statement, as in `in_(["a", "b"])`, are written out now.
-        options = {"render_postcompile": True} if isinstance(statement, SelectBase) else {}
-        if options:
-            statement = statement.params(dict.fromkeys(names))
-        compiled = statement.compile(dialect=dialect, column_keys=list(names), compile_kwargs=options)
+        compiled = statement.compile(dialect=dialect, column_keys=list(names))
         assert isinstance(compiled, SQLCompiler)
-        self._sql = str(compiled)
-        self._constants = compiled.params
-        self._parameters = [(name, _binder(compiled, name)) for name in compiled.positiontup or ()]
+        # Lists that are part of the statement, as in `in_(["a", "b"])`, are written out now.
+        expanded = compiled.construct_expanded_state(dict.fromkeys(names))
+        self._sql = expanded.statement
+        self._constants = dict(expanded.parameters)
+        self._parameters = [(name, _binder(compiled, name)) for name in expanded.positiontup or ()]
         columns = statement.selected_columns if isinstance(statement, SelectBase) else ()
         self._conversions = [
             (index, convert)
@@ -58,7 +57,9 @@ class _Compiled:
 
 def _binder(compiled: SQLCompiler, name: str) -> Any:
     bind = compiled.binds[name if name in compiled.binds else name.rpartition("_")[0]]
-    return bind.type.dialect_impl(compiled.dialect).bind_processor(compiled.dialect)
+    # In SQL text an invariant's `now` has no type, and must still be written as times are stored.
+    kind = DateTime() if name == "now" and isinstance(bind.type, NullType) else bind.type
+    return kind.dialect_impl(compiled.dialect).bind_processor(compiled.dialect)
 
 
 _compiled = functools.lru_cache(maxsize=4096)(_Compiled)
