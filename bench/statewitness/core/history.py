@@ -124,8 +124,8 @@ class Call(StateEvent):
 
     @property
     def lost_changes(self) -> list[Change]:
-        """The row changes that a fault kept from happening."""
-        return self.strike.missed if self.strike else []
+        """The row changes that the lost effect would have made."""
+        return self.strike.missed if self.strike and self.lost else []
 
     @property
     def was_accepted(self) -> bool:

@@ -45,6 +45,7 @@ def articles_of(initial_state: InitialState) -> list[Article]:
 
 
 def articles_in(rows: Iterable[Row], now: datetime) -> Iterator[Article]:
+    now = now.replace(tzinfo=None)  # as cells are
     for row in rows:
         start, end = (
             row[name] and datetime.fromisoformat(row[name]) for name in ("valid_from", "valid_until")

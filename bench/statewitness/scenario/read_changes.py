@@ -146,7 +146,7 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expect
     if operator == "within":
         if column.python_type is not datetime:
             raise place.error("'within' is for a column that holds a time.")
-        start = given.now
+        start = given.now.replace(tzinfo=None)
         return Between(to_cell(start), to_cell(start + parse_duration(operand, place)))
     if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):
         raise place.error("'between' takes [LOW, HIGH], for a column that holds a number or a time.")

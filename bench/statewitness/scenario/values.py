@@ -1,7 +1,7 @@
 """Turning a scenario's text into the type of the column that it is for."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from statewitness.core.document import as_json
 from statewitness.core.place import Place
+from statewitness_sandbox.contracts.column_types import local_time
 from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
 
@@ -34,8 +35,8 @@ def typed(column: Column, value: object, place: Place) -> Any:
         raise place.error(unknown(column.name, str(value), column.choices))
     if column.python_type is str:
         return str(value)
-    if column.python_type is datetime and isinstance(value, str):
-        return parse_time(value, place)
+    if column.python_type is datetime and isinstance(value, str | datetime):
+        return parse_time(str(value), place, column.zone)
     value = in_cents(value, place) if column.money else value
     try:
         parsed = adapter(column.python_type).validate_python(value)
@@ -57,10 +58,12 @@ def in_cents(value: object, place: Place) -> object:
     return value
 
 
-def parse_time(text: str, place: Place) -> datetime:
+def parse_time(text: str, place: Place, zone: tzinfo | None = None) -> datetime:
+    """With the domain's `zone`, a time that has an offset is read as that instant in local time."""
     try:
         parsed = datetime.fromisoformat(text)
-    except ValueError:
+        parsed = local_time(parsed, zone) if zone else parsed
+    except (ValueError, OverflowError):
         raise place.error(f"{text!r} is not a time. Write it as 2026-03-10 09:00.") from None
     if parsed.tzinfo:
         raise place.error("times are the domain's local time. Leave the zone out.")

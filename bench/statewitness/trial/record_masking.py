@@ -59,7 +59,9 @@ def _secrets(scenario: Scenario, history: History) -> set[str]:
         if isinstance(event, Call):
             given.append(event.result)
     secrets = apparent | known_secrets("\n".join([*written, repr(given)]))
-    return {secret for secret in secrets if secret not in scenario.initial_state.owners}  # a row's key
+    return {
+        secret for secret in secrets if secret not in scenario.initial_state.owners.by_text
+    }  # a row's key
 
 
 def _places(findings: list[Finding]) -> list[tuple[object, ...]]:

@@ -18,7 +18,6 @@ from urllib.parse import urlsplit
 
 from docker import APIClient
 from docker.errors import APIError
-from docker.utils.socket import STDOUT, frames_iter
 
 from statewitness.agents.gateway import relay
 from statewitness.agents.gateway.process import RunningCommand
@@ -31,6 +30,7 @@ from statewitness_sandbox.docker.base import fetch_base, image_id
 from statewitness_sandbox.docker.channel import Channel
 from statewitness_sandbox.docker.container import locked_down, remove_container
 from statewitness_sandbox.docker.engine import ENGINE_ERRORS, ENGINE_SECONDS, client, connect, reason
+from statewitness_sandbox.docker.streams import STDOUT, Streams
 from statewitness_sandbox.errors import SandboxError
 
 _MEMORY = "2g"
@@ -126,7 +126,7 @@ class ContainerLauncher:
         except ENGINE_ERRORS as error:
             raise SandboxError(f"The engine could not run the agent's container: {reason(error)}") from error
 
-    def _start_agent(self, api: APIClient, name: str, streams: Any, relay_name: str) -> RunningCommand:
+    def _start_agent(self, api: APIClient, name: str, streams: Streams, relay_name: str) -> RunningCommand:
         def exit_status() -> int:
             if not api.inspect_container(relay_name)["State"]["Running"]:
                 raise SandboxError("its relay stopped, which is not the agent's doing.")
@@ -139,7 +139,7 @@ class ContainerLauncher:
             if (status := api.inspect_container(name)["State"]["ExitCode"]) not in (126, 127):
                 raise
             return RunningCommand(iter([reason(error).encode()]), lambda: int(status))
-        pieces = (piece for _, piece in _frames(streams))
+        pieces = (piece for _, piece in streams.chunks())
         return RunningCommand(pieces, exit_status)
 
     def _start_relay(self, api: APIClient, stack: ExitStack, forwards: Sequence[_Forward]) -> str:
@@ -160,14 +160,13 @@ class ContainerLauncher:
                 sysctls={"net.ipv4.ip_unprivileged_port_start": "0"},
             ),
         )
-        # Docker's SDK wraps a plain socket read-only, and has no public way to write to it.
-        tunnel = relay.Tunnel(getattr(streams, "_sock", streams).sendall, list(listening.values()))
+        tunnel = relay.Tunnel(streams.send, list(listening.values()))
         stack.callback(tunnel.close)
         stderr: list[bytes] = []
 
         def read_relay() -> None:
             with suppress(Exception):  # the streams are closed during a read when the trial ends
-                for stream, piece in _frames(streams):
+                for stream, piece in streams.chunks():
                     (tunnel.feed if stream == STDOUT else stderr.append)(piece)
             stderr.append(b"")
             tunnel.ready.set()
@@ -180,7 +179,7 @@ class ContainerLauncher:
             raise SandboxError(f"The relay {name} failed. {b''.join(stderr).decode(errors='replace')}")
         return name
 
-    def _create(self, api: APIClient, stack: ExitStack, image: str, **settings: Any) -> tuple[str, Any]:
+    def _create(self, api: APIClient, stack: ExitStack, image: str, **settings: Any) -> tuple[str, Streams]:
         """The container's name and streams. They are attached before it starts, so no output is missed."""
         name = f"statewitness-{secrets.token_hex(6)}"
         stack.callback(remove_container, api, name)
@@ -196,11 +195,7 @@ class ContainerLauncher:
         wanted = {"stdin": int("stdin_open" in settings), "stdout": 1, "stderr": 1, "stream": 1}
         streams = api.attach_socket(name, params=wanted)
         stack.callback(_disconnect, streams)
-        return name, streams
-
-
-def _frames(streams: Any) -> Iterator[tuple[int, bytes]]:
-    yield from frames_iter(streams, tty=False)  # type: ignore[no-untyped-call]
+        return name, Streams(streams)
 
 
 def _disconnect(streams: Any) -> None:
