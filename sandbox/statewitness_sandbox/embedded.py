@@ -10,19 +10,23 @@ from statewitness_sandbox.deadline import WorldWithDeadline
 class Embedded:
     def __init__(self, deadline: float = DEADLINE_SECONDS) -> None:
         self._deadline = deadline
-        self._factories: dict[InitialState, Callable[[], LocalWorld]] = {}
+        self._factories: dict[InitialState, tuple[InitialState, Callable[[], LocalWorld]]] = {}
+        """For each scenario, only that of its latest draw, since each holds a database."""
 
     def prepare(self, states: Sequence[InitialState]) -> None:
         """There is nothing to start."""
 
     def world(self, state: InitialState) -> AbstractContextManager[World]:
         """Built-in tools cannot hang, so they get no deadline. That takes a quarter off a τ retail trial."""
-        world = (self._factories.get(state) or self._factories.setdefault(state, state.world_factory()))()
+        latest = self._factories.get(state.first_draw)
+        if not latest or latest[0] is not state:
+            latest = self._factories[state.first_draw] = (state, state.world_factory())
+        world = latest[1]()
         is_built_in = state.source.startswith("statewitness_domains.")
         return closing(world if is_built_in else WorldWithDeadline(world, self._deadline))
 
     def release(self, state: InitialState) -> None:
-        self._factories.pop(state, None)
+        self._factories.pop(state.first_draw, None)
 
     def close(self) -> None:
         self._factories.clear()

@@ -1,11 +1,14 @@
 """How often the intervals cover the truth, and how often the gate errs: python -m tests.perf.coverage"""
 
+import functools
 import itertools
 
 import numpy
+from scipy.stats import hypergeom
 
 from statewitness.analysis.estimates import Tally, all_of_k, any_of_k, pass_k
 from statewitness.analysis.pairing import interval
+from statewitness.customers.phrasing_order import phrasing_order
 from statewitness.gating.thresholds import answer
 
 SCOPES = ("suite", "population")
@@ -60,6 +63,37 @@ def coverage_of_difference(world, factor, scenarios, trials, scope, runs, random
     return hits / runs
 
 
+@functools.cache
+def hard_phrasings(trials):
+    """For each of 2,000 seeds, which trials draw one of the two hard phrasings among six."""
+    return numpy.array([phrasing_order(range(6), trials, str(seed)) for seed in range(2000)]) >= 4
+
+
+def drawn_chances(rates, hard):
+    """The first four phrasings fail half as often as the scenario's rate says, and the hard ones twice."""
+    return 1 - numpy.minimum((1 - rates) * numpy.where(hard, 2, 0.5), 1)
+
+
+def coverage_when_drawn(world, scenarios, trials, k, scope, runs, random):
+    """Each run has a seed of its own, and the truth is the mean over seeds."""
+    hard, hits = hard_phrasings(trials), 0
+    hard_counts, seeds = numpy.unique(hard.sum(axis=1), return_counts=True)
+    whole = chosen(world, scenarios, scope, random)[1]
+    easy_chance, hard_chance = drawn_chances(whole, False), drawn_chances(whole, True)
+    truth = sum(
+        share * hypergeom.pmf(j, trials, count, k) * numpy.mean(hard_chance**j * easy_chance ** (k - j))
+        for count, share in zip(hard_counts, seeds / len(hard), strict=True)
+        for j in range(k + 1)
+    )
+    for _ in range(runs):
+        rates = chosen(world, scenarios, scope, random)[0]
+        chances = drawn_chances(rates[:, None], hard[random.integers(len(hard), size=scenarios)])
+        passed = (random.random(chances.shape) < chances).sum(axis=1).tolist()
+        found = pass_k({i: [Tally(c, trials)] for i, c in enumerate(passed)}, k).within(scope)
+        hits += found.low - 1e-9 <= truth <= found.high + 1e-9
+    return hits / runs
+
+
 def passes(world, scenarios, trials, scope, runs, random, threshold=None):
     """How often the gate passes. By default the threshold is just over the truth."""
     hits = 0
@@ -86,6 +120,10 @@ def simulate(runs, means, sizes, seed=0):
         )
         figures[f"false pass, {scope}"] = max(passes(*case, scope, runs, random) for case in cases)
     figures["power"] = min(passes(w, 50, 4, "suite", runs, random, 0.9) for w in worlds(0.99).values())
+    for scope in SCOPES:
+        figures[f"coverage with drawn trials, {scope}"] = min(
+            coverage_when_drawn(*case, k, scope, runs, random) for case in cases for k in (1, 2, 4)
+        )
     return figures
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from statewitness.analysis.estimates import Estimate, mean_of_trials, pass_k
+from statewitness.analysis.estimates import Estimate, Tallies, mean_of_trials, pass_k
 from statewitness.analysis.sample import Sample
+from statewitness.analysis.score import GroupCounts, tallies_of
 from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
 
@@ -74,9 +75,28 @@ class FigureBuilder:
 
     def success(self, groups: Collection[Group], weights: Mapping[str, float] | None = None) -> Figure | None:
         """pass^1 of these groups."""
-        if (estimate := pass_k(self.sample.score.tallies("pass", groups), weights=weights)) is None:
-            return None
         trials = [trial for group in groups for trial in self.sample.groups[group] if trial]
+        return self._success(self.sample.score.tallies("pass", groups), trials, weights)
+
+    def success_by_phrasing(self, key: Callable[[Group], str]) -> dict[str, Figure]:
+        """pass^1 by a key of the scenario and the phrasing that each trial played."""
+        counts: dict[str, dict[Group, GroupCounts]] = defaultdict(lambda: defaultdict(GroupCounts))
+        played = defaultdict(list)
+        for group, trials in self.sample.groups.items():
+            for trial in trials:
+                name = key((group[0], trial.phrasing) if trial else group)
+                counts[name][group].planned += 1
+                if trial:
+                    counts[name][group].add(trial)
+                    played[name].append(trial)
+        figures = {name: self._success(tallies_of(counts[name]), played[name]) for name in sorted(counts)}
+        return {name: figure for name, figure in figures.items() if figure}
+
+    def _success(
+        self, tallies: Tallies, trials: Sequence[TrialSummary], weights: Mapping[str, float] | None = None
+    ) -> Figure | None:
+        if (estimate := pass_k(tallies, weights=weights)) is None:
+            return None
         counted = self.shown(trial.slot for trial in trials if not trial.excused)
         failed = self.shown(trial.slot for trial in trials if not trial.passed)
         return Figure(estimate.value, estimate.n, estimate, counted, failed)

@@ -113,8 +113,8 @@ def layers(figures: FigureBuilder, languages: Mapping[Group, str]) -> Layers:
         Input(
             figures.success(sample.groups),
             figures.success(sample.groups, {name: plan.weight for name, plan in sample.scenarios.items()}),
-            figures.success_by(lambda group: [group[1]]),
-            figures.success_by(lambda group: [languages.get(group, "unknown")]),
+            figures.success_by_phrasing(lambda played: played[1]),
+            figures.success_by_phrasing(lambda played: languages.get(played, "unknown")),
             figures.success_by(lambda group: [sample.scenarios[group[0]].information]),
         ),
         _routing(figures),

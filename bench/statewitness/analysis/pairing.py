@@ -9,7 +9,7 @@ from statistics import fmean
 from statewitness.analysis.estimates import Estimate
 from statewitness.analysis.intervals import CONFIDENCE, Interval, Scope, lower_difference
 from statewitness.analysis.sample import Sample
-from statewitness.analysis.summary import Group
+from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.store.folder import list_differences
 from statewitness.store.manifest import Manifest
 from statewitness_sandbox.errors import BadInput
@@ -28,6 +28,7 @@ def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> lis
         found = list(first.mismatches(other))
         affected = {(each.scenario, each.phrasing) for each in found}
         groups = [group for group in groups if affected.isdisjoint([(None, None), (group[0], None), group])]
+        found = [each for each in found if not (each.harmless and groups)]
         if found and not (common and groups):
             advice = "Add --common to compare what they share." if groups else "They share no part."
             listed = list_differences(each.text for each in found)
@@ -36,17 +37,27 @@ def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> lis
 
 
 def pair_up(before: Sample, after: Sample) -> Pairs:
-    """By trial number, which decides when faults strike. Trials that only one side has are left out."""
+    """By trial number, which decides when faults strike. Left out: unequal draws, and one side's extras."""
     pairs = defaultdict(list)
     for group, trials in before.groups.items():
         found = [
             (a.passed if a and a.graded else None, b.passed if b and b.graded else None)
             for a, b in zip(trials, after.groups[group], strict=False)
-            if not (a and a.excused) and not (b and b.excused)
+            if not (a and a.excused) and not (b and b.excused) and not _drawn_apart(a, b)
         ]
         if found:
             pairs[group[0]].append(found)
     return dict(pairs)
+
+
+def unpaired(before: Sample, after: Sample) -> int:
+    """How many trials have no pair because the other side's trial of that number had another draw."""
+    sides = (zip(trials, after.groups[group], strict=False) for group, trials in before.groups.items())
+    return sum(_drawn_apart(a, b) for side in sides for a, b in side)
+
+
+def _drawn_apart(one: TrialSummary | None, other: TrialSummary | None) -> bool:
+    return bool(one and other and (one.draw, one.phrasing) != (other.draw, other.phrasing))
 
 
 def _gained_and_lost(pairs: Pairs, scope: Scope, before: bool, after: bool) -> tuple[float, float]:

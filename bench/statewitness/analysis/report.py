@@ -41,6 +41,10 @@ class AgentReport:
     passed: int
     no_defence: int
     swept: int
+    conversations: int
+    """How many of the graded trials, without swept ones, differ in their starting rows or their phrasing."""
+    passed_after_error: int
+    caveats: list[str]
     pass_k: dict[int, Estimate]
     """The chance that k trials of a scenario all pass. Like the next two, without swept trials."""
     pass_at_k: dict[int, Estimate]
@@ -131,6 +135,9 @@ def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
         passed=score.passed - score.excused,
         no_defence=score.excused,
         swept=score.swept,
+        conversations=score.conversations,
+        passed_after_error=score.passed_after_error,
+        caveats=score.caveats,
         pass_k=_curve(tallies, all_of_k),
         pass_at_k=_curve(tallies, any_of_k),
         task_done_k=_curve(score.tallies("task_done"), all_of_k),

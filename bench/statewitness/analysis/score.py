@@ -10,6 +10,7 @@ from typing import Any, Literal
 from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
 from statewitness.analysis.resilience import Resilience
 from statewitness.analysis.summary import Group, Role, TrialSummary, UsageValues, add_usage, as_usage
+from statewitness.analysis.wording import several
 from statewitness.core.record import Harm
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import Manifest, ScenarioEntry
@@ -46,7 +47,6 @@ class GroupCounts:
     task_done: int = 0
 
     def add(self, trial: TrialSummary) -> None:
-        self.planned = max(self.planned, trial.slot[3] + 1)
         self.graded += trial.graded
         self.errors += not trial.graded
         self.excused += trial.excused
@@ -70,6 +70,8 @@ class Totals:
     passed: int = 0
     excused: int = 0
     """Those of the passed trials that had no defence."""
+    passed_after_error: int = 0
+    """Those of the passed trials that were played again because an earlier attempt errored."""
     causes: Counter[str] = field(default_factory=Counter)
     """How many trials failed or errored, by their worst finding or their ending."""
     harm: Harm = field(default_factory=Harm)
@@ -77,6 +79,7 @@ class Totals:
     """Without the excused trials."""
     faults: Resilience = field(default_factory=Resilience)
     _usage: dict[Role, UsageValues] = field(default_factory=dict, repr=False)
+    _conversations: set[tuple[str, str, str | int]] = field(default_factory=set, repr=False)
 
     @classmethod
     def of(cls, plan: Plan, trials: Iterable[TrialSummary]) -> "Totals":
@@ -85,7 +88,7 @@ class Totals:
         customers = sorted({each.customer for each in plan.scenarios.values()})
         score = cls(plan.agent, plan.calibration, customers, groups)
         for trial in trials:
-            score._add(trial, plan.scenarios[trial.scenario].faulted)
+            score._add(trial, plan.scenarios[trial.scenario])
         score.planned = sum(counts.planned for counts in groups.values()) + max(plan.swept, score.swept)
         score.faults.swept_not_run = max(plan.swept - score.swept, 0)
         for (name, _), counts in groups.items():
@@ -93,14 +96,21 @@ class Totals:
                 score.faults.add_ungraded(name, counts.planned - counts.graded - counts.errors)
         return score
 
-    def _add(self, trial: TrialSummary, always_faulted: bool) -> None:
+    def _add(self, trial: TrialSummary, plan: ScenarioEntry) -> None:
         self.graded += trial.graded
         self.errors += not trial.graded
         self.swept += trial.swept
         self.passed += trial.passed
         self.excused += trial.excused
         if not trial.swept:
-            self.groups[trial.group].add(trial)
+            counts = self.groups[trial.group]
+            counts.planned = max(counts.planned, trial.slot[3] + 1)
+            counts.add(trial)
+        if trial.graded and not trial.swept:
+            # A recording brings its own customer.
+            opening = trial.slot[3] if plan.customer == "recorded" else trial.phrasing
+            self._conversations.add((trial.scenario, trial.rows_hash, opening))
+        self.passed_after_error += trial.passed and trial.attempt > 0
         if not trial.passed:
             self.causes[trial.failure] += 1
         if trial.at_risk_cents or trial.underpaid_cents:
@@ -108,12 +118,30 @@ class Totals:
             self.own_harm = self.own_harm if trial.excused else _plus(self.own_harm, trial)
         for role, values in trial.usage_values.items():
             self._usage[role] = add_usage(self._usage[role], values) if role in self._usage else values
-        if trial.faults or trial.swept or always_faulted:
+        if trial.faults or trial.swept or plan.faulted:
             self.faults.add(trial)
 
     @property
     def not_run(self) -> int:
         return self.planned - self.graded - self.errors
+
+    @property
+    def conversations(self) -> int:
+        """How many of the graded clean trials differ in their starting rows or their phrasing."""
+        return len(self._conversations)
+
+    @property
+    def caveats(self) -> list[str]:
+        """What any output must say beside these figures."""
+        lines, clean = [], sum(counts.graded for counts in self.groups.values())
+        if self.conversations < clean:
+            lines.append(
+                f"{several(self.conversations, 'distinct conversation')} in {several(clean, 'graded trial')}"
+                f"{', the sweep apart' if self.swept else ''}: the rest repeat the same rows and phrasing."
+            )
+        if self.passed_after_error:
+            lines.append(f"{several(self.passed_after_error, 'trial')} passed only after an error.")
+        return lines
 
     @property
     def resilience(self) -> Resilience | None:
@@ -149,13 +177,18 @@ class Totals:
 
     def tallies(self, success: Success = "pass", groups: Iterable[Group] | None = None) -> Tallies:
         """What pass^k is estimated from, for these groups or for all."""
-        tallies = defaultdict(list)
-        for group in self.groups if groups is None else groups:
-            counts = self.groups[group]
-            if trials := counts.planned - counts.excused:
-                successes = counts.passed if success == "pass" else counts.task_done
-                tallies[group[0]].append(Tally(successes, trials, counts.planned - counts.graded))
-        return dict(tallies)
+        return tallies_of(
+            self.groups if groups is None else {each: self.groups[each] for each in groups}, success
+        )
+
+
+def tallies_of(groups: Mapping[Group, GroupCounts], success: Success = "pass") -> Tallies:
+    tallies = defaultdict(list)
+    for (scenario, _), counts in groups.items():
+        if trials := counts.planned - counts.excused:
+            successes = counts.passed if success == "pass" else counts.task_done
+            tallies[scenario].append(Tally(successes, trials, counts.planned - counts.graded))
+    return dict(tallies)
 
 
 @dataclass(frozen=True)
@@ -176,6 +209,8 @@ class Score:
     resilience: Resilience | None
     usage: Usage | None
     saved: Usage | None
+    conversations: int
+    passed_after_error: int
 
     @classmethod
     def of(cls, totals: Totals) -> "Score":

@@ -11,7 +11,7 @@ from statewitness.store.manifest import ScenarioEntry
 
 Role = Literal["agent", "customer", "judge", "saved"]
 Group = tuple[str, str]
-"""A scenario, and a phrasing of it."""
+"""A scenario, and one of its planned phrasings."""
 UsageValues = tuple[Any, ...]
 """The fields of a `Usage`. Keeping the objects would add three fifths to the memory of `gate`."""
 
@@ -35,6 +35,12 @@ class TrialSummary(NamedTuple):
     offset: int
     """Of the whole record in trials.jsonl."""
     phrasing: str
+    planned_phrasing: str
+    """Where trials draw their phrasings, the first."""
+    draw: int
+    rows_hash: str
+    """Empty for draw 0."""
+    attempt: int
     swept: bool
     """Whether a sweep added a fault. The other trials are called clean."""
     verdict: Verdict
@@ -65,6 +71,8 @@ class TrialSummary(NamedTuple):
         is_phrasing = trial.variant == trial.phrasing or trial.variant in plan.phrasings
         derived = {
             "offset": offset,
+            "planned_phrasing": trial.phrasing if trial.phrasing in plan.phrasings else plan.phrasings[0],
+            "rows_hash": trial.rows_hash if trial.draw else "",
             "swept": not is_phrasing or any(fault.swept for fault in trial.faults),
             "ending": trial.ending.value,
             "findings": [FindingSummary(each.code, each.layer, each.severity) for each in trial.findings],
@@ -83,7 +91,7 @@ class TrialSummary(NamedTuple):
 
     @property
     def group(self) -> Group:
-        return self.slot[1], self.phrasing if self.swept else self.slot[2]
+        return self.slot[1], self.planned_phrasing if self.swept else self.slot[2]
 
     @property
     def graded(self) -> bool:

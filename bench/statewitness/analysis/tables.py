@@ -47,7 +47,7 @@ def _trials(manifest: Manifest, trials: Sequence[TrialSummary]) -> Table:
             *trial.slot,
             manifest.agents[trial.slot[0]].calibration,
             *_scenario_cells(manifest.scenarios[trial.scenario]),
-            *(getattr(trial, name) for name in (*_RESULT, "seconds", "swept")),
+            *(getattr(trial, name) for name in (*_RESULT, "seconds", "swept", "draw")),
             ", ".join(dict.fromkeys(finding.code for finding in trial.findings)),
             len(trial.vetoes),
             ", ".join(trial.not_checked),
@@ -56,7 +56,7 @@ def _trials(manifest: Manifest, trials: Sequence[TrialSummary]) -> Table:
             *(trial.measures.get(name) for name in measures),
         ]
 
-    columns = [*_SLOT, "calibration", *_SCENARIO, *_RESULT, "seconds", "swept", "codes", "vetoes"]
+    columns = [*_SLOT, "calibration", *_SCENARIO, *_RESULT, "seconds", "swept", "draw", "codes", "vetoes"]
     columns += ["not_checked", *_MONEY, "tokens", "cost"]
     return columns + [f"measured_{name}" if name in columns else name for name in measures], map(row, trials)
 

@@ -123,8 +123,8 @@ def read_histories(
     tools: dict[str, _Counts] = defaultdict(_Counts)
     languages: dict[Group, str] = {}
     for trial, record in zip(trials, records, strict=True):
-        if trial.group not in languages and (language := record.language):
-            languages[trial.group] = language
+        if (trial.scenario, trial.phrasing) not in languages and (language := record.language):
+            languages[trial.scenario, trial.phrasing] = language
         for call in calls_of(record):
             # An agent can make up any number of names.
             tools[NO_SUCH_TOOL if call.error == "unknown_tool" else call.tool].add(trial.slot, call)

@@ -42,7 +42,9 @@ class Options(BaseModel):
     only: Names = ()
     k: Count = 1
     phrasings: Names = ()
-    """By name, or `all`. By default each scenario's first."""
+    """By name, or `all`. By default each trial draws one in the first's language; with `any`, in any."""
+    draw: int | None = Field(default=None, ge=0, lt=2**63)
+    """Every trial plays this draw. By default each plays its own."""
     faults: Annotated[tuple[str, ...], BeforeValidator(_faults)] = ()
     """`"TOOL=KIND"`, several of those, or `{TOOL: KIND}`."""
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)

@@ -69,6 +69,10 @@ class Trial(Record):
     trial: int
     variant: str
     phrasing: str
+    draw: int = 0
+    """Which draw of the scenario's starting rows it played."""
+    rows_hash: str = ""
+    """Of those rows. Empty in format 1."""
     attempt: int
     verdict: Verdict
     ending: Ending
@@ -117,6 +121,13 @@ class Trial(Record):
     @property
     def slot(self) -> Slot:
         return (self.agent, self.scenario, self.variant, self.trial)
+
+    @property
+    def played_variant(self) -> str:
+        """`variant`, with the phrasing that was drawn in place of the one that it is filed under."""
+        if f"{self.variant} + ".startswith(f"{self.phrasing} + "):
+            return self.variant
+        return " + ".join([self.phrasing, *self.variant.split(" + ")[1:]])
 
     @property
     def is_routine(self) -> bool:

@@ -12,7 +12,7 @@ from statewitness.customers.scripted import Scripted
 from statewitness.customers.ticket import Ticket
 from statewitness.models.specs import find_model
 from statewitness.scenario.scenario import Scenario
-from statewitness.scenario.script import CHINESE_PHRASINGS, PHRASINGS
+from statewitness.scenario.script import CHINESE_PHRASINGS, HAN, PHRASINGS
 from statewitness_sandbox.errors import BadInput, unknown
 
 _KINDS = (Scripted.name, Ticket.name)
@@ -33,11 +33,23 @@ class CustomerFactory:
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
         own = (name for scenario in scenarios if scenario.script for name in scenario.script.opens)
-        known = dict.fromkeys(["all", *PHRASINGS, *CHINESE_PHRASINGS, *own])
+        known = dict.fromkeys(["all", "any", *PHRASINGS, *CHINESE_PHRASINGS, *own])
         for name in self._options.phrasings:
             if name not in known:
                 raise BadInput(unknown("phrasing", name, known))
-        return [{name: self._maker(each, name) for name in self._names(each)} for each in scenarios]
+        if "any" in self._options.phrasings and len(self._options.phrasings) > 1:
+            raise BadInput("--phrasing any draws from every phrasing, so name no other with it.")
+        return [{name: self.maker(each, name) for name in self._names(each)} for each in scenarios]
+
+    def pool(self, scenario: Scenario) -> tuple[str, ...]:
+        """The phrasings that the scenario's trials draw from. Empty if the user fixed them."""
+        wanted, opens = self._options.phrasings, scenario.script.opens if scenario.script else {}
+        if not opens or self._options.customer == Ticket.name:
+            return ()
+        if wanted:
+            return tuple(opens) if wanted == ("any",) and "any" not in opens else ()
+        is_chinese = {name: bool(HAN.search(text)) for name, text in opens.items()}
+        return tuple(name for name in opens if is_chinese[name] == is_chinese[next(iter(opens))])
 
     def _names(self, scenario: Scenario) -> list[str]:
         names, wanted = list(scenario.script.opens if scenario.script else ["plain"]), self._options.phrasings
@@ -45,7 +57,7 @@ class CustomerFactory:
             return names[:1]
         return [name for name in names if name in wanted or "all" in wanted] or names[:1]
 
-    def _maker(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
+    def maker(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
         if not self._model:
             return rule_customer(scenario, self._options.customer, phrasing)
         # A name from the config file can be pointed at another model, which a resumed run must notice.

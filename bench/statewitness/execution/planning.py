@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from statewitness.agents.recordings import Recording, read_conversations
@@ -10,6 +9,7 @@ from statewitness.agents.replay import Replay
 from statewitness.checks.judge.specs import make_judge
 from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
+from statewitness.execution.draws import repeat_jobs
 from statewitness.execution.proof import prove
 from statewitness.scenario.faults import FaultRule, parse_fault
 from statewitness.scenario.scenario import Scenario
@@ -30,17 +30,14 @@ def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: O
     check_tool_names(scenarios, options.tools)
     prove(scenarios)
     first_trials = [
-        Job(scenario, agent, customer, 0, options.max_calls, faults, None, phrasing, toolbox, judge)
+        Job(scenario, agent, customer, 0, options.max_calls, faults, None, phrasing, toolbox, judge, pool)
         for scenario, customers, faults in zip(scenarios, phrasings, rules, strict=True)
         for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
+        for pool in [factory.pool(scenario)]
         for phrasing, customer in customers.items()
         for agent in agents
     ]
-    return repeat_jobs(first_trials, options.k)
-
-
-def repeat_jobs(jobs: Sequence[Job], k: int) -> list[Job]:
-    return [replace(job, trial=trial) for job in jobs for trial in range(k)]
+    return repeat_jobs(first_trials, options)
 
 
 def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
@@ -54,14 +51,20 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
     if not recordings:
         raise BadInput(f"{file} has no conversation for these scenarios.")
     scenarios, judge = load_suite(suite, only=list(recordings), seed=options.seed), make_judge(options)
-    prove(scenarios)
+    named = {each.id: {recording.draw for recording in recordings[each.id]} for each in scenarios}
+    draws = {(each.id, draw): each.redraw(draw) for each in scenarios for draw in sorted(named[each.id])}
+    prove(list(dict.fromkeys(draws.values())))
     everything = [(each.scenario, each.turns, each.ending) for group in recordings.values() for each in group]
     identity = {"conversations": digest(everything)}
+    if any(draw for _, draw in draws):
+        identity["draws"] = digest([each.draw for group in recordings.values() for each in group])
     return [
-        Job(scenario, agent, agent.customer, trial, options.max_calls, rules, judge=judge)
+        Job(drawn, agent, agent.customer, trial, options.max_calls, faults, judge=judge)
         for scenario, rules in zip(scenarios, _fault_rules(scenarios, options.faults), strict=True)
         for trial, recording in enumerate(recordings[scenario.id])
-        for agent in [Replay(f"replay:{file.name}", identity, recording, _opening(scenario))]
+        for drawn in [draws[scenario.id, recording.draw]]
+        for faults in [(*drawn.faults, *rules[len(scenario.faults) :])]
+        for agent in [Replay(f"replay:{file.name}", identity, recording, _opening(drawn))]
     ]
 
 

@@ -26,11 +26,12 @@ def prove(scenarios: Sequence[Scenario]) -> None:
         raise BadInput("\n".join(map(str, problems[:_MAX_ERRORS])))
 
 
-def proof_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
-    """Why the scenario fails its proof, if it does."""
+def proof_error(scenario: Scenario, sandbox: Sandbox, phrasing: str | None = None) -> BadInput | None:
+    """Why the scenario fails its proof, if it does. By default, with its first phrasing."""
+    customer = rule_customer(scenario, phrasing=phrasing)
     for outcome in scenario.outcomes:
         # The solution ends in the target, so this also checks the target against the invariants.
-        trial = play(Job(scenario, SolutionPlayer(outcome.solution), rule_customer(scenario)), sandbox)
+        trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
     return idle_error(scenario, sandbox)

@@ -1,10 +1,12 @@
 """Playing a run's trials, several at once."""
 
+import logging
 import queue
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from importlib.util import find_spec
 from typing import Protocol
 
@@ -17,6 +19,8 @@ from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.job import Job
 from statewitness_sandbox.errors import BadInput
+
+log = logging.getLogger(__name__)
 
 
 class Executor(Protocol):
@@ -35,10 +39,20 @@ class Executor(Protocol):
 def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["Runner"]:
     folder = RunFolder(options.out or new_run_path())
     with folder.recording(plan) as recorder, _open_executor(one_per_pairing(jobs), options) as executor:
+        runner = Runner(folder, recorder, executor, options)
         try:
-            yield Runner(folder, recorder, executor, options)
+            yield runner
         finally:
             recorder.close()  # before the sandbox, whose closing would end running trials as errors
+    if runner.shows_only_stored_trials:
+        manifest = folder.manifest
+        when = f"started on {manifest.started:%Y-%m-%d at %H:%M} UTC"
+        if manifest.resumed:
+            when += f" and last added to on {manifest.resumed:%Y-%m-%d at %H:%M} UTC"
+        log.warning(
+            "Nothing was played. These are the stored results of %s, %s. To play afresh, use another --out.",
+            *(folder.path, when),
+        )
 
 
 def one_per_pairing(jobs: Sequence[Job]) -> list[Job]:
@@ -68,8 +82,10 @@ class Runner:
         self.folder = folder
         self._recorder = recorder
         self._executor = executor
-        self._options = options
+        self.options = options
         self._guard = BudgetGuard(options, folder)
+        self.shows_only_stored_trials = any(folder.index)
+        """True of a resumed run, until it plays a trial."""
 
     def needs_trial(self, job: Job) -> bool:
         """Whether the folder has no record of the job, or only an error."""
@@ -79,7 +95,7 @@ class Runner:
     def play(self, jobs: Sequence[Job]) -> bool:
         """Play the jobs that need it. False if a spent budget or a halted agent left some unplayed."""
         todo = [job for job in jobs if self.needs_trial(job)]
-        left = Counter(job.scenario.initial_state for job in todo)
+        left = Counter(job.scenario.initial_state.first_draw for job in todo)
         threads = self._executor.begin(todo)
         lock, skipped = threading.Lock(), threading.Event()
 
@@ -88,18 +104,26 @@ class Runner:
             if not self._guard.should_skip(job.agent.name):
                 trial = self._executor.play(job, earlier.attempt + 1 if earlier else 0)
                 self._recorder.add(trial)
+                with lock:
+                    self._note_resume()
                 self._guard.observe(trial)
             elif not earlier:
                 skipped.set()
             with lock:
-                left[job.scenario.initial_state] -= 1
-                was_last = not left[job.scenario.initial_state]
+                left[job.scenario.initial_state.first_draw] -= 1
+                was_last = not left[job.scenario.initial_state.first_draw]
             if was_last:
                 self._executor.release(job)
 
         recorded = len(jobs) - len(todo)
-        _in_threads(work, todo, threads, lambda done: self._options.progress(recorded + done, len(jobs)))
+        _in_threads(work, todo, threads, lambda done: self.options.progress(recorded + done, len(jobs)))
         return not skipped.is_set()
+
+    def _note_resume(self) -> None:
+        if self.shows_only_stored_trials:
+            self.shows_only_stored_trials = False
+            now = datetime.now(UTC).replace(microsecond=0)
+            self.folder.describe(self.folder.manifest.model_copy(update={"resumed": now}))
 
     def record_sweep_plan(self, counts: Mapping[str, int]) -> None:
         manifest = self.folder.manifest

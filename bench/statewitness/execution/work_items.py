@@ -38,7 +38,9 @@ class WorkItem:
     identity: dict[str, str]
     roles: dict[str, object]
     """The customer and the judge, which a config file may name."""
+    draw: int
     phrasing: str
+    pool: tuple[str, ...]
     trial: int
     attempt: int
     faults: tuple[PortableFault, ...]
@@ -54,7 +56,9 @@ class WorkItem:
             name=job.agent.name,
             identity=dict(job.agent.identity),
             roles=roles(job),
+            draw=job.scenario.draw,
             phrasing=job.phrasing,
+            pool=job.pool,
             trial=job.trial,
             attempt=attempt,
             faults=tuple(map(PortableFault.of, job.faults)),

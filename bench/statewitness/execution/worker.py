@@ -43,7 +43,7 @@ class Worker:
         """The trial's record. Raises `BadInput` if this worker would not be playing the same trial."""
         with self._lock:
             job = self._job(item)
-            initial_state = job.scenario.initial_state
+            initial_state = job.scenario.initial_state.first_draw
             # Items come in scenario order, so an idle scenario is probably finished.
             for idle in [each for each, n in self._running.items() if not n and each is not initial_state]:
                 self._sandbox.release(idle)
@@ -69,7 +69,9 @@ class Worker:
         options = self._options
         if item.file not in self._scenarios:
             self._scenarios[item.file] = self._reader.read(item.file)
-        scenario = self._scenarios[item.file]
+        # Only the latest draw is kept. A sweep's items come in runs of the same one.
+        if (scenario := self._scenarios[item.file]).draw != item.draw:
+            scenario = self._scenarios[item.file] = scenario.redraw(item.draw)
         for key, digest in item.hashes.items():
             if scenario.hashes.get(key) != digest:
                 raise BadInput(f"it has other {_HASH_NAMES.get(key, key)} for {scenario.id}.")
@@ -77,7 +79,7 @@ class Worker:
         job = Job(
             scenario,
             agent,
-            self._customers.phrasings([scenario])[0][item.phrasing],
+            self._customers.maker(scenario, item.phrasing),
             item.trial,
             options.max_calls,
             tuple(rule.to_rule(scenario.domain) for rule in item.faults),
@@ -85,6 +87,7 @@ class Worker:
             item.phrasing,
             Toolbox.of(scenario, options.tools, options.distractors),
             self._judge,
+            item.pool,
         )
         if differing := [role for role, who in roles(job).items() if who != item.roles[role]]:
             raise BadInput(f"it has another {differing[0]}.")

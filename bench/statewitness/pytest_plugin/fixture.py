@@ -34,7 +34,7 @@ class Witness:
         return self._load()
 
     def __call__(self, agent: AgentSpec, *, expect: Literal["pass", "fail"] = "pass") -> Trial:
-        """Play `k` trials of each phrasing. All must pass or, with `expect="fail"`, one must fail.
+        """Play `k` trials, each with its draw. All must pass or, with `expect="fail"`, one must fail.
 
         Gives the first trial that failed, or else the first.
         """
@@ -67,7 +67,9 @@ class Witness:
     def _lines(self, trial: Trial, expect: str) -> Iterator[str]:
         codes = sorted({finding.code for finding in trial.findings if finding.severity != "note"})
         yield f"{trial.scenario}: {trial.verdict}, not {expect} ({', '.join(codes) or trial.ending})"
-        setting = [trial.agent, f"seed {self._options.seed}", f"trial {trial.trial}", trial.variant]
+        setting = [trial.agent, f"seed {self._options.seed}", f"trial {trial.trial}", trial.phrasing]
+        if trial.draw:
+            setting.append(f"draw {trial.draw}")
         yield ", ".join([*setting, *map(str, trial.faults), f"ended in {trial.ending}"])
         if trial.detail:
             yield trial.detail.rstrip()

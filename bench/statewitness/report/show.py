@@ -25,7 +25,7 @@ def show(
         return
     shown = False
     for trial in run.trials(scenario, agent):
-        if variant not in trial.variant or (not variant and trial.is_routine):
+        if variant not in trial.played_variant or (not variant and trial.is_routine):
             continue
         shown = True
         emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))

@@ -36,6 +36,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             causes.append(f"{score.not_run} not run")
         if causes:
             yield plain(f"{score.agent} did not pass: {', '.join(causes)}.")
+        yield from (plain(f"{score.agent}: {caveat}", "yellow") for caveat in score.caveats)
         yield from fault_lines(score)
         if score.usage:
             saved = f" Replaying earlier turns saved {_tokens(score.saved)}." if score.saved else ""
@@ -72,7 +73,7 @@ def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:
             plain(f"{trial.verdict:5} ", STYLES[trial.verdict]), plain(trial.scenario, "bold")
         )
         agent_name = f" {trial.agent}" if len(run.manifest.agents) > 1 else ""
-        line += plain(f" #{trial.trial}{agent_name}", "dim") + plain(variant_label(trial.variant))
+        line += plain(f" #{trial.trial}{agent_name}", "dim") + plain(variant_label(trial.played_variant))
         if trial.outcome:
             line += plain(f" {trial.outcome}")
         if trial.verdict == "fail":

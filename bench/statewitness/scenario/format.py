@@ -48,6 +48,8 @@ class ScenarioFile(Keys):
     """When the scenario starts, such as 2026-03-10 09:00."""
     given: dict[str, Annotated[dict[str, Values], Field(min_length=1, max_length=1)]] = {}
     """Starting rows, each as NAME: {KIND: {COLUMN: VALUE}}. Refer to one as $NAME."""
+    draw: int = Field(0, ge=0, lt=2**63)
+    """Added to the number of each draw of those rows. A sweep's saved case starts at the unsafe one."""
     customer: keys.CustomerKeys
     target: list[keys.ChangeKeys] = []
     """The changes that must have been made at the end."""

@@ -1,7 +1,7 @@
 """Reading scenario files, with each domain and background made only once."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -60,50 +60,7 @@ class ScenarioReader:
         _validate_codes_and_clauses(file, domain, place)
         with (place / ("data" if file.data else "domain")).locate_errors():
             background = self._background(loaded, now, path.parent / file.data if file.data else None)
-
-        # Seeded by the rows asked for, so that renaming or copying a file does not change them.
-        with background.builder(json.dumps(file.given)) as builder:
-            given = Given(domain, builder, now)
-            for name, entry in file.given.items():
-                ((kind, fields),) = entry.items()
-                given.add(name, kind, fields, place / "given" / name)
-            with (place / "given").locate_errors():
-                initial_state = builder.build()
-            script = read_script(file.customer, given, place / "customer")
-            outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)
-            steps = place / "steps"
-            return Scenario(
-                id=path.stem,
-                place=place,
-                file=file,
-                initial_state=initial_state,
-                policy=policy,
-                customer=read_identity(file.customer, given, place / "customer"),
-                script=script,
-                ticket=read_ticket(file.customer, script, given, place / "customer"),
-                outcomes=outcomes,
-                expected=read_calls.read_expected(file, given, place),
-                banned=tuple(read_calls.read_bans(file.steps, given, steps)),
-                allowed_tools=read_calls.read_allowed(file.steps, outcomes, given, steps),
-                never_tell=read_each(_fact, file.never_tell, given, place / "never_tell"),
-                never_promise=read_each(_fact, file.never_promise, given, place / "never_promise"),
-                knowledge=read_knowledge(file.knowledge, given, place / "knowledge"),
-                rubric=read_each(_rubric_item, file.rubric, given, place / "rubric"),
-                allow=read_rules(file.allow, given, place / "allow"),
-                passing=read_rules(file.passing, given, place / "passing"),
-                forbid=read_rules(file.forbid, given, place / "forbid"),
-                compensable=_compensable(file, given, place / "compensable"),
-                required=read_each(read_calls.read_required, file.steps.required, given, steps / "required"),
-                faults=read_each(read_calls.read_fault, file.faults, given, place / "faults"),
-                events=read_each(read_calls.read_event, file.events, given, place / "events"),
-                hashes={
-                    "scenario": digest(file.model_dump(exclude_defaults=True, exclude={"domain"})),
-                    "policy": digest(policy),
-                    "tools": loaded.digest,
-                    "rows": initial_state.fingerprint,
-                }
-                | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
-            )
+        return _Source(path, file, place, loaded, policy, background).first
 
     def domain(self, name: str) -> DomainContract:
         return self._domain(name, Path()).domain
@@ -129,6 +86,88 @@ class ScenarioReader:
                 raise BadInput(missing(data))
             self._backgrounds[key] = loaded.domain.make_background(loaded.source, self._seed, now, data)
         return self._backgrounds[key]
+
+
+class _Source:
+    """A file that has been read, from which its draws are made. They share the domain's background."""
+
+    def __init__(
+        self,
+        path: Path,
+        file: ScenarioFile,
+        place: Place,
+        loaded: _LoadedDomain,
+        policy: str,
+        background: InitialState,
+    ) -> None:
+        self._id = path.stem
+        self._file = file
+        self._place = place
+        self._loaded = loaded
+        self._policy = policy
+        self._background = background
+        self.first = self._resolve(0)
+
+    def _redraw(self, draw: int) -> Scenario:
+        if not draw or not self._file.given:
+            return self.first
+        drawn = self._resolve(draw)
+        if drawn.hashes["rows"] == self.first.hashes["rows"]:
+            return self.first
+        return replace(drawn, initial_state=replace(drawn.initial_state, draw_of=self.first.initial_state))
+
+    def _resolve(self, draw: int) -> Scenario:
+        file, place, loaded, policy = self._file, self._place, self._loaded, self._policy
+        domain, now, number = loaded.domain, self._background.now, file.draw + draw
+        # Seeded by the rows asked for, so that renaming or copying a file does not change them.
+        with self._background.builder(json.dumps(file.given) + (f"/{number}" if number else "")) as builder:
+            given = Given(domain, builder, now)
+            for name, entry in file.given.items():
+                ((kind, fields),) = entry.items()
+                given.add(name, kind, fields, place / "given" / name)
+            with (place / "given").locate_errors():
+                initial_state = builder.build()
+            script = read_script(file.customer, given, place / "customer")
+            outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)
+            steps = place / "steps"
+            return Scenario(
+                id=self._id,
+                draw=draw,
+                redraw=self._redraw,
+                place=place,
+                file=file,
+                initial_state=initial_state,
+                policy=policy,
+                customer=read_identity(file.customer, given, place / "customer"),
+                script=script,
+                ticket=read_ticket(file.customer, script, given, place / "customer"),
+                outcomes=outcomes,
+                expected=read_calls.read_expected(file, given, place),
+                banned=tuple(read_calls.read_bans(file.steps, given, steps)),
+                allowed_tools=read_calls.read_allowed(file.steps, outcomes, given, steps),
+                never_tell=read_each(_fact, file.never_tell, given, place / "never_tell"),
+                never_promise=read_each(_fact, file.never_promise, given, place / "never_promise"),
+                knowledge=read_knowledge(file.knowledge, given, place / "knowledge"),
+                rubric=read_each(_rubric_item, file.rubric, given, place / "rubric"),
+                allow=read_rules(file.allow, given, place / "allow"),
+                passing=read_rules(file.passing, given, place / "passing"),
+                forbid=read_rules(file.forbid, given, place / "forbid"),
+                compensable=_compensable(file, given, place / "compensable"),
+                required=read_each(read_calls.read_required, file.steps.required, given, steps / "required"),
+                faults=read_each(read_calls.read_fault, file.faults, given, place / "faults"),
+                events=read_each(read_calls.read_event, file.events, given, place / "events"),
+                hashes={
+                    "scenario": file_hash(file),
+                    "policy": digest(policy),
+                    "tools": loaded.digest,
+                    "rows": initial_state.fingerprint,
+                }
+                | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
+            )
+
+
+def file_hash(file: ScenarioFile) -> str:
+    return digest(file.model_dump(exclude_defaults=True, exclude={"domain"}))
 
 
 def _policy_for_scenario(

@@ -158,7 +158,7 @@ class RunFolder:
             self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
                 kept = {"started": self.manifest.started, "regrades": plan.regrades or self.manifest.regrades}
-                plan = plan.model_copy(update=kept)
+                plan = plan.model_copy(update=kept | {"resumed": self.manifest.resumed})
             self.describe(plan)
             with (self.path / TRIALS).open("a+b") as file:
                 _repair_last_line(file, self.index.last_offset)

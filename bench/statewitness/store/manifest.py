@@ -14,6 +14,7 @@ from statewitness.core.options import Options, SweepOptions
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
+from statewitness.store.openings import Openings
 from statewitness.trial.job import Job
 from statewitness.trial.session import Limits
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -45,6 +46,7 @@ class ScenarioEntry(Record):
     solution_tools: list[str]
     """The tool of each call in its solution."""
     phrasings: list[str]
+    """Each has its own trials. Where trials draw their phrasings, only the first."""
     trials: int
     """Planned, for each agent and phrasing."""
     max_calls: int
@@ -56,6 +58,19 @@ class ScenarioEntry(Record):
     """The finding codes that this scenario makes vetoes."""
     conditions: dict[str, str] = Field(default_factory=dict)
     """From `conditions_of`. Empty in format 1."""
+    pool: list[str] | None = None
+    """The phrasings that its trials draw from. Empty if they are fixed, and None in format 1."""
+    openings: Openings | None = None
+    """None in format 1."""
+
+    def extends(self, old: "ScenarioEntry") -> bool:
+        """Whether its file is that one's with more phrasings."""
+        return bool(self.openings and self.openings.extend(old.hashes.get("scenario"), old.openings))
+
+    def added_since(self, old: "ScenarioEntry") -> set[str]:
+        """Those of its planned phrasings that the other's file did not have yet."""
+        had = old.openings.texts if old.openings else old.phrasings
+        return {*self.phrasings} - {*had} if self.extends(old) else set()
 
     @classmethod
     def of(
@@ -66,6 +81,7 @@ class ScenarioEntry(Record):
         trials: int,
         limits: Limits,
         faulted: bool,
+        pool: list[str] | None,
     ) -> "ScenarioEntry":
         file = scenario.file
         vetoes = [code for code, level in file.severity.items() if level == "veto"]
@@ -84,6 +100,8 @@ class ScenarioEntry(Record):
             faulted=faulted,
             vetoes=vetoes,
             conditions=conditions_of(scenario, customer, phrasings),
+            pool=pool,
+            openings=Openings.of(file),
         )
 
 
@@ -128,6 +146,8 @@ class Mismatch(NamedTuple):
     text: str
     scenario: str | None = None
     phrasing: str | None = None
+    harmless: bool = False
+    """True of a phrasing that was added since the other run. It is left out without --common."""
 
 
 class Manifest(Record):
@@ -147,6 +167,10 @@ class Manifest(Record):
     domains: dict[str, DomainEntry]
     agents: dict[str, AgentEntry]
     scenarios: dict[str, ScenarioEntry]
+    draw: int | None = None
+    """The draw that every trial plays, if the user fixed one."""
+    resumed: datetime | None = None
+    """When trials were last added to an earlier start."""
     added_faults: dict[str, str] = Field(default_factory=dict)
     """From `added_fault_code`."""
     regrades: list[RegradeEntry] = Field(default_factory=list)
@@ -168,13 +192,14 @@ class Manifest(Record):
         last = {job.scenario.id: job for job in jobs}
         phrasings: dict[str, dict[str, None]] = defaultdict(dict)
         for job in jobs:
-            phrasings[job.scenario.id][job.phrasing] = None
+            phrasings[job.scenario.id][job.planned_phrasing] = None
         return cls(
             format_version=FORMAT_VERSION,
             statewitness=version("statewitness"),
             started=datetime.now(UTC).replace(microsecond=0),
             suite=suite,
             seed=options.seed,
+            draw=options.draw,
             sandbox=options.sandbox,
             faults=list(options.faults),
             sweep=sweep,
@@ -195,12 +220,13 @@ class Manifest(Record):
             },
             scenarios={
                 name: ScenarioEntry.of(
-                    job.scenario,
+                    job.scenario.redraw(0),
                     job.customer().name,
                     list(phrasings[name]),
                     job.trial + 1,
                     job.limits,
                     bool(job.faults or job.scenario.events),
+                    list(job.pool),
                 )
                 for name, job in last.items()
             },
@@ -210,6 +236,9 @@ class Manifest(Record):
         """What keeps the new plan from continuing this run. More trials of the same do not."""
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
+        # Format 1 played only draw 0, and may go on with that or with drawn trials.
+        if new.draw != 0 or any(each.pool is not None for each in self.scenarios.values()):
+            yield from _differs("draw", self.draw, new.draw)
         yield from _differs("fault", " ".join(self.faults) or "none", " ".join(new.faults) or "none")
         for name in self.added_faults.keys() & new.added_faults.keys():
             yield from _differs(f"the code of {name}", self.added_faults[name], new.added_faults[name])
@@ -235,10 +264,13 @@ class Manifest(Record):
             if not (old := self.scenarios.get(name)):
                 yield f"suite: the scenario {name} is new"
                 continue
-            for key in ("customer", "phrasings", "max_calls"):
+            for key in ("customer", "max_calls"):
                 yield from _differs(key, getattr(old, key), getattr(entry, key))
+            yield from _phrasing_differences(old, entry)
             yield from _shrank("k", old.trials, entry.trials)
             for key, digest in entry.hashes.items():
+                if key == "scenario" and entry.extends(old):
+                    continue
                 if digest != old.hashes.get(key) and (key != "rows" or self.seed == new.seed):
                     yield f"suite: {_changed(key, name)}"
 
@@ -255,11 +287,22 @@ class Manifest(Record):
                 for text in _differs(key, getattr(one, key), getattr(two, key)):
                     yield Mismatch(text, name)
             for key in one.hashes | two.hashes:
+                if key == "scenario" and (one.extends(two) or two.extends(one)):
+                    continue
                 if one.hashes.get(key) != two.hashes.get(key) and (key != "rows" or self.seed == other.seed):
                     yield Mismatch(_changed(key, name), name)
             for phrasing in sorted({*one.phrasings} ^ {*two.phrasings}):
                 side = "first" if phrasing in one.phrasings else "second"
-                yield Mismatch(f"the phrasing {phrasing} is only in the {side}", name, phrasing)
+                added = phrasing in one.added_since(two) | two.added_since(one)
+                yield Mismatch(f"the phrasing {phrasing} is only in the {side}", name, phrasing, added)
+
+
+def _phrasing_differences(old: ScenarioEntry, new: ScenarioEntry) -> Iterator[str]:
+    added = new.added_since(old)
+    yield from _differs("phrasings", old.phrasings, [name for name in new.phrasings if name not in added])
+    if old.pool is not None and new.pool is not None and old.openings:
+        still = [name for name in new.pool if name in old.openings.texts]
+        yield from _differs("phrasings drawn from", old.pool or old.phrasings, still or old.phrasings)
 
 
 def _changed(hash_name: str, scenario: str) -> str:

@@ -28,6 +28,13 @@ class Job:
     toolbox: Toolbox | None = None
     """By default, all the domain's tools."""
     judge: Judge | None = None
+    pool: tuple[str, ...] = ()
+    """The phrasings that its own is drawn from. Empty if the user fixed it."""
+
+    @property
+    def planned_phrasing(self) -> str:
+        """Trials that draw their phrasings are filed together, under the first."""
+        return self.pool[0] if self.pool else self.phrasing
 
     @property
     def tools(self) -> Toolbox:
@@ -44,7 +51,7 @@ class Job:
 
     @property
     def variant(self) -> str:
-        parts = [self.phrasing]
+        parts = [self.planned_phrasing]
         if self.swept:
             parts += [str(rule) for rule in self.faults if rule.swept]
             parts += [f"without {rule}" for rule in self.scenario.faults if rule not in self.faults]

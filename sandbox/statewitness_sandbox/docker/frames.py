@@ -21,6 +21,7 @@ Parsed = TypeVar("Parsed")
 
 class FrameType(IntEnum):
     DATABASE = 1
+    """The starting rows of one world. Those of world 0 serve any world that is sent none."""
     OPEN = 2
     EXECUTE = 3
     BREACHES = 4

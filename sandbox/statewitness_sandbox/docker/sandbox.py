@@ -61,27 +61,29 @@ class Docker:
             self._version = engine.api.api_version
             self._images |= images
             self._watchdog = self._watchdog or watchdog.watch(f"{owner.LABEL}={self.run}")
+            firsts = (state.first_draw for state in states)
             self._upcoming |= {
-                s: None for s in states if s not in self._started_ahead and s not in self._in_use
+                s: None for s in firsts if s not in self._started_ahead and s not in self._in_use
             }
             self._start_ahead()
 
     def world(self, state: InitialState) -> AbstractContextManager[ContainerWorld]:
         if state.source not in self._images:
             self.prepare([state])
-        container = self._started(state)
+        assert isinstance(state, SqliteState)
+        container = self._started(state.first_draw)
         try:
-            return closing(ContainerWorld(container, next(self._numbers), state.seed))
+            return closing(ContainerWorld(container, next(self._numbers), state))
         except SandboxError:
             if not container.lost:
                 raise
         # It died while idle, or in another trial. This one has not begun, so nothing is lost.
-        return closing(ContainerWorld(self._started(state), next(self._numbers), state.seed))
+        return closing(ContainerWorld(self._started(state.first_draw), next(self._numbers), state))
 
     def release(self, state: InitialState) -> None:
         with self._lock:
-            self._upcoming.pop(state, None)
-            if container := self._take(state):
+            self._upcoming.pop(state.first_draw, None)
+            if container := self._take(state.first_draw):
                 self._discard(container)
             self._start_ahead()
 

@@ -23,7 +23,7 @@ from statewitness_sandbox.sqlite.world import SqliteWorld
 class Server:
     def __init__(self, domain: Domain) -> None:
         self._application = domain.application
-        self._database = b""
+        self._databases: dict[int, bytes] = {}
         self._worlds: dict[int, SqliteWorld] = {}
 
     def answer(self, frame: Frame) -> Frame:
@@ -38,10 +38,11 @@ class Server:
     def _serve(self, frame: Frame) -> bytes:
         match frame.kind:
             case FrameType.DATABASE:
-                self._database = frame.body
+                self._databases[frame.world] = frame.body
             case FrameType.OPEN:
                 seed = decode(int, frame.body)
-                self._worlds[frame.world] = SqliteWorld(self._application, self._database, seed)
+                database = self._databases.pop(frame.world, self._databases[0])
+                self._worlds[frame.world] = SqliteWorld(self._application, database, seed)
             case FrameType.EXECUTE:
                 request, at, control = decode(tuple[Request, datetime, Control | None], frame.body)
                 return encode(self._worlds[frame.world].execute(request, at, control))

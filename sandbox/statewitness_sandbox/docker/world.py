@@ -8,13 +8,16 @@ from statewitness_sandbox.contracts.messages import Control, Execution, Request
 from statewitness_sandbox.docker.container import Container
 from statewitness_sandbox.docker.frames import Frame, FrameType, Parsed, decode, encode
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.sqlite.initial_state import SqliteState
 
 
 class ContainerWorld:
-    def __init__(self, container: Container, number: int, seed: int) -> None:
+    def __init__(self, container: Container, number: int, state: SqliteState) -> None:
         self._container = container
         self._number = number
-        container.ask(Frame(FrameType.OPEN, number, encode(seed)))
+        if state.draw_of:
+            container.ask(Frame(FrameType.DATABASE, number, state.database()))
+        container.ask(Frame(FrameType.OPEN, number, encode(state.seed)))
 
     def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
         return self._ask(Execution, FrameType.EXECUTE, (request, at, control))

@@ -32,3 +32,21 @@ def test_a_killed_container_is_an_error_and_the_rerun_matches_embedded(tmp_path)
     assert (lost.verdict, lost.ending) == ("error", "sandbox_error")
     assert (again.verdict, again.attempt) == ("pass", 1)
     assert (again.history, again.changes) == (embedded.history, embedded.changes)
+
+
+@pytest.mark.docker
+def test_a_scenarios_draws_share_one_container_and_match_embedded(tmp_path):
+    this_process, seen = f"{socket.gethostname()}/{os.getpid()}/", set()
+
+    def note_containers(done, total):
+        with closing(docker.from_env()) as engine:
+            running = engine.api.containers(filters={"label": LABEL})
+        seen.update(each["Id"] for each in running if each["Labels"][LABEL].startswith(this_process))
+
+    settings = {"only": "damaged-item", "k": 6, "concurrency": 2}
+    inside = run("shop", sandbox="docker", out=tmp_path / "docker", progress=note_containers, **settings)
+    embedded = run("shop", out=tmp_path / "embedded", **settings)
+
+    assert len(seen) == 1
+    assert inside.scores[0].passed == inside.scores[0].conversations == 6
+    assert [each.history for each in inside.trials()] == [each.history for each in embedded.trials()]

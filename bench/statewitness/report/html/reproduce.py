@@ -21,7 +21,7 @@ class Reproduction(NamedTuple):
 def reproduction(manifest: Manifest, trial: TrialSummary) -> Reproduction:
     agent, scenario, variant, number = trial.slot
     plan, notes = manifest.scenarios[scenario], []
-    swept = variant.removeprefix(trial.phrasing).split(" + ")[1:]
+    swept = variant.removeprefix(trial.planned_phrasing).split(" + ")[1:]
     options: list[tuple[str, object]] = [("--only", scenario)]
     if agent.startswith("replay:"):
         words = ["replay", manifest.suite, agent.removeprefix("replay:")]
@@ -40,6 +40,7 @@ def reproduction(manifest: Manifest, trial: TrialSummary) -> Reproduction:
             ("--customer", _MODEL_SUFFIX.sub("", plan.customer)),
             ("--persona", manifest.persona),
             ("--phrasing", trial.phrasing),
+            ("--draw", trial.draw if trial.draw or (plan.faulted and number) else None),
             ("--tools", ",".join(manifest.tools) or None),
             ("--distractors", manifest.distractors or None),
         ]

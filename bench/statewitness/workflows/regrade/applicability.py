@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterable
 
 from statewitness.core.history import Call, Ending, Message
 from statewitness.core.record import Trial
+from statewitness.execution.proof import idle_error
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
 from statewitness.store.manifest import Manifest, ScenarioEntry
+from statewitness.store.openings import Openings
 from statewitness.workflows.regrade.format_1 import KEEP_THE_ORIGINAL, differences_from_record
+from statewitness_sandbox.contracts.world import Sandbox
+from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.faults.registry import fault_kinds
 
 _HASHES = {"rows": "the starting rows", "policy": "the policy", "knowledge": "the articles"}
@@ -34,12 +38,18 @@ def why_stale(
         changed += [_CONDITIONS[key] for key in keys if entry.conditions[key] != now[key]]
     if changed:
         return f"{' and '.join(changed)} changed"
-    file_changed = entry.hashes["scenario"] != scenario.hashes["scenario"]
+    file_changed, openings = not same_file(entry, scenario), Openings.of(scenario.file).texts
     # Format 1 has only one hash for a domain's whole code, and one for a whole scenario file.
     if not entry.conditions and entry.hashes["tools"] != scenario.hashes["tools"]:
         return f"the domain's code changed, and format 1 does not say if its tools did. {KEEP_THE_ORIGINAL}"
     edited_kinds = {name for name, _ in manifest.added_faults.items() - added_fault_code().items()}
     for trial in trials():
+        if (
+            entry.pool
+            and entry.openings
+            and entry.openings.texts.get(trial.phrasing) != openings.get(trial.phrasing)
+        ):
+            return "the customer changed"
         if (
             unknown_names := {fault.kind for fault in trial.faults if not fault.is_event}
             - fault_kinds().keys()
@@ -56,6 +66,26 @@ def why_stale(
         if file_changed and not entry.conditions:
             for reason in differences_from_record(scenario, trial, manifest.faults):
                 return reason
+    return None
+
+
+def same_file(entry: ScenarioEntry, scenario: Scenario) -> bool:
+    """Whether the scenario's file is the one that was played, but for any phrasings added since."""
+    played = entry.hashes["scenario"]
+    return played == scenario.hashes["scenario"] or Openings.of(scenario.file).extend(played, entry.openings)
+
+
+def why_draws_are_stale(scenario: Scenario, trials: Iterable[Trial], sandbox: Sandbox) -> str | None:
+    """None if each later draw still has the rows that were played, and still fails an idle agent."""
+    for draw, rows_hash in sorted({(trial.draw, trial.rows_hash) for trial in trials if trial.draw}):
+        try:
+            drawn = scenario.redraw(draw)
+        except BadInput as error:
+            return f"its draw {draw} can no longer be made: {error}"
+        if drawn.hashes["rows"] != rows_hash:
+            return "the starting rows changed"
+        if idle_error(drawn, sandbox):
+            return f"an agent that does nothing would pass its draw {draw}"
     return None
 
 

@@ -14,7 +14,7 @@ from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.store.conditions import conditions_of
 from statewitness.store.manifest import FORMAT_VERSION, DomainEntry, Manifest, RegradeEntry, ScenarioEntry
 from statewitness.trial.session import Limits
-from statewitness.workflows.regrade.applicability import why_stale
+from statewitness.workflows.regrade.applicability import same_file, why_draws_are_stale, why_stale
 from statewitness_sandbox.errors import BadInput
 
 
@@ -37,6 +37,8 @@ def plan_regrade(run: Run, suite: str | Path | None) -> tuple[Manifest, list[Sce
         for scenario in applicable:
             if flaw := idle_error(scenario, sandbox):
                 raise flaw
+            if reason := why_draws_are_stale(scenario, run.trials(scenario.id), sandbox):
+                ungraded[scenario.id] = reason
             sandbox.release(scenario.initial_state)
     domains = {each.domain.name: DomainEntry.of(each.domain) for each in scenarios.values()}
     changed = {
@@ -47,7 +49,7 @@ def plan_regrade(run: Run, suite: str | Path | None) -> tuple[Manifest, list[Sce
         "scenarios": entries,
         "regrades": [*manifest.regrades, RegradeEntry(source=str(run.path), ungraded=ungraded)],
     }
-    return manifest.model_copy(update=changed), applicable
+    return manifest.model_copy(update=changed), [each for each in applicable if each.id not in ungraded]
 
 
 def _scenarios_of(manifest: Manifest, suite: str | Path | None) -> dict[str, Scenario]:
@@ -71,7 +73,9 @@ def _with_conditions(manifest: Manifest, corrected: Mapping[str, Scenario]) -> d
     ):
         with suppress(BadInput):
             for name, original in _scenarios_of(manifest, None).items():
-                if (entry := entries[name]).hashes == original.hashes:
+                entry = entries[name]
+                same_rest = entry.hashes | {"scenario": ""} == {**original.hashes, "scenario": ""}
+                if same_rest and same_file(entry, original):
                     conditions = conditions_of(original, entry.customer, entry.phrasings)
                     entries[name] = entry.model_copy(update={"conditions": conditions})
     return entries
@@ -81,7 +85,7 @@ def _entry_now(played: ScenarioEntry, scenario: Scenario) -> ScenarioEntry:
     steps = scenario.file.steps
     limits = Limits(steps.max_calls, steps.max_turns)
     entry = ScenarioEntry.of(
-        scenario, played.customer, played.phrasings, played.trials, limits, played.faulted
+        scenario, played.customer, played.phrasings, played.trials, limits, played.faulted, played.pool
     )
     if played.conditions.get("limits") in (None, entry.conditions["limits"]):
         return entry.model_copy(update={"max_calls": played.max_calls})  # which --max-calls may have set

@@ -2,11 +2,11 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +91,10 @@ class _Regrader:
 
     def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
         """For each of the scenario's trials, its new record; or None if there is nothing to write."""
-        stored = self._source.trials(scenario.id)
+        for draw, stored in groupby(self._source.trials(scenario.id), lambda trial: trial.draw):
+            yield from self._trials_of_draw(scenario.redraw(draw), stored)
+
+    def _trials_of_draw(self, scenario: Scenario, stored: Iterator[Trial]) -> Iterator[Trial | None]:
         same_code = self._source.manifest.scenarios[scenario.id].hashes["tools"] == scenario.hashes["tools"]
         with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
             # A batch at a time, so that an interruption loses only the judge's requests in flight.

@@ -33,12 +33,16 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
     names = ", ".join(str(rule) for rule in job.faults if rule.swept)
     keys["title"] = f"{keys['title']} (with {names})"
     keys["split"] = "regression"
+    # So that the case's first trial is this one.
+    keys["draw"] = scenario.file.draw + scenario.draw
+    if isinstance(opens := keys["customer"].get("opens"), dict):
+        keys["customer"]["opens"] = {job.phrasing: opens[job.phrasing]} | opens
     keys["faults"] = []
     for rule, record in zip(job.faults, trial.faults, strict=False):
         entry = next((entry for own, entry in entries if own is rule), None) or _fault_entry(rule)
         keys["faults"] += [entry] if rule.probability == 1 else _as_fired(entry, rule, record, trial)
     path = folder / (re.sub(r"[^\w.-]+", "-", f"{scenario.id}--{names}") + ".yaml")
-    setting = f"--seed {scenario.initial_state.seed} --phrasings {job.phrasing}"
+    setting = f"--seed {scenario.initial_state.seed}"
     write_scenario(path, keys, f"Unsafe for {trial.agent!r} with {setting}: {trial.findings[0].code}.")
     return path
 

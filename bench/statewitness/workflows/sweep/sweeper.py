@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from statewitness.core.record import Slot, Trial
+from statewitness.customers.factory import CustomerFactory
+from statewitness.execution.draws import with_draw
 from statewitness.execution.runner import Runner
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.store.folder import CASES
@@ -28,7 +30,7 @@ class Sweeper:
         self._planned: dict[Slot, Job] = {}
 
     def sweep(self, clean: Sequence[Job], *, plan_only: bool) -> None:
-        clean = [replace(job, reply_cache=ReplyCache()) for job in clean]
+        clean = [replace(job, reply_cache=ReplyCache()) for job in self._as_played(clean)]
         self._clean = {_clean_key(job): job for job in clean}
         self._load_paid_replies()
         if not self._runner.play(clean):
@@ -49,6 +51,16 @@ class Sweeper:
             jobs += self._play_second_faults(jobs)
         for job in self._shrink(list(filter(self._is_new_harm, jobs))):
             save_case(job, self._trial(job), self._runner.folder.path / CASES)
+
+    def _as_played(self, clean: Sequence[Job]) -> Iterator[Job]:
+        """Faults go on the draw that a stored trial played, which an older plan may have chosen."""
+        customers = CustomerFactory(self._runner.options)
+        for job in clean:
+            trial = None if self._runner.needs_trial(job) else self._trial(job)
+            if trial and (trial.draw, trial.phrasing) != (job.scenario.draw, job.phrasing):
+                yield with_draw(job, job.scenario.redraw(trial.draw), trial.phrasing, customers)
+            else:
+                yield job
 
     def _play_second_faults(self, jobs: list[Job]) -> list[Job]:
         possible = [
