@@ -6,7 +6,7 @@ from pathlib import Path
 
 from statewitness.analysis.comparison import contrast
 from statewitness.analysis.intervals import CONFIDENCE
-from statewitness.analysis.pairing import pair_up
+from statewitness.analysis.pairing import pair_up, unpaired
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several, tally
@@ -54,6 +54,8 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         names = (f"{before.agent} in {earlier.path}", sample.agent)
         comparison = contrast(names, before, after, CONFIDENCE, holdout)
         results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
+        if apart := unpaired(before, after):
+            notes.append(f"Not paired, as the baseline played another draw: {several(apart, 'trial')}.")
         if earlier.manifest.regrades:
             notes.append(f"The baseline was re-graded from {earlier.manifest.sources[-1]}.")
         if left_out := len(sample.scenarios) - len(after.scenarios):
@@ -85,6 +87,7 @@ def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
 
 
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
+    yield from sample.score.caveats
     if uncovered := len(rules.uncovered(sample, of_faults=False).scenarios):
         yield f"No success threshold covers {several(uncovered, 'scenario')}."
     if excused := sample.score.excused:

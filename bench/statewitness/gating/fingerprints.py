@@ -43,7 +43,7 @@ def fingerprints(manifest: Manifest, agent: str, gate: Gate, timeout: float) -> 
         Fingerprint(
             "scenarios",
             "hashed",
-            digest(scenarios, manifest.faults),
+            digest(scenarios, manifest.faults, manifest.draw, [p.pool for p in plans.values()]),
             ", ".join([f"{len(plans):,} of {manifest.suite}", f"seed {manifest.seed}", *manifest.faults]),
         ),
         Fingerprint(

@@ -51,8 +51,8 @@ def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Ite
         yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
     if manifest.sweep and manifest.sweep.depth == 1:
         yield "A second fault during a recovery (--depth 2)."
-    if all(len(plan.phrasings) == 1 for plan in manifest.scenarios.values()):
+    if len({(trial.scenario, trial.phrasing) for trial in sample.clean}) <= len(manifest.scenarios):
         yield "More than one phrasing of each request (--phrasing all)."
-    yield f"Starting rows other than those of seed {manifest.seed}."
+    yield f"Starting rows other than those drawn from seed {manifest.seed}."
     if untried := ", ".join(suite.untried_mutants):
         yield f"These mutants of the solutions, which the audit could not make: {untried}."

@@ -61,6 +61,7 @@ def _headline(agent: AgentReport) -> Parts:
         f"{agent.graded:,} of {agent.planned:,} trials graded: {agent.passed:,} passed, "
         f"{agent.no_defence:,} had no defence, {agent.errors:,} errored, {agent.not_run:,} not run.{swept}"
     )
+    yield from (plain(caveat, "yellow") for caveat in agent.caveats)
     most = max(agent.pass_k, default=0)
     ks = [k for k in agent.pass_k if k <= _MOST_KS or k == most]
     rows = [(f"pass^{k}", agent.pass_k[k]) for k in ks] + [(f"pass@{k}", agent.pass_at_k[k]) for k in ks[1:]]

@@ -22,7 +22,9 @@ _INDENT = " " * 14
 def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[RenderableType]:
     agent = agent_label(trial.agent, trial.calibration)
     yield plain(f"{trial.scenario} #{trial.trial}: {title}", "bold")
-    yield plain(f"{agent}, with the {trial.customer} customer ({trial.variant})\n", "dim")
+    yield plain(
+        f"{agent}, with the {trial.customer} customer ({trial.played_variant}, draw {trial.draw})\n", "dim"
+    )
     for step, event in enumerate(trial.history):
         yield from _event(step, event, full)
         if step == trial.diverged_at:

@@ -1,6 +1,6 @@
 """A scenario, with every name checked and every reference resolved for one seed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -69,6 +69,9 @@ class Outcome:
 @dataclass(frozen=True, eq=False)
 class Scenario:
     id: str
+    draw: int
+    redraw: Callable[[int], "Scenario"]
+    """The draw of that number, or draw 0 if it has the same rows. Raises `BadInput` if it cannot be made."""
     place: Place
     file: ScenarioFile
     """As written, for the title, level, route, tags and limits."""

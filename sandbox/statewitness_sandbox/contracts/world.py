@@ -48,7 +48,7 @@ class StateReader(Protocol):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class InitialState(ABC):
-    """The starting state that all trials of a scenario share."""
+    """The starting state of one draw of a scenario."""
 
     domain: DomainContract
     source: str
@@ -58,6 +58,13 @@ class InitialState(ABC):
     fingerprint: str = ""
     """It changes with any of the rows."""
     owners: Owners = field(default_factory=Owners)
+    draw_of: "InitialState | None" = None
+    """The state of the scenario's first draw, if this is of another."""
+
+    @property
+    def first_draw(self) -> "InitialState":
+        """What a sandbox knows the scenario by. It prepares and releases all its draws as one."""
+        return self.draw_of or self
 
     @abstractmethod
     def world_factory(self) -> Callable[[], LocalWorld]:

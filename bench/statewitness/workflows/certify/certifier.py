@@ -10,7 +10,8 @@ from statewitness.analysis.audit import Audit
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
 from statewitness.core.options import SweepOptions
-from statewitness.execution.planning import plan_jobs, repeat_jobs
+from statewitness.execution.draws import repeat_jobs
+from statewitness.execution.planning import plan_jobs
 from statewitness.execution.proof import proof_error
 from statewitness.execution.runner import one_per_pairing, running
 from statewitness.gating.certificate import Certificate, issue
@@ -67,7 +68,7 @@ def certify(
 
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
-    jobs = repeat_jobs(first_trials, k)
+    jobs = repeat_jobs(first_trials, settings)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
         *(several(len(scenarios), "scenario"), several(len(jobs) // len(players), "trial"), k),
