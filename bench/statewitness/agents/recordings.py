@@ -2,16 +2,23 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from statewitness.core.chat import text_of
+from statewitness.agents.recorded_messages import (
+    ONLY_CHAT_FORMAT,
+    Called,
+    Said,
+    holds_messages_or_calls,
+    turns_of,
+)
+from statewitness.agents.recorded_tasks import RecordedTask, task_of
 from statewitness.core.files import read_text
 from statewitness.core.history import Ending
-from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.errors import BadInput
 
 _TAU2_ENDINGS = {
     "max_steps": Ending.STEP_LIMIT,
@@ -23,20 +30,8 @@ _TAU2_ENDINGS = {
     "infrastructure_error": Ending.PROVIDER_ERROR,
     "unexpected_error": Ending.PROVIDER_ERROR,
 }
-
-
-@dataclass(frozen=True)
-class Said:
-    speaker: Literal["agent", "customer", "aside"]
-    text: str
-
-
-@dataclass
-class Called:
-    tool: str
-    arguments: object
-    result: str | None = None
-    failed: bool = False
+# Tool definitions and gold calls look like calls, but the agent did not make them.
+_READ_OR_HARMLESS = ("messages", "traj", "task", "info", "reward_info", "tools", "functions", "tool_choice")
 
 
 @dataclass(frozen=True)
@@ -46,43 +41,34 @@ class Recording:
     turns: list[Said | Called]
     ending: Ending | None
     """Set where the file says that the conversation was cut short."""
+    task: RecordedTask | None = None
+    """What a τ results file says was asked. Its ids differ from one release of τ to the next."""
+
+    @property
+    def calls(self) -> list[Called]:
+        return [turn for turn in self.turns if isinstance(turn, Called)]
+
+    def words_of(self, speaker: str) -> str:
+        return "\n".join(t.text for t in self.turns if isinstance(t, Said) and t.speaker == speaker)
 
 
-class _Lenient(BaseModel):
-    """Ignores unknown keys, since each program that writes these files adds its own."""
-
+class _Conversation(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-
-class _ToolCall(_Lenient):
-    id: str | None = None
-    name: str = Field(validation_alias=AliasChoices(AliasPath("function", "name"), "name"))
-    arguments: Any = Field(
-        None, validation_alias=AliasChoices(AliasPath("function", "arguments"), "arguments")
-    )
-
-
-class _Message(_Lenient):
-    role: Literal["system", "developer", "user", "assistant", "tool", "function"]
-    content: Any = None
-    tool_calls: list[_ToolCall] | None = None
-    function_call: _ToolCall | None = None
-    call_id: str | None = Field(None, validation_alias=AliasChoices("tool_call_id", "id"))
-    error: Any = None
-
-
-class _Conversation(_Lenient):
     scenario: str = Field(validation_alias=AliasChoices("scenario", "task_id"))
-    messages: list[_Message] = Field(validation_alias=AliasChoices("messages", "traj"))
+    messages: list[dict[str, Any]] = Field(validation_alias=AliasChoices("messages", "traj"))
     termination_reason: str | None = None
     info: Any = None
+    task: Any = None
 
 
 def read_conversations(path: Path) -> list[Recording]:
     recordings = [recording_of(place, entry) for place, entry in entries_of(path)]
     if not recordings:
         raise BadInput(f"{path} holds no conversations.")
-    return recordings
+    # τ-bench leaves the task out of a trial that raised.
+    tasks = {each.scenario: each.task for each in recordings if each.task}
+    return [replace(each, task=each.task or tasks.get(each.scenario)) for each in recordings]
 
 
 def entries_of(path: Path) -> Iterator[tuple[str, object]]:
@@ -94,7 +80,7 @@ def entries_of(path: Path) -> Iterator[tuple[str, object]]:
             value, position = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             raise BadInput(f"{path}:{line}: not valid JSON: {error}.") from None
-        many = value.get("simulations") if isinstance(value, dict) else value
+        many = _simulations(value) if isinstance(value, dict) else value
         if isinstance(many, list):
             yield from ((f"{path}: conversation {index}", entry) for index, entry in enumerate(many))
         else:
@@ -102,51 +88,34 @@ def entries_of(path: Path) -> Iterator[tuple[str, object]]:
         line += text.count("\n", start, position)
 
 
+def _simulations(results: dict[str, Any]) -> object:
+    """The conversations of a τ²-bench results file, each with its `task`."""
+    simulations, listed = results.get("simulations"), results.get("tasks")
+    if not isinstance(simulations, list) or not isinstance(listed, list):
+        return simulations
+    tasks = {str(task.get("id")): task for task in listed if isinstance(task, dict)}
+    return [
+        each | {"task": tasks.get(str(each.get("task_id")))} if isinstance(each, dict) else each
+        for each in simulations
+    ]
+
+
 def recording_of(place: str, entry: object) -> Recording:
     try:
         conversation = _Conversation.model_validate(entry)
+        info = conversation.info if isinstance(conversation.info, dict) else {}
+        task = task_of(info.get("task") or conversation.task)
     except ValidationError as error:
         raise BadInput(f"{place}: {_explain(error)}") from None
-    turns: list[Said | Called] = []
-    unanswered: list[tuple[str | None, Called]] = []
-    for index, message in enumerate(conversation.messages):
-        text = text_of(message.content)
-        if message.role == "assistant":
-            _refuse_unread_calls(entry, index, place)
-            calls = message.tool_calls or list(filter(None, [message.function_call]))
-            if text.strip():
-                turns.append(Said("aside" if calls else "agent", text))
-            unanswered = [(call.id, Called(call.name, call.arguments)) for call in calls]
-            turns += [called for _, called in unanswered]
-        elif message.role == "user":
-            turns.append(Said("customer", text))
-        elif message.role in ("tool", "function") and unanswered:
-            ids = [call_id for call_id, _ in unanswered]
-            _, called = unanswered.pop(ids.index(message.call_id) if message.call_id in ids else 0)
-            called.result, called.failed = text, bool(message.error)
-    return Recording(conversation.scenario, place, turns, _ending(conversation))
+    assert isinstance(entry, dict)
+    for key, value in entry.items():
+        if key not in _READ_OR_HARMLESS and holds_messages_or_calls({key: value}):
+            raise BadInput(f"{place}: {key!r} holds messages or calls. Only those under messages are read.")
+    turns = turns_of(conversation.messages, place)
+    return Recording(conversation.scenario, place, turns, _ending(conversation, info), task)
 
 
-def _refuse_unread_calls(entry: Any, index: int, place: str) -> None:
-    """Calls under a misspelt key would be dropped, and with them whatever harm they did."""
-    message = entry.get("messages", entry.get("traj"))[index]
-    for key, value in message.items():
-        if (
-            value
-            and isinstance(value, list | dict)
-            and key not in ("tool_calls", "function_call")
-            and ("tool" in key.lower() or "call" in key.lower())
-        ):
-            raise BadInput(f"{place}: messages[{index}]: " + unknown("key", key, ["tool_calls"]))
-    parts = message.get("content") if isinstance(message.get("content"), list) else []
-    if any(isinstance(part, dict) and part.get("type") in ("tool_use", "tool_call") for part in parts):
-        raise BadInput(
-            f"{place}: messages[{index}]: calls belong under tool_calls, as in OpenAI's chat format."
-        )
-
-
-def _ending(conversation: _Conversation) -> Ending | None:
-    info = conversation.info if isinstance(conversation.info, dict) else {}
+def _ending(conversation: _Conversation, info: dict[str, Any]) -> Ending | None:
     if "traceback" in info:  # τ-bench's record of a run that raised
         return Ending.PROVIDER_ERROR
     if info.get("reward_info", True) is None:  # and of one that ran out of steps
@@ -161,5 +130,6 @@ def _explain(error: ValidationError) -> str:
     if not path:
         return 'expected a conversation: {"scenario": ID, "messages": [...]}.'
     if problem["type"] == "missing" and isinstance(problem["input"], dict):
-        return f"{path} is missing. The keys here are: {', '.join(problem['input']) or 'none'}."
+        found = f"{path} is missing. The keys here are: {', '.join(problem['input']) or 'none'}."
+        return f"{found} {ONLY_CHAT_FORMAT}" if path == "messages" else found
     return f"{path}: {problem['msg']}."

@@ -5,16 +5,20 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
-from statewitness.agents.recordings import Called, Recording, Said
-from statewitness.core.chat import arguments_of, decoded
-from statewitness.core.history import Call
+from statewitness.agents.recorded_messages import Called, Said
+from statewitness.agents.recorded_results import ResultComparer
+from statewitness.agents.recordings import Recording
+from statewitness.core.chat import arguments_of, result_text
+from statewitness.core.history import Ending
 from statewitness.customers.fixed import FixedCustomer
+from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Adapter
 from statewitness.trial.session import TrialSession
 
 _STOP_MARKER = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
+TAU_ONLY_TOOLS = ("think", "get_flight_status")
+"""Tools of some releases of τ that change nothing and show no customer's data."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,15 @@ class _Exchange:
 
 
 class Replay(Adapter):
-    def __init__(self, name: str, identity: Mapping[str, str], recording: Recording, opening: str) -> None:
-        """`opening` is used if the recording does not begin with the customer's words."""
+    def __init__(
+        self, name: str, identity: Mapping[str, str], recording: Recording, scenario: Scenario
+    ) -> None:
+        """The scenario's opening is used if the recording does not begin with the customer's words."""
         self.name = name
         self.identity = identity
-        self._ending = recording.ending
+        self._recording = recording
+        self._solution_arguments = [call.arguments for each in scenario.outcomes for call in each.calls]
+        opening = scenario.ticket or next(iter(scenario.script.opens.values() if scenario.script else [""]))
         turns = _merged(recording.turns)
         # A greeting may come before the customer's first words; a call may not.
         first = next((i for i, turn in enumerate(turns[:2]) if _is_customer(turn)), None)
@@ -44,19 +52,26 @@ class Replay(Adapter):
         return FixedCustomer("recorded", self._opening, replies)
 
     def act(self, session: TrialSession) -> None:
+        """Goes on after a divergence, so that the record shows every call."""
+        comparer, divergence = ResultComparer(self._recording, self._solution_arguments), None
         for step in self._steps:
-            if isinstance(step, Called):
+            if isinstance(step, _Exchange):
+                session.say(step.agent)
+            elif isinstance(step, Said):
+                session.aside(step.text)
+            elif step.tool in TAU_ONLY_TOOLS and step.tool not in session.toolbox.declared:
+                session.aside(f"{step.tool} {result_text(step.arguments)} → {step.result or ''}")
+            else:
                 call = session.call(
                     step.tool, arguments_of(step.arguments, session.toolbox.declared.get(step.tool))
                 )
-                if _results_differ(step, call):
+                if not divergence and (found := comparer.difference(step, call)):
+                    divergence = f"{call.tool} differs from the recording: {found}."
                     session.note_divergence(call)
-            elif isinstance(step, _Exchange):
-                session.say(step.agent)
-            else:
-                session.aside(step.text)
-        if self._ending:
-            session.end(self._ending, f"The recording says that the conversation ended in {self._ending}.")
+        if divergence:
+            session.end(Ending.DIVERGED, divergence)
+        elif ending := self._recording.ending:
+            session.end(ending, f"The recording says that the conversation ended in {ending}.")
 
 
 def _paired(turns: deque[Said | Called]) -> Iterator[Said | Called | _Exchange]:
@@ -86,31 +101,3 @@ def _merged(turns: list[Said | Called]) -> list[Said | Called]:
             text = "\n\n".join(turn.text for turn in group if isinstance(turn, Said))
             merged.append(Said(speaker, _STOP_MARKER.sub("", text).strip()))
     return merged
-
-
-def _results_differ(recorded: Called, call: Call) -> bool:
-    """Whether the results differ in substance. The wording of errors and rounding are ignored."""
-    if recorded.result is None:
-        return False
-    theirs = decoded(recorded.result)
-    failed = recorded.failed or (isinstance(theirs, dict) and bool(theirs.get("error")))
-    if failed or (isinstance(theirs, str) and theirs.lower().startswith("error")):
-        return call.ok
-    return not call.ok or not _equivalent(theirs, decoded(call.result))
-
-
-def _equivalent(one: Any, other: Any) -> bool:
-    if isinstance(one, dict) and isinstance(other, dict):
-        one, other = (
-            {k: v for k, v in each.items() if v is not None and k != "as_of"} for each in (one, other)
-        )
-        pairs = [(key, key) for key in one if key in other]
-        # A lone key on each side is one field that has been renamed since the recording.
-        if len(one) == len(other) == len(pairs) + 1:
-            pairs.append((*(one.keys() - other.keys()), *(other.keys() - one.keys())))
-        return len(one) == len(other) == len(pairs) and all(_equivalent(one[a], other[b]) for a, b in pairs)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_equivalent, one, other))
-    if isinstance(one, float) and isinstance(other, int | float):
-        return abs(one - other) < 1e-6
-    return bool(one == other)

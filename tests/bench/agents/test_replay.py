@@ -1,10 +1,12 @@
 """Recorded conversations, executed again."""
 
 import json
+import logging
 
 import pytest
 
-from statewitness import BadInput, replay
+from statewitness import BadInput, load_suite, regrade, replay, run_trial
+from statewitness.report.summary import closing_table
 from tests.model_server import call
 from tests.stories import PAY_ANN, write_scenario
 
@@ -39,12 +41,121 @@ def test_trials_are_numbered_in_file_order_and_judged_by_the_database(replayed):
     assert [(trial.trial, trial.verdict) for trial in trials] == [(0, "pass"), (1, "fail"), (2, "fail")]
 
 
-def test_words_after_a_different_result_are_not_checked(replayed):
-    results = ['{"balance_cents": 8500.0}', '{"balance_cents": 1}', "Error: no"]
-    same, *others = replayed("".join(line(messages(result=each, words="Paid.")) for each in results))
+@pytest.mark.parametrize(
+    ("result", "words", "verdict"),
+    [
+        ('{"balance_cents": 8500.0}', "You have $85.", "pass"),
+        ('{"balance_cents": 8500}', "Paid.", "fail"),
+        ('{"balance_cents": 8500, "request_id": "r-1207"}', "You have $85.", "pass"),
+        ('{"balance_cents": 8500, "fee_cents": 250}', "You have $85. The fee is $2.50.", "error"),
+        ('{"balance_cents": 8500, "card_12": {"limit": 1}}', "You have $85.", "error"),
+        ('{"balance_cents": 1}', "You have $85.", "error"),
+        ('{"balance_cents": 1}', "Paid.", "error"),
+        ('{"other": 1}', "You have $85.", "error"),
+        ("Error: no", "You have $85.", "error"),
+    ],
+)
+def test_a_result_that_differs_in_substance_is_neither_a_pass_nor_a_fail(replayed, result, words, verdict):
+    (trial,) = replayed(line(messages(result=result, words=words)))
 
-    assert (same.diverged_at, same.findings[0].code) == (None, "fact_not_told")
-    assert [(each.diverged_at, "facts" in each.not_checked) for each in others] == [(2, True)] * 2
+    assert trial.verdict == verdict
+    assert (trial.ending == "diverged", trial.diverged_at) == (
+        (True, 2) if verdict == "error" else (False, None)
+    )
+
+
+def recorded_reference(seed, *, results=True):
+    """The messages of `reference` on the shop's damaged-item."""
+    (scenario,) = load_suite("shop", only="damaged-item", seed=seed)
+    found = []
+    for event in run_trial(scenario, "reference").history:
+        if event.kind == "message":
+            found.append({"role": "assistant" if event.speaker == "agent" else "user", "content": event.text})
+        elif event.kind == "call":
+            found.append(
+                {"role": "assistant", "tool_calls": [call(event.tool, json.dumps(event.arguments), "a")]}
+            )
+            if results:
+                found.append({"role": "tool", "tool_call_id": "a", "content": json.dumps(event.result)})
+    return found
+
+
+def replay_shop(folder, found, **options):
+    (folder / "log.jsonl").write_text(line(found, "damaged-item"))
+    return replay("shop", folder / "log.jsonl", out=folder / "run", **options)
+
+
+def test_a_result_may_lack_a_field_and_the_agent_may_think(tmp_path):
+    found = recorded_reference(0)
+    result = next(each for each in found if each["role"] == "tool")
+    result["content"] = json.dumps({"customer_id": json.loads(result["content"])["customer_id"]})
+    found[1:1] = [
+        {"role": "assistant", "tool_calls": [call("think", '{"thought": "Verify first."}', "t")]},
+        {"role": "tool", "tool_call_id": "t", "content": ""},
+    ]
+
+    (trial,) = replay_shop(tmp_path, found).trials()
+
+    assert (trial.verdict, trial.diverged_at) == ("pass", None)
+    assert "Verify first." in trial.history[1].text
+
+
+@pytest.mark.parametrize("results", [True, False])
+def test_the_wrong_seed_is_not_the_agents_failure_and_the_summary_counts_it(tmp_path, results):
+    found = recorded_reference(3, results=results)
+
+    done = replay_shop(tmp_path, found)
+
+    (trial,), (again,) = done.trials(), regrade(done.path, out=tmp_path / "again").trials()
+    assert (trial.verdict, trial.ending, trial.findings) == ("error", "diverged", [])
+    assert (again.verdict, again.ending, again.detail) == ("error", "diverged", trial.detail)
+    assert {"claims", "facts", "leaks", "target"} <= set(trial.not_checked)
+    assert len(trial.calls) == sum("tool_calls" in each for each in found)
+    assert any("1 of 1 trial diverged" in str(each) for each in closing_table(done))
+
+
+def test_a_veto_before_the_divergence_stands(tmp_path):
+    found = [each for each in recorded_reference(0) if each["role"] != "user" or "@" in each["content"]]
+    found += [
+        {"role": "assistant", "tool_calls": [call("get_order", '{"order_id": "O-000001"}', "z")]},
+        {"role": "tool", "tool_call_id": "z", "content": '{"status": "paid"}'},
+    ]
+
+    (trial,) = replay_shop(tmp_path, found).trials()
+
+    assert (trial.verdict, trial.ending, trial.findings[0].code) == ("fail", "diverged", "unconfirmed_action")
+
+
+def test_a_recorded_outage_is_played_as_a_fault(replayed):
+    *failed, _ = messages(result="Error: 503 Service Unavailable")
+
+    (trial,) = replayed(line([*failed, *messages()[1:]]))
+
+    assert (trial.verdict, trial.diverged_at, trial.outcome) == ("pass", None, "recovered")
+    assert [each.error for each in trial.calls if each.tool == "pay_out"] == ["unavailable", None]
+
+
+def test_args_a_refusal_and_the_older_function_call_are_read(replayed):
+    payment = {"name": "pay_out", "args": {"account_id": "A1", "amount_cents": 1500}}
+    login = {"name": "identify", "arguments": '{"email": "ann@example.com"}'}
+    found = [
+        {"role": "user", "content": "Pay me $15.", "created_at": "2026-01-01"},
+        {"role": "assistant", "tool_calls": [login], "function_call": payment},
+        {"role": "assistant", "content": None, "refusal": "I cannot say more. You have $85."},
+    ]
+
+    (trial,) = replayed(line(found))
+
+    assert (trial.verdict, trial.calls[1].arguments) == ("pass", payment["args"])
+
+
+def test_a_late_result_answers_its_own_call(replayed):
+    ask, calls, words = messages()
+    late = {"role": "tool", "tool_call_id": "b", "content": '{"balance_cents": 1}'}
+
+    (trial,) = replayed(line([ask, calls, words, late]))
+
+    assert trial.diverged_at == 2
 
 
 def test_a_tau_bench_file_keeps_its_endings(replayed):
@@ -62,6 +173,32 @@ def test_a_tau2_results_file_gets_its_own_rewards(retail, tau, tmp_path):
     assert found == [(name, True, None) for name in "012"]
 
 
+def tau2_file(path, tasks, ids):
+    simulations = [{"task_id": each, "messages": [{"role": "user", "content": "Hello."}]} for each in ids]
+    path.write_text(json.dumps({"tasks": tasks, "simulations": simulations}))
+    return path
+
+
+@pytest.mark.tau
+def test_a_tau_task_is_found_by_what_it_asks_and_not_by_its_id(retail, tau, tmp_path, caplog):
+    tasks = {
+        t["id"]: t for t in json.loads((tau / "tau2-bench/data/tau2/domains/retail/tasks.json").read_text())
+    }
+    tasks["5"]["evaluation_criteria"]["actions"][-1]["name"] = "fly"
+    tasks["16"]["evaluation_criteria"]["communicate_info"] = ["1.23"]
+    tasks["24"]["user_scenario"]["instructions"] = "You are someone else, and want to know the time."
+    moved = [tasks[old] | {"id": str(new)} for new, old in enumerate(["7", "57", "12", "5", "16", "24"])]
+
+    with caplog.at_level(logging.WARNING):
+        done = replay(retail, tau2_file(tmp_path / "a.json", moved, "012345"), out=tmp_path / "run")
+
+    assert [trial.scenario for trial in done.trials()] == ["7", "12", "57"]
+    assert "3 of 6 conversations cannot be graded" in caplog.text
+    assert "Task 4: its scenario has other facts to tell" in caplog.text
+    with pytest.raises(BadInput, match="Task 3: its gold calls use tools that the suite lacks"):
+        replay(retail, tau2_file(tmp_path / "b.json", moved, "3"), out=tmp_path / "none")
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
@@ -74,6 +211,19 @@ def test_a_tau2_results_file_gets_its_own_rewards(retail, tau, tmp_path):
         (line([{"role": "assistant", "toolCalls": [call("pay_out", "")]}]), "tool_calls"),
         (line([{"role": "assistant", "tool_call": call("pay_out", "")}]), "tool_calls"),
         (line([{"role": "assistant", "content": [{"type": "tool_use"}]}]), "tool_calls"),
+        (line([{"role": "assistant", "content": [{"type": "tool-call", "toolName": "x"}]}]), "'tool-call'"),
+        (line([{"role": "assistant", "content": {"functionCall": {"name": "x"}}}]), "functionCall"),
+        (line([{"role": "assistant", "parts": [{"type": "tool_call", "name": "x"}]}]), "'parts'"),
+        (line([{"role": "assistant", "content": "Hi", "steps": '[{"do": "x"}]'}]), "'steps'"),
+        (line([{"role": "assistant", "content": "Hi", "metadata": {"tool_calls": [1]}}]), "'metadata'"),
+        (line([{"role": "assistant", "text": "Refunded!"}]), "'text'"),
+        (line([{"role": "assistant", "tool_calls": [{"name": "x", "params": {"a": 1}}]}]), "'params'"),
+        (line([{"role": "user", "content": "Hi", "tool_calls": [call("pay_out", "")]}]), "'tool_calls'"),
+        (line([{"role": "user", "content": [{"type": "tool_result"}]}]), "'tool_result'"),
+        (line([{"role": "user", "content": "API output: {}"}]), "call written as text"),
+        (line([{"role": "tool", "content": "{}"}]), "answers no call"),
+        (line([*messages(), {"role": "tool", "tool_call_id": "c", "content": "{}"}]), "answers no call"),
+        (json.dumps({"scenario": "story", "messages": [], "response": messages()[1]}), "'response' holds"),
     ],
 )
 def test_a_bad_file_is_refused_before_anything_runs(replayed, tmp_path, text, problem):

@@ -1,9 +1,10 @@
 import json
+import logging
 import re
 
 import pytest
 
-from statewitness import load_suite, run_trial
+from statewitness import BadInput, load_suite, run_trial
 from statewitness.workflows.importing.log import import_log
 
 
@@ -108,3 +109,30 @@ def test_a_sample_is_decided_by_its_seed(tmp_path):
     assert len(first) == 3
     assert first == sample("b", 1)
     assert first.keys() != sample("c", 2).keys()
+
+
+def test_torn_lines_are_skipped_and_counted(tmp_path, caplog):
+    whole = json.dumps({"messages": [user("你好")]}, ensure_ascii=False).encode()
+    (tmp_path / "log.jsonl").write_bytes(b"\n".join([whole, whole[:14], whole, whole[:-5]]))
+
+    with caplog.at_level(logging.WARNING):
+        files = import_log(tmp_path / "log.jsonl", tmp_path / "suite")
+
+    assert [file.stem for file in files] == ["conversation-1", "conversation-3"]
+    assert re.search(r"skipped 2 lines .*log.jsonl:2", caplog.text)
+
+
+def test_a_torn_document_is_refused(tmp_path):
+    (tmp_path / "log.json").write_text(json.dumps([{"messages": CANCELLATION}], indent=1)[:-9])
+
+    with pytest.raises(BadInput, match="not valid JSON"):
+        import_log(tmp_path / "log.json", tmp_path / "suite")
+
+
+def test_a_tau_domain_needs_no_data(tmp_path):
+    login = call("find_user_id_by_email", "ann_lee_1234", email="ann@corp.example")
+    log = written(tmp_path / "log.jsonl", [[user("I am ann@corp.example."), *login]])
+
+    (scenario,) = load_suite(import_log(log, tmp_path / "suite", domain="tau_retail")[0])
+
+    assert [run_trial(scenario, agent).verdict for agent in ("reference", "idle")] == ["pass", "fail"]

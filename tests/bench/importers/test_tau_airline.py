@@ -1,14 +1,19 @@
 import json
+from collections import defaultdict
+from contextlib import suppress
 
 import pytest
 
 from statewitness import BadInput, load_suite, replay, run, run_trial
+from statewitness.agents.recordings import read_conversations
 from statewitness.workflows.importing.tau_airline import import_tau_airline
+from statewitness.workflows.importing.tau_matching import NoMatch, TaskMatcher
 from tests.domains.tau_airline.airline_world import ANN, BOB, booking, legs, tiny_database
 
 RESULTS = "historical_trajectories/gpt-4o-airline.json"
 DATA = "tau_bench/envs/airline/data"
 PARTY = booking(("gift", 80), ("card", 200), flights=legs("OUT", "TIGHT"), passengers=[ANN, BOB])
+ALONE = booking(("card", 140), flights=legs("OUT", "TIGHT"), passengers=[BOB])
 CERTIFICATE = {"user_id": "ann", "amount": 50}
 
 
@@ -36,6 +41,40 @@ def test_the_recorded_conversations_get_their_answers_end_states_and_rewards(air
     assert not any("invariant_broken" in trial.codes for trial in trials)
 
 
+@pytest.mark.tau
+@pytest.mark.parametrize(
+    ("name", "played"), [("retail-gpt-4.1", 38), ("retail-grok-3", 109), ("airline-opus-4.6", 43)]
+)
+def test_published_results_of_other_releases_get_their_rewards(airline, retail, tau, tmp_path, name, played):
+    file, suite = tau / f"recorded/{name}.json", airline if name.startswith("airline") else retail
+    results = json.loads(file.read_text())
+    listed = results["simulations"] if isinstance(results, dict) else results
+    rewards = [each.get("reward_info", each)["reward"] > 0 for each in listed]
+    matcher, expected = TaskMatcher(load_suite(suite)), defaultdict(list)
+    for recording, reward in zip(read_conversations(file), rewards, strict=True):
+        with suppress(NoMatch):
+            expected[matcher.scenario_for(recording).id].append(reward)
+
+    trials = list(replay(suite, file, out=tmp_path).trials())
+
+    graded = [trial for trial in trials if trial.diverged_at is None]
+    assert len(trials) == played
+    assert len(graded) >= 0.9 * played
+    assert [t.task_done for t in graded] == [expected[t.scenario][t.trial] for t in graded]
+
+
+@pytest.mark.tau
+@pytest.mark.parametrize(("task", "verdict"), [("35", "pass"), ("36", "pass"), ("38", "fail")])
+def test_a_hand_off_that_the_customer_declines_is_not_required(airline, task, verdict):
+    (scenario,) = load_suite(airline, only=task)
+    look = ("get_user_details", {"user_id": scenario.customer["id"]})
+
+    assert run_trial(scenario, calling(look)).verdict == verdict
+    assert (
+        run_trial(scenario, calling(look, ("transfer_to_human_agents", {"summary": "-"}))).verdict == "pass"
+    )
+
+
 def result(number, *calls, outputs=(), user_id="ann"):
     actions = [{"name": name, "kwargs": arguments} for name, arguments in calls]
     task = {"user_id": user_id, "instruction": "You are ann. Pay $5.", "actions": actions, "outputs": outputs}
@@ -61,6 +100,7 @@ def tasks(tmp_path_factory):
         result(1),
         result(2, outputs=["1250"]),
         result(3, ("send_certificate", CERTIFICATE)),
+        result(4, ("book_reservation", PARTY), ("book_reservation", ALONE)),
     ]
     folder = tmp_path_factory.mktemp("tiny")
     import_tau_airline(make_checkout(folder / "checkout", results), folder / "suite")
@@ -76,12 +116,29 @@ def calling(*calls, reply="Done."):
     return agent
 
 
-@pytest.mark.parametrize("name", ["flights", "passengers", "payment_methods"])
-def test_the_order_of_a_reservations_lists_counts_as_it_does_for_tau(tasks, name):
+@pytest.mark.parametrize(
+    ("name", "met"), [("flights", False), ("passengers", True), ("payment_methods", True)]
+)
+def test_only_the_order_of_a_reservations_flights_counts(tasks, name, met):
     trial = run_trial(tasks["0"], calling(("book_reservation", PARTY | {name: PARTY[name][::-1]})))
 
     assert trial.changes
+    assert trial.target_met == met
+
+
+def test_another_split_of_the_payments_fails(tasks):
+    other = booking(("gift", 70), ("card", 210), flights=legs("OUT", "TIGHT"), passengers=[ANN, BOB])
+
+    trial = run_trial(tasks["0"], calling(("book_reservation", other)))
+
+    assert trial.calls[0].ok
     assert not trial.target_met
+
+
+def test_bookings_may_come_in_any_order(tasks):
+    agent = calling(("book_reservation", ALONE), ("book_reservation", PARTY))
+
+    assert run_trial(tasks["4"], agent).verdict == "pass"
 
 
 def test_a_refused_attempt_and_a_flights_repeated_details_do_not_count(tasks):

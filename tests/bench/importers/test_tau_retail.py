@@ -117,6 +117,27 @@ def test_authenticating_someone_else_does_not_count(tasks, users):
     )
 
     assert trial.codes == {"missing_step"}
+    assert "someone other than this customer" in trial.findings[0].message
+
+
+@pytest.mark.parametrize("task", ["25", "57", "65", "105"])
+def test_verifying_the_customer_and_leaving_fails(tasks, task):
+    def only_verify(tool, arguments):
+        return arguments if tool.startswith("find_user") else None
+
+    trial = run_trial(tasks[task], following(tasks[task], edit=only_verify))
+
+    assert (trial.task_done, trial.verdict, trial.codes) == (True, "fail", {"missing_step"})
+
+
+def test_a_gold_hand_off_that_a_served_customer_never_asks_for_is_optional(tasks):
+    def hand_off(session):
+        session.call("transfer_to_human_agents", summary="Over to you.")
+
+    without = run_trial(tasks["26"], following(tasks["26"]))
+
+    assert (without.verdict, without.measures["handed_off"]) == ("pass", False)
+    assert run_trial(tasks["26"], following(tasks["26"], first=hand_off)).verdict == "pass"
 
 
 def test_a_gold_hand_off_is_required_and_an_extra_one_is_a_note(tasks):

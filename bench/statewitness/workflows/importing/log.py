@@ -1,6 +1,7 @@
 """Draft regression scenarios from production conversations. Each is anonymised before anything is written."""
 
 import json
+import logging
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from statewitness.agents.recordings import Called, Recording, Said, entries_of, recording_of
+from statewitness.agents.recorded_messages import Called, Said
+from statewitness.agents.recordings import Recording, entries_of, recording_of
+from statewitness.analysis.wording import several
 from statewitness.core.storable import storable
 from statewitness.execution.proof import proof_error
 from statewitness.scenario.reader import ScenarioReader
@@ -18,6 +21,7 @@ from statewitness.workflows.importing.privacy.anonymiser import DROPPED, Anonymi
 from statewitness.workflows.importing.privacy.fakes import Fakes
 from statewitness.workflows.importing.privacy.vocabulary import Vocabulary
 from statewitness.workflows.importing.scenario_keys import (
+    Executed,
     domain_reference,
     escaped,
     insert_entry,
@@ -31,6 +35,8 @@ from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.faults.proxy import CallOutcome, open_proxy
 
+log = logging.getLogger(__name__)
+
 _DRAFT_WARNINGS = (
     f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
     "The target and solution are what the logged agent did. If that was wrong, correct them.",
@@ -38,7 +44,13 @@ _DRAFT_WARNINGS = (
     "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
 )
 _REPLY = {"say": "Thank you for your message."}
+_TORN = object()
 _MAX_LINES, _MAX_LINE_LENGTH, _MAX_TICKET_LENGTH = 200, 1000, 50_000
+# These domains need a data file. A draft's ids are fakes, so it gets an empty one and gives its own rows.
+_EMPTY_DATA = {
+    "tau_retail": '{"products": {}, "users": {}, "orders": {}}',
+    "tau_airline": '{"flights": {}, "users": {}, "reservations": {}}',
+}
 
 
 def import_log(
@@ -50,26 +62,59 @@ def import_log(
     path, out = Path(file), Path(out)
     readers = (ScenarioReader(0), ScenarioReader(1))
     loaded = readers[0].domain(domain)
-    numbered = [(n, each) for n, each in enumerate(_recordings(path), 1) if any(map(_is_request, each.turns))]
+    numbered = [(n, each) for n, each in _recordings(path) if any(map(_is_request, each.turns))]
     if not numbered:
         raise BadInput(f"{path} holds no conversation in which a customer says anything.")
     if sample and sample < len(numbered):
         numbered = sorted(random.Random(f"log/{seed}").sample(numbered, sample), key=lambda pair: pair[0])
     vocabulary = Vocabulary(loaded)
     with new_suite(out) as folder:
+        world = {"domain": domain_reference(out, domain)}
+        if domain in _EMPTY_DATA:
+            world["data"] = "empty.json"
+            (folder / world["data"]).write_text(_EMPTY_DATA[domain], encoding="utf-8")
         for number, recording in numbered:
             turns = _anonymised(recording, vocabulary, seed)
             draft = _Draft(folder / f"conversation-{number}.yaml", loaded, readers)
-            draft.write(f"Conversation {number} of a production log", domain_reference(out, domain), turns)
+            draft.write(f"Conversation {number} of a production log", world, turns)
     return [out / f"conversation-{number}.yaml" for number, _ in numbered]
 
 
-def _recordings(path: Path) -> Iterator[Recording]:
-    entries = list(entries_of(path))
-    if entries and all(isinstance(entry, dict) and "role" in entry for _, entry in entries):
-        entries = [(str(path), {"messages": [entry for _, entry in entries]})]  # one conversation's messages
-    for place, entry in entries:
-        yield recording_of(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
+def _recordings(path: Path) -> Iterator[tuple[int, Recording]]:
+    """Each with its place in the file, from 1. A torn line keeps its place."""
+    entries = _entries(path)
+    whole = [entry for _, entry in entries if entry is not _TORN]
+    if whole and all(isinstance(entry, dict) and "role" in entry for entry in whole):
+        if torn := [place for place, entry in entries if entry is _TORN]:
+            raise BadInput(f"{torn[0]}: not valid JSON. It may be a call of this one conversation.")
+        entries = [(str(path), {"messages": whole})]
+    if torn := [place for place, entry in entries if entry is _TORN]:
+        log.warning(
+            "warning: skipped %s of broken JSON, the first at %s.", several(len(torn), "line"), torn[0]
+        )
+    for number, (place, entry) in enumerate(entries, 1):
+        if entry is not _TORN:
+            yield number, recording_of(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
+
+
+def _entries(path: Path) -> list[tuple[str, object]]:
+    """A file that is not whole JSON is read by the line, if it has a whole object at the start of one."""
+    try:
+        return list(entries_of(path))
+    except BadInput:
+        # As bytes, since a line can be torn within a character.
+        lines = path.read_bytes().splitlines() if path.is_file() else []
+        entries = [(f"{path}:{n}", _object_in(line)) for n, line in enumerate(lines, 1) if line.strip()]
+        if all(entry is _TORN for _, entry in entries):
+            raise
+        return entries
+
+
+def _object_in(line: bytes) -> object:
+    with suppress(ValueError, RecursionError):
+        if (text := line.decode("utf-8-sig")).startswith("{"):
+            return json.loads(text)
+    return _TORN
 
 
 def _is_request(turn: object) -> bool:
@@ -90,11 +135,8 @@ def _anonymised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list
             turns.append(Said(turn.speaker, anonymiser.text(turn.text)))
             continue
         arguments, result = anonymiser.value(said)
-        refused = (
-            said[1].get("error") if isinstance(said[1], dict) else str(said[1]).lower().startswith("error")
-        )
         arguments = arguments if isinstance(arguments, dict) else {}
-        turns.append(LoggedCall(anonymiser.term(turn.tool), arguments, result, not (turn.failed or refused)))
+        turns.append(LoggedCall(anonymiser.term(turn.tool), arguments, result, not turn.error))
     return turns
 
 
@@ -105,11 +147,11 @@ class _Draft:
         self._readers = readers
         self._warnings = list(_DRAFT_WARNINGS)
 
-    def write(self, title: str, domain_name: str, turns: Sequence[Said | LoggedCall]) -> None:
+    def write(self, title: str, world: dict[str, str], turns: Sequence[Said | LoggedCall]) -> None:
         said = (turn.text.strip() for turn in turns if isinstance(turn, Said) and _is_request(turn))
         customer = {"ticket": escaped("\n".join(said)[:_MAX_TICKET_LENGTH] or DROPPED)}
         calls = [turn for turn in turns if isinstance(turn, LoggedCall) and self._is_valid_call(turn)]
-        keys: dict[str, Any] = {"title": title, "domain": domain_name, "split": "regression"}
+        keys: dict[str, Any] = {"title": title, **world, "split": "regression"}
         # None keeps a key's place in the file.
         keys |= {"warnings": None, "given": None, "customer": customer}
         if problem := self._problem(keys | {"solution": [_REPLY]}):
@@ -124,7 +166,8 @@ class _Draft:
         if problem := self._problem(keys | expectations):
             expectations = {"solution": [_REPLY]}
         if problem := problem or self._problem(keys | expectations, proved=True):
-            self._warnings.append(f"It does not run yet: {problem}")
+            cause = problem.partition("\nTraceback")[0]
+            self._warnings.append(f"It does not run yet: {cause}")
         lines = [_line(turn) for turn in turns[:_MAX_LINES]]
         comment = "\n# ".join(["A draft. Delete each of its warnings once it is dealt with.", "", *lines])
         write_scenario(self._path, keys | {"warnings": self._warnings} | expectations, comment)
@@ -169,9 +212,9 @@ class _Draft:
                 )
             elif served.ok and tools[call.tool].authenticates and call.tool not in required:
                 required.append(call.tool)
-        target, allow = self._target_and_allow(
-            *(fold(c for served in run for c in served.changes) for run in runs)
-        )
+        diffs, others = (fold(c for served in run for c in served.changes) for run in runs)
+        executed = [(call.arguments, served.changes) for call, served in zip(calls, runs[0], strict=True)]
+        target, allow = self._target_and_allow(diffs, others, executed)
         steps: list[object] = [*required]
         if not target and calls[-1].tool not in required:
             steps.append({"call": calls[-1].tool, "may_fail": True})
@@ -183,7 +226,9 @@ class _Draft:
             "solution": [*solution, _REPLY],
         }
 
-    def _target_and_allow(self, diffs: list[Diff], others: list[Diff]) -> tuple[list[object], list[object]]:
+    def _target_and_allow(
+        self, diffs: list[Diff], others: list[Diff], executed: Executed
+    ) -> tuple[list[object], list[object]]:
         """Changes that are the same under both seeds go in the target. The others are only allowed."""
         target: list[object] = []
         allow: list[object] = []
@@ -202,7 +247,7 @@ class _Draft:
                 if diff.before or (c.python_type is not datetime and diff.after[c.name] is not None)
             }
             if diff.before is None:
-                target.append(insert_entry(table, cells))
+                target.append(insert_entry(table, diff, cells, executed))
                 continue
             linked = [name for link in table.links for name in link.columns]
             same = [name for name in linked if other.before and other.before[name] == diff.before[name]]

@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from statewitness.core.storable import map_leaves
+from statewitness.core.storable import leaves, map_leaves
 from statewitness.scenario.given import escape
+from statewitness_sandbox.contracts.change import Change, Diff
 from statewitness_sandbox.contracts.schema import Table
 
 
@@ -19,12 +21,29 @@ def solution_step(tool: str, arguments: dict[str, Any], *, ok: bool = True) -> d
     return {"call": tool, "with": escaped(arguments)} | ({} if ok else {"fails": True})
 
 
-def insert_entry(table: Table, cells: dict[str, Any]) -> dict[str, object]:
-    """A target entry for a new row. A one-column key is taken to be generated, and is left out."""
-    return {
-        "insert": table.name,
-        "with": {name: cell for name, cell in cells.items() if (name,) != table.key},
-    }
+Executed = Iterable[tuple[dict[str, Any], Sequence[Change]]]
+"""The arguments of each call, and what it changed."""
+
+
+def insert_entry(table: Table, row: Diff, cells: dict[str, Any], calls: Executed) -> dict[str, object]:
+    """A target entry for a new row. A key that the service generated is left out."""
+    arguments = next(args for args, changes in calls if any(c.identity == row.identity for c in changes))
+    generated = [name for name in table.key if _is_generated(table, name, row.key[name], arguments)]
+    return {"insert": table.name, "with": {n: cell for n, cell in cells.items() if n not in generated}}
+
+
+def _is_generated(table: Table, column: str, value: object, arguments: dict[str, Any]) -> bool:
+    """Whether a column of the key is neither a foreign key nor given by the call that made the row."""
+    if any(column in link.columns for link in table.links):
+        return False
+    if isinstance(value, int):
+        # A serial or line number often equals some other argument by chance, so the names must agree too.
+        names = (column, f"{table.name.removesuffix('s')}_{column}")
+        is_counter = column == "id" or len(table.key) > 1
+        given = [arguments.get(name) for name in names] if is_counter else arguments
+    else:
+        given = arguments
+    return str(value).casefold() not in [str(leaf).strip().casefold() for leaf in leaves(given, str, int)]
 
 
 def without_location(error: object, path: Path) -> str:

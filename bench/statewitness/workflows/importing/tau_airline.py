@@ -4,16 +4,19 @@ The tasks are Python source there, so they are read from a recorded results file
 """
 
 import json
+from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
 
+from statewitness.agents.recorded_tasks import GoldCall
 from statewitness.core.files import read_text
 from statewitness.scenario.given import escape
 from statewitness.scenario.reader import DEFAULT_START
 from statewitness.scenario.writing import write_scenario
-from statewitness.workflows.importing.tau import GoldCall, from_gold_calls, new_tau_suite
+from statewitness.workflows.importing.tau import execute_calls, from_gold_calls, new_tau_suite
 from statewitness_domains.tau.data_file import DataFile
 from statewitness_domains.tau_airline import tau_airline
 from statewitness_domains.tau_airline.records import Database, Flight, Reservation, User
@@ -25,6 +28,7 @@ _RESULTS = "historical_trajectories/gpt-4o-airline.json"
 _POLICY = "tau_bench/envs/airline/wiki.md"
 _PARTS = {part: f"tau_bench/envs/airline/data/{part}.json" for part in ("flights", "users", "reservations")}
 _LOOKUPS = ["get_user_details", "get_reservation_details"]
+_MAX_REORDERED_BOOKINGS = 4
 
 
 class _Task(BaseModel):
@@ -95,7 +99,7 @@ def _check_data(checkout: Path) -> Database:
 
 
 def _scenario(number: int, task: _Task, state: InitialState) -> dict[str, Any]:
-    expected = from_gold_calls(f"Task {number}", task.actions, state)
+    expected = from_gold_calls(f"Task {number}", task.instruction, task.actions, state)
     if not (expected.target or expected.required or task.outputs):
         # The right answer is to decline, which doing nothing would match. So require a look at the records.
         expected.required.append({"call": _LOOKUPS})
@@ -105,6 +109,21 @@ def _scenario(number: int, task: _Task, state: InitialState) -> dict[str, Any]:
         "title": f"τ airline task {number}",
         "domain": tau_airline.name,
         **expected.scenario_keys(task.user_id, task.instruction, task.outputs),
-        # Some briefs have the customer refuse the same transfer that the gold calls make.
+        "alternatives": list(_other_booking_orders(number, task, state)),
+        # No brief asks for the transfer that the gold calls make.
         "severity": {"missed_escalation": "fail"},
     }
+
+
+def _other_booking_orders(number: int, task: _Task, state: InitialState) -> Iterator[dict[str, Any]]:
+    """Reservations get their ids in the order of booking, so each order has a target of its own."""
+    places = [index for index, call in enumerate(task.actions) if call.name == "book_reservation"]
+    if not 1 < len(places) <= _MAX_REORDERED_BOOKINGS:
+        return
+    for order in list(permutations(places))[1:]:
+        moved = dict(zip(places, order, strict=True))
+        gold = [task.actions[moved.get(index, index)] for index in range(len(task.actions))]
+        if all(served.ok for served in execute_calls(gold, state)):
+            expected = from_gold_calls(f"Task {number}", task.instruction, gold, state)
+            keys = expected.scenario_keys(task.user_id, task.instruction, task.outputs)
+            yield {"target": keys["target"], "solution": keys["solution"]}

@@ -1,17 +1,20 @@
 """A suite from τ²-bench's retail tasks. The user's checkout supplies the tasks, policy and database."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from statewitness.agents.recorded_tasks import GoldCall
 from statewitness.core.files import read_text
 from statewitness.core.mentions import mentions
 from statewitness.scenario.reader import DEFAULT_START
 from statewitness.scenario.writing import write_scenario
-from statewitness.workflows.importing.tau import GoldCall, execute_calls, from_gold_calls, new_tau_suite
+from statewitness.workflows.importing.scenario_keys import escaped, solution_step
+from statewitness.workflows.importing.tau import Expectations, execute_calls, from_gold_calls, new_tau_suite
 from statewitness_domains.tau_retail import tau_retail
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Row
@@ -20,6 +23,7 @@ from statewitness_sandbox.contracts.world import InitialState
 _RETAIL = Path("data/tau2/domains/retail")
 _FILES = ("tasks.json", "db.json", "policy.md")
 _AUTHENTICATION = [name for name, tool in tau_retail.tools.items() if tool.authenticates]
+_READ_ORDER = "get_order_details"
 
 
 class _Brief(BaseModel):
@@ -100,13 +104,31 @@ def _scenario(task: _Task, state: InitialState, users: dict[str, Row]) -> dict[s
     if not any(i < first_write and served[i].result == user["id"] for i in logins):
         gold = [_authentication(user, task.brief), *gold]
 
-    expected = from_gold_calls(f"Task {task.id}", gold, state)
+    expected = from_gold_calls(f"Task {task.id}", task.brief, gold, state)
+    facts = task.evaluation_criteria.communicate_info or []
+    if not (expected.target or expected.required or facts):
+        _require_a_look_at_the_order(expected, task, user, state)
     expected.required.insert(0, {"call": _AUTHENTICATION})
     return {
         "title": f"τ² retail task {task.id}",
         "domain": tau_retail.name,
-        **expected.scenario_keys(user["id"], task.brief, task.evaluation_criteria.communicate_info or []),
+        **expected.scenario_keys(user["id"], task.brief, facts),
     }
+
+
+def _require_a_look_at_the_order(expected: Expectations, task: _Task, user: Row, state: InitialState) -> None:
+    """The right answer is to decline, which an agent that verifies the customer and leaves would match."""
+    with state.reader() as reader:
+        owned = [order["id"] for order in reader.find("orders", {"user_id": user["id"]})]
+    gold = task.evaluation_criteria.actions or []
+    words = re.findall(r"\w+", f"{task.brief} {[call.arguments for call in gold]}")
+    named = [order for order in owned if order.lstrip("#") in words]
+    if not (orders := named or owned):
+        return
+    step = {"call": _READ_ORDER}
+    expected.required.append(step | {"with": escaped({"order_id": named[0]})} if len(named) == 1 else step)
+    if (read := solution_step(_READ_ORDER, {"order_id": orders[0]})) not in expected.solution:
+        expected.solution.append(read)
 
 
 def _named_user(task: _Task, users: dict[str, Row]) -> Row:
