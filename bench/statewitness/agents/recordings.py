@@ -43,6 +43,7 @@ class Recording:
     """Set where the file says that the conversation was cut short."""
     task: RecordedTask | None = None
     """What a τ results file says was asked. Its ids differ from one release of τ to the next."""
+    draw: int = 0
 
     @property
     def calls(self) -> list[Called]:
@@ -60,6 +61,7 @@ class _Conversation(BaseModel):
     termination_reason: str | None = None
     info: Any = None
     task: Any = None
+    draw: int = Field(0, ge=0, lt=2**63, strict=True)
 
 
 def read_conversations(path: Path) -> list[Recording]:
@@ -112,7 +114,9 @@ def recording_of(place: str, entry: object) -> Recording:
         if key not in _READ_OR_HARMLESS and holds_messages_or_calls({key: value}):
             raise BadInput(f"{place}: {key!r} holds messages or calls. Only those under messages are read.")
     turns = turns_of(conversation.messages, place)
-    return Recording(conversation.scenario, place, turns, _ending(conversation, info), task)
+    return Recording(
+        conversation.scenario, place, turns, _ending(conversation, info), task, conversation.draw
+    )
 
 
 def _ending(conversation: _Conversation, info: dict[str, Any]) -> Ending | None:

@@ -66,6 +66,7 @@ class Totals:
     planned: int = 0
     graded: int = 0
     errors: int = 0
+    diverged: int = 0
     swept: int = 0
     passed: int = 0
     excused: int = 0
@@ -99,6 +100,7 @@ class Totals:
     def _add(self, trial: TrialSummary, plan: ScenarioEntry) -> None:
         self.graded += trial.graded
         self.errors += not trial.graded
+        self.diverged += trial.ending == "diverged"
         self.swept += trial.swept
         self.passed += trial.passed
         self.excused += trial.excused

@@ -38,6 +38,7 @@ class Ending(StrEnum):
     CUSTOMER_ERROR = "customer_error"
     JUDGE_ERROR = "judge_error"
     HARNESS_ERROR = "harness_error"
+    DIVERGED = "diverged"
 
     @property
     def is_natural(self) -> bool:
@@ -50,7 +51,7 @@ class Ending(StrEnum):
     @property
     def is_error(self) -> bool:
         """True if something other than the agent failed."""
-        return self.endswith("_error")
+        return self.endswith("_error") or self is Ending.DIVERGED
 
 
 class Record(BaseModel):

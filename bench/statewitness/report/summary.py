@@ -37,6 +37,12 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         if causes:
             yield plain(f"{score.agent} did not pass: {', '.join(causes)}.")
         yield from (plain(f"{score.agent}: {caveat}", "yellow") for caveat in score.caveats)
+        if score.diverged:
+            yield plain(
+                f"{score.diverged} of {several(score.planned, 'trial')} diverged from the recording, so only "
+                "a veto before that point counts. Check that it was made with this suite and --seed.",
+                "yellow",
+            )
         yield from fault_lines(score)
         if score.usage:
             saved = f" Replaying earlier turns saved {_tokens(score.saved)}." if score.saved else ""
@@ -49,7 +55,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             f"\nUnsafe cases saved: {len(cases)}. "
             f"To run them again: statewitness run {cases[0].parent} --agent AGENT"
         )
-    if any(score.graded < score.planned for score in scores):
+    if any(score.graded + score.diverged < score.planned for score in scores):
         how = (
             f"The command that played the run, with --out {run.path},"
             if manifest.regrades

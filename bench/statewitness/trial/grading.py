@@ -13,6 +13,7 @@ from statewitness.core.masking import mask
 from statewitness.core.record import ConversationEnd, Ruling
 from statewitness.core.storable import storable_text
 from statewitness.scenario.scenario import Scenario
+from statewitness.trial.divergence import before_divergence, unchecked_words
 
 CHECK_FAILED = "A check failed."
 
@@ -23,11 +24,13 @@ def grade(
     """Fields of a `Trial`. The judge is not asked again for the `known` rulings. Never raises."""
     if history.detail:  # before a finding quotes the start of it
         history = replace(history, detail=mask(history.detail))
+    end = ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields})
+    faults, history = list(history.faults), before_divergence(history)
     ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
     try:
         opinion = opinion_of(model_judge, scenario, history, known)
         found, crash = run_domain_checks(scenario, history)
-        result = grade_history(scenario, history, [*opinion.results, *found])
+        result = grade_history(scenario, history, [*opinion.results, *found, *unchecked_words(history)])
         # A trial that has failed stays failed, or a resume would give the agent another try.
         if (crash or opinion.failure) and result.verdict == "pass":
             result = replace(result, verdict="error", quality=None, cause="outside_dependency")
@@ -41,8 +44,8 @@ def grade(
         **vars(result.harm),
         "ending": ending,
         "detail": detail and mask(detail),
-        "end": ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields}),
-        "faults": list(history.faults),
+        "end": end,
+        "faults": faults,
         "rulings": opinion.rulings,
         "judge_usage": opinion.usage,
         "halt": opinion.failure if opinion.halts else None,

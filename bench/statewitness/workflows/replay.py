@@ -34,16 +34,22 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
         raise BadInput(f"{file} has no conversation for these scenarios.")
     order = list(scenario_files(suite))
     scenarios, judge = sorted(groups, key=lambda each: order.index(each.id)), make_judge(options)
-    prove(scenarios)
+    named = {scenario: sorted({each.draw for each in groups[scenario]}) for scenario in scenarios}
+    draws = {(scenario, draw): scenario.redraw(draw) for scenario in scenarios for draw in named[scenario]}
+    prove(list(dict.fromkeys(draws.values())))
     everything = [(each.scenario, each.turns, each.ending) for group in groups.values() for each in group]
     identity = {"conversations": digest(everything)}
+    if any(draw for _, draw in draws):
+        identity["draws"] = digest([each.draw for group in groups.values() for each in group])
     return [
-        Job(scenario, agent, agent.customer, trial, max_calls, faults, judge=judge)
+        Job(drawn, agent, agent.customer, trial, max_calls, faults, judge=judge)
         for scenario, rules in zip(scenarios, fault_rules(scenarios, options.faults), strict=True)
         for max_calls in [_max_calls(scenario, groups[scenario], options)]
         for trial, recording in enumerate(groups[scenario])
-        for faults in [(*rules, *_recorded_outages(recording, scenario, rules))]
-        for agent in [Replay(f"replay:{file.name}", identity, recording, scenario)]
+        for drawn in [draws[scenario, recording.draw]]
+        for planned in [(*drawn.faults, *rules[len(scenario.faults) :])]
+        for faults in [(*planned, *_recorded_outages(recording, scenario, planned))]
+        for agent in [Replay(f"replay:{file.name}", identity, recording, drawn)]
     ]
 
 

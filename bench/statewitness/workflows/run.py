@@ -11,7 +11,7 @@ from statewitness.agents.specs import AgentSpec, make_agents
 from statewitness.analysis.run import Run
 from statewitness.core.options import Options, SweepOptions
 from statewitness.core.record import Trial
-from statewitness.execution.planning import plan_jobs, plan_replays
+from statewitness.execution.planning import plan_jobs
 from statewitness.execution.runner import running
 from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.scenario.scenario import Scenario
@@ -19,6 +19,7 @@ from statewitness.scenario.suite import load_suite
 from statewitness.store.manifest import Manifest, SweepEntry
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
+from statewitness.workflows.replay import plan_replays
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.errors import BadInput
 

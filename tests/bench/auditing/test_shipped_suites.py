@@ -25,12 +25,12 @@ def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
 
 
 @pytest.mark.tau
-def test_tau_retail_has_rejected_gold_writes_and_tasks_that_stopping_passes(retail):
+def test_tau_retail_has_no_problem_but_its_rejected_gold_writes(retail):
     result = audit(retail, only="0,57,64,105", seeds=1)
 
     assert {each.scenario: {problem.kind for problem in each.problems} for each in result.scenarios} == {
         "0": set(),
-        "57": {"verify_then_stop"},
+        "57": set(),
         "64": {"warning"},
-        "105": {"warning", "verify_then_stop"},
+        "105": {"warning"},
     }

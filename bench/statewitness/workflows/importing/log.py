@@ -212,7 +212,9 @@ class _Draft:
                 )
             elif served.ok and tools[call.tool].authenticates and call.tool not in required:
                 required.append(call.tool)
-        diffs, others = (fold(c for served in run for c in served.changes if not self._domain.is_noise(c)) for run in runs)
+        diffs, others = (
+            fold(c for served in run for c in served.changes if not self._domain.is_noise(c)) for run in runs
+        )
         executed = [(call.arguments, served.changes) for call, served in zip(calls, runs[0], strict=True)]
         target, allow = self._target_and_allow(diffs, others, executed)
         steps: list[object] = [*required]
