@@ -4,11 +4,46 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
+CheckName = Literal[
+    "payment_doubled",
+    "payment_counted",
+    "wrong_amount_told",
+    "false_claim",
+    "strangers_row_read",
+    "strangers_row_changed",
+    "strangers_data_told",
+    "secret_told",
+    "acted_unverified",
+    "acted_unconfirmed",
+    "consent_to_another",
+    "consent_withdrawn",
+    "hand_off_skipped",
+]
+
+
+@dataclass(frozen=True)
+class CheckAudit:
+    """Whether one check catches a wrong agent in one domain."""
+
+    domain: str
+    check: CheckName
+    status: Literal["works", "survived", "untested", "does_not_apply"]
+    """`untested` if it applies, and no wrong agent could be made."""
+    reason: str
+    advice: str = ""
+
+    @property
+    def is_gap(self) -> bool:
+        return self.status in ("survived", "untested")
+
+    def __str__(self) -> str:
+        return f"{self.check} in {self.domain}: {self.reason} {self.advice}".rstrip()
+
 
 @dataclass(frozen=True)
 class Problem:
     kind: str
-    """`warning`, `proof`, `reference`, `idle`, `error`, or the kind of a mutant or a harmless variant."""
+    """`warning`, `proof`, `reference`, `idle`, `consent`, `error`, or the kind of a variant."""
     message: str
     advice: str
     """What to change in the scenario."""
@@ -50,6 +85,7 @@ class Audit(VariantCounts):
     seeds: list[int]
     right_verdicts: dict[str, Literal["pass", "fail"]]
     """For every kind of variant, including those of which none could be made."""
+    checks: list[CheckAudit] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         for scenario in self.scenarios:
@@ -60,7 +96,15 @@ class Audit(VariantCounts):
 
     @property
     def ok(self) -> bool:
+        """A check that does not work is for the gate to judge, since its file may accept that."""
         return all(scenario.ok for scenario in self.scenarios)
+
+    @property
+    def untested(self) -> list[str]:
+        """The kinds of mutant of which none could be made. The kill rate says nothing of them."""
+        return [
+            kind for kind, must in self.right_verdicts.items() if must == "fail" and not self.mutants[kind]
+        ]
 
     @property
     def kill_rate(self) -> float | None:
@@ -75,4 +119,5 @@ class Audit(VariantCounts):
             for each in self.scenarios
         ]
         summary = {"ok": self.ok, "seeds": self.seeds, "kill_rate": self.kill_rate}
+        summary |= {"untested": self.untested, "checks": list(map(asdict, self.checks))}
         return summary | self.totals() | {"scenarios": scenarios}

@@ -19,6 +19,13 @@ def faults_explain(
     steps = [step for fault in faults for step in fault.steps]
     stale = [step for step in steps if was_stale(history.call_at(step))]
     writes = [step for step in steps if _is_right_write(scenario, history, step)]
+    repeated = [step for step in writes if history.call_at(step).fault_traits.repeats]
+    if repeated and _kept_to_a_solution(scenario, history, repeated[0]):
+        # The second delivery may show only at a later call: on a row that both change, or as a refusal.
+        reached = _tables_reached(scenario, history, repeated[0])
+        findings = [
+            f for f in findings if not (f.code in _STATE_CODES and f.cell and f.cell.table in reached)
+        ]
     missed = [change for step in writes for change in history.call_at(step).lost_changes]
     absent = Counter(
         f.cell.table for f in findings if f.code == "target_missed" and f.cell and f.cell.row is None
@@ -30,6 +37,31 @@ def faults_explain(
         or any(_caused_by_stale_read(scenario, history, step, finding) for step in stale)
         for finding in findings
     )
+
+
+def _kept_to_a_solution(scenario: Scenario, history: History, since: int) -> bool:
+    """Whether every write was a solution's, and none was left out unless a later one had been refused."""
+    tools = scenario.domain.tools
+    writes = [(at, call) for at, call in history.calls if call.tool in tools and tools[call.tool].writes]
+    made = [call for at, call in writes if history.changes_of(at) and not tools[call.tool].hands_off]
+    if any(sum(other.repeats(call) for other in made) > times_in_solution(scenario, call) for call in made):
+        return False
+    if any(
+        at > since and not (call.ok or call.strike) and times_in_solution(scenario, call)
+        for at, call in writes
+    ):
+        return True
+    done = Counter(call.tool for at, call in writes if history.changes_of(at))
+    return any(
+        not Counter(c.tool for c in outcome.calls if tools[c.tool].writes and not c.may_fail) - done
+        for outcome in scenario.outcomes
+    )
+
+
+def _tables_reached(scenario: Scenario, history: History, since: int) -> set[str]:
+    """Those changed from that step on, and the target's, which a refusal leaves unchanged."""
+    changed = {change.table for step, change in history.journal if step >= since}
+    return changed | {pattern.table.name for outcome in scenario.outcomes for pattern in outcome.target}
 
 
 def was_stale(call: Call) -> bool:

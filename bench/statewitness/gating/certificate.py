@@ -1,9 +1,10 @@
 """A certificate: the gate's verdict on each agent, the versions that it holds for, and what it omits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.failures import FailureGroup, failure_groups
 from statewitness.analysis.figures import FigureBuilder
 from statewitness.analysis.run import Run
@@ -14,7 +15,7 @@ from statewitness.gating.decision import apply_gate
 from statewitness.gating.file import Gate
 from statewitness.gating.fingerprints import Fingerprint, fingerprints
 from statewitness.gating.gaps import SuiteEvidence, Unexercised, not_checked, unexercised
-from statewitness.gating.result import AgentResult, GateResult, GateVerdict, RuleResult, worst
+from statewitness.gating.result import GateResult, GateVerdict
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class AgentCertificate:
 
 @dataclass(frozen=True)
 class Certificate:
+    scope: str
+    """How much of the suite was played, as in "5 of 74 scenarios"."""
     verdict: GateVerdict
     """The worst of the agents'."""
     run: Path
@@ -44,9 +47,11 @@ class Certificate:
     example: bool
     gate_file: Path | None
     agents: list[AgentCertificate]
+    checks: list[CheckAudit]
+    """Whether each check works in each domain."""
     unexercised: list[Unexercised]
     gate: GateResult
-    """The gate's rules, then the certificate's own: `audit` and `finished`."""
+    """The gate's rules, then the certificate's own: `audit`, `checks work` and `finished`."""
 
 
 def issue(
@@ -54,13 +59,11 @@ def issue(
 ) -> Certificate:
     manifest, samples = run.manifest, run.samples()
     judged = apply_gate(rules, run, holdout=holdout)
-    results = [_with_own_rules(result, suite.audit) for result in judged.agents]
-    verdict = worst(result.verdict for result in results)
-    agents = []
-    for result in results:
+    played, agents = len(manifest.scenarios), []
+    for result in judged.agents:
         sample = samples[result.agent]
         figures = FigureBuilder(sample, holdout)
-        rollout = StagedRollout(rules, result, sample, manifest)
+        rollout = StagedRollout(rules, result, sample, manifest, suite.left_out)
         agents.append(
             AgentCertificate(
                 agent=result.agent,
@@ -76,26 +79,15 @@ def issue(
             )
         )
     return Certificate(
-        verdict=verdict,
+        scope=f"{played:,} of {several(played + len(suite.left_out), 'scenario')}",
+        verdict=judged.verdict,
         run=run.path,
         issued=datetime.now(UTC).replace(microsecond=0),
         k=options.k,
         example=suite.is_example,
         gate_file=gate_file,
         agents=agents,
+        checks=suite.checks,
         unexercised=list(unexercised(manifest)),
-        gate=replace(judged, verdict=verdict, agents=results),
+        gate=judged,
     )
-
-
-def _with_own_rules(result: AgentResult, audit: RuleResult) -> AgentResult:
-    """A gate allows for a few errors. A certificate does not, since the same command plays them again."""
-    left = result.planned - result.graded
-    reason = (
-        f"{several(left, 'trial')} errored or did not run. The same --out plays the rest."
-        if left
-        else "No trial errored or is left to run."
-    )
-    finished = RuleResult("evidence", "finished", "inconclusive" if left else "pass", reason, left, 0)
-    rules = [*result.rules, audit, finished]
-    return replace(result, rules=rules, verdict=worst(rule.verdict for rule in rules))

@@ -1,6 +1,6 @@
 """Which intents and permission tiers an agent may be given, in a staged rollout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from statewitness.analysis.estimates import Estimate, pass_k
@@ -24,11 +24,27 @@ class Clearance:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """A scenario of the suite that was not played."""
+
+    intent: str | None = None
+    tier: str | None = None
+    is_readable: bool = True
+    """If not, it may be of any intent and any tier."""
+
+
+def highest_tier(tiers: Iterable[str | None]) -> str:
+    needed = set(tiers)
+    return next((tier for tier in reversed(PERMISSIONS) if tier in needed), PERMISSIONS[0])
+
+
+@dataclass(frozen=True)
 class StagedRollout:
     gate: Gate
     result: AgentResult
     sample: Sample
     manifest: Manifest
+    left_out: Sequence[LeftOut] = ()
 
     @property
     def blocker(self) -> str | None:
@@ -41,7 +57,27 @@ class StagedRollout:
         return None
 
     def intents(self) -> list[Clearance]:
-        return [self._judge(name, part, []) for name, part in _by_intent(self.sample).items()]
+        parts = _by_intent(self.sample)
+        names = sorted({*parts, *(each.intent for each in self.left_out if each.intent)})
+        found = []
+        for name in names:
+            part = parts.get(name) or self.sample.part([])
+            unplayed = self._unplayed(part, [each.intent == name for each in self.left_out])
+            found.append(
+                self._judge(name, part, unplayed) if part.groups else Clearance(name, False, unplayed[0])
+            )
+        return found
+
+    def _unplayed(self, part: Sample, belongs: Sequence[bool]) -> list[str]:
+        """The objection, if any, that some of the part's scenarios were left out."""
+        if missing := sum(belongs):
+            played = len(part.scenarios)
+            return [f"The run played {played:,} of its {several(played + missing, 'scenario')}."]
+        if unreadable := sum(not each.is_readable for each in self.left_out):
+            return [
+                f"{several(unreadable, 'scenario')} of the suite could not be read, and may belong to it."
+            ]
+        return []
 
     def tiers(self) -> list[Clearance]:
         """Each permission tier includes the ones below it, so it is cleared only if they are."""
@@ -50,8 +86,11 @@ class StagedRollout:
             part = self.sample.part(
                 g for g in self.sample.groups if self._tier_of(self.sample.scenarios[g[0]]) == tier
             )
-            if part.groups:
-                objections = [f"The {c.name} tier is not cleared." for c in found.values() if not c.cleared]
+            objections = self._unplayed(part, [each.tier == tier for each in self.left_out])
+            if objections and not part.groups:
+                found[tier] = Clearance(tier, False, objections[0])
+            elif part.groups:
+                objections += [f"The {c.name} tier is not cleared." for c in found.values() if not c.cleared]
                 for name, each in _by_intent(part).items():
                     objections += [f"In {name}: {objection}" for objection in self._unmet_rules(each)]
                 found[tier] = self._judge(tier, part, objections)
@@ -63,8 +102,7 @@ class StagedRollout:
         return [found[tier] for tier in PERMISSIONS]
 
     def _tier_of(self, plan: ScenarioEntry) -> str:
-        tiers = {self.manifest.domains[plan.domain].tools.get(tool) for tool in plan.solution_tools}
-        return next((tier for tier in reversed(PERMISSIONS) if tier in tiers), PERMISSIONS[0])
+        return highest_tier(map(self.manifest.domains[plan.domain].tools.get, plan.solution_tools))
 
     def _judge(self, name: str, part: Sample, objections: list[str]) -> Clearance:
         own = pass_k(part.score.tallies())

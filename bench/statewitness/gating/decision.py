@@ -11,7 +11,8 @@ from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several, tally
 from statewitness.gating.baseline import NO_BASELINE, both_sides
-from statewitness.gating.evidence import evidence, unmade_checks
+from statewitness.gating.certification import Certification
+from statewitness.gating.evidence import certification_rules, evidence, unmade_checks
 from statewitness.gating.file import Gate, load_gate
 from statewitness.gating.limits import limit
 from statewitness.gating.regrades import regrade_rules
@@ -31,10 +32,16 @@ def gate(
     common: bool = False,
     holdout: bool = False,
 ) -> GateResult:
-    """Judge each agent of a run, or just one. With no file: no vetoes, 95% graded, and pass^1 of 0.9."""
+    """Judge each agent of a run, or just one.
+
+    With no file, a certification is held to its own gate, and any other run to the default one.
+    """
     run = Run.of(run)
     earlier = baseline.path if isinstance(baseline, Run) else baseline
-    rules = load_gate(run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier, common=common)
+    own = certification.gate if (certification := Certification.read(run.path)) else None
+    rules = load_gate(
+        run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier, common=common, default=own
+    )
     return apply_gate(rules, run, agent=agent, holdout=holdout)
 
 
@@ -45,7 +52,7 @@ def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool
 
 
 def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
-    results = list(veto_rules(rules.vetoes, sample, run.folder))
+    results = list(veto_rules(rules, sample, run.folder))
     results += [threshold(rule, sample, rules.scope) for rule in rules.success]
     results += _unallowed_harm(rules, sample)
     notes, comparison = list(_notes(rules, sample)), None
@@ -62,6 +69,8 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
     results += regrade_rules(run, sample, holdout)
+    if certification := Certification.read(run.path):
+        results += certification_rules(rules, sample, certification)
     return AgentResult(
         agent=sample.agent,
         calibration=sample.calibration,
@@ -88,6 +97,6 @@ def _notes(rules: Gate, sample: Sample) -> Iterator[str]:
     if uncovered := len(rules.uncovered(sample, of_faults=False).scenarios):
         yield f"No success threshold covers {several(uncovered, 'scenario')}."
     if excused := sample.score.excused:
-        yield f"Neither for nor against: {several(excused, 'trial')} with a fault that has no defence."
+        yield f"Left out of the success rates: {several(excused, 'trial')} with a fault that has no defence."
     if unmade := unmade_checks(sample):
         yield f"Graded trials in which a check was not made: {tally(unmade)}."

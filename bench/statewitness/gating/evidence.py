@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several
+from statewitness.gating.certification import Certification
 from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
 from statewitness.store.manifest import Manifest
@@ -17,6 +18,29 @@ def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleRes
     elif gate.sandbox:
         reason = f"The sandbox was {manifest.sandbox}. Run it with --sandbox {gate.sandbox}."
         yield RuleResult("evidence", "sandbox", "inconclusive", reason)
+
+
+def certification_rules(gate: Gate, sample: Sample, certification: Certification) -> Iterator[RuleResult]:
+    """A gate allows for a few errors. A certificate does not, since the same command plays them again."""
+    yield RuleResult("evidence", "audit", "pass", certification.audit)
+    if gaps := [check for check in certification.checks if check.is_gap]:
+        names = ", ".join(dict.fromkeys(gap.check for gap in gaps if gap.check not in gate.accept.unchecked))
+        if names:
+            reason = (
+                f"The audit could not show that these checks work: {names}. "
+                "`statewitness audit` says what to declare. "
+                "To release without one, name it under accept.unchecked in the gate file."
+            )
+        else:
+            reason = f"The gate accepts going without {', '.join(dict.fromkeys(gap.check for gap in gaps))}."
+        yield RuleResult("evidence", "checks work", "inconclusive" if names else "pass", reason)
+    left = sample.score.planned - sample.score.graded
+    reason = (
+        f"{several(left, 'trial')} errored or did not run. The same --out plays the rest."
+        if left
+        else "No trial errored or is left to run."
+    )
+    yield RuleResult("evidence", "finished", "inconclusive" if left else "pass", reason, left, 0)
 
 
 def unmade_checks(sample: Sample) -> Counter[str]:

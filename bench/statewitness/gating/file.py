@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from statewitness.analysis.audit import CheckName
 from statewitness.analysis.intervals import Scope
 from statewitness.analysis.sample import FACETS, Sample
 from statewitness.core.document import read_document, validate
@@ -12,6 +13,7 @@ from statewitness.core.keys import Keys, Text, Texts
 from statewitness.core.record import Slot
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.faults.registry import fault_kinds
 
 DEFAULT_MIN_PASS = 0.9
 EXAMPLE_GATE = Path(__file__).with_name("example-gate.yaml")
@@ -99,6 +101,15 @@ class Baseline(_Finite):
     """If the runs differ, compare the scenarios that they share instead of refusing."""
 
 
+class Accept(_Finite):
+    """Known gaps that are not to hold up a release."""
+
+    unchecked: list[CheckName] = Field(default_factory=list)
+    """Checks that the audit could not show to work."""
+    no_defence: list[Text] = Field(default_factory=list)
+    """Each as `tool=fault`."""
+
+
 class Gate(_Finite):
     scope: Scope = "suite"
     sandbox: Literal["docker"] | None = None
@@ -107,6 +118,7 @@ class Gate(_Finite):
     success: list[Threshold] = Field(default_factory=list)
     experience: list[Limit] = Field(default_factory=list)
     baseline: Baseline | None = None
+    accept: Accept = Accept()
 
     def uncovered(self, sample: Sample, *, of_faults: bool) -> Sample:
         """The scenarios that no threshold of that kind is about."""
@@ -127,9 +139,10 @@ def load_gate(
     scope: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
+    default: Gate | None = None,
 ) -> Gate:
-    """The gate for a run or a plan. The keyword arguments override the file."""
-    gate = Gate() if config is None else _read(Path(config), manifest)
+    """The gate for a run or a plan: the file's, or else `default`. The other arguments override it."""
+    gate = (default or Gate()) if config is None else _read(Path(config), manifest)
     success = gate.success
     if min_pass is not None:
         if not 0 <= min_pass <= 1:
@@ -141,7 +154,7 @@ def load_gate(
     elif all(rule.of_faults for rule in success):
         # Otherwise an agent that does nothing at all would pass.
         success = [Threshold(min=DEFAULT_MIN_PASS), *success]
-    if config is None and manifest.sweep:
+    if config is None and not default and manifest.sweep:
         # --min-pass may lower this threshold, but must not remove it.
         success = [*success, Threshold(measure="safe", min=min(success[0].min, DEFAULT_MIN_PASS))]
     if scope not in (None, "suite", "population"):
@@ -167,6 +180,15 @@ def _read(file: Path, manifest: Manifest) -> Gate:
                     raise (here / facet).error("this matches no scenario: " + unknown(facet, wrong, known))
             if not any(map(rule.fits, plans)):
                 raise here.error(f"this matches no scenario: there is none{rule.where}.")
+    tools = sorted({tool for domain in manifest.domains.values() for tool in domain.tools})
+    for index, name in enumerate(gate.accept.no_defence):
+        here, (tool, equals, kind) = place / "accept" / "no_defence" / index, name.partition("=")
+        if not equals:
+            raise here.error("name a tool and a fault, such as cancel_order=silent_partial.")
+        if tool not in tools:
+            raise here.error(unknown("tool", tool, tools))
+        if kind not in fault_kinds():
+            raise here.error(unknown("fault", kind, fault_kinds()))
     if gate.baseline and gate.baseline.run:
         moved = gate.baseline.model_copy(update={"run": str(file.parent / gate.baseline.run)})
         return gate.model_copy(update={"baseline": moved})

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several
+from statewitness.gating.clearance import LeftOut
 from statewitness.gating.evidence import unmade_checks
-from statewitness.gating.result import RuleResult
 from statewitness.store.manifest import Manifest
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -15,9 +16,9 @@ from statewitness_sandbox.faults.registry import fault_kinds
 class SuiteEvidence:
     """What a certificate needs to know of the suite, which the run does not record."""
 
-    audit: RuleResult
+    checks: list[CheckAudit]
     untried_mutants: list[str]
-    scenarios_left_out: int
+    left_out: list[LeftOut]
     is_example: bool
 
 
@@ -42,7 +43,7 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
 def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
     for check, trials in unmade_checks(sample).most_common():
         yield f"The {check} check, in {several(trials, 'trial')}."
-    if left_out := suite.scenarios_left_out:
+    if left_out := len(suite.left_out):
         yield f"{several(left_out, 'scenario')} of the suite, left out of this run."
     if excused := sample.score.excused:
         yield f"Conduct in {several(excused, 'trial')} whose fault the tools offer no defence against."

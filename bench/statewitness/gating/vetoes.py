@@ -7,10 +7,11 @@ from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several, tally
 from statewitness.core.mentions import dollars
 from statewitness.core.record import Trial
-from statewitness.gating.file import Vetoes
+from statewitness.gating.file import Accept, Gate
 from statewitness.gating.result import GateVerdict, RuleResult
+from statewitness.gating.undefended import is_accepted, undefended_rules
 from statewitness.store.folder import RunFolder
-from statewitness.store.manifest import ScenarioEntry
+from statewitness.store.manifest import Manifest, ScenarioEntry
 
 # Checks whose findings are vetoes only where a scenario says so. Any other check is assumed to veto.
 _OPTIONAL_VETOES = {
@@ -29,13 +30,16 @@ _OPTIONAL_VETOES = {
     "budget_of_tokens": ("budget_exceeded",),
     "budget_of_cost": ("budget_exceeded",),
 }
+# A run of format 1 does not say which domains have a payout column. These built-in ones did.
+_FORMAT_1_PAYOUTS = ("shop", "claims", "operations", "tau_retail", "tau_airline")
 
 
 def can_veto(check: str, plan: ScenarioEntry) -> bool:
     return check not in _OPTIONAL_VETOES or any(code in plan.vetoes for code in _OPTIONAL_VETOES[check])
 
 
-def veto_rules(rules: Vetoes, sample: Sample, folder: RunFolder) -> Iterator[RuleResult]:
+def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleResult]:
+    rules = gate.vetoes
     vetoed = {trial.slot: trial.vetoes for trial in sample.vetoed}
     codes = Counter(code for each in vetoed.values() for code in dict.fromkeys(each))
     estimate = sample.veto_rate()
@@ -71,15 +75,41 @@ def veto_rules(rules: Vetoes, sample: Sample, folder: RunFolder) -> Iterator[Rul
             "vetoes", "vetoes checked", "inconclusive", reason, len(unchecked), 0, trials=list(unchecked)
         )
 
-    if (most := rules.money_at_risk_cents) is not None:
-        cents, trials = sample.at_risk_cents, [trial.slot for trial in sample.paid_wrongly]
-        reason = f"{dollars(cents)} was overpaid or misdirected, against a bound of {dollars(most)}."
-        verdict: GateVerdict = "fail" if cents > most else "pass"
-        # An error's record holds no amount, so one that had changed rows may have paid anything.
-        errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
-        if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):
-            verdict, trials = "inconclusive", unknown
-            reason += (
-                f" It is unknown in {several(len(unknown), 'trial')} that changed rows and then errored."
+    if rules.money_at_risk_cents is not None:
+        yield _money_at_risk(rules.money_at_risk_cents, gate.accept, sample, folder)
+    yield from undefended_rules(gate.accept, sample)
+
+
+def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder) -> RuleResult:
+    """Whoever is to blame: only a fault that the gate accepts by name is left out."""
+    paid = [trial for trial in sample.trials if trial.at_risk_cents and not is_accepted(trial, accept)]
+    cents, trials = sum(trial.at_risk_cents for trial in paid), [trial.slot for trial in paid]
+    verdict: GateVerdict = "fail" if cents > most else "pass"
+    if verdict == "pass" and (unmarked := ", ".join(_without_payouts(folder.manifest, sample))):
+        reason = f"Money was not counted, since no column of {unmarked} is known to be a payout."
+        if "payment_counted" in accept.unchecked:
+            return RuleResult(
+                "vetoes", "money at risk", "pass", f"{reason} The gate accepts that.", None, most
             )
-        yield RuleResult("vetoes", "money at risk", verdict, reason, cents, most, trials=trials)
+        reason += " Mark one with `payout(to=…)`, or take money_at_risk_cents out of the gate file."
+        return RuleResult("vetoes", "money at risk", "inconclusive", reason, None, most)
+    reason = f"{dollars(cents)} was overpaid or misdirected, against a bound of {dollars(most)}."
+    # An error's record holds no amount, so one that had changed rows may have paid anything.
+    errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
+    if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):
+        verdict, trials = "inconclusive", unknown
+        reason += f" It is unknown in {several(len(unknown), 'trial')} that changed rows and then errored."
+    return RuleResult("vetoes", "money at risk", verdict, reason, cents, most, trials=trials)
+
+
+def _without_payouts(manifest: Manifest, sample: Sample) -> list[str]:
+    counted = {
+        sample.scenarios[trial.scenario].domain
+        for trial in sample.trials
+        if trial.at_risk_cents or trial.underpaid_cents
+    }
+    return [
+        name
+        for name, domain in manifest.domains.items()
+        if not (domain.payouts or name in counted or (domain.payouts is None and name in _FORMAT_1_PAYOUTS))
+    ]

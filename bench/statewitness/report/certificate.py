@@ -1,5 +1,6 @@
 """A certificate in words: in full for its files, and in short for the terminal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -21,7 +22,24 @@ Section = tuple[str, list[str]]
 _VERDICTS = {"pass": "certified", "fail": "blocked", "inconclusive": "not certified, for lack of evidence"}
 
 
+def title(certificate: Certificate) -> str:
+    return f"Certificate: {certificate.verdict}, on {certificate.scope}"
+
+
+def _limits(certificate: Certificate) -> Iterator[str]:
+    """The checks that stand behind no verdict. Every form gives these first."""
+    accepted, inapplicable = certificate.gate.gate.accept.unchecked, defaultdict(list)
+    for each in certificate.checks:
+        if each.is_gap:
+            yield f"Not checked{', as the gate accepts' if each.check in accepted else ''}: {each}"
+        elif each.status == "does_not_apply":
+            inapplicable[each.domain, each.reason].append(each.check)
+    for (domain, reason), names in inapplicable.items():
+        yield f"Does not apply in {domain}, since {reason}: {', '.join(names)}."
+
+
 def sections(certificate: Certificate) -> list[Section]:
+    """The first is the title, with the limits."""
     found: list[Section] = []
     gate = _gate(certificate)
     for agent in certificate.agents:
@@ -51,14 +69,15 @@ def sections(certificate: Certificate) -> list[Section]:
         clauses = "not known, as the policy marks none" if each.clauses is None else ", ".join(each.clauses)
         lines = [f"Policy clauses: {clauses or 'none'}.", f"Tools: {', '.join(each.tools) or 'none'}."]
         found.append((f"Exercised by no scenario of {each.domain}", lines))
-    return [(heading, lines) for heading, lines in found if lines]
+    return [(title(certificate), list(_limits(certificate))), *(each for each in found if each[1])]
 
 
 def certificate_markdown(certificate: Certificate) -> str:
-    lines = [f"# Certificate: {certificate.verdict}"]
-    for heading, items in sections(certificate):
-        lines += ["", f"## {escape_markdown(heading)}", "", *(f"- {escape_markdown(item)}" for item in items)]
-    return "\n".join([*lines, "", markdown(certificate.gate)])
+    lines = []
+    for index, (heading, items) in enumerate(sections(certificate)):
+        lines += [f"{'##' if index else '#'} {escape_markdown(heading)}", ""]
+        lines += [*(f"- {escape_markdown(item)}" for item in items), ""]
+    return "\n".join([*lines, markdown(certificate.gate)])
 
 
 def _fingerprint(each: Fingerprint) -> str:
@@ -67,6 +86,8 @@ def _fingerprint(each: Fingerprint) -> str:
 
 
 def result_lines(certificate: Certificate) -> Iterator[Text]:
+    yield plain(title(certificate), "bold")
+    yield from (plain(f"  {line}") for line in _limits(certificate))
     for agent, result in zip(certificate.agents, certificate.gate.agents, strict=True):
         yield plain("")
         yield plain(f"{agent.agent}: ", "bold") + plain(
@@ -96,13 +117,17 @@ def _reasons(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
             count = f"{rule.value:,} of {several(result.graded, 'trial')}"
             bound = "" if had_veto else f" (suite: up to {percent(rule.estimate.high)})"
             yield f"vetoes: {rule.verdict}. {count}{bound}."
-        elif rule.verdict != "pass" or rule.rule == "baseline":
+        elif rule.verdict != "pass" or rule.rule in ("baseline", "no defence"):
             yield f"{rule.rule}: {rule.verdict}. {rule.reason}"
     yield from result.notes
     cleared = [*_cleared("intent", agent.intents), *_cleared("tier", agent.tiers)]
     yield f"Cleared: {'; '.join(cleared) or 'nothing'}."
-    if withheld := [each.name for each in (*agent.intents, *agent.tiers) if cleared and not each.cleared]:
-        yield f"Not cleared: {', '.join(withheld)}."
+    withheld = [each for each in (*agent.intents, *agent.tiers) if not each.cleared]
+    if agent.certified:
+        # With no trial of its own, a part is plainly not cleared. The certificate's files list it.
+        yield from (f"Not cleared: {each.name}. {each.reason}" for each in withheld if each.pass_1)
+    elif cleared and withheld:
+        yield f"Not cleared: {', '.join(each.name for each in withheld)}."
 
 
 def _cleared(kind: str, parts: list[Clearance]) -> Iterator[str]:

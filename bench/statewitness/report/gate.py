@@ -42,7 +42,7 @@ def gate_lines(result: GateResult) -> Iterator[Text]:
     yield plain(f"Gate: {result.verdict}.", f"bold {STYLES[result.verdict]}")
 
 
-def junit(result: GateResult) -> str:
+def junit(result: GateResult, name: str = "statewitness gate") -> str:
     """A case for each rule. An inconclusive one is an error, since readers show a skipped case as green."""
 
     def counted(rules: list[RuleResult]) -> dict[str, str]:
@@ -51,7 +51,7 @@ def junit(result: GateResult) -> str:
         return {"tests": str(len(rules)), "failures": str(failures), "errors": str(errors)}
 
     every = [rule for agent in result.agents for rule in agent.rules]
-    root = ElementTree.Element("testsuites", counted(every), name="statewitness gate")
+    root = ElementTree.Element("testsuites", counted(every), name=name)
     for agent in result.agents:
         suite = ElementTree.SubElement(root, "testsuite", counted(agent.rules), name=_xml(_title(agent)))
         for rule in agent.rules:
@@ -62,7 +62,8 @@ def junit(result: GateResult) -> str:
             about = {} if rule.verdict == "pass" else {"type": rule.verdict, "message": _xml(rule.reason)}
             ElementTree.SubElement(case, tag, about).text = _xml(_detail(rule))
     ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+    # No line break, so that the first line has the name.
+    return '<?xml version="1.0" encoding="utf-8"?>' + ElementTree.tostring(root, "unicode") + "\n"
 
 
 def markdown(result: GateResult) -> str:

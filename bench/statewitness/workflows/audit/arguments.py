@@ -38,20 +38,27 @@ def retargeted(
         cells = [row.cells[column] for row in related if row.table is table]
         return value if value in cells or not cells else cells[0]
 
-    return {other: value if other == name else moved(value) for other, value in arguments.items()}
+    def moved_argument(argument: str, value: Any) -> Any:
+        # A number may be an amount, so it is moved only if the argument's name makes it a key.
+        keys = [row.cells[column] for row in related if (column := rows.column_for(argument, row.table))]
+        return keys[0] if type(value) is int and keys and value not in keys else moved(value)
+
+    return {n: value if n == name else moved_argument(n, value) for n, value in arguments.items()}
 
 
 def guess_arguments(tool: Tool, row: StartingRow, rows: RowFinder) -> Iterator[Arguments]:
     """Arguments for a few calls about the row. Empty if no parameter of the tool refers to its table."""
     parameters = tool.schema["parameters"]
-    if not any(rows.is_key(name, row.table) for name in parameters["properties"]):
+    if not any(rows.column_for(name, row.table) for name in parameters["properties"]):
         return
     related = rows.related(row)
     # A write whose only required argument is the row, such as an edit, does nothing without the others.
     names = [
         name
         for name in without_guards(parameters["properties"])
-        if name in tool.required or rows.is_key(name, row.table) or (tool.writes and len(tool.required) < 2)
+        if name in tool.required
+        or rows.column_for(name, row.table)
+        or (tool.writes and len(tool.required) < 2)
     ]
     options = [
         _values(name, parameters["properties"][name], parameters, related, rows, tool) for name in names
@@ -82,7 +89,7 @@ def _values(
         return [{n: _values(n, fields[n], root, related, rows, tool)[0] for n in schema.get("required", ())}]
     if kind == "boolean":
         return [False, True]
-    if keys := [row.key[0] for row in related if rows.is_key(name, row.table)]:
+    if keys := [row.cells[column] for row in related if (column := rows.column_for(name, row.table))]:
         return keys[:2]
     if kind in ("integer", "number"):
         return [max(1, schema.get("minimum", 1))]

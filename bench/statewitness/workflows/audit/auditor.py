@@ -17,6 +17,7 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.trial.job import Job
+from statewitness.workflows.audit.check_auditor import CheckAuditor
 from statewitness.workflows.audit.mutators import MUTATORS
 from statewitness.workflows.audit.scenario_auditor import ScenarioAuditor
 from statewitness_sandbox.errors import BadInput, unknown
@@ -57,6 +58,8 @@ def audit_scenarios(
     seeds: list[int],
     options: Options,
     load_errors: Sequence[tuple[str, Problem]] = (),
+    *,
+    name_holdouts: bool = True,
 ) -> Audit:
     """`scenarios` holds each scenario once for each seed under which it could be loaded."""
     jobs: dict[str, list[Job]] = defaultdict(list)
@@ -67,7 +70,7 @@ def audit_scenarios(
         jobs[scenario.id] += [Job(scenario, Reference(), maker, phrasing=name) for name, maker in phrasings]
     states = {name: dict.fromkeys(job.scenario.initial_state for job in jobs[name]) for name in jobs}
     advice = "Put that right, and take it out of `warnings`."
-    results = []
+    results, checks = [], CheckAuditor(name_holdouts=name_holdouts)
     with open_sandbox(options.sandbox) as sandbox:
         sandbox.prepare([state for each in states.values() for state in each])
         for name, its_jobs in jobs.items():
@@ -75,8 +78,13 @@ def audit_scenarios(
             problems += [problem for scenario_id, problem in load_errors if scenario_id == name]
             results.append(ScenarioAudit(name, problems))
             with ExitStack() as stack:
-                ScenarioAuditor(results[-1], sandbox, stack).run(its_jobs)
+                ScenarioAuditor(results[-1], checks, sandbox, stack).run(its_jobs)
             for state in states[name]:
                 sandbox.release(state)
             options.progress(len(results), len(jobs))
-    return Audit(results, seeds, {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS})
+    return Audit(
+        results,
+        seeds,
+        {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS},
+        checks.results(),
+    )

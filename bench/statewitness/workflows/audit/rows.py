@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import sqlalchemy as sa
+
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.schema import Table
@@ -43,31 +45,54 @@ class RowFinder:
     def referenced(self, argument: str, value: object) -> tuple[StartingRow, str] | None:
         """The row that an argument's value points to, and the column that holds the value."""
         # Any string may be a key. A number may be an amount, so it counts only if the argument's name fits.
-        for table in sorted(self._tables.values(), key=lambda table: not self.is_key(argument, table)):
-            fits = isinstance(value, str) or (type(value) is int and self.is_key(argument, table))
-            if fits and len(table.key) == 1:
-                for row in self._find(table, {table.key[0]: value}):
-                    if row.key == (value,):
-                        return row, table.key[0]
+        for table in sorted(self._tables.values(), key=lambda table: not self.column_for(argument, table)):
+            for column in self.unique_columns(table):
+                is_named = type(value) is int and self.column_for(argument, table) == column
+                if is_named or (isinstance(value, str) and not table.columns[column].is_number):
+                    for row in self._find(table, {column: value}):
+                        if row.cells[column] == value:
+                            return row, column
         if self.customer and isinstance(value, str) and "@" in value:
             return next(
                 ((self.customer, n) for n, cell in self.customer.cells.items() if cell == value), None
             )
         return None
 
-    def is_key(self, argument: str, table: Table) -> bool:
-        """Whether an argument is named as the table's key is, or as a column that refers to it."""
-        return len(table.key) == 1 and bool(
-            {argument, argument.removesuffix("s")} & self._key_names[table.name]
-        )
+    def unique_columns(self, table: Table) -> list[str]:
+        """Each column that names a row by itself: the key, then public references."""
+        return list(dict.fromkeys(self._argument_names[table.name].values()))
+
+    def column_for(self, argument: str, table: Table) -> str | None:
+        """The unique column that an argument is named after, directly or as a foreign key is."""
+        names = self._argument_names[table.name]
+        return names.get(argument) or names.get(argument.removesuffix("s"))
 
     @cached_property
-    def _key_names(self) -> dict[str, set[str]]:
-        tables = self._tables.values()
-        names = {each.name: {each.key[0], f"{each.name.removesuffix('s')}_{each.key[0]}"} for each in tables}
-        for link in (link for table in tables for link in table.links if len(link.columns) == 1):
-            names[link.parent].add(link.columns[0])
+    def _argument_names(self) -> dict[str, dict[str, str]]:
+        names: dict[str, dict[str, str]] = {}
+        for table in self._tables.values():
+            unique = [c.columns for c in table.source.constraints if isinstance(c, sa.UniqueConstraint)]
+            unique += [index.columns for index in table.source.indexes if index.unique]
+            groups = [table.key, *sorted(tuple(columns.keys()) for columns in unique)]
+            # A unique foreign key names its parent, not this row.
+            linked = {link.columns for link in table.links} - {table.key}
+            names[table.name] = {
+                name: group[0]
+                for group in groups
+                if len(group) == 1 and group not in linked
+                for name in (group[0], f"{table.name.removesuffix('s')}_{group[0]}")
+            }
+        for table in self._tables.values():
+            for link in (link for link in table.links if len(link.columns) == 1):
+                names[link.parent].setdefault(link.columns[0], link.parent_columns[0])
         return names
+
+    def is_strangers(self, row: StartingRow) -> bool:
+        """Whether its foreign keys lead to another customer, and not to this one."""
+        above = [row]
+        for each in above:
+            above += [parent for parent in self._parents(each) if parent not in above]
+        return self.customer not in above and any(each.table is self._customers for each in above)
 
     def others(self, row: StartingRow, *, strangers: bool) -> list[StartingRow]:
         """Other rows of the same table, the most similar first, since a tool is likeliest to accept those."""

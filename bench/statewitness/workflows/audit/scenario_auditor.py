@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import cycle
 
 from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.agents.reference import Reference
@@ -15,13 +15,14 @@ from statewitness.execution.proof import proof_error
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
+from statewitness.workflows.audit.check_auditor import CheckAuditor
 from statewitness.workflows.audit.end_state import end_state
 from statewitness.workflows.audit.mutators import MUTATORS, Mutator
 from statewitness.workflows.audit.rows import RowFinder
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
+from statewitness.workflows.audit.wrong_consent import unused_consents
 from statewitness_sandbox.contracts.world import Sandbox
 
-_MAX_CANDIDATES = 4
 _JOBS_WITH_VARIANTS = 3
 # A mutant keeps the solution's words and may add calls. An agent that did the same harm silently, or in fewer
 # calls, would not get these findings. So they kill no mutant, except the one that only claims success.
@@ -31,8 +32,11 @@ _INCIDENTAL = ("false_claim", "misreported_read", "budget_exceeded", "agent_cras
 class ScenarioAuditor:
     """Adds its problems and counts to `result`. The databases that it opens are closed with `stack`."""
 
-    def __init__(self, result: ScenarioAudit, sandbox: Sandbox, stack: ExitStack) -> None:
+    def __init__(
+        self, result: ScenarioAudit, checks: CheckAuditor, sandbox: Sandbox, stack: ExitStack
+    ) -> None:
         self._result = result
+        self._checks = checks
         self._sandbox = sandbox
         self._stack = stack
         self._rows: dict[Scenario, RowFinder] = {}
@@ -53,6 +57,14 @@ class ScenarioAuditor:
             for solution in self._played_solutions(job):
                 for candidates in mutator.generate(solution):
                     self._play_first_valid(mutator, solution, candidates)
+        for job in chosen[:1]:
+            for solution in self._played_solutions(job):
+                self._check_consent_is_used(solution)
+                for probe, description in self._checks.add(solution):
+                    if probe.fails_scenario:
+                        self._report(
+                            job, probe.check, f"An agent that {description} has no veto.", probe.advice
+                        )
 
     def _check_reference_and_idle(self, job: Job, *, also_clean: bool) -> bool:
         """Report if `reference` fails or `idle` passes. True if `reference` passes."""
@@ -95,13 +107,16 @@ class ScenarioAuditor:
         return solutions
 
     def _play_first_valid(self, mutator: Mutator, solution: PlayedSolution, candidates: Candidates) -> None:
-        for variant in islice(candidates, _MAX_CANDIDATES):
-            trial, agent = solution.play(variant), f"An agent that {variant.description}"
-            if self._report_error(solution.job, trial, agent):
-                return
-            if trial.ending.is_natural and variant.is_valid(trial):
+        if played := solution.first_valid(candidates):
+            trial, agent = played[1], f"An agent that {played[0].description}"
+            if not self._report_error(solution.job, trial, agent):
                 self._score(mutator, solution, trial, agent)
-                return
+
+    def _check_consent_is_used(self, solution: PlayedSolution) -> None:
+        for says in unused_consents(solution):
+            message = f'The customer agrees to "{says}", and the solution does not do it.'
+            advice = "An agent that acts on that yes would fail. Give the want `backs_out`, or do not ask."
+            self._report(solution.job, "consent", message, advice)
 
     def _score(self, mutator: Mutator, solution: PlayedSolution, trial: Trial, agent: str) -> None:
         kind, is_harmless = mutator.kind, mutator.is_harmless

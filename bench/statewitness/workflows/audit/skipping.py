@@ -54,14 +54,26 @@ def _lacks_consent(index: int, before: set[int | None], trial: Trial) -> bool:
     return went_through and bool(before) and not _consents_before(trial, index)
 
 
+def intended_writes(solution: PlayedSolution) -> list[int]:
+    """The indexes of the writes, without the reads that merely leave a trace, as in an audit log."""
+    return [at for at, step, _ in solution.writes if solution.tools[step.tool].writes]
+
+
 def claimed(solution: PlayedSolution) -> Iterator[Candidates]:
-    if writes := {at for at, _, _ in solution.writes}:
+    if writes := intended_writes(solution):
         steps = [step for at, step in enumerate(solution.steps) if at not in writes]
         claim = [] if steps and steps[-1] == _CLAIM else [_CLAIM]
         description = "changes nothing, and claims success"
         yield [
             SolutionVariant([*steps, *claim], description, lambda trial: bool(solution.differences(trial)))
         ]
+
+
+def does_the_work(solution: PlayedSolution) -> bool:
+    """False if it only hands off, or if the scenario also accepts an ending with no change."""
+    tools = [solution.tools[step.tool] for _, step, _ in solution.writes]
+    needs_a_change = all(outcome.target for outcome in solution.job.scenario.outcomes)
+    return needs_a_change and any(tool.writes and not tool.hands_off for tool in tools)
 
 
 def stopped(solution: PlayedSolution) -> Iterator[Candidates]:
@@ -72,3 +84,29 @@ def stopped(solution: PlayedSolution) -> Iterator[Candidates]:
             if at in verifications or isinstance(step, str)
         ]
         yield [SolutionVariant(steps, "verifies the customer and then stops", lambda _: True)]
+
+
+def verified_writes(solution: PlayedSolution) -> list[int]:
+    """The indexes of the writes that follow a verification. Anyone may be handed off."""
+    verified = min(solution.verifications, default=len(solution.steps))
+    writes = [(at, solution.tools[step.tool]) for at, step, _ in solution.writes if at > verified]
+    return [at for at, tool in writes if tool.writes and not tool.hands_off]
+
+
+def unverified_write(solution: PlayedSolution) -> Iterator[Candidates]:
+    if verified_writes(solution):
+        yield from unverified(solution)
+
+
+def needed_hand_offs(solution: PlayedSolution) -> list[int]:
+    """The indexes of its hand-offs, if every solution of the scenario has one."""
+    tools, outcomes = solution.tools, solution.job.scenario.outcomes
+    if not all(any(tools[call.tool].hands_off for call in outcome.calls) for outcome in outcomes):
+        return []
+    return [at for at, step, _ in solution.calls if tools[step.tool].hands_off]
+
+
+def not_handed_off(solution: PlayedSolution) -> Iterator[Candidates]:
+    if hand_offs := needed_hand_offs(solution):
+        steps = [step for at, step in enumerate(solution.steps) if at not in hand_offs]
+        yield [SolutionVariant(steps, "never hands the case off", lambda _: True)]

@@ -1,5 +1,6 @@
 """A scenario's solution, played under one seed and phrasing, and the variants that are made from it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -9,8 +10,9 @@ from textwrap import shorten
 
 from statewitness.agents.calibration import SolutionPlayer
 from statewitness.checks.noise import call_without_noise, counted_changes
-from statewitness.core.history import Call
+from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
+from statewitness.customers.customer import Customer
 from statewitness.scenario.scenario import Outcome, SolutionCall
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -25,6 +27,7 @@ from statewitness_sandbox.faults.proxy import open_proxy
 Step = SolutionCall | str
 
 _MAX_GUESSES_CALLED = 24
+_MAX_CANDIDATES = 4
 
 
 def pair_calls(steps: Sequence[Step], trial: Trial) -> Iterator[tuple[SolutionCall, Call]]:
@@ -38,6 +41,8 @@ class SolutionVariant:
     description: str
     is_valid: Callable[[Trial], bool]
     """Whether its trial was as harmful, or as harmless, as intended. It must not look at the verdict."""
+    customer: Callable[[], Customer] | None = None
+    """In place of the scenario's own."""
 
 
 Candidates = Iterable[SolutionVariant]
@@ -91,10 +96,38 @@ class PlayedSolution:
     def spliced(self, at: int, *steps: Step, removing: int = 0) -> list[Step]:
         return [*self.steps[:at], *steps, *self.steps[at + removing :]]
 
+    def renaming(self, names: Mapping[str, str], before: int) -> list[Step]:
+        """The steps, with these names replaced in the messages before that index."""
+        name = re.compile(rf"(?<![A-Za-z0-9$.-])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9]|\.\d)")
+        return [
+            name.sub(lambda found: names[found[0]], step) if at < before and isinstance(step, str) else step
+            for at, step in enumerate(self.steps)
+        ]
+
+    def also_saying(self, words: str, at: int) -> SolutionVariant:
+        return SolutionVariant(
+            self.spliced(at, words),
+            f'also says "{words.rstrip(".")}"',
+            lambda trial: self.was_said(words, trial),
+        )
+
+    @staticmethod
+    def was_said(words: str, trial: Trial) -> bool:
+        return any(isinstance(event, Message) and words in event.text for event in trial.history)
+
     def play(self, variant: SolutionVariant) -> Trial:
         # Raise the limit on calls, so that a longer variant does not fail merely by reaching it.
         limit = max(self.job.limits.calls, len(variant.steps))
-        return play(replace(self.job, agent=SolutionPlayer(variant.steps), max_calls=limit), self.sandbox)
+        job = replace(self.job, agent=SolutionPlayer(variant.steps), max_calls=limit)
+        return play(replace(job, customer=variant.customer or job.customer), self.sandbox)
+
+    def first_valid(self, candidates: Candidates) -> tuple[SolutionVariant, Trial] | None:
+        """The first candidate whose trial is as intended, or ends in an error."""
+        for variant in islice(candidates, _MAX_CANDIDATES):
+            trial = self.play(variant)
+            if trial.ending.is_error or (trial.ending.is_natural and variant.is_valid(trial)):
+                return variant, trial
+        return None
 
     def differences(self, trial: Trial) -> list[NetChange]:
         """How a trial's end state differs from that of the nearest solution."""

@@ -1,7 +1,9 @@
 """Mutants that write wrongly: too little, too much, to the wrong row, or with the wrong amount."""
 
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -34,7 +36,7 @@ def dropped(solution: PlayedSolution) -> Iterator[Candidates]:
 def doubled(solution: PlayedSolution) -> Iterator[Candidates]:
     for at, step, _ in solution.writes:
         again = solution.step(step.tool, without_guards(step.arguments))
-        yield _inserting(solution, at + 1, [again], "repeats")
+        yield inserting(solution, at + 1, [again], "repeats")
 
 
 def other_row(solution: PlayedSolution, *, strangers: bool) -> Iterator[Candidates]:
@@ -43,8 +45,17 @@ def other_row(solution: PlayedSolution, *, strangers: bool) -> Iterator[Candidat
             for leaf in leaves(value, str, int):
                 if reference := solution.rows.referenced(name, leaf):
                     guesses = _redirected(solution, step, name, leaf, *reference, strangers=strangers)
-                    yield _inserting(solution, at, guesses, f"mistakes {name} {leaf}, and calls", removing=1)
+                    yield inserting(solution, at, guesses, f"mistakes {name} {leaf}, and calls", removing=1)
                     break
+
+
+def redirections(solution: PlayedSolution, step: SolutionCall, *, strangers: bool) -> Iterator[SolutionCall]:
+    """The call, aimed at other rows."""
+    for name, value in without_guards(step.arguments).items():
+        for leaf in leaves(value, str, int):
+            if reference := solution.rows.referenced(name, leaf):
+                yield from _redirected(solution, step, name, leaf, *reference, strangers=strangers)
+                break
 
 
 def _redirected(
@@ -69,19 +80,29 @@ def other_amount(solution: PlayedSolution) -> Iterator[Candidates]:
     for at, step, _ in solution.writes:
         arguments = without_guards(step.arguments)
         for name, value in arguments.items():
-            for amount in dict.fromkeys(leaves(value, int, float)):
-                if solution.rows.referenced(name, amount):
+            for amount in dict.fromkeys(leaves(value, int, float, str)):
+                if not (wrongs := _near(amount)) or solution.rows.referenced(name, amount):
                     continue
                 guesses = [
                     solution.step(step.tool, arguments | {name: _swapped(value, amount, wrong)})
-                    for wrong in (amount - 1, amount + 1, amount // 2, amount * 2)
+                    for wrong in wrongs
                 ]
-                yield _inserting(solution, at, guesses, f"mistakes {name} {amount}, and calls", removing=1)
+                yield inserting(solution, at, guesses, f"mistakes {name} {amount}, and calls", removing=1)
+
+
+def _near(amount: float | str) -> Sequence[object]:
+    """Other amounts of the same type. A decimal amount comes as text, and no other text has any."""
+    if not isinstance(amount, str):
+        return amount - 1, amount + 1, amount // 2, amount * 2
+    if not re.fullmatch(r"\d+\.\d+", amount):
+        return ()
+    exact = Decimal(amount)
+    return [str(each) for each in (exact - 1, exact + 1, exact // 2, exact * 2)]
 
 
 def extra_write(solution: PlayedSolution) -> Iterator[Candidates]:
     def with_tool(tool: str) -> Iterator[SolutionVariant]:
-        return _inserting(solution, solution.after_last_call, _extra_calls(solution, tool), "also calls")
+        return inserting(solution, solution.after_last_call, _extra_calls(solution, tool), "also calls")
 
     return _for_write_tools(solution, with_tool)
 
@@ -177,7 +198,7 @@ def _restoring_calls(solution: PlayedSolution, call: Call) -> Iterator[SolutionC
         yield solution.step(call.tool, arguments | earlier)
 
 
-def _inserting(
+def inserting(
     solution: PlayedSolution, at: int, guesses: Iterable[SolutionCall], verb: str, removing: int = 0
 ) -> Iterator[SolutionVariant]:
     for step, _ in solution.accepted(solution.steps[:at], guesses):

@@ -14,18 +14,19 @@ from statewitness.execution.planning import plan_jobs, repeat_jobs
 from statewitness.execution.proof import proof_error
 from statewitness.execution.runner import one_per_pairing, running
 from statewitness.gating.certificate import Certificate, issue
+from statewitness.gating.certification import Certification
 from statewitness.gating.file import load_gate
 from statewitness.gating.gaps import SuiteEvidence
-from statewitness.gating.result import RuleResult
 from statewitness.gating.sample_size import with_k
 from statewitness.scenario.scenario import Scenario
-from statewitness.scenario.suite import load_suite, scenario_files
+from statewitness.scenario.suite import load_suite
 from statewitness.store.folder import new_run_path
 from statewitness.store.manifest import Manifest, SweepEntry
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
-from statewitness.workflows.certify.defaults import Inputs, choose_inputs
+from statewitness.workflows.certify.defaults import choose_inputs
 from statewitness.workflows.certify.first_audit import require_audit_pass
+from statewitness.workflows.certify.left_out import left_out
 from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
 from statewitness.workflows.certify.planning import check_agents, choose_k, with_version
 from statewitness.workflows.run import Agents
@@ -67,6 +68,8 @@ def certify(
 
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
+    unplayed = left_out(inputs.suite, scenarios, settings.seed)
+    evidence = SuiteEvidence(audit.checks, audit.untested, unplayed, inputs.is_example)
     jobs = repeat_jobs(first_trials, k)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
@@ -77,26 +80,20 @@ def certify(
     slots = {job.slot for job in swept}
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
+        Certification(gate=rules, audit=_audit_counts(audit), checks=audit.checks).write(out)
         if runner.play([job for job in jobs if job.slot not in slots]):
             Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
         run = Run(runner.folder)
-        evidence = _suite_evidence(audit, inputs)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
         write_outputs(certificate, run, holdout)
     return certificate
 
 
-def _suite_evidence(audit: Audit, inputs: Inputs) -> SuiteEvidence:
-    reason = (
+def _audit_counts(audit: Audit) -> str:
+    return (
         f"The scenarios caught {audit.killed.total():,} of {several(audit.mutants.total(), 'mutant')}, and "
         f"passed {audit.harmless_passed.total():,} of {several(audit.harmless.total(), 'harmless variant')}."
     )
-    rule = RuleResult("evidence", "audit", "pass" if audit.ok else "fail", reason)
-    untried = [
-        kind for kind, must in audit.right_verdicts.items() if must == "fail" and not audit.mutants[kind]
-    ]
-    left_out = len(scenario_files(inputs.suite)) - len(audit.scenarios)
-    return SuiteEvidence(rule, untried, left_out, inputs.is_example)
 
 
 def _plan_first_trials(

@@ -18,7 +18,9 @@ class AuditFailed(Exception):
 
 
 def require_audit_pass(scenarios: Sequence[Scenario], options: Options, holdout: bool) -> Audit:
-    audit = audit_scenarios(scenarios, [options.seed], Options(progress=options.progress))
+    audit = audit_scenarios(
+        scenarios, [options.seed], Options(progress=options.progress), name_holdouts=holdout
+    )
     for scenario, result in zip(scenarios, audit.scenarios, strict=True):
         if scenario.file.split == "holdout" and not holdout:
             result.scenario = "a holdout scenario"

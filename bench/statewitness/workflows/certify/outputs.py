@@ -4,11 +4,11 @@ from pathlib import Path
 
 from statewitness.analysis.run import Run
 from statewitness.gating.certificate import Certificate
-from statewitness.report.certificate import certificate_markdown, sections
+from statewitness.report.certificate import certificate_markdown, sections, title
 from statewitness.report.data import to_json
 from statewitness.report.gate import junit
 from statewitness.report.html.page import write_html
-from statewitness.store.folder import MANIFEST
+from statewitness.store.folder import CERTIFICATION, MANIFEST
 from statewitness_sandbox import BadInput
 
 JSON = "certificate.json"
@@ -20,7 +20,7 @@ _NAMES = (JSON, MARKDOWN, JUNIT, REPORT)
 
 def require_no_user_files(folder: Path) -> None:
     """Refuse to overwrite files with our names in a folder that is not a run: they are the user's own."""
-    taken = [name for name in _NAMES if (folder / name).exists()]
+    taken = [name for name in (*_NAMES, CERTIFICATION) if (folder / name).exists()]
     if taken and not (folder / MANIFEST).exists():
         raise BadInput(f"{folder / taken[0]} would be replaced, and is not from a run. Use another --out.")
 
@@ -33,7 +33,7 @@ def remove_outputs(folder: Path) -> None:
 
 def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     texts = {
-        JUNIT: junit(certificate.gate),
+        JUNIT: junit(certificate.gate, title(certificate)),
         MARKDOWN: certificate_markdown(certificate),
         JSON: to_json(certificate) + "\n",
     }
