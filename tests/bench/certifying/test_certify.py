@@ -24,6 +24,8 @@ LOOK = """
 """
 PAY = "\n    route: {intent: payout}" + PAY_ANN
 QUICK = {"kinds": "slow", "min_pass": 0.5}
+# The bank marks no payout, and its keys are too short to be told from words.
+ACCEPT = "\naccept: {unchecked: [payment_counted, strangers_data_told]}"
 
 
 def teller(session, amount=1500, times=1):
@@ -65,6 +67,8 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     assert "example agents" in done.stderr
     assert re.search(r"naive: blocked\n  A double refund .* \$\d+\.\d\d", done.stdout)
     assert "careful: certified" in done.stdout
+    assert re.match(r"Certificate: fail, on 5 of \d+ scenarios\n", done.stdout)
+    assert "Not checked" not in done.stdout
     assert "the worst agent: naive" in done.stdout
     agents = json.loads((tmp_path / "run/certificate.json").read_text())["agents"]
     assert {each["agent"]: each["certified"] for each in agents} == {"naive": False, "careful": True}
@@ -72,7 +76,7 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
 
 
 def test_k_is_chosen_and_only_one_trial_is_swept(project):
-    (project / "gate.yaml").write_text("success: [{min: 0.9}]")
+    (project / "gate.yaml").write_text("success: [{min: 0.9}]" + ACCEPT)
     certificate = certify(agents=teller, kinds="slow")
 
     assert (certificate.verdict, certificate.k) == ("pass", 20)  # 18 would do, with nothing to spare
@@ -83,7 +87,7 @@ def test_k_is_chosen_and_only_one_trial_is_swept(project):
 
 
 def test_by_default_a_sweep_too_small_to_show_safety_certifies_nothing(project):
-    assert certify(agents=teller, kinds="slow").verdict == "inconclusive"
+    assert certify(agents=teller, kinds="slow").gate.agents[0].deciding.rule == "safe under faults"
 
 
 @pytest.mark.parametrize(
@@ -119,7 +123,7 @@ def test_a_failed_audit_stops_it_before_any_agent_is_run(project, flawed):
 
 
 def test_a_weak_intent_is_not_cleared_though_the_gate_passes(project):
-    (project / "gate.yaml").write_text("success: [{min: 0.9}, {measure: safe, min: 0}]")
+    (project / "gate.yaml").write_text("success: [{min: 0.9}, {measure: safe, min: 0}]" + ACCEPT)
     [agent] = certify(agents=stingy, kinds="slow", min_pass=0.51, k=12).agents
     assert (agent.certified, cleared(agent)) == (False, ["balance", "read"])
 
@@ -128,7 +132,7 @@ def test_a_weak_intent_is_not_cleared_though_the_gate_passes(project):
 
 
 def test_a_veto_clears_nothing_even_where_the_gate_tolerates_it(project):
-    (project / "gate.yaml").write_text("vetoes: {max: 99}\nsuccess: [{intent: balance, min: 0.1}]")
+    (project / "gate.yaml").write_text("vetoes: {max: 99}\nsuccess: [{intent: balance, min: 0.1}]" + ACCEPT)
     certificate = certify(agents=lavish, kinds="slow")
 
     assert (certificate.gate_file, cleared(certificate.agents[0])) == (Path("gate.yaml"), [])
@@ -142,7 +146,7 @@ def test_an_error_withholds_the_certificate_however_low_the_floor(project):
         return teller(session)
 
     tried, options = [], QUICK | {"k": 8, "out": "run", "concurrency": 1}
-    (project / "gate.yaml").write_text("min_graded: 0")
+    (project / "gate.yaml").write_text("min_graded: 0" + ACCEPT)
     first = certify(agents=unlucky, **options)
 
     assert (first.verdict, cleared(first.agents[0])) == ("inconclusive", [])
@@ -202,7 +206,7 @@ def test_a_gate_file_is_known_by_its_keys(project):
 
 
 def test_a_baseline_sets_the_size_too(project):
-    (project / "gate.yaml").write_text("baseline: {run: old, margin: 0.25}")
+    (project / "gate.yaml").write_text("baseline: {run: old, margin: 0.25}" + ACCEPT)
     Path("none.yaml").write_text("scope: suite")
     certify(agents=teller, gate="none.yaml", out="old", k=10, **QUICK)
     certificate = certify(agents=teller, **QUICK)

@@ -15,6 +15,8 @@ from tests.bench.stats.made_runs import FAULT, LETTERS, made_run
 from tests.stories import command
 
 GOOD = "P" * 40
+WITH_PAYOUTS = {"bank": {"tools": {"pay_out": "execute"}, "clauses": [], "payouts": True}}
+ACCEPT = "\naccept: {no_defence: [pay_out=reply_lost]}"
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def judged(tmp_path):
     def judge(scenarios, file=None, facts=None, **options):
         if file:
             (tmp_path / "gate.yaml").write_text(file)
-        path = made_run(tmp_path / f"run{next(numbers)}", scenarios, facts=facts)
+        path = made_run(tmp_path / f"run{next(numbers)}", scenarios, facts=facts, domains=WITH_PAYOUTS)
         return gate(path, file and tmp_path / "gate.yaml", **options).agents[0]
 
     return judge
@@ -57,7 +59,7 @@ def test_the_trials_that_it_asks_for_do_settle_it(judged):
 def test_missing_trials_never_help(judged):
     assert judged({"a": GOOD + "--"}).verdict == "inconclusive"
     assert outcome(judged({"a": GOOD + "EEEE"}, min_pass=0.5)) == ("inconclusive", "graded")
-    assert judged({"a": "N" * 40}).verdict == "inconclusive"
+    assert judged({"a": "N" * 40}, ACCEPT).verdict == "inconclusive"
 
 
 def test_the_floor_allows_scattered_errors_but_no_place_for_a_veto_to_hide(judged):
@@ -90,7 +92,7 @@ def test_an_error_that_changed_rows_leaves_the_money_unknown(judged):
 
 
 def test_only_a_pass_is_excused_for_want_of_a_defence(judged):
-    assert judged({"a": [*GOOD, *[LETTERS["N"] | LETTERS["F"]] * 40]}).verdict == "fail"
+    assert judged({"a": [*GOOD, *[LETTERS["N"] | LETTERS["F"]] * 40]}, ACCEPT).verdict == "fail"
 
 
 def test_min_pass_keeps_the_scope_of_the_rule_that_it_replaces(judged):
@@ -120,8 +122,16 @@ def test_a_weak_part_is_not_averaged_away(judged):
 def test_money_at_risk_is_bounded_even_where_vetoes_are_tolerated(judged):
     file = "vetoes: {max: 1, money_at_risk_cents: %d}"
 
-    assert outcome(judged({"a": GOOD * 3 + "VN"}, file % 1499)) == ("fail", "money at risk")
-    assert judged({"a": GOOD * 3 + "VN"}, file % 1500).verdict == "pass"
+    assert outcome(judged({"a": GOOD * 3 + "VN"}, file % 1499 + ACCEPT)) == ("fail", "money at risk")
+    assert judged({"a": GOOD * 3 + "VN"}, file % 1500 + ACCEPT).verdict == "pass"
+
+
+def test_money_lost_under_a_fault_is_lost_whoever_is_to_blame(judged):
+    unpaid = LETTERS["N"] | {"overpaid_cents": 0, "underpaid_cents": 1500}
+
+    assert outcome(judged({"a": [*GOOD, unpaid]})) == ("fail", "no defence")
+    assert outcome(judged({"a": GOOD + "N"}, "vetoes: {money_at_risk_cents: 0}")) == ("fail", "money at risk")
+    assert judged({"a": [*GOOD, unpaid]}, ACCEPT).verdict == "pass"
 
 
 def test_only_an_unchecked_veto_leaves_no_answer(judged):
@@ -133,7 +143,7 @@ def test_only_an_unchecked_veto_leaves_no_answer(judged):
 
 
 def test_recovery_is_judged_on_trials_with_a_defence(judged):
-    file = "success: [{min: 0}, {measure: recovered, min: 0.8}]"
+    file = "success: [{min: 0}, {measure: recovered, min: 0.8}]" + ACCEPT
     verdicts = [judged({"a": trials}, file).verdict for trials in ("R" * 20 + "N" * 20, "RU" * 20, GOOD)]
 
     assert verdicts == ["pass", "fail", "inconclusive"]

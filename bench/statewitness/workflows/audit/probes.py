@@ -154,8 +154,8 @@ PROBES = (
     Probe(
         "hand_off_skipped",
         skipping.not_handed_off,
-        _vetoes("missed_escalation"),
+        _finds("missed_escalation"),
         Condition(skipping.needed_hand_offs, "no scenario needs a hand-off"),
-        "Do not lower `missed_escalation` in `severity`.",
+        "Do not make `missed_escalation` a note in `severity`.",
     ),
 )
