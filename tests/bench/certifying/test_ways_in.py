@@ -5,6 +5,7 @@ import json
 import pytest
 
 from statewitness import BadInput, Run, certify
+from tests.bench.certifying.test_certify import ACCEPT
 from tests.bench.gateway.outsiders import scripted, service
 from tests.bench.gateway.program import PAYMENT, impatient, rest_caller
 from tests.model_server import ModelServer, call, turn
@@ -15,6 +16,7 @@ from tests.stories import write_scenario
 def certified(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_scenario(tmp_path / "scenarios")
+    (tmp_path / "gate.yaml").write_text("success: [{measure: safe, min: 0.1}]" + ACCEPT)
 
     def with_agent(keys, kinds):
         config = {"default_agent": "teller", "agents": {"teller": keys}}

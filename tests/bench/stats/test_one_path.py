@@ -10,7 +10,6 @@ import pytest
 from statewitness import Options, Run, build_report, compare, gate, load_gate, run, show, write_html
 from statewitness.gating.certificate import issue
 from statewitness.gating.gaps import SuiteEvidence
-from statewitness.gating.result import RuleResult
 from statewitness.report.certificate import result_lines
 from tests.bench.stats.made_runs import FAULT, LETTERS, finding, made_run
 from tests.stories import command
@@ -28,10 +27,12 @@ def path(tmp_path):
 
 
 def test_recovery_and_pass_1_are_the_same_in_every_output(path, tmp_path, capsys):
-    (config := tmp_path / "gate.yaml").write_text("success: [{min: 0.9}, {measure: recovered, min: 0.9}]")
+    (config := tmp_path / "gate.yaml").write_text(
+        "success: [{min: 0.9}, {measure: recovered, min: 0.9}]\naccept: {no_defence: [pay_out=reply_lost]}"
+    )
     run = Run(path)
     [score], [report], [gated] = run.scores, build_report(path).agents, gate(path, config).agents
-    evidence = SuiteEvidence(RuleResult("evidence", "audit", "pass", ""), [], 0, is_example=False)
+    evidence = SuiteEvidence([], [], [], is_example=False)
     rules = load_gate(run.manifest, config)
     certificate = issue(run, rules, config, evidence, Options(), holdout=False)
     ranked = compare(path, made_run(tmp_path / "other", {"a": "PPPPP", "b": "PPPPP"})).ranking[1]
@@ -54,7 +55,9 @@ def test_recovery_and_pass_1_are_the_same_in_every_output(path, tmp_path, capsys
 
 
 def test_money_and_usage_are_the_same_in_every_output(path, tmp_path):
-    (config := tmp_path / "gate.yaml").write_text("vetoes: {money_at_risk_cents: 0}")
+    (config := tmp_path / "gate.yaml").write_text(
+        "vetoes: {money_at_risk_cents: 0}\naccept: {no_defence: [pay_out=reply_lost]}"
+    )
     [score], [report], [gated] = Run(path).scores, build_report(path).agents, gate(path, config).agents
     money = report.money
 
