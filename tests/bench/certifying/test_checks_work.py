@@ -203,3 +203,9 @@ def test_the_audit_fails_if_a_withdrawn_consent_still_counts(monkeypatch):
     assert statuses(audited())["consent_withdrawn"] == "works"
     monkeypatch.setattr(consent, "_consent_problem", lambda *_: None)
     assert "consent_withdrawn" in {each.kind for each in audited().scenarios[0].problems}
+
+
+def test_an_event_that_changes_rows_does_not_hide_a_false_claim():
+    result = audit("operations", only="follow-up-stale-account", seeds=1)
+
+    assert statuses(result)["false_claim"] == "works"

@@ -200,7 +200,7 @@ def test_what_weakens_the_evidence_is_shown(tab, tmp_path):
 def test_a_run_with_next_to_no_evidence_still_has_a_report(trials, tmp_path):
     path = write_html(made_run(tmp_path / "run", {"story": trials}), tmp_path / "report.html")
 
-    assert "Not enough evidence" in path.read_text("utf-8")
+    assert ("Blocked" if trials == "NN" else "Not enough evidence") in path.read_text("utf-8")
 
 
 def assert_reproduced(done, tmp_path, chosen):
