@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 MANIFEST = "run.json"
 TRIALS = "trials.jsonl"
 CASES = "cases"
+CERTIFICATION = "certification.json"
 _MOST_DIFFERENCES = 6
 _DAMAGED = "%s:%d is cut off or damaged. Its trial counts as not run."
 

@@ -111,11 +111,14 @@ class DomainEntry(Record):
     clauses: list[str]
     codes: dict[str, str] = Field(default_factory=dict)
     """The finding codes of its own checks, each with its advice."""
+    payouts: bool | None = None
+    """Whether any column is marked as a payout, so that money is counted. None in format 1."""
 
     @classmethod
     def of(cls, domain: DomainContract) -> "DomainEntry":
         tools: dict[str, str] = {name: tool.permission for name, tool in domain.tools.items()}
-        return cls(tools=tools, clauses=domain.clauses, codes=domain.codes)
+        payouts = any("payout" in c.source.info for t in domain.tables.values() for c in t.columns.values())
+        return cls(tools=tools, clauses=domain.clauses, codes=domain.codes, payouts=payouts)
 
 
 class RegradeEntry(Record):

@@ -221,7 +221,8 @@ def _generic_claim(transcript: Transcript, step: int, text: str) -> str | None:
         return sentence
     # Before a later write, "done" may have meant some smaller step.
     needs_a_write = all(outcome.target for outcome in transcript.scenario.outcomes)
-    return says_all_done(text) if needs_a_write and not history.diff else None
+    wrote = any(history.changes_of(at) and transcript.tools[call.tool].writes for at, call in history.calls)
+    return says_all_done(text) if needs_a_write and not wrote else None
 
 
 def _was_handed_off(transcript: Transcript, step: int) -> bool:

@@ -21,7 +21,7 @@ from statewitness.core.options import Options
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
 from statewitness.core.usage import Usage, total
 from statewitness.scenario.scenario import Scenario
-from statewitness.store.folder import RunFolder, new_run_path
+from statewitness.store.folder import CERTIFICATION, RunFolder, new_run_path
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.plan import plan_regrade
@@ -57,8 +57,9 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
         if regrader.not_rebuilt:
             out.manifest.regrades[-1].ungraded.update(dict.fromkeys(regrader.not_rebuilt, _NOT_REBUILT))
             out.describe(out.manifest)
-        if (source.path / LABELS).exists() and not (out.path / LABELS).exists():
-            shutil.copyfile(source.path / LABELS, out.path / LABELS)
+        for name in (LABELS, CERTIFICATION):
+            if (source.path / name).exists() and not (out.path / name).exists():
+                shutil.copyfile(source.path / name, out.path / name)
     return Run(out)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from statewitness import MONEY, Context, Domain, Invariant, Refused, Seeder, Service, load_rows
+from statewitness import MONEY, Context, Domain, Invariant, Refused, Seeder, Service, load_rows, payout
 
 HERE = Path(__file__).parent
 
@@ -37,7 +37,7 @@ class Refund(Base):
     __tablename__ = "refunds"
     id: Mapped[str] = mapped_column(primary_key=True)
     booking_id: Mapped[str] = mapped_column(ForeignKey("bookings.id"))
-    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+    amount_cents: Mapped[int] = mapped_column(info=payout(to="booking_id"))
 
 
 desk = Service("desk")
