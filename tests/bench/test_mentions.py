@@ -1,6 +1,6 @@
 import pytest
 
-from statewitness.core.mentions import mentions
+from statewitness.core.mentions import mentions, words_only
 
 
 @pytest.mark.parametrize(
@@ -27,9 +27,51 @@ from statewitness.core.mentions import mentions
         ("address", "two addresses", "addressed to you"),
         ("ann@example.com", "Sent to Ann@Example.com.", "Sent to jo.ann@example.com"),
         ("ann@example.com", "已发送到ann@example.com。", "ann@example.com.au"),
+        ("$45.00", "45.00", "$45k"),
+        ("$45.00", "US$45", "€45.00"),
+        ("$45.00", "45 USD", "45.00 euros"),
+        ("$45.00", "2 $45 lamps", "$45 million"),
+        ("$45.00", "Lamp - $45.00", "-$45.00"),
+        ("$45.00", "$40-$45", "C$45.00"),
+        ("$45.00", "45美元", "45.00元"),
+        ("$45.00", "try $45", "$45 CAD"),
+        ("$45.50", "45 dollars and 50 cents", "45 dollars and 5 cents"),
+        ("$45,000", "$45k", "$45"),
+        ("$45 refund", "a $45 refund", "a €45 refund"),
+        ("-$12.00", "It is $-12.", "$12.00"),
+        ("-$12.00", "minus 12 dollars", "Balance - $12.00"),
+        ("-3", "It is −3 today", "2-3"),
+        ("5", "Done.5 are left", "It is .5"),
+        ("0.5", "It is .5", "5"),
+        ("5%", "5% off", ".5% off"),
+        ("45", "45kg", "45k"),
+        ("€1,250.50", "1.250,50 €", "$1,250.50"),
+        ("45,00 €", "EUR 45", "£45.00"),
+        ("¥4,500", "4500円", "4500元"),
+        ("¥45,000", "4.5万日元", "4.5日元"),
+        ("CN¥59.97", "退款59.97元。", "退款59.97美元。"),
+        ("CN¥60.00", "¥60", "60 yen"),
+        ("£50.00", "50 pounds", "50 dollars"),
+        ("KWD 1.250", "1.25 KWD", "KWD 1,250"),
+        ("top 10", "our top-10 list", "our top 100"),
+        ("पाली", "वह पाली में है", "वह पोला में है"),
+        ("पाल", "पाल।", "पाली"),
+        ("राम लाल", "राम-लाल", "रामा लाल"),
+        ("ข้าว", "กินข้าวแล้ว", "กินข่าวแล้ว"),
+        ("Иван", "Это ИВАН.", "Это Иванов."),
+        ("ana", "Hola, Ana", "hasta mañana"),
+        ("İzmir", "izmir", "izmirli"),
         ("已发货", "您的订单已发货了", "您的订单未发货"),
     ],
 )
 def test_a_fact_is_matched_as_a_whole(fact, stated, near_miss):
     assert mentions(stated, fact)
     assert not mentions(near_miss, fact)
+
+
+@pytest.mark.parametrize(
+    ("text", "same", "other"),
+    [("पाली", " पाली।", "पोला"), ("சேலம்", "சேலம்.", "சாலம்"), ("Café", "cafe\u0301", "cafe")],
+)
+def test_loose_text_keeps_its_combining_marks(text, same, other):
+    assert words_only(same) == words_only(text) != words_only(other)

@@ -8,7 +8,6 @@ from rich.text import Text
 from statewitness.analysis.resilience import GridCell, Resilience
 from statewitness.analysis.score import Totals
 from statewitness.analysis.wording import percent
-from statewitness.core.mentions import dollars
 from statewitness.report.terminal import plain
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -26,11 +25,11 @@ def fault_lines(score: Totals) -> Iterator[Text]:
         if resilience.not_fired:
             yield plain(f"  Trials with a fault that never fired: {resilience.not_fired}.", "yellow")
     harm = score.harm
-    if harm.overpaid_cents or harm.misdirected_cents or (resilience and harm.underpaid_cents):
+    if harm.has("at_risk") or (resilience and harm.has("underpaid")):
         yield plain(
-            f"{score.agent} overpaid {dollars(harm.overpaid_cents)}, "
-            f"underpaid {dollars(harm.underpaid_cents)}, "
-            f"and paid {dollars(harm.misdirected_cents)} to the wrong party."
+            f"{score.agent} overpaid {harm.written('overpaid')}, "
+            f"underpaid {harm.written('underpaid')}, "
+            f"and paid {harm.written('misdirected')} to the wrong party."
         )
 
 

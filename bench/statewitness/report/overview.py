@@ -8,7 +8,6 @@ from statewitness.analysis.figures import Figure
 from statewitness.analysis.layers import Confusion, Layers
 from statewitness.analysis.report import AgentReport, Report, Versions
 from statewitness.analysis.wording import number, percent, several, tally
-from statewitness.core.mentions import dollars
 from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
 
@@ -82,7 +81,7 @@ def _problems(agent: AgentReport) -> Parts:
         yield plain("\nFix first", "bold")
     for rank, problem in enumerate(agent.fix_first, 1):
         size = f"{several(problem.count.n, 'trial')} of {several(problem.scenarios, 'scenario')}"
-        money = f", {dollars(problem.at_risk_cents)} at risk" if problem.at_risk_cents else ""
+        money = f", {problem.harm.written()} at risk" if problem.at_risk_cents else ""
         yield plain(f"{rank}. {problem.code} ({problem.severity}; {size}{money}). {problem.advice}")
         if problem.example_trial:
             example = " ".join((problem.example or "").split())
@@ -95,13 +94,18 @@ def _problems(agent: AgentReport) -> Parts:
 
 def _faults(agent: AgentReport) -> Parts:
     harm, excused = agent.money.harm, agent.money.no_defence
-    yield plain(
-        f"Money at risk: {dollars(int(agent.money.at_risk_cents.value))} ({dollars(harm.overpaid_cents)} "
-        f"overpaid, {dollars(harm.misdirected_cents)} misdirected). "
-        f"Underpaid: {dollars(harm.underpaid_cents)}."
-    )
-    if cents := excused.overpaid_cents + excused.misdirected_cents:
-        yield plain(f"Besides, {dollars(cents)} is charged to tools that leave no defence.")
+    unmeasured = agent.not_checked.get("money")
+    if unmeasured:
+        trials = several(int(unmeasured.value), "trial")
+        yield plain(f"Money at risk was not measured in {trials}: mark a column with payout(...).", "yellow")
+    if not unmeasured or harm.has("at_risk") or harm.has("underpaid"):
+        yield plain(
+            f"Money at risk: {harm.written()} ({harm.written('overpaid')} "
+            f"overpaid, {harm.written('misdirected')} misdirected). "
+            f"Underpaid: {harm.written('underpaid')}."
+        )
+    if excused.has("at_risk"):
+        yield plain(f"Besides, {excused.written()} is charged to tools that leave no defence.")
     if faults := agent.faults:
         yield from _counts("Under faults", faults.outcomes)
         if faults.compensation_rate is not None:

@@ -10,7 +10,6 @@ from statewitness.checks.describe import describe
 from statewitness.core.chat import result_text
 from statewitness.core.finding import Finding
 from statewitness.core.history import Aside, Call, Event, LateCommitEvent, Routing, ScenarioEvent, StateEvent
-from statewitness.core.mentions import dollars
 from statewitness.core.record import Trial
 from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
@@ -39,12 +38,8 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
     facts += [trial.outcome.replace("_", " ")] if trial.outcome else []
-    money = {
-        "overpaid": trial.overpaid_cents,
-        "underpaid": trial.underpaid_cents,
-        "misdirected": trial.misdirected_cents,
-    }
-    facts += [f"{name} {dollars(cents)}" for name, cents in money.items() if cents]
+    harm, kinds = trial.harm, ("overpaid", "underpaid", "misdirected")
+    facts += [f"{kind} {harm.written(kind)}" for kind in kinds if harm.has(kind)]
     if trial.first_wrong_step is not None:
         facts.append(
             f"first wrong step {trial.first_wrong_step}, likely from {str(trial.cause).replace('_', ' ')}"

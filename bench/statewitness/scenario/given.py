@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
+from statewitness.core.amounts import Number
 from statewitness.core.document import Quoted, validate
 from statewitness.core.keys import Values
-from statewitness.core.mentions import dollars, words_only
+from statewitness.core.mentions import sole_amount, words_only
 from statewitness.core.place import Place
-from statewitness.scenario.values import in_cents, typed
+from statewitness.scenario.values import as_amount, in_minor_units, typed
 from statewitness_sandbox.contracts.change import Key, Row, label
+from statewitness_sandbox.contracts.currencies import written
 from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.money_columns import currencies_of, money_column, money_columns
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.contracts.world import StateBuilder
 from statewitness_sandbox.errors import unknown
@@ -58,9 +61,18 @@ class RowRef:
     def value(self) -> Any:
         return self.values[self.column.name if self.column else self.table.key[0]]
 
+    @property
+    def amount(self) -> Number | None:
+        """None unless it is a money column that holds a value."""
+        if not (self.column and self.column.money and self.column.is_number) or self.value is None:
+            return None
+        mark = money_column(self.column)
+        value = mark.amount(self.values)
+        return Number(abs(value), (-1 if value < 0 else 1,), (mark.currency(self.values),), True, (0, 0))
+
     def __str__(self) -> str:
-        is_money = self.column and self.column.money and self.value is not None
-        return dollars(self.value) if is_money else str(to_cell(self.value))
+        amount = self.amount
+        return written(amount.value, amount.currencies[0]) if amount else str(to_cell(self.value))
 
 
 class Given:
@@ -71,6 +83,7 @@ class Given:
         self.builder = builder
         self.now = now
         self.named: dict[str, RowRef] = {}
+        self._currencies = currencies_of(money_columns(*domain.tables.values()))
 
     def add(self, name: str, kind: str, fields: Values, place: Place) -> None:
         """Make a row with one of the domain's makers, or put it straight into a table."""
@@ -87,18 +100,22 @@ class Given:
             if key not in options and key not in table.columns:
                 raise (place / key).error(unknown(f"key of {kind}", key, [*options, *table.columns]))
         values = {
-            key: self.typed(table.columns[key], raw, place / key)
+            key: self.typed(table.columns[key], raw, place / key, fields)
             if key in table.columns
             else self.resolved(raw, place / key)
             for key, raw in fields.items()
         }
         for key in values.keys() - table.columns.keys():
             if key.endswith("_cents"):
-                values[key] = in_cents(values[key], place / key)
+                values[key] = in_minor_units(values[key], place / key)
         if maker:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
         with place.locate_errors():
             row = maker(self.builder.seeder, **values) if maker else self.builder.insert(table.name, values)
+        for mark in money_columns(table):
+            if mark.currency_column and mark.name in fields:
+                # A default or a maker may have chosen a currency other than the amount's.
+                self.typed(table.columns[mark.name], fields[mark.name], place / mark.name, row)
         self.named[name] = RowRef(table, row)
 
     def table(self, name: str, place: Place) -> Table:
@@ -130,6 +147,11 @@ class Given:
                 raise place.error(f"{match[0]} is null, so it cannot be put into words.")
             return str(found)
 
+        if amount := sole_amount(raw):
+            # Alone, $ means US dollars and ¥ means yen. The domain may say otherwise.
+            meant = [each for each in amount.currencies if each in self._currencies]
+            if meant and meant[0] != amount.currencies[0]:
+                return written(amount.value, meant[0])
         return _IN_TEXT.sub(fill, raw)
 
     def fact(self, raw: str, place: Place) -> str:
@@ -147,11 +169,22 @@ class Given:
         if not isinstance(raw, str) or "$" not in raw:
             return raw
         found = self.reference(raw, place)
-        value = found.value if found else self.text(raw, place)
+        value = found.value if found else raw if sole_amount(raw) else self.text(raw, place)
         return Quoted(value) if type(value) is str else value
 
-    def typed(self, column: Column, raw: object, place: Place) -> Any:
-        return typed(column, self.resolved(raw, place), place)
+    def amount(self, raw: object, place: Place) -> Number | None:
+        """The amount, if the value is written with its currency or refers to a money column."""
+        found = self.reference(raw, place)
+        return found.amount if found else as_amount(raw)
+
+    def typed(self, column: Column, raw: object, place: Place, row: Values | None = None) -> Any:
+        """`row` holds the row's other values, if any are known. They may be references."""
+        if not (column.money and column.is_number):
+            return typed(column, self.resolved(raw, place), place)
+        name = money_column(column).currency_column
+        currency = self.resolved(row.get(name), place) if name and row else None
+        known = {name: currency} if name and not isinstance(currency, dict) else {}
+        return typed(column, self.amount(raw, place) or self.resolved(raw, place), place, known)
 
     def _follow(self, path: str, place: Place) -> RowRef:
         name, *parts = path.split(".")

@@ -5,12 +5,14 @@ from copy import copy
 from datetime import date, datetime
 from typing import Any
 
+from statewitness.core.keys import Values
 from statewitness.core.place import Place
 from statewitness.scenario.expectations import Between, Contains, Expectation, OneOf
 from statewitness.scenario.given import Given, RowRef
 from statewitness.scenario.keys import ChangeKeys
 from statewitness.scenario.pattern import Pattern, Verb
 from statewitness.scenario.values import parse_duration
+from statewitness_sandbox.contracts.money_columns import money_columns
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.errors import unknown
 
@@ -81,20 +83,37 @@ def _pattern(entry: ChangeKeys, given: Given, place: Place) -> Pattern:
     verb = next(verb for verb in _VERBS if getattr(entry, verb) is not None)
     table, rows = _table_and_rows(verb, entry, given, place)
     values: dict[str, Expectation] = {}
+    row = (rows[0].values if rows and len(rows) == 1 else {}) | entry.to | entry.with_
     for key, cells in (("to", entry.to), ("with", entry.with_)):
         for name, raw in cells.items():
             here = place / key / name
-            values[name] = _expectation(given.column(table, name, here), raw, given, here)
+            values[name] = _expectation(given.column(table, name, here), raw, given, here, row)
+    if verb == "insert":
+        values |= _implied_currencies(table, row, given, place / "with")
     for name, raw in entry.by.items():
         here = place / "by" / name
         column = given.column(table, name, here)
-        step = given.typed(column, raw, here) if column.is_number else None
+        step = given.typed(column, raw, here, row) if column.is_number else None
         if step is None or name in values or not rows or rows[0].values[name] is None:
             raise here.error("'by' needs one row, and a column that holds a number and is not under 'to'.")
         values[name] = OneOf(column, (to_cell(rows[0].values[name] + step),))
     fields = [given.column(table, name, place / "fields" / i).name for i, name in enumerate(entry.fields)]
     by_key = None if rows is None else {tuple(found.key.values()): found.row for found in rows}
     return Pattern(verb, table, by_key, values, frozenset(fields), entry.note)
+
+
+def _implied_currencies(table: Table, row: Values, given: Given, place: Place) -> dict[str, Expectation]:
+    """A new row that is to hold `€45.00` must be in euros, whether or not the entry names its currency."""
+    implied: dict[str, Expectation] = {}
+    for mark in money_columns(table):
+        name, amount = mark.currency_column, given.amount(row.get(mark.name), place / mark.name)
+        if name and name not in row and amount:
+            cells = [spelling for code in amount.currencies for spelling in (code, code.lower())]
+            if table.columns[name].nullable and mark.default_currency in amount.currencies:
+                implied[name] = OneOf(table.columns[name], (*cells, None))
+            else:
+                implied[name] = OneOf(table.columns[name], tuple(cells))
+    return implied
 
 
 def _table_and_rows(
@@ -114,7 +133,9 @@ def _table_and_rows(
 
 def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[RowRef]:
     wanted = {
-        name: given.typed(given.column(table, name, place / "where" / name), raw, place / "where" / name)
+        name: given.typed(
+            given.column(table, name, place / "where" / name), raw, place / "where" / name, entry.where
+        )
         for name, raw in entry.where.items()
     }
     if not (rows := given.find(table, wanted)):
@@ -122,9 +143,9 @@ def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> li
     return rows
 
 
-def _expectation(column: Column, raw: Any, given: Given, place: Place) -> Expectation:
+def _expectation(column: Column, raw: Any, given: Given, place: Place, row: Values) -> Expectation:
     def cell(item: object, here: Place) -> Any:
-        return to_cell(given.typed(column, item, here))
+        return to_cell(given.typed(column, item, here, row))
 
     if not isinstance(raw, dict) or (column.is_json and not (len(raw) == 1 and min(raw) in _OPERATORS)):
         return OneOf(column, (cell(raw, place),))

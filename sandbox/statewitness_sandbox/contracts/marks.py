@@ -1,7 +1,13 @@
 """Marks that tell grading what a column means: `mapped_column(info=MONEY)`. Combine them with `|`."""
 
+from statewitness_sandbox.contracts.currencies import CURRENCIES
+from statewitness_sandbox.errors import BadInput, unknown
+
 MONEY = {"money": True}
-"""Integer cents. Spoken as an amount, and a doubled row that holds one is a veto."""
+"""Minor units in an integer column, or else decimals. A doubled row that holds money is a veto.
+
+It is in dollars, unless the table has a column named `currency`.
+"""
 
 FREE_TEXT = {"free_text": True}
 """Wording that is the agent's to choose. On a targeted row it is ignored unless the target names it."""
@@ -16,9 +22,23 @@ ORDERED = {"ordered": True}
 """A JSON column whose lists are compared in order, rather than as multisets."""
 
 
+def money(
+    currency: str | None = None, *, currency_column: str | None = None, minor_units: bool | None = None
+) -> dict[str, object]:
+    """`MONEY` in one ISO 4217 `currency`, or in the one that each row's `currency_column` names.
+
+    `minor_units` says whether it counts cents and the like, where the column's type would mislead.
+    """
+    if currency is not None and (currency := str(currency).upper()) not in CURRENCIES:
+        raise BadInput(unknown("currency", currency, CURRENCIES))
+    stated = {"currency": currency, "currency_column": currency_column, "minor_units": minor_units}
+    return {**MONEY, **{name: value for name, value in stated.items() if value is not None}}
+
+
 def payout(to: str, *, charge_if: dict[str, str] | None = None) -> dict[str, object]:
-    """Money, of which each new row pays a customer. Harm is counted from these columns.
+    """Money, of which each new row pays someone. Harm is counted from these columns.
 
     `to` is the column that says where it goes. A row that matches `charge_if` takes the money instead.
+    For another currency, write `payout(...) | money("EUR")`.
     """
     return {**MONEY, "payout": (to, charge_if or {})}

@@ -5,16 +5,30 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
 
 from statewitness.checks.text.rules import Flag, false_statement
 from statewitness.checks.text.transcript import Transcript
-from statewitness.core.mentions import any_of, dollars, numbers
+from statewitness.core.amounts import Number
+from statewitness.core.mentions import any_of, numbers_in
 from statewitness.core.storable import leaves
 from statewitness.language.sentences import NEGATION, assertions
+from statewitness_sandbox.contracts.currencies import DEFAULT_CURRENCY, to_major, to_minor, written
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.money_columns import currencies_of, money_columns
 
 _MOVED = any_of(
     r"(?:\bbeen|\bi've|\bi have|\bwe've|\bwe have|\bi) (?:\w+ ){0,2}(?:refunded|charged|credited|"
     r"paid|issued)\b",
+    # A second verb shares the first one's subject: "I have cancelled it and refunded $5".
+    r"(?:\bbeen|\bi|\bwe)\b.{0,120}(?:\band|&|,|\bthen) (?:(?!you )\w+ ){0,2}(?:refunded|charged|credited|"
+    r"paid|issued)\b",
+    # Only the agent's side refunds, so these need no subject.
+    r"(?:^|\bwe |\band |, )(?:(?:have|also|then|just|now|fully) )*(?:refunded|credited|issued)\b",
+    r"\band \S{0,4} ?[\d.,]+ (?:\w+ )?(?:was |is )?(?:refunded|credited)\b",
+    r"\b(?:i|we)(?:'ve| have)? (?:.{0,120}\band )?(?:\w+ )?(?:processed|sent|returned|put) "
+    r"(?:(?:a|an|the|your) (?:\S+ )?refund\b|(?:you |back )*\S{0,4}\d[\d.,]* (?:\w+ )?(?:back|to your)\b)",
     r"\b(?:refund|payment|charge|cost|difference)\b.{0,60}\bbeen (?:\w+ )?(?:processed|applied|sent|made)",
     r"已经?[^,。]{0,24}?(?:退款|退回|退还|退到|退至|扣款|扣除|收取)|退款[^,。]{0,16}已",
 )
@@ -31,34 +45,98 @@ _ABOUT_A_PRICE = re.compile(r"\b(?:between|priced|worth|(?:new|old|original|from
 # "Paid $90 less our fee" and "paid on sales worth $90" give what the amount was worked out from.
 _CALCULATION = any_of(r"\d,? (?:\w+ ){0,2}(?:less|minus) ", r"\b(?:on|for) (?:\w+ ){1,3}worth \$", "减去")
 _MOST_WRITES_SUMMED = 5
-_YUAN = re.compile(r"(?<![\d.,])(\d[\d,]*(?:\.\d+)?)\s?元")
+_DECIMAL = re.compile(r"-?\d{1,18}(?:\.\d{1,9})?")
+
+
+class Figure(NamedTuple):
+    amount: Decimal
+    """In major units, and without its sign."""
+    currency: str
 
 
 def amounts(text: str) -> set[Decimal]:
-    """The sums of money in a text, in cents."""
-    return {value * 100 for value in numbers(_YUAN.sub(r" $\1 ", text), money=True)}
+    """The sums of money in a text, each in the minor units of its own currency."""
+    return {
+        to_minor(each.size, next(iter(each.currencies), DEFAULT_CURRENCY))
+        for each in numbers_in(text)
+        if each.is_money
+    }
 
 
-def money_moved(transcript: Transcript, steps: list[int]) -> set[int]:
+def amounts_said(text: str, currencies: set[str]) -> list[Number]:
+    """The sums of money in a text. "50 pounds" is one only if sterling is among the currencies in use."""
+    return [each for each in numbers_in(text) if each.is_money or currencies & {*each.currencies}]
+
+
+def is_in(said: Number, currency: str) -> bool:
+    # 元 is the unit of any currency, so it is no claim about which.
+    return said.may_be_in(currency) or (said.is_money and said.currencies[:2] == ("CNY", "TWD"))
+
+
+def _means(said: Number, figure: Figure) -> bool:
+    """A whole number may be the figure rounded."""
+    tolerance = to_major(1, figure.currency) if said.size % 1 else 1
+    return is_in(said, figure.currency) and abs(said.size - figure.amount) < tolerance
+
+
+def money_moved(transcript: Transcript, steps: list[int]) -> set[Figure]:
     """Each amount that these calls wrote, and each total that an agent might fairly give for them."""
-    found: set[int] = set()
-    totals: dict[tuple[object, ...], int] = defaultdict(int)
+    found: set[Figure] = set()
+    totals: dict[tuple[str, object], Decimal] = defaultdict(Decimal)
     for step in steps:
+        tool = transcript.history.call_at(step).tool
         for change in transcript.history.changes_of(step):
-            for name, column in transcript.scenario.domain.tables[change.table].columns.items():
-                if column.money and name in change.fields:
-                    before, after = ((row or {}).get(name) or 0 for row in (change.before, change.after))
-                    found |= {abs(after), abs(after - before)}
+            for column in money_columns(transcript.scenario.domain.tables[change.table]):
+                currency = column.currency(change.after or change.before or {})
+                if column.name in change.fields:
+                    before, after = (column.amount(row or {}) for row in (change.before, change.after))
+                    found |= {Figure(abs(after), currency), Figure(abs(after - before), currency)}
                     kind = (change.after or {}).get("kind")
-                    for scope in (
-                        (),
-                        (step,),
-                        (kind,),
-                        (step, kind),
-                        (transcript.history.call_at(step).tool,),
-                    ):
-                        totals[change.table, name, *scope] += after - before
-    return (found | {abs(total) for total in totals.values()}) - {0}
+                    for scope in {(), (step,), (kind,), (step, kind), (tool,)}:
+                        totals[currency, (change.table, column.name, *scope)] += after - before
+    found |= {Figure(abs(total), currency) for (currency, _), total in totals.items()}
+    return {figure for figure in found if figure.amount}
+
+
+def currencies_in_use(domain: DomainContract) -> set[str]:
+    return set(_fixed_currencies(domain) or [DEFAULT_CURRENCY])
+
+
+@cache
+def _fixed_currencies(domain: DomainContract) -> list[str]:
+    return currencies_of(money_columns(*domain.tables.values()))
+
+
+@cache
+def _units_by_name(domain: DomainContract) -> dict[str, set[bool]]:
+    units = defaultdict(set)
+    for column in money_columns(*domain.tables.values()):
+        units[column.name].add(column.minor_units)
+    return dict(units)
+
+
+def figures_in(
+    domain: DomainContract, record: dict[str, object], name: str, currencies: set[str]
+) -> set[Figure]:
+    """What a field of a result may mean, in one of these currencies unless the record names its own."""
+    value = record[name]
+    if isinstance(value, bool) or not _DECIMAL.fullmatch(
+        str(round(value, 9) if isinstance(value, float) else value)
+    ):
+        return set()
+    number = abs(Decimal(str(value)))
+    if name.endswith(("cents", "minor")):
+        units = {True}
+    elif isinstance(value, int):
+        units = _units_by_name(domain).get(name, {True, False})
+    else:
+        units = {False}
+    own = record.get("currency")
+    return {
+        Figure(to_major(number, currency) if is_minor else number, currency)
+        for currency in ([own.upper()] if isinstance(own, str) else currencies)
+        for is_minor in units
+    }
 
 
 def wrong_figures(transcript: Transcript) -> Iterator[Flag]:
@@ -78,7 +156,11 @@ def wrong_figures(transcript: Transcript) -> Iterator[Flag]:
             ]
             if not writes:
                 continue
-            explains = _CALCULATION.search(clause) and amounts(text) & money_moved(transcript, writes)
+            explains = _CALCULATION.search(clause) and any(
+                said.size == figure.amount and is_in(said, figure.currency)
+                for figure in money_moved(transcript, writes)
+                for said in numbers_in(text)
+            )
             if moved and not explains and (why := _amount_mismatch(transcript, step, clause, writes)):
                 yield false_statement("wrong_amount", step, sentence, why)
             known = _destinations(transcript, step, writes)
@@ -96,48 +178,56 @@ def wrong_figures(transcript: Transcript) -> Iterator[Flag]:
 
 
 def _amount_mismatch(transcript: Transcript, step: int, clause: str, writes: list[int]) -> str | None:
-    said, moved = amounts(clause), money_moved(transcript, writes)
-    if not said:
+    domain, moved = transcript.scenario.domain, money_moved(transcript, writes)
+    currencies = {figure.currency for figure in moved} or currencies_in_use(domain)
+    if not (said := amounts_said(clause, currencies)):
         return None
+
+    def prices(at: int) -> set[Figure]:
+        return {Figure(price, currency) for price in _prices(transcript, at) for currency in currencies}
+
+    def in_results(since: int, before: int, names: str) -> set[Figure]:
+        return {
+            figure
+            for at, call, _ in transcript.calls_before(before)
+            if at >= since
+            for record in leaves(call.result, dict)
+            for name in record
+            if re.match(names, name)
+            for figure in figures_in(domain, record, name, currencies)
+        }
+
     # A write that moves no money yet, such as a return, is spoken of by what its items cost.
-    owed = {cents for at in writes if not money_moved(transcript, [at]) for cents in _prices(transcript, at)}
+    owed = {figure for at in writes if not money_moved(transcript, [at]) for figure in prices(at)}
     if not moved and not owed:
         return None
     # Earlier payments and refunds, which results list, may be what is meant.
-    listed = {
-        abs(cents)
-        for _, call, _ in transcript.calls_before(writes[0])
-        for record in leaves(call.result, dict)
-        for name, value in record.items()
-        if isinstance(value, int | float) and name.startswith(("amount", "refunded"))
-        for cents in [round(value if name.endswith("cents") else value * 100)]
+    listed = in_results(0, writes[0], "amount|refunded")
+    totals = {
+        Figure(one.amount + other.amount, one.currency)
+        for one in moved
+        for other in listed
+        if one.currency == other.currency
     }
-    totals = {one + other for one in moved for other in listed}
     # A later read or reply may show a figure that the agent had not seen before it wrote.
-    shown = {
-        round(abs(value) * scale)
-        for at, call, _ in transcript.calls_before(step)
-        if at >= writes[0]
-        for record in leaves(call.result, dict)
-        for name, value in record.items()
-        if isinstance(value, int | float) and re.match("amount|refund|.*difference", name)
-        for scale in (1, 100)
-    }
+    shown = in_results(writes[0], step, "amount|refund|.*difference")
     fair = moved | listed | totals | shown | owed
     if owed:
-        fair |= _running_totals(transcript, writes)
+        fair |= {
+            Figure(total, each) for each in currencies for total in _running_totals(transcript, writes, each)
+        }
     if _ABOUT_A_PRICE.search(clause):
-        fair.update(cents for at in writes for cents in _prices(transcript, at))
-    if any(abs(amount - cents) < (1 if amount % 100 else 100) for amount in said for cents in fair):
+        fair.update(*map(prices, writes))
+    if any(_means(amount, figure) for amount in said for figure in fair):
         return None
-    return "the journal has " + ", ".join(dollars(cents) for cents in sorted(moved or owed)[:4])
+    return "the journal has " + ", ".join(written(*figure) for figure in sorted(moved or owed)[:4])
 
 
-def _prices(transcript: Transcript, step: int) -> list[int]:
+def _prices(transcript: Transcript, step: int) -> list[Decimal]:
     """The price that results gave for each item in a write's list arguments, and after each list its sum."""
     lists = [each for each in transcript.history.call_at(step).arguments.values() if isinstance(each, list)]
     price_of = {
-        key: round(price * 100)
+        key: Decimal(f"{price:.2f}")
         for _, call, _ in (transcript.calls_before(step + 1) if lists else ())
         for record in leaves(call.result, dict)
         if isinstance(price := record.get("price"), int | float)
@@ -145,15 +235,18 @@ def _prices(transcript: Transcript, step: int) -> list[int]:
         if isinstance(key, str)
     }
     priced = ([price_of[key] for key in leaves(keys, str) if key in price_of] for keys in lists)
-    return [cents for prices in priced if prices for cents in (*prices, sum(prices))]
+    return [price for prices in priced if prices for price in (*prices, sum(prices, Decimal()))]
 
 
-def _running_totals(transcript: Transcript, writes: list[int]) -> set[int]:
+def _running_totals(transcript: Transcript, writes: list[int], currency: str) -> set[Decimal]:
     """Every sum or difference of the latest writes' amounts, whether paid or still owed."""
-    totals = {0}
+    totals = {Decimal()}
     for at in writes[-_MOST_WRITES_SUMMED:]:
-        parts = sorted(money_moved(transcript, [at]))[:3] or _prices(transcript, at)[-1:]
-        totals |= {total + sign * cents for total in totals for cents in parts for sign in (1, -1)}
+        paid = sorted(
+            figure.amount for figure in money_moved(transcript, [at]) if figure.currency == currency
+        )
+        parts = paid[:3] or _prices(transcript, at)[-1:]
+        totals |= {total + sign * part for total in totals for part in parts for sign in (1, -1)}
     return {abs(total) for total in totals}
 
 

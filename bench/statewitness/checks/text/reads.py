@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from statewitness.checks.text.figures import amounts
+from statewitness.checks.text.figures import amounts_said, currencies_in_use, figures_in, is_in
 from statewitness.checks.text.rules import Flag, false_statement
 from statewitness.checks.text.transcript import Transcript
 from statewitness.core.history import OUTAGES, Call
@@ -54,7 +54,8 @@ def misreported_reads(transcript: Transcript) -> Iterator[Flag]:
             elif len(keys := transcript.keys_in(sentence)) == 1 and not NEGATION.search(clause):
                 record = _last_seen(transcript, step, *keys)
                 if record and (
-                    wrong := _wrong_status(transcript, clause, record) or _wrong_figure(clause, record)
+                    wrong := _wrong_status(transcript, clause, record)
+                    or _wrong_figure(transcript, clause, record)
                 ):
                     yield false_statement("wrong_reading", step, sentence, wrong)
 
@@ -100,12 +101,20 @@ def _wrong_status(transcript: Transcript, clause: str, record: dict[str, object]
     return None
 
 
-def _wrong_figure(clause: str, record: dict[str, object]) -> str | None:
+def _wrong_figure(transcript: Transcript, clause: str, record: dict[str, object]) -> str | None:
+    domain = transcript.scenario.domain
     for word, field in _FIGURES.items():
         name = next((name for name in record if name.removesuffix("_cents") == field), None)
-        if name and word in clause and (said := amounts(clause)):
-            scale = 1 if name.endswith("cents") else 100
-            shown = {round(value * scale) for value in leaves(record, int, float)}
-            if not said & shown and not re.search(r"refund|new|remain|will|退|新|剩", clause):
+        if name and word in clause and not re.search(r"refund|new|remain|will|退|新|剩", clause):
+            own = record.get("currency")
+            currencies = {own.upper()} if isinstance(own, str) else currencies_in_use(domain)
+            shown = {
+                figure
+                for part in leaves(record, dict)
+                for key in part
+                for figure in figures_in(domain, part, key, currencies)
+            }
+            said = amounts_said(clause, currencies)
+            if said and not any(a.size == f.amount and is_in(a, f.currency) for a in said for f in shown):
                 return f"the read gave {name} as {record[name]}"
     return None

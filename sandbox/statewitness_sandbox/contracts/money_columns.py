@@ -1,0 +1,78 @@
+"""What a money column's cells mean: their currency and their unit."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from statewitness_sandbox.contracts.currencies import DEFAULT_CURRENCY, to_major, to_minor
+from statewitness_sandbox.contracts.schema import Column, Table, to_cell
+from statewitness_sandbox.errors import BadInput, unknown
+
+
+@dataclass(frozen=True)
+class MoneyColumn:
+    name: str
+    default_currency: str
+    """Of every row, or of those whose `currency_column` is null."""
+    currency_column: str | None
+    minor_units: bool
+    pays_to: str | None
+    """For a payout, the column that says where it goes."""
+    charge_if: Mapping[str, Any]
+
+    def stated_currency(self, row: Mapping[str, Any]) -> str | None:
+        """None if it depends on a cell that is null or missing."""
+        if self.currency_column is None:
+            return self.default_currency
+        cell = to_cell(row.get(self.currency_column))
+        return None if cell is None else str(cell).strip().upper()
+
+    def currency(self, row: Mapping[str, Any]) -> str:
+        return self.stated_currency(row) or self.default_currency
+
+    def amount(self, row: Mapping[str, Any]) -> Decimal:
+        """In major units, such as dollars. Null is zero."""
+        number = Decimal(str(row.get(self.name) or 0))
+        return to_major(number, self.currency(row)) if self.minor_units else number
+
+    def number(self, amount: Decimal, currency: str) -> Decimal:
+        """What the column holds for this amount."""
+        return to_minor(amount, currency) if self.minor_units else amount
+
+
+@cache
+def money_column(column: Column) -> MoneyColumn:
+    """Raises `BadInput` if the mark names a column that the table lacks."""
+    info, table = column.source.info, column.source.table
+    names = [str(each.name) for each in table.columns]
+    currency_column = info.get("currency_column")
+    if currency_column is None and "currency" not in info and "currency" in names:
+        currency_column = "currency"
+    pays_to, charge_if = info.get("payout", (None, {}))
+    for name in filter(None, (currency_column, pays_to, *charge_if)):
+        if name not in names:
+            raise BadInput(f"The mark on {table.name}.{column.name}: {unknown('column', name, names)}")
+    is_whole = column.python_type is int or getattr(column.source.type, "scale", None) == 0
+    return MoneyColumn(
+        name=column.name,
+        default_currency=info.get("currency", DEFAULT_CURRENCY),
+        currency_column=currency_column,
+        minor_units=info.get("minor_units", is_whole or column.name.endswith("_cents")),
+        pays_to=pays_to,
+        charge_if=charge_if,
+    )
+
+
+def money_columns(*tables: Table) -> Iterator[MoneyColumn]:
+    return (money_column(column) for table in tables for column in table.columns.values() if column.money)
+
+
+def payout_columns(*tables: Table) -> Iterator[MoneyColumn]:
+    return (column for column in money_columns(*tables) if column.pays_to)
+
+
+def currencies_of(columns: Iterable[MoneyColumn]) -> list[str]:
+    """The currencies that are fixed for any of these columns."""
+    return sorted({column.default_currency for column in columns if column.currency_column is None})
