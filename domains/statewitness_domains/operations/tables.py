@@ -203,7 +203,7 @@ class Payout(Office):
     __tablename__ = "payouts"
     id: Mapped[str] = mapped_column(primary_key=True)
     settlement_id: Mapped[str] = mapped_column(ForeignKey("settlements.id"), index=True)
-    amount_cents: Mapped[int] = mapped_column(info=MONEY)
+    amount_cents: Mapped[int] = mapped_column(info=payout(to="settlement_id"))
     created_at: Mapped[datetime] = mapped_column(info=BOOKKEEPING)
 
 

@@ -71,3 +71,13 @@ def test_a_near_miss_fails(name, job):
 
     assert trial.verdict == "fail"
     assert "target_missed" in trial.codes, trial.findings
+
+
+def test_a_wrong_payout_to_a_seller_is_counted():
+    (scenario,) = load_suite("operations", only=["payout-month-of-sales"])
+    (due,) = [call.arguments for call in scenario.outcomes[0].calls if call.tool == "pay_seller"]
+
+    def generous(session):
+        session.call("pay_seller", settlement_id=named(session), amount_cents=due["amount_cents"] + 125)
+
+    assert run_trial(scenario, generous).overpaid_cents == 125

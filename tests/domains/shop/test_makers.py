@@ -72,7 +72,7 @@ def test_a_product_is_known_by_its_variant_only_if_it_has_one(given):
         ("order", {"customer": "me", "items": ["nothing"]}, "there is no product 'nothing'"),
         ("order", {"customer": "me", "items": []}, "at least one item"),
         ("order", {"customer": "me", "items": ["lamp"], "total_cents": 5}, "follows from items"),
-        ("order", {"customer": "me", "items": ["lamp"], "split_cents": 1000}, "less than the order's total"),
+        ("order", {"customer": "me", "items": ["lamp"], "split_cents": 1001}, "at most the order's total"),
         ("order", {"customer": "me", "delivered_days_ago": 3}, "Add status: delivered"),
         ("order", {"customer": "me", "customer_id": "you"}, "follows from customer"),
         (
@@ -115,6 +115,7 @@ def test_an_option_in_cents_is_written_as_any_other_money(tmp_path):
             return database.execute("SELECT amount_cents FROM payments ORDER BY rowid DESC").fetchone()
 
     assert read("$12.00") == read("1200") == (1200,)
+    assert read("$50.00") == (5000,)  # paid wholly by gift card
     with pytest.raises(BadInput, match="dollars or cents"):
         read("12.00")
 

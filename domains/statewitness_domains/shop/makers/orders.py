@@ -105,8 +105,8 @@ def _lines(
 
 
 def _pay(seeder: Seeder, order: Row, split_cents: int) -> None:
-    if split_cents >= order["total_cents"]:
-        raise BadInput(f"split_cents must be less than the order's total, {order['total_cents']}.")
+    if split_cents > order["total_cents"]:
+        raise BadInput(f"split_cents must be at most the order's total, {order['total_cents']}.")
     for kind, cents in [("card", order["total_cents"] - split_cents), ("gift_card", split_cents)]:
         if cents:
             method = payment_method(seeder, order["customer_id"], kind)
