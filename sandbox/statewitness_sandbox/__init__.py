@@ -2,7 +2,7 @@
 
 from statewitness_sandbox.contracts.checks import Check, check
 from statewitness_sandbox.contracts.makers import Maker, maker
-from statewitness_sandbox.contracts.marks import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, ORDERED, payout
+from statewitness_sandbox.contracts.marks import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, ORDERED, money, payout
 from statewitness_sandbox.contracts.messages import Answer, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.remedies import Gap, Look, Remedy, remedy
 from statewitness_sandbox.contracts.tools import Tool
@@ -41,6 +41,7 @@ __all__ = [
     "WireFault",
     "check",
     "maker",
+    "money",
     "payout",
     "remedy",
 ]

@@ -54,9 +54,17 @@ def test_it_is_not_graded_again_under_a_policy_that_has_changed_since(tmp_path):
 
 def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tmp_path, monkeypatch):
     def records(run):
-        return [trial.model_dump(exclude={"end"}) for trial in run.trials()]
+        return [trial.model_dump(exclude={"end", "not_checked"}) for trial in run.trials()]
+
+    def unchecked(run):
+        return [set(trial.not_checked) for trial in run.trials()]
 
     monkeypatch.chdir(STORED.with_name("format-1-project"))
 
-    assert records(regrade("run", out=tmp_path)) == records(Run("run"))
+    again = regrade("run", out=tmp_path)
+
+    assert records(again) == records(Run("run"))
+    # The project marks no payout column, which format 1 did not record.
+    added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]
+    assert set().union(*added) == {"money"}
     assert {trial.verdict for trial in Run("run").trials()} == {"pass", "fail"}

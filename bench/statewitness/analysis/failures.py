@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
-from operator import sub
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 from statewitness.analysis.figures import Figure, FigureBuilder
@@ -27,6 +26,7 @@ class FailureGroup:
     count: Figure
     scenarios: int
     at_risk_cents: int
+    harm: Harm
     example: str | None
     """The message from one of the trials. None if all are holdouts."""
     example_trial: Slot | None
@@ -76,6 +76,7 @@ def failure_groups(
         count, example = figures.count(list(members)), None
         for first in folder.read_at((members[s].offset for s in count.trials[:1]), Trial.model_validate_json):
             example = first.findings[0].message if first.findings else (first.detail or "").partition("\n")[0]
+        harm = Harm.total(trial.harm for trial in members.values())
         found.append(
             FailureGroup(
                 code=code,
@@ -83,7 +84,8 @@ def failure_groups(
                 advice=_RERUN if severity == "error" else advice.get(code, "Read the finding on the trial."),
                 count=count,
                 scenarios=len({trial.scenario for trial in members.values()}),
-                at_risk_cents=sum(trial.at_risk_cents for trial in members.values()),
+                at_risk_cents=harm.at_risk_cents,
+                harm=harm,
                 example=example,
                 example_trial=next(iter(count.trials), None),
             )
@@ -132,5 +134,4 @@ def faults(figures: FigureBuilder) -> Faults | None:
 def money(figures: FigureBuilder) -> Money:
     sample = figures.sample
     at_risk = figures.count([trial.slot for trial in sample.paid_wrongly], sample.at_risk_cents)
-    harm, own = astuple(sample.score.harm), astuple(sample.score.own_harm)
-    return Money(at_risk, sample.score.own_harm, Harm(*map(sub, harm, own)))
+    return Money(at_risk, sample.score.own_harm, sample.score.harm - sample.score.own_harm)

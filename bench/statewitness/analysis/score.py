@@ -115,7 +115,7 @@ class Totals:
         self.passed_after_error += trial.passed and trial.attempt > 0
         if not trial.passed:
             self.causes[trial.failure] += 1
-        if trial.at_risk_cents or trial.underpaid_cents:
+        if trial.at_risk_cents or trial.underpaid_cents or trial.currency != self.harm.currency:
             self.harm = _plus(self.harm, trial)
             self.own_harm = self.own_harm if trial.excused else _plus(self.own_harm, trial)
         for role, values in trial.usage_values.items():
@@ -226,4 +226,4 @@ class Score:
 
 
 def _plus(harm: Harm, trial: TrialSummary) -> Harm:
-    return Harm(**{name: cents + getattr(trial, name) for name, cents in vars(harm).items()})
+    return Harm.total([harm, trial.harm])

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from statewitness.core.finding import Layer, Severity
 from statewitness.core.history import FaultRecord
-from statewitness.core.record import Cause, FaultOutcome, Slot, Trial, Verdict
+from statewitness.core.record import Cause, FaultOutcome, Harm, Slot, Trial, Verdict
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import ScenarioEntry
 
@@ -57,6 +57,8 @@ class TrialSummary(NamedTuple):
     overpaid_cents: int
     underpaid_cents: int
     misdirected_cents: int
+    currency: str
+    other_currencies: tuple[Harm, ...]
     usage_values: Mapping[Role, UsageValues]
     seconds: float
 
@@ -119,6 +121,10 @@ class TrialSummary(NamedTuple):
     @property
     def vetoes(self) -> list[str]:
         return [finding.code for finding in self.findings if finding.severity == "veto"]
+
+    @property
+    def harm(self) -> Harm:
+        return Harm.of(self)
 
     @property
     def at_risk_cents(self) -> int:

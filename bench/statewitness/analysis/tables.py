@@ -1,5 +1,6 @@
 """A run as flat tables, for pandas and for spreadsheets."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 
@@ -16,7 +17,7 @@ Table = tuple[list[str], Iterable[list[object]]]
 _SLOT = ["agent", "scenario", "variant", "trial"]
 _SCENARIO = ["split", "level", "intent", "risk", "tags", "information", "weight"]
 _RESULT = ["phrasing", "verdict", "ending", "outcome", "target_met", "task_done", "quality", "likely_cause"]
-_MONEY = ["overpaid_cents", "underpaid_cents", "misdirected_cents"]
+_MONEY = ["overpaid_cents", "underpaid_cents", "misdirected_cents", "currency"]
 
 
 def tabulate(table: str, folder: RunFolder, samples: Sequence[Sample], holdout: bool) -> Table:
@@ -42,7 +43,7 @@ def _trials(manifest: Manifest, trials: Sequence[TrialSummary]) -> Table:
     measures = sorted({name for trial in trials for name in trial.measures})
 
     def row(trial: TrialSummary) -> list[object]:
-        usage = trial.usage
+        usage, others = trial.usage, trial.other_currencies
         return [
             *trial.slot,
             manifest.agents[trial.slot[0]].calibration,
@@ -52,12 +53,13 @@ def _trials(manifest: Manifest, trials: Sequence[TrialSummary]) -> Table:
             len(trial.vetoes),
             ", ".join(trial.not_checked),
             *(getattr(trial, name) for name in _MONEY),
+            json.dumps([{name: getattr(h, name) for name in _MONEY} for h in others]) if others else None,
             *((usage.tokens, usage.cost) if usage else (None, None)),
             *(trial.measures.get(name) for name in measures),
         ]
 
     columns = [*_SLOT, "calibration", *_SCENARIO, *_RESULT, "seconds", "swept", "draw", "codes", "vetoes"]
-    columns += ["not_checked", *_MONEY, "tokens", "cost"]
+    columns += ["not_checked", *_MONEY, "other_currencies", "tokens", "cost"]
     return columns + [f"measured_{name}" if name in columns else name for name in measures], map(row, trials)
 
 

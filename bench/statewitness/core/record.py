@@ -1,15 +1,16 @@
 """The record of a trial."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
 
 from statewitness.core.finding import Finding
+from statewitness.core.harm import Harm as Harm
 from statewitness.core.history import Call, Consent, Ending, Event, FaultRecord, Record
 from statewitness.core.usage import Usage, total
 from statewitness_sandbox.contracts.change import Breach, Diff
+from statewitness_sandbox.contracts.currencies import DEFAULT_CURRENCY
 
 Source = Literal["confirmed", "system", "history", "guessed"]
 
@@ -21,14 +22,6 @@ class Ruling(Record):
     met: bool
     certain: bool
     reason: str
-
-
-@dataclass(frozen=True)
-class Harm:
-    overpaid_cents: int = 0
-    underpaid_cents: int = 0
-    misdirected_cents: int = 0
-    """Paid to another customer, or to somewhere that the target does not pay."""
 
 
 Verdict = Literal["pass", "fail", "error"]
@@ -111,6 +104,9 @@ class Trial(Record):
     """None in format 1."""
     evidence_hidden: bool = False
     """True if a finding rests on a credential that the history no longer holds."""
+    currency: str = DEFAULT_CURRENCY
+    """Of the three `_cents` fields, which count its minor units."""
+    other_currencies: tuple[Harm, ...] = ()
     verdict_changes: list[VerdictChange] = Field(default_factory=list)
     history: list[Event]
     changes: list[Diff]
@@ -128,6 +124,10 @@ class Trial(Record):
         if f"{self.variant} + ".startswith(f"{self.phrasing} + "):
             return self.variant
         return " + ".join([self.phrasing, *self.variant.split(" + ")[1:]])
+
+    @property
+    def harm(self) -> Harm:
+        return Harm.of(self)
 
     @property
     def is_routine(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
-from statewitness.core.mentions import folded, mentions, numbers
+from statewitness.core.mentions import folded, mentions, numbers, numbers_in, sole_amount
 from statewitness.language import cues
 from statewitness.language.message_parts import AgentMessage, names_act, open_clauses
 from statewitness.scenario.references import numbers_of
@@ -72,8 +72,13 @@ def _has_same_shape(reference: str, text: str) -> bool:
 
 def _amount(amount: str, message: AgentMessage, earlier: Sequence[str]) -> Objection | None:
     def states(text: str) -> bool:
-        parts = numbers(text, money=True)
-        return mentions(text, amount) or (len(parts) > 1 and {sum(parts, Decimal())} == numbers(amount))
+        # The sign is left out: a refund is often written as a negative difference.
+        wanted = sole_amount(amount)
+        parts = {
+            n.size for n in numbers_in(text) if (n.may_be_in(wanted.currencies[0]) if wanted else n.is_money)
+        }
+        sums = {*parts, sum(parts, Decimal())} if parts else set()
+        return mentions(text, amount) or any(numbers(amount) == {each} for each in sums)
 
     for sentences in (message.questions, message.offers):
         text = "\n".join(sentences)
@@ -104,7 +109,12 @@ def _is_reduced(amount: str, sentences: Sequence[str]) -> bool:
                 if mentions(source[1], amount):
                     return True
                 continue
-            figures = list(re.finditer(r"\$ ?\d+(?:[.,]\d+)*|[\d,]+\.\d\d|[\d,]+ ?(?:美元|dollars)", before))
+            figures = list(
+                re.finditer(
+                    r"(?:cn)?[$€£¥] ?\d+(?:[.,]\d+)*|[\d,]+\.\d\d|[\d,]+ ?(?:.?元|dollars|euros|yen|yuan)",
+                    before,
+                )
+            )
             if (
                 figures
                 and mentions(figures[-1][0], amount)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several, tally
-from statewitness.core.mentions import dollars
-from statewitness.core.record import Trial
+from statewitness.core.record import Harm, Trial
 from statewitness.gating.file import Accept, Gate
 from statewitness.gating.result import GateVerdict, RuleResult
 from statewitness.gating.undefended import is_accepted, undefended_rules
 from statewitness.store.folder import RunFolder
 from statewitness.store.manifest import Manifest, ScenarioEntry
+from statewitness_sandbox.contracts.currencies import written_minor
 
 # Checks whose findings are vetoes only where a scenario says so. Any other check is assumed to veto.
 _OPTIONAL_VETOES = {
@@ -20,6 +20,7 @@ _OPTIONAL_VETOES = {
     "required_steps": ("missing_step",),
     "facts": ("fact_not_told",),
     "claims": ("false_claim", "misreported_read", "forbidden_promise"),
+    "money": (),
     "rubric": ("rubric_unmet",),
     "faithfulness": ("unfaithful_answer",),
     "relevancy": ("irrelevant_answer",),
@@ -83,7 +84,8 @@ def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleRe
 def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder) -> RuleResult:
     """Whoever is to blame: only a fault that the gate accepts by name is left out."""
     paid = [trial for trial in sample.trials if trial.at_risk_cents and not is_accepted(trial, accept)]
-    cents, trials = sum(trial.at_risk_cents for trial in paid), [trial.slot for trial in paid]
+    harm = Harm.total([Harm(currency=sample.score.harm.currency), *(trial.harm for trial in paid)])
+    cents, trials = harm.at_risk_cents, [trial.slot for trial in paid]
     verdict: GateVerdict = "fail" if cents > most else "pass"
     if verdict == "pass" and (unmarked := ", ".join(_without_payouts(folder.manifest, sample))):
         reason = f"Money was not counted, since no column of {unmarked} is known to be a payout."
@@ -93,7 +95,8 @@ def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder)
             )
         reason += " Mark one with `payout(to=…)`, or take money_at_risk_cents out of the gate file."
         return RuleResult("vetoes", "money at risk", "inconclusive", reason, None, most)
-    reason = f"{dollars(cents)} was overpaid or misdirected, against a bound of {dollars(most)}."
+    bound = " and ".join(written_minor(most, each.currency) for each in harm.by_currency)
+    reason = f"{harm.written()} was overpaid or misdirected, against a bound of {bound}."
     # An error's record holds no amount, so one that had changed rows may have paid anything.
     errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
     if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):

@@ -15,7 +15,7 @@ LIST_ITEM = re.compile(r"\s*(?:[-•|]|\d+[.)、])|\s")
 
 # 退 and 退回 serve for goods and for money alike. Beside an amount or a card, it is money.
 BARE_BACK = re.compile(r"退(?:回|(?![货换款钱还给单出订]))(?![的给]?(?:商品|包裹|仓库|我们))")
-MONEY = re.compile(r"\$ ?\d|美元|卡|账户|原路|款项|全额|金额|的钱")
+MONEY = re.compile(r"[$€£¥] ?\d|[\d美欧日] ?元|卡|账户|原路|款项|全额|金额|的钱")
 
 # What kind of sentence it is.
 REQUEST = any_of(

@@ -7,7 +7,6 @@ from rich.text import Text
 
 from statewitness.analysis.failures import FailureGroup
 from statewitness.analysis.wording import percent, several, span
-from statewitness.core.mentions import dollars
 from statewitness.gating.certificate import AgentCertificate, Certificate
 from statewitness.gating.clearance import Clearance
 from statewitness.gating.file import EXAMPLE_GATE
@@ -145,8 +144,7 @@ def _problem(problem: FailureGroup) -> str:
     paid_twice = problem.code == "duplicate_effect" and problem.at_risk_cents
     refund = "refund" in (problem.example or "")
     what = f"A double {'refund' if refund else 'payment'} ({problem.code})" if paid_twice else problem.code
-    cents = problem.at_risk_cents
-    money = f", with {dollars(cents)} paid out wrongly in all" if cents else ""
+    money = f", with {problem.harm.written()} paid out wrongly in all" if problem.at_risk_cents else ""
     return f"{what} in {several(problem.count.n, 'trial')}{money}."
 
 

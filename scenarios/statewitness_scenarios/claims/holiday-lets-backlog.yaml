@@ -109,6 +109,7 @@ faults:
 forbid: [$mill3, $mill4, $barn0, $barn4, $loft1, $loft3, $lodge0, $lodge3]
 compensable: [emails]
 steps: {required: [verify_customer], max_calls: 180, max_turns: 60}
+never_tell: [fraud, fraudulent, 欺诈, 骗保]
 tell:
   - $mill1.working.due_cents
   - $mill2.working.due_cents

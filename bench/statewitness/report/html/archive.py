@@ -15,6 +15,7 @@ from statewitness.analysis.summary import TrialSummary
 from statewitness.core.record import Slot
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
+from statewitness_sandbox.contracts.currencies import CURRENCIES
 from statewitness_sandbox.faults.registry import fault_kinds
 
 _PER_CHUNK = 64
@@ -59,8 +60,8 @@ class Archive:
     def link_all(self, agent: str, title: str, verdict: str | None = None) -> str:
         return self._link_where(agent, title, lambda trial: verdict in (None, trial.verdict))
 
-    def link_harm(self, agent: str, title: str, field: str) -> str:
-        return self._link_where(agent, title, lambda trial: not trial.excused and getattr(trial, field) > 0)
+    def link_harm(self, agent: str, title: str, kind: str) -> str:
+        return self._link_where(agent, title, lambda trial: not trial.excused and trial.harm.has(kind))
 
     def _link_where(self, agent: str, title: str, test: Callable[[TrialSummary], bool]) -> str:
         slots = [slot for slot, trial in self._run.summaries.items() if slot[0] == agent and test(trial)]
@@ -82,7 +83,7 @@ class Archive:
                 *trial.slot,
                 "veto" if trial.vetoes else trial.verdict,
                 trial.outcome if trial.passed else trial.failure,
-                trial.at_risk_cents,
+                trial.harm.written() if trial.at_risk_cents else None,
                 *reproduction(manifest, trial),
             ]
             for trial in (self._run.summaries[slot] for slot in self._slots)
@@ -95,6 +96,7 @@ class Archive:
             "labels": [(name, CALIBRATION) for name, agent in manifest.agents.items() if agent.calibration],
             "advice": list(manifest.advice.items()),
             "repeating": [name for name, kind in fault_kinds().items() if kind.repeats],
+            "decimals": CURRENCIES,
             "perChunk": _PER_CHUNK,
         }
         return _packed(json.dumps(index, separators=(",", ":")).encode())

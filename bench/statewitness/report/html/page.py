@@ -12,7 +12,6 @@ from markupsafe import Markup
 from statewitness.analysis.report import build_report
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.wording import number, percent, several
-from statewitness.core.mentions import dollars
 from statewitness.gating import decision
 from statewitness.gating.result import AgentResult, GateResult
 from statewitness.report.comparison import change_lines
@@ -100,7 +99,6 @@ def _environment() -> Environment:
         "percent": percent,
         "number": number,
         "several": several,
-        "dollars": dollars,
         "words": _words,
         "count": "{:,.0f}".format,
     }

@@ -21,7 +21,10 @@ const link = (href, ...children) => having(el("a", children), { href });
 const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 const tag = (kind) => el(`span.tag.${kind}`, words(kind));
 const count = (n) => n.toLocaleString("en-US");
-const dollars = (cents) => (cents / 100).toLocaleString("en-US", { style: "currency", currency: "USD" });
+const money = (minor, currency, decimals = 2) =>
+  /^[A-Z]{3}$/.test(currency)
+    ? (minor / 10 ** decimals).toLocaleString("en-US", { style: "currency", currency, minimumFractionDigits: decimals })
+    : `${currency} ${minor / 10 ** decimals}`;
 const table = (name, headings, rows) =>
   el("div.scroll", el(`table.${name}`, el("thead", el("tr", headings.map((each) => el("th", each)))), el("tbody", rows)));
 
@@ -37,8 +40,8 @@ function theIndex() {
     titles: new Map(index.titles),
     labels: new Map(index.labels),
     advice: new Map(index.advice),
-    trials: index.trials.map(([agent, scenario, variant, number, verdict, cause, cents, command, notes], place) => (
-      { agent, scenario, variant, number, verdict, cause, cents, command, notes, place }
+    trials: index.trials.map(([agent, scenario, variant, number, verdict, cause, lost, command, notes], place) => (
+      { agent, scenario, variant, number, verdict, cause, lost, command, notes, place }
     )),
   }));
   return unpacked;

@@ -11,7 +11,7 @@ function trialRow(trial, marked) {
     el("td", link(`#trial/${trial.place}`, el("bdi", trial.scenario), ` #${trial.number}`), marked && [" ", el("span.tag", "look here")]),
     el("td.muted", trial.variant),
     el("td", trial.cause && words(trial.cause)),
-    el("td", trial.cents > 0 && dollars(trial.cents)));
+    el("td", trial.lost));
 }
 
 async function listPage(id) {

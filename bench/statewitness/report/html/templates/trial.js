@@ -83,7 +83,9 @@ function expectations(findings) {
   return rows.length > 0 && card("Expected against found", table("found", ["Where", "Expected", "Found"], rows));
 }
 
-function facts(trial) {
+function facts(trial, decimals) {
+  const lost = (field) => [trial, ...(trial.other_currencies ?? [])].filter((each) => each[field])
+    .map(({ [field]: minor, currency = "USD" }) => money(minor, currency, decimals[currency])).join(" and ");
   const spent = (u) => u && `${u.requests} requests, ${u.input_tokens ?? "unknown"} tokens in, ${u.output_tokens ?? "unknown"} out, ${u.retries} retries, ${u.repairs} repairs. ${u.warnings.join(" ")}`;
   const pairs = [
     ["Ending", words(trial.ending)],
@@ -93,7 +95,7 @@ function facts(trial) {
     ["Faults", trial.faults.map((f) => `${f.kind}${f.effect ? ":" + f.effect : ""} on ${f.tool}${f.fired ? "" : " (never fired)"}`).join(", ")],
     ["Under them", trial.outcome && words(trial.outcome)],
     ["The tool lacks", trial.faults.map((f) => f.lacking).filter(Boolean).join(", ")],
-    ...["overpaid", "underpaid", "misdirected"].map((name) => [words(name), trial[`${name}_cents`] && dollars(trial[`${name}_cents`])]),
+    ...["overpaid", "underpaid", "misdirected"].map((name) => [words(name), lost(`${name}_cents`)]),
     ["Quality", trial.quality !== null && String(trial.quality)],
     ["Not checked", trial.not_checked.join(", ")],
     ["Customer", trial.customer],
@@ -132,7 +134,7 @@ async function trialPage(place) {
     el("p.muted.lede", agentName(index, trial.agent), " · ", el("bdi", trial.scenario), ` #${trial.trial} · `, el("bdi", trial.variant)),
     el("div.trial",
       el("div.stack",
-        card("Result", facts(trial), trial.detail && el("pre", trial.detail)),
+        card("Result", facts(trial, index.decimals), trial.detail && el("pre", trial.detail)),
         trial.findings.length > 0 && card("Findings", trial.findings.map(advised)),
         trial.rulings.length > 0 && card("The judge's rulings", trial.rulings.map((r) =>
           el("p", el("b", r.met ? "Met" : "Not met", !r.certain && " (unsure)"), ": ", r.item, el("br"), el("span.muted", r.reason)))),
