@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
-from statewitness import Run, build_report, gate, regrade, run, show
+import pytest
+
+from statewitness import Run, build_report, built_in_suites, gate, load_suite, regrade, run, show
 from statewitness.report.html.page import write_html
 
 STORED = Path(__file__).with_name("format-1")
@@ -68,3 +70,19 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
     added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]
     assert set().union(*added) == {"money"}
     assert {trial.verdict for trial in Run("run").trials()} == {"pass", "fail"}
+
+
+@pytest.mark.parametrize(
+    ("domain", "released"),
+    [
+        ("shop", "25da35d8d7874a37"),
+        ("operations", "61c81475cbed3a2b"),
+        ("claims", "7388b1592577a8f0"),
+        ("quality", "c1cc625ee7897b33"),
+    ],
+)
+def test_a_built_in_domain_has_the_hash_that_released_runs_hold(domain, released):
+    """If this fails and no tool has changed, put the new hash in `RELEASED_AS`."""
+    first = min(built_in_suites()[domain].glob("*.yaml"))
+
+    assert load_suite(first)[0].hashes["tools"] == released

@@ -31,6 +31,17 @@ from statewitness_sandbox.sources import code_digest
 # The start time where neither the domain nor the scenario sets one.
 DEFAULT_START = datetime(2026, 1, 1, 9)
 
+RELEASED_AS = {
+    "279513a507bb9975": "25da35d8d7874a37",  # shop
+    "140bb90e19d1de65": "61c81475cbed3a2b",  # operations
+    "a557a1cc0983dd90": "7388b1592577a8f0",  # claims
+    "a25ce74828c27e06": "c1cc625ee7897b33",  # quality
+}
+"""The hash in 0.1.0 of each built-in domain whose code has changed since, though its tools have not.
+
+Keeping that hash lets stored runs resume, pair and be re-graded. If a tool changes, delete its line.
+"""
+
 
 @dataclass(frozen=True)
 class _LoadedDomain:
@@ -76,7 +87,8 @@ class ScenarioReader:
                 raise BadInput(f"{name} is not a Domain.")
             _validate_checks(domain)
             domain.validate()
-            self._domains[source] = _LoadedDomain(domain, source, digest(code_digest(source), attribute))
+            code = digest(code_digest(source), attribute)
+            self._domains[source] = _LoadedDomain(domain, source, RELEASED_AS.get(code, code))
         return self._domains[source]
 
     def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> InitialState:
