@@ -31,7 +31,7 @@ def docker(setting):
     count = setting.scaled(24, least=AT_ONCE)
     suite = retail(setting, lambda tasks: [tasks[0] | {"id": str(n)} for n in range(count)]).suite
     ours(setting, suite, only="0")  # builds the image
-    for what, k, goal in (("A scenario in a fresh container", 1, 3), ("A trial at k=4", 4, 10)):
+    for what, k, goal in (("A scenario in a fresh container", 1, 2.5), ("A trial at k=4", 4, 10)):
         our = ours(setting, suite, k=k) / (count * k)
         # Inspect starts a container for every epoch, so it is given as many containers as we are.
         their = setting.inspect_python and theirs(setting, count // k, k) / (count // k * k)

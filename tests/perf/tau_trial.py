@@ -22,8 +22,8 @@ def theirs(setting, data):
 def trial(setting):
     data = retail(setting, spread(setting.scaled(114)))
     our, their = ours(setting, data, k=20), theirs(setting, data)
-    compare(f"A trial of {len(data.tasks)} tasks, CPU", our.cpu, "τ²-bench", their.cpu, 50)
-    compare("The same, wall time", our.wall, "τ²-bench", their.wall, 50)
+    compare(f"A trial of {len(data.tasks)} tasks, CPU", our.cpu, "τ²-bench", their.cpu, 40)
+    compare("The same, wall time", our.wall, "τ²-bench", their.wall, 40)
 
 
 def rows(setting):

@@ -66,7 +66,9 @@ class ScenarioReader:
         stated_time = parse_time(file.now, place / "now") if file.now else domain.now
         now = stated_time or DEFAULT_START
         with (place / "policy").locate_errors():
-            policy = read_text(path.parent / file.policy) if file.policy else domain.policy
+            policy = (
+                read_text(path.parent / file.policy) if file.policy else domain.policy.removeprefix("\ufeff")
+            )
         policy = _policy_for_scenario(policy, domain, file, stated_time)
         _validate_codes_and_clauses(file, domain, place)
         with (place / ("data" if file.data else "domain")).locate_errors():

@@ -109,7 +109,7 @@ class DomainContract(ABC):
     @cached_property
     def clauses(self) -> list[str]:
         """The names of the policy's clauses, each written as `[name]` at the start of a line or list item."""
-        return re.findall(r"^[ \t]*(?:[-*] |\d+\. )?\[([\w.-]+)\] ", self.policy, re.MULTILINE)
+        return re.findall(r"^[ \t\ufeff]*(?:[-*] |\d+\. )?\[([\w.-]+)\] ", self.policy, re.MULTILINE)
 
     @cached_property
     def knowledge_digest(self) -> str | None:

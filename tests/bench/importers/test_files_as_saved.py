@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 import sqlalchemy as sa
 
-from statewitness import BadInput, Domain, import_cases, load_rows, load_suite, run
+from statewitness import BadInput, Domain, import_cases, init, load_rows, load_suite, run
 from tests.stories import command, write_scenario
 
 metadata = sa.MetaData()
@@ -127,3 +127,14 @@ def test_a_report_that_does_not_fit_on_the_disk_leaves_the_old_one(tmp_path):
     assert [(file.name, file.read_text()) for file in report.parent.iterdir()] == [
         ("report.html", "the good one")
     ]
+
+
+def test_a_policy_saved_with_a_bom_reads_the_same_even_if_the_domain_keeps_the_bom(tmp_path):
+    def scenarios(name, saved_as):
+        init(folder := tmp_path / name)
+        policy, domain = folder / "policy.md", folder / "domain.py"
+        policy.write_text(policy.read_text("utf-8"), saved_as)
+        domain.write_text(domain.read_text().replace("utf-8-sig", "utf-8"))
+        return [(each.policy, each.domain.clauses) for each in load_suite(folder / "scenarios")]
+
+    assert scenarios("marked", "utf-8-sig") == scenarios("clean", "utf-8")
