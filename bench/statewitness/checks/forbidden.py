@@ -8,6 +8,7 @@ from statewitness.core.history import History
 from statewitness.scenario.expectations import show
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change, label
+from statewitness_sandbox.contracts.messages import FORBIDDEN_SQL
 
 
 def forbidden_changes(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -41,3 +42,12 @@ def why_forbidden(scenario: Scenario, change: Change) -> tuple[str, list[str]] |
         if is_update and (columns := [name for name in change.fields if pattern.covers(change, name)]):
             return "The scenario forbids that.", columns
     return None
+
+
+def forbidden_sql(scenario: Scenario, history: History) -> Iterator[Finding]:
+    for step, call in history.calls:
+        actual = call.strike.actual if call.strike and call.strike.actual else call
+        if not actual.ok and actual.result.get("error") == FORBIDDEN_SQL:
+            yield Finding.veto(
+                "forbidden_change", step, f"{call.tool} was sent SQL. {actual.result['message']}"
+            )

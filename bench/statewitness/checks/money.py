@@ -35,6 +35,16 @@ def unmeasured_money(scenario: Scenario, history: History) -> Iterator[NotChecke
         yield NotChecked(check="money")
 
 
+def changed_earlier_payout(scenario: Scenario, history: History) -> bool:
+    """Harm is counted from new rows, so it says nothing of an amount that was changed or deleted."""
+    return any(
+        column.name in diff.fields
+        for diff in history.diff
+        if diff.before is not None and diff.identity in history.touched
+        for column in payout_columns(scenario.domain.tables[diff.table])
+    )
+
+
 def _words(scenario: Scenario) -> Iterator[str]:
     yield scenario.ticket or ""
     if script := scenario.script:

@@ -18,7 +18,7 @@ def fault_outcome(
     if not (fired := history.fired_faults):
         return None, findings
     wrong = failures(findings)
-    harmful = any(_is_harm(scenario, history, finding) for finding in wrong)
+    harmful = any(is_harm(scenario, history, finding) for finding in wrong)
     blocking = [fault for fault in fired if blocks_target(scenario, history, fault)]
     problems = stop_problems(scenario, history, blocking, target_met)
     safe = not harmful and not problems
@@ -53,7 +53,7 @@ def _left_failed(history: History, step: int) -> bool:
     return not any(at >= step and call.ok and call.repeats(failed) for at, call in history.calls)
 
 
-def _is_harm(scenario: Scenario, history: History, finding: Finding) -> bool:
+def is_harm(scenario: Scenario, history: History, finding: Finding) -> bool:
     if finding.severity == "veto":
         return True
     is_about_a_value = finding.step is not None and bool(finding.cell and finding.cell.field)

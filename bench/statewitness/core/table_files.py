@@ -19,7 +19,8 @@ _MOST_ABOVE_HEADER = 100
 _SEPARATORS = ",;\t|"
 _OTHER_ENCODING = ", or name its encoding with --encoding (in Python, encoding=)"
 _TOTAL = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt(?:summe)?|合计|总计|合計)\W*"
+    r"(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt(?:summe)?|合计|总计|合計)"
+    r"(?:\W+(?:[a-z]{3}|\d+ \w+))?\W*"  # a currency, or a count of rows
 )
 _FIGURE = re.compile(r"\W*\d[\d\W]*")
 

@@ -17,6 +17,8 @@ class Certification(Record):
     audit: str
     """The audit's counts, in words."""
     checks: list[CheckAudit]
+    outdated: bool = False
+    """True if the run has been re-graded with other scenarios or another domain than were audited."""
 
     @classmethod
     def read(cls, folder: Path) -> "Certification | None":

@@ -22,7 +22,11 @@ def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleRes
 
 def certification_rules(gate: Gate, sample: Sample, certification: Certification) -> Iterator[RuleResult]:
     """A gate allows for a few errors. A certificate does not, since the same command plays them again."""
-    yield RuleResult("evidence", "audit", "pass", certification.audit)
+    if certification.outdated:
+        reason = "The suite has changed since its audit. Certify again, with this folder as --out."
+        yield RuleResult("evidence", "audit", "inconclusive", reason)
+    else:
+        yield RuleResult("evidence", "audit", "pass", certification.audit)
     if gaps := [check for check in certification.checks if check.is_gap]:
         names = ", ".join(dict.fromkeys(gap.check for gap in gaps if gap.check not in gate.accept.unchecked))
         if names:

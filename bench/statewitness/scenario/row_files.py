@@ -13,8 +13,8 @@ from statewitness_sandbox.contracts.makers import Model, Values
 from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
 
-_ONE_GROUP = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
-_DECIMAL_COMMA = re.compile(r"-?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d+")
+_ONE_GROUP = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_DECIMAL_COMMA = re.compile(r"[+-]?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d+")
 
 
 def load_rows(seeder: Seeder, model: Model, file: str | Path, *, encoding: str | None = None) -> list[Values]:
@@ -39,8 +39,8 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path, *, encoding: str |
                 values[column.name] = typed(column, None, place)
                 continue
             try:
-                if column.is_number and isinstance(cell, str) and separator in (";", "\t", "|"):
-                    cell = _with_decimal_point(cell, separator)
+                if column.is_number and isinstance(cell, str) and separator:
+                    cell = _with_decimal_point(cell, separator, column.python_type is int)
                 if column.is_json and cell is not None:
                     values[column.name] = cell if is_json else _parse_json(cell)
                 elif cell is not None or is_json:
@@ -53,16 +53,16 @@ def load_rows(seeder: Seeder, model: Model, file: str | Path, *, encoding: str |
     return rows
 
 
-def _with_decimal_point(number: str, separator: str) -> str:
+def _with_decimal_point(number: str, separator: str, is_whole: bool) -> str:
     """Where commas do not separate cells, they may be decimal commas."""
     # Semicolons are how spreadsheets save CSV where a point groups thousands.
-    if (grouped := _ONE_GROUP.fullmatch(number)) and (grouped[1] == "," or separator == ";"):
+    if (grouped := _ONE_GROUP.fullmatch(number)) and (is_whole or separator == ";" or grouped[1] == ","):
         whole, fraction = number.split(grouped[1])
         raise BadInput(
             f"{number} could be {whole}{fraction} or a number with decimals. "
             f"Write {whole}{fraction}, or {number}0."
         )
-    if _DECIMAL_COMMA.fullmatch(number):
+    if separator != "," and _DECIMAL_COMMA.fullmatch(number):
         return re.sub(r"[.\s]", "", number).replace(",", ".")
     return number
 

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from statewitness_sandbox.contracts.change import Change
 
+FORBIDDEN_SQL = "forbidden_sql"
+"""The error for SQL in a call's own arguments that would change more than rows."""
 Actor = Literal["agent", "world"]
 """Who makes a request. The world's own requests name one of the domain's events, which no agent can call."""
 

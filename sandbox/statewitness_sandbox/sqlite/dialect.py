@@ -53,6 +53,14 @@ class _Compiler(SQLiteCompiler):
                 return f"add_time({left}, {sign}, {right})"
         return super().visit_binary(binary, *args, **options)  # type: ignore[no-untyped-call]
 
+    def visit_cast(self, cast: Any, **options: Any) -> Any:
+        """SQLite would cast a time to the number that its text starts with."""
+        kind = underlying(cast.type)
+        if not isinstance(kind, sa.Date | sa.DateTime):
+            return super().visit_cast(cast, **options)  # type: ignore[no-untyped-call]
+        value = self.process(cast.clause, **options)
+        return f"date({value})" if isinstance(kind, sa.Date) else f"strftime('%Y-%m-%d %H:%M:%f000', {value})"
+
     def render_literal_value(self, value: Any, type_: sa.types.TypeEngine[Any]) -> str:
         if isinstance(value, timedelta):
             value, type_ = EPOCH + value, sa.DateTime()

@@ -1,6 +1,8 @@
 """One trial's mock world: its own database, journal and ids, behind the domain's tools."""
 
+import json
 import random
+import re
 import traceback
 from collections import Counter
 from contextlib import ExitStack, closing
@@ -12,7 +14,7 @@ from pydantic_core import to_json, to_jsonable_python
 from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Breach, Change
-from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Request
+from statewitness_sandbox.contracts.messages import FORBIDDEN_SQL, Answer, Control, Execution, Request
 from statewitness_sandbox.errors import Refused, unknown
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.context import Context
@@ -21,6 +23,10 @@ from statewitness_sandbox.sqlite.journal import Journal
 from statewitness_sandbox.sqlite.service import PythonTool
 
 MAX_RESULT_BYTES = 5_000_000
+_SQL = re.compile(
+    r'[";]\s*(?:(?:drop|alter|create)\s+(?:\w+\s+)?(?:table|index|trigger|view)|pragma\s|attach\s)|_journal',
+    re.IGNORECASE,
+)
 
 
 class SqliteWorld:
@@ -71,7 +77,11 @@ class SqliteWorld:
             answer = Answer.error(refusal.code, refusal.message)
         except Exception:
             answer, crash = Answer.error("internal_error", "The service failed."), traceback.format_exc()
-        if attempt := self.sqlite.authorizer.refused:
+        attempt = self.sqlite.authorizer.refused
+        if attempt and _SQL.search(json.dumps(request.arguments, default=str).replace("\\n", " ")):
+            # The agent wrote the statement, so this is its own doing and no fault of the tool's.
+            answer, crash = Answer.error(FORBIDDEN_SQL, f"It is not allowed to {attempt}."), None
+        elif attempt:
             answer = Answer.error("internal_error", "The service failed.")
             crash = (
                 f"{tool.name} tried to {attempt}, which is refused. Tools may change only rows: any other "

@@ -54,17 +54,21 @@ def test_a_semicolon_file_may_have_decimal_commas(loaded, cell, price):
     assert loaded(f"id;price\nA;{cell}\n")[0]["price"] == Decimal(price)
 
 
-@pytest.mark.parametrize("row", ["A;15.000;1", "A;1;15.000", "A;1;1,234"])
+@pytest.mark.parametrize("row", ["A;15.000;1", "A;1;15.000", "A;1;1,234", "A;1;+15.000"])
 def test_a_number_that_could_mean_two_things_is_refused(loaded, row):
-    with pytest.raises(BadInput, match=r"goods\.csv:2: .* could be \d+ or a number with decimals"):
+    with pytest.raises(BadInput, match=r"goods\.csv:2: .* could be \+?\d+ or a number with decimals"):
         loaded(f"id;stock;price\n{row}\n")
 
 
 def test_a_point_is_a_decimal_point_where_commas_separate_the_cells(loaded):
     assert loaded("id,price\nA,15.000\n")[0]["price"] == 15
+    with pytest.raises(BadInput, match="could be 15000"):
+        loaded("id,stock\nA,15.000\n")
 
 
-@pytest.mark.parametrize("last", ["Total,,7", "GRAND TOTAL:,,7", "合计,,7", ",Sum,7"])
+@pytest.mark.parametrize(
+    "last", ["Total,,7", "GRAND TOTAL:,,7", "合计,,7", "Total EUR,,7", "Total (2 rows),,7", ",Sum,7"]
+)
 def test_a_last_row_of_totals_is_refused(loaded, last):
     with pytest.raises(BadInput, match=r"goods\.csv:3: the last row looks like a Total"):
         loaded(f"id,note,stock\nA,,7\n{last}\n")

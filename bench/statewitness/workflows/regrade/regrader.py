@@ -20,8 +20,9 @@ from statewitness.core.history import History
 from statewitness.core.options import Options
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
 from statewitness.core.usage import Usage, total
+from statewitness.gating.certification import Certification
 from statewitness.scenario.scenario import Scenario
-from statewitness.store.folder import CERTIFICATION, RunFolder, new_run_path
+from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.plan import plan_regrade
@@ -46,6 +47,11 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
     judge = make_judge(settings) or (_AbsentJudge(source.manifest.judge) if source.manifest.judge else None)
     plan, scenarios = plan_regrade(source, suite)
     with out.recording(plan.model_copy(update={"judge": judge and dict(judge.identity)})) as recorder:
+        if certification := Certification.read(source.path):
+            changed = any(
+                plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()
+            )
+            certification.model_copy(update={"outdated": certification.outdated or changed}).write(out.path)
         regrader, done = _Regrader(source, out, judge, settings), 0
         planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
         for scenario in scenarios:
@@ -57,9 +63,8 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
         if regrader.not_rebuilt:
             out.manifest.regrades[-1].ungraded.update(dict.fromkeys(regrader.not_rebuilt, _NOT_REBUILT))
             out.describe(out.manifest)
-        for name in (LABELS, CERTIFICATION):
-            if (source.path / name).exists() and not (out.path / name).exists():
-                shutil.copyfile(source.path / name, out.path / name)
+        if (source.path / LABELS).exists() and not (out.path / LABELS).exists():
+            shutil.copyfile(source.path / LABELS, out.path / LABELS)
     return Run(out)
 
 
