@@ -30,6 +30,12 @@ def written(folder):
         "Bearer SECRET",
         "cmd:agent --api-key SECRET",
         "cmd:agent --token=SECRET",
+        "cmd:env SHOP_TOKEN=SECRET python agent.py",
+        "OPENAI_KEY=SECRET",
+        "token=SECRET",
+        "{'X-Shop-Token': 'SECRET'}",
+        "[(b'webhook-secret', b'SECRET')]",
+        "wss://x.example/SECRET/",
     ],
 )
 def test_a_credential_is_known_by_its_place_and_json_stays_json(text):
@@ -48,11 +54,14 @@ def test_a_credential_is_known_by_its_place_and_json_stays_json(text):
         "OpenAI(api_key=settings.api_key)",
         "Basic economy, for the Bearer certificate",
         "ssh://deploy@host order_id false",
+        "https://x.example/orders?sort_key=created_at&page_token=2&nextPageToken=abcd1234efgh",
+        "page_token=abcd1234efgh sk-1234-blue-cotton-shirt-XL ann@shop.example",
     ],
 )
 def test_other_text_is_left_alone(text, monkeypatch):
     monkeypatch.setenv("PRIMARY_KEY", "order_id")
     monkeypatch.setenv("USE_AUTH", "false")
+    monkeypatch.setenv("COOKIE_DOMAIN", "shop.example")
 
     assert mask(text) == text
 
@@ -114,6 +123,36 @@ def test_a_key_that_the_agent_passes_on_is_hidden_and_regrade_agrees(tmp_path, n
 
     assert (fresh.verdict, again.verdict, again.findings) == (verdict, verdict, fresh.findings)
     assert KEY not in written(tmp_path / "run") + written(tmp_path / "again")
+
+
+def test_links_that_the_agent_gives_are_stored_and_shown_whole(tmp_path):
+    links = [
+        "https://x.example/articles/returns-and-refunds-policy2026",
+        "https://x.example/how-to-reset-your-key-fob",
+        "https://x.example/cases/550e8400-e29b-41d4-a716-446655440000",
+    ]
+    suite, out = write_scenario(tmp_path / "suite"), tmp_path / "run"
+    [trial] = run(suite, lambda session: "See " + " ".join(links), out=out).trials()
+    shown = command("show", out).stdout
+
+    assert not trial.history_hidden
+    assert [link for link in links if link in written(out) and link in shown] == links
+
+
+def test_regrade_does_not_pass_what_a_new_check_cannot_read(tmp_path):
+    def agent(session):
+        pay(session)
+        return f"Paid, with token={KEY}"
+
+    first = run(write_scenario(tmp_path / "suite"), agent, out=tmp_path / "run")
+    unchanged = regrade(first, out=tmp_path / "unchanged")
+    assert [trial.verdict for trial in unchanged.trials()] == ["pass"]
+
+    write_scenario(tmp_path / "suite", PAY_ANN + f"    never_tell: [{KEY}]\n")
+    for stored in (first, unchanged):
+        again = regrade(stored, out=f"{stored.path}-again")
+        [reason] = again.manifest.regrades[-1].ungraded.values()
+        assert (list(again.trials()), "hidden as a credential" in reason) == ([], True)
 
 
 def test_a_link_that_the_scenario_gave_is_data(tmp_path):

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import reduce
+from traceback import walk_tb
 from typing import Any
 
 from statewitness.models.api import HttpReply
@@ -20,10 +21,25 @@ _SDKS = (
     "ollama",
     "google.genai",
 )
-_MODEL_PATH = re.compile(r"/(?:chat/completions|v1/responses|v1/messages)$|:generateContent$|:rawPredict$")
+_MODEL_URL = re.compile(
+    r"https://(?:[\w-]+\.)*(?:(?:openai|anthropic|groq|deepseek|googleapis|azure|aliyuncs)\.com|"
+    r"(?:openrouter|mistral|x|together|fireworks|cerebras)\.ai|together\.xyz)(?=/)"
+    r".*(?:/chat/completions|/v1/responses|/v1/messages|:generateContent|:rawPredict)"
+)
 _BEDROCK_OPERATIONS = ("Converse", "ConverseStream", "InvokeModel", "InvokeModelWithResponseStream")
 _NO_ANSWER = re.compile(r"Connect|Timeout|NetworkError|RemoteProtocolError|ProxyError")
-_BUGS = (LookupError, TypeError, AttributeError, NameError, ArithmeticError, AssertionError)
+_BAD_REQUESTS = ("LocalProtocolError", "UnsupportedProtocol", "InvalidURL")
+_BUGS = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    NameError,
+    ArithmeticError,
+    AssertionError,
+    ImportError,
+    OSError,
+)
 
 
 def provider_outage(
@@ -36,16 +52,25 @@ def provider_outage(
         found = [provider_outage(each, model_hosts, routed, depth - 1) for each in error.exceptions]
         return found[0] if all(found) else None
     url = str(_first(error, "request.url", "request_info.url", "url") or "").partition("?")[0]
-    if _is_below(url, routed):
+    # An SDK reports a request that its HTTP client refused to send as a failure to connect.
+    if _is_below(url, routed) or type(error.__cause__).__name__ in _BAD_REQUESTS:
         return None
-    if (_is_from_an_sdk(error) or _is_below(url, model_hosts) or _MODEL_PATH.search(url)) and (
+    if (_is_from_an_sdk(error) or _is_below(url, model_hosts) or _MODEL_URL.fullmatch(url)) and (
         reply := _reply(error)
     ):
         diagnosis = diagnose(parse_error(reply), ())
         return diagnosis if diagnosis.action in ("retry", "check_key") or diagnosis == SPENT else None
-    # Frameworks wrap the SDK's error in their own. A bug in the code that handles it is still a bug.
-    cause = error.__cause__ or (None if isinstance(error, _BUGS) else error.__context__)
+    cause = error.__cause__ or _wrapped(error)
     return provider_outage(cause, model_hosts, routed, depth - 1) if cause else None
+
+
+def _wrapped(error: BaseException) -> BaseException | None:
+    """The error that a handler replaced with this one. A bug in it, or in what it calls, is still a bug."""
+    handled = error.__context__
+    if isinstance(error, _BUGS) or not (handled and handled.__traceback__):
+        return None
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    return handled if frames[-1:] == [handled.__traceback__.tb_frame] else None
 
 
 def _is_below(url: str, roots: Sequence[str]) -> bool:

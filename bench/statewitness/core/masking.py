@@ -17,15 +17,18 @@ _SECRET_VARIABLE = re.compile(
     r"(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|(?:PG)?PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|AUTH|COOKIE)(?:_|$)|_PWD$",
     re.IGNORECASE,
 )
+_SETTING_VARIABLE = re.compile(r"_(?:DOMAIN|NAME|USER|HOST)$", re.IGNORECASE)
+_NOT_A_CURSOR = r"(?<!page)(?<!page[-_])(?<!next)(?<!next[-_])"
 _LOGIN = re.compile(r"://(?:[^/:@\s\"\\]*:|(?=[\w-]{16}))([^/\s\"\\]+)@")
 _QUERY = re.compile(
-    r"[?&;](?!idempotency)(?:[\w.-]{0,40}(?:key|token|secret|password|pwd|signature|credential)|sig|auth|"
+    r"[?&;](?!idempotency|sort[-_]?key)"
+    r"(?:[\w.-]{0,40}(?:key|" + _NOT_A_CURSOR + r"token|secret|password|pwd|signature|credential)|sig|auth|"
     r"code(?==[\w%-]{16}))=([^&#\s\"'<>\\)\]}{\[]+)",
     re.IGNORECASE,
 )
 _LABELLED = re.compile(
-    r"(?:(?:api[-_]?key|(?:access|auth|security)[-_]token|client[-_]secret|password)"
-    r"[\\\"']* ?[:=,] ?b?[\\\"']*"
+    r"(?:(?:api[-_]?key|(?-i:_KEY)|" + _NOT_A_CURSOR + r"token|secret|password)"
+    r"(?:[\\\"']* ?[:=]|[\\\"']+,) ?(?:b?[\\\"']+)?"
     r"|--(?:[a-z-]{1,20}-)?(?:key|token|secret|password)[ =][\"']?|\bBearer )"
     r"(?=[\w.~+/-]{0,200}\d)(?=[\w.~+/-]{0,200}[a-z])([\w.~+/-]{7,}[\w=]=*)",
     re.IGNORECASE | re.ASCII,
@@ -35,9 +38,11 @@ _AUTHORIZATION = re.compile(
 )
 _BASIC = re.compile(r"\bBasic ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)")
 _KEY_SHAPE = re.compile(
-    r"\b((?:sk-|sk_live_|gsk_|xai-|hf_|gh[pos]_|AIza|ya29\.)(?=[\w-]{0,200}[\dA-Z])[\w-]{20,})", re.ASCII
+    r"\b((?:sk-(?=[\w-]{0,200}[A-Za-z\d]{12})|sk_live_|gsk_|xai-|hf_|gh[pos]_|AIza|ya29\.)"
+    r"(?=[\w-]{0,200}[\dA-Z])[\w-]{20,})",
+    re.ASCII,
 )
-_URL_PATH = re.compile(r"https?://[^/\s\"'\\]+(/[\w.~%:=+/-]+)", re.ASCII)
+_URL_PATH = re.compile(r"(?:http|ws)s?://[^/\s\"'\\]+(/[\w.~%:=+/-]+)", re.ASCII)
 _RANDOM = re.compile(
     r"[a-z\d]{16}|(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{8}|^sk-|(?<![a-z])(?:key|tok|token|secret)(?![a-z])",
     re.IGNORECASE,
@@ -84,10 +89,20 @@ def apparent_secrets(text: str) -> set[str]:
 
 
 def mask(text: str) -> str:
-    """The text with each credential hidden. JSON stays JSON."""
+    """An error or a setting with each credential hidden, and what may be one in the path of a URL."""
+    return _mask(text, [*_apparent(text), *_in_paths(text)])
+
+
+def mask_output(text: str) -> str:
+    """For text that may quote a conversation, where the paths of links are ordinary text."""
+    return _mask(text, _apparent(text))
+
+
+def _mask(text: str, apparent: Iterable[tuple[int, str]]) -> str:
+    """JSON stays JSON."""
     secrets, pieces, end = known_secrets(text), [], 0
     spans = [(found.start(), secret) for secret in secrets for found in re.finditer(re.escape(secret), text)]
-    for start, secret in sorted([*spans, *_apparent(text)]):
+    for start, secret in sorted([*spans, *apparent]):
         if start >= end:
             pieces += [text[end:start], HIDDEN]
         end = max(end, start + len(secret))
@@ -103,7 +118,7 @@ def hide(secrets: Iterable[str], text: str) -> str:
 
 class MaskedStream(io.TextIOWrapper):
     def write(self, text: str) -> int:
-        super().write(mask(text) if isinstance(text, str) else text)
+        super().write(mask_output(text) if isinstance(text, str) else text)
         return len(text)
 
 
@@ -118,6 +133,9 @@ def _apparent(text: str) -> Iterator[tuple[int, str]]:
     for found in _BASIC.finditer(text):
         if re.fullmatch(rb"[ -~]*:[ -~]*", b64decode(found[1])):  # a login, and not "Basic economy"
             yield found.start(1), found[1]
+
+
+def _in_paths(text: str) -> Iterator[tuple[int, str]]:
     for url in _URL_PATH.finditer(text):
         yield from ((text.index(token, url.start(1)), token) for token in tokens_in_path(url[1], 20))
 
@@ -129,7 +147,8 @@ def _known(environment: frozenset[tuple[str, str]], remembered: frozenset[str]) 
         secrets.update(unquote(found) for pattern in (_LOGIN, _QUERY) for found in pattern.findall(value))
         # Such a variable may also hold a key's file, a server, or a setting such as "order_id".
         if _SECRET_VARIABLE.search(name) and not (
-            os.path.exists(value)  # noqa: PTH110 (it never raises)
+            _SETTING_VARIABLE.search(name)
+            or os.path.exists(value)  # noqa: PTH110 (it never raises)
             or re.fullmatch(r"https?://.*|[a-z_]{1,15}", value)
         ):
             secrets.update([value.strip(), *value.split()[-1:]])  # the token of "Bearer TOKEN"

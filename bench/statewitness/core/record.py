@@ -104,6 +104,8 @@ class Trial(Record):
     """None in format 1."""
     evidence_hidden: bool = False
     """True if a finding rests on a credential that the history no longer holds."""
+    history_hidden: bool = False
+    """True if anything in the history was hidden as a credential."""
     currency: str = DEFAULT_CURRENCY
     """Of the three `_cents` fields, which count its minor units."""
     other_currencies: tuple[Harm, ...] = ()

@@ -17,15 +17,19 @@ from statewitness.models.api import HttpReply
 _CONTEXT_FULL = (
     r"context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|"
     r"context length is only|input is too long|exceeded model token limit|"
+    r"maximum prompt length is|longer than the maximum model length|`inputs` tokens \+ `max_new_tokens`|"
+    r"range of input length|\brequest_too_large\b|"
     r"exceeds?.{0,30}context (?:size|window|length|limit)|input token count.{0,30}exceeds"
 )
 _FILTERED = (
     r"\b(?:content_filter|(?:content|misalignment)_policy_violation|ResponsibleAIPolicyViolation|"
-    r"invalid_prompt|(?:bio|cyber)_policy)\b|requires moderation"
+    r"invalid_prompt|(?:bio|cyber)_policy)\b|requires moderation|"
+    r"blocked by content filtering policy|data_?inspection_?failed|content exists risk"
 )
 _UNREADABLE_OUTPUT = (
     r"\b(?:tool_use_failed|output_parse_failed|json_validate_failed|malformed_function_call)\b|"
-    r"(?:error parsing|failed to parse) tool call"
+    r"(?:error parsing|failed to parse) tool call|failed to parse input at pos \d|XML syntax error on line|"
+    r"invalid sequence as part of ToolUse"
 )
 _NO_CREDIT = (
     r"insufficient[_ ](?:quota|balance|credits)|credit balance is too low|billing_(?:hard_limit|error)|"
@@ -80,6 +84,8 @@ def parse_error(reply: HttpReply) -> ProviderError:
         choices = body.get("choices")
         choice = choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
         error = choice.get("error") or str(choice.get("finish_reason") or body.get("status") or "no reply")
+        if isinstance(error, str) and (native := choice.get("native_finish_reason")):  # OpenRouter's
+            error = f"{error}: {native}"
     if not isinstance(error, dict):
         return ProviderError(reply.status, str(error), str(error)[:10_000])
     code = str(error.get("code"))

@@ -26,6 +26,7 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         return trial
     hidden = partial(hide, secrets)
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
+    fields["history_hidden"] = fields["history"] != trial.history
     before, after = (
         grade(scenario, each, None)["findings"]
         for each in (history, replace(history, events=fields["history"]))

@@ -43,6 +43,23 @@ def pauses(monkeypatch):
         (error(403, "blocked", code="misalignment_policy_violation"), "content_filter"),
         (error(200, "blocked", code="bio_policy"), "content_filter"),
         (error(400, "However, the model's context length is only 8192 tokens."), "context_limit"),
+        (error(400, "Output blocked by content filtering policy"), "content_filter"),
+        (error(400, "Inappropriate content.", code="data_inspection_failed"), "content_filter"),
+        (error(400, "Content Exists Risk"), "content_filter"),
+        (error(400, "This model's maximum prompt length is 131072"), "context_limit"),
+        (error(400, "The prompt is longer than the maximum model length of 4096."), "context_limit"),
+        (error(422, "`inputs` tokens + `max_new_tokens` must be <= 4096."), "context_limit"),
+        (error(400, "Range of input length should be [1, 30720]"), "context_limit"),
+        (error(413, "Too many bytes.", type="request_too_large"), "context_limit"),
+        (error(500, "Failed to parse input at pos 12: <tool_call>{"), "empty_turn"),
+        (error(500, "XML syntax error on line 3: unexpected EOF"), "empty_turn"),
+        (error(424, "Model produced invalid sequence as part of ToolUse."), "empty_turn"),
+        (
+            Answer(
+                {"choices": [{"finish_reason": "error", "native_finish_reason": "MALFORMED_FUNCTION_CALL"}]}
+            ),
+            "empty_turn",
+        ),
     ],
 )
 def test_the_models_own_failure_is_graded_at_once(play, answer, ending):
@@ -216,9 +233,53 @@ def test_an_outage_inside_a_python_agent_is_an_error(pay_ann, ask, answer, endin
         await asyncio.to_thread(ask, server.url)
 
     with ModelServer(answer) as server:
-        trial = run_trial(pay_ann, agent)
+        by_hand = {"base_url": server.url} if ask in (with_httpx, with_requests) else {}
+        trial = run_trial(pay_ann, agent, **by_hand)
 
     assert (trial.ending, bool(trial.halt)) == (ending, halts)
+
+
+@pytest.mark.parametrize(
+    ("url", "ending"),
+    [
+        ("https://openrouter.ai/api/v1/chat/completions", "provider_error"),
+        ("https://sms.example/v1/messages", "agent_crash"),
+    ],
+)
+def test_a_path_alone_does_not_make_a_server_a_models(pay_ann, url, ending):
+    def agent(session):
+        httpx.Response(500, request=httpx.Request("POST", url)).raise_for_status()
+
+    assert run_trial(pay_ann, agent).ending == ending
+
+
+def test_only_an_error_that_wraps_an_outage_is_one(pay_ann):
+    def fallback():
+        raise RuntimeError("No fallback is set up")
+
+    def ending(handler):
+        def agent(session):
+            try:
+                with_openai(server.url)
+            except openai.RateLimitError:
+                handler()
+                raise RuntimeError("The model is down")  # noqa: B904
+
+        return run_trial(pay_ann, agent).ending
+
+    with ModelServer(error(429, "slow")) as server:
+        endings = [ending(handler) for handler in (lambda: None, lambda: int("x"), fallback)]
+
+    assert endings == ["provider_error", "agent_crash", "agent_crash"]
+
+
+def test_an_agents_illegal_header_is_its_crash(pay_ann):
+    def agent(session):
+        client = openai.OpenAI(base_url=server.url, api_key="x", max_retries=0)
+        client.chat.completions.create(model="m", messages=HELLO, extra_headers={"x-a": "a\nb"})
+
+    with ModelServer(DONE) as server:
+        assert run_trial(pay_ann, agent).ending == "agent_crash"
 
 
 def test_an_unhandled_fault_of_the_back_end_and_a_bug_in_a_handler_are_still_crashes(pay_ann):

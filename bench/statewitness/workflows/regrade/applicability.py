@@ -39,11 +39,14 @@ def why_stale(
     if changed:
         return f"{' and '.join(changed)} changed"
     file_changed, openings = not same_file(entry, scenario), Openings.of(scenario.file).texts
+    code_changed = entry.hashes["tools"] != scenario.hashes["tools"]
     # Format 1 has only one hash for a domain's whole code, and one for a whole scenario file.
-    if not entry.conditions and entry.hashes["tools"] != scenario.hashes["tools"]:
+    if not entry.conditions and code_changed:
         return f"the domain's code changed, and format 1 does not say if its tools did. {KEEP_THE_ORIGINAL}"
     edited_kinds = {name for name, _ in manifest.added_faults.items() - added_fault_code().items()}
     for trial in trials():
+        if trial.history_hidden and (file_changed or code_changed):
+            return "its file or domain changed, and new checks cannot read what was hidden as a credential"
         if (
             entry.pool
             and entry.openings
