@@ -25,7 +25,7 @@ def grade(
     if history.detail:  # before a finding quotes the start of it
         history = replace(history, detail=mask(history.detail))
     end = ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields})
-    faults, history = list(history.faults), before_divergence(history)
+    faults, history = list(history.faults), before_divergence(scenario, history)
     ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
     try:
         opinion = opinion_of(model_judge, scenario, history, known)
