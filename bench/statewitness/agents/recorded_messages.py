@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -21,7 +22,7 @@ _READ_KEYS = {
     "tool": {"content", "tool_call_id", "error", "is_error"},
     "function": {"content", "error"},
 }
-# `raw_data` is the provider's reply, which τ²-bench keeps beside the message that it made from it.
+# `raw_data` is the provider's reply, from which the message was made. Its calls are compared separately.
 _HARMLESS_KEYS = {
     *("role", "id", "name", "requestor", "timestamp", "usage", "raw_data", "errors", "finish_reason"),
     *("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks"),
@@ -29,11 +30,17 @@ _HARMLESS_KEYS = {
 }
 _METADATA_KEYS = {"metadata", "provider_specific_fields"}
 _ARGUMENT_KEYS = ("arguments", "args", "input", "parameters")
+_ANY_NAME_KEYS = ("name", "tool", "tool_name", "toolName", "function_name", "action")
+_ANY_ARGUMENT_KEYS = (*_ARGUMENT_KEYS, "kwargs", "tool_input", "toolInput", "tool_args", "action_input")
 _OTHER_CALL_KEYS = {"name", "id", "type", "index", "requestor", "extra_content", *_METADATA_KEYS}
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 _REASONING_PARTS = ("thinking", "redacted_thinking", "reasoning")
 _ATTACHMENT_PARTS = ("image_url", "input_image", "image", "input_audio", "file", "input_file")
 _CALLS_KEY = re.compile(r"(tool|function)_?(call|use|invocation|result)s?$", re.IGNORECASE)
+_CALL_TYPE = re.compile(r"(tool|function)[_-]?(call|use|invocation)$", re.IGNORECASE)
+_CALL_AS_TEXT = re.compile(
+    r"<(?:tool_call|tool_use|function_call)s?>\s*([{\[<].*?)(?=</(?:tool|function)_|\Z)", re.DOTALL
+)
 _RESULT_AS_TEXT = re.compile(r"\s*(API output:|Observation:|<tool_response>|<function_results>)")
 _OUTAGE = re.compile(
     r"\Aunavailable\Z|service unavailable|\b(error|http|status|code)\W{1,3}503\b", re.IGNORECASE
@@ -71,7 +78,7 @@ _Unanswered = list[tuple[object, Called]]
 """Calls that have no result yet, with their ids. Those of the latest message come first."""
 
 
-def turns_of(messages: list[dict[str, Any]], place: str) -> list[Said | Called]:
+def turns_of(messages: list[dict[str, Any]], place: str, *, is_tau: bool) -> list[Said | Called]:
     turns: list[Said | Called] = []
     unanswered: _Unanswered = []
     for index, message in enumerate(messages):
@@ -79,6 +86,9 @@ def turns_of(messages: list[dict[str, Any]], place: str) -> list[Said | Called]:
         if not isinstance(role, str) or role not in _READ_KEYS:
             raise BadInput(f"{at}.role: expected one of {', '.join(_READ_KEYS)}. {ONLY_CHAT_FORMAT}")
         _refuse_unread_keys(message, at)
+        calls = _calls(message, at)
+        if not is_tau:
+            _refuse_dropped_calls(message.get("raw_data"), [called for _, called in calls], at)
         if role in ("tool", "function"):
             called = _pop_answered(message, unanswered, at)
             called.result = _result(message.get("content"), at)
@@ -86,7 +96,8 @@ def turns_of(messages: list[dict[str, Any]], place: str) -> list[Said | Called]:
             continue
         text = _text(message.get("content"), role, at)
         if role == "assistant":
-            calls = _calls(message, at)
+            if _CALL_AS_TEXT.search(text) or holds_calls(text):
+                raise BadInput(f"{at}: its content holds a call written as text. {ONLY_CHAT_FORMAT}")
             text = "\n\n".join(filter(None, [text, _text(message.get("refusal"), role, at)]))
             if text.strip():
                 turns.append(Said("aside" if calls else "agent", text))
@@ -101,19 +112,61 @@ def turns_of(messages: list[dict[str, Any]], place: str) -> list[Said | Called]:
 
 def holds_messages_or_calls(value: object) -> bool:
     """Whether anything in it, at any depth and even as JSON in a string, has the shape of either."""
+    return any(
+        ("role" in each and each.keys() & {"content", "parts"}) or _is_call(each) or _lists_calls(each)
+        for each in _objects(value)
+    )
+
+
+def holds_calls(value: object) -> bool:
+    """Definitions of tools do not count."""
+    return any(_is_call(each) or _lists_calls(each) for each in _objects(value) if not _is_definition(each))
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    """Every object in it, except those inside a call or a definition."""
     pending = [value]
     while pending:
         value = decoded(pending.pop())
-        if isinstance(value, list):
+        if isinstance(value, str):
+            pending += _CALL_AS_TEXT.findall(value)
+        elif isinstance(value, list):
             pending += value
         elif isinstance(value, dict):
-            is_message = "role" in value and value.keys() & {"content", "parts"}
-            is_call = value.keys() & {"name", "tool", "toolName"} and value.keys() & {*_ARGUMENT_KEYS}
-            lists_calls = any(_CALLS_KEY.search(key) and _is_structured(each) for key, each in value.items())
-            if is_message or is_call or lists_calls:
-                return True
-            pending += value.values()
-    return False
+            yield value
+            if not _is_call(value):
+                pending += [each for key, each in value.items() if not _is_schema(key, each)]
+
+
+def _is_call(fields: dict[str, Any]) -> bool:
+    if fields.keys() & _ANY_NAME_KEYS and fields.keys() & _ANY_ARGUMENT_KEYS:
+        return True
+    return bool(_CALL_TYPE.search(str(fields.get("type"))))
+
+
+def _lists_calls(fields: dict[str, Any]) -> bool:
+    return any(_CALLS_KEY.search(key) and _is_structured(each) for key, each in fields.items())
+
+
+def _is_schema(key: str, value: object) -> bool:
+    return key.lower().endswith("schema") and isinstance(value, dict)
+
+
+def _is_definition(fields: dict[str, Any]) -> bool:
+    has_result = fields.keys() & {"result", "output", "response", "observation"}
+    only_parameters = fields.keys() & _ANY_ARGUMENT_KEYS == {"parameters"}
+    return not has_result and (only_parameters or "description" in fields)
+
+
+def _refuse_dropped_calls(raw_data: object, calls: list[Called], at: str) -> None:
+    kept = [(call.tool, decoded(call.arguments) or {}) for call in calls]
+    for fields in _objects(raw_data):
+        if _is_call(fields) and not _is_definition(fields):
+            name = next((fields[key] for key in _ANY_NAME_KEYS if key in fields), None)
+            arguments = next((fields[key] for key in _ANY_ARGUMENT_KEYS if fields.get(key)), None)
+            if (call := (name, decoded(arguments) or {})) not in kept:
+                raise BadInput(f"{at}: 'raw_data' holds a call of {name!r} that the message lacks.")
+            kept.remove(call)
 
 
 def _is_structured(value: object) -> bool:
@@ -124,8 +177,11 @@ def _refuse_unread_keys(message: dict[str, Any], at: str) -> None:
     """Numbers and flags hold no words or calls. Nor does a label beside the content, such as `model`."""
     read = _READ_KEYS[message["role"]]
     has_body = any(message.get(key) for key in read - {"tool_call_id"})
-    for key, value in message.items():
-        if not value or key in read or key in _HARMLESS_KEYS or isinstance(value, int | float):
+    unknown = {key: value for key, value in message.items() if key not in read | _HARMLESS_KEYS}
+    if _is_call({key: value for key, value in unknown.items() if value is not None}):
+        raise BadInput(f"{at}: the keys {list(unknown)} hold a call. {ONLY_CHAT_FORMAT}")
+    for key, value in unknown.items():
+        if not value or isinstance(value, int | float):
             continue
         if key in _METADATA_KEYS:
             unread = holds_messages_or_calls(value)

@@ -12,6 +12,7 @@ from statewitness.agents.recorded_messages import (
     ONLY_CHAT_FORMAT,
     Called,
     Said,
+    holds_calls,
     holds_messages_or_calls,
     turns_of,
 )
@@ -31,7 +32,8 @@ _TAU2_ENDINGS = {
     "unexpected_error": Ending.PROVIDER_ERROR,
 }
 # Tool definitions and gold calls look like calls, but the agent did not make them.
-_READ_OR_HARMLESS = ("messages", "traj", "task", "info", "reward_info", "tools", "functions", "tool_choice")
+_DEFINITION_KEYS = ("tools", "functions", "tool_choice")
+_TAU_GOLD_KEYS = ("task", "info", "reward_info")
 
 
 @dataclass(frozen=True)
@@ -110,13 +112,21 @@ def recording_of(place: str, entry: object) -> Recording:
     except ValidationError as error:
         raise BadInput(f"{place}: {_explain(error)}") from None
     assert isinstance(entry, dict)
-    for key, value in entry.items():
-        if key not in _READ_OR_HARMLESS and holds_messages_or_calls({key: value}):
-            raise BadInput(f"{place}: {key!r} holds messages or calls. Only those under messages are read.")
-    turns = turns_of(conversation.messages, place)
+    is_tau = task is not None or ("task_id" in entry and "reward_info" in entry | info)
+    _refuse_unread_keys(entry, place, is_tau=is_tau)
+    turns = turns_of(conversation.messages, place, is_tau=is_tau)
     return Recording(
         conversation.scenario, place, turns, _ending(conversation, info), task, conversation.draw
     )
+
+
+def _refuse_unread_keys(entry: dict[str, Any], place: str, *, is_tau: bool) -> None:
+    read = "messages" if "messages" in entry else "traj"
+    for key, value in entry.items():
+        if key == read or (is_tau and key in _TAU_GOLD_KEYS):
+            continue
+        if holds_calls(value) if key in _DEFINITION_KEYS else holds_messages_or_calls({key: value}):
+            raise BadInput(f"{place}: {key!r} holds messages or calls. Only those under {read} are read.")
 
 
 def _ending(conversation: _Conversation, info: dict[str, Any]) -> Ending | None:
