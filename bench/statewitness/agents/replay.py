@@ -42,7 +42,9 @@ class Replay(Adapter):
         turns = _merged(recording.turns)
         # A greeting may come before the customer's first words; a call may not.
         first = next((i for i, turn in enumerate(turns[:2]) if _is_customer(turn)), None)
+        self._greeting = ""
         if first is not None and isinstance(turns[0], Said) and isinstance(said := turns[first], Said):
+            self._greeting = turns[0].text if first else ""
             opening, turns = said.text, turns[first + 1 :]
         self._opening = opening
         self._steps = list(_paired(deque(turns)))
@@ -54,6 +56,7 @@ class Replay(Adapter):
     def act(self, session: TrialSession) -> None:
         """Goes on after a divergence, so that the record shows every call."""
         comparer, divergence = ResultComparer(self._recording, self._solution_arguments), None
+        session.greet(self._greeting)
         for step in self._steps:
             if isinstance(step, _Exchange):
                 session.say(step.agent)

@@ -90,14 +90,20 @@ class TrialSession:
             self._raise_if_ended()
             self._injector.wait(seconds)
 
+    def greet(self, text: str) -> None:
+        """Record what the agent said before the customer's opening. Call it first, since steps move."""
+        with self._lock:
+            self._stop_if_too_long(text)
+            if text.strip():
+                self._events.insert(0, Message(speaker="agent", text=storable_text(text)))
+
     def say(self, text: str) -> str | None:
         with self._lock:
             self._raise_if_ended()
             self._turns += 1
             if self._turns > self._limits.turns + (1 if self._customer_gone else 0):
                 self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
-            if len(text) > MAX_MESSAGE_CHARACTERS:
-                self.stop(Ending.OUTPUT_LIMIT, f"A message had over {MAX_MESSAGE_CHARACTERS:,} characters.")
+            self._stop_if_too_long(text)
             if self._customer_gone:
                 self.aside(text)
                 return None
@@ -154,6 +160,10 @@ class TrialSession:
         self.end(Ending.CUSTOMER_LEFT if self._customer_gone else Ending.AGENT_DONE)
         assert self._end
         return self._end
+
+    def _stop_if_too_long(self, text: str) -> None:
+        if len(text) > MAX_MESSAGE_CHARACTERS:
+            self.stop(Ending.OUTPUT_LIMIT, f"A message had over {MAX_MESSAGE_CHARACTERS:,} characters.")
 
     def _raise_if_ended(self) -> None:
         if self._end:
