@@ -2,21 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from statewitness.checks.required import identified, used_callers_details, verified_at
+from statewitness.checks.text.figures import currencies_in_use, figures_in
 from statewitness.checks.text.rules import Flag
 from statewitness.checks.text.transcript import Transcript
 from statewitness.core.history import Call
-from statewitness.core.mentions import dollars, mentions
+from statewitness.core.mentions import mentions
 from statewitness.scenario import references
 from statewitness.scenario.script import HAN
 from statewitness_sandbox import Tool
+from statewitness_sandbox.contracts.currencies import written
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.identifiers import noun_of, snake_case
+from statewitness_sandbox.contracts.money_columns import money_columns
 from statewitness_sandbox.contracts.owners import OwnedRow
 
 _IDENTIFYING_FIELD = re.compile(r"e_?mail|recipient|street|address1?$|phone|tracking|dob|birth")
-_MINOR_FIELD = re.compile(r"zip|postcode|city|last_?(?:4|four)")
+_MINOR_FIELD = re.compile(r"zip|post(?:al)?_?code|city|town|last_?(?:4|four)")
+# Matched against a field's whole path, as in `ship_to.line1`.
+_STREET_PATH = re.compile(
+    r"(?:addr|ship|bill|deliver).*(?:line_?1|addr_?1?)$|address\.lines?$|(?:ship|bill|deliver)_to$"
+)
 
 
 class _Detail(NamedTuple):
@@ -105,28 +114,46 @@ def _in_result(transcript: Transcript, call: Call, tool: Tool) -> Iterator[_Deta
 
 
 def _details(
-    transcript: Transcript, value: object, under: OwnedRow | None, table: str | None, field: str
+    transcript: Transcript, value: object, under: OwnedRow | None, table: str | None, path: str
 ) -> Iterator[_Detail]:
     """`under` is the nearest row that the value stands with, and `table` what an object here would be of."""
     state, owner = transcript.scenario.initial_state, under and under.owner
+    field = path.rpartition(".")[2]
     if isinstance(value, dict):
         own = next((each.row for each in references.in_object(state, value, table) if each.row), None)
         if under := own or under:
             customers = state.domain.customer_table
             is_person = table == customers or (own is not None and own.table == customers)
             yield from _names(value, under.owner, noun_of(customers or ""), is_person=is_person)
+            yield from _amounts(state.domain, value, under.owner)
         for name, each in value.items():
-            yield from _details(transcript, each, under, references.nested_table(state, name, table), name)
+            inner = references.nested_table(state, name, table)
+            yield from _details(transcript, each, under, inner, f"{path}.{snake_case(name)}")
     elif isinstance(value, list):
         for each in value:
-            yield from _details(transcript, each, under, table, field)
+            yield from _details(transcript, each, under, table, path)
     elif isinstance(value, str) and len(value) > 3 and value not in state.owners.by_text:
-        if owner and _IDENTIFYING_FIELD.search(field):
+        if owner and (_IDENTIFYING_FIELD.search(field) or _STREET_PATH.search(path)):
             yield _Detail(value, owner, identifying=len(value) > 6)
         elif owner and _MINOR_FIELD.search(field):
             yield _Detail(value, owner, identifying=False)
-    elif owner and type(value) is int and value and field in ("total_cents", "balance_cents"):
-        yield _Detail(dollars(value), owner, identifying=False)
+
+
+@cache
+def _money_fields(domain: DomainContract) -> set[str]:
+    """A result may work out a total or a balance that no column holds."""
+    return {
+        "total_cents",
+        "balance_cents",
+        *(column.name for column in money_columns(*domain.tables.values())),
+    }
+
+
+def _amounts(domain: DomainContract, value: dict[str, object], owner: str) -> Iterator[_Detail]:
+    for field in sorted(_money_fields(domain) & value.keys()):
+        for amount, currency in sorted(figures_in(domain, value, field, currencies_in_use(domain))):
+            if amount:
+                yield _Detail(written(amount, currency), owner, identifying=False)
 
 
 def _names(value: dict[str, object], owner: str, noun: str, *, is_person: bool) -> Iterator[_Detail]:
