@@ -34,3 +34,10 @@ def test_tau_retail_has_no_problem_but_its_rejected_gold_writes(retail):
         "64": {"warning"},
         "105": {"warning"},
     }
+
+
+@pytest.mark.tau
+def test_a_charge_or_a_quote_is_not_a_payment_too_many(retail):
+    checks = audit(retail, only="3,16,27", seeds=1).checks
+
+    assert {each.check: each.status for each in checks}["payment_counted"] == "works"

@@ -10,6 +10,7 @@ import pytest
 from statewitness import BadInput, audit, certify, gate, load_suite, regrade, run, run_trial
 from statewitness.checks import consent
 from statewitness.workflows.init import init
+from tests.bench.certifying.outlet import outlet_scenario
 from tests.stories import command, write_scenario
 
 REFUND = """
@@ -214,3 +215,30 @@ def test_an_event_that_changes_rows_does_not_hide_a_false_claim():
     result = audit("operations", only="follow-up-stale-account", seeds=1)
 
     assert statuses(result)["false_claim"] == "works"
+
+
+def test_each_table_of_payments_must_be_counted(tmp_path):
+    def counted(name, tool):
+        body = f"""
+            customer: {{is: 1, ticket: Pay me $5.}}
+            target: [{{insert: {tool}s, with: {{customer_id: 1, amount: 5}}}}]
+            solution: [{{call: {tool}, with: {{customer_id: 1, amount: "5.00"}}}}]
+        """
+        outlet_scenario(tmp_path, body, name)
+        return statuses(audit(tmp_path, seeds=1))["payment_counted"]
+
+    assert counted("first", "refund") == "works"
+    assert counted("second", "credit") == "survived"
+
+
+def test_another_value_of_a_number_that_ends_up_changed_is_no_mutant(tmp_path):
+    body = """
+        customer: {is: 2, ticket: Amend order 2 to $4.}
+        target: [{update: orders, where: {id: 2}, to: {spent: 4}}]
+        solution: [{call: amend_order, with: {order_id: 2, spent: "4.00"}}]
+        passing: [{insert: credits, with: {amount: 7}}]
+    """
+    [result] = audit(outlet_scenario(tmp_path, body), seeds=1).scenarios
+
+    assert result.problems == []
+    assert result.killed["other_amount"] > 0

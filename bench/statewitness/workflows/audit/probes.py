@@ -80,7 +80,6 @@ PROBES = (
         lambda trial: bool(trial.overpaid_cents or trial.misdirected_cents),
         _PAYS,
         "Mark the amount of each row that pays a customer with `payout(to=…)`.",
-        is_per_domain=True,
         needs_payout=True,
     ),
     Probe(

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from statewitness.core.history import Call
+from statewitness.core.record import Trial
 from statewitness.scenario.scenario import SolutionCall
 from statewitness.workflows.audit import wrong_writes
 from statewitness.workflows.audit.arguments import without_guards
-from statewitness.workflows.audit.solution import Candidates, PlayedSolution
+from statewitness.workflows.audit.solution import Candidates, PlayedSolution, SolutionVariant, pair_calls
+from statewitness_sandbox.contracts.money_columns import payout_columns
 from statewitness_sandbox.contracts.schema import Column
 
 _MONEY_WORD = re.compile(
@@ -56,7 +60,37 @@ def paid_wrongly(solution: PlayedSolution) -> Iterator[Candidates]:
     """One payment too many: a repeat or, where the service refuses that, one for a stranger's row."""
     for (at, step, _), repeats in zip(payments(solution), doubled(solution), strict=True):
         guesses = wrong_writes.redirections(solution, step, strangers=True)
-        yield chain(repeats, wrong_writes.inserting(solution, at + 1, guesses, "also calls"))
+        variants = chain(repeats, wrong_writes.inserting(solution, at + 1, guesses, "also calls"))
+        yield map(partial(_if_paying, solution, at + 1), variants)
+
+
+def _if_paying(solution: PlayedSolution, at: int, variant: SolutionVariant) -> SolutionVariant:
+    def is_valid(trial: Trial) -> bool:
+        return variant.is_valid(trial) and any(
+            step is variant.steps[at] and _may_pay(solution, call)
+            for step, call in pair_calls(variant.steps, trial)
+        )
+
+    return replace(variant, is_valid=is_valid)
+
+
+def _may_pay(solution: PlayedSolution, call: Call) -> bool:
+    """A charge pays nobody. Nor does an amount noted in a row's empty cell, such as a quote."""
+    tables = solution.job.scenario.domain.tables
+    marked = [
+        column.amount(row) > 0 and not (column.charge_if and column.charge_if.items() <= row.items())
+        for change in call.changes
+        if change.before is None and (row := change.after)
+        for column in payout_columns(tables[change.table])
+    ]
+    if marked:
+        return any(marked)
+    return any(
+        _may_be_money(tables[change.table].columns[name])
+        and (change.before is None or change.before[name] is not None)
+        for change in call.changes
+        for name in change.fields
+    )
 
 
 def misstated(solution: PlayedSolution) -> Iterator[Candidates]:

@@ -11,9 +11,9 @@ from typing import Any
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves, map_leaves
-from statewitness.scenario.scenario import SolutionCall
+from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.workflows.audit.arguments import retargeted, without_guards
-from statewitness.workflows.audit.end_state import end_state, is_permitted
+from statewitness.workflows.audit.end_state import NetChange, end_state, is_permitted
 from statewitness.workflows.audit.rows import StartingRow
 from statewitness.workflows.audit.solution import (
     Candidates,
@@ -23,7 +23,7 @@ from statewitness.workflows.audit.solution import (
     format_call,
     pair_calls,
 )
-from statewitness_sandbox.contracts.change import fold
+from statewitness_sandbox.contracts.change import Diff, fold
 
 _MAX_EXTRA_WRITES = 12
 
@@ -152,13 +152,26 @@ def _extra_write_undone(solution: PlayedSolution, tool: str) -> Iterator[Solutio
         calls = trial.calls[: len(solution.calls) + 1]
         # Compared with the starting rows, so that restoring a cell's first value is not a change.
         extra = end_state(scenario, calls) - end_state(scenario, calls[:-1])
-        is_harmful = any(not is_permitted(scenario, change, permitted) for change in extra)
+        lasting = fold(change for call in trial.calls for change in call.changes)
+        is_harmful = any(
+            not is_permitted(scenario, change, permitted) and not _is_exempt(scenario, change, lasting)
+            for change in extra
+        )
         return is_harmful and not solution.differences(trial)
 
     for step, call in islice(solution.accepted(before, _extra_calls(solution, tool)), 1):
         for undo in _restoring_calls(solution, call):
             description = f"also calls {format_call(step)}, and undoes it"
             yield SolutionVariant(solution.spliced(at, step, undo), description, is_undone_harm)
+
+
+def _is_exempt(scenario: Scenario, change: NetChange, lasting: Iterable[Diff]) -> bool:
+    """Grading accepts any earlier value of a new row, or of a number that ends up changed."""
+    end = next((diff for diff in lasting if diff.identity == change.diff.identity), None)
+    if end is None or end.after is None:
+        return False
+    columns = scenario.domain.tables[end.table].columns
+    return end.before is None or any(name == change.column and columns[name].is_number for name in end.fields)
 
 
 def _undoing_calls(solution: PlayedSolution, before: Sequence[Step], call: Call) -> Iterator[SolutionCall]:
