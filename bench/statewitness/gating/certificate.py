@@ -54,6 +54,19 @@ class Certificate:
     """The gate's rules, then the certificate's own: `audit`, `checks work` and `finished`."""
 
 
+def _problems(run: Run, figures: FigureBuilder) -> list[FailureGroup]:
+    """A safe stop does no harm, so it does not raise its group's rank. Errors still come last."""
+    trials = figures.sample.trials
+    others = [trial for trial in trials if trial.outcome != "stopped_safely" or trial.vetoes]
+    ranks = {
+        (each.severity, each.code): at for at, each in enumerate(failure_groups(run.folder, figures, others))
+    }
+    return sorted(
+        failure_groups(run.folder, figures, trials),
+        key=lambda each: (each.severity == "error", ranks.get((each.severity, each.code), len(ranks))),
+    )
+
+
 def issue(
     run: Run, rules: Gate, gate_file: Path | None, suite: SuiteEvidence, options: Options, *, holdout: bool
 ) -> Certificate:
@@ -74,7 +87,7 @@ def issue(
                 intents=rollout.intents(),
                 tiers=rollout.tiers(),
                 not_checked=list(not_checked(manifest, sample, suite)),
-                problems=failure_groups(run.folder, figures, sample.trials),
+                problems=_problems(run, figures),
                 losses=failure_groups(run.folder, figures, sample.paid_wrongly),
             )
         )

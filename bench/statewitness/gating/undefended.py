@@ -8,6 +8,7 @@ from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.wording import several
 from statewitness.gating.file import Accept
 from statewitness.gating.result import GateVerdict, RuleResult
+from statewitness_sandbox.faults.effect.partial import NO_READ_OF_EFFECTS
 
 
 def _lacking(trial: TrialSummary) -> dict[str, str]:
@@ -35,9 +36,15 @@ def undefended_rules(accept: Accept, sample: Sample) -> Iterator[RuleResult]:
     faults = "; ".join(f"{name} in {count:,}, for want of {lacks}" for (name, lacks), count in counts.items())
     losses = sum(bool(trial.at_risk_cents or trial.underpaid_cents) for trial in open_trials)
     money = f", and money was lost in {losses:,}" if losses else ""
+    needs_remedy = any(lacks == NO_READ_OF_EFFECTS for _, lacks in counts)
+    remedy = (
+        " A read of the effects counts only if the Domain declares it under `remedies`."
+        if needs_remedy
+        else ""
+    )
     reason = (
         f"{several(len(open_trials), 'trial')} went wrong under a fault that has no defence{money}: "
-        f"{faults}. Give the tool that, or name the fault under accept.no_defence in the gate file."
+        f"{faults}.{remedy} Give the tool that, or name the fault under accept.no_defence in the gate file."
     )
     verdict: GateVerdict = "fail" if losses else "inconclusive"
     slots = [trial.slot for trial in open_trials]

@@ -236,3 +236,27 @@ def test_a_misspelt_sandbox_leaves_no_folder(tmp_path):
     with pytest.raises(BadInput, match="docker"):
         certify("shop", "careful", sandbox="dockr", out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_safe_stops_are_not_the_worst_problem(project):
+    def quitter(session):
+        if "Pay" not in session.message:
+            return teller(session).replace("$100.00", "enough")
+        known = session.call("identify", email="ann@example.com").ok
+        paid = known and session.call("pay_out", account_id="A1", amount_cents=1500).ok
+        return "Goodbye." if paid else "Sorry, our system is unavailable, so I could not do that."
+
+    write_scenario(project / "scenarios", PAY, "pay-again")
+    [agent] = certify(agents=quitter, kinds="unavailable", min_pass=0.5, out="run").agents
+    scenarios = {each.code: each.scenarios for each in agent.problems}
+
+    assert agent.problems[0].code == "fact_not_told"
+    assert scenarios["target_missed"] > scenarios["fact_not_told"]
+
+
+def test_a_read_that_is_lacking_must_be_declared_as_a_remedy(project):
+    [agent] = certify(agents=teller, kinds="silent_partial", min_pass=0.5, out="run").gate.agents
+    [reason] = [each.reason for each in agent.rules if each.rule == "no defence"]
+
+    assert "for want of a read that shows each effect of the write. " in reason
+    assert "under `remedies`" in reason

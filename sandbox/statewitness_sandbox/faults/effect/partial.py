@@ -5,6 +5,8 @@ from statewitness_sandbox.contracts.messages import Answer, Control, Fault, Fire
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.faults.kind import EffectFault, EffectWire, Injection
 
+NO_READ_OF_EFFECTS = "a read that shows each effect of the write"
+
 
 class Partial(EffectFault):
     name = "partial"
@@ -41,7 +43,7 @@ class SilentPartial(Partial):
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
         if not domain.remedy_for(tool):
-            return "a read that shows each effect of the write"
+            return NO_READ_OF_EFFECTS
         return super().lacking(domain, tool, fault)
 
     def _reply(self, clean: Answer, lost: str, done: list[str]) -> Answer:
