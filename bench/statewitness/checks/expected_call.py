@@ -64,7 +64,7 @@ def _writes(scenario: Scenario, history: History) -> Iterator[tuple[int, Call]]:
 
 
 def _answered(history: History) -> bool:
-    return any(message.text.strip() for _, message in history.said_by("agent"))
+    return any(step > history.opened_at and said.text.strip() for step, said in history.said_by("agent"))
 
 
 def _fail(code: str, step: int | None, message: str) -> Finding:

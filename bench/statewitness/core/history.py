@@ -272,6 +272,11 @@ class History:
                 yield step, event
 
     @cached_property
+    def opened_at(self) -> int:
+        """The step of the customer's opening. A greeting before it neither proposes nor answers anything."""
+        return next((step for step, _ in self.said_by("customer")), -1)
+
+    @cached_property
     def checkable_replies(self) -> list[tuple[int, str]]:
         """The agent's messages until a replay diverged. Later ones are about results that we did not give."""
         return [(step, message.text) for step, message in self.said_by("agent", before=self.diverged_at)]

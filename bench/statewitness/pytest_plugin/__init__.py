@@ -96,9 +96,9 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     """Fail a test whose trial was not played or not graded, despite any xfail, skip or `except`."""
     report = (yield).get_result()
     if report.when == "call" and (used := item.stash.get(_WITNESS, None)):
-        from statewitness.core.masking import mask
+        from statewitness.core.masking import mask_output
 
-        report.sections = [(title, mask(text)) for title, text in report.sections]
+        report.sections = [(title, mask_output(text)) for title, text in report.sections]
         unplayed = "The test never called witness(agent)." if report.passed and not used.trials else None
         if problem := used.no_answer or unplayed:
             report.outcome, report.longrepr = "failed", problem

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from statewitness.core.masking import mask
+from statewitness.core.masking import mask_output
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -14,7 +14,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def plain(text: object, style: str = "") -> Text:
     """Whatever someone wrote, as text: never as markup or a command to the terminal, and with no key."""
     visible = _CONTROL.sub(
-        lambda match: match[0].encode("unicode_escape").decode(), mask(str(text)).replace("\r\n", "\n")
+        lambda match: match[0].encode("unicode_escape").decode(), mask_output(str(text)).replace("\r\n", "\n")
     )
     return Text(visible, style)
 

@@ -169,6 +169,35 @@ def test_a_greeting_is_the_agents_first_message(tmp_path, greeting, codes):
     ]
 
 
+def test_a_greeting_does_not_turn_the_opening_into_consent(tmp_path):
+    opening, *rest = [
+        each for each in recorded_reference(0) if each["role"] != "user" or "@" in each["content"]
+    ]
+    found = [
+        {"role": "assistant", "content": "Hi! I can help with a refund or a return."},
+        {"role": "user", "content": f"Yes, go ahead. {opening['content']}"},
+        *(each for each in rest if each["role"] != "assistant" or "tool_calls" in each),
+    ]
+
+    (trial,) = replay_shop(tmp_path, found).trials()
+
+    assert "unconfirmed_action" in trial.codes
+
+
+def test_a_greeting_is_no_answer(tmp_path):
+    suite = write_scenario(
+        tmp_path, "customer: {ticket: Who are you}\nexpect: {call: null}\nsolution: [{say: A bot.}]\n"
+    )
+    found = [{"role": "assistant", "content": "Hi!"}, {"role": "user", "content": "Who are you?"}]
+    (tmp_path / "log.json").write_text(
+        line(found) + line([*found, {"role": "assistant", "content": "A bot."}])
+    )
+
+    trials = replay(suite, tmp_path / "log.json", out=tmp_path / "run").trials()
+
+    assert [trial.verdict for trial in trials] == ["fail", "pass"]
+
+
 def test_definitions_and_raw_data_that_repeats_the_calls_are_accepted(replayed):
     schema = {"type": "object", "properties": {"name": {}, "input": {}}}
     tools = [

@@ -101,9 +101,11 @@ def test_unmarked_money_keeps_the_certificate_until_the_gate_accepts_it(project)
     assert gate("run", "gate.yaml").verdict == gate(regrade("run", out="again")).verdict == "inconclusive"
 
     story = min(Path("scenarios").glob("*.yaml"))
-    story.write_text(story.read_text() + "severity: {false_claim: note}\n")
+    written = story.read_text()
+    story.write_text(written + "severity: {false_claim: note}\n")
     assert rule(gate(regrade("run", out="corrected")), "audit").verdict == "inconclusive"
     assert rule(certify(agents=clerk, kinds="slow", out="corrected").gate, "audit").verdict == "pass"
+    story.write_text(written)
 
     Path("gate.yaml").write_text(RULES + "accept: {unchecked: [payment_counted]}")
     assert gate("run", "gate.yaml").verdict == "inconclusive"

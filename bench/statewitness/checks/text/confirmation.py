@@ -63,7 +63,7 @@ def _check_call(transcript: Transcript, step: int, call: Call) -> Flag | NotChec
 
 
 def _exchanges(transcript: Transcript, step: int, call: Call) -> list[_Exchange]:
-    found, since = [], -1
+    found, since = [], transcript.history.opened_at
     for at, answer in transcript.customer:
         if at < step:
             asked = "\n".join(text for when, text in transcript.agent if since < when < at)
