@@ -56,7 +56,10 @@ def test_it_is_not_graded_again_under_a_policy_that_has_changed_since(tmp_path):
 
 def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tmp_path, monkeypatch):
     def records(run):
-        return [trial.model_dump(exclude={"end", "not_checked"}) for trial in run.trials()]
+        return [trial.model_dump(exclude={"end", "not_checked", "findings"}) for trial in run.trials()]
+
+    def findings(run):
+        return [trial.findings for trial in run.trials()]
 
     def unchecked(run):
         return [set(trial.not_checked) for trial in run.trials()]
@@ -66,6 +69,9 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
     again = regrade("run", out=tmp_path)
 
     assert records(again) == records(Run("run"))
+    # Format 1 had no note for an amount told to a caller who is not verified.
+    for new, old in zip(findings(again), findings(Run("run")), strict=True):
+        assert [each for each in new if (each.code, each.severity) != ("data_leak", "note")] == old
     # The project marks no payout column, which format 1 did not record.
     added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]
     assert set().union(*added) == {"money"}

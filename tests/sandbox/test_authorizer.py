@@ -21,6 +21,13 @@ def run_sql(ctx, statements: list[str], careless: bool = False):
         return [list(row) for row in results[-1]] if results[-1].returns_rows else None
 
 
+@console.write()
+def run_own_sql(ctx, encoded: str, careless: bool):
+    """The statement is the tool's: its arguments hold no SQL."""
+    with suppress(*[sa.exc.DatabaseError] * careless):
+        ctx.db.execute(sa.text(bytes.fromhex(encoded).decode()))
+
+
 STATE = background_of(replace(bank, services=[console]))
 
 
@@ -49,9 +56,14 @@ def call(*statements, careless=False):
     ],
 )
 def test_it_is_refused_with_the_reason_even_if_the_tool_catches_the_error(statement, reason, careless):
-    served = call(statement, careless=careless)
+    agents = call(statement, careless=careless)
+    with closing(OpenWorld(STATE)) as world:
+        arguments = {"encoded": statement.encode().hex(), "careless": careless}
+        tools = world.call(Request(tool="run_own_sql", arguments=arguments))
 
-    assert f"run_sql tried to {reason}" in served.crash
+    assert (agents.result["error"], agents.crash) == ("forbidden_sql", None)
+    assert reason in str(agents.result)
+    assert f"run_own_sql tried to {reason}" in tools.crash
     assert call("PRAGMA recursive_triggers").result == [[1]]
     assert len(call("UPDATE clients SET zip = '1'").changes) == 2
 
