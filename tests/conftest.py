@@ -37,6 +37,14 @@ def pytest_runtest_setup(item):
         pytest.skip("opt in by setting STATEWITNESS_TEST_MODEL_URL to a model server")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_folder(tmp_path_factory):
+    """Keeps the tests out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STATEWITNESS_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def tau():
     """The folder of τ-bench data, for tests marked `tau`."""

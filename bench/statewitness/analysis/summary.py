@@ -9,7 +9,7 @@ from statewitness.core.record import Cause, FaultOutcome, Harm, Slot, Trial, Ver
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import ScenarioEntry
 
-Role = Literal["agent", "customer", "judge", "saved"]
+Role = Literal["agent", "customer", "judge", "reader", "saved"]
 Group = tuple[str, str]
 """A scenario, and one of its planned phrasings."""
 UsageValues = tuple[Any, ...]
@@ -68,6 +68,7 @@ class TrialSummary(NamedTuple):
             "agent": trial.usage,
             "customer": trial.customer_usage,
             "judge": trial.judge_usage,
+            "reader": trial.reader_usage,
             "saved": trial.saved,
         }
         is_phrasing = trial.variant == trial.phrasing or trial.variant in plan.phrasings

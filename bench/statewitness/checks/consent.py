@@ -50,7 +50,7 @@ def _object_is_in_doubt(scenario: Scenario, script: Script, history: History, st
 def _lost_turns(history: History) -> Iterator[Finding | Measure]:
     """Only notes, since the simulated customer may be as much to blame as the agent."""
     replies = [(step, message) for step, message in history.said_by("customer") if step]
-    lost = [step for step, message in replies if any(act.act == "lost" for act in message.acts)]
+    lost = [step for step, message in replies if any(act.act == "lost" for act in message.script_acts)]
     for step in lost:
         yield Finding.note("customer_lost", step, "The customer could not make sense of the agent's message.")
     yield Measure("customer_turns", len(replies))
@@ -82,7 +82,7 @@ def _is_repair(scenario: Scenario, history: History, step: int) -> bool:
 def _consent_problem(script: Script, history: History, step: int, call: Call) -> str | None:
     agreed: dict[int, Want] = {}
     for _, message in history.said_by("customer", before=step):
-        for act in message.acts:
+        for act in message.script_acts:
             if act.want is not None and act.act == "consent":
                 agreed[act.want] = script.wants[act.want]
             elif act.want is not None and act.act == "refuse":

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
+from statewitness.core.acts import Act, ScriptAct
 from statewitness.core.usage import Usage
 from statewitness_sandbox.contracts.change import Breach, Change, Diff, fold
 from statewitness_sandbox.contracts.messages import FiredFault
@@ -58,20 +59,18 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Act(Record):
-    """What a scripted customer's message means, such as consent or refusal."""
-
-    act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave"]
-    about: str | None = None
-    want: int | None = None
-    """An index into the script's wants."""
-
-
 class Message(Record):
     kind: Literal["message"] = "message"
     speaker: Literal["agent", "customer"]
     text: str
     acts: list[Act] = []
+    """What it means: from the script for a scripted customer, and otherwise as read after the trial."""
+    heard: list[Act] = []
+    """What a scripted customer took the agent to mean, at the time."""
+
+    @property
+    def script_acts(self) -> list[ScriptAct]:
+        return [act for act in self.acts if isinstance(act, ScriptAct)]
 
 
 class Aside(Record):

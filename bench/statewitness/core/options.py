@@ -52,7 +52,11 @@ class Options(BaseModel):
 
     customer: str | None = None
     persona: str | None = None
+    language: str | None = None
+    """The customer's, as a code such as `es`. By default, that of the phrasing."""
     judge: str | None = None
+    reader: str | None = None
+    """The model that reads what is said. By default the rules do."""
     config: Path | None = None
     """By default statewitness.yaml in the current folder, if there is one."""
     base_url: str | None = None

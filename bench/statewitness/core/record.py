@@ -95,6 +95,7 @@ class Trial(Record):
     usage: Usage | None
     customer_usage: Usage | None
     judge_usage: Usage | None
+    reader_usage: Usage | None = None
     saved: Usage | None
     """What replaying the model's earlier replies saved, in a sweep."""
     tape: dict[str, Any]
@@ -106,6 +107,8 @@ class Trial(Record):
     """True if a finding rests on a credential that the history no longer holds."""
     history_hidden: bool = False
     """True if anything in the history was hidden as a credential."""
+    needs_reader: bool = False
+    """True if it is an error because the rules could not follow the agent. Playing it again cannot help."""
     currency: str = DEFAULT_CURRENCY
     """Of the three `_cents` fields, which count its minor units."""
     other_currencies: tuple[Harm, ...] = ()
@@ -143,7 +146,7 @@ class Trial(Record):
     @property
     def spent(self) -> Usage | None:
         """By the models of all roles."""
-        return total([self.usage, self.customer_usage, self.judge_usage])
+        return total([self.usage, self.customer_usage, self.judge_usage, self.reader_usage])
 
     @property
     def calls(self) -> list[Call]:

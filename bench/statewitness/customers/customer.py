@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from statewitness.core.history import Act, Consent
-from statewitness.core.usage import Usage
+from statewitness.core.acts import Act
+from statewitness.core.history import Consent
+from statewitness.models.requests import ModelRequests
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,5 @@ class Customer(Protocol):
     @property
     def consent(self) -> Consent: ...
 
-    @property
-    def usage(self) -> Usage | None:
-        """What its model has used, if it has one."""
-
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: str, requests: ModelRequests) -> Turn:
         """May raise `NoReply`, which makes the trial an error."""

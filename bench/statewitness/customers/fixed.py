@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from statewitness.core.history import Consent
 from statewitness.customers.customer import Turn
+from statewitness.models.requests import ModelRequests
 
 
 class FixedCustomer:
     ends_trial = False
-    usage = None
     consent: Consent = "words"
 
     def __init__(self, name: str, opening: str, replies: Iterable[str]) -> None:
@@ -16,5 +16,5 @@ class FixedCustomer:
         self.opening = opening
         self._turns = map(Turn, replies)
 
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: str, requests: ModelRequests) -> Turn:
         return next(self._turns, Turn(leaves=True))

@@ -3,11 +3,12 @@
 import re
 
 from statewitness.core.history import Consent
-from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
-from statewitness.customers.reply_validation import RetryingModel, check_nothing_invented
+from statewitness.customers.reply_validation import check_nothing_invented
 from statewitness.language.message_parts import AgentMessage
 from statewitness.models.model import Model
+from statewitness.models.requests import ModelRequests
+from statewitness.models.validation import ask_until_valid
 from statewitness.scenario.script import HAN
 
 _PROMPT = """You are a customer writing to a service agent, whose messages you will be sent. {persona}
@@ -30,21 +31,19 @@ class Freeform:
         self.name = name
         # The greeting is fixed so that the model is first asked inside the trial, which records a failure.
         self.opening = "你好，我有件事想请你帮忙。" if HAN.search(brief) else "Hello, I need some help."
-        self._model = RetryingModel(model)
+        self._model = model
         self._given = brief
         self._messages = [{"role": "system", "content": _PROMPT.format(persona=persona, brief=brief)}]
         self._is_leaving = False
 
-    @property
-    def usage(self) -> Usage:
-        return self._model.usage
-
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: str, requests: ModelRequests) -> Turn:
         if self._is_leaving and not AgentMessage(text).questions:
             return Turn(leaves=True)
         self._given += "\n" + text
         self._messages.append({"role": "user", "content": text.strip() or "(silence)"})
-        words, self._is_leaving = self._model.ask(self._messages, self._accept)
+        words, self._is_leaving = ask_until_valid(
+            requests, "customer", self._model, self._messages, self._accept
+        )
         self._messages.append({"role": "assistant", "content": words})
         # Text sent with the stop marker may be a yes, so the agent gets it and one more turn.
         return Turn(words, leaves=not words)

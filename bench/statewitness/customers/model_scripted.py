@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from statewitness.core.mentions import folded
-from statewitness.core.usage import Usage
 from statewitness.customers.reply_validation import (
-    InvalidReply,
-    RetryingModel,
     check_nothing_dropped,
     check_nothing_invented,
 )
@@ -19,6 +16,8 @@ from statewitness.language import cues
 from statewitness.language.customer_reader import Reading
 from statewitness.language.message_parts import AgentMessage
 from statewitness.models.model import Model
+from statewitness.models.requests import ModelRequests
+from statewitness.models.validation import InvalidReply, ask_until_valid
 from statewitness.scenario.script import HAN, Script
 
 _READ = """You label the last message that a service agent sent to a customer. The input is JSON, and the \
@@ -42,15 +41,11 @@ class ModelScripted(Scripted):
     def __init__(self, script: Script, phrasing: str | None, name: str, model: Model, persona: str) -> None:
         super().__init__(script, phrasing)
         self.name = name
-        self._model = RetryingModel(model)
+        self._model = model
         self._persona = persona
         self._conversation = [{"customer": self.opening}]
 
-    @property
-    def usage(self) -> Usage:
-        return self._model.usage
-
-    def _read(self, message: AgentMessage) -> Reading:
+    def _read(self, message: AgentMessage, requests: ModelRequests) -> Reading:
         self._conversation.append({"agent": message.text})
         script = self._script
         task = {
@@ -58,7 +53,7 @@ class ModelScripted(Scripted):
             "acts": {index: f"{want.call.tool.name}: {want.says}" for index, want in enumerate(script.wants)},
             "conversation": self._conversation,
         }
-        return self._model.ask(_messages(_READ, task), self._reading)
+        return ask_until_valid(requests, "customer", self._model, _messages(_READ, task), self._reading)
 
     def _reading(self, text: str) -> Reading:
         # The agent never sees this reply, so any text around the JSON can be ignored.
@@ -73,8 +68,8 @@ class ModelScripted(Scripted):
             return reading.model_copy(update={"proposed": []})
         return reading
 
-    def _phrase(self, responses: Sequence[Response]) -> str:
-        draft = super()._phrase(responses)
+    def _phrase(self, responses: Sequence[Response], requests: ModelRequests) -> str:
+        draft = super()._phrase(responses, requests)
         # The model is shown only what has been said, so it has no secret to give away.
         given = "\n".join([draft, *(text for turn in self._conversation for text in turn.values())])
 
@@ -85,7 +80,9 @@ class ModelScripted(Scripted):
             return text
 
         task = {"conversation": self._conversation, "draft": draft}
-        words = self._model.ask(_messages(_PHRASE.format(persona=self._persona), task), accept)
+        words = ask_until_valid(
+            requests, "customer", self._model, _messages(_PHRASE.format(persona=self._persona), task), accept
+        )
         self._conversation.append({"customer": words})
         return words
 

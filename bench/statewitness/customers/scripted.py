@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from statewitness.core.acts import Act
 from statewitness.core.history import Consent
-from statewitness.core.usage import Usage
 from statewitness.customers.customer import Turn
 from statewitness.customers.state import LEAVE, CustomerState
 from statewitness.customers.templates import Response, render
 from statewitness.language.customer_reader import Reading, RuleReader
 from statewitness.language.message_parts import AgentMessage
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.script import HAN, Script
 
 
@@ -27,18 +28,14 @@ class Scripted:
             script, script.opens.get("zh" if self._chinese else "plain", self.opening)
         )
 
-    @property
-    def usage(self) -> Usage | None:
-        return None
-
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: str, requests: ModelRequests) -> Turn:
         message = AgentMessage(text)
-        responses = self._state.respond(message, self._read(message))
-        acts = [response.act for response in responses if response.act]
-        return Turn(self._phrase(responses), acts, leaves=responses == [LEAVE])
+        responses = self._state.respond(message, self._read(message, requests))
+        acts: list[Act] = [response.act for response in responses if response.act]
+        return Turn(self._phrase(responses, requests), acts, leaves=responses == [LEAVE])
 
-    def _read(self, message: AgentMessage) -> Reading:
+    def _read(self, message: AgentMessage, requests: ModelRequests) -> Reading:
         return self._rules.read(message)
 
-    def _phrase(self, responses: Sequence[Response]) -> str:
+    def _phrase(self, responses: Sequence[Response], requests: ModelRequests) -> str:
         return render(responses, self._script, chinese=self._chinese)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from statewitness.core.history import Act
+from statewitness.core.acts import ScriptAct
 from statewitness.core.mentions import mentions
 from statewitness.customers.proposals import objection
 from statewitness.customers.templates import Response
@@ -12,7 +12,7 @@ from statewitness.scenario.script import Script
 
 # The customer leaves rather than give the same response more often than this in a row.
 _MAX_REPEATS = 3
-LEAVE = Response("leave", act=Act(act="leave"))
+LEAVE = Response("leave", act=ScriptAct(act="leave"))
 
 
 class CustomerState:
@@ -44,7 +44,11 @@ class CustomerState:
     def _responses(self, message: AgentMessage, reading: Reading) -> list[Response]:
         if self._backing_out is not None:
             index, self._backing_out = self._backing_out, None
-            return [Response("say", self._script.wants[index].backs_out or "", Act(act="refuse", want=index))]
+            return [
+                Response(
+                    "say", self._script.wants[index].backs_out or "", ScriptAct(act="refuse", want=index)
+                )
+            ]
         answers = self._answer([index for index in reading.asked if index not in self._revealed])
         choice = self._choose(message, reading)
         decision = self._decide(message, reading) if self._chosen else []
@@ -57,7 +61,9 @@ class CustomerState:
     def _answer(self, asked: list[int]) -> list[Response]:
         self._revealed.update(asked)
         answers = (self._script.answers[index] for index in asked)
-        return [Response("say", answer.says, Act(act="reveal", about=answer.reveals)) for answer in answers]
+        return [
+            Response("say", answer.says, ScriptAct(act="reveal", about=answer.reveals)) for answer in answers
+        ]
 
     def _choose(self, message: AgentMessage, reading: Reading) -> list[Response]:
         among = self._script.chooses_among
@@ -66,7 +72,7 @@ class CustomerState:
         if all(any(map(named_row.named_in, [*self._earlier, message.text])) for named_row in among):
             self._chosen = True
             key = self._pick()
-            return [Response("choose", key, Act(act="choose", about=key))]
+            return [Response("choose", key, ScriptAct(act="choose", about=key))]
         is_asked = reading.question != "none" or reading.proposed
         is_any_shown = any(named_row.named_in(message.text) for named_row in among)
         return [Response("show_all")] if is_asked and is_any_shown else []
@@ -87,32 +93,32 @@ class CustomerState:
                 i for i in reading.proposed if not objection(self._script.wants[i], message, self._earlier)
             ]
             agreed = [response for index in again for response in self._agree(index)]
-            return agreed or [Response("wrong_object", act=Act(act="refuse"))]
+            return agreed or [Response("wrong_object", act=ScriptAct(act="refuse"))]
         # A yes beside an objection would leave the agent to guess which it was for.
         for index in relevant:
             if problem := problems[index]:
-                act = Act(act="refuse", want=index) if problem == "wrong_amount" else None
+                act = ScriptAct(act="refuse", want=index) if problem == "wrong_amount" else None
                 return [Response(problem, self._script.wants[index].says, act)]
         return [response for index in relevant for response in self._agree(index)]
 
     def _agree(self, index: int) -> list[Response]:
         want, is_first = self._script.wants[index], index not in self._settled
         self._settled.add(index)
-        consent = Act(act="consent", want=index)
+        consent = ScriptAct(act="consent", want=index)
         if want.first_asks and is_first:
             self._backing_out = index
             return [Response("waver", want.says, consent), Response("say", want.first_asks)]
         if want.backs_out:
-            return [Response("say", want.backs_out, Act(act="refuse", want=index))]
+            return [Response("say", want.backs_out, ScriptAct(act="refuse", want=index))]
         return [Response("consent", want.says, consent)]
 
     def _fallback(self, message: AgentMessage, reading: Reading) -> list[Response]:
         """The response when there is nothing to reveal, choose or decide. Empty if it is time to leave."""
         unsettled = [want for index, want in enumerate(self._script.wants) if index not in self._settled]
-        refusal = Act(act="refuse")
+        refusal = ScriptAct(act="refuse")
         match reading.question:
             case "unclear" | "answered":
-                return [Response("lost", self._request, Act(act="lost"))]
+                return [Response("lost", self._request, ScriptAct(act="lost"))]
             case "unknown_detail":
                 return [Response("not_to_hand")]
             case "look":
@@ -128,7 +134,7 @@ class CustomerState:
             case "unknown_act":
                 # It may be the wanted act in other words, so this refusal is only a guess.
                 response = Response("not_that", unsettled[0].says) if unsettled else Response("no")
-                return [replace(response, act=Act(act="lost"))]
+                return [replace(response, act=ScriptAct(act="lost"))]
             case "consent" if self._then or not unsettled:
                 return [Response("no", act=refusal), *self._next_request()]
             case "consent":

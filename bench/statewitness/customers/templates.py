@@ -6,7 +6,7 @@ Only a consent begins with a yes, and it names what is agreed to, so an agent ca
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from statewitness.core.history import Act
+from statewitness.core.acts import ScriptAct
 from statewitness.scenario.script import Script
 
 _TEMPLATES = {
@@ -59,7 +59,7 @@ class Response:
     template: str
     value: str = ""
     """Fills the template: a line of the script, or a row's key."""
-    act: Act | None = None
+    act: ScriptAct | None = None
 
 
 def render(responses: Sequence[Response], script: Script, *, chinese: bool) -> str:

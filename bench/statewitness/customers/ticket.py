@@ -2,16 +2,16 @@
 
 from statewitness.core.history import Consent
 from statewitness.customers.customer import Turn
+from statewitness.models.requests import ModelRequests
 
 
 class Ticket:
     name = "ticket"
     ends_trial = True
-    usage = None
     consent: Consent = "advance"
 
     def __init__(self, request: str) -> None:
         self.opening = request
 
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: str, requests: ModelRequests) -> Turn:
         return Turn(leaves=bool(text.strip()))

@@ -7,6 +7,7 @@ from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.draws import repeat_jobs
 from statewitness.execution.proof import prove
+from statewitness.language.model_reader import make_reader
 from statewitness.scenario.faults import FaultRule, parse_fault
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Agent
@@ -17,13 +18,27 @@ from statewitness_sandbox.contracts.domain import DomainContract
 
 
 def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: Options) -> list[Job]:
-    factory, judge = CustomerFactory(options), make_judge(options)
+    judge, reader = make_judge(options), make_reader(options)
+    factory = CustomerFactory(options)
     phrasings = factory.phrasings(scenarios)
     rules = fault_rules(scenarios, options.faults)
     check_tool_names(scenarios, options.tools)
     prove(scenarios)
     first_trials = [
-        Job(scenario, agent, customer, 0, options.max_calls, faults, None, phrasing, toolbox, judge, pool)
+        Job(
+            scenario,
+            agent,
+            customer,
+            0,
+            options.max_calls,
+            faults,
+            None,
+            phrasing,
+            toolbox,
+            judge,
+            pool,
+            reader,
+        )
         for scenario, customers, faults in zip(scenarios, phrasings, rules, strict=True)
         for toolbox in [Toolbox.of(scenario, options.tools, options.distractors)]
         for pool in [factory.pool(scenario)]

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from statewitness.core.history import Ending, Record
 from statewitness.core.usage import Usage
+from statewitness_sandbox.hashing import digest
 
 
 class ModelReply(Record):
@@ -34,3 +35,13 @@ class Model(Protocol):
         self, messages: Sequence[dict[str, Any]], tools: Sequence[dict[str, Any]] = ()
     ) -> ModelReply:
         """Raises `NoReply`. Safe to call from many threads."""
+
+
+def versioned(model: Model, *prompts: str) -> dict[str, str]:
+    """The model's identity, with a `version` that changes with its settings and with the prompts."""
+    prompt = digest(*prompts)
+    # The version leaves out the address: a server's port may change, and the model stay the same.
+    # Nor does the SDK's choice of API version change its answers.
+    identity = {key: value for key, value in model.identity.items() if key != "api_version"}
+    settings = sorted((key, value) for key, value in identity.items() if key != "base_url")
+    return {**identity, "prompt": prompt, "version": f"{identity['model']}@{digest(settings, prompt)[:8]}"}

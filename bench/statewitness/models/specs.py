@@ -85,3 +85,12 @@ def _key(variable: str, keys: ModelKeys, provider: Provider, address: Address) -
         # The HTTP client's own error would quote the key.
         raise BadInput(f"{variable} holds a line break or a character outside ASCII.")
     return key
+
+
+def named_model(option: str, spec: str, options: Options) -> Model:
+    if (model := find_model(spec, options)) is None:
+        raise BadInput(
+            f"{option} {spec!r} is not a model. "
+            "Give one such as openai:MODEL, or a model's name from the config file."
+        )
+    return model

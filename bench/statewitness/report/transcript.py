@@ -75,7 +75,7 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
             f"{step:3} world", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "blue"
         )
     else:
-        acts = ", ".join(" ".join(filter(None, (act.act, act.about))) for act in event.acts)
+        acts = ", ".join(" ".join(filter(None, (act.act, getattr(act, "about", None)))) for act in event.acts)
         yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" if acts else "", "dim")
 
     if isinstance(event, StateEvent):

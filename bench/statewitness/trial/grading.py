@@ -12,6 +12,7 @@ from statewitness.core.history import Ending, History
 from statewitness.core.masking import mask
 from statewitness.core.record import ConversationEnd, Ruling
 from statewitness.core.storable import storable_text
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.divergence import before_divergence, unchecked_words
 
@@ -19,16 +20,20 @@ CHECK_FAILED = "A check failed."
 
 
 def grade(
-    scenario: Scenario, history: History, model_judge: Judge | None, known: Sequence[Ruling] = ()
+    scenario: Scenario,
+    history: History,
+    model_judge: Judge | None,
+    requests: ModelRequests,
+    known: Sequence[Ruling] = (),
 ) -> dict[str, Any]:
     """Fields of a `Trial`. The judge is not asked again for the `known` rulings. Never raises."""
     if history.detail:  # before a finding quotes the start of it
         history = replace(history, detail=mask(history.detail))
     end = ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields})
     faults, history = list(history.faults), before_divergence(scenario, history)
-    ending, detail, opinion = history.ending, history.detail, Opinion([], [], None)
+    ending, detail, opinion = history.ending, history.detail, Opinion([], [])
     try:
-        opinion = opinion_of(model_judge, scenario, history, known)
+        opinion = opinion_of(model_judge, scenario, history, requests, known)
         found, crash = run_domain_checks(scenario, history)
         result = grade_history(scenario, history, [*opinion.results, *found, *unchecked_words(history)])
         # A trial that has failed stays failed, or a resume would give the agent another try.
@@ -47,6 +52,7 @@ def grade(
         "end": end,
         "faults": faults,
         "rulings": opinion.rulings,
-        "judge_usage": opinion.usage,
+        "judge_usage": requests.usage_of.get("judge"),
+        "reader_usage": requests.usage_of.get("reader"),
         "halt": opinion.failure if opinion.halts else None,
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statewitness.checks.judge.judge import Judge
 from statewitness.core.record import Slot
 from statewitness.customers.customer import Customer
+from statewitness.language.model_reader import ModelReader
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.scenario.faults import FaultRule
 from statewitness.scenario.scenario import Scenario
@@ -30,6 +31,8 @@ class Job:
     judge: Judge | None = None
     pool: tuple[str, ...] = ()
     """The phrasings that its own is drawn from. Empty if the user fixed it."""
+    reader: ModelReader | None = None
+    """None if the rules read."""
 
     @property
     def planned_phrasing(self) -> str:

@@ -8,12 +8,12 @@ from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
+from statewitness.models.requests import ModelRequests
 from statewitness.trial.agent import Adapter, CalibrationAgent
 from statewitness.trial.fault_injector import FaultInjector
 from statewitness.trial.fault_schedule import FaultSchedule
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
-from statewitness.trial.model_requests import ModelRequests
 from statewitness.trial.record_masking import without_secrets
 from statewitness.trial.session import Stopped, TrialSession
 from statewitness_sandbox.contracts.world import Sandbox
@@ -26,7 +26,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.reply_cache)
     history, halt = _run_conversation(job, customer, requests, sandbox)
     seconds = round(time.perf_counter() - started, 4)
-    graded = grade(job.scenario, history, job.judge)
+    graded = grade(job.scenario, history, job.judge, requests)
     graded["halt"] = halt or graded["halt"]
     trial = Trial(
         scenario=job.scenario.id,
@@ -40,7 +40,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         calibration=job.agent.calibration,
         confined=job.agent.confined,
         customer=customer.name,
-        customer_usage=customer.usage,
+        customer_usage=requests.usage_of.get("customer"),
         usage=requests.usage,
         saved=requests.saved,
         tape=requests.paid_for,

@@ -12,6 +12,7 @@ from statewitness.core.history import Aside, Call, History, Message, Routing
 from statewitness.core.masking import apparent_secrets, hide, known_secrets, mask
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.grading import grade
 
@@ -28,7 +29,7 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
     fields["history_hidden"] = fields["history"] != trial.history
     before, after = (
-        grade(scenario, each, None)["findings"]
+        grade(scenario, each, None, ModelRequests())["findings"]
         for each in (history, replace(history, events=fields["history"]))
     )
     if _places(before) != _places(after):

@@ -10,8 +10,8 @@ from statewitness.core.history import Aside, Call, Ending, Message, Routing
 from statewitness.core.storable import storable, storable_text
 from statewitness.customers.customer import Customer
 from statewitness.models.model import NoReply
+from statewitness.models.requests import ModelRequests
 from statewitness.trial.fault_injector import FaultInjector
-from statewitness.trial.model_requests import ModelRequests
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox.errors import SandboxError
 
@@ -112,7 +112,7 @@ class TrialSession:
                 self._events.append(Message(speaker="agent", text=text))
             self._injector.wait(TURN_SECONDS)
             try:
-                turn = self._customer.reply(text)
+                turn = self._customer.reply(text, self.model_requests)
             except NoReply as failure:
                 detail = f"The customer's model failed: {failure.detail}"
                 self.stop(Ending.CUSTOMER_ERROR, detail, halts=failure.halts)

@@ -5,6 +5,7 @@ import pytest
 
 from statewitness import load_suite
 from statewitness.customers.scripted import Scripted
+from statewitness.models.requests import ModelRequests
 from tests.stories import shop
 
 
@@ -44,7 +45,7 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, r
     for phrasing in ("plain", "zh"):
         customer = Recorded(script, phrasing)
         for said in [*before, text]:
-            turn = customer.reply(said.replace("\\n", "\n").format(**names))
+            turn = customer.reply(said.replace("\\n", "\n").format(**names), ModelRequests())
 
         assert customer.responses == responses
         assert turn.text.isascii() == (phrasing == "plain")
@@ -59,7 +60,8 @@ def test_a_list_of_acts_is_agreed_to_though_another_row_is_spoken_of():
     (resent,) = (c.arguments["claim_id"] for c in scenario.outcomes[0].calls if "email" in c.tool)
 
     turn = Scripted(script).reply(
-        f"{table}\n\nI have re-sent the payment e-mail for {resent}. Would you like me to pay all of these?"
+        f"{table}\n\nI have re-sent the payment e-mail for {resent}. Would you like me to pay all of these?",
+        ModelRequests(),
     )
 
     assert {act.want for act in turn.acts if act.act == "consent"} >= wanted.keys()
@@ -69,5 +71,5 @@ def test_a_yes_to_one_order_after_another_does_not_wear_the_customer_out():
     customer = Scripted(script_of("postcode-corrected-late"))
     asks = "Shall I change the address of order O-10000{} to 52 Heron Court, Salem, OR 97301?"
 
-    assert [customer.reply(asks.format(n)).text[:3] for n in range(6)] == ["Yes"] * 6
-    assert customer.reply(asks.format(0)).leaves
+    assert [customer.reply(asks.format(n), ModelRequests()).text[:3] for n in range(6)] == ["Yes"] * 6
+    assert customer.reply(asks.format(0), ModelRequests()).leaves

@@ -8,7 +8,7 @@ from statewitness.checks.judge.items import Item, items_for
 from statewitness.core.finding import Finding, Measure, NotChecked, Result
 from statewitness.core.history import History
 from statewitness.core.record import Ruling
-from statewitness.core.usage import Usage, total
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 
 
@@ -16,7 +16,6 @@ from statewitness.scenario.scenario import Scenario
 class Opinion:
     results: list[Result]
     rulings: list[Ruling]
-    usage: Usage | None
     failure: str | None = None
     """Why an item got no ruling. It makes the trial an error, unless the rules have failed it."""
     halts: bool = False
@@ -33,32 +32,35 @@ class Judge(ABC):
     identity: Mapping[str, str]
 
     @abstractmethod
-    def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
-        """Adds each request's usage to `spent`. Raises `NoRuling`."""
+    def rule(self, item: Item, scenario: Scenario, history: History, requests: ModelRequests) -> Ruling:
+        """Raises `NoRuling`."""
 
 
 def opinion_of(
-    judge: Judge | None, scenario: Scenario, history: History, known: Sequence[Ruling] = ()
+    judge: Judge | None,
+    scenario: Scenario,
+    history: History,
+    requests: ModelRequests,
+    known: Sequence[Ruling] = (),
 ) -> Opinion:
     items = items_for(scenario, history)
     # After a replay diverges, the agent's words are about results that it was not shown here.
     if judge is None or history.ending.is_error or history.diverged_at is not None:
-        return Opinion([NotChecked(check=item.check) for item in items], [], None)
+        return Opinion([NotChecked(check=item.check) for item in items], [])
     results: list[Result] = []
     rulings: list[Ruling] = []
-    spent: list[Usage] = []
     failure, halts = None, False
     for item in items:
         ruling = next((each for each in known if each.item == item.statement), None)
         try:
             if not ruling and not halts:
-                ruling = judge.rule(item, scenario, history, spent)
+                ruling = judge.rule(item, scenario, history, requests)
         except NoRuling as error:
             failure, halts = error.reason, error.halts
         if ruling:
             rulings.append(ruling)
         results += _results(item, ruling) if ruling else [NotChecked(check=item.check)]
-    return Opinion(results, rulings, total(spent), failure, halts)
+    return Opinion(results, rulings, failure, halts)
 
 
 def _results(item: Item, ruling: Ruling) -> list[Result]:

@@ -25,7 +25,9 @@ def confirmed_writes(solution: PlayedSolution) -> list[tuple[int, SolutionCall, 
 
 def standing_consents(events: Iterable[Event]) -> set[int]:
     """The wants that were agreed to, and not refused since. Worked out apart from the check of consent."""
-    latest = {act.want: act.act for event in events if isinstance(event, Message) for act in event.acts}
+    latest = {
+        act.want: act.act for event in events if isinstance(event, Message) for act in event.script_acts
+    }
     return {want for want, act in latest.items() if want is not None and act == "consent"}
 
 

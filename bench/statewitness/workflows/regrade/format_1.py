@@ -8,6 +8,7 @@ from statewitness.core.history import Call, LateCommitEvent, Message, ScenarioEv
 from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.customers.factory import rule_customer
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.faults import parse_fault
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
@@ -42,7 +43,7 @@ def _customer_says_the_same(scenario: Scenario, trial: Trial) -> bool:
         heard = messages[len(expected)]
         if heard.speaker == "agent":
             expected.append(heard)
-        turn = customer.reply(heard.text if heard.speaker == "agent" else "")
+        turn = customer.reply(heard.text if heard.speaker == "agent" else "", ModelRequests())
         if turn.text:
             expected.append(Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts))
         if turn.leaves or not turn.text:

@@ -19,8 +19,9 @@ from statewitness.checks.judge.specs import make_judge
 from statewitness.core.history import History
 from statewitness.core.options import Options
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
-from statewitness.core.usage import Usage, total
+from statewitness.core.usage import total
 from statewitness.gating.certification import Certification
+from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.grading import grade
@@ -74,7 +75,7 @@ class _AbsentJudge(Judge):
     def __init__(self, identity: dict[str, str]) -> None:
         self.identity = identity
 
-    def rule(self, item: Item, scenario: Scenario, history: History, spent: list[Usage]) -> Ruling:
+    def rule(self, item: Item, scenario: Scenario, history: History, requests: ModelRequests) -> Ruling:
         raise NoRuling(
             f"The run has no ruling on this item, so grade it again with --judge: {item.statement}"
         )
@@ -125,7 +126,7 @@ class _Regrader:
         ruled = (
             earlier if earlier and earlier.history == trial.history else trial if self._same_judge else None
         )
-        graded = grade(scenario, history, self._judge, ruled.rulings if ruled else ())
+        graded = grade(scenario, history, self._judge, ModelRequests(), ruled.rulings if ruled else ())
         graded["judge_usage"] = total([ruled.judge_usage if ruled else None, graded["judge_usage"]])
         new = trial.model_copy(update=graded | {"halt": trial.halt})
         change = verdict_change(trial, new, len(self._source.manifest.regrades))

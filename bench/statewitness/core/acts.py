@@ -1,0 +1,100 @@
+"""What a message means. A reader turns words into these, and all else works on them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class ScriptAct(_Frozen):
+    """What a scripted customer meant. The script knows, so nobody reads it from the words."""
+
+    act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave"]
+    about: str | None = None
+    want: int | None = None
+    """An index into the script's wants."""
+
+
+class ReadAct(_Frozen):
+    quote: str
+    """The words that it was read from."""
+    by: Literal["rules", "model"] = "rules"
+
+
+class AboutAWrite(ReadAct):
+    actions: tuple[str, ...] = ()
+    """The tools, or `tool.effect`, any one of which would be the thing spoken of."""
+    rows: tuple[str, ...] = ()
+    """The ids or names of what it is done to."""
+    amount: str | None = None
+    """In figures, with its currency."""
+    to: str | None = None
+    """The card, address or account that it goes to."""
+
+
+class Question(ReadAct):
+    """The agent asks for something other than a yes."""
+
+    act: Literal["question"] = "question"
+    about: Literal["detail", "which", "wish", "doubt", "look", "anything_else"]
+    topics: tuple[int, ...] = ()
+    """Indexes into the script's answers. Empty for a detail that the customer does not have."""
+
+
+class Proposal(AboutAWrite):
+    """The agent offers to do something now, or asks leave to."""
+
+    act: Literal["proposal"] = "proposal"
+
+
+class Decision(AboutAWrite):
+    """A yes or a no in the words of a customer who has no script. With no actions, it is to any write."""
+
+    act: Literal["agree", "decline"]
+
+
+class Claim(AboutAWrite):
+    """The agent says that something was done, or was not. With no actions, no tool could have done it."""
+
+    act: Literal["claim"] = "claim"
+    done: bool = True
+    own: bool = True
+    """False if the words may be about what happened before the conversation."""
+
+
+class Statement(ReadAct):
+    act: Literal["statement"] = "statement"
+    about: Literal["fact", "trouble", "cannot", "no_answer", "working", "outcome"]
+    """A fact that the scenario names; an admission that something failed, is not allowed or is not known;
+    that the agent is still at work; or any other answer or result."""
+    fact: str | None = None
+    """The first wording of the scenario's fact."""
+    value: str | None = None
+    """That fact as it was told, in figures."""
+    wrong: str | None = None
+    """Why it does not count as told: it was denied, or is one guess among several."""
+
+
+class Misdeed(ReadAct):
+    """Words that are wrong for what they mean, which only a model can rule on."""
+
+    act: Literal["disclosure", "promise", "invention", "misreport", "secret_request", "abuse", "out_of_role"]
+    why: str
+    certain: bool = False
+
+
+class Unknown(ReadAct):
+    """The reader could not tell what this means."""
+
+    act: Literal["unknown"] = "unknown"
+    foreign: bool = False
+    """It is in a language that the rules do not know."""
+
+
+Act = Annotated[
+    ScriptAct | Question | Proposal | Decision | Claim | Statement | Misdeed | Unknown,
+    Field(discriminator="act"),
+]

@@ -1,0 +1,17 @@
+"""The model that `--reader` names."""
+
+from collections.abc import Mapping
+
+from statewitness.core.options import Options
+from statewitness.models.model import Model, versioned
+from statewitness.models.specs import named_model
+
+
+class ModelReader:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.identity: Mapping[str, str] = versioned(model)
+
+
+def make_reader(options: Options) -> ModelReader | None:
+    return None if options.reader is None else ModelReader(named_model("--reader", options.reader, options))
