@@ -1,17 +1,14 @@
-"""A scripted model that plays shop scenarios as `reference` does, and bills for the length of its prompt.
-
-`python -m tests.bench.faults.careful_model` measures what a sweep of the shop saves by replaying.
-"""
+"""A scripted model that plays shop scenarios as `reference` does, and bills for the length of its prompt."""
 
 import json
-import sys
-import tempfile
 from collections import deque
+from contextlib import contextmanager
+from unittest import mock
 
-from statewitness import load_suite, sweep
 from statewitness.agents.reference import Reference
 from statewitness.core.history import Call
 from statewitness.customers.factory import rule_customer
+from statewitness.execution import local
 from tests.model_server import ModelServer, call, turn
 
 CHARACTERS_A_TOKEN = 4
@@ -52,7 +49,7 @@ class CarefulModel(ModelServer):
     """It answers one request at a time, so sweep it with a concurrency of 1."""
 
     def __init__(self, scenario):
-        self._scenario = scenario
+        self.scenario = scenario
         self.billed = 0
         super().__init__()
 
@@ -61,7 +58,7 @@ class CarefulModel(ModelServer):
         request = self.requests.pop()
         move = ("Is there anything else?",)
         try:
-            Reference().act(_ReplayedSession(self._scenario, request["messages"]), self._scenario)
+            Reference().act(_ReplayedSession(self.scenario, request["messages"]), self.scenario)
         except _NextMove as made:
             move = made.args
         prompt, completion = (len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
@@ -73,20 +70,14 @@ class CarefulModel(ModelServer):
         pass
 
 
-def main(only):
-    spent = saved = trials = passed = 0
-    for scenario in load_suite("shop", only=only):
-        with CarefulModel(scenario) as model, tempfile.TemporaryDirectory() as out:
-            options = {"only": scenario.id, "base_url": model.url, "concurrency": 1, "out": out}
-            (score,) = sweep("shop", "openai:careful", **options).scores
-        spent, saved = spent + score.usage.tokens, saved + score.saved.tokens
-        trials, passed = trials + score.graded, passed + score.passed
-        share = spent / (spent + saved)
-        print(
-            f"{scenario.id}: {passed} of {trials} pass; {spent:,} spent, {saved:,} saved: {share:.1%}",
-            flush=True,
-        )
+@contextmanager
+def careful_in_every_scenario():
+    """A `CarefulModel` that is told which scenario is in play, since several open with the same words."""
 
+    def play_known(job, *rest, **options):
+        model.scenario = job.scenario
+        return play(job, *rest, **options)
 
-if __name__ == "__main__":
-    main(sys.argv[1:])
+    play = local.play
+    with CarefulModel(None) as model, mock.patch.object(local, "play", play_known):
+        yield model
