@@ -5,13 +5,17 @@ from collections import deque
 from contextlib import contextmanager
 from unittest import mock
 
+from statewitness.agents import specs
 from statewitness.agents.reference import Reference
 from statewitness.core.history import Call
+from statewitness.core.usage import Usage
 from statewitness.customers.factory import rule_customer
 from statewitness.execution import local
+from statewitness.models.model import ModelReply
 from tests.model_server import ModelServer, call, turn
 
 CHARACTERS_A_TOKEN = 4
+PRICE_OF_A_TOKEN = 3e-6
 
 
 class _NextMove(BaseException):
@@ -45,23 +49,27 @@ class _ReplayedSession:
         return self._answers.popleft()
 
 
+def next_turn(scenario, request):
+    """The words and calls that answer the request, then the tokens of the request and of that answer."""
+    move = ("Is there anything else?",)
+    try:
+        Reference().act(_ReplayedSession(scenario, request["messages"]), scenario)
+    except _NextMove as made:
+        move = made.args
+    return move, *(len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
+
+
 class CarefulModel(ModelServer):
     """It answers one request at a time, so sweep it with a concurrency of 1."""
 
     def __init__(self, scenario):
-        self.scenario = scenario
+        self._scenario = scenario
         self.billed = 0
         super().__init__()
 
     @property
     def script(self):
-        request = self.requests.pop()
-        move = ("Is there anything else?",)
-        try:
-            Reference().act(_ReplayedSession(self.scenario, request["messages"]), self.scenario)
-        except _NextMove as made:
-            move = made.args
-        prompt, completion = (len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
+        move, prompt, completion = next_turn(self._scenario, self.requests.pop())
         self.billed += prompt + completion
         return [turn(*move, usage={"prompt_tokens": prompt, "completion_tokens": completion})]
 
@@ -70,14 +78,36 @@ class CarefulModel(ModelServer):
         pass
 
 
+class _CarefulInProcess:
+    """The same model with no server, which makes a whole sweep several times quicker."""
+
+    def __init__(self):
+        self.identity = {"model": "careful"}
+        self.scenario = None
+        self.billed = 0
+
+    def complete(self, messages, tools=(), **_):
+        (words, *calls), prompt, completion = next_turn(self.scenario, {"messages": messages, "tools": tools})
+        self.billed += prompt + completion
+        cost = (prompt + completion) * PRICE_OF_A_TOKEN
+        usage = Usage(requests=1, input_tokens=prompt, output_tokens=completion, cost=cost)
+        return ModelReply(message={"content": words or ""}, calls=calls, finish_reason="stop", usage=usage)
+
+
 @contextmanager
-def careful_in_every_scenario():
-    """A `CarefulModel` that is told which scenario is in play, since several open with the same words."""
+def careful_in_process():
+    """Any model that is named is the careful one. Play it with a concurrency of 1.
+
+    It is told which scenario is in play, since several open with the same words.
+    """
 
     def play_known(job, *rest, **options):
         model.scenario = job.scenario
         return play(job, *rest, **options)
 
-    play = local.play
-    with CarefulModel(None) as model, mock.patch.object(local, "play", play_known):
+    model, play = _CarefulInProcess(), local.play
+    with (
+        mock.patch.object(local, "play", play_known),
+        mock.patch.object(specs, "find_model", lambda *_: model),
+    ):
         yield model
