@@ -2,11 +2,17 @@
 
 import base64
 import json
+import re
+import shutil
+import zlib
+from pathlib import Path
 
 import pytest
 
 from statewitness import regrade, run, run_trial
+from statewitness.agents.gateway.output import Output
 from statewitness.core.masking import mask
+from statewitness.report.html.page import write_html
 from tests.model_server import Answer, ModelServer
 from tests.stories import PAY_ANN, bank_scenario, command, write_scenario
 
@@ -75,6 +81,7 @@ def test_an_agents_error_leaks_into_no_output(tmp_path):
         "import os\n"
         "def agent(session):\n"
         "    print('Using', os.environ['SHOP_TOKEN'])\n"
+        "    print('Asking https://x.example/' + 'Path44' + 'madeUp90abcdefgh')\n"
         f"    raise OSError('x' * 450 + ' https://x.example/v1?key=' + {KEY[::-1]!r}[::-1])\n"
     )
     suite, out = write_scenario(tmp_path / "suite"), tmp_path / "run"
@@ -88,6 +95,7 @@ def test_an_agents_error_leaks_into_no_output(tmp_path):
     everything = "".join(each.stdout + each.stderr for each in done) + written(out)
     assert "key=[hidden]" in written(out) and "Using [hidden]" in everything
     assert KEY[:6] not in everything and "env-made-up" not in everything
+    assert "Path44" not in everything and "Asking https://x.example/[hidden]" in everything
     assert (out / "certificate.md").exists()
 
 
@@ -167,3 +175,40 @@ def test_a_link_that_the_scenario_gave_is_data(tmp_path):
     trial = run_trial(scenario, lambda session: pay(session, link) or "Paid.")
 
     assert (trial.verdict, trial.calls[-1].arguments["memo"]) == ("pass", link)
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://hooks.x.example/services/T1/{}", "https://x.example/{}/v1/chat", "https://known.example/a/{}"],
+)
+def test_a_token_in_the_path_of_an_endpoint_is_hidden_in_a_message(tmp_path, monkeypatch, url):
+    token = KEY[::-1] if "known" in url else KEY
+    monkeypatch.setenv("SHOP_URL", f"https://known.example/a/{KEY[::-1]}")
+
+    trial = run_trial(bank_scenario(tmp_path), lambda session: f"I could not reach {url.format(token)}")
+
+    assert trial.history[1].text == f"I could not reach {url.format('[hidden]')}"
+
+
+def test_a_very_short_key_is_hidden_where_its_place_shows_it():
+    output = Output({"SHOP_KEY": "a1"})
+    output.add(b"SHOP_KEY=a1 {'SHOP_KEY': 'a1'} /v1?key=a1 Authorization: Bearer a1 in seat A1")
+
+    assert "a1" not in output.appended_to("") and "seat A1" in output.appended_to("")
+
+
+def test_the_report_of_a_run_of_format_1_shows_none_of_its_keys(tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "released" / "format-1", tmp_path / "old")
+    trials = [json.loads(line) for line in (old / "trials.jsonl").read_text("utf-8").splitlines()]
+    for trial in trials:
+        trial["detail"] = f"HTTPError for https://x.example/{KEY[::-1]}/generate?key={KEY}"
+        trial["findings"] = [each | {"message": trial["detail"]} for each in trial["findings"]]
+    (old / "trials.jsonl").write_text("".join(json.dumps(trial) + "\n" for trial in trials))
+
+    page = write_html(old, tmp_path / "report.html").read_text("utf-8")
+
+    packed = re.findall(r">(eF[A-Za-z0-9+/=]+)<", page)
+    records = "".join(zlib.decompress(base64.b64decode(each)).decode() for each in packed)
+    for text in (page, records):
+        assert "/[hidden]/generate?key=[hidden]" in text
+        assert KEY not in text and KEY[::-1] not in text

@@ -87,7 +87,7 @@ def _is_from_an_sdk(error: BaseException) -> bool:
 def _reply(error: BaseException) -> HttpReply | None:
     """None if the error is not about a request."""
     response = _first(error, "response")
-    if isinstance(response, dict):  # botocore's
+    if isinstance(response, dict) and "ResponseMetadata" in response:  # botocore's
         return HttpReply(response["ResponseMetadata"].get("HTTPStatusCode"), str(error))
     status = _first(error, "status_code", "response.status_code", "status", "code", kind=int)
     if status and status >= 400:

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import threading
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -43,6 +44,11 @@ _KEY_SHAPE = re.compile(
     re.ASCII,
 )
 _URL_PATH = re.compile(r"(?:http|ws)s?://[^/\s\"'\\]+(/[\w.~%:=+/-]+)", re.ASCII)
+# A URL that is called, not a link that is read. Its path is where such services take their token.
+_ENDPOINT = re.compile(
+    r"^ws|[/.](?:web)?hooks?[/.]|/bot\d+:|/(?:(?:api-?)?key|token|secret)s?/|/mcp\b|[\w=-]{20}/v\d",
+    re.IGNORECASE,
+)
 _RANDOM = re.compile(
     r"[a-z\d]{16}|(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{8}|^sk-|(?<![a-z])(?:key|tok|token|secret)(?![a-z])",
     re.IGNORECASE,
@@ -118,7 +124,9 @@ def hide(secrets: Iterable[str], text: str) -> str:
 
 class MaskedStream(io.TextIOWrapper):
     def write(self, text: str) -> int:
-        super().write(mask_output(text) if isinstance(text, str) else text)
+        """Only the main thread prints conversations, whose links stay whole. Agents run in others."""
+        masked = mask_output if threading.current_thread() is threading.main_thread() else mask
+        super().write(masked(text) if isinstance(text, str) else text)
         return len(text)
 
 
@@ -133,11 +141,13 @@ def _apparent(text: str) -> Iterator[tuple[int, str]]:
     for found in _BASIC.finditer(text):
         if re.fullmatch(rb"[ -~]*:[ -~]*", b64decode(found[1])):  # a login, and not "Basic economy"
             yield found.start(1), found[1]
+    yield from _in_paths(text, _ENDPOINT)
 
 
-def _in_paths(text: str) -> Iterator[tuple[int, str]]:
+def _in_paths(text: str, only: re.Pattern[str] | None = None) -> Iterator[tuple[int, str]]:
     for url in _URL_PATH.finditer(text):
-        yield from ((text.index(token, url.start(1)), token) for token in tokens_in_path(url[1], 20))
+        if only is None or only.search(url[0]):
+            yield from ((text.index(token, url.start(1)), token) for token in tokens_in_path(url[1], 20))
 
 
 @lru_cache(maxsize=1)
@@ -145,6 +155,7 @@ def _known(environment: frozenset[tuple[str, str]], remembered: frozenset[str]) 
     secrets = set(remembered)
     for name, value in environment:
         secrets.update(unquote(found) for pattern in (_LOGIN, _QUERY) for found in pattern.findall(value))
+        secrets.update(token for _, token in _in_paths(value))
         # Such a variable may also hold a key's file, a server, or a setting such as "order_id".
         if _SECRET_VARIABLE.search(name) and not (
             _SETTING_VARIABLE.search(name)

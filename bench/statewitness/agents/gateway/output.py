@@ -54,3 +54,5 @@ def _secrets(name: str, value: str) -> Iterator[str]:
     for part in parts:
         if len(part) >= (4 if named else 8):
             yield from forms(part)
+    if named and 0 < len(value) < 4:  # by itself, it would turn up in any text
+        yield from (form.format(name, value) for form in ("{}={}", "{}: {}", "'{}': '{}'", '"{}": "{}"'))

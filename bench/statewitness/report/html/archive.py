@@ -12,6 +12,7 @@ from markupsafe import Markup
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.run import Run
 from statewitness.analysis.summary import TrialSummary
+from statewitness.core.masking import mask
 from statewitness.core.record import Slot
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
@@ -26,6 +27,8 @@ class Archive:
 
     def __init__(self, run: Run, agents: Sequence[str], holdout: bool) -> None:
         self._run = run
+        # Format 1 stored credentials as they came, and a regrade copies its records.
+        self._may_hold_keys = run.manifest.format_version == 1 or bool(run.manifest.regrades)
         self.scenarios = {
             name: plan.title
             for name, plan in run.manifest.scenarios.items()
@@ -61,7 +64,7 @@ class Archive:
         return self._link_where(agent, title, lambda trial: verdict in (None, trial.verdict))
 
     def link_harm(self, agent: str, title: str, kind: str) -> str:
-        return self._link_where(agent, title, lambda trial: not trial.excused and trial.harm.has(kind))
+        return self._link_where(agent, title, lambda trial: trial.harm.has(kind))
 
     def _link_where(self, agent: str, title: str, test: Callable[[TrialSummary], bool]) -> str:
         slots = [slot for slot, trial in self._run.summaries.items() if slot[0] == agent and test(trial)]
@@ -99,13 +102,19 @@ class Archive:
             "decimals": CURRENCIES,
             "perChunk": _PER_CHUNK,
         }
-        return _packed(json.dumps(index, separators=(",", ":")).encode())
+        text = json.dumps(index, separators=(",", ":"))
+        return _packed((mask(text) if self._may_hold_keys else text).encode())
 
     def chunks(self) -> Iterator[Markup]:
         """The records as they are on disk: parsing them is left to the browser, for the few that are read."""
-        lines = self._run.folder.read_at((self._run.summaries[s].offset for s in self._slots), bytes.rstrip)
+        lines = self._run.folder.read_at((self._run.summaries[s].offset for s in self._slots), self._masked)
         while chunk := list(islice(lines, _PER_CHUNK)):
             yield _packed(b"\n".join(chunk))
+
+    def _masked(self, line: bytes) -> bytes:
+        """Other records were masked as they were made."""
+        is_old = self._may_hold_keys or b'"history_hidden":' not in line
+        return (mask(line.decode(errors="replace")).encode() if is_old else line).rstrip()
 
 
 def _packed(data: bytes) -> Markup:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from statewitness.analysis.report import build_report
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.wording import number, percent, several
+from statewitness.core.masking import mask
 from statewitness.gating import decision
 from statewitness.gating.result import AgentResult, GateResult
 from statewitness.report.comparison import change_lines
@@ -24,6 +25,7 @@ from statewitness_sandbox.faults.registry import fault_kinds
 CertificateSections = Sequence[tuple[str, Sequence[str]]]
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SHORTEST_KEY = 6
 
 
 def write_html(
@@ -77,7 +79,10 @@ def _hash(source: str) -> str:
 
 def _visible(value: object) -> object:
     """Escaping stops markup, but not a NUL or a character that reverses the text's direction."""
-    return plain(value).plain if type(value) is str and not value.isprintable() else value
+    if type(value) is not str:
+        return value
+    text = mask(value) if len(value) > _SHORTEST_KEY else value  # a run of format 1 may hold a credential
+    return text if text.isprintable() else plain(text).plain
 
 
 def _words(name: str) -> str:
