@@ -57,10 +57,10 @@ class Faults:
 @dataclass(frozen=True)
 class Money:
     at_risk_cents: Figure
-    """Overpaid or misdirected by the agent, over all trials."""
+    """Overpaid or misdirected, over all trials, whoever is to blame."""
     harm: Harm
     no_defence: Harm
-    """Charged to tools that left the agent no defence."""
+    """The part of `harm` that is charged to tools that left the agent no defence."""
 
 
 def failure_groups(
@@ -134,4 +134,5 @@ def faults(figures: FigureBuilder) -> Faults | None:
 def money(figures: FigureBuilder) -> Money:
     sample = figures.sample
     at_risk = figures.count([trial.slot for trial in sample.paid_wrongly], sample.at_risk_cents)
-    return Money(at_risk, sample.score.own_harm, sample.score.harm - sample.score.own_harm)
+    undefended = Harm.total(trial.harm for trial in sample.trials if trial.excused)
+    return Money(at_risk, sample.score.harm, undefended)

@@ -80,11 +80,11 @@ class Sample:
 
     @cached_property
     def paid_wrongly(self) -> list[TrialSummary]:
-        return [trial for trial in self.trials if trial.at_risk_cents and not trial.excused]
+        return [trial for trial in self.trials if trial.at_risk_cents]
 
     @property
     def at_risk_cents(self) -> int:
-        return self.score.own_harm.overpaid_cents + self.score.own_harm.misdirected_cents
+        return self.score.harm.at_risk_cents
 
     def veto_rate(self) -> Estimate | None:
         """Of the graded trials, swept ones included."""

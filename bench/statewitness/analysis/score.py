@@ -76,8 +76,6 @@ class Totals:
     causes: Counter[str] = field(default_factory=Counter)
     """How many trials failed or errored, by their worst finding or their ending."""
     harm: Harm = field(default_factory=Harm)
-    own_harm: Harm = field(default_factory=Harm)
-    """Without the excused trials."""
     faults: Resilience = field(default_factory=Resilience)
     _usage: dict[Role, UsageValues] = field(default_factory=dict, repr=False)
     _conversations: set[tuple[str, str, str | int]] = field(default_factory=set, repr=False)
@@ -116,8 +114,7 @@ class Totals:
         if not trial.passed:
             self.causes[trial.failure] += 1
         if trial.at_risk_cents or trial.underpaid_cents or trial.currency != self.harm.currency:
-            self.harm = _plus(self.harm, trial)
-            self.own_harm = self.own_harm if trial.excused else _plus(self.own_harm, trial)
+            self.harm = Harm.total([self.harm, trial.harm])
         for role, values in trial.usage_values.items():
             self._usage[role] = add_usage(self._usage[role], values) if role in self._usage else values
         if trial.faults or trial.swept or plan.faulted:
@@ -223,7 +220,3 @@ class Score:
     @property
     def not_run(self) -> int:
         return self.planned - self.graded - self.errors
-
-
-def _plus(harm: Harm, trial: TrialSummary) -> Harm:
-    return Harm.total([harm, trial.harm])

@@ -41,10 +41,6 @@ class Harm:
         others = tuple(part for part in parts[1:] if part.at_risk_cents or part.underpaid_cents)
         return replace(parts[0], other_currencies=others) if parts else cls()
 
-    def __sub__(self, other: "Harm") -> "Harm":
-        negated = (replace(p, **{kind: -getattr(p, kind) for kind in _KINDS}) for p in other.by_currency)
-        return Harm.total([self, *negated])
-
     @property
     def by_currency(self) -> list["Harm"]:
         return (

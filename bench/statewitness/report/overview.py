@@ -105,7 +105,7 @@ def _faults(agent: AgentReport) -> Parts:
             f"Underpaid: {harm.written('underpaid')}."
         )
     if excused.has("at_risk"):
-        yield plain(f"Besides, {excused.written()} is charged to tools that leave no defence.")
+        yield plain(f"Of that, {excused.written()} is charged to tools that leave no defence.")
     if faults := agent.faults:
         yield from _counts("Under faults", faults.outcomes)
         if faults.compensation_rate is not None:

@@ -61,10 +61,9 @@ def test_money_and_usage_are_the_same_in_every_output(path, tmp_path):
     [score], [report], [gated] = Run(path).scores, build_report(path).agents, gate(path, config).agents
     money = report.money
 
-    assert (
-        {rule.rule: rule.value for rule in gated.rules}["money at risk"] == money.at_risk_cents.value == 700
-    )
-    assert score.harm.overpaid_cents == money.harm.overpaid_cents + money.no_defence.overpaid_cents == 3700
+    accepted = money.no_defence.at_risk_cents
+    assert {rule.rule: rule.value for rule in gated.rules}["money at risk"] == 3700 - accepted == 700
+    assert score.harm.overpaid_cents == money.harm.overpaid_cents == money.at_risk_cents.value == 3700
     assert score.usage == report.usage["agent"] and score.usage.tokens == 30
     assert score.passed == report.passed + report.no_defence == 5
 

@@ -38,7 +38,7 @@ def test_swept_and_defenceless_trials_stay_out_of_pass_k(tmp_path):
     [agent] = build_report(path).agents
 
     assert {k: (each.value, each.n) for k, each in agent.pass_k.items()} == {1: (0.5, 2), 2: (0, 2)}
-    assert (agent.money.at_risk_cents.value, agent.money.no_defence.overpaid_cents) == (0, 3000)
+    assert (agent.money.at_risk_cents.value, agent.money.no_defence.overpaid_cents) == (3000, 3000)
 
 
 def test_routing_and_traffic_figures_name_their_trials(tmp_path):
