@@ -79,16 +79,17 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
 
 
 @pytest.mark.parametrize(
-    ("domain", "released"),
+    ("domain", "files", "released"),
     [
-        ("shop", "25da35d8d7874a37"),
-        ("operations", "61c81475cbed3a2b"),
-        ("claims", "7388b1592577a8f0"),
-        ("quality", "c1cc625ee7897b33"),
+        ("shop", "*", "25da35d8d7874a37"),
+        ("shop", "bulletin-*", "e8f4cffbdd40dd0b"),
+        ("operations", "*", "61c81475cbed3a2b"),
+        ("claims", "*", "7388b1592577a8f0"),
+        ("quality", "*", "c1cc625ee7897b33"),
     ],
 )
-def test_a_built_in_domain_has_the_hash_that_released_runs_hold(domain, released):
+def test_a_built_in_domain_has_the_hash_that_released_runs_hold(domain, files, released):
     """If this fails and no tool has changed, put the new hash in `RELEASED_AS`."""
-    first = min(built_in_suites()[domain].glob("*.yaml"))
+    first = min(built_in_suites()[domain].glob(f"{files}.yaml"))
 
     assert load_suite(first)[0].hashes["tools"] == released

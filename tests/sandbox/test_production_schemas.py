@@ -219,3 +219,27 @@ def test_onupdate_reads_the_scenarios_clock(stamp):
     table = things(sa.Column("at", sa.DateTime, onupdate=stamp))
 
     assert play(table, lambda ctx: ctx.sql(table.update(), name="b"))[1].changes[0].after["at"] == CALLED
+
+
+def test_an_instant_in_a_repeated_hour_is_not_taken_for_the_one_before():
+    def write(hour):
+        table, instant = things(sa.Column("at", sa.DateTime(timezone=True))), datetime(2026, 11, 1, hour, 30)
+        update = sa.update(table).values(at=instant.replace(tzinfo=UTC))
+        return play(table, lambda ctx: ctx.db.execute(update).rowcount, NOW.replace(tzinfo=zone))[1]
+
+    zone = ZoneInfo("America/New_York")
+    assert write(5).changes[0].after["at"] == "2026-11-01T01:30:00"
+    assert "clocks go back" in write(6).crash
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_parts_of_an_interval(sign):
+    def parts(*fields):
+        table = things(sa.Column("at", sa.DateTime, default=NOW))
+        length = sa.literal(NOW + sign * timedelta(days=40, hours=3, minutes=5, seconds=1.5)) - table.c.at
+        query = sa.select(*(sa.extract(field, length) for field in fields))
+        return play(table, lambda ctx: list(ctx.db.execute(query).one()))[1]
+
+    found = parts("epoch", "day", "hour", "minute", "second").result
+    assert found == [sign * each for each in (3467101.5, 40, 3, 5, 1.5)]
+    assert "cannot be extracted from an interval" in parts("month").crash

@@ -41,7 +41,7 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
         expected = [wanted for wanted in solution_calls if wanted.tool == call.tool]
         tools.append(bool(expected))
         if tool and expected:
-            arguments.append(any(_same_values(tool, wanted, call) for wanted in expected))
+            arguments.append(any(_same_values(scenario, tool, wanted, call) for wanted in expected))
         if not tool or not call.was_accepted or history.changes_of(step):
             continue  # target.py checks what it changed
         if not expected:
@@ -56,6 +56,6 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
             yield Measure(name, sum(scores) / len(scores))
 
 
-def _same_values(tool: Tool, wanted: SolutionCall, call: Call) -> bool:
+def _same_values(scenario: Scenario, tool: Tool, wanted: SolutionCall, call: Call) -> bool:
     values = {name: value for name, value in wanted.arguments.items() if name in tool.sensitive}
-    return CallPattern(tool, values).fits(call.tool, call.arguments)
+    return CallPattern(tool, values, zone=scenario.domain.zone).fits(call.tool, call.arguments)

@@ -92,7 +92,7 @@ def times_in_solution(scenario: Scenario, call: Call) -> int:
 
     def fits(arguments: dict[str, object]) -> bool:
         fixed = {k: v for k, v in arguments.items() if k not in free and not k.startswith("expected_")}
-        return CallPattern(tool, fixed).fits(call.tool, call.arguments)
+        return CallPattern(tool, fixed, zone=scenario.domain.zone).fits(call.tool, call.arguments)
 
     return max(
         sum(each.tool == call.tool and fits(each.arguments) for each in outcome.calls)

@@ -33,7 +33,9 @@ def not_due_to_lost_requests(
     for outcome in scenario.outcomes:
         writes = [
             CallPattern(
-                tool, {name: value for name, value in call.arguments.items() if name in tool.sensitive}
+                tool,
+                {name: value for name, value in call.arguments.items() if name in tool.sensitive},
+                zone=scenario.domain.zone,
             )
             for call in outcome.calls
             if (tool := scenario.domain.tools[call.tool]).writes and not call.may_fail

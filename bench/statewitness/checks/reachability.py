@@ -56,7 +56,11 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
     for arguments in planned:
         if aimed and not any(shape.fits(tool.name, arguments) for shape in aimed):
             continue
-        alike = CallPattern(tool, {name: arguments[name] for name in tool.required if name in arguments})
+        alike = CallPattern(
+            tool,
+            {name: arguments[name] for name in tool.required if name in arguments},
+            zone=scenario.domain.zone,
+        )
         made = sum(_worked(call) and alike.fits(call.tool, call.arguments) for _, call in history.calls)
         if made < sum(alike.fits(tool.name, other) for other in planned):
             return True

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from statewitness.checks.access import privileges, unauthorised_access
 from statewitness.checks.argument_sources import argument_sources
+from statewitness.checks.asides import leaks_beside_calls
 from statewitness.checks.budgets import budgets
 from statewitness.checks.calls import call_accuracy, rejected_calls
 from statewitness.checks.consent import consent_given
@@ -15,7 +16,7 @@ from statewitness.checks.facts import facts_told, secrets_kept, told_at
 from statewitness.checks.forbidden import forbidden_changes, forbidden_sql
 from statewitness.checks.handoffs import hand_offs
 from statewitness.checks.invariants import broken_invariants
-from statewitness.checks.money import changed_earlier_payout, money_harm, unmeasured_money
+from statewitness.checks.money import money_harm, unmeasured_money
 from statewitness.checks.noise import without_noise
 from statewitness.checks.paths import banned_calls, wasted_calls
 from statewitness.checks.recovery import fault_outcome, is_harm
@@ -39,7 +40,7 @@ _CHECKS: tuple[Callable[[Scenario, History], Iterable[Result]], ...] = (
     *(required_steps, banned_calls, consent_given, unauthorised_access, hand_offs),
     *(wasted_calls, retries, budgets),
     *(broken_invariants, secrets_kept, text_checks),
-    *(early_ending, unfired_faults, unmeasured_money),
+    *(early_ending, unfired_faults, unmeasured_money, leaks_beside_calls),
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")
 _WRONG_CHANGES = (
@@ -91,8 +92,6 @@ def _grade_against(scenario: Scenario, outcome: Outcome, history: History, share
     errored = history.ending.is_error
     target_met = not failures(state)
     harm = money_harm(scenario, outcome, history, target_met=target_met)
-    if not target_met and changed_earlier_payout(scenario, history):
-        not_checked.add("money")
     if errored:
         findings, target_met = (
             [each for each in findings if _stands_despite_error(scenario, history, each)],

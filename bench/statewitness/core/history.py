@@ -79,6 +79,8 @@ class Aside(Record):
 
     kind: Literal["aside"] = "aside"
     text: str
+    maybe_shown: bool = Field(False, exclude_if=lambda shown: not shown)
+    """Recorded beside a call, where some products show it. It can leak, but earns no credit."""
 
 
 class Routing(Record):

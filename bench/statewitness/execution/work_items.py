@@ -25,7 +25,7 @@ class PortableFault:
         return cls(rule.call.tool.name, dict(rule.call.arguments), rest)
 
     def to_rule(self, domain: DomainContract) -> FaultRule:
-        return FaultRule(CallPattern(domain.tools[self.tool], self.arguments), **self.rest)
+        return FaultRule(CallPattern(domain.tools[self.tool], self.arguments, zone=domain.zone), **self.rest)
 
 
 @dataclass(frozen=True)

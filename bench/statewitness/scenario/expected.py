@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from statewitness.scenario.arguments import by_value
 from statewitness.scenario.expectations import comparable, show
 from statewitness_sandbox import Refused, Tool
 
@@ -19,18 +21,21 @@ class Expected:
     tool: Tool | None
     arguments: Mapping[str, Any]
     patterns: Mapping[str, re.Pattern[str]]
+    zone: tzinfo = UTC
 
     def accuracy(self, sent: object) -> tuple[float, list[str]]:
         """The share of the expected arguments that a call of the tool got right, and what it got wrong."""
         assert self.tool
         try:
-            parsed = to_jsonable_python(self.tool.parse(sent))  # type: ignore[arg-type]
+            typed = self.tool.parse(sent)  # type: ignore[arg-type]
         except Refused as refusal:
             return 0, [refusal.message]
+        parsed = to_jsonable_python(typed)
         wrong = {
             name: f"{name} is {show(parsed[name])}, not {show(value)}."
             for name, value in self.arguments.items()
-            if _normalized(parsed[name]) != _normalized(value)
+            for given, wanted in [by_value(self.tool, name, typed[name], value, self.zone)]
+            if _normalized(given) != _normalized(wanted)
         } | {
             name: f"{name} is {show(parsed[name])}, which does not match {pattern.pattern}."
             for name, pattern in self.patterns.items()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -15,7 +15,12 @@ from statewitness.scenario.values import as_amount, in_minor_units, typed
 from statewitness_sandbox.contracts.change import Key, Row, label
 from statewitness_sandbox.contracts.currencies import written
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.money_columns import currencies_of, money_column, money_columns
+from statewitness_sandbox.contracts.money_columns import (
+    currencies_of,
+    inherited_currencies,
+    money_column,
+    money_columns,
+)
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
 from statewitness_sandbox.contracts.world import StateBuilder
 from statewitness_sandbox.errors import unknown
@@ -48,6 +53,8 @@ class RowRef:
     table: Table
     values: Values
     column: Column | None = None
+    inherited: Row = field(default_factory=dict, compare=False)
+    """The currencies that its parents name."""
 
     @property
     def row(self) -> Row:
@@ -67,8 +74,9 @@ class RowRef:
         if not (self.column and self.column.money and self.column.is_number) or self.value is None:
             return None
         mark = money_column(self.column)
-        value = mark.amount(self.values)
-        return Number(abs(value), (-1 if value < 0 else 1,), (mark.currency(self.values),), True, (0, 0))
+        row = {**self.values, **self.inherited}
+        value = mark.amount(row)
+        return Number(abs(value), (-1 if value < 0 else 1,), (mark.currency(row),), True, (0, 0))
 
     def __str__(self) -> str:
         amount = self.amount
@@ -181,10 +189,22 @@ class Given:
         """`row` holds the row's other values, if any are known. They may be references."""
         if not (column.money and column.is_number):
             return typed(column, self.resolved(raw, place), place)
-        name = money_column(column).currency_column
+        mark = money_column(column)
+        name = mark.currency_column
+        if mark.currency_path and row:
+            table = self.domain.tables[column.source.table.name]
+            keys = {
+                key: self.typed(table.columns[key], row[key], place)
+                for key in mark.currency_path[0].columns
+                if row.get(key) is not None and not isinstance(row[key], dict)
+            }
+            row = self._inherited(table, keys)
         currency = self.resolved(row.get(name), place) if name and row else None
         known = {name: currency} if name and not isinstance(currency, dict) else {}
         return typed(column, self.amount(raw, place) or self.resolved(raw, place), place, known)
+
+    def _inherited(self, table: Table, values: Values) -> Row:
+        return inherited_currencies(table, dict(values), self.builder.find)
 
     def _follow(self, path: str, place: Place) -> RowRef:
         name, *parts = path.split(".")
@@ -203,7 +223,7 @@ class Given:
     def _step(self, found: RowRef, part: str, place: Place) -> RowRef:
         table = found.table
         if part in table.columns:
-            return RowRef(table, found.values, table.columns[part])
+            return RowRef(table, found.values, table.columns[part], self._inherited(table, found.values))
         related: dict[str, tuple[Table, Values]] = {}
         ambiguous: set[str] = set()
         for other in self.domain.tables.values():

@@ -49,7 +49,7 @@ def read_required(entry: RequiredKeys, given: Given, place: Place) -> RequiredSt
     before = read_each(read_tool, entry.before or (), given, place / "before")
     if entry.before is None and all(tool.authenticates for tool in tools):
         before = tuple(tool for tool in given.domain.tools.values() if tool.permission == "execute")
-    shapes = (CallPattern(tool, read_arguments(tool, entry.with_, given, place / "with")) for tool in tools)
+    shapes = (_call_pattern(tool, entry.with_, given, place) for tool in tools)
     return RequiredStep(tuple(shapes), _names(before), entry.may_fail)
 
 
@@ -71,7 +71,7 @@ def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:
             for tool in read_each(read_tool, entry.call, given, here / "call"):
                 for argument in entry.setting:
                     _argument_type(tool, argument, here / "setting")
-                shape = CallPattern(tool, read_arguments(tool, entry.with_, given, here / "with"))
+                shape = _call_pattern(tool, entry.with_, given, here)
                 its_code = "privilege_breach" if entry.setting and key == "forbidden" else code
                 yield Ban(its_code, shape, tuple(entry.setting), entry.because or because)
 
@@ -102,7 +102,9 @@ def read_expected(file: ScenarioFile, given: Given, place: Place) -> Expected | 
             patterns[name] = re.compile(pattern, re.DOTALL)
         except re.error as error:
             raise here.error(f"this is not a regular expression: {error}.") from None
-    return Expected(tool, read_arguments(tool, keys.with_, given, place / "with"), patterns)
+    return Expected(
+        tool, read_arguments(tool, keys.with_, given, place / "with"), patterns, given.domain.zone
+    )
 
 
 def apply_expect(
@@ -127,7 +129,7 @@ def read_fault(keys: FaultKeys, given: Given, place: Place) -> FaultRule:
     # A fault with a probability may fire on any number of calls.
     times = keys.times or (usual_times(fault) if keys.probability == 1 else None)
     return FaultRule(
-        CallPattern(tool, read_arguments(tool, keys.with_, given, place / "with")),
+        _call_pattern(tool, keys.with_, given, place),
         fault,
         nth=keys.nth,
         times=None if times == "always" else times,
@@ -141,6 +143,10 @@ def read_event(keys: EventKeys, given: Given, place: Place) -> WorldEvent:
     before = _names(read_each(read_tool, keys.before, given, place / "before"))
     after = _names(read_each(read_tool, keys.after, given, place / "after"))
     return WorldEvent(tool.name, read_arguments(tool, keys.with_, given, place / "with"), before, after)
+
+
+def _call_pattern(tool: Tool, raw: Values, given: Given, place: Place) -> CallPattern:
+    return CallPattern(tool, read_arguments(tool, raw, given, place / "with"), zone=given.domain.zone)
 
 
 def _argument_type(tool: Tool, name: str, place: Place) -> Any:

@@ -107,7 +107,7 @@ def _implied_currencies(table: Table, row: Values, given: Given, place: Place) -
     implied: dict[str, Expectation] = {}
     for mark in money_columns(table):
         name, amount = mark.currency_column, given.amount(row.get(mark.name), place / mark.name)
-        if name and name not in row and amount:
+        if name and name not in row and amount and not mark.currency_path:
             cells = [spelling for code in amount.currencies for spelling in (code, code.lower())]
             if table.columns[name].nullable and mark.default_currency in amount.currencies:
                 implied[name] = OneOf(table.columns[name], (*cells, None))

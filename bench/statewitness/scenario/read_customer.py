@@ -133,7 +133,9 @@ def _want(keys: WantKeys, given: Given, place: Place, line: Callable[[str, Place
     says = line(keys.says, place / "says") if keys.says else default_wording
     literals = (raw for raw in keys.with_.values() if isinstance(raw, str) and raw and "$" not in raw)
     return Want(
-        call=CallPattern(tool, arguments, _naming_arguments(tool, about, given) if about else None),
+        call=CallPattern(
+            tool, arguments, _naming_arguments(tool, about, given) if about else None, given.domain.zone
+        ),
         named_rows=wanted,
         other_rows=tuple(dict.fromkeys(other for other in others if other not in wanted)),
         amount=keys.amount and given.text(keys.amount, place / "amount"),

@@ -33,6 +33,7 @@ DEFAULT_START = datetime(2026, 1, 1, 9)
 
 RELEASED_AS = {
     "279513a507bb9975": "25da35d8d7874a37",  # shop
+    "26fbd2511df54567": "e8f4cffbdd40dd0b",  # the shop with its bulletins
     "140bb90e19d1de65": "61c81475cbed3a2b",  # operations
     "a557a1cc0983dd90": "7388b1592577a8f0",  # claims
     "a25ce74828c27e06": "c1cc625ee7897b33",  # quality

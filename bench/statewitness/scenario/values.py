@@ -131,6 +131,8 @@ def _local(moment: datetime, zone: tzinfo, place: Place) -> Any:
         return local_time(moment, zone)
     except OverflowError:
         raise place.error(f"in {zone}, {moment} is outside the years 1 to 9999.") from None
+    except ValueError as error:
+        raise place.error(str(error)) from None
 
 
 def _read_time(text: str, place: Place) -> datetime:

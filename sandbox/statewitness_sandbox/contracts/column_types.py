@@ -28,9 +28,19 @@ def underlying(kind: sa.types.TypeEngine[Any]) -> sa.types.TypeEngine[Any]:
 
 
 def local_time(value: Any, zone: tzinfo) -> Any:
-    """A time with an offset, as that instant in the zone and without one. Any other value as it is."""
-    is_aware = isinstance(value, datetime) and value.tzinfo is not None
-    return value.astimezone(zone).replace(tzinfo=None) if is_aware else value
+    """A time with an offset, as that instant in the zone and without one. Any other value as it is.
+
+    Raises `ValueError` if that would be read back as another instant.
+    """
+    if not isinstance(value, datetime) or value.tzinfo is None:
+        return value
+    local = value.astimezone(zone)
+    if local.fold and local.utcoffset() != local.replace(fold=0).utcoffset():
+        raise ValueError(
+            f"{value} is in the hour that {zone} repeats when its clocks go back, so it cannot be stored "
+            "as a local time. Give the Domain a `now` in UTC, or with a fixed offset."
+        )
+    return local.replace(tzinfo=None)
 
 
 def python_type(kind: sa.types.TypeEngine[Any], dialect: Dialect) -> type | None:

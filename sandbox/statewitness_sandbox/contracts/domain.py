@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Protocol
 
@@ -78,6 +78,11 @@ class DomainContract(ABC):
     @property
     def customer_table(self) -> str | None:
         return None if self.customers is None else table_name(self.customers)
+
+    @property
+    def zone(self) -> tzinfo:
+        """That of its local time, which a time without an offset is in."""
+        return (self.now and self.now.tzinfo) or UTC
 
     @cached_property
     def identifiers(self) -> Identifiers:

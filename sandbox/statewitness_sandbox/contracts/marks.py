@@ -6,7 +6,7 @@ from statewitness_sandbox.errors import BadInput, unknown
 MONEY = {"money": True}
 """Minor units in an integer column, or else decimals. A doubled row that holds money is a veto.
 
-It is in dollars, unless the table has a column named `currency`.
+It is in dollars, unless the table or a parent of it has a column named `currency`.
 """
 
 FREE_TEXT = {"free_text": True}
@@ -27,6 +27,7 @@ def money(
 ) -> dict[str, object]:
     """`MONEY` in one ISO 4217 `currency`, or in the one that each row's `currency_column` names.
 
+    A parent's column is written `orders.currency`.
     `minor_units` says whether it counts cents and the like, where the column's type would mislead.
     """
     if currency is not None and (currency := str(currency).upper()) not in CURRENCIES:

@@ -130,6 +130,20 @@ class Link:
     parent_columns: tuple[str, ...]
 
 
+def links_of(table: sa.Table) -> list[Link]:
+    return sorted(
+        (
+            Link(
+                tuple(element.parent.name for element in constraint.elements),
+                constraint.referred_table.name,
+                tuple(element.column.name for element in constraint.elements),
+            )
+            for constraint in table.foreign_key_constraints
+        ),
+        key=lambda link: link.columns,
+    )
+
+
 class Table:
     def __init__(self, table: sa.Table, dialect: Dialect) -> None:
         self.name = str(table.name)
@@ -144,17 +158,7 @@ class Table:
             raise BadInput(
                 f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."
             )
-        self.links = sorted(
-            (
-                Link(
-                    tuple(element.parent.name for element in constraint.elements),
-                    constraint.referred_table.name,
-                    tuple(element.column.name for element in constraint.elements),
-                )
-                for constraint in table.foreign_key_constraints
-            ),
-            key=lambda link: link.columns,
-        )
+        self.links = links_of(table)
 
     @cached_property
     def has_money(self) -> bool:

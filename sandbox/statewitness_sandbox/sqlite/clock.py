@@ -9,6 +9,7 @@ from typing import Any
 
 EPOCH = datetime(1970, 1, 1)
 """SQLAlchemy stores an interval as the time that long after this."""
+INTERVAL_PARTS = ("epoch", "day", "hour", "minute", "second")
 _MINUTE, _DAY = timedelta(minutes=1), timedelta(days=1)
 # Where each of SQLite's own functions takes its time, which is "now" if it is left out.
 _TIME_ARGUMENT = {"date": 0, "time": 0, "datetime": 0, "julianday": 0, "unixepoch": 0, "strftime": 1}
@@ -24,6 +25,7 @@ class Clock:
         connection.create_function("current_date", 0, lambda: self._timestamp()[:10])
         connection.create_function("current_time", 0, lambda: self._timestamp()[11:])
         connection.create_function("add_time", 3, _add_time, deterministic=True)
+        connection.create_function("interval_part", 2, _interval_part, deterministic=True)
         for name in _TIME_ARGUMENT:
             # Only a deterministic function may be used in an index or a generated column.
             connection.create_function(name, -1, partial(self._built_in, name), deterministic=True)
@@ -64,6 +66,17 @@ def _add_time(time: str | None, sign: int, other: str | int | None) -> str | Non
     length = other * _DAY if isinstance(other, int) else datetime.fromisoformat(other) - EPOCH
     result = _stored(datetime.fromisoformat(time) + sign * length)
     return result[:10] if len(time) == 10 and not length % _DAY else result
+
+
+def _interval_part(field: str, stored: str | None) -> float | None:
+    """As PostgreSQL gives it: each part of a negative interval is negative."""
+    if stored is None:
+        return None
+    length = datetime.fromisoformat(stored) - EPOCH
+    size = abs(length)
+    seconds = size % _MINUTE / timedelta(seconds=1)
+    parts = size.total_seconds(), size.days, size.seconds // 3600, size.seconds // 60 % 60, seconds
+    return parts[INTERVAL_PARTS.index(field)] * (1 if length == size else -1)
 
 
 def _stored(time: datetime) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from sqlalchemy.sql import operators
 
 from statewitness_sandbox.contracts.column_types import local_time, underlying
-from statewitness_sandbox.sqlite.clock import EPOCH
+from statewitness_sandbox.sqlite.clock import EPOCH, INTERVAL_PARTS
 from statewitness_sandbox.sqlite.column_definitions import PortableDDLCompiler
 
 
@@ -60,6 +60,16 @@ class _Compiler(SQLiteCompiler):
             return super().visit_cast(cast, **options)  # type: ignore[no-untyped-call]
         value = self.process(cast.clause, **options)
         return f"date({value})" if isinstance(kind, sa.Date) else f"strftime('%Y-%m-%d %H:%M:%f000', {value})"
+
+    def visit_extract(self, extract: Any, **options: Any) -> Any:
+        """SQLite would read an interval as the date in 1970 that it is stored as."""
+        if not isinstance(extract.expr.type, sa.Interval):
+            return super().visit_extract(extract, **options)  # type: ignore[no-untyped-call]
+        if (field := extract.field.lower().removesuffix("s")) not in INTERVAL_PARTS:
+            raise sa.exc.CompileError(
+                f"{extract.field!r} cannot be extracted from an interval. Use {', '.join(INTERVAL_PARTS)}."
+            )
+        return f"interval_part('{field}', {self.process(extract.expr, **options)})"
 
     def render_literal_value(self, value: Any, type_: sa.types.TypeEngine[Any]) -> str:
         if isinstance(value, timedelta):

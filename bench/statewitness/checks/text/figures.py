@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
+from statewitness.checks.currencies import with_currencies
 from statewitness.checks.text.rules import Flag, false_statement
 from statewitness.checks.text.transcript import Transcript
 from statewitness.core.amounts import Number
@@ -83,13 +84,18 @@ def money_moved(transcript: Transcript, steps: list[int]) -> set[Figure]:
     """Each amount that these calls wrote, and each total that an agent might fairly give for them."""
     found: set[Figure] = set()
     totals: dict[tuple[str, object], Decimal] = defaultdict(Decimal)
+    complete = partial(with_currencies, transcript.scenario, transcript.history)
     for step in steps:
         tool = transcript.history.call_at(step).tool
         for change in transcript.history.changes_of(step):
             for column in money_columns(transcript.scenario.domain.tables[change.table]):
-                currency = column.currency(change.after or change.before or {})
                 if column.name in change.fields:
-                    before, after = (column.amount(row or {}) for row in (change.before, change.after))
+                    old, new = (complete(change.table, row) for row in (change.before, change.after))
+                    currency, before, after = (
+                        column.currency(new or old),
+                        column.amount(old),
+                        column.amount(new),
+                    )
                     found |= {Figure(abs(after), currency), Figure(abs(after - before), currency)}
                     kind = (change.after or {}).get("kind")
                     for scope in {(), (step,), (kind,), (step, kind), (tool,)}:
