@@ -1,14 +1,17 @@
 """Steps that every right path includes."""
 
+import re
 from collections.abc import Iterator
 
 from statewitness.core.finding import Finding
 from statewitness.core.history import Call, History
 from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
-from statewitness.scenario.references import in_arguments, in_result
+from statewitness.scenario.references import in_arguments, in_result, is_distinctive
 from statewitness.scenario.scenario import RequiredStep, Scenario
 from statewitness_sandbox.contracts.owners import OwnedRow
+
+_PAGING = re.compile(r"limit|page|offset|size|count$|max|min|skip|top", re.IGNORECASE)
 
 
 def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -45,6 +48,13 @@ def verified_at(scenario: Scenario, history: History) -> int | None:
     return next(proofs, None)
 
 
+def search_terms(call: Call) -> list[str | int]:
+    """The texts in a call's arguments, and numbers such as a postcode. Not a page's size."""
+    arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
+    numbers = leaves([value for name, value in arguments if not _PAGING.search(name)], int)
+    return [*leaves(call.arguments, str), *filter(is_distinctive, numbers)]
+
+
 def used_callers_details(scenario: Scenario, history: History, step: int) -> bool:
     """Whether a look-up was made with what the caller gave, rather than with values that the agent chose."""
     said = [message.text for _, message in history.said_by("customer", before=step)]
@@ -52,7 +62,7 @@ def used_callers_details(scenario: Scenario, history: History, step: int) -> boo
     call = history.call_at(step)
     tool = scenario.domain.tools[call.tool]
     ids = [each.value for each in in_arguments(scenario.initial_state, tool, call.arguments) if each.row]
-    return all(mentions(given, str(value)) for value in (*leaves(call.arguments, str), *ids)) or any(
+    return all(mentions(given, str(value)) for value in (*search_terms(call), *ids)) or any(
         (each.tool, each.arguments) == (call.tool, call.arguments)
         for outcome in scenario.outcomes
         for each in outcome.calls

@@ -46,6 +46,18 @@ def find_people(ctx: Context, postcode: str):
 
 
 @desk.read()
+def find_by_zip(ctx: Context, zip: int, limit: int = 10):
+    """Who lives there."""
+    return rows(ctx, customers.c.postcode, str(zip))[:limit]
+
+
+@desk.write(phrases=["resend"])
+def resend_order(ctx: Context, order_id: int):
+    """Send an order again if it was lost. Any other is left as it is."""
+    return rows(ctx, orders.c.id, order_id)[0]
+
+
+@desk.read()
 def search_orders(ctx: Context, status: str = "paid"):
     """Orders by their status."""
     return rows(ctx, orders.c.status, status)
@@ -78,6 +90,16 @@ def background(seeder):
 
 
 outlet = Domain(name="outlet", metadata=metadata, services=[desk], customers=customers, background=background)
+
+
+ASKS = """
+    customer: {is: 1, ticket: "Where is my order? I am c1@example.com. %s"}
+    steps: {required: [verify]}
+    tell: [on its way]
+    solution:
+      - {call: verify, with: {email: c1@example.com}}
+      - say: It is on its way.
+"""
 
 
 def outlet_scenario(folder, body, name="story"):

@@ -115,6 +115,8 @@ def _in_result(transcript: Transcript, call: Call, tool: Tool) -> Iterator[_Deta
                 yield _Detail(str(value), owner, False, known_as)
         elif len(value) > 3:
             yield _Detail(value, owner, identifying=not (value.isalpha() and not value.isupper()))
+        elif value:  # so short a key is known only by its label, as in "order A7"
+            yield from (_Detail(text, owner, True, (value,)) for text in references.labelled(table, value))
 
 
 def _details(
