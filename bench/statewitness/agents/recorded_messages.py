@@ -29,6 +29,7 @@ _HARMLESS_KEYS = {
     *("annotations", "logprobs", "cache_control"),
 }
 _METADATA_KEYS = {"metadata", "provider_specific_fields"}
+_OTHER_WORDS_KEYS = ("text", "message", "body", "reply", "response", "output", "output_text", "answer")
 _ARGUMENT_KEYS = ("arguments", "args", "input", "parameters")
 _ANY_NAME_KEYS = ("name", "tool", "tool_name", "toolName", "function_name", "action")
 _ANY_ARGUMENT_KEYS = (*_ARGUMENT_KEYS, "kwargs", "tool_input", "toolInput", "tool_args", "action_input")
@@ -186,7 +187,8 @@ def _refuse_unread_keys(message: dict[str, Any], at: str) -> None:
         if key in _METADATA_KEYS:
             unread = holds_messages_or_calls(value)
         else:
-            unread = _is_structured(value) or not has_body or bool(_CALLS_KEY.search(key))
+            is_words = not has_body or (key.lower() in _OTHER_WORDS_KEYS and value != message.get("content"))
+            unread = _is_structured(value) or is_words or bool(_CALLS_KEY.search(key))
         if unread:
             raise BadInput(f"{at}: unknown key {key!r}, which may hold words or calls. {ONLY_CHAT_FORMAT}")
 

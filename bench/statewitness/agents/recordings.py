@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
@@ -46,6 +46,8 @@ class Recording:
     task: RecordedTask | None = None
     """What a τ results file says was asked. Its ids differ from one release of τ to the next."""
     draw: int = 0
+    hides_asides: bool = False
+    """Whether the customer is known not to have seen the words that were sent beside calls."""
 
     @property
     def calls(self) -> list[Called]:
@@ -64,6 +66,7 @@ class _Conversation(BaseModel):
     info: Any = None
     task: Any = None
     draw: int = Field(0, ge=0, lt=2**63, strict=True)
+    words_beside_calls: Literal["shown", "hidden"] | None = None
 
 
 def read_conversations(path: Path) -> list[Recording]:
@@ -115,9 +118,10 @@ def recording_of(place: str, entry: object) -> Recording:
     is_tau = task is not None or ("task_id" in entry and "reward_info" in entry | info)
     _refuse_unread_keys(entry, place, is_tau=is_tau)
     turns = turns_of(conversation.messages, place, is_tau=is_tau)
-    return Recording(
-        conversation.scenario, place, turns, _ending(conversation, info), task, conversation.draw
-    )
+    # τ passes a message that has calls to its environment, and never to its customer.
+    hides = conversation.words_beside_calls == "hidden" if conversation.words_beside_calls else is_tau
+    ending = _ending(conversation, info)
+    return Recording(conversation.scenario, place, turns, ending, task, conversation.draw, hides)
 
 
 def _refuse_unread_keys(entry: dict[str, Any], place: str, *, is_tau: bool) -> None:

@@ -61,7 +61,7 @@ class Replay(Adapter):
             if isinstance(step, _Exchange):
                 session.say(step.agent)
             elif isinstance(step, Said):
-                session.aside(step.text)
+                session.aside(step.text, maybe_shown=not self._recording.hides_asides)
             elif step.tool in TAU_ONLY_TOOLS and step.tool not in session.toolbox.declared:
                 session.aside(f"{step.tool} {result_text(step.arguments)} → {step.result or ''}")
             else:

@@ -53,7 +53,7 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
 
 def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
     if isinstance(event, Aside):
-        yield _line(f"{step:3} (unheard)", event.text, "dim")
+        yield _line(f"{step:3} ({'aside' if event.maybe_shown else 'unheard'})", event.text, "dim")
     elif isinstance(event, Call):
         yield _line(
             f"{step:3} call", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "cyan"

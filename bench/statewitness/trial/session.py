@@ -134,11 +134,12 @@ class TrialSession:
                 self._events.pop()
             self._events.append(routing)
 
-    def aside(self, text: str) -> None:
+    def aside(self, text: str, *, maybe_shown: bool = False) -> None:
         with self._lock:
             self._raise_if_ended()
             if text.strip():
-                self._events.append(Aside(text=storable_text(text[:MAX_MESSAGE_CHARACTERS])))
+                kept = storable_text(text[:MAX_MESSAGE_CHARACTERS])
+                self._events.append(Aside(text=kept, maybe_shown=maybe_shown))
 
     def note_divergence(self, call: Call) -> None:
         """Record that a replayed call got another result than it did in the recording."""

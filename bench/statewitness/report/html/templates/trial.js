@@ -50,7 +50,7 @@ function call(event, index) {
 const said = (text) => having(el("p.said", text), { dir: "auto" });
 const EVENTS = {
   message: (e) => [words(e.speaker), [said(e.text), e.acts.length > 0 && el("p.muted.small", e.acts.map((a) => [a.act, a.about].join(" ").trim()).join(", "))]],
-  aside: (e) => ["Unheard", said(e.text)],
+  aside: (e) => [e.maybe_shown ? "Aside" : "Unheard", said(e.text)],
   route: (e) => ["Route", said(e.intent + (e.risk ? ` (${e.risk} risk)` : ""))],
   call: (e, index) => ["Call", call(e, index)],
   landing: (e) => ["Late", [el("div", `The call at step ${e.call} lands. The agent is not told.`), answer(e)]],
