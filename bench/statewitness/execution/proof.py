@@ -1,9 +1,10 @@
 """The test of each scenario before a run: its solutions must pass, and doing nothing must fail."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.core.record import Trial
+from statewitness.customers.customer import Customer
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.scenario import Outcome, Scenario
@@ -34,7 +35,20 @@ def proof_error(scenario: Scenario, sandbox: Sandbox, phrasing: str | None = Non
         trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
             return problem
-    return idle_error(scenario, sandbox)
+    return _repeat_error(scenario, sandbox, customer) or idle_error(scenario, sandbox)
+
+
+def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], Customer]) -> BadInput | None:
+    """An error if the solution passes only once, since then one trial's verdict depends on another."""
+    if scenario.initial_state.source.startswith("statewitness_domains."):
+        return None
+    outcome = scenario.outcomes[0]
+    trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
+    problem = next(_solution_problems(outcome, trial), None)
+    return problem and BadInput(
+        f"{problem}\nIt passed the first time, so a tool keeps state outside the database, as in a global "
+        "variable. That would last from one trial into the next. Keep it in a table."
+    )
 
 
 def idle_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
