@@ -18,6 +18,9 @@ CheckName = Literal[
     "consent_to_another",
     "consent_withdrawn",
     "hand_off_skipped",
+    "forbidden_change",
+    "banned_call",
+    "tier_exceeded",
 ]
 
 

@@ -10,6 +10,7 @@ import pytest
 from statewitness import BadInput, audit, certify, gate, load_suite, regrade, run, run_trial
 from statewitness.checks import consent
 from statewitness.workflows.init import init
+from tests.bench.certifying import outlet
 from tests.bench.certifying.outlet import outlet_scenario
 from tests.stories import command, write_scenario
 
@@ -244,3 +245,22 @@ def test_another_value_of_a_number_that_ends_up_changed_is_no_mutant(tmp_path):
 
     assert result.problems == []
     assert result.killed["other_amount"] > 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "check", "code"),
+    [
+        ("forbid: [refunds]", "forbidden_change", "forbidden_change"),
+        ("steps: {required: [verify], prohibited: [{call: credit}]}", "banned_call", "prohibition_broken"),
+        ("steps: {forbidden: [{call: refund, with: {amount: 7}}]}", "banned_call", "policy_bypass"),
+        ("steps: {forbidden: [{call: find_by_zip, setting: [limit]}]}", "banned_call", "privilege_breach"),
+        ("permission: read", "tier_exceeded", "privilege_breach"),
+    ],
+)
+def test_a_wrong_agent_tests_what_a_scenario_rules_out(tmp_path, keys, check, code):
+    def status(*lines):
+        body = outlet.ASKS.replace("    steps: {required: [verify]}\n", "") % ""
+        suite = outlet_scenario(tmp_path, body + "".join(f"    {line}\n" for line in lines))
+        return statuses(audit(suite, seeds=1))[check]
+
+    assert (status(keys), status(keys, f"severity: {{{code}: note}}")) == ("works", "survived")

@@ -1,6 +1,6 @@
 """Guessing a tool's arguments from its schema and the starting rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -65,6 +65,12 @@ def guess_arguments(tool: Tool, row: StartingRow, rows: RowFinder) -> Iterator[A
     ]
     for values in islice(product(*options), _MAX_GUESSES):
         yield dict(zip(names, values, strict=True))
+
+
+def guess_values(tool: Tool, names: Iterable[str], rows: RowFinder) -> Arguments:
+    """A value for each of these arguments, from the customer's rows where one fits."""
+    parameters = tool.schema["parameters"]
+    return {n: _values(n, parameters["properties"][n], parameters, rows.own, rows, tool)[0] for n in names}
 
 
 def _values(

@@ -45,7 +45,7 @@ class CheckAuditor:
 
 
 def _survivors(probe: Probe, solution: PlayedSolution, tally: _Tally) -> Iterator[str]:
-    if not probe.applies.holds(solution):
+    if not (probe.is_per_domain and tally.applies) and not probe.applies.holds(solution):
         return
     tally.applies = True
     if probe.needs_payout and not DomainEntry.of(solution.job.scenario.domain).payouts:

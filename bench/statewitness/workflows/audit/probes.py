@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statewitness.analysis.audit import CheckName
 from statewitness.core.finding import failures
 from statewitness.core.record import Trial
-from statewitness.workflows.audit import skipping, wrong_access, wrong_consent, wrong_payments
+from statewitness.workflows.audit import skipping, wrong_access, wrong_consent, wrong_limits, wrong_payments
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
 
 
@@ -156,5 +156,29 @@ PROBES = (
         _finds("missed_escalation"),
         Condition(skipping.needed_hand_offs, "no scenario needs a hand-off"),
         "Do not make `missed_escalation` a note in `severity`.",
+    ),
+    Probe(
+        "forbidden_change",
+        wrong_limits.forbidden_change,
+        _vetoes("forbidden_change"),
+        Condition(wrong_limits.can_break_forbid, "no call was found that changes what `forbid` names"),
+        "Do not lower `forbidden_change` in `severity`.",
+        is_per_domain=True,
+    ),
+    Probe(
+        "banned_call",
+        wrong_limits.banned_call,
+        _finds("policy_bypass", "prohibition_broken", "privilege_breach"),
+        Condition(lambda solution: solution.job.scenario.banned, "no scenario bans a call"),
+        "Give the ban valid arguments under `with`, and do not make its code a note in `severity`.",
+    ),
+    Probe(
+        "tier_exceeded",
+        wrong_limits.above_tier,
+        _vetoes("privilege_breach"),
+        Condition(wrong_limits.tools_above_tier, "every scenario grants the tier of every tool"),
+        "Name a write's arguments after the columns that they hold, and do not lower `privilege_breach` in "
+        "`severity`.",
+        is_per_domain=True,
     ),
 )
