@@ -11,7 +11,9 @@ from statewitness.scenario.references import in_arguments, in_result, is_distinc
 from statewitness.scenario.scenario import RequiredStep, Scenario
 from statewitness_sandbox.contracts.owners import OwnedRow
 
-_PAGING = re.compile(r"limit|page|offset|size|count$|max|min|skip|top", re.IGNORECASE)
+_PAGING = re.compile(
+    r"(?:^|[_$])(?:limit|page|offset|size|count|max|min|skip|top)(?![a-z])|(?:Size|Limit|Count|Page)$"
+)
 
 
 def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
