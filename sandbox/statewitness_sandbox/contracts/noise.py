@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.orm import QueryableAttribute
 
 from statewitness_sandbox.contracts.makers import Model
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.errors import BadInput, unknown
 
-NoiseEntry = Model | sa.Column[Any] | QueryableAttribute[Any]
+NoiseEntry = Model | sa.SQLColumnExpression[Any]
 """A table or a column: `Audit`, `Customer.last_seen_at`, `"audit_log"` or `"customers.last_seen_at"`."""
 
 
@@ -49,7 +48,7 @@ def _names(entry: object) -> tuple[str, str | None]:
     if isinstance(entry, str):
         table, dot, column = entry.partition(".")
         return table, column if dot else None
-    found = entry.expression if isinstance(entry, QueryableAttribute) else getattr(entry, "__table__", entry)
+    found = getattr(entry, "expression" if isinstance(entry, sa.SQLColumnExpression) else "__table__", entry)
     if isinstance(found, sa.Table):
         return found.name, None
     if isinstance(found, sa.Column) and found.table is not None:

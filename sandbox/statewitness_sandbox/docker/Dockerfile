@@ -8,7 +8,8 @@ ENV PYTHONPATH=/opt/statewitness/code:/opt/statewitness/dependencies \
     PYDANTIC_DISABLE_PLUGINS=__all__ \
     SQLITE_TMPDIR=/dev/shm
 HEALTHCHECK NONE
-ENTRYPOINT ["python3", "-P", "-u", "-m", "statewitness_sandbox.docker.server"]
+# Imports make little garbage, so the collector is off until the domain is loaded.
+ENTRYPOINT ["python3", "-P", "-u", "-c", "import gc; gc.disable(); from statewitness_sandbox.docker.server import main; main()"]
 
 ARG HOST_VERSIONS
 ARG ALLOWED_VERSIONS

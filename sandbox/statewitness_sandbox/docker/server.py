@@ -1,6 +1,7 @@
 """The program in a container: it keeps one scenario's worlds, and answers frames until its stdin closes."""
 
 import faulthandler
+import gc
 import os
 import select
 import sys
@@ -9,8 +10,6 @@ import traceback
 from datetime import datetime
 from functools import partial
 from typing import BinaryIO
-
-from sqlalchemy.orm import configure_mappers
 
 from statewitness_sandbox.contracts.messages import Control, Request
 from statewitness_sandbox.docker.frames import DOMAIN_FOLDER, Frame, FrameType, decode, encode, read_frame
@@ -58,6 +57,8 @@ def main() -> None:
     requests, replies = _take_over_stdio()
     threading.Thread(target=_exit_on_hangup, args=[requests], daemon=True).start()
     server = Server(_load_domain(sys.argv[1]))
+    gc.freeze()
+    gc.enable()
     answer = Frame(FrameType.DONE)
     while True:
         replies.write(answer.pack())
@@ -84,7 +85,8 @@ def _load_domain(source: str) -> Domain:
             "Import other packages, and read other files, inside the functions that seed the database."
         )
     assert isinstance(domain, Domain)
-    configure_mappers()
+    if orm := sys.modules.get("sqlalchemy.orm"):
+        orm.configure_mappers()
     domain.application.databases.engine.connect().close()
     _ = domain.tools
     return domain
@@ -103,7 +105,3 @@ def _exit_on_hangup(stream: BinaryIO) -> None:
     watch.register(stream, select.POLLHUP)
     watch.poll()
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

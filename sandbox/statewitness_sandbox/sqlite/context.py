@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
-from typing import Any, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from sqlalchemy import Delete, Insert, Select, Update
-from sqlalchemy.engine import Dialect
-from sqlalchemy.orm import Session
+from sqlalchemy.engine import Connection
 
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.sqlite.databases import Database
 from statewitness_sandbox.sqlite.journal import Journal
 from statewitness_sandbox.sqlite.statements import leaves_defaults_to_python, run
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
 
 Arguments = ParamSpec("Arguments")
 Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
@@ -24,16 +26,15 @@ class Context:
     def __init__(
         self,
         tool: Tool,
-        db: Session,
+        connection: Connection,
         sqlite: Database,
-        dialect: Dialect,
         new_id: Callable[[str], str],
         journal: Journal,
         effect_counts: Mapping[str, int],
     ) -> None:
-        self.db = db
+        self._connection = connection
+        self._db: Session | None = None
         self._sqlite = sqlite
-        self._dialect = dialect
         self._committed = sqlite.total_changes
         self.new_id = new_id
         """`new_id("RF")` gives an id such as `RF-4100027`, the same for the same seed."""
@@ -42,6 +43,15 @@ class Context:
         self._tool = tool
         self._journal = journal
         self._effect_counts = effect_counts
+
+    @property
+    def db(self) -> "Session":
+        if self._db is None:
+            # Importing the ORM takes a quarter of a container's start, and some domains never use it.
+            from sqlalchemy.orm import Session
+
+            self._db = Session(self._connection)
+        return self._db
 
     @property
     def now(self) -> datetime:
@@ -57,7 +67,7 @@ class Context:
         if leaves_defaults_to_python(statement):
             result = self.db.connection().execute(statement, values)
             return [list(row) for row in result] if result.returns_rows else []
-        return run(self._sqlite, self._dialect, statement, values)
+        return run(self._sqlite, self._connection.dialect, statement, values)
 
     def sleep(self, seconds: float) -> None:
         """Let virtual time pass."""
@@ -84,14 +94,15 @@ class Context:
         self.changes += self._journal.take(name)
 
     def commit(self) -> None:
-        if self.db.in_transaction():
-            self.db.commit()
+        if self._db is not None and self._db.in_transaction():
+            self._db.commit()
         if self._sqlite.total_changes != self._committed:
             self._sqlite.commit()
             self._committed = self._sqlite.total_changes
 
     def close(self) -> None:
         """Drop whatever was not committed."""
-        self.db.close()
+        if self._db is not None:
+            self._db.close()
         if self._sqlite.total_changes != self._committed:
             self._sqlite.rollback()

@@ -11,7 +11,6 @@ from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
-from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import FORBIDDEN_SQL, Answer, Control, Execution, Request
@@ -35,11 +34,9 @@ class SqliteWorld:
         self._database = database
         self._seed = seed
         self._closing = ExitStack()
-        connection = self._closing.enter_context(application.databases.open(database))
-        self.sqlite = raw(connection)
+        self._connection = self._closing.enter_context(application.databases.open(database))
+        self.sqlite = raw(self._connection)
         self.journal = Journal(self.sqlite, application.tables)
-        self._db = Session(connection)
-        self._dialect = connection.dialect
         self._changes: list[Change] = []
         self._ids: Counter[str] = Counter()
         self._answered: dict[tuple[str, str], tuple[dict[str, Any], Answer]] = {}
@@ -62,13 +59,7 @@ class SqliteWorld:
             )
         self.sqlite.clock.now, self.sqlite.authorizer.refused = at, None
         context = Context(
-            tool.contract,
-            self._db,
-            self.sqlite,
-            self._dialect,
-            self._new_id,
-            self.journal,
-            control.effect_counts,
+            tool.contract, self._connection, self.sqlite, self._new_id, self.journal, control.effect_counts
         )
         crash = None
         try:
