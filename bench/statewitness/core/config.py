@@ -51,7 +51,7 @@ Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Prices(Keys):
-    """Prices per million tokens. Cached input that has no price of its own costs as much as any other."""
+    """Prices per million tokens. Those of the cache have defaults, as shares of `input`."""
 
     input: Amount
     output: Amount
@@ -72,6 +72,7 @@ class ModelKeys(Keys):
     retries: int = Field(default=5, ge=0, le=100)
     retry_seconds: Amount = 120
     null_content: bool = True
+    cache: bool = True
 
     def over(self, base: "ModelKeys") -> Self:
         """These settings, with any that are unset taken from the named model `base`."""

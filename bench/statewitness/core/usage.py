@@ -24,6 +24,8 @@ class Usage(BaseModel):
 
     requests: int = 0
     input_tokens: int | None = 0
+    cached_tokens: int = 0
+    """Those of `input_tokens` that the provider said it had read from its cache."""
     output_tokens: int | None = 0
     seconds: float = 0
     cost: float | None = 0
@@ -40,6 +42,10 @@ class Usage(BaseModel):
         if self.input_tokens is None or self.output_tokens is None:
             return None
         return self.input_tokens + self.output_tokens
+
+    @property
+    def cached_share(self) -> float | None:
+        return self.cached_tokens / self.input_tokens if self.input_tokens else None
 
     def __add__(self, other: "Usage | None") -> "Usage":
         if other is None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from statewitness.core.chat import decoded, text_of
 from statewitness.models.api import IS_ERROR, NATIVE, Api, Completion, Json, Tokens, count, tool_call
+from statewitness.models.cache_breakpoints import with_breakpoints
 
 _FINISH = {
     "max_tokens": "length",
@@ -76,7 +77,8 @@ def _read(body: Any) -> Completion:
     cached, written = (count(usage, f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
     uncached = count(usage, "input_tokens")
     total_input = None if uncached is None else (uncached + cached + written or None)
-    tokens = Tokens(total_input, count(usage, "output_tokens"), cached, written)
+    for_an_hour = min(count(usage, "cache_creation", "ephemeral_1h_input_tokens") or 0, written)
+    tokens = Tokens(total_input, count(usage, "output_tokens"), cached, written, for_an_hour)
     thought = any(block.get("type") in ("thinking", "redacted_thinking") for block in blocks)
     capped = thought and body.get("stop_reason") == "max_tokens"
     return Completion({"role": "assistant", "content": text, NATIVE: blocks}, calls, finish, tokens, capped)
@@ -92,4 +94,6 @@ MESSAGES = Api(
     _read,
     defaults={"max_tokens": 8192},  # the API requires it
     renamed={"max_completion_tokens": "max_tokens", "max_output_tokens": "max_tokens"},
+    ask_to_cache=with_breakpoints,
+    cached_price=0.1,
 )

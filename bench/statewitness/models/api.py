@@ -33,6 +33,8 @@ class Tokens:
     output: int | None
     cached: int = 0
     cache_written: int = 0
+    cache_written_for_an_hour: int = 0
+    """The part of `cache_written` that is kept longer, at a higher price."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,10 @@ class Api:
     defaults: Mapping[str, object] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Parameters that this API spells differently."""
+    ask_to_cache: Callable[[Json], Json] | None = None
+    """None if its providers cache without being asked."""
+    cached_price: float = 1
+    """Of a cached token, as a share of the price of input. 1 where that differs from model to model."""
 
 
 def count(usage: object, *path: str) -> int | None:

@@ -114,7 +114,7 @@ def diagnose(error: ProviderError, parameters: Iterable[str]) -> Diagnosis:
         return Diagnosis("end_trial", ending=Ending.CONTENT_FILTER)
     if error.matches("no user query found"):
         return Diagnosis("end_trial", f"The prompt was probably truncated. {CONTEXT_ADVICE}")
-    if status == 403:
+    if status == 403 and not error.matches("prompt caching"):  # which Bedrock denies for older models
         return Diagnosis("check_key")
     for pattern, advice in _MISCONFIGURED.items():
         if error.matches(pattern):

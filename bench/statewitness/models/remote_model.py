@@ -16,6 +16,7 @@ from statewitness.core.storable import storable, storable_text
 from statewitness.core.usage import Usage
 from statewitness.models.anthropic_messages import MESSAGES
 from statewitness.models.api import Completion, HttpReply, Json, Tokens, count
+from statewitness.models.cache_breakpoints import CACHE_CONTROL
 from statewitness.models.model import ModelReply, NoReply
 from statewitness.models.openai_chat import CHAT
 from statewitness.models.openai_responses import RESPONSES
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 _APIS = {"chat": CHAT, "responses": RESPONSES, "messages": MESSAGES}
 _RETRIES_IF_NEVER_REACHED = 2  # more likely a wrong URL than an outage
+_CACHE_WRITE_PRICE, _HOUR_CACHE_WRITE_PRICE = 1.25, 2  # times the price of input
 _THINKING_CAP = 32_000  # the most that every Anthropic model that thinks will take
 
 
@@ -54,6 +56,9 @@ class RemoteModel:
         budget = count(self._settings, "thinking", "budget_tokens") or 0
         if self._cap_is_ours and budget >= self._settings["max_tokens"]:
             self._settings["max_tokens"] += budget  # the API refuses a cap that is not above it
+        # The API refuses our marks beside one of the user's that lasts longer.
+        user_marks = CACHE_CONTROL in json.dumps(self._configured)
+        self._ask_to_cache = self._api.ask_to_cache if keys.cache and not user_marks else None
         self._fixes: dict[str, Fix] = {} if keys.null_content else {"content": NO_NULL_CONTENT}
         self._warnings: tuple[str, ...] = ()
         self._reached = False
@@ -70,7 +75,9 @@ class RemoteModel:
         self.identity |= {name: value for name, value in optional.items() if value}
 
     def complete(self, messages: Sequence[Json], tools: Sequence[Json] = ()) -> ModelReply:
-        request = {"model": self._model, **self._api.request(messages, tools), **self._settings}
+        prompt = self._api.request(messages, tools)
+        prompt = self._ask_to_cache(prompt) if self._ask_to_cache else prompt
+        request = {"model": self._model, **prompt, **self._settings}
         completion, usage = self._send(request)
         if self._cap_is_ours and completion.capped_thinking and request["max_tokens"] < _THINKING_CAP:
             self._warn(f"thought past the default max_tokens, and was asked again with {_THINKING_CAP}")
@@ -131,9 +138,10 @@ class RemoteModel:
         return Usage(
             requests=1,
             input_tokens=tokens.input,
+            cached_tokens=tokens.cached,
             output_tokens=tokens.output,
             seconds=round(seconds, 4),
-            cost=_cost(tokens, self._keys.prices),
+            cost=_cost(tokens, self._keys.prices, self._api.cached_price),
             retries=retries,
             warnings=self._warnings,
         )
@@ -211,10 +219,15 @@ def _arguments_as_text(value: Any) -> Any:
     }
 
 
-def _cost(tokens: Tokens, prices: Prices | None) -> float | None:
+def _cost(tokens: Tokens, prices: Prices | None, cached_price: float) -> float | None:
     if prices is None or tokens.input is None or tokens.output is None:
         return None
     cost = tokens.input * prices.input + tokens.output * prices.output
-    for amount, price in ((tokens.cached, prices.cached_input), (tokens.cache_written, prices.cache_write)):
-        cost += 0 if price is None else amount * (price - prices.input)
+    for_an_hour = tokens.cache_written_for_an_hour
+    for amount, price, usual in (
+        (tokens.cached, prices.cached_input, cached_price),
+        (tokens.cache_written - for_an_hour, prices.cache_write, _CACHE_WRITE_PRICE),
+        (for_an_hour, prices.cache_write, _HOUR_CACHE_WRITE_PRICE),
+    ):
+        cost += amount * ((prices.input * usual if price is None else price) - prices.input)
     return cost / 1e6

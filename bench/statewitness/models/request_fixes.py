@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from statewitness.models.api import REASONING, Json
+from statewitness.models.cache_breakpoints import without_breakpoints
 
 _REFUSED = (
     r"unsupported|not (?:supported|permitted|allowed|support)|unrecogni[sz]ed|unknown (?:param|field|name)|"
@@ -90,4 +91,10 @@ _FIXES = [
         "refuses long call ids, so short ones are sent",
     ),
     NO_NULL_CONTENT,
+    Fix(
+        "cache",
+        (r"cache_control|prompt caching|\bsystem\b.{0,80}\bstring\b",),
+        without_breakpoints,
+        "refuses cache_control, so it is no longer asked to cache",
+    ),
 ]

@@ -168,10 +168,15 @@ def _spending(agent: AgentReport) -> Parts:
     usages = {role: usage for role, usage in agent.usage.items() if usage}
     if usages:
         rows = (
-            [role, *map(number, (u.requests, u.input_tokens, u.output_tokens, u.seconds, u.cost))]
+            [
+                role,
+                *map(number, (u.requests, u.input_tokens)),
+                number(None) if u.cached_share is None else percent(u.cached_share),
+                *map(number, (u.output_tokens, u.seconds, u.cost)),
+            ]
             for role, u in usages.items()
         )
-        yield table(("usage", "requests", "tokens in", "tokens out", "seconds", "cost"), rows)
+        yield table(("usage", "requests", "tokens in", "cached", "tokens out", "seconds", "cost"), rows)
         cost, tokens = number(agent.cost_per_resolved), number(agent.tokens_per_resolved)
         yield plain(f"For each resolved case: cost {cost}, tokens {tokens}.")
     yield from (

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import several, variant_label
+from statewitness.analysis.wording import percent, several, variant_label
 from statewitness.core.usage import Usage
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import STYLES, agent_label, plain
@@ -46,7 +46,9 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         yield from fault_lines(score)
         if score.usage:
             saved = f" Replaying earlier turns saved {_tokens(score.saved)}." if score.saved else ""
-            yield plain(f"{score.agent} used {_tokens(score.usage)}.{saved}")
+            share = score.usage.cached_share
+            cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
+            yield plain(f"{score.agent} used {_tokens(score.usage)}.{cached}{saved}")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)

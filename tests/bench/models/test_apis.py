@@ -58,7 +58,7 @@ def test_messages_keep_signed_thinking_and_count_the_cache(play):
     sent = server.requests[-1]
     assert (trial.verdict, server.paths[0], sent["max_tokens"]) == ("pass", "/v1/messages", 8192)
     assert "anthropic-version" in server.headers[0]
-    assert "Identify the client first." in sent["system"] and "input_schema" in sent["tools"][0]
+    assert "Identify the client first." in sent["system"][0]["text"] and "input_schema" in sent["tools"][0]
     assert sent["messages"][1]["content"] == [THINKING, *calls]
     assert [block["tool_use_id"] for block in sent["messages"][2]["content"]] == ["toolu_1", "toolu_2"]
     assert (trial.usage.input_tokens, trial.usage.repairs) == (400, 0)
