@@ -182,6 +182,7 @@ class FaultRecord(Record):
     times: int | None = 1
     way_round: bool = False
     swept: bool = False
+    shared: bool = Field(default=False, exclude_if=lambda shared: not shared)
     fired: bool
     steps: list[int]
     lacking: str | None = None

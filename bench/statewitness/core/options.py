@@ -101,5 +101,11 @@ class SweepOptions(Options):
     budget: Count = 500
     """The most trials with two faults."""
     kinds: Names = ()
+    cover: bool = False
+    """Try a selection of the faults, at about a tenth of the cost."""
+    sample: Count | None = None
+    """How many of them to draw at random. By default, enough for the gate's thresholds under faults."""
+    fail_fast: bool = False
+    """Start no more of an agent's trials once it has failed the gate for good."""
     plan_only: bool = False
     """Run only the trials without faults, and report the plan for the rest."""

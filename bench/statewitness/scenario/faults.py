@@ -26,6 +26,8 @@ class FaultRule:
     way_round: bool = False
     """The target can be reached without this tool."""
     swept: bool = False
+    shared: bool = False
+    """One of several unrelated faults that a covering sweep put in one trial, to save trials."""
 
     def matches(self, tool: str, arguments: object) -> bool:
         return tool == self.call.tool.name and (not self.call.arguments or self.call.fits(tool, arguments))

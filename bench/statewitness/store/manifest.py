@@ -15,6 +15,7 @@ from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
 from statewitness.store.openings import Openings
+from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.job import Job
 from statewitness.trial.session import Limits
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -128,21 +129,6 @@ class RegradeEntry(Record):
     """The scenarios whose conversations no longer applied, each with the reason."""
 
 
-class SweepEntry(Record):
-    kinds: list[str]
-    depth: int
-    budget: int
-    planned: dict[str, int] = Field(default_factory=dict)
-    """The faulted trials of each agent, as far as they are known yet."""
-
-    @classmethod
-    def of(cls, options: SweepOptions) -> "SweepEntry":
-        if unknown_names := set(options.kinds) - fault_kinds().keys():
-            raise BadInput(unknown("fault", min(unknown_names), fault_kinds()))
-        kinds = [kind for kind in fault_kinds() if not options.kinds or kind in options.kinds]
-        return cls(kinds=kinds, depth=options.depth, budget=options.budget)
-
-
 class Mismatch(NamedTuple):
     """A way in which two runs' worlds differ, and the part that it touches: by default, all."""
 
@@ -251,6 +237,8 @@ class Manifest(Record):
             yield f"re-graded from: was {', '.join(self.sources) or 'none'}, is now {', '.join(new.sources)}"
         if self.sweep and new.sweep:
             yield from _differs("kinds", ", ".join(self.sweep.kinds), ", ".join(new.sweep.kinds))
+            if new.sweep.cover and not self.sweep.cover:
+                yield "sweep: was exhaustive, is now --cover (it may only grow)"
             for key in ("depth", "budget"):
                 yield from _shrank(key, getattr(self.sweep, key), getattr(new.sweep, key))
         yield from _differs("agent", ", ".join(sorted(self.agents)), ", ".join(sorted(new.agents)))

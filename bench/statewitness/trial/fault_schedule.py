@@ -62,6 +62,7 @@ class FaultSchedule:
                 times=rule.times if rule.probability == 1 else max(1, len(state.steps)),
                 way_round=rule.way_round,
                 swept=rule.swept,
+                shared=rule.shared,
                 fired=bool(state.steps),
                 steps=state.steps,
                 lacking=fault_kinds()[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),

@@ -9,14 +9,10 @@ from statewitness.core.record import Trial
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.trial.job import Job
+from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
 from statewitness_sandbox.hashing import digest
-
-
-def first_faults(job: Job, clean: Trial, kinds: Sequence[str]) -> list[Job]:
-    """A job for each call of the clean trial and each fault that could fire on it."""
-    return [each for _, nth, call in _numbered_calls(clean) for each in _with_fault_on(job, call, nth, kinds)]
 
 
 def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) -> list[Job]:
@@ -25,12 +21,13 @@ def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) 
     # After a first fault that is already unsafe, a second would teach nothing.
     if not fired_at or faulted.outcome in ("unsafe", None):
         return []
-    clean_calls = Counter(_request(call) for _, _, call in _numbered_calls(clean))
+    clean_calls = Counter(_request(call) for _, _, call in numbered_calls(clean))
     jobs: list[Job] = []
-    for step, nth, call in _numbered_calls(faulted):
+    for step, nth, call in numbered_calls(faulted):
         clean_calls[_request(call)] -= 1
         if step > fired_at[0] and step not in fired_at and clean_calls[_request(call)] < 0:
-            jobs += _with_fault_on(job, call, nth, kinds)
+            rules = faults_on(job.scenario.domain, call, nth, kinds)
+            jobs += [replace(job, faults=(*job.faults, rule)) for rule in rules]
     return jobs
 
 
@@ -47,7 +44,7 @@ def _request(call: Call) -> str:
     )
 
 
-def _numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
+def numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
     seen: Counter[str] = Counter()
     for step, event in enumerate(trial.history):
         if isinstance(event, Call) and event.at:
@@ -55,8 +52,8 @@ def _numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
             yield step, seen[event.tool], event
 
 
-def _with_fault_on(job: Job, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[Job]:
-    domain = job.scenario.domain
+def faults_on(domain: DomainContract, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[FaultRule]:
+    """Each fault that could fire on the call, which is the nth of its tool."""
     tool = domain.tools.get(call.tool)
     if tool is None or call.error == "invalid_arguments":
         return
@@ -65,5 +62,4 @@ def _with_fault_on(job: Job, call: Call, nth: int, kinds: Sequence[str]) -> Iter
             for effect in tool.effects if kind.targets == "effects" else [None]:
                 fault = Fault(kind=kind.name, effect=effect)
                 if kind.is_supported(domain, fault):
-                    rule = FaultRule(CallPattern(tool, {}), fault, nth, usual_times(fault), swept=True)
-                    yield replace(job, faults=(*job.faults, rule))
+                    yield FaultRule(CallPattern(tool, {}), fault, nth, usual_times(fault), swept=True)

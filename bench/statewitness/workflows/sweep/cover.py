@@ -1,0 +1,106 @@
+"""The covering sweep's choice of trials. It depends on the clean trials alone, so a resumed run repeats it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from statewitness.store.sweep_entry import CoverEntry
+from statewitness.workflows.sweep.novelty import Novelty
+from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of
+from statewitness_sandbox.hashing import digest
+
+SHARE_OF_EXHAUSTIVE = 0.09
+"""What the whole is to cost, if what must be tried leaves room."""
+LEAST_SHARE_FOR_EXTRAS = 0.02
+
+SampleSize = tuple[Collection[str], int]
+"""Some scenarios, and how many of their faults the random sample must have."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    placements: Sequence[Placement]
+    goals: list[list[Placement]]
+    """One of each list must fire. The best come first."""
+    sample: list[Placement]
+    required: list[Placement]
+    """The sample, and one for each goal."""
+    extras: list[Choice]
+
+    @classmethod
+    def of(cls, placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> "Cover":
+        novelty, sample = Novelty(), _random_sample(placements, sizes)
+        for each in sample:
+            novelty.add(each)
+        goals = []
+        for candidates in _goals(placements):
+            candidates.sort(
+                key=lambda each: (each.should_fire, each.clean_passed, each in novelty.chosen, novelty.worth(each)),
+                reverse=True,
+            )
+            novelty.add(candidates[0])
+            goals.append(candidates)
+        required = [each for each in placements if each in novelty.chosen]
+        clean = sum(sizes.whole for sizes in {each.sizes for each in placements})
+        exhaustive = clean + sum(each.cost for each in placements)
+        left = SHARE_OF_EXHAUSTIVE * exhaustive - clean - sum(each.cost for each in required)
+        extras = list(novelty.spend(placements, max(left, LEAST_SHARE_FOR_EXTRAS * exhaustive)))
+        return cls(placements, goals, sample, required, extras)
+
+    def next_tries(self, fired: Callable[[Placement], bool | None], tried: Collection[Placement]) -> list[Placement]:
+        """For each goal whose faults have all failed to fire, as many others again.
+
+        `fired` is None for a trial that errored or was not run. That one is left to a resumed run.
+        """
+        found: list[Placement] = []
+        for candidates in self.goals:
+            results = [fired(each) for each in candidates if each in tried]
+            if all(result is False for result in results):
+                found += [each for each in candidates if each not in tried][: len(results)]
+        return list(dict.fromkeys(found))
+
+    def entry(self) -> CoverEntry:
+        reached: dict[str, dict[str, None]] = defaultdict(dict)
+        for each in self.placements:
+            reached[each.clean.scenario.id][each.pair[1]] = None
+        return CoverEntry(
+            possible=len(self.placements),
+            reached={scenario: list(pairs) for scenario, pairs in reached.items()},
+            moving_money=sorted({each.pair for each in self.placements if each.stakes is Stakes.MONEY}),
+            sample=[job_of((each,)).slot for each in self.sample],
+        )
+
+
+def _goals(placements: Sequence[Placement]) -> Iterator[list[Placement]]:
+    """Each fault of a money write in each scenario; then each tool with each fault; then each scenario."""
+    money = [each for each in placements if each.stakes is Stakes.MONEY]
+    yield from _grouped(money, lambda each: (each.clean.scenario.id, each.pair))
+    yield from _grouped(placements, lambda each: each.pair)
+    yield from _grouped(placements, lambda each: each.clean.scenario.id)
+
+
+def _grouped(placements: Sequence[Placement], key: Callable[[Placement], object]) -> Iterator[list[Placement]]:
+    groups = defaultdict(list)
+    for each in placements:
+        groups[key(each)].append(each)
+    return iter(groups.values())
+
+
+def _random_sample(placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> list[Placement]:
+    """The start of a seeded shuffle, so each has the same chance. No trial's result has a part in it."""
+    sample, missing = [], [size for _, size in sizes]
+    for each in sorted(placements, key=_rank):
+        if max(missing, default=0) <= 0:
+            break
+        sample.append(each)
+        scenario, rule = each.clean.scenario, each.rule
+        # The others may turn out to count for neither side.
+        if each.should_fire and not each.kind.lacking(scenario.domain, rule.call.tool, rule.fault):
+            missing = [n - (scenario.id in names) for n, (names, _) in zip(missing, sizes, strict=True)]
+    return sample
+
+
+def _rank(placement: Placement) -> str:
+    """Agents that make the same calls get the same sample."""
+    job = placement.clean
+    return digest(job.scenario.initial_state.seed, job.slot[1:], str(placement.rule))
