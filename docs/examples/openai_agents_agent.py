@@ -10,7 +10,7 @@ CONFIG = RunConfig(model=os.environ["AGENT_MODEL"], tracing_disabled=True)
 
 async def agent(session):
     async def call(context, arguments):
-        return session.call_json(context.tool_name, arguments)
+        return await session.acall_json(context.tool_name, arguments)
 
     tools = [
         FunctionTool(each["name"], each["description"], each["parameters"], call, strict_json_schema=False)
@@ -25,4 +25,4 @@ async def agent(session):
         history.append({"role": "user", "content": message})
         result = await Runner.run(speaker, history, run_config=CONFIG, max_turns=40)
         speaker, history = result.last_agent, result.to_input_list()
-        message = session.say(result.final_output)
+        message = await session.asay(result.final_output)

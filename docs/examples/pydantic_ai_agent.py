@@ -18,4 +18,4 @@ async def agent(session):
     while message is not None:
         result = await support.run(message, message_history=history)
         history = result.all_messages()
-        message = session.say(result.output)
+        message = await session.asay(result.output)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from statewitness.agents.thread_queue import ThreadQueue
 from statewitness.core.chat import arguments_of, result_text
 from statewitness.core.history import Status
 from statewitness.trial.session import TrialSession
@@ -27,8 +28,10 @@ def _copy(value: object) -> Any:
 
 
 class Session:
-    """Its methods are plain calls, in async agents too. When a limit ends the trial, they raise an
-    exception that `except Exception` does not catch."""
+    """When a limit ends the trial, its methods raise an exception that `except Exception` does not catch.
+
+    Async agents share an event loop. They should await `asay`, `acall` and `acall_json`, which leave it free.
+    """
 
     def __init__(
         self, trial: TrialSession, model_hosts: Sequence[str] = (), routed: list[str] | None = None
@@ -37,6 +40,7 @@ class Session:
         self._routed = [] if routed is None else routed
         self._trial = trial
         self._model_hosts = model_hosts
+        self._queue = ThreadQueue()
 
     @property
     def policy(self) -> str:
@@ -80,6 +84,18 @@ class Session:
         if not isinstance(text, str):
             raise TypeError(f"say() takes text, not {type(text).__name__}")
         return self._trial.say(text)
+
+    async def asay(self, text: str) -> str | None:
+        """As `say`, while other trials go on."""
+        return await self._queue.run(partial(self.say, text))
+
+    async def acall(self, name: str, /, **arguments: Any) -> Reply:
+        """As `call`, while other trials go on. Calls that are gathered are made in the order given."""
+        return await self._queue.run(partial(self.call, name, **arguments))
+
+    async def acall_json(self, name: str, arguments: object) -> str:
+        """As `call_json`, while other trials go on."""
+        return await self._queue.run(partial(self.call_json, name, arguments))
 
     def wait(self, seconds: float) -> None:
         """Let virtual time pass, such as a retry-after. It returns at once."""
