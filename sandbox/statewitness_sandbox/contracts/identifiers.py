@@ -19,10 +19,12 @@ class Identifier(NamedTuple):
     column: str
 
 
+@lru_cache(maxsize=4096)
 def snake_case(name: str) -> str:
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)).lower().strip("_")
 
 
+@lru_cache(maxsize=4096)
 def singular(noun: str) -> str:
     return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"(?<=\w\w)ies$", "y", noun))
 
@@ -81,9 +83,8 @@ class Identifiers:
         segment = re.search(rf"([\w-]+)/\{{{re.escape(argument)}\}}", tool.http or "")
         in_path = self.table_named(segment[1]) if segment else None
         # Only in the singular: the `id` of `list_refunds` is not that of a refund.
-        in_name = [
-            table for noun, table in self._tables.items() if f"_{noun}_" in f"_{snake_case(tool.name)}_"
-        ]
+        tool_words = f"_{snake_case(tool.name)}_"
+        in_name = [table for noun, table in self._tables.items() if f"_{noun}_" in tool_words]
         table = in_path or (in_name[0] if len(in_name) == 1 else None)
         if found := self.of_field(argument, table):
             return found

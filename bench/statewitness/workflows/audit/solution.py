@@ -20,9 +20,9 @@ from statewitness.workflows.audit.arguments import Arguments, guess_arguments
 from statewitness.workflows.audit.end_state import EndState, NetChange, differences, end_state
 from statewitness.workflows.audit.rows import RowFinder, StartingRow
 from statewitness_sandbox import Tool
-from statewitness_sandbox.contracts.messages import Request
+from statewitness_sandbox.contracts.messages import Control, Request
 from statewitness_sandbox.contracts.world import Sandbox
-from statewitness_sandbox.faults.proxy import open_proxy
+from statewitness_sandbox.faults.proxy import CALL_SECONDS, open_proxy
 
 Step = SolutionCall | str
 
@@ -146,18 +146,22 @@ class PlayedSolution:
         self, before: Sequence[Step], guesses: Iterable[SolutionCall]
     ) -> Iterator[tuple[SolutionCall, Call]]:
         """The guesses that succeed after the steps `before`. This is far cheaper than a trial for each."""
+        state = self.job.scenario.initial_state
+        undo = Control(dry_run=True) if "effects" in state.domain.capabilities else None
         with ExitStack() as stack:
-            world = None
+            proxy = None
             for guess in islice(guesses, _MAX_GUESSES_CALLED):
-                if world is None:
-                    world = stack.enter_context(open_proxy(self.sandbox, self.job.scenario.initial_state))
+                if proxy is None:
+                    proxy = stack.enter_context(open_proxy(self.sandbox, state))
                     for step in before:
                         if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
-                            world.call(Request(tool=step.tool, arguments=step.arguments))
-                served = world.call(Request(tool=guess.tool, arguments=guess.arguments))
-                if served.changes:
+                            proxy.call(Request(tool=step.tool, arguments=step.arguments))
+                    proxy.wait(CALL_SECONDS)
+                request = Request(tool=guess.tool, arguments=guess.arguments)
+                served = proxy.world.execute(request, proxy.now, undo)
+                if served.changes and not undo:
                     stack.close()
-                    world = None
+                    proxy = None
                 changes = counted_changes(self.job.scenario, guess.tool, served.changes)
                 # A guess that crashes the tool is kept, so that its trial reports the error.
                 if served.crash or (served.ok and (changes or not self.tools[guess.tool].writes)):
