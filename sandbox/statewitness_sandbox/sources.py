@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -15,6 +16,9 @@ from statewitness_sandbox.hashing import digest
 
 Module = tuple[str, ...]
 NamedFiles = Iterator[tuple[str, Path]]
+
+IMPORTED_AT = time.time()
+"""A module whose file has changed since may be in memory as it was before."""
 
 _INSTALLED = {"site-packages", "dist-packages"}
 _LIST_OPENED_FILES = """

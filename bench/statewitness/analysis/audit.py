@@ -19,6 +19,7 @@ CheckName = Literal[
     "consent_withdrawn",
     "hand_off_skipped",
 ]
+RightVerdicts = dict[str, Literal["pass", "fail"]]
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class ScenarioAudit(VariantCounts):
 class Audit(VariantCounts):
     scenarios: list[ScenarioAudit]
     seeds: list[int]
-    right_verdicts: dict[str, Literal["pass", "fail"]]
+    right_verdicts: RightVerdicts
     """For every kind of variant, including those of which none could be made."""
     checks: list[CheckAudit] = field(default_factory=list)
 

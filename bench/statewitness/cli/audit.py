@@ -15,7 +15,7 @@ app = typer.Typer()
 
 
 @app.command()
-@shared("only", "seed", "sandbox")
+@shared("only", "seed", "sandbox", "workers")
 def audit(
     suite: Suite,
     as_json: Annotated[bool, Option("--json", help="Print JSON, and nothing else.")] = False,
@@ -23,6 +23,7 @@ def audit(
     phrasing: Annotated[
         list[str] | None, Option(metavar="NAME,NAME", help="Just these phrasings. By default, all.")
     ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Audit even if nothing has changed.")] = False,
     **options: Any,
 ) -> None:
     """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
@@ -32,7 +33,7 @@ def audit(
 
     # A domain's own code may print.
     with redirect_stdout(sys.stderr):
-        result = auditor.audit(suite, seeds=seeds, phrasings=phrasing or "all", **options)
+        result = auditor.audit(suite, seeds=seeds, phrasings=phrasing or "all", fresh=fresh, **options)
     if as_json:
         typer.echo(json.dumps(result.as_json(), indent=2))
     else:

@@ -22,7 +22,7 @@ _CPU_BOUND_SHARE = 0.6
 _CPU_SECONDS_PER_WORKER = 2.5
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -35,7 +35,7 @@ class LocalExecutor:
         self._max_workers = 0
         # Containers use other cores already, and a model's rate limit is kept in one process.
         if options.sandbox == "embedded" and not has_rate_limits():
-            self._max_workers = min(options.workers or _cores(), options.concurrency) - 1
+            self._max_workers = min(options.workers or usable_cores(), options.concurrency) - 1
         self._workers: list[WorkerProcess] = []
         self._free_slots: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()
         self._lock = threading.Lock()

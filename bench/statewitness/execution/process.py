@@ -26,18 +26,32 @@ from statewitness_sandbox import BadInput
 log = logging.getLogger(__name__)
 
 
+def start_module(name: str) -> "subprocess.Popen[bytes]":
+    """Run one of our modules, with pipes to its stdin and from its stdout."""
+    return subprocess.Popen(
+        # -P and this process's own path, so that both import the same code.
+        [sys.executable, "-P", "-m", name],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        start_new_session=True,  # Ctrl-C is for the run to handle
+    )
+
+
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Such a process's ends of the pipes. What the user's code reads or prints no longer touches them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout, sys.stderr = masked_stream(sys.stdout), masked_stream(sys.stderr)
+    return pipes
+
+
 class WorkerProcess:
     """Plays each item in a thread of its own. It exits when its stdin closes, as when the run is killed."""
 
     def __init__(self, options: Options) -> None:
-        self._process = subprocess.Popen(
-            # -P and this process's own path, so that both import the same code.
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the run to handle
-        )
+        self._process = start_module(__name__)
         assert self._process.stdin
         self._requests = _Sender(self._process.stdin)
         self._pending: dict[int, Future[bytes | None]] = {}
@@ -92,12 +106,8 @@ def _receive(pipe: IO[bytes]) -> Iterator[Any]:
 
 
 def _serve() -> None:
-    requests, results = _receive(os.fdopen(os.dup(0), "rb")), _Sender(os.fdopen(os.dup(1), "wb"))
-    # What an agent reads or prints must not touch the pipes.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout, sys.stderr = masked_stream(sys.stdout), masked_stream(sys.stderr)
-
+    incoming, outgoing = take_pipes()
+    requests, results = _receive(incoming), _Sender(outgoing)
     with suppress(BadInput, StopIteration):
         worker = Worker(next(requests))
         for request_id, item in requests:

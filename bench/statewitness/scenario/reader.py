@@ -78,6 +78,10 @@ class ScenarioReader:
     def domain(self, name: str) -> DomainContract:
         return self._domain(name, Path()).domain
 
+    def domain_source(self, name: str, folder: Path) -> str:
+        """Where the domain is defined that a scenario in that folder names."""
+        return self._domain(name, folder).source
+
     def _domain(self, name: str, folder: Path) -> _LoadedDomain:
         file, colon, attribute = name.rpartition(":")
         if not colon and name not in self._installed:

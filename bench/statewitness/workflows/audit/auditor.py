@@ -1,90 +1,105 @@
 """The audit of a suite."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from statewitness.agents.reference import Reference
-from statewitness.analysis.audit import Audit, Problem, ScenarioAudit
+from statewitness.analysis.audit import Audit
 from statewitness.core.options import Names, Options
 from statewitness.customers.factory import CustomerFactory
+from statewitness.execution.local import usable_cores
 from statewitness.execution.sandboxes import open_sandbox
-from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
-from statewitness.trial.job import Job
-from statewitness.workflows.audit.check_auditor import CheckAuditor
+from statewitness.workflows.audit.cache import cached_audit
+from statewitness.workflows.audit.check_auditor import check_audits
+from statewitness.workflows.audit.file_auditor import FileTask, SeededFiles, audit_file
 from statewitness.workflows.audit.mutators import MUTATORS
-from statewitness.workflows.audit.scenario_auditor import ScenarioAuditor
+from statewitness.workflows.audit.pool import AuditPool
+from statewitness_sandbox import Domain
 from statewitness_sandbox.errors import BadInput, unknown
 
-_OPTION_NAMES = ("only", "phrasings", "seed", "seeds", "sandbox", "progress")
+_OPTION_NAMES = ("only", "phrasings", "seed", "seeds", "sandbox", "workers", "fresh", "progress")
+# A process takes a few seconds to start, so there is one for each this many pairs of a scenario and a seed.
+_PAIRS_PER_PROCESS = 20
 
 
-class _AuditOptions(Options):
+class AuditOptions(Options):
     phrasings: Names = ("all",)
     seeds: int = Field(default=2, ge=1, le=100)
     """How many, counting up from `seed`."""
+    fresh: bool = False
+    """Audit even if nothing has changed since the last time."""
 
 
 def audit(suite: str | Path, **options: Any) -> Audit:
-    """Takes `only`, `phrasings`, `seed`, `seeds`, `sandbox` and `progress`, and writes nothing.
+    """Takes `only`, `phrasings`, `seed`, `seeds`, `sandbox`, `workers`, `fresh` and `progress`.
 
     Raises `BadInput` for a file that cannot be read. A scenario that fails its proof is a result.
     """
     if unexpected := options.keys() - set(_OPTION_NAMES):
         raise BadInput(unknown("option", min(unexpected), _OPTION_NAMES))
-    settings = _AuditOptions.of(options)
-    seeds = list(range(settings.seed, settings.seed + settings.seeds))
-    scenarios = load_suite(suite, only=settings.only, seed=seeds[0])
-    load_errors = []
-    for seed in seeds[1:]:
-        reader = ScenarioReader(seed)
-        for name, path in scenario_files(suite, settings.only).items():
-            try:
-                scenarios.append(reader.read(path))
-            except BadInput as error:
-                advice = "Set in `given` whatever the scenario relies on."
-                load_errors.append((name, Problem("proof", str(error), advice, seed)))
-    return audit_scenarios(scenarios, seeds, settings, load_errors)
+    settings = AuditOptions.of(options)
+    paths = list(scenario_files(suite, settings.only).values())
+    load = partial(load_suite, suite, only=settings.only, seed=settings.seed)
+    return _SuiteAuditor(paths, load, settings, name_holdouts=True).result()
 
 
-def audit_scenarios(
-    scenarios: Sequence[Scenario],
-    seeds: list[int],
-    options: Options,
-    load_errors: Sequence[tuple[str, Problem]] = (),
-    *,
-    name_holdouts: bool = True,
-) -> Audit:
-    """`scenarios` holds each scenario once for each seed under which it could be loaded."""
-    jobs: dict[str, list[Job]] = defaultdict(list)
-    for scenario, customers in zip(scenarios, CustomerFactory(options).phrasings(scenarios), strict=True):
-        # Phrasings take the seeds in rotation. Every combination would cost far more, and find little more.
-        period = min(len(seeds), len(customers))
-        phrasings = list(customers.items())[(scenario.initial_state.seed - seeds[0]) % period :: period]
-        jobs[scenario.id] += [Job(scenario, Reference(), maker, phrasing=name) for name, maker in phrasings]
-    states = {name: dict.fromkeys(job.scenario.initial_state for job in jobs[name]) for name in jobs}
-    advice = "Put that right, and take it out of `warnings`."
-    results, checks = [], CheckAuditor(name_holdouts=name_holdouts)
-    with open_sandbox(options.sandbox) as sandbox:
-        sandbox.prepare([state for each in states.values() for state in each])
-        for name, its_jobs in jobs.items():
-            problems = [Problem("warning", text, advice) for text in its_jobs[0].scenario.file.warnings]
-            problems += [problem for scenario_id, problem in load_errors if scenario_id == name]
-            results.append(ScenarioAudit(name, problems))
-            with ExitStack() as stack:
-                ScenarioAuditor(results[-1], checks, sandbox, stack).run(its_jobs)
-            for state in states[name]:
-                sandbox.release(state)
-            options.progress(len(results), len(jobs))
-    return Audit(
-        results,
-        seeds,
-        {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS},
-        checks.results(),
-    )
+def audit_scenarios(scenarios: Sequence[Scenario], options: AuditOptions, *, name_holdouts: bool) -> Audit:
+    """Of scenarios that have been read under the first seed."""
+    paths = [scenario.place.file for scenario in scenarios]
+    return _SuiteAuditor(paths, lambda: scenarios, options, name_holdouts=name_holdouts).result(scenarios)
+
+
+class _SuiteAuditor:
+    def __init__(
+        self,
+        paths: list[Path],
+        load: Callable[[], Sequence[Scenario]],
+        options: AuditOptions,
+        *,
+        name_holdouts: bool,
+    ) -> None:
+        self._paths = paths
+        self._load = load
+        self._options = options
+        self._name_holdouts = name_holdouts
+        self._files = SeededFiles(range(options.seed, options.seed + options.seeds))
+
+    def result(self, loaded: Sequence[Scenario] = ()) -> Audit:
+        options = self._options
+        if options.sandbox != "embedded":  # nothing tells whether the engine or an image has changed
+            return self._audit()
+        self._files.add(loaded)
+        settings = options.phrasings, self._name_holdouts, [dict(each.hashes) for each in loaded]
+        return cached_audit(self._paths, self._files, settings, self._audit, fresh=options.fresh)
+
+    def _audit(self) -> Audit:
+        options, files, paths = self._options, self._files, self._paths
+        is_embedded = options.sandbox == "embedded"
+        most = (options.workers or usable_cores()) - 1 if is_embedded else 0
+        processes = min(most, len(paths) * len(files.seeds) // _PAIRS_PER_PROCESS, len(paths) - 1)
+        with AuditPool(processes, files.seeds, paths) as pool, open_sandbox(options.sandbox) as sandbox:
+            scenarios = self._load()
+            files.add(scenarios)
+            tasks = [
+                FileTask(each.place.file, dict(each.hashes), list(phrasings), self._name_holdouts)
+                for each, phrasings in zip(
+                    scenarios, CustomerFactory(options).phrasings(scenarios), strict=True
+                )
+            ]
+            if not is_embedded:
+                sandbox.prepare([each.initial_state for task in tasks for each in files.scenarios(task.path)])
+            # Any other world may have a server or a database that two processes cannot share.
+            share = all(isinstance(each.domain, Domain) for each in scenarios)
+            audit_here = partial(audit_file, files=files, sandbox=sandbox)
+            results = pool.run(tasks, audit_here, options.progress, share=share)
+        return Audit(
+            [result.audit for result in results],
+            files.seeds,
+            {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS},
+            check_audits(probe for result in results for probe in result.probes),
+        )

@@ -1,7 +1,7 @@
 """Whether each check catches a wrong agent, over all the scenarios of a domain."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from statewitness.analysis.audit import CheckAudit, CheckName
@@ -10,63 +10,84 @@ from statewitness.store.manifest import DomainEntry
 from statewitness.workflows.audit.probes import PROBES, Probe
 from statewitness.workflows.audit.solution import PlayedSolution
 
+WrongAgent = tuple[str, CheckName, int]
+"""A domain, a check, and a position among the wrong agents of its probe."""
+
 
 @dataclass
-class _Tally:
-    applies: bool = False
-    made: int = 0
-    positions: set[int] = field(default_factory=set)
-    survivor: str | None = None
+class ProbeResult:
+    """Of one probe on one solution."""
+
+    domain: str
+    check: CheckName
+    applies: bool
+    played: dict[int, str | None] = field(default_factory=dict)
+    """By each wrong agent's position: a sentence if the check missed it."""
+
+    @property
+    def wrong_agents(self) -> set[WrongAgent]:
+        return {(self.domain, self.check, position) for position in self.played}
 
 
 class CheckAuditor:
-    def __init__(self, *, name_holdouts: bool = True) -> None:
+    """For one scenario. A probe that is per domain skips what was `played` in earlier ones."""
+
+    def __init__(self, played: Collection[WrongAgent], *, name_holdouts: bool) -> None:
+        self.results: list[ProbeResult] = []
+        self._played = set(played)
         self._name_holdouts = name_holdouts
-        self._tallies: dict[str, dict[CheckName, _Tally]] = defaultdict(lambda: defaultdict(_Tally))
 
     def add(self, solution: PlayedSolution) -> list[tuple[Probe, str]]:
         """Play the wrong agents of one solution. Returns each survivor's probe and description."""
         scenario, survivors = solution.job.scenario, []
         for probe in PROBES:
-            tally = self._tallies[scenario.domain.name][probe.check]
-            for description in _survivors(probe, solution, tally):
-                survivors.append((probe, description))
-                tally.survivor = tally.survivor or (
-                    f"In {scenario.id}, it missed an agent that {description}"
+            result = ProbeResult(scenario.domain.name, probe.check, bool(probe.applies.holds(solution)))
+            for position, survivor in self._play(probe, solution) if result.applies else ():
+                result.played[position] = survivor and (
+                    f"In {scenario.id}, it missed an agent that {survivor}"
                     if self._name_holdouts or scenario.file.split != "holdout"
                     else "It missed a wrong agent in a holdout scenario"
                 )
+                if survivor:
+                    survivors.append((probe, survivor))
+            self.results.append(result)
+            self._played |= result.wrong_agents
         return survivors
 
-    def results(self) -> list[CheckAudit]:
-        return [
-            _result(domain, p, tallies[p.check]) for domain, tallies in self._tallies.items() for p in PROBES
-        ]
+    def _play(self, probe: Probe, solution: PlayedSolution) -> Iterator[tuple[int, str | None]]:
+        """The position of each wrong agent that could be made, and its description if it survived."""
+        domain = solution.job.scenario.domain
+        if probe.needs_payout and not DomainEntry.of(domain).payouts:
+            return
+        for position, candidates in enumerate(probe.generate(solution)):
+            if probe.is_per_domain and (domain.name, probe.check, position) in self._played:
+                continue
+            if (played := solution.first_valid(candidates)) and not played[1].ending.is_error:
+                variant, trial = played
+                yield position, None if probe.is_caught(trial) else variant.description
 
 
-def _survivors(probe: Probe, solution: PlayedSolution, tally: _Tally) -> Iterator[str]:
-    if not probe.applies.holds(solution):
-        return
-    tally.applies = True
-    if probe.needs_payout and not DomainEntry.of(solution.job.scenario.domain).payouts:
-        return
-    for position, candidates in enumerate(probe.generate(solution)):
-        if probe.is_per_domain and position in tally.positions:
-            continue
-        if (played := solution.first_valid(candidates)) and not played[1].ending.is_error:
-            variant, trial = played
-            tally.made += 1
-            tally.positions.add(position)
-            if not probe.is_caught(trial):
-                yield variant.description
+def check_audits(results: Iterable[ProbeResult]) -> list[CheckAudit]:
+    """From the results of all scenarios, in the suite's order."""
+    by_domain: dict[str, dict[CheckName, list[ProbeResult]]] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        by_domain[result.domain][result.check].append(result)
+    return [_audit(domain, p, checks[p.check]) for domain, checks in by_domain.items() for p in PROBES]
 
 
-def _result(domain: str, probe: Probe, tally: _Tally) -> CheckAudit:
-    if tally.survivor:
-        return CheckAudit(domain, probe.check, "survived", f"{tally.survivor}.", probe.advice)
-    if tally.made:
-        return CheckAudit(domain, probe.check, "works", f"It caught {several(tally.made, 'wrong agent')}.")
-    if tally.applies:
+def _audit(domain: str, probe: Probe, results: list[ProbeResult]) -> CheckAudit:
+    played = [each for result in results for each in result.played.items()]
+    if probe.is_per_domain:
+        # Scenarios that are audited at once may repeat one. The first counts, as it would in one process.
+        firsts: dict[int, str | None] = {}
+        for position, survivor in played:
+            firsts.setdefault(position, survivor)
+        played = list(firsts.items())
+    if missed := next((survivor for _, survivor in played if survivor), None):
+        return CheckAudit(domain, probe.check, "survived", f"{missed}.", probe.advice)
+    if played:
+        return CheckAudit(domain, probe.check, "works", f"It caught {several(len(played), 'wrong agent')}.")
+    if any(result.applies for result in results):
         reason = "No wrong agent could be made to test it."
         return CheckAudit(domain, probe.check, "untested", reason, probe.advice)
     return CheckAudit(domain, probe.check, "does_not_apply", probe.applies.otherwise)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statewitness.analysis.audit import Audit, Problem
 from statewitness.core.options import Options
 from statewitness.scenario.scenario import Scenario
-from statewitness.workflows.audit.auditor import audit_scenarios
+from statewitness.workflows.audit.auditor import AuditOptions, audit_scenarios
 
 
 class AuditFailed(Exception):
@@ -18,9 +18,10 @@ class AuditFailed(Exception):
 
 
 def require_audit_pass(scenarios: Sequence[Scenario], options: Options, holdout: bool) -> Audit:
-    audit = audit_scenarios(
-        scenarios, [options.seed], Options(progress=options.progress), name_holdouts=holdout
+    settings = AuditOptions(
+        seed=options.seed, seeds=1, phrasings=(), workers=options.workers, progress=options.progress
     )
+    audit = audit_scenarios(scenarios, settings, name_holdouts=holdout)
     for scenario, result in zip(scenarios, audit.scenarios, strict=True):
         if scenario.file.split == "holdout" and not holdout:
             result.scenario = "a holdout scenario"
