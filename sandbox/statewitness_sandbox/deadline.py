@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
-from statewitness_sandbox.contracts.world import LocalWorld
+from statewitness_sandbox.contracts.world import LocalWorld, RewindableWorld
 from statewitness_sandbox.errors import SandboxError
 
 Result = TypeVar("Result")
@@ -31,6 +31,12 @@ class WorldWithDeadline:
 
     def breaches(self, now: datetime) -> list[Breach]:
         return self._within_deadline(lambda: self._world.breaches(now), "The check of the invariants")
+
+    def checkpoint(self) -> None:
+        self._within_deadline(cast(RewindableWorld, self._world).checkpoint, "The world")
+
+    def rewind(self) -> None:
+        self._within_deadline(cast(RewindableWorld, self._world).rewind, "The world")
 
     def close(self) -> None:
         self._work.put(None)

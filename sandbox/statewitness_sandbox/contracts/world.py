@@ -35,6 +35,15 @@ class LocalWorld(World, Protocol):
         """Called from another thread: abandon the running request, if that is possible."""
 
 
+class RewindableWorld(World, Protocol):
+    """A local world of a state that `can_rewind`."""
+
+    def checkpoint(self) -> None: ...
+
+    def rewind(self) -> None:
+        """Go back to the last checkpoint, and drop it."""
+
+
 class StateReader(Protocol):
     """Reads starting rows, as cells. It runs no tool."""
 
@@ -65,6 +74,10 @@ class InitialState(ABC):
     def first_draw(self) -> "InitialState":
         """What a sandbox knows the scenario by. It prepares and releases all its draws as one."""
         return self.draw_of or self
+
+    @property
+    def can_rewind(self) -> bool:
+        return False
 
     @abstractmethod
     def world_factory(self) -> Callable[[], LocalWorld]:

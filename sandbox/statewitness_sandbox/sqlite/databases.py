@@ -123,21 +123,21 @@ class DatabasePool:
         self._tables = list(metadata.tables)
         keys = (key for table in metadata.tables.values() for key in table.foreign_key_constraints)
         # A deferred constraint is checked only by a real commit.
-        self._reusable = not any(key.initially for key in keys)
+        self.is_reusable = not any(key.initially for key in keys)
         self._idle: deque[tuple[bytes, sa.Connection]] = deque()
         self._lock = threading.Lock()
 
     @contextmanager
     def open(self, image: bytes) -> Iterator[sa.Connection]:
         """A connection to a database that holds exactly this image."""
-        connection = self._take_idle(image) if self._reusable else None
+        connection = self._take_idle(image) if self.is_reusable else None
         if connection is None:
             connection = self.engine.connect()
             database = raw(connection)
             database.deserialize(image)
             database.authorizer = Authorizer(self._tables)
             database.set_authorizer(database.authorizer.check)
-        if not self._reusable:
+        if not self.is_reusable:
             with connection:
                 yield connection
             return

@@ -39,6 +39,10 @@ class SqliteState(InitialState):
             connection.commit()
             return connection.serialize()
 
+    @property
+    def can_rewind(self) -> bool:
+        return self.application.databases.is_reusable
+
     def world_factory(self) -> Callable[[], SqliteWorld]:
         return partial(SqliteWorld, self.application, self.database(), self.seed)
 

@@ -3,9 +3,10 @@
 import json
 import random
 import re
+import sqlite3
 import traceback
 from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from copy import copy
 from datetime import datetime
 from typing import Any
@@ -15,7 +16,7 @@ from sqlalchemy.orm import Session
 
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import FORBIDDEN_SQL, Answer, Control, Execution, Request
-from statewitness_sandbox.errors import Refused, unknown
+from statewitness_sandbox.errors import Refused, SandboxError, unknown
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.context import Context
 from statewitness_sandbox.sqlite.databases import raw
@@ -43,6 +44,7 @@ class SqliteWorld:
         self._changes: list[Change] = []
         self._ids: Counter[str] = Counter()
         self._answered: dict[tuple[str, str], tuple[dict[str, Any], Answer]] = {}
+        self._checkpoints: list[tuple[Any, ...]] = []
 
     def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
         control = control or Control()
@@ -50,11 +52,11 @@ class SqliteWorld:
             with closing(SqliteWorld(self._application, self._database, self._seed)) as fresh:
                 return fresh.execute(request, at)
         if control.dry_run:
-            scratch = copy(self)
-            scratch.journal, scratch._changes = copy(self.journal), []
-            scratch._ids, scratch._answered = self._ids.copy(), self._answered.copy()
-            with self.sqlite.temporary():
-                return scratch.execute(request, at)
+            self.checkpoint()
+            try:
+                return self.execute(request, at)
+            finally:
+                self.rewind()
         tools = self._application.tools[request.actor]
         if not (tool := tools.get(request.tool)):
             return Execution(
@@ -97,11 +99,24 @@ class SqliteWorld:
     def breaches(self, now: datetime) -> list[Breach]:
         return self._application.breaches(self.sqlite, now, self._changes)
 
+    def checkpoint(self) -> None:
+        self.sqlite.begin_temporary()
+        self._checkpoints.append(tuple(map(copy, (self.journal, self._changes, self._ids, self._answered))))
+
+    def rewind(self) -> None:
+        self.journal, self._changes, self._ids, self._answered = self._checkpoints.pop()
+        try:
+            self.sqlite.undo_temporary()
+        except sqlite3.Error:
+            raise SandboxError("A tool ended the transaction in SQL of its own.") from None
+
     def interrupt(self) -> None:
         self.sqlite.interrupt()
 
     def close(self) -> None:
-        self._closing.close()
+        with self._closing, suppress(SandboxError):
+            while self._checkpoints:
+                self.rewind()
 
     def _run_idempotently(
         self, tool: PythonTool, context: Context, request: Request, control: Control

@@ -1,7 +1,7 @@
 """One scenario file under all its seeds and phrasings: the unit of work that processes share out."""
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +15,10 @@ from statewitness.trial.job import Job
 from statewitness.workflows.audit.check_auditor import CheckAuditor, ProbeResult, WrongAgent
 from statewitness.workflows.audit.memoised_sandbox import MemoisedSandbox
 from statewitness.workflows.audit.scenario_auditor import ScenarioAuditor
-from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.errors import SandboxError
 
 
 class SeededFiles:
@@ -66,11 +67,11 @@ def audit_file(
 ) -> FileResult:
     scenarios = files.scenarios(task.path)
     try:
-        if isinstance(sandbox, Embedded) and isinstance(scenarios[0].domain, Domain):
-            memoised = MemoisedSandbox(sandbox)
-            result = _audit(task, played, files, memoised)
-            if memoised.is_repeatable:
-                return result
+        if isinstance(sandbox, Embedded) and scenarios[0].initial_state.can_rewind:
+            with closing(MemoisedSandbox(sandbox)) as memoised, suppress(SandboxError):
+                result = _audit(task, played, files, memoised)
+                if memoised.is_repeatable:
+                    return result
         return _audit(task, played, files, sandbox)
     finally:
         for scenario in scenarios:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import islice
 from textwrap import shorten
@@ -22,7 +23,7 @@ from statewitness.workflows.audit.rows import RowFinder, StartingRow
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.messages import Control, Request
 from statewitness_sandbox.contracts.world import Sandbox
-from statewitness_sandbox.faults.proxy import CALL_SECONDS, open_proxy
+from statewitness_sandbox.faults.proxy import CALL_SECONDS, FaultProxy, open_proxy
 
 Step = SolutionCall | str
 
@@ -153,10 +154,7 @@ class PlayedSolution:
             for guess in islice(guesses, _MAX_GUESSES_CALLED):
                 if proxy is None:
                     proxy = stack.enter_context(open_proxy(self.sandbox, state))
-                    for step in before:
-                        if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
-                            proxy.call(Request(tool=step.tool, arguments=step.arguments))
-                    proxy.wait(CALL_SECONDS)
+                    self._make_writes(proxy, before)
                 request = Request(tool=guess.tool, arguments=guess.arguments)
                 served = proxy.world.execute(request, proxy.now, undo)
                 if served.changes and not undo:
@@ -167,6 +165,16 @@ class PlayedSolution:
                 if served.crash or (served.ok and (changes or not self.tools[guess.tool].writes)):
                     made = {"ok": served.ok, "result": served.result, "changes": changes}
                     yield guess, Call(tool=guess.tool, arguments=guess.arguments, **made)
+
+    def _make_writes(self, proxy: FaultProxy, steps: Sequence[Step]) -> None:
+        """At the times that they had in the solution's trial, so that a memoised world knows them."""
+        times = {id(step): call.at for _, step, call in self.calls}
+        for step in steps:
+            if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
+                if at := times.get(id(step)):
+                    proxy.now = at - timedelta(seconds=CALL_SECONDS)
+                proxy.call(Request(tool=step.tool, arguments=step.arguments))
+        proxy.wait(CALL_SECONDS)
 
 
 def format_call(step: SolutionCall) -> str:
