@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
@@ -19,6 +20,10 @@ NamedFiles = Iterator[tuple[str, Path]]
 
 IMPORTED_AT = time.time()
 """A module whose file has changed since may be in memory as it was before."""
+IMPORTED_EARLIER = {
+    vars(each).get("__file__") for each in list(sys.modules.values()) if type(each) is ModuleType
+}
+"""The files of the modules that were in memory by then. Nothing tells when they were read."""
 
 _INSTALLED = {"site-packages", "dist-packages"}
 _LIST_OPENED_FILES = """

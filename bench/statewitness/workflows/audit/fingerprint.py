@@ -17,7 +17,7 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.workflows.audit.self_contained import is_self_contained
 from statewitness_sandbox import BadInput, Domain
 from statewitness_sandbox.hashing import digest
-from statewitness_sandbox.sources import IMPORTED_AT, source_files
+from statewitness_sandbox.sources import IMPORTED_AT, IMPORTED_EARLIER, source_files
 
 _PACKAGES = ("statewitness", "statewitness_domains", "statewitness_services", "statewitness_sandbox")
 
@@ -58,7 +58,10 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
             return None
         named.update(code.values())
         # A domain's own file is loaded again when it changes. What it imports is not.
-        imported.update(file for file in code.values() if str(file) != source.rpartition(":")[0])
+        modules = {file for file in code.values() if str(file) != source.rpartition(":")[0]}
+        if {os.path.realpath(each) for each in IMPORTED_EARLIER if each} & set(map(os.path.realpath, modules)):
+            return None
+        imported |= modules
     if any(_changed_since_import(file) for file in imported):
         return None
     versions = sys.version, sqlite3.sqlite_version, sorted(set(_distributions()))

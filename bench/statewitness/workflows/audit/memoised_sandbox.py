@@ -102,7 +102,7 @@ class _MemoisedWorld:
 
 
 class MemoisedSandbox:
-    """For one thread, and for states that `can_rewind`. Its answers stand only if it `is_repeatable` after."""
+    """For one thread, and states that `can_rewind`. Its answers stand only if it `is_repeatable` after."""
 
     def __init__(self, sandbox: Embedded) -> None:
         self._sandbox = sandbox

@@ -11,35 +11,17 @@ _SAFE_MODULES = {
     *("statewitness", "statewitness_domains", "statewitness_services", "statewitness_sandbox"),
     *("sqlalchemy", "pydantic", "faker", "typing_extensions"),
     *("__future__", "abc", "base64", "bisect", "calendar", "collections", "contextlib", "copy", "csv"),
-    *(
-        "dataclasses",
-        "datetime",
-        "decimal",
-        "enum",
-        "fractions",
-        "functools",
-        "hashlib",
-        "heapq",
-        "itertools",
-    ),
+    *("dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "hashlib", "heapq"),
     *("json", "logging", "math", "operator", "pathlib", "random", "re", "statistics", "string", "textwrap"),
-    *("types", "typing", "unicodedata", "uuid", "zoneinfo"),
+    *("itertools", "types", "typing", "unicodedata", "uuid", "zoneinfo"),
 }
 _UNSAFE_NAMES = {
     *("__import__", "eval", "exec", "input", "open"),
     *("create_engine", "create_async_engine", "engine_from_config", "load_module", "load_object"),
 }
 _FILE_METHODS = {
-    "read_text",
-    "read_bytes",
-    "open",
-    "glob",
-    "rglob",
-    "iterdir",
-    "walk",
-    "stat",
-    "is_file",
-    "is_dir",
+    *("read_text", "read_bytes", "open", "glob", "rglob", "iterdir", "walk"),
+    *("stat", "lstat", "is_file", "is_dir", "readlink", "parse_file"),
 }
 
 
