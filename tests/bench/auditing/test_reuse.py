@@ -93,7 +93,12 @@ def test_a_damaged_entry_is_made_again(is_reused, cache_folder):
 
 @pytest.mark.parametrize(
     "code",
-    ["import os", "import httpx", "def rate(): return open('rate').read()", "def due(): return datetime.now()"],
+    [
+        "import os",
+        "import httpx",
+        "def rate(): return open('rate').read()",
+        "def due(): return datetime.now()",
+    ],
 )
 def test_a_domain_that_can_read_what_is_not_hashed_is_always_audited(suite, is_reused, code):
     append(suite / "bank.py", code)

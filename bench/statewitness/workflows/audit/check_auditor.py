@@ -40,8 +40,10 @@ class CheckAuditor:
     def add(self, solution: PlayedSolution) -> list[tuple[Probe, str]]:
         """Play the wrong agents of one solution. Returns each survivor's probe and description."""
         scenario, survivors = solution.job.scenario, []
+        domain = scenario.domain.name
         for probe in PROBES:
-            result = ProbeResult(scenario.domain.name, probe.check, bool(probe.applies.holds(solution)))
+            is_known = probe.is_per_domain and (domain, probe.check) in {each[:2] for each in self._played}
+            result = ProbeResult(domain, probe.check, is_known or bool(probe.applies.holds(solution)))
             for position, survivor in self._play(probe, solution) if result.applies else ():
                 result.played[position] = survivor and (
                     f"In {scenario.id}, it missed an agent that {survivor}"

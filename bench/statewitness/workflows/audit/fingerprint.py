@@ -59,7 +59,9 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
         named.update(code.values())
         # A domain's own file is loaded again when it changes. What it imports is not.
         modules = {file for file in code.values() if str(file) != source.rpartition(":")[0]}
-        if {os.path.realpath(each) for each in IMPORTED_EARLIER if each} & set(map(os.path.realpath, modules)):
+        if {os.path.realpath(each) for each in IMPORTED_EARLIER if each} & set(
+            map(os.path.realpath, modules)
+        ):
             return None
         imported |= modules
     if any(_changed_since_import(file) for file in imported):
