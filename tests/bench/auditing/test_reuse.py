@@ -1,4 +1,4 @@
-"""An audit is reused only while nothing that it depends on has changed, and is the same however it is made."""
+"""An audit is reused only while nothing has changed, and is the same however it is made."""
 
 import importlib
 import logging
