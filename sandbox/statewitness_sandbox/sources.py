@@ -25,7 +25,7 @@ IMPORTED_EARLIER = {
 }
 """The files of the modules that were in memory by then. Nothing tells when they were read."""
 
-_INSTALLED = {"site-packages", "dist-packages"}
+INSTALLED = {"site-packages", "dist-packages"}
 _LIST_OPENED_FILES = """
 import json, os, sys
 from datetime import datetime
@@ -69,7 +69,7 @@ def data_files(source: str, *, seeding: bool = False) -> dict[str, Path]:
     name, path = next(iter(source_files(source).items()))
     root = path.resolve().parents[name.count("/")]
     # The folders beside an installed package belong to other packages.
-    home = root / name.partition("/")[0] if root.name in _INSTALLED else root
+    home = root / name.partition("/")[0] if root.name in INSTALLED else root
     watched = subprocess.run(
         [sys.executable, "-c", _LIST_OPENED_FILES, source, *(["seeding"] if seeding else [])],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -82,7 +82,7 @@ def data_files(source: str, *, seeding: bool = False) -> dict[str, Path]:
         if file.is_relative_to(home)
         and file.is_file()
         and file.suffix not in (".py", ".pyc")
-        and not any(part.startswith(".") or part in _INSTALLED for part in file.relative_to(home).parts)
+        and not any(part.startswith(".") or part in INSTALLED for part in file.relative_to(home).parts)
     }
 
 
@@ -103,7 +103,7 @@ def _of_module(name: str) -> dict[str, Path]:
             return _with_imports(files, find)
     elif spec and spec.origin and spec.origin.endswith(".py") and len(module) == 1:
         path = Path(spec.origin)
-        return {path.name: path} if path.parent.name in _INSTALLED else _of_file(path)
+        return {path.name: path} if path.parent.name in INSTALLED else _of_file(path)
     raise BadInput(f"The module {name} has no Python source file here. Install it, or give its path.")
 
 

@@ -5,11 +5,13 @@ import logging
 import time
 from pathlib import Path
 from textwrap import dedent
+from unittest.mock import Mock
 
 import pytest
 
 from statewitness import audit
 from statewitness.workflows.audit import auditor, fingerprint
+from statewitness.workflows.audit.patching import is_patched
 from statewitness_sandbox.sqlite.initial_state import SqliteState
 from tests.stories import BANK, PAY_ANN, write_scenario
 
@@ -53,6 +55,7 @@ def product(tmp_path_factory, monkeypatch):
     file.write_text("")
     monkeypatch.setattr(fingerprint, "_our_files", lambda: [file])
     monkeypatch.setattr(fingerprint, "IMPORTED_AT", time.time() + 600)
+    monkeypatch.setattr(auditor, "is_patched", lambda: False)
     return file
 
 
@@ -81,6 +84,14 @@ def test_any_change_ends_the_reuse(suite, is_reused, product):
         assert not is_reused(), file
     for options in ({"seed": 1}, {"seeds": 2}, {"fresh": True}):
         assert not is_reused(**options), options
+
+
+def test_a_function_replaced_in_memory_is_noticed(monkeypatch):
+    monkeypatch.undo()
+    assert not is_patched()
+    for stand_in in (lambda *_: None, Mock()):
+        monkeypatch.setattr(SqliteState, "reader", stand_in)
+        assert is_patched()
 
 
 def test_a_damaged_entry_is_made_again(is_reused, cache_folder):

@@ -18,6 +18,7 @@ from statewitness.workflows.audit.cache import cached_audit
 from statewitness.workflows.audit.check_auditor import check_audits
 from statewitness.workflows.audit.file_auditor import FileTask, SeededFiles, audit_file
 from statewitness.workflows.audit.mutators import MUTATORS
+from statewitness.workflows.audit.patching import is_patched
 from statewitness.workflows.audit.pool import AuditPool
 from statewitness_sandbox import Domain
 from statewitness_sandbox.errors import BadInput, unknown
@@ -71,17 +72,17 @@ class _SuiteAuditor:
 
     def result(self, loaded: Sequence[Scenario] = ()) -> Audit:
         options = self._options
-        if options.sandbox != "embedded":  # nothing tells whether the engine or an image has changed
-            return self._audit()
+        # Neither a stored audit nor another process would show a new image, or code replaced in memory.
+        if options.sandbox != "embedded" or is_patched():
+            return self._audit(workers=1)
         self._files.add(loaded)
         settings = options.phrasings, self._name_holdouts, [dict(each.hashes) for each in loaded]
-        return cached_audit(self._paths, self._files, settings, self._audit, fresh=options.fresh)
+        run = partial(self._audit, options.workers or usable_cores())
+        return cached_audit(self._paths, self._files, settings, run, fresh=options.fresh)
 
-    def _audit(self) -> Audit:
+    def _audit(self, workers: int) -> Audit:
         options, files, paths = self._options, self._files, self._paths
-        is_embedded = options.sandbox == "embedded"
-        most = (options.workers or usable_cores()) - 1 if is_embedded else 0
-        processes = min(most, len(paths) * len(files.seeds) // _PAIRS_PER_PROCESS, len(paths) - 1)
+        processes = min(workers - 1, len(paths) * len(files.seeds) // _PAIRS_PER_PROCESS, len(paths) - 1)
         with AuditPool(processes, files.seeds, paths) as pool, open_sandbox(options.sandbox) as sandbox:
             scenarios = self._load()
             files.add(scenarios)
@@ -91,7 +92,7 @@ class _SuiteAuditor:
                     scenarios, CustomerFactory(options).phrasings(scenarios), strict=True
                 )
             ]
-            if not is_embedded:
+            if options.sandbox != "embedded":
                 sandbox.prepare([each.initial_state for task in tasks for each in files.scenarios(task.path)])
             # Any other world may have a server or a database that two processes cannot share.
             share = all(isinstance(each.domain, Domain) for each in scenarios)

@@ -14,12 +14,11 @@ from typing import NamedTuple
 from statewitness.core.document import read_document
 from statewitness.core.storable import leaves
 from statewitness.scenario.reader import ScenarioReader
+from statewitness.workflows.audit.patching import OUR_PACKAGES
 from statewitness.workflows.audit.self_contained import is_self_contained
 from statewitness_sandbox import BadInput, Domain
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sources import IMPORTED_AT, IMPORTED_EARLIER, source_files
-
-_PACKAGES = ("statewitness", "statewitness_domains", "statewitness_services", "statewitness_sandbox")
 
 
 class Fingerprint(NamedTuple):
@@ -53,15 +52,14 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
         texts = (text for text in set(leaves(tree, str)) if len(text) < 1000)
         named.update(filter(os.path.isfile, (path.parent / text for text in texts)))
     theirs = [source for source in sources if not source.startswith("statewitness_domains.")]
+    earlier = {Path(file).resolve() for file in IMPORTED_EARLIER if file and theirs}
     for source in theirs:
         if not is_self_contained(code := source_files(source)):
             return None
         named.update(code.values())
         # A domain's own file is loaded again when it changes. What it imports is not.
         modules = {file for file in code.values() if str(file) != source.rpartition(":")[0]}
-        if {os.path.realpath(each) for each in IMPORTED_EARLIER if each} & set(
-            map(os.path.realpath, modules)
-        ):
+        if earlier & {file.resolve() for file in modules}:
             return None
         imported |= modules
     if any(_changed_since_import(file) for file in imported):
@@ -71,7 +69,7 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
 
 
 def _our_files() -> Iterator[Path]:
-    for package in _PACKAGES:
+    for package in OUR_PACKAGES:
         spec = find_spec(package)
         assert spec and spec.origin
         for folder, folders, names in os.walk(Path(spec.origin).parent):

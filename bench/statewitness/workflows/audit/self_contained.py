@@ -7,8 +7,10 @@ import ast
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from statewitness.workflows.audit.patching import OUR_PACKAGES
+
 _SAFE_MODULES = {
-    *("statewitness", "statewitness_domains", "statewitness_services", "statewitness_sandbox"),
+    *OUR_PACKAGES,
     *("sqlalchemy", "pydantic", "faker", "typing_extensions"),
     *("__future__", "abc", "base64", "bisect", "calendar", "collections", "contextlib", "copy", "csv"),
     *("dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "hashlib", "heapq"),
