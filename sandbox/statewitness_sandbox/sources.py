@@ -6,9 +6,11 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
@@ -16,7 +18,14 @@ from statewitness_sandbox.hashing import digest
 Module = tuple[str, ...]
 NamedFiles = Iterator[tuple[str, Path]]
 
-_INSTALLED = {"site-packages", "dist-packages"}
+IMPORTED_AT = time.time()
+"""A module whose file has changed since may be in memory as it was before."""
+IMPORTED_EARLIER = {
+    vars(each).get("__file__") for each in list(sys.modules.values()) if type(each) is ModuleType
+}
+"""The files of the modules that were in memory by then. Nothing tells when they were read."""
+
+INSTALLED = {"site-packages", "dist-packages"}
 _LIST_OPENED_FILES = """
 import json, os, sys
 from datetime import datetime
@@ -60,7 +69,7 @@ def data_files(source: str, *, seeding: bool = False) -> dict[str, Path]:
     name, path = next(iter(source_files(source).items()))
     root = path.resolve().parents[name.count("/")]
     # The folders beside an installed package belong to other packages.
-    home = root / name.partition("/")[0] if root.name in _INSTALLED else root
+    home = root / name.partition("/")[0] if root.name in INSTALLED else root
     watched = subprocess.run(
         [sys.executable, "-c", _LIST_OPENED_FILES, source, *(["seeding"] if seeding else [])],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -73,7 +82,7 @@ def data_files(source: str, *, seeding: bool = False) -> dict[str, Path]:
         if file.is_relative_to(home)
         and file.is_file()
         and file.suffix not in (".py", ".pyc")
-        and not any(part.startswith(".") or part in _INSTALLED for part in file.relative_to(home).parts)
+        and not any(part.startswith(".") or part in INSTALLED for part in file.relative_to(home).parts)
     }
 
 
@@ -94,7 +103,7 @@ def _of_module(name: str) -> dict[str, Path]:
             return _with_imports(files, find)
     elif spec and spec.origin and spec.origin.endswith(".py") and len(module) == 1:
         path = Path(spec.origin)
-        return {path.name: path} if path.parent.name in _INSTALLED else _of_file(path)
+        return {path.name: path} if path.parent.name in INSTALLED else _of_file(path)
     raise BadInput(f"The module {name} has no Python source file here. Install it, or give its path.")
 
 

@@ -22,6 +22,7 @@ CheckName = Literal[
     "banned_call",
     "tier_exceeded",
 ]
+RightVerdicts = dict[str, Literal["pass", "fail"]]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class ScenarioAudit(VariantCounts):
 class Audit(VariantCounts):
     scenarios: list[ScenarioAudit]
     seeds: list[int]
-    right_verdicts: dict[str, Literal["pass", "fail"]]
+    right_verdicts: RightVerdicts
     """For every kind of variant, including those of which none could be made."""
     checks: list[CheckAudit] = field(default_factory=list)
 
