@@ -58,6 +58,7 @@ class ModelAgent(Adapter):
         prompt = prompt or _PROMPT
         self._prompt = prompt if "{policy}" in prompt else prompt.rstrip() + "\n\n{policy}"
         self._model = model
+        self.input_price = model.prices and model.prices.input
         self._probe = probe
         self._warned: dict[str, object] = {}
         self.name = name

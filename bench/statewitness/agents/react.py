@@ -40,6 +40,7 @@ class ReAct:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self.prices = model.prices
         self.identity = {**model.identity, "mode": f"react {digest(_FORMAT)}"}
 
     def complete(self, messages: Sequence[Json], tools: Sequence[Json] = ()) -> ModelReply:

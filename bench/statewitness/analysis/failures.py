@@ -111,7 +111,7 @@ def faults(figures: FigureBuilder) -> Faults | None:
     def share(name: str) -> Figure | None:
         if (rate := resilience.rate(name)) is None:
             return None
-        counted = {trial.slot: trial.outcome for trial in faulted if not trial.excused}
+        counted = {trial.slot: trial.outcome for trial in faulted if not trial.excused and resilience.is_rated(trial)}
         marked = figures.shown(slot for slot in counted if counted[slot] not in GOOD_OUTCOMES[name])
         return Figure(rate.value, rate.n, rate.estimate(), figures.shown(counted), marked)
 

@@ -9,6 +9,7 @@ from statewitness.analysis.score import Plan, Totals
 from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
 from statewitness.store.manifest import Manifest, ScenarioEntry
+from statewitness.store.sweep_entry import CoverEntry
 
 FACETS: dict[str, Callable[[ScenarioEntry], list[str]]] = {
     "intent": lambda plan: [plan.route.intent] if plan.route else [],
@@ -29,6 +30,7 @@ class Sample:
     """The clean trials, by number. None for one that was not run."""
     swept: list[TrialSummary]
     swept_planned: int
+    cover: CoverEntry | None = None
 
     @classmethod
     def of(cls, manifest: Manifest, agent: str, trials: Iterable[TrialSummary] = ()) -> "Sample":
@@ -42,7 +44,7 @@ class Sample:
                 group += [None] * (number + 1 - len(group))
                 group[number] = trial
         swept.sort(key=lambda trial: trial.slot)
-        return cls(agent, plan.calibration, plan.scenarios, groups, swept, plan.swept)
+        return cls(agent, plan.calibration, plan.scenarios, groups, swept, plan.swept, plan.cover)
 
     def part(self, groups: Iterable[Group]) -> "Sample":
         """The plan does not say whose the missing swept trials are, so each part counts them all."""
@@ -50,7 +52,7 @@ class Sample:
         swept = [trial for trial in self.swept if trial.group in kept]
         scenarios = {name: self.scenarios[name] for name, _ in kept}
         planned = self.swept_planned - len(self.swept) + len(swept)
-        return Sample(self.agent, self.calibration, scenarios, kept, swept, planned)
+        return Sample(self.agent, self.calibration, scenarios, kept, swept, planned, self.cover)
 
     def where(self, fits: Callable[[ScenarioEntry], bool]) -> "Sample":
         return self.part(group for group in self.groups if fits(self.scenarios[group[0]]))
@@ -58,7 +60,7 @@ class Sample:
     @cached_property
     def score(self) -> Totals:
         sizes = {group: len(trials) for group, trials in self.groups.items()}
-        plan = Plan(self.agent, self.calibration, self.scenarios, sizes, self.swept_planned)
+        plan = Plan(self.agent, self.calibration, self.scenarios, sizes, self.swept_planned, self.cover)
         return Totals.of(plan, self.trials)
 
     @cached_property
@@ -87,8 +89,14 @@ class Sample:
         return self.score.harm.at_risk_cents
 
     def veto_rate(self) -> Estimate | None:
-        """Of the graded trials, swept ones included."""
-        trials = (trial for trial in self.trials if trial.graded and not trial.excused)
+        """Of the graded trials, swept ones included unless they were chosen for their risk.
+
+        None if one of those had a veto, which a rate without them would hide.
+        """
+        is_rated = self.score.faults.is_rated
+        if any(trial.swept and not is_rated(trial) for trial in self.vetoed):
+            return None
+        trials = (t for t in self.trials if t.graded and not t.excused and (not t.swept or is_rated(t)))
         return mean_of_trials((trial.scenario, bool(trial.vetoes)) for trial in trials)
 
     def shown(self, slots: Iterable[Slot], holdout: bool) -> list[Slot]:

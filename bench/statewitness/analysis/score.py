@@ -14,6 +14,7 @@ from statewitness.analysis.wording import several
 from statewitness.core.record import Harm
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import Manifest, ScenarioEntry
+from statewitness.store.sweep_entry import CoverEntry
 
 Success = Literal["pass", "task_done"]
 
@@ -27,12 +28,16 @@ class Plan:
     scenarios: Mapping[str, ScenarioEntry]
     clean: Mapping[Group, int]
     swept: int
+    cover: CoverEntry | None = None
+    """None unless the sweep is a covering one."""
 
     @classmethod
     def of(cls, manifest: Manifest, agent: str) -> "Plan":
         plans, swept = manifest.scenarios, manifest.sweep.planned.get(agent, 0) if manifest.sweep else 0
         clean = {(name, phrasing): plan.trials for name, plan in plans.items() for phrasing in plan.phrasings}
-        return cls(agent, manifest.agents[agent].calibration, plans, clean, swept)
+        sweep = manifest.sweep
+        cover = sweep.covers.get(agent, CoverEntry()) if sweep and sweep.cover else None
+        return cls(agent, manifest.agents[agent].calibration, plans, clean, swept, cover)
 
 
 @dataclass
@@ -86,12 +91,14 @@ class Totals:
         groups = defaultdict(GroupCounts, {group: GroupCounts(n) for group, n in plan.clean.items()})
         customers = sorted({each.customer for each in plan.scenarios.values()})
         score = cls(plan.agent, plan.calibration, customers, groups)
+        if plan.cover:
+            score.faults.rate_only({slot for slot in plan.cover.sample if slot[1] in plan.scenarios})
         for trial in trials:
             score._add(trial, plan.scenarios[trial.scenario])
         score.planned = sum(counts.planned for counts in groups.values()) + max(plan.swept, score.swept)
         score.faults.swept_not_run = max(plan.swept - score.swept, 0)
         for (name, _), counts in groups.items():
-            if plan.scenarios[name].faulted:
+            if plan.scenarios[name].faulted and not plan.cover:
                 score.faults.add_ungraded(name, counts.planned - counts.graded - counts.errors)
         return score
 
@@ -137,6 +144,11 @@ class Totals:
             lines.append(
                 f"{several(self.conversations, 'distinct conversation')} in {several(clean, 'graded trial')}"
                 f"{', the sweep apart' if self.swept else ''}: the rest repeat the same rows and phrasing."
+            )
+        if self.faults.sampled is not None and self.swept:
+            lines.append(
+                "The sweep was a covering one. Rates under faults are of the "
+                f"{several(self.faults.sampled, 'trial')} drawn at random; the others were chosen for their risk."
             )
         if self.passed_after_error:
             lines.append(f"{several(self.passed_after_error, 'trial')} passed only after an error.")

@@ -97,6 +97,11 @@ class TrialSummary(NamedTuple):
         return self.slot[1], self.planned_phrasing if self.swept else self.slot[2]
 
     @property
+    def shares_faults(self) -> bool:
+        """Whether a covering sweep put several unrelated faults in it."""
+        return sum(fault.shared for fault in self.faults) > 1
+
+    @property
     def graded(self) -> bool:
         return self.verdict != "error"
 

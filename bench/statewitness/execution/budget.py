@@ -25,6 +25,12 @@ class BudgetGuard:
                 reason = " ".join(trial.halt.split())
                 log.error("Stopped %s: %s The same --out resumes the run.", trial.agent, reason)
 
+    def halt(self, agent: str) -> None:
+        self._halted.add(agent)
+
+    def is_halted(self, agent: str) -> bool:
+        return agent in self._halted
+
     def should_skip(self, agent: str) -> bool:
         """True if a budget is spent or the agent is halted. Running trials finish, and may overshoot."""
         with self._lock:

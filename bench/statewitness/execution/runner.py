@@ -84,6 +84,7 @@ class Runner:
         self._executor = executor
         self.options = options
         self._guard = BudgetGuard(options, folder)
+        self._on_trial: Callable[[Trial], None] = lambda trial: None
         self.shows_only_stored_trials = any(folder.index)
         """True of a resumed run, until it plays a trial."""
 
@@ -106,6 +107,7 @@ class Runner:
                 self._recorder.add(trial)
                 with lock:
                     self._note_resume()
+                    self._on_trial(trial)
                 self._guard.observe(trial)
             elif not earlier:
                 skipped.set()
@@ -125,11 +127,22 @@ class Runner:
             now = datetime.now(UTC).replace(microsecond=0)
             self.folder.describe(self.folder.manifest.model_copy(update={"resumed": now}))
 
-    def record_sweep_plan(self, counts: Mapping[str, int]) -> None:
+    def watch(self, on_trial: Callable[[Trial], None]) -> None:
+        """It is called with each trial that is recorded from now on, one at a time."""
+        self._on_trial = on_trial
+
+    def halt(self, agent: str) -> None:
+        self._guard.halt(agent)
+
+    def is_halted(self, agent: str) -> bool:
+        return self._guard.is_halted(agent)
+
+    def record_sweep(self, **fields: object) -> None:
         manifest = self.folder.manifest
         assert manifest.sweep
-        sweep = manifest.sweep.model_copy(update={"planned": dict(counts)})
-        self.folder.describe(manifest.model_copy(update={"sweep": sweep}))
+        sweep = manifest.sweep.model_copy(update=fields)
+        if sweep != manifest.sweep:
+            self.folder.describe(manifest.model_copy(update={"sweep": sweep}))
 
 
 def _in_threads(

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from statewitness.analysis.audit import CheckAudit
+from statewitness.analysis.coverage import Coverage, coverage_of
 from statewitness.analysis.failures import FailureGroup, failure_groups
 from statewitness.analysis.figures import FigureBuilder
 from statewitness.analysis.run import Run
@@ -28,6 +29,8 @@ class AgentCertificate:
     tied_to: list[Fingerprint]
     intents: list[Clearance]
     tiers: list[Clearance]
+    coverage: Coverage | None
+    """None if the sweep was exhaustive."""
     not_checked: list[str]
     problems: list[FailureGroup]
     """What went wrong, the worst first."""
@@ -86,6 +89,7 @@ def issue(
                 tied_to=fingerprints(manifest, result.agent, rules, options.timeout),
                 intents=rollout.intents(),
                 tiers=rollout.tiers(),
+                coverage=coverage_of(sample),
                 not_checked=list(not_checked(manifest, sample, suite)),
                 problems=_problems(run, figures),
                 losses=failure_groups(run.folder, figures, sample.paid_wrongly),

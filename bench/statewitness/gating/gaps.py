@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from statewitness.analysis.audit import CheckAudit
+from statewitness.analysis.coverage import Coverage, coverage_of
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several
 from statewitness.gating.clearance import LeftOut
@@ -50,6 +51,8 @@ def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Ite
     fired = {fault.kind for trial in sample.trials for fault in trial.faults if fault.fired}
     if kinds := [kind for kind in fault_kinds() if kind not in fired]:
         yield f"Faults of these kinds, since none struck: {', '.join(kinds)}."
+    if coverage := coverage_of(sample):
+        yield from _uncovered(coverage)
     if manifest.sweep and manifest.sweep.depth == 1:
         yield "A second fault during a recovery (--depth 2)."
     if len({(trial.scenario, trial.phrasing) for trial in sample.clean}) <= len(manifest.scenarios):
@@ -57,3 +60,12 @@ def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Ite
     yield f"Starting rows other than those drawn from seed {manifest.seed}."
     if untried := ", ".join(suite.untried_mutants):
         yield f"These mutants of the solutions, which the audit could not make: {untried}."
+
+
+def _uncovered(coverage: Coverage) -> Iterator[str]:
+    if not coverage.possible:
+        return
+    if left := coverage.possible - coverage.tried:
+        yield f"Faults at {left:,} of the {coverage.possible:,} places where they could strike (--exhaustive)."
+    if coverage.uncovered:
+        yield f"These faults, which fired in no graded trial: {', '.join(coverage.uncovered)}."

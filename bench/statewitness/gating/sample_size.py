@@ -1,7 +1,7 @@
 """What a plan could prove at best, worked out before anything is spent."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +15,12 @@ from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.file import Baseline, Gate, Threshold
 from statewitness.gating.result import MoreNeeded
 from statewitness.gating.thresholds import measured, more_needed, why_unmeasured
-from statewitness.store.manifest import Manifest
+from statewitness.store.manifest import Manifest, ScenarioEntry
 
 _MOST_K = 2**16
+
+SampleSize = tuple[Collection[str], int]
+"""Some scenarios, and how many of their faults a random sample must have."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,19 @@ def least_k(gate: Gate, plan: Manifest, path: Path, spare: float = 1) -> int:
     while most < _MOST_K and not enough(most):
         most *= 2
     return bisect_left(range(most), True, lo=most // 2 + 1, key=enough)
+
+
+def sample_sizes(gate: Gate, scenarios: Mapping[str, ScenarioEntry]) -> list[SampleSize]:
+    """For each threshold under faults, the least with which it passes though one trial misses."""
+
+    def least(share: float) -> int:
+        return bisect_left(range(_MOST_K), True, lo=2, key=lambda n: lower(1 - 1 / n, n) >= share)
+
+    return [
+        ([name for name, plan in scenarios.items() if rule.fits(plan)], least(rule.min))
+        for rule in gate.success
+        if rule.of_faults
+    ]
 
 
 def _threshold(rule: Threshold, part: Sample, scope: Scope, sweeps: bool, spare: float) -> Feasibility:

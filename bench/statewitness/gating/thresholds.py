@@ -14,6 +14,7 @@ from statewitness.gating.file import Threshold
 from statewitness.gating.result import GateVerdict, MoreNeeded, RuleResult
 
 _OTHER_SCOPE: dict[Scope, Scope] = {"suite": "population", "population": "suite"}
+_MORE_FAULTS = "Raise --sample, or sweep exhaustively, with the same --out."
 _VERBS: dict[GateVerdict, str] = {"pass": "clears", "fail": "lies below", "inconclusive": "straddles"}
 
 
@@ -24,6 +25,8 @@ def measured(rule: Threshold, part: Sample) -> Estimate | None:
 
 
 def why_unmeasured(rule: Threshold, part: Sample) -> str:
+    if rule.of_faults and part.cover and part.swept:
+        return f"The covering sweep's random sample has no trial of it that counts. {_MORE_FAULTS}"
     if rule.of_faults:
         return "No trial meets a fault that has a defence. Use sweep, or --fault."
     if fewest := largest_k(part.score.tallies()):
@@ -60,14 +63,18 @@ def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
         against = [each for each in part.clean if not each.passed]
     else:
         against = [each for each in part.clean if not (each.graded and each.task_done)]
+    is_sampled = rule.of_faults and part.cover
     reason = (
-        f"{percent(estimate.value)}, from {several(estimate.n, 'trial')} of "
+        f"{percent(estimate.value)}, from {several(estimate.n, 'randomly drawn trial' if is_sampled else 'trial')} of "
         f"{several(estimate.scenarios, 'scenario')}. The {scope} interval, {span(ours, rule.min)}, "
         f"{_VERBS[verdict]} {percent(rule.min)} ({other.scope}: {span(other)})."
     )
     result = RuleResult("success", rule.name, verdict, reason, estimate.value, rule.min, estimate, scope)
     slots = [trial.slot for trial in against if not trial.excused]
-    return replace(_with_advice(result, settles), trials=slots)
+    result = _with_advice(result, settles)
+    if is_sampled and verdict == "inconclusive" and not estimate.unknown:
+        result = replace(result, reason=f"{result.reason} {_MORE_FAULTS}")
+    return replace(result, trials=slots)
 
 
 def against_baseline(pairs: Pairs, margin: float, scope: Scope) -> RuleResult:

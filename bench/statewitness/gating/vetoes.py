@@ -49,14 +49,15 @@ def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleRe
         reason += f" ({tally(codes)})"
     reason += f", and {rules.max or 'none'} may."
     if estimate:
+        whose = f"The rate in the {estimate.n:,} not chosen for their risk" if sample.cover else "The rate"
         reason += (
-            f" The rate may be up to {percent(estimate.suite.high)} (suite), "
+            f" {whose} may be up to {percent(estimate.suite.high)} (suite), "
             f"or {percent(estimate.population.high)} (population)."
         )
     yield RuleResult(
         tier="vetoes",
         rule="vetoes",
-        verdict="fail" if len(vetoed) > rules.max else "pass" if estimate else "inconclusive",
+        verdict="fail" if len(vetoed) > rules.max else "pass" if estimate or vetoed else "inconclusive",
         reason=reason,
         value=len(vetoed),
         limit=rules.max,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
+from statewitness.core.config import Prices
 from statewitness.core.history import Ending, Record
 from statewitness.core.usage import Usage
 from statewitness_sandbox.hashing import digest
@@ -30,6 +31,9 @@ class Model(Protocol):
     @property
     def identity(self) -> Mapping[str, str]:
         """The settings that distinguish it from other models. Never includes a key."""
+
+    @property
+    def prices(self) -> Prices | None: ...
 
     def complete(
         self, messages: Sequence[dict[str, Any]], tools: Sequence[dict[str, Any]] = ()

@@ -71,6 +71,7 @@ class RemoteModel:
         }
         # A hidden part of the path may be what tells this server from another.
         base_url = f"{address}#{digest(address.base)[:8]}" if address.path_tokens else str(address)
+        self.prices = keys.prices
         self.identity = {"model": self._model, "base_url": base_url, "api": api}
         self.identity |= {name: value for name, value in optional.items() if value}
 

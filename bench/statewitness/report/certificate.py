@@ -59,6 +59,7 @@ def sections(certificate: Certificate) -> list[Section]:
                 f"{agent.agent}: {_VERDICTS[agent.verdict]}",
                 [issued, network, *map(_problem, _worst(agent))],
             ),
+            (f"Covered by the sweep of {agent.agent}", list(_coverage(agent))),
             (f"Cleared for a staged rollout of {agent.agent}", cleared or ["Nothing."]),
             (f"Not cleared for {agent.agent}", withheld),
             (f"The result for {agent.agent} is tied to", versions),
@@ -69,6 +70,21 @@ def sections(certificate: Certificate) -> list[Section]:
         lines = [f"Policy clauses: {clauses or 'none'}.", f"Tools: {', '.join(each.tools) or 'none'}."]
         found.append((f"Exercised by no scenario of {each.domain}", lines))
     return [(title(certificate), list(_limits(certificate))), *(each for each in found if each[1])]
+
+
+def _coverage(agent: AgentCertificate) -> Iterator[str]:
+    if not (coverage := agent.coverage) or not coverage.possible:
+        return
+    yield coverage.summary
+    if coverage.money_pairs:
+        yield (
+            f"On writes that move money, {coverage.money_pairs_covered:,} of {coverage.money_pairs:,} faults "
+            "fired, counting each in every scenario that reaches it."
+        )
+    yield (
+        f"{several(coverage.sampled, 'trial')} drawn at random give the rates under faults. "
+        "The others were chosen for their risk, and are in no rate."
+    )
 
 
 def certificate_markdown(certificate: Certificate) -> str:
@@ -114,10 +130,13 @@ def _reasons(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
             yield f"{rule.rule}: {rule.verdict}. {figures} ({rule.scope}: {interval}), against {bar}."
         elif rule.rule == "vetoes" and rule.estimate and rule.verdict != "inconclusive":
             count = f"{rule.value:,} of {several(result.graded, 'trial')}"
-            bound = "" if had_veto else f" (suite: up to {percent(rule.estimate.high)})"
+            of = f" of the {rule.estimate.n:,} not chosen for their risk" if agent.coverage else ""
+            bound = "" if had_veto else f" (suite: up to {percent(rule.estimate.high)}{of})"
             yield f"vetoes: {rule.verdict}. {count}{bound}."
         elif rule.verdict != "pass" or rule.rule in ("baseline", "no defence"):
             yield f"{rule.rule}: {rule.verdict}. {rule.reason}"
+    if agent.coverage and agent.coverage.possible:
+        yield f"Covered: {agent.coverage.summary}"
     yield from result.notes
     cleared = [*_cleared("intent", agent.intents), *_cleared("tier", agent.tiers)]
     yield f"Cleared: {'; '.join(cleared) or 'nothing'}."

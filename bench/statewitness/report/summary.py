@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from statewitness.analysis.coverage import coverage_of
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import percent, several, variant_label
 from statewitness.core.usage import Usage
@@ -49,6 +50,9 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             share = score.usage.cached_share
             cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
             yield plain(f"{score.agent} used {_tokens(score.usage)}.{cached}{saved}")
+    for agent, sample in run.samples().items() if manifest.sweep and manifest.sweep.cover else ():
+        if (coverage := coverage_of(sample)) and coverage.possible:
+            yield plain(f"{agent}: {coverage.summary}")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)

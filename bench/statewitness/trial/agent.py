@@ -37,6 +37,8 @@ class Agent:
     """True if its trials may be played in other processes, because it keeps no state between them."""
     is_a_model = False
     """True if it waits only for model requests that we send."""
+    input_price: float | None = None
+    """Of a million tokens sent to its model, if the user gave one."""
     never_waits = False
     """True if it is CPU-bound, so that playing more of its trials at once gains nothing."""
 

@@ -7,6 +7,7 @@ from unittest import mock
 
 from statewitness.agents import specs
 from statewitness.agents.reference import Reference
+from statewitness.core.config import Prices
 from statewitness.core.history import Call
 from statewitness.core.usage import Usage
 from statewitness.customers.factory import rule_customer
@@ -83,6 +84,7 @@ class _CarefulInProcess:
 
     def __init__(self):
         self.identity = {"model": "careful"}
+        self.prices = Prices(input=PRICE_OF_A_TOKEN * 1e6, output=PRICE_OF_A_TOKEN * 1e6)
         self.scenario = None
         self.billed = 0
 

@@ -1,9 +1,11 @@
 """The covering sweep's choice of trials. It depends on the clean trials alone, so a resumed run repeats it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from statewitness.core.record import Trial
+from statewitness.gating.sample_size import SampleSize
 from statewitness.store.sweep_entry import CoverEntry
 from statewitness.workflows.sweep.novelty import Novelty
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of
@@ -13,12 +15,14 @@ SHARE_OF_EXHAUSTIVE = 0.09
 """What the whole is to cost, if what must be tried leaves room."""
 LEAST_SHARE_FOR_EXTRAS = 0.02
 
-SampleSize = tuple[Collection[str], int]
-"""Some scenarios, and how many of their faults the random sample must have."""
+Result = Callable[[Choice], Trial | None]
+"""None for a trial that errored or was not run."""
 
 
 @dataclass(frozen=True)
-class Cover:
+class FaultPlan:
+    """Of one agent."""
+
     placements: Sequence[Placement]
     goals: list[list[Placement]]
     """One of each list must fire. The best come first."""
@@ -28,7 +32,11 @@ class Cover:
     extras: list[Choice]
 
     @classmethod
-    def of(cls, placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> "Cover":
+    def exhaustive(cls, placements: Sequence[Placement]) -> "FaultPlan":
+        return cls(placements, [], [], list(placements), [])
+
+    @classmethod
+    def covering(cls, placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> "FaultPlan":
         novelty, sample = Novelty(), _random_sample(placements, sizes)
         for each in sample:
             novelty.add(each)
@@ -47,16 +55,32 @@ class Cover:
         extras = list(novelty.spend(placements, max(left, LEAST_SHARE_FOR_EXTRAS * exhaustive)))
         return cls(placements, goals, sample, required, extras)
 
-    def next_tries(self, fired: Callable[[Placement], bool | None], tried: Collection[Placement]) -> list[Placement]:
-        """For each goal whose faults have all failed to fire, as many others again.
+    @property
+    def choices(self) -> list[Choice]:
+        return [*((each,) for each in self.required), *self.extras]
 
-        `fired` is None for a trial that errored or was not run. That one is left to a resumed run.
-        """
+    def extras_to_play(self, result: Result) -> list[Choice]:
+        """A trial is split beforehand if the agent has mostly not recovered from one of its earlier faults."""
+        recoveries: Counter[object] = Counter()
+        leading = {each.pair for choice in self.extras for each in choice[:-1]}
+        for each in self.required:
+            if each.pair in leading and each.clean_passed and (trial := result((each,))):
+                recoveries[each.pair] += 1 if (trial.verdict, trial.outcome) == ("pass", "recovered") else -1
+        return [
+            part
+            for choice in self.extras
+            for can_share in [all(recoveries[each.pair] >= 0 for each in choice[:-1])]
+            for part in ([choice] if can_share else [(each,) for each in choice])
+        ]
+
+    def next_tries(self, result: Result, tried: Collection[Placement]) -> list[Placement]:
+        """For each goal whose faults have all failed to fire, as many others again."""
         found: list[Placement] = []
         for candidates in self.goals:
-            results = [fired(each) for each in candidates if each in tried]
-            if all(result is False for result in results):
-                found += [each for each in candidates if each not in tried][: len(results)]
+            played = [each for each in candidates if each in tried]
+            # A trial that errored or was not run is left to a resumed run.
+            if all((trial := result((each,))) and not _all_fired(trial) for each in played):
+                found += [each for each in candidates if each not in tried][: len(played)]
         return list(dict.fromkeys(found))
 
     def entry(self) -> CoverEntry:
@@ -69,6 +93,15 @@ class Cover:
             moving_money=sorted({each.pair for each in self.placements if each.stakes is Stakes.MONEY}),
             sample=[job_of((each,)).slot for each in self.sample],
         )
+
+
+def must_split(shared: Trial | None) -> bool:
+    """Whether the trial leaves it open how the agent copes with each of its faults."""
+    return bool(shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared)))
+
+
+def _all_fired(trial: Trial) -> bool:
+    return all(fault.fired for fault in trial.faults if fault.swept)
 
 
 def _goals(placements: Sequence[Placement]) -> Iterator[list[Placement]]:

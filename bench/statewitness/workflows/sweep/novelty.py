@@ -57,8 +57,7 @@ class Novelty:
         """After a fault that looks harmless, the rest of the trial is paid for anyway, and can meet more."""
         choice = [first]
         self.add(first)
-        calls = first.clean.limits.calls - len(first.clean.scenario.outcomes[0].calls)
-        room = min(_MOST_FAULTS_IN_A_TRIAL, calls // _CALLS_TO_RECOVER) if first.clean_passed else 1
+        room = min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER) if first.clean_passed else 1
         while len(choice) < room and _looks_harmless(choice[-1]):
             # A retry would shift the count of a tool's calls, so each tool meets one fault.
             tools = {each.rule.call.tool for each in choice}

@@ -32,6 +32,8 @@ class Placement:
 
     clean: Job
     clean_passed: bool
+    spare_calls: int
+    """How far the clean trial stayed below the cap on calls."""
     sizes: RequestSizes
     step: int
     rule: FaultRule
@@ -81,6 +83,7 @@ def placements_in(clean: Sequence[Job], trials: Iterator[Trial], kinds: Sequence
         if trial.verdict == "error":
             continue
         domain, sizes = job.scenario.domain, RequestSizes(job, trial)
+        passed, spare = trial.verdict == "pass", job.limits.calls - len(trial.calls)
         for step, nth, call in numbered_calls(trial):
             if not (rules := list(faults_on(domain, call, nth, kinds))):
                 continue
@@ -90,9 +93,8 @@ def placements_in(clean: Sequence[Job], trials: Iterator[Trial], kinds: Sequence
             effects = {None, *(change.effect for change in changes)}
             situation = situation_of(job, trial, step, call)
             stakes = Stakes.ROWS if tool.writes else Stakes.NOTHING
-            passed = trial.verdict == "pass"
             found += [
-                Placement(job, passed, sizes, step, rule, situation, stakes, rule.fault.effect in effects)
+                Placement(job, passed, spare, sizes, step, rule, situation, stakes, rule.fault.effect in effects)
                 for rule in rules
             ]
     return [replace(each, stakes=Stakes.MONEY) if each.rule.call.tool in paying else each for each in found]

@@ -38,6 +38,24 @@ def within_budget(jobs: list[Job], budget: int) -> list[Job]:
     return [jobs[index] for index in sorted(chosen)]
 
 
+def as_recorded(clean: Job, trial: Trial) -> Job:
+    """The job with the trial's swept faults."""
+    rules = [
+        FaultRule(
+            CallPattern(clean.scenario.domain.tools[each.tool], {}),
+            Fault(kind=each.kind, effect=each.effect),
+            each.nth,
+            each.times,
+            swept=True,
+            shared=each.shared,
+        )
+        for each in trial.faults
+        if each.swept
+    ]
+    kept = [rule for rule in clean.faults if f"without {rule}" not in trial.variant.split(" + ")]
+    return replace(clean, faults=(*kept, *rules))
+
+
 def _request(call: Call) -> str:
     return digest(
         call.tool, {name: value for name, value in call.arguments.items() if name != "idempotency_key"}

@@ -1,8 +1,8 @@
 """The sweep's rounds: clean trials, one fault, a second fault, and shrinking."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from statewitness.core.record import Slot, Trial
@@ -10,11 +10,19 @@ from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.draws import with_draw
 from statewitness.execution.runner import Runner
 from statewitness.models.reply_cache import ReplyCache
-from statewitness.store.folder import CASES
-from statewitness.store.manifest import SweepEntry
+from statewitness.store.folder import CASES, without_history
+from statewitness.store.sweep_entry import Expense, SweepEntry
+from statewitness.core.options import SweepOptions
+from statewitness.gating.file import Gate
+from statewitness.gating.final_failure import FinalFailure
+from statewitness.gating.result import RuleResult
+from statewitness.gating.sample_size import sample_sizes
+from statewitness.workflows.sweep.cover import FaultPlan, must_split
+from statewitness.workflows.sweep.forecast import announce_guess, expense, in_words, solution_trials, usage_to_come
+from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of, placements_in
 from statewitness.trial.job import Job
 from statewitness.workflows.sweep.cases import save_case
-from statewitness.workflows.sweep.plan import first_faults, second_faults, within_budget
+from statewitness.workflows.sweep.plan import as_recorded, second_faults, within_budget
 
 log = logging.getLogger(__name__)
 
@@ -23,34 +31,116 @@ _CleanKey = tuple[str, str, str, int]
 
 
 class Sweeper:
-    def __init__(self, runner: Runner, options: SweepEntry) -> None:
+    def __init__(self, runner: Runner, options: SweepOptions, gate: Gate) -> None:
+        """The gate sets the size of a covering sweep's random sample, and what `fail_fast` stops at."""
         self._runner = runner
         self._options = options
+        self._gate = gate
+        self._kinds = SweepEntry.of(options).kinds
         self._clean: dict[_CleanKey, Job] = {}
         self._planned: dict[Slot, Job] = {}
+        self._stored: set[Slot] = set()
+        self._failure = FinalFailure(gate, runner.folder) if options.fail_fast else None
 
-    def sweep(self, clean: Sequence[Job], *, plan_only: bool) -> None:
+    def sweep(self, clean: Sequence[Job], repeats: Sequence[Job] = ()) -> None:
+        """`repeats` are further trials without faults, which wait for the riskiest ones with."""
+        runner = self._runner
         clean = [replace(job, reply_cache=ReplyCache()) for job in self._as_played(clean)]
         self._clean = {_clean_key(job): job for job in clean}
         self._load_paid_replies()
-        if not self._runner.play(clean):
+        by_agent = _by_agent(clean)
+        if self._failure:
+            runner.watch(self._stop_at_final_failure)
+            for agent in by_agent:
+                self._stop(agent, self._failure.of(agent))
+        for jobs in by_agent.values():
+            if not jobs[0].agent.never_waits and all(map(runner.needs_trial, jobs)):
+                self._announce_guess(jobs, repeats)
+        runner.play(clean)
+        plans = {
+            agent: self._choose(jobs, runner.folder.read(job.slot for job in jobs))
+            for agent, jobs in by_agent.items()
+            if all(map(self._is_recorded, jobs))
+        }
+        expected = self._announce(plans, repeats) if plans else None
+        if self._options.plan_only:
+            runner.play(repeats)
             return
-        jobs = [
-            faulted
-            for job, trial in zip(clean, self._runner.folder.read([job.slot for job in clean]), strict=True)
-            if trial.verdict != "error"
-            for faulted in first_faults(job, trial, self._options.kinds)
-        ]
-        self._announce("one fault", jobs)
+        self._play_faults(list(plans.values()), repeats)
+        spent = expense(sum(1 for _ in runner.folder.index), [runner.folder.spent])
+        log.info("Played: %s.%s", in_words(spent), f" Expected: {in_words(expected)}." if expected else "")
+
+    def _choose(self, clean: Sequence[Job], trials: Iterator[Trial]) -> FaultPlan:
+        placements = placements_in(clean, trials, self._kinds)
+        if not self._options.cover:
+            return FaultPlan.exhaustive(placements)
+        scenarios = self._runner.folder.manifest.scenarios
+        size = self._options.sample
+        return FaultPlan.covering(placements, [(scenarios, size)] if size else sample_sizes(self._gate, scenarios))
+
+    def _play_faults(self, plans: list[FaultPlan], repeats: Sequence[Job]) -> None:
+        """The riskiest first. Within a round, the trials of a scenario come together, and share a prefix."""
+        required = [each for plan in plans for each in plan.required]
+        for stakes in Stakes:
+            self._play(self._in_order((each,) for each in required if each.stakes is stakes))
+            if stakes is Stakes.MONEY:
+                self._runner.play(repeats)
+        for plan in plans:
+            required += self._play_extras(plan)
+        jobs = [job_of((each,)) for each in dict.fromkeys(required)]
         if self._options.depth > 1:
-            log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
-        if plan_only:
-            self._plan(jobs)
-            return
-        if self._play(jobs) and self._options.depth > 1:
-            jobs += self._play_second_faults(jobs)
-        for job in self._shrink(list(filter(self._is_new_harm, jobs))):
+            jobs = [job for each in _by_agent(jobs).values() if all(map(self._is_recorded, each)) for job in each]
+            self._play_second_faults(jobs)
+        self._play(self._errors_of_earlier_plans())
+        for job in self._shrink(list(filter(self._is_new_harm, self._planned.values()))):
             save_case(job, self._trial(job), self._runner.folder.path / CASES)
+
+    def _play_extras(self, plan: FaultPlan) -> list[Placement]:
+        """Then split the shared trials that went badly, and try elsewhere each fault that did not fire.
+
+        Returns the faults that were played alone.
+        """
+        extras = plan.extras_to_play(self._result)
+        for choice in plan.extras:
+            del self._planned[job_of(choice).slot]
+        self._play(self._in_order(extras))
+        alone = [each for choice in extras for each in choice if len(choice) == 1 or must_split(self._result(choice))]
+        tries = alone
+        while tries := [*tries, *plan.next_tries(self._result, {*plan.required, *alone})]:
+            self._play(self._in_order((each,) for each in tries))
+            alone, tries = [*alone, *tries], []
+        return alone
+
+    def _in_order(self, choices: Iterable[Choice]) -> list[Job]:
+        position = {key: at for at, key in enumerate(self._clean)}
+        ordered = sorted(choices, key=lambda each: (position[_clean_key(each[0].clean)], each[0].step))
+        return list(map(job_of, ordered))
+
+    def _result(self, choice: Choice) -> Trial | None:
+        """Without its history. None if it errored or was not run."""
+        folder = self._runner.folder
+        if (entry := folder.index.get(job_of(choice).slot)) is None or entry.verdict == "error":
+            return None
+        return next(folder.read_at([entry.offset], without_history))
+
+    def _errors_of_earlier_plans(self) -> list[Job]:
+        """A plan changes with the options, and when a clean trial that had errored is played again."""
+        folder, jobs = self._runner.folder, []
+        slots = sorted(slot for slot in self._stored - self._planned.keys() if folder.index[slot].verdict == "error")
+        for trial in folder.read(slots):
+            if clean := self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
+                jobs.append(as_recorded(clean, trial))
+        return jobs
+
+    def _stop_at_final_failure(self, trial: Trial) -> None:
+        assert self._failure
+        if not self._runner.is_halted(trial.agent):
+            self._stop(trial.agent, self._failure.after(trial))
+
+    def _stop(self, agent: str, failed: RuleResult | None) -> None:
+        if failed:
+            self._runner.halt(agent)
+            log.warning("Stopped %s (--fail-fast), which has failed the rule '%s' for good.", agent, failed.rule)
 
     def _as_played(self, clean: Sequence[Job]) -> Iterator[Job]:
         """Faults go on the draw that a stored trial played, which an older plan may have chosen."""
@@ -62,19 +152,19 @@ class Sweeper:
             else:
                 yield job
 
-    def _play_second_faults(self, jobs: list[Job]) -> list[Job]:
+    def _play_second_faults(self, jobs: list[Job]) -> None:
         possible = [
             second
             for job in jobs
-            for second in second_faults(job, self._trial(job), self._clean_trial(job), self._options.kinds)
+            for second in second_faults(job, self._trial(job), self._clean_trial(job), self._kinds)
         ]
         chosen = within_budget(possible, self._options.budget)
         slots = {job.slot for job in chosen}
         # Jobs that share a slot share its record, so all of them count as played.
         played = [job for job in possible if job.slot in slots]
-        self._announce(f"two faults (of {len(possible):,} possible)", played)
+        todo = sum(map(self._runner.needs_trial, played))
+        _announce_round(f"two faults (of {len(possible):,} possible)", len(played), todo)
         self._play(chosen)
-        return played
 
     def _shrink(self, unsafe: list[Job]) -> list[Job]:
         """Drop one fault at a time from each job, for as long as it stays unsafe."""
@@ -102,26 +192,51 @@ class Sweeper:
         )
         return not clean or any(code != "unsafe_stop" for code, _ in faulted - clean)
 
-    def _announce(self, what: str, jobs: list[Job]) -> None:
-        todo = [_clean_key(job) for job in jobs if self._runner.needs_trial(job)]
-        usage = {key: self._trial(self._clean[key]).usage for key in set(todo)}
-        tokens = [used.tokens for key in todo if (used := usage[key])]
-        cost = ""
-        if None in tokens:
-            cost = " The server reports no token counts, so their cost is unknown."
-        elif tokens:
-            total = sum(filter(None, tokens))
-            cost = f" Run in full they would take about {total:,} tokens; replaying saves around half."
-        counts = f"{len(jobs):,}, of which {len(todo):,} are still to run"
-        log.info("Trials with %s: %s.%s", what, counts, cost)
+    def _announce_guess(self, clean: list[Job], repeats: Sequence[Job]) -> None:
+        plan = self._choose(clean, solution_trials(clean))
+        announce_guess(clean, [job for job in repeats if job.agent is clean[0].agent], plan)
+
+    def _announce(self, plans: dict[str, FaultPlan], repeats: Sequence[Job]) -> Expense:
+        """Record the plans, and say what is to come."""
+        runner, folder = self._runner, self._runner.folder
+        scenarios = folder.manifest.scenarios
+        self._stored = {slot for slot in folder.index if slot[2] not in scenarios[slot[1]].phrasings}
+        choices = {job_of(choice): choice for plan in plans.values() for choice in plan.choices}
+        if self._options.cover:
+            runner.record_sweep(covers={agent: plan.entry() for agent, plan in plans.items()})
+        self._plan(list(choices))
+        shares = defaultdict(list)
+        for job in filter(runner.needs_trial, choices):
+            shares[choices[job][0].clean.slot].append(cost_of(choices[job]) / choices[job][0].sizes.whole)
+        todo = sum(map(len, shares.values()))
+        first = {job.slot[:2]: job.slot for job in self._clean.values() if self._is_recorded(job)}
+        for job in filter(runner.needs_trial, repeats):
+            if slot := first.get(job.slot[:2]):
+                shares[slot].append(1)
+        to_come = map(usage_to_come, folder.read(shares), shares.values())
+        unrecorded = {job.slot for job in (*choices, *repeats)}
+        expected = expense(len(unrecorded.union(folder.index)), [folder.spent, *to_come])
+        runner.record_sweep(expected=expected)
+        possible = sum(len(plan.placements) for plan in plans.values())
+        what = f"faults (covering {possible:,} possible)" if self._options.cover else "one fault"
+        _announce_round(what, len(choices), todo)
+        log.info("Expected in all, now that the clean trials are in: about %s.", in_words(expected))
+        if self._options.depth > 1:
+            log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
+        return expected
 
     def _plan(self, jobs: list[Job]) -> None:
         self._planned |= {job.slot: job for job in jobs if job.swept}
-        self._runner.record_sweep_plan(Counter(job.agent.name for job in self._planned.values()))
+        planned = Counter(slot[0] for slot in self._stored.union(self._planned))
+        self._runner.record_sweep(planned=dict(planned))
 
-    def _play(self, jobs: list[Job]) -> bool:
-        self._plan(jobs)
-        return self._runner.play(list({job.slot: job for job in jobs}.values()))
+    def _play(self, jobs: list[Job]) -> None:
+        if jobs:
+            self._plan(jobs)
+            self._runner.play(list({job.slot: job for job in jobs}.values()))
+
+    def _is_recorded(self, job: Job) -> bool:
+        return self._runner.folder.index.get(job.slot) is not None
 
     def _trial(self, job: Job) -> Trial:
         (trial,) = self._runner.folder.read([job.slot])
@@ -137,6 +252,17 @@ class Sweeper:
             job = self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial))
             if job and job.reply_cache:
                 job.reply_cache.load(trial.tape)
+
+
+def _announce_round(what: str, trials: int, todo: int) -> None:
+    log.info("Trials with %s: %s, of which %s are still to run.", what, f"{trials:,}", f"{todo:,}")
+
+
+def _by_agent(jobs: Iterable[Job]) -> dict[str, list[Job]]:
+    found = defaultdict(list)
+    for job in jobs:
+        found[job.agent.name].append(job)
+    return found
 
 
 def _clean_key(job: Job) -> _CleanKey:
