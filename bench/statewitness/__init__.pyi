@@ -9,6 +9,7 @@ from statewitness.analysis.judge_calibration import calibration_of as calibratio
 from statewitness.analysis.report import build_report as build_report
 from statewitness.analysis.run import Run as Run
 from statewitness.analysis.score import Score as Score
+from statewitness.core.examination import ExaminationResult as ExaminationResult
 from statewitness.core.finding import Finding as Finding
 from statewitness.core.finding import NotChecked as NotChecked
 from statewitness.core.history import History as History
@@ -28,6 +29,7 @@ from statewitness.scenario.suite import load_suite as load_suite
 from statewitness.workflows.audit.auditor import audit as audit
 from statewitness.workflows.certify.certifier import certify as certify
 from statewitness.workflows.certify.first_audit import AuditFailed as AuditFailed
+from statewitness.workflows.examination.qualification import examine as examine
 from statewitness.workflows.importing.cases import import_cases as import_cases
 from statewitness.workflows.importing.log import import_log as import_log
 from statewitness.workflows.importing.tau_airline import import_tau_airline as import_tau_airline

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from statewitness.analysis.intervals import Interval
 from statewitness.core.record import Slot
+from statewitness.core.usage import Usage
 
 
 def percent(share: float, beside: float = 0) -> str:
@@ -31,6 +32,13 @@ def number(value: float | None) -> str:
 
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def spending(usage: Usage | None) -> str:
+    usage = usage or Usage()
+    tokens = "an unknown number of" if usage.tokens is None else f"{usage.tokens:,}"
+    cost = f", at a cost of {number(usage.cost)}" if usage.cost else ""
+    return f"{tokens} tokens in {usage.requests:,} requests{cost}"
 
 
 def tally(counts: Mapping[str, int]) -> str:

@@ -36,6 +36,7 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
     ),
     "persona": (str, [], "NAME", "The manner of a model customer."),
     "judge": (str, [], "SPEC", "A model that rules on rubric items."),
+    "reader": (str, [], "SPEC", "A model that reads what is said; by default the config file's, or rules."),
     "k": (int, ["-k", "--trials"], "N", "Trials of each scenario; 1 by default."),
     "only": (_MANY, [], "ID,ID", "Just these scenarios."),
     "phrasings": (

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field
 
 from statewitness.core.document import MAX_BYTES, as_json, read_document, validate
 from statewitness.core.files import read_text
 from statewitness.core.keys import Keys, Text
-from statewitness.core.options import Options
+from statewitness.core.options import RULES, Options
 from statewitness.core.place import Place
 from statewitness.core.providers import PROVIDERS, Address, provider_of
 from statewitness_sandbox.errors import BadInput, unknown
@@ -23,6 +23,8 @@ _RESERVED_NAMES = ("reference", "idle", "blind-retry", "naive", "careful", "scri
 _RESERVED_PARAMETERS = ("model", "messages", "input", "system", "tools", "stream", "n")
 _CREDENTIALS = {"key_env", "token_function"}
 _KEY_HINT = "Keep the key in an environment variable, and give that variable's name as key_env"
+
+Chosen = TypeVar("Chosen", bound=Options)
 
 
 def _check_body(tree: dict[str, Any]) -> Any:
@@ -97,6 +99,7 @@ class AgentKeys(ModelKeys):
 
 class _File(Keys):
     default_agent: Text | None = None
+    reader: Text | None = None
     models: dict[str, ModelKeys] = Field(default_factory=dict)
     agents: dict[str, AgentKeys] = Field(default_factory=dict)
 
@@ -109,6 +112,7 @@ class Config:
     agents: Mapping[str, AgentKeys] = field(default_factory=dict)
     default_agent: str | None = None
     places: Mapping[str, Place] = field(default_factory=dict)
+    reader: str | None = None
 
 
 def load_config(options: Options) -> Config:
@@ -130,7 +134,15 @@ def load_config(options: Options) -> Config:
     agents = {name: _agent(keys, places[name], file.models) for name, keys in file.agents.items()}
     if file.default_agent and file.default_agent not in places:
         raise (place / "default_agent").error(unknown("agent", file.default_agent, places))
-    return Config(file.models, agents, file.default_agent, places)
+    if file.reader and file.reader not in (RULES, *file.models) and not provider_of(file.reader):
+        raise (place / "reader").error(unknown("model", file.reader, [*file.models, *MODEL_FORMS, RULES]))
+    return Config(file.models, agents, file.default_agent, places, file.reader)
+
+
+def chosen_reader(options: Chosen) -> Chosen:
+    """The options with the config file's reader if they name none, and with None for the rules."""
+    spec = load_config(options).reader if options.reader is None else options.reader
+    return options.model_copy(update={"reader": None if spec == RULES else spec})
 
 
 def model_hosts(options: Options) -> list[str]:

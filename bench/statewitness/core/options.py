@@ -9,6 +9,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from statewitness_sandbox.errors import BadInput, unknown
 
+RULES = "rules"
+"""As a reader: no model, even if the config file names one."""
+
 
 def _names(value: Any) -> Any:
     """A list, or one text with commas between its items."""
@@ -56,7 +59,7 @@ class Options(BaseModel):
     """The customer's, as a code such as `es`. By default, that of the phrasing."""
     judge: str | None = None
     reader: str | None = None
-    """The model that reads what is said. By default the rules do."""
+    """The model that reads what is said. By default the config file's, or else the rules."""
     config: Path | None = None
     """By default statewitness.yaml in the current folder, if there is one."""
     base_url: str | None = None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from importlib.util import find_spec
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
@@ -21,6 +21,8 @@ from statewitness.trial.job import Job
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
 
 
 class Executor(Protocol):
@@ -116,7 +118,7 @@ class Runner:
                 self._executor.release(job)
 
         recorded = len(jobs) - len(todo)
-        _in_threads(work, todo, threads, lambda done: self.options.progress(recorded + done, len(jobs)))
+        in_threads(work, todo, threads, lambda done: self.options.progress(recorded + done, len(jobs)))
         return not skipped.is_set()
 
     def _note_resume(self) -> None:
@@ -132,8 +134,8 @@ class Runner:
         self.folder.describe(manifest.model_copy(update={"sweep": sweep}))
 
 
-def _in_threads(
-    work: Callable[[Job], object], jobs: Sequence[Job], count: int, progress: Callable[[int], None]
+def in_threads(
+    work: Callable[[Item], object], jobs: Sequence[Item], count: int, progress: Callable[[int], None]
 ) -> None:
     # Daemon threads, not an executor's, which Ctrl-C would have to wait for.
     waiting, stop = iter(jobs), threading.Event()

@@ -16,7 +16,7 @@ from typing import BinaryIO, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from statewitness.core.files import missing, read_text
+from statewitness.core.files import missing, read_text, write_atomically
 from statewitness.core.record import Slot, Trial
 from statewitness.core.usage import Usage
 from statewitness.store.index import RecordIndex
@@ -172,12 +172,7 @@ class RunFolder:
             lock.release()
 
     def describe(self, manifest: Manifest) -> None:
-        draft = self.path / f".{MANIFEST}.new"
-        with draft.open("wb") as file:
-            file.write(manifest.model_dump_json(indent=1).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path / MANIFEST)
+        write_atomically(self.path / MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
         self.manifest = manifest
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from pydantic import Field
 
 from statewitness.core.codes import CODES
+from statewitness.core.examination import Examination
 from statewitness.core.history import Record
-from statewitness.core.options import Options, SweepOptions
+from statewitness.core.options import RULES, Options, SweepOptions
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
@@ -178,6 +179,18 @@ class Manifest(Record):
     """From `added_fault_code`."""
     regrades: list[RegradeEntry] = Field(default_factory=list)
     """Each time that these trials were graded again, the earliest first."""
+    reader: dict[str, str] | None = None
+    """None if the rules read, as they did in format 1."""
+    examination: Examination | None = None
+    """Of the reader that was named. If it fell short, `reader` is None."""
+
+    @property
+    def read_by(self) -> str:
+        return self.reader["version"] if self.reader else RULES
+
+    @property
+    def words_checked(self) -> bool:
+        return bool(self.reader and self.examination and self.examination.qualified)
 
     @property
     def sources(self) -> list[str]:
@@ -211,6 +224,7 @@ class Manifest(Record):
             distractors=options.distractors,
             persona=options.persona,
             judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
+            reader=dict(jobs[0].reader.identity) if jobs[0].reader else None,
             domains={job.scenario.domain.name: DomainEntry.of(job.scenario.domain) for job in last.values()},
             agents={
                 name: AgentEntry(
@@ -239,6 +253,7 @@ class Manifest(Record):
         """What keeps the new plan from continuing this run. More trials of the same do not."""
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
+        yield from _differs("reader", self.read_by, new.read_by)
         # Format 1 played only draw 0, and may go on with that or with drawn trials.
         if new.draw != 0 or any(each.pool is not None for each in self.scenarios.values()):
             yield from _differs("draw", self.draw, new.draw)

@@ -1,0 +1,1 @@
+"""Measuring a reader on labelled conversations, and trusting only one that qualifies."""

@@ -1,0 +1,91 @@
+"""The test that a reader takes once, before any run relies on it."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from pydantic import ValidationError
+
+from statewitness.analysis.wording import several, spending
+from statewitness.core.cache_folder import cache_folder
+from statewitness.core.config import chosen_reader
+from statewitness.core.examination import ExaminationResult
+from statewitness.core.files import read_text, write_atomically
+from statewitness.core.options import RULES, Options
+from statewitness.language.model_reader import ModelReader, make_reader
+from statewitness.scenario.suite import built_in_suites
+from statewitness.workflows.examination.cases import SHIPPED_TEST, read_cases
+from statewitness.workflows.examination.examiner import Examiner
+from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.hashing import digest
+
+log = logging.getLogger(__name__)
+
+_OPTIONS = ("reader", "out", "config", "base_url", "timeout", "concurrency", "progress")
+
+
+def examine(
+    reader: str | None = None, *, cases: str | Path | None = None, **options: Any
+) -> ExaminationResult:
+    """Have a reader take the shipped test, unless it has; or measure it, or the rules, on other `cases`.
+
+    Takes `out`, `config`, `base_url`, `timeout`, `concurrency` and `progress`.
+    """
+    if unknown_names := options.keys() - set(_OPTIONS):
+        raise BadInput(unknown("option", min(unknown_names), ("cases", *_OPTIONS)))
+    settings = chosen_reader(Options.of({**options, "reader": reader}))
+    model = make_reader(settings)
+    if cases is None and model:
+        return qualification(model, settings, settings.out)
+    if cases is None and reader != RULES:
+        raise BadInput(f"Name the reader to examine: --reader openai:MODEL, or --reader {RULES}.")
+    file = SHIPPED_TEST if cases is None else Path(cases)
+    examiner = Examiner(read_cases(file), model, settings, built_in_suites() if cases is None else None)
+    return examiner.examine(digest(read_text(file)), settings.out, to_qualify=False)
+
+
+def result_file(reader: ModelReader) -> Path:
+    """Where this reader's result on today's test is kept."""
+    name = digest(reader.identity["version"], read_text(SHIPPED_TEST))
+    return cache_folder() / "examinations" / f"{name}.json"
+
+
+def qualification(reader: ModelReader, options: Options, out: Path | None = None) -> ExaminationResult:
+    """The reader's kept result. If it has none, it takes the test now."""
+    file = result_file(reader)
+    if result := _kept(file):
+        return result
+    lock = FileLock(file.with_suffix(".lock"))
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()  # another process may be paying for the same examination
+    except OSError as error:
+        raise BadInput(
+            f"The reader's examination cannot be kept in {file.parent}: {error.strerror}. "
+            "Set STATEWITNESS_CACHE to a folder that can be written."
+        ) from None
+    try:
+        return _kept(file) or _take(reader, options, file, out)
+    finally:
+        lock.release()
+
+
+def _kept(file: Path) -> ExaminationResult | None:
+    with suppress(OSError, ValidationError):
+        return ExaminationResult.model_validate_json(file.read_bytes())
+    return None
+
+
+def _take(reader: ModelReader, options: Options, file: Path, out: Path | None) -> ExaminationResult:
+    cases, name = read_cases(SHIPPED_TEST), reader.identity["version"]
+    log.info("Examining the reader %s on %s. It is done once.", name, several(len(cases), "conversation"))
+    examiner = Examiner(cases, reader, options, built_in_suites())
+    # The trials are kept too, so that an examination that is interrupted goes on where it stopped.
+    folder = out or file.with_name(f"{file.stem}-{digest(examiner.scenario_hashes)[:8]}")
+    result = examiner.examine(digest(read_text(SHIPPED_TEST)), folder, to_qualify=True)
+    write_atomically(file, result.model_dump_json(indent=1).encode() + b"\n")
+    verdict = "qualified" if result.qualified else "fell short"
+    log.info("The reader %s. The examination used %s.", verdict, spending(result.usage))
+    return result
