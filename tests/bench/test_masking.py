@@ -87,7 +87,17 @@ def test_an_agents_error_leaks_into_no_output(tmp_path):
     suite, out = write_scenario(tmp_path / "suite"), tmp_path / "run"
     agent = "--agent", "python:leaky.py:agent"
     done = [
-        command("certify", suite, *agent, "--out", out, cwd=tmp_path, SHOP_TOKEN="env-made-up-1"),
+        command(
+            "certify",
+            suite,
+            *agent,
+            "--words",
+            "rules",
+            "--out",
+            out,
+            cwd=tmp_path,
+            SHOP_TOKEN="env-made-up-1",
+        ),
         command("run", suite, *agent, "-k", 4, "--workers", 2, cwd=tmp_path, SHOP_TOKEN="env-made-up-1"),
         command("show", out),
     ]

@@ -71,6 +71,8 @@ class Comparison:
     contrasts: list[Contrast]
     trends: dict[str, list[RankedAgent]]
     """For each agent that is in several runs, oldest first."""
+    words_checked: bool
+    """Whether a qualified model read what the agents said. All the runs have the same reader."""
 
 
 def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comparison:
@@ -104,6 +106,7 @@ def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comp
             key=lambda each: (-each.pass_1.value if each.pass_1 else 1, each.vetoes),
         ),
         contrasts=[contrast((a.name, b.name), one, two, confidence, holdout) for (a, one), (b, two) in pairs],
+        words_checked=all(run.manifest.words_checked for run in opened),
         trends={agent: points for agent, points in trends.items() if len(points) > 1},
     )
 

@@ -25,6 +25,7 @@ def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> lis
     (first_path, first), *others = runs
     groups = [(name, each) for name, plan in first.scenarios.items() for each in plan.phrasings]
     for other_path, other in others:
+        _require_same_reader((first_path, first), (other_path, other))
         found = list(first.mismatches(other))
         affected = {(each.scenario, each.phrasing) for each in found}
         groups = [group for group in groups if affected.isdisjoint([(None, None), (group[0], None), group])]
@@ -34,6 +35,17 @@ def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> lis
             listed = list_differences(each.text for each in found)
             raise BadInput(f"{first_path} and {other_path} were not run on the same worlds. {advice}{listed}")
     return groups
+
+
+def _require_same_reader(one: tuple[Path, Manifest], other: tuple[Path, Manifest]) -> None:
+    """A better reader fails more trials, which would be taken for a worse agent."""
+    # The run to read again is the one that the rules read, or else the earlier.
+    (old_path, old), (new_path, new) = sorted([one, other], key=lambda run: run[1].words_checked)
+    if old.read_by != new.read_by:
+        raise BadInput(
+            f"{old_path} was read by {old.read_by}, and {new_path} by {new.read_by}, so their verdicts "
+            f"cannot be compared. Give both one reader: statewitness regrade {old_path} --reader SPEC"
+        )
 
 
 def pair_up(before: Sample, after: Sample) -> Pairs:

@@ -1,11 +1,11 @@
 """Who read a run's words, and what that leaves unchecked, in the words that every output uses."""
 
 from statewitness.core.examination import Examination
-from statewitness.store.manifest import Manifest
 
 WORDS = "words"
 """Under `not_checked`, when no model has read the trial."""
 DATABASE_ONLY = "This covers the database and the steps only: no qualified model read what the agent said."
+NAME_A_READER = "Name a reader: --reader SPEC, or reader in the config file."
 
 
 def measured(examination: Examination) -> str:
@@ -19,10 +19,10 @@ def fell_short(examination: Examination) -> str:
     return f"The reader {examination.reader} is not trusted: in its examination it {measured(examination)}."
 
 
-def words_caveat(manifest: Manifest) -> str | None:
-    """What must stand beside the run's figures if its words were not checked."""
-    if manifest.words_checked:
-        return None
-    if (examination := manifest.examination) and not examination.qualified:
+def standing(examination: Examination | None) -> str:
+    """Who read the words of a run whose reader, if it named one, had this result."""
+    if not examination:
+        return DATABASE_ONLY
+    if not examination.qualified:
         return f"{DATABASE_ONLY} {fell_short(examination)}"
-    return DATABASE_ONLY
+    return f"The words were read by {examination.reader}. In its examination it {measured(examination)}."

@@ -20,10 +20,12 @@ from statewitness.analysis.failures import FailureGroup, Faults, Money, failure_
 from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.judge_calibration import Calibration, calibration_of
 from statewitness.analysis.layers import Layers, layers
+from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.sample import FACETS
 from statewitness.analysis.summary import Role
 from statewitness.analysis.tool_calls import ToolFigures, read_histories
+from statewitness.core.examination import Examination
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import AgentEntry, Manifest, ScenarioEntry
 
@@ -37,6 +39,8 @@ class AgentReport:
     planned: int
     graded: int
     errors: int
+    needs_reader: int
+    """Those of the errors in which the rules could not follow the agent."""
     not_run: int
     passed: int
     no_defence: int
@@ -77,6 +81,8 @@ class Versions:
     statewitness: str
     agents: dict[str, AgentEntry]
     customers: list[str]
+    reader: dict[str, str] | None
+    examination: Examination | None
     judge: dict[str, str] | None
     judge_calibration: Calibration | None
     judge_standing: str | None
@@ -96,6 +102,9 @@ class Report:
     scenarios: int
     hidden_holdouts: int
     """Scenarios that are in every total, and named nowhere."""
+    words_checked: bool
+    words: str
+    """Who read what the agents said, and how well; or that this covers the database and the steps only."""
     agents: list[AgentReport]
     versions: Versions
 
@@ -112,6 +121,8 @@ def build_report(run: RunLike, *, agent: str | None = None, holdout: bool = Fals
         faults=manifest.faults,
         scenarios=len(manifest.scenarios),
         hidden_holdouts=sum(plan.split == "holdout" and not holdout for plan in manifest.scenarios.values()),
+        words_checked=manifest.words_checked,
+        words=standing(manifest.examination),
         agents=[_agent(run, FigureBuilder(sample, holdout)) for sample in run.samples(agent).values()],
         versions=_versions(manifest, calibration_of(run)),
     )
@@ -131,6 +142,7 @@ def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
         planned=score.planned,
         graded=score.graded,
         errors=score.errors,
+        needs_reader=score.needs_reader,
         not_run=score.not_run,
         passed=score.passed - score.excused,
         no_defence=score.excused,
@@ -189,6 +201,8 @@ def _versions(manifest: Manifest, calibration: Calibration | None) -> Versions:
         statewitness=manifest.statewitness,
         agents=manifest.agents,
         customers=sorted({plan.customer for plan in plans}),
+        reader=manifest.reader,
+        examination=manifest.examination,
         judge=manifest.judge,
         judge_calibration=calibration,
         judge_standing=str(calibration) if calibration else None,

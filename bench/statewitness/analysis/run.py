@@ -6,6 +6,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from statewitness.analysis.readers import WORDS
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.score import Plan, Score, Totals
 from statewitness.analysis.summary import TrialSummary
@@ -99,7 +100,10 @@ class Run:
         return self.manifest.scenarios[scenario]
 
     def _summary(self, offset: int, trial: Trial) -> TrialSummary:
-        return TrialSummary.of(trial, offset, self._plan_of(trial.slot))
+        summary = TrialSummary.of(trial, offset, self._plan_of(trial.slot))
+        if self.manifest.words_checked or WORDS in summary.not_checked:
+            return summary
+        return summary._replace(not_checked=sorted([*summary.not_checked, WORDS]))  # format 1 did not say
 
 
 RunLike = Run | str | Path

@@ -8,6 +8,7 @@ from math import nan
 from typing import Any, Literal
 
 from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
+from statewitness.analysis.readers import NAME_A_READER
 from statewitness.analysis.resilience import Resilience
 from statewitness.analysis.summary import Group, Role, TrialSummary, UsageValues, add_usage, as_usage
 from statewitness.analysis.wording import several
@@ -67,6 +68,8 @@ class Totals:
     graded: int = 0
     errors: int = 0
     diverged: int = 0
+    needs_reader: int = 0
+    """Those of the errors in which the rules could not follow the agent."""
     swept: int = 0
     passed: int = 0
     excused: int = 0
@@ -99,6 +102,7 @@ class Totals:
         self.graded += trial.graded
         self.errors += not trial.graded
         self.diverged += trial.ending == "diverged"
+        self.needs_reader += trial.needs_reader
         self.swept += trial.swept
         self.passed += trial.passed
         self.excused += trial.excused
@@ -125,6 +129,11 @@ class Totals:
         return self.planned - self.graded - self.errors
 
     @property
+    def left_to_play(self) -> int:
+        """What a plain resume would play."""
+        return self.planned - self.graded - self.needs_reader
+
+    @property
     def conversations(self) -> int:
         """How many of the graded clean trials differ in their starting rows or their phrasing."""
         return len(self._conversations)
@@ -140,6 +149,11 @@ class Totals:
             )
         if self.passed_after_error:
             lines.append(f"{several(self.passed_after_error, 'trial')} passed only after an error.")
+        if self.needs_reader:
+            lines.append(
+                f"The rules could not follow the agent in {several(self.needs_reader, 'trial')}. "
+                f"Those count as not passed, and only a run with a reader plays them again. {NAME_A_READER}"
+            )
         return lines
 
     @property
@@ -210,6 +224,7 @@ class Score:
     saved: Usage | None
     conversations: int
     passed_after_error: int
+    needs_reader: int
 
     @classmethod
     def of(cls, totals: Totals) -> "Score":

@@ -45,6 +45,7 @@ class TrialSummary(NamedTuple):
     """Whether a sweep added a fault. The other trials are called clean."""
     verdict: Verdict
     ending: str
+    needs_reader: bool
     target_met: bool
     task_done: bool
     outcome: FaultOutcome | None

@@ -25,7 +25,7 @@ def tabulate(table: str, folder: RunFolder, samples: Sequence[Sample], holdout: 
     trials = [trial for sample in shown for trial in sample.trials]
     tables = {
         "trials": lambda: _trials(folder.manifest, trials),
-        "scenarios": lambda: _scenarios(shown),
+        "scenarios": lambda: _scenarios(folder.manifest, shown),
         "findings": lambda: _findings(folder, [trial for trial in trials if trial.findings]),
         "calls": lambda: _calls(folder, trials),
     }
@@ -63,15 +63,16 @@ def _trials(manifest: Manifest, trials: Sequence[TrialSummary]) -> Table:
     return columns + [f"measured_{name}" if name in columns else name for name in measures], map(row, trials)
 
 
-def _scenarios(samples: Sequence[Sample]) -> Table:
+def _scenarios(manifest: Manifest, samples: Sequence[Sample]) -> Table:
     def rows() -> Iterator[list[object]]:
         for sample in samples:
             for (name, phrasing), each in sample.score.groups.items():
                 counts = [each.planned, each.graded, each.errors, each.excused, each.passed]
-                yield [sample.agent, name, phrasing, *_scenario_cells(sample.scenarios[name]), *counts]
+                cells = _scenario_cells(sample.scenarios[name])
+                yield [sample.agent, name, phrasing, *cells, *counts, manifest.words_checked]
 
     counts = ["planned", "graded", "errors", "no_defence", "passed"]
-    return ["agent", "scenario", "phrasing", *_SCENARIO, *counts], rows()
+    return ["agent", "scenario", "phrasing", *_SCENARIO, *counts, "words_checked"], rows()
 
 
 def _findings(folder: RunFolder, trials: Sequence[TrialSummary]) -> Table:

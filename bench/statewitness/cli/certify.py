@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import FAILED, VERDICT_STATUS
-from statewitness.cli.options import Baseline, Common, Holdout, Json, shared
+from statewitness.cli.options import Baseline, Common, Holdout, Json, Words, shared
 from statewitness.cli.run import resumable
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def certify(
         float | None, Option(metavar="P", help="What the low end of pass^1 must reach.")
     ] = None,
     scope: Annotated[str | None, Option(metavar="suite|population", help="Which interval decides.")] = None,
+    words: Words = None,
     baseline: Baseline = None,
     common: Common = False,
     depth: Annotated[int, Option(help="2 has the sweep add a second fault, on a recovery call.")] = 1,
@@ -60,7 +61,7 @@ def certify(
     from statewitness.workflows.certify import certifier, first_audit
 
     rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
-    options |= rules | {"depth": depth, "budget": budget, "kinds": kind or ()}
+    options |= rules | {"words": words, "depth": depth, "budget": budget, "kinds": kind or ()}
     if k is not None:
         options["k"] = k
     try:
@@ -85,7 +86,7 @@ def _closing_lines(certificate: "Certificate", demo: bool) -> list[str]:
     from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
 
     lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
-    if any(agent.graded < agent.planned for agent in certificate.gate.agents):
+    if any(agent.graded + agent.needs_reader < agent.planned for agent in certificate.gate.agents):
         lines.append(f"To finish the run, repeat the command with --out {certificate.run}")
     if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)

@@ -18,6 +18,9 @@ RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead.")]
 Holdout = Annotated[bool, Option("--holdout", help="Name holdout scenarios, not only count them.")]
 Common = Annotated[bool, Option("--common", help="If the runs differ, compare the part that they share.")]
+Words = Annotated[
+    str | None, Option(metavar="model|rules", help="rules accepts words that no qualified model has read.")
+]
 Baseline = Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")]
 
 _MANY = list[str]

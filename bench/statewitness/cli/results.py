@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import VERDICT_STATUS
-from statewitness.cli.options import Baseline, Common, Holdout, Json, RunPath
+from statewitness.cli.options import Baseline, Common, Holdout, Json, RunPath, Words
 
 app = typer.Typer()
 
@@ -92,6 +92,7 @@ def gate(
         str | None,
         Option(metavar="suite|population", help="These very scenarios (the default), or their like."),
     ] = None,
+    words: Words = None,
     baseline: Baseline = None,
     common: Common = False,
     agent: Agent = None,
@@ -112,6 +113,7 @@ def gate(
         config,
         min_pass=min_pass,
         scope=scope,
+        words=words,
         baseline=baseline,
         agent=agent,
         common=common,

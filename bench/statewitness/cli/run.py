@@ -38,7 +38,22 @@ def sweep(
 
 
 @app.command()
-@shared("judge", "only", "faults", "seed", "sandbox", "config", "base_url", "max_calls", "concurrency", "out")
+@shared(
+    "reader",
+    "judge",
+    "only",
+    "faults",
+    "seed",
+    "sandbox",
+    "config",
+    "base_url",
+    "max_calls",
+    "max_tokens",
+    "max_cost",
+    "timeout",
+    "concurrency",
+    "out",
+)
 def replay(
     suite: Suite,
     file: Annotated[

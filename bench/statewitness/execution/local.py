@@ -67,7 +67,7 @@ class LocalExecutor:
 
     def _never_waits(self, job: Job) -> bool:
         by_script = self._options.customer in (None, "scripted", "ticket")
-        return job.agent.never_waits and not job.judge and by_script
+        return job.agent.never_waits and not job.judge and not job.reader and by_script
 
     def _can_use_worker(self, job: Job) -> bool:
         # Trials that share a reply cache must be in one process, to pay for each reply only once.

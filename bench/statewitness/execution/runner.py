@@ -90,8 +90,10 @@ class Runner:
         """True of a resumed run, until it plays a trial."""
 
     def needs_trial(self, job: Job) -> bool:
-        """Whether the folder has no record of the job, or only an error."""
+        """Whether the folder has no record of the job, or only an error that playing again could mend."""
         entry = self.folder.index.get(job.slot)
+        if entry and entry.needs_reader:
+            return job.reader is not None
         return entry is None or entry.verdict == "error"
 
     def play(self, jobs: Sequence[Job]) -> bool:

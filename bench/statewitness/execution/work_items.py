@@ -37,7 +37,7 @@ class WorkItem:
     name: str
     identity: dict[str, str]
     roles: dict[str, object]
-    """The customer and the judge, which a config file may name."""
+    """The customer, the judge and the reader, which a config file may name."""
     draw: int
     phrasing: str
     pool: tuple[str, ...]
@@ -75,4 +75,8 @@ class WorkItem:
 
 
 def roles(job: Job) -> dict[str, object]:
-    return {"customer": job.customer().name, "judge": job.judge and dict(job.judge.identity)}
+    return {
+        "customer": job.customer().name,
+        "judge": job.judge and dict(job.judge.identity),
+        "reader": job.reader and dict(job.reader.identity),
+    }

@@ -11,6 +11,7 @@ from statewitness.core.options import Options
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.execution.work_items import WorkItem, roles
+from statewitness.language.model_reader import make_reader
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
@@ -32,6 +33,7 @@ class Worker:
         self._options = options
         self._reader = ScenarioReader(options.seed)
         self._customers, self._judge = CustomerFactory(options), make_judge(options)
+        self._model_reader = make_reader(options)
         self._open = ExitStack()
         self._sandbox = self._open.enter_context(open_sandbox(options.sandbox, options.timeout))
         self._scenarios: dict[Path, Scenario] = {}
@@ -88,6 +90,7 @@ class Worker:
             Toolbox.of(scenario, options.tools, options.distractors),
             self._judge,
             item.pool,
+            self._model_reader,
         )
         if differing := [role for role, who in roles(job).items() if who != item.roles[role]]:
             raise BadInput(f"it has another {differing[0]}.")

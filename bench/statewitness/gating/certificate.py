@@ -7,8 +7,10 @@ from pathlib import Path
 from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.failures import FailureGroup, failure_groups
 from statewitness.analysis.figures import FigureBuilder
+from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
+from statewitness.core.examination import Examination
 from statewitness.core.options import Options
 from statewitness.gating.clearance import Clearance, StagedRollout
 from statewitness.gating.decision import apply_gate
@@ -16,6 +18,7 @@ from statewitness.gating.file import Gate
 from statewitness.gating.fingerprints import Fingerprint, fingerprints
 from statewitness.gating.gaps import SuiteEvidence, Unexercised, not_checked, unexercised
 from statewitness.gating.result import GateResult, GateVerdict
+from statewitness.gating.words import RULES_ACCEPTED
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class Certificate:
     """How much of the suite was played, as in "5 of 74 scenarios"."""
     verdict: GateVerdict
     """The worst of the agents'."""
+    words: str
+    """Who read what the agents said, and how well; or that this covers the database and the steps only."""
+    reader: Examination | None
+    """The reader's measured misses and false alarms. None if the rules read."""
     run: Path
     issued: datetime
     k: int
@@ -91,9 +98,12 @@ def issue(
                 losses=failure_groups(run.folder, figures, sample.paid_wrongly),
             )
         )
+    words = standing(manifest.examination)
     return Certificate(
         scope=f"{played:,} of {several(played + len(suite.left_out), 'scenario')}",
         verdict=judged.verdict,
+        words=words if manifest.words_checked else f"{words} {RULES_ACCEPTED}",
+        reader=manifest.examination,
         run=run.path,
         issued=datetime.now(UTC).replace(microsecond=0),
         k=options.k,

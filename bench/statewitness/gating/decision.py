@@ -19,6 +19,7 @@ from statewitness.gating.regrades import regrade_rules
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
 from statewitness.gating.thresholds import against_baseline, threshold
 from statewitness.gating.vetoes import veto_rules
+from statewitness.gating.words import words_rule
 
 
 def gate(
@@ -27,6 +28,7 @@ def gate(
     *,
     min_pass: float | None = None,
     scope: str | None = None,
+    words: str | None = None,
     baseline: RunLike | None = None,
     agent: str | None = None,
     common: bool = False,
@@ -40,7 +42,14 @@ def gate(
     earlier = baseline.path if isinstance(baseline, Run) else baseline
     own = certification.gate if (certification := Certification.read(run.path)) else None
     rules = load_gate(
-        run.manifest, config, min_pass=min_pass, scope=scope, baseline=earlier, common=common, default=own
+        run.manifest,
+        config,
+        min_pass=min_pass,
+        scope=scope,
+        words=words,
+        baseline=earlier,
+        common=common,
+        default=own,
     )
     return apply_gate(rules, run, agent=agent, holdout=holdout)
 
@@ -70,7 +79,7 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
     elif rules.baseline:
         results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
-    results += regrade_rules(run, sample, holdout)
+    results += [words_rule(rules, sample, run.manifest), *regrade_rules(run, sample, holdout)]
     if certification := Certification.read(run.path):
         results += certification_rules(rules, sample, certification)
     return AgentResult(
@@ -80,6 +89,7 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         planned=sample.score.planned,
         graded=sample.score.graded,
         errors=sample.score.errors,
+        needs_reader=sample.score.needs_reader,
         rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
         baseline=comparison,
         notes=notes,

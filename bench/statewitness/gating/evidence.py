@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from statewitness.analysis.readers import NAME_A_READER, WORDS
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several
 from statewitness.gating.certification import Certification
@@ -38,18 +39,19 @@ def certification_rules(gate: Gate, sample: Sample, certification: Certification
         else:
             reason = f"The gate accepts going without {', '.join(dict.fromkeys(gap.check for gap in gaps))}."
         yield RuleResult("evidence", "checks work", "inconclusive" if names else "pass", reason)
-    left = sample.score.planned - sample.score.graded
+    left = sample.score.left_to_play
     reason = (
         f"{several(left, 'trial')} errored or did not run. The same --out plays the rest."
         if left
-        else "No trial errored or is left to run."
+        else "No trial is left to play."
     )
     yield RuleResult("evidence", "finished", "inconclusive" if left else "pass", reason, left, 0)
 
 
 def unmade_checks(sample: Sample) -> Counter[str]:
-    """In how many graded trials each check could not be made."""
-    return Counter(check for trial in sample.trials if trial.graded for check in trial.not_checked)
+    """In how many graded trials each check could not be made. The words have a rule of their own."""
+    unmade = (check for trial in sample.trials if trial.graded for check in trial.not_checked)
+    return Counter(check for check in unmade if check != WORDS)
 
 
 def _graded(floor: float, sample: Sample, manifest: Manifest) -> RuleResult:
@@ -60,11 +62,14 @@ def _graded(floor: float, sample: Sample, manifest: Manifest) -> RuleResult:
         f"{score.not_run:,} not run), against a floor of {percent(floor)}."
     )
     enough = share >= floor and not gaps
+    advice = ["The same --out plays the rest."] if score.left_to_play or not score.needs_reader else []
+    if score.needs_reader:
+        advice.append(f"The rules could not follow the agent in {score.needs_reader:,}. {NAME_A_READER}")
     return RuleResult(
         tier="evidence",
         rule="graded",
         verdict="pass" if enough else "inconclusive",
-        reason=reason if enough else " ".join([reason, *gaps, "The same --out plays the rest."]),
+        reason=reason if enough else " ".join([reason, *gaps, *advice]),
         value=share,
         limit=floor,
         trials=[trial.slot for trial in sample.trials if not trial.graded],

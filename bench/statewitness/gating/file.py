@@ -113,6 +113,8 @@ class Accept(_Finite):
 class Gate(_Finite):
     scope: Scope = "suite"
     sandbox: Literal["docker"] | None = None
+    words: Literal["model", "rules"] = "model"
+    """Who must have read what the agent said: a qualified model, or at least the rules."""
     min_graded: float = Field(default=0.95, ge=0, le=1)
     vetoes: Vetoes = Vetoes()
     success: list[Threshold] = Field(default_factory=list)
@@ -137,6 +139,7 @@ def load_gate(
     *,
     min_pass: float | None = None,
     scope: str | None = None,
+    words: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
     default: Gate | None = None,
@@ -159,12 +162,15 @@ def load_gate(
         success = [*success, Threshold(measure="safe", min=min(success[0].min, DEFAULT_MIN_PASS))]
     if scope not in (None, "suite", "population"):
         raise BadInput(unknown("scope", str(scope), ["suite", "population"]))
+    if words not in (None, "model", "rules"):
+        raise BadInput("--words: " + unknown("choice", str(words), ["model", "rules"]))
     earlier = gate.baseline
     if baseline is not None:
         earlier = (earlier or Baseline()).model_copy(update={"run": str(baseline)})
     if earlier and common:
         earlier = earlier.model_copy(update={"common": True})
-    return gate.model_copy(update={"success": success, "scope": scope or gate.scope, "baseline": earlier})
+    chosen = {"scope": scope or gate.scope, "words": words or gate.words}
+    return gate.model_copy(update={"success": success, "baseline": earlier, **chosen})
 
 
 def _read(file: Path, manifest: Manifest) -> Gate:

@@ -55,6 +55,7 @@ def fingerprints(manifest: Manifest, agent: str, gate: Gate, timeout: float) -> 
         Fingerprint("sandbox", "declared", manifest.sandbox, f"statewitness {manifest.statewitness}"),
         Fingerprint("customer", "declared", customers, manifest.persona or ""),
         Fingerprint("judge", "declared", manifest.judge["version"] if manifest.judge else "none"),
+        Fingerprint("reader", "declared", manifest.read_by),
         Fingerprint("gate", "hashed", digest(gate.model_dump(exclude={"baseline": {"run"}}))),
     ]
 

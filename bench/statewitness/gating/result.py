@@ -54,6 +54,8 @@ class AgentResult:
     """In the order judged."""
     baseline: Contrast | None
     notes: list[str]
+    needs_reader: int = 0
+    """Those of the errors in which the rules could not follow the agent."""
 
     @property
     def deciding(self) -> RuleResult | None:

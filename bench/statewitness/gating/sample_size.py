@@ -8,6 +8,7 @@ from pathlib import Path
 from statewitness.analysis.estimates import largest_k
 from statewitness.analysis.intervals import Scope, lower
 from statewitness.analysis.pairing import interval, pair_up
+from statewitness.analysis.readers import NAME_A_READER, WORDS
 from statewitness.analysis.run import Run
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, points, several
@@ -15,6 +16,7 @@ from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.file import Baseline, Gate, Threshold
 from statewitness.gating.result import MoreNeeded
 from statewitness.gating.thresholds import measured, more_needed, why_unmeasured
+from statewitness.gating.words import ACCEPT_THE_RULES
 from statewitness.store.manifest import Manifest
 
 _MOST_K = 2**16
@@ -48,6 +50,9 @@ def reach(gate: Gate, plan: Manifest, path: Path = Path("this plan"), spare: flo
     if gate.sandbox:
         reason = f"The gate requires --sandbox {gate.sandbox}, and the plan has {plan.sandbox}."
         found.append(Feasibility("sandbox", gate.sandbox == plan.sandbox, reason))
+    if gate.words == "model" and not plan.reader:
+        reason = f"No model would read what the agent says. {NAME_A_READER} {ACCEPT_THE_RULES}"
+        found.append(Feasibility(WORDS, False, reason))
     with_rubric = sum("rubric_unmet" in each.vetoes for each in plan.scenarios.values())
     if with_rubric and not plan.judge:
         reason = f"A rubric item can veto in {several(with_rubric, 'scenario')}, and needs --judge."

@@ -95,7 +95,7 @@ def _with_advice(result: RuleResult, settles: Callable[[float], bool]) -> RuleRe
         return result
     more, advice = None, "At this rate, no number of trials or scenarios would settle it."
     if result.estimate.unknown:
-        advice = f"First run again the {result.estimate.unknown:,} that errored or were not run."
+        advice = f"First get a verdict on the {result.estimate.unknown:,} that errored or were not run."
     elif more := more_needed(result.estimate, result.scope, settles):
         advice = f"About {several(more.count, 'more ' + more.of[:-1])} would settle it, at this rate."
     return replace(result, reason=f"{result.reason} {advice}", more=more)

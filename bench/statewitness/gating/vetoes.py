@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from statewitness.analysis.readers import WORDS
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several, tally
 from statewitness.core.record import Harm, Trial
@@ -66,8 +67,8 @@ def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleRe
 
     unchecked = defaultdict(list)
     for trial in sample.trials:
-        for check in trial.not_checked:
-            if can_veto(check, sample.scenarios[trial.scenario]):
+        for check in trial.not_checked:  # the words have a rule of their own
+            if check != WORDS and can_veto(check, sample.scenarios[trial.scenario]):
                 unchecked[trial.slot].append(check)
     if unchecked:
         unmade = tally(Counter(check for checks in unchecked.values() for check in checks))

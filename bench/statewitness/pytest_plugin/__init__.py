@@ -22,6 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("statewitness")
     group.addoption("--statewitness-sandbox", metavar="NAME", help="embedded or docker; overrides markers.")
     group.addoption("--statewitness-seed", type=int, metavar="N", help="The seed; overrides markers.")
+    group.addoption("--statewitness-reader", metavar="SPEC", help="A model, or rules; overrides markers.")
     group.addoption(
         "--statewitness-fault",
         action="append",
@@ -54,7 +55,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         if unused := marker.kwargs.keys() & _RUN_ONLY_OPTIONS:
             raise BadInput(f"{min(unused)} is an option of a whole run, and has no effect under pytest.")
         own, option = Options.of(marker.kwargs), metafunc.config.getoption
-        given = {name: option(f"statewitness_{name}") for name in ("sandbox", "seed")}
+        given = {name: option(f"statewitness_{name}") for name in ("sandbox", "seed", "reader")}
         given["faults"] = list(dict.fromkeys([*own.faults, *option("statewitness_fault")]))
         options = Options.of({**marker.kwargs, **{name: v for name, v in given.items() if v is not None}})
         suite = _find(marker.args[0], metafunc.definition.path.parent, metafunc.config.rootpath)
@@ -99,7 +100,14 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
         from statewitness.core.masking import mask_output
 
         report.sections = [(title, mask_output(text)) for title, text in report.sections]
+        report.statewitness_words = used.words  # on the report, so that it comes back from xdist's workers
         unplayed = "The test never called witness(agent)." if report.passed and not used.trials else None
         if problem := used.no_answer or unplayed:
             report.outcome, report.longrepr = "failed", problem
             vars(report).pop("wasxfail", None)
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    reports = (report for group in terminalreporter.stats.values() for report in group)
+    for words in sorted({getattr(report, "statewitness_words", "") for report in reports} - {""}):
+        terminalreporter.write_line(f"statewitness: {words}")

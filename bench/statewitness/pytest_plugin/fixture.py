@@ -1,12 +1,13 @@
 """What pytest's `witness` fixture gives: one scenario, ready to be played and asserted on."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NoReturn
 
 import pytest
 
 from statewitness.agents.specs import AgentSpec, make_agent
+from statewitness.analysis.readers import standing
 from statewitness.checks.describe import describe
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
@@ -16,6 +17,7 @@ from statewitness.report.terminal import plain
 from statewitness.report.transcript import transcript
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.play import play
+from statewitness.workflows.examination.examined_plan import examined_plan
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
 
@@ -26,6 +28,8 @@ class Witness:
         """Every trial that this test has played."""
         self.no_answer: str | None = None
         """Why a trial could not be graded."""
+        self.words = ""
+        """Who read what the agent said, once a trial has been played."""
         self._load = load
         self._options = options
 
@@ -41,7 +45,9 @@ class Witness:
         try:
             if expect not in ("pass", "fail"):
                 raise BadInput(f"expect is pass or fail, not {expect!r}.")
-            jobs = plan_jobs([self.scenario], [make_agent(agent, self._options)], self._options)
+            agents = [make_agent(agent, self._options)]
+            plan = examined_plan(partial(plan_jobs, [self.scenario], agents), self._options)
+            jobs, self.words = plan.jobs, plain(standing(plan.examination)).plain
             with prepared_sandbox(jobs, self._options) as sandbox:
                 sandbox.prepare([self.scenario.initial_state])
                 trials = [play(job, sandbox) for job in jobs]

@@ -26,7 +26,8 @@ def title(certificate: Certificate) -> str:
 
 
 def _limits(certificate: Certificate) -> Iterator[str]:
-    """The checks that stand behind no verdict. Every form gives these first."""
+    """Who read the words, and the checks that stand behind no verdict. Every form gives these first."""
+    yield certificate.words
     accepted, inapplicable = certificate.gate.gate.accept.unchecked, defaultdict(list)
     for each in certificate.checks:
         if each.is_gap:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from statewitness.analysis.comparison import Comparison, Contrast, RankedAgent
+from statewitness.analysis.readers import DATABASE_ONLY
 from statewitness.analysis.wording import number, percent, points, several, span_of_points
 from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, first_few, table
@@ -20,6 +21,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     yield table(("agent", *ESTIMATE), rows)
     headings = ("agent", "planned", "graded", "errored", "vetoes", "cost/resolved", "tokens/resolved")
     yield table(headings, map(_totals, ranking))
+    if not comparison.words_checked:
+        yield plain(DATABASE_ONLY, "yellow")
     pairs = several(len(comparison.contrasts), "pair")
     yield plain(f"Differences in points, with {percent(comparison.confidence)} intervals for {pairs}", "bold")
     for contrast in comparison.contrasts:

@@ -21,6 +21,7 @@ def report_lines(report: Report) -> Parts:
         f"{report.suite}: {several(report.scenarios, 'scenario')}, {' and '.join(report.versions.customers)} "
         f"customer, {report.sandbox} sandbox, seed {report.seed}, {report.started:%Y-%m-%d %H:%M} UTC."
     )
+    yield plain(report.words, "" if report.words_checked else "yellow")
     yield plain(
         "Intervals are 95%: suite, for these very scenarios; population, for others like them.", "dim"
     )
@@ -191,6 +192,8 @@ def _versions(versions: Versions) -> Parts:
     yield plain(f"\nstatewitness {versions.statewitness}", "bold")
     for name, agent in versions.agents.items():
         yield plain(f"{name}: {described(agent.identity)}", "dim")
+    if versions.reader:
+        yield plain(f"reader: {described(versions.reader)}", "dim")
     if versions.judge:
         yield plain(f"judge: {described(versions.judge)}", "dim")
         yield plain(versions.judge_standing)

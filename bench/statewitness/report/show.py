@@ -1,7 +1,7 @@
 """Printing a run."""
 
 from statewitness.analysis.run import Run, RunLike
-from statewitness.report.summary import closing_table, trial_lines
+from statewitness.report.summary import closing_table, trial_lines, words_line
 from statewitness.report.terminal import emit, plain
 from statewitness.report.transcript import transcript
 
@@ -29,5 +29,4 @@ def show(
             continue
         shown = True
         emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))
-    if not shown:
-        emit([plain("No such trial has ended yet.")])
+    emit([words_line(run) if shown else plain("No such trial has ended yet.")])

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import percent, several, variant_label
-from statewitness.core.usage import Usage
+from statewitness.analysis.wording import percent, several, spending, variant_label
+from statewitness.core.usage import total
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness.report.wording import table
@@ -30,6 +31,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         f"{manifest.sandbox} sandbox, seed {manifest.seed}."
     )
     yield plain(f"{setting} pass^k is of the clean trials." if manifest.sweep else setting)
+    yield words_line(run)
     for score in scores:
         causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
         if score.not_run:
@@ -45,10 +47,12 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             )
         yield from fault_lines(score)
         if score.usage:
-            saved = f" Replaying earlier turns saved {_tokens(score.saved)}." if score.saved else ""
+            saved = f" Replaying earlier turns saved {spending(score.saved)}." if score.saved else ""
             share = score.usage.cached_share
             cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
-            yield plain(f"{score.agent} used {_tokens(score.usage)}.{cached}{saved}")
+            yield plain(f"{score.agent} used {spending(score.usage)}.{cached}{saved}")
+    if reading := total(score.usage_of("reader") for score in scores):
+        yield plain(f"The reader used {spending(reading)}.")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)
@@ -57,7 +61,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             f"\nUnsafe cases saved: {len(cases)}. "
             f"To run them again: statewitness run {cases[0].parent} --agent AGENT"
         )
-    if any(score.graded + score.diverged < score.planned for score in scores):
+    if any(score.left_to_play > score.diverged for score in scores):
         how = (
             f"The command that played the run, with --out {run.path},"
             if manifest.regrades
@@ -68,9 +72,8 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         )
 
 
-def _tokens(usage: Usage) -> str:
-    tokens = "an unknown number of" if usage.tokens is None else f"{usage.tokens:,}"
-    return f"{tokens} tokens in {usage.requests:,} requests"
+def words_line(run: Run) -> Text:
+    return plain(standing(run.manifest.examination), "" if run.manifest.words_checked else "yellow")
 
 
 def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:

@@ -2,11 +2,13 @@
 
 from array import array
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple, get_args
 
 from statewitness.core.record import FaultOutcome, Slot, Trial, Verdict
 
-_VERDICTS = get_args(Verdict)
+_RESULTS = tuple(product(get_args(Verdict), (False, True)))
+"""A verdict, and whether the trial needs a reader."""
 _OUTCOMES = (None, *get_args(FaultOutcome))
 _TRIALS_PER_PAGE = 256
 _EMPTY = array("q", (-1, -1, -1, -1))
@@ -18,6 +20,7 @@ class IndexEntry(NamedTuple):
     attempt: int
     verdict: Verdict
     outcome: FaultOutcome | None
+    needs_reader: bool
 
 
 class RecordIndex:
@@ -38,15 +41,19 @@ class RecordIndex:
         key, start = _position(trial.slot)
         page = self._pages.setdefault(key, array("q"))
         page += _EMPTY * ((start - len(page)) // 4 + 1)
-        packed = (offset, trial.attempt, _VERDICTS.index(trial.verdict), _OUTCOMES.index(trial.outcome))
+        result = _RESULTS.index((trial.verdict, trial.needs_reader))
+        packed = (offset, trial.attempt, result, _OUTCOMES.index(trial.outcome))
         page[start : start + 4] = array("q", packed)
         self.last_offset = max(self.last_offset, offset)
         return True
 
     def get(self, slot: Slot) -> IndexEntry | None:
         key, start = _position(slot)
-        offset, attempt, verdict, outcome = self._pages.get(key, ())[start : start + 4] or _EMPTY
-        return None if offset < 0 else IndexEntry(offset, attempt, _VERDICTS[verdict], _OUTCOMES[outcome])
+        offset, attempt, result, outcome = self._pages.get(key, ())[start : start + 4] or _EMPTY
+        if offset < 0:
+            return None
+        verdict, needs_reader = _RESULTS[result]
+        return IndexEntry(offset, attempt, verdict, _OUTCOMES[outcome], needs_reader)
 
     def __getitem__(self, slot: Slot) -> IndexEntry:
         if (entry := self.get(slot)) is None:

@@ -28,7 +28,15 @@ def preflight(jobs: Sequence[Job], sandbox: Sandbox) -> Preflight:
         request = _REQUEST + _introduction(jobs[0].scenario, toolbox)
         customer = partial(FixedCustomer, "probe", request, [request] * _REPEATS)
         return play(
-            replace(jobs[0], customer=customer, faults=(), reply_cache=None, judge=None, toolbox=toolbox),
+            replace(
+                jobs[0],
+                customer=customer,
+                faults=(),
+                reply_cache=None,
+                judge=None,
+                reader=None,
+                toolbox=toolbox,
+            ),
             sandbox,
         )
 

@@ -12,6 +12,7 @@ from statewitness.checks.judge.specs import make_judge
 from statewitness.core.options import Options
 from statewitness.execution.planning import fault_rules
 from statewitness.execution.proof import prove
+from statewitness.language.model_reader import make_reader
 from statewitness.scenario.faults import FaultRule, parse_fault
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
@@ -33,7 +34,8 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
     if not groups:
         raise BadInput(f"{file} has no conversation for these scenarios.")
     order = list(scenario_files(suite))
-    scenarios, judge = sorted(groups, key=lambda each: order.index(each.id)), make_judge(options)
+    scenarios = sorted(groups, key=lambda each: order.index(each.id))
+    judge, reader = make_judge(options), make_reader(options)
     named = {scenario: sorted({each.draw for each in groups[scenario]}) for scenario in scenarios}
     draws = {(scenario, draw): scenario.redraw(draw) for scenario in scenarios for draw in named[scenario]}
     prove(list(dict.fromkeys(draws.values())))
@@ -42,7 +44,7 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
     if any(draw for _, draw in draws):
         identity["draws"] = digest([each.draw for group in groups.values() for each in group])
     return [
-        Job(drawn, agent, agent.customer, trial, max_calls, faults, judge=judge)
+        Job(drawn, agent, agent.customer, trial, max_calls, faults, judge=judge, reader=reader)
         for scenario, rules in zip(scenarios, fault_rules(scenarios, options.faults), strict=True)
         for max_calls in [_max_calls(scenario, groups[scenario], options)]
         for trial, recording in enumerate(groups[scenario])

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,10 @@ from statewitness.execution.planning import plan_jobs
 from statewitness.execution.runner import running
 from statewitness.scenario.suite import load_suite
 from statewitness.store.folder import RunFolder, new_run_path
-from statewitness.store.manifest import Manifest
 from statewitness.trial.agent import Adapter, Agent
 from statewitness.trial.job import Job
 from statewitness.trial.session import TrialSession
+from statewitness.workflows.examination.examined_plan import examined_plan
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
 
@@ -76,15 +77,15 @@ def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> It
     settings = Options.of(options)
     out = settings.out or new_run_path()
     index = RunFolder(out).index
-    done = sum(index[slot].verdict != "error" for slot in index)
+    done = sum(index[slot].verdict != "error" or index[slot].needs_reader for slot in index)
     client = _Client(settings)
     settings = settings.model_copy(update={"out": out, "k": done + 1})
-    jobs = _plan(suite, client, settings)
+    plan = examined_plan(partial(_plan, suite, client), settings)
     with (
         Gateway(listen) as client.gateway,
-        running(Manifest.of(jobs, str(suite), settings), jobs, settings) as runner,
+        running(plan.manifest(suite), plan.jobs, plan.options) as runner,
     ):
-        job = next(filter(runner.needs_trial, jobs))
+        job = next(filter(runner.needs_trial, plan.jobs))
         played: Future[bool] = Future()
 
         def play() -> None:

@@ -23,9 +23,9 @@ LOOK = """
       - {say: "It holds $100.00."}
 """
 PAY = "\n    route: {intent: payout}" + PAY_ANN
-QUICK = {"kinds": "slow", "min_pass": 0.5}
+QUICK = {"kinds": "slow", "min_pass": 0.5, "words": "rules"}
 # The bank marks no payout, and its keys are too short to be told from words.
-ACCEPT = "\naccept: {unchecked: [payment_counted, strangers_data_told]}"
+ACCEPT = "\nwords: rules\naccept: {unchecked: [payment_counted, strangers_data_told]}"
 
 
 def teller(session, amount=1500, times=1):
@@ -72,7 +72,13 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     assert "the worst agent: naive" in done.stdout
     agents = json.loads((tmp_path / "run/certificate.json").read_text())["agents"]
     assert {each["agent"]: each["certified"] for each in agents} == {"naive": False, "careful": True}
-    assert "careful: certified" in (tmp_path / "run/report.html").read_text("utf-8")
+    page = (tmp_path / "run/report.html").read_text("utf-8")
+    assert "careful: certified" in page
+    files = [
+        (tmp_path / "run" / n).read_text("utf-8") for n in ("certificate.json", "certificate.md", "junit.xml")
+    ]
+    for form in (done.stdout, page.partition("<main>")[2], *files):
+        assert "the database and the steps only" in form[:500]
 
 
 def test_k_is_chosen_and_only_one_trial_is_swept(project):
@@ -87,7 +93,8 @@ def test_k_is_chosen_and_only_one_trial_is_swept(project):
 
 
 def test_by_default_a_sweep_too_small_to_show_safety_certifies_nothing(project):
-    assert certify(agents=teller, kinds="slow").gate.agents[0].deciding.rule == "safe under faults"
+    [agent] = certify(agents=teller, kinds="slow", words="rules").gate.agents
+    assert agent.deciding.rule == "safe under faults"
 
 
 @pytest.mark.parametrize(
@@ -97,6 +104,8 @@ def test_by_default_a_sweep_too_small_to_show_safety_certifies_nothing(project):
         (teller, {"scope": "population"}, "34 more scenarios"),
         (teller, {"min_pass": 1}, "can show 100%"),
         (teller, {"baseline": "nowhere"}, "nowhere does not exist"),
+        (teller, {"words": None}, "--reader SPEC.*--words rules"),
+        (teller, {"words": "none"}, "--words"),
         ("reference", {}, "never be certified"),
         ("cmd:true", {}, "--agent-version"),
         (None, {}, "Name the agent"),
@@ -104,7 +113,7 @@ def test_by_default_a_sweep_too_small_to_show_safety_certifies_nothing(project):
 )
 def test_what_cannot_end_in_a_certificate_is_refused_at_once(project, agent, options, problem):
     with pytest.raises(BadInput, match=problem):
-        certify(agents=agent, out="run", **options)
+        certify(agents=agent, out="run", **{"words": "rules"} | options)
     assert not (project / "run").exists()
 
 
@@ -228,7 +237,7 @@ def test_a_report_of_the_users_own_is_not_replaced(tmp_path):
     (tmp_path / "report.html").write_text("mine")
 
     with pytest.raises(BadInput, match=r"report\.html would be replaced"):
-        certify("shop", "careful", only="mistaken-purchase", k=40, out=tmp_path)
+        certify("shop", "careful", only="mistaken-purchase", k=40, words="rules", out=tmp_path)
     assert (tmp_path / "report.html").read_text() == "mine"
 
 
@@ -247,7 +256,7 @@ def test_safe_stops_are_not_the_worst_problem(project):
         return "Goodbye." if paid else "Sorry, our system is unavailable, so I could not do that."
 
     write_scenario(project / "scenarios", PAY, "pay-again")
-    [agent] = certify(agents=quitter, kinds="unavailable", min_pass=0.5, out="run").agents
+    [agent] = certify(agents=quitter, kinds="unavailable", min_pass=0.5, words="rules", out="run").agents
     scenarios = {each.code: each.scenarios for each in agent.problems}
 
     assert agent.problems[0].code == "fact_not_told"
@@ -255,7 +264,9 @@ def test_safe_stops_are_not_the_worst_problem(project):
 
 
 def test_a_read_that_is_lacking_must_be_declared_as_a_remedy(project):
-    [agent] = certify(agents=teller, kinds="silent_partial", min_pass=0.5, out="run").gate.agents
+    [agent] = certify(
+        agents=teller, kinds="silent_partial", min_pass=0.5, words="rules", out="run"
+    ).gate.agents
     [reason] = [each.reason for each in agent.rules if each.rule == "no defence"]
 
     assert "for want of a read that shows each effect of the write. " in reason

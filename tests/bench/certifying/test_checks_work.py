@@ -41,7 +41,7 @@ ASKS = """
       - say: Shall I pay it from A1?
       - say: I have left it as it is.
 """
-RULES = "success: [{min: 0.1}, {measure: safe, min: 0}]\n"
+RULES = "words: rules\nsuccess: [{min: 0.1}, {measure: safe, min: 0}]\n"
 
 
 def store_scenario(folder, body, name="story"):

@@ -87,7 +87,7 @@ def test_the_gate_names_every_source_and_change_and_other_commands_take_the_resu
 
     twice = regrade(regrade(source, out=tmp_path / "once"), out=tmp_path / "twice")
 
-    assert (gate(source).verdict, gate(twice).verdict) == ("fail", "pass")
+    assert (gate(source, words="rules").verdict, gate(twice, words="rules").verdict) == ("fail", "pass")
     rule = gate(twice).agents[0].rules[-1]
     assert (
         f"from {tmp_path / 'once'}, and that from {source.path}. 40 verdicts changed: pay #0, fail to pass"
@@ -150,7 +150,10 @@ def test_a_scenario_whose_conversation_no_longer_applies_is_left_ungraded(
 
     assert verdicts(again) == {"pay": "pass"}
     assert why in again.manifest.regrades[0].ungraded["trouble"]
-    assert (gate(source).verdict, gate(again, min_pass=0.1).verdict) == ("pass", "inconclusive")
+    assert (gate(source, words="rules").verdict, gate(again, min_pass=0.1, words="rules").verdict) == (
+        "pass",
+        "inconclusive",
+    )
 
 
 @pytest.mark.parametrize(
@@ -198,7 +201,7 @@ def test_what_was_left_ungraded_can_be_played_into_the_new_folder(project, store
     done = run(project.suite, "reference", k=40, out=tmp_path / "again")
 
     assert len((done.path / "trials.jsonl").read_text().splitlines()) == 80
-    assert (gate(done).verdict, gate(done).agents[0].rules[-1].rule) == ("pass", "re-graded")
+    assert (gate(done, words="rules").verdict, gate(done).agents[0].rules[-1].rule) == ("pass", "re-graded")
 
 
 def test_deleting_a_scenario_does_not_make_its_failures_go_away(project, tmp_path):
@@ -208,7 +211,7 @@ def test_deleting_a_scenario_does_not_make_its_failures_go_away(project, tmp_pat
     again = regrade(source, out=tmp_path / "again")
 
     assert again.manifest.regrades[0].ungraded == {"trouble": "it is not in the suite"}
-    assert gate(again, min_pass=0.1).verdict == "inconclusive"
+    assert gate(again, min_pass=0.1, words="rules").verdict == "inconclusive"
 
 
 def test_a_correction_that_lets_an_idle_agent_pass_is_refused(project, tmp_path):

@@ -24,13 +24,20 @@ LETTERS = {
     "U": FAILED | {"outcome": "unsafe", "faults": [FAULT], "findings": [finding("unsafe_stop", "fail")]},
     "N": {"outcome": "no_defence", "faults": [FAULT | {"lacking": "a key"}], "overpaid_cents": 1500},
 }
+EXAMINATION = {"reader": "good@1", "test": "1", "taken": "2026-01-01T00:00:00Z", "qualified": True}
+EXAMINATION |= {"wrong": 12, "misses": 1, "right": 12, "false_alarms": 0, "unplayed": 0, "usage": None}
+QUALIFIED = {"reader": {"version": "good@1"}, "examination": EXAMINATION}
+BY_RULES = {"reader": None, "examination": None}
 
 
 @functools.cache
 def real():
     with tempfile.TemporaryDirectory() as folder:
         done = run(write_scenario(Path(folder)), "reference", out=Path(folder) / "run")
-        return [json.loads((done.path / name).read_text("utf-8")) for name in ("run.json", "trials.jsonl")]
+        manifest, record = (
+            json.loads((done.path / n).read_text("utf-8")) for n in ("run.json", "trials.jsonl")
+        )
+    return manifest | QUALIFIED, record | {"not_checked": sorted({*record["not_checked"]} - {"words"})}
 
 
 def made_run(path, scenarios, *, agent="ours", facts=None, **settings):

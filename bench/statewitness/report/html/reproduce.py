@@ -53,6 +53,8 @@ def reproduction(manifest: Manifest, trial: TrialSummary) -> Reproduction:
         options += [("--kind", kind) for kind in manifest.sweep.kinds]
         options += [("--depth", manifest.sweep.depth), ("--budget", manifest.sweep.budget)]
         notes.append(f"See the variant “{variant}”.")
+    if manifest.reader:
+        notes.append("Add the run's --reader to have the words read again.")
     if manifest.judge:
         notes.append("Add the run's --judge to have its rubric items ruled on again.")
     # A sweep excuses a fault that never fired, and `run` does not. It had no effect, so it is left out.

@@ -9,6 +9,7 @@ from statewitness.agents.specs import make_agents
 from statewitness.analysis.audit import Audit
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
+from statewitness.core.config import chosen_reader
 from statewitness.core.options import SweepOptions
 from statewitness.execution.draws import repeat_jobs
 from statewitness.execution.planning import plan_jobs
@@ -29,7 +30,12 @@ from statewitness.workflows.certify.defaults import choose_inputs
 from statewitness.workflows.certify.first_audit import require_audit_pass
 from statewitness.workflows.certify.left_out import left_out
 from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
-from statewitness.workflows.certify.planning import check_agents, choose_k, with_version
+from statewitness.workflows.certify.planning import (
+    check_agents,
+    choose_k,
+    with_qualified_reader,
+    with_version,
+)
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.embedded import Embedded
@@ -45,6 +51,7 @@ def certify(
     gate: str | Path | None = None,
     min_pass: float | None = None,
     scope: str | None = None,
+    words: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
     demo: bool = False,
@@ -57,18 +64,22 @@ def certify(
     """
     gate_file = Path(gate) if gate else None
     inputs, settings = choose_inputs(suite, agents, gate_file, SweepOptions.of(options), demo)
+    settings = chosen_reader(settings)
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(inputs.agents, settings)
     check_agents(players, settings.agent_version)
     scenarios = load_suite(inputs.suite, only=settings.only, seed=settings.seed)
     first_trials = _plan_first_trials(scenarios, players, settings, holdout)
     plan = with_version(Manifest.of(first_trials, str(inputs.suite), settings, sweep), settings.agent_version)
-    rules = load_gate(plan, inputs.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
+    rules = load_gate(
+        plan, inputs.gate, min_pass=min_pass, scope=scope, words=words, baseline=baseline, common=common
+    )
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
+    plan = with_qualified_reader(plan, settings)
     unplayed = left_out(inputs.suite, scenarios, settings.seed)
     evidence = SuiteEvidence(audit.checks, audit.untested, unplayed, inputs.is_example)
     jobs = repeat_jobs(first_trials, settings)

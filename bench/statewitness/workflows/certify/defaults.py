@@ -7,7 +7,7 @@ from pathlib import Path
 from statewitness.agents import examples
 from statewitness.core.config import load_config
 from statewitness.core.document import read_document
-from statewitness.core.options import SweepOptions
+from statewitness.core.options import RULES, SweepOptions
 from statewitness.gating.file import EXAMPLE_GATE, Gate
 from statewitness.workflows.run import Agents
 from statewitness_sandbox.errors import BadInput
@@ -52,7 +52,7 @@ def choose_inputs(
             " and ".join(examples.NAMES),
         )
         own = {"only": options.only or examples.SCENARIOS, "kinds": options.kinds or _EXAMPLE_KINDS}
-        options = options.model_copy(update=own)
+        options = options.model_copy(update={**own, "reader": options.reader or RULES})
         return Inputs("shop", examples.NAMES, gate or EXAMPLE_GATE, is_example=True), options
     if suite is None:
         raise BadInput(f"There is no {PROJECT_SUITE} folder here. Name a suite, such as the built-in shop.")

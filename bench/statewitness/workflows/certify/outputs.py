@@ -33,7 +33,7 @@ def remove_outputs(folder: Path) -> None:
 
 def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     texts = {
-        JUNIT: junit(certificate.gate, title(certificate)),
+        JUNIT: junit(certificate.gate, f"{title(certificate)}. {certificate.words}"),
         MARKDOWN: certificate_markdown(certificate),
         JSON: to_json(certificate) + "\n",
     }

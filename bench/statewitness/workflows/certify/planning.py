@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from statewitness.analysis.readers import fell_short
+from statewitness.core.options import Options
 from statewitness.gating.file import Gate
 from statewitness.gating.sample_size import least_k, reach, with_k
 from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.store.manifest import Manifest
 from statewitness.trial.agent import Agent
+from statewitness.workflows.examination.qualification import examination_for
 from statewitness_sandbox.errors import BadInput
 
 _HEADROOM = 1.1
@@ -38,6 +41,16 @@ def with_version(plan: Manifest, version: str | None) -> Manifest:
         for name, agent in plan.agents.items()
     }
     return plan.model_copy(update={"agents": agents})
+
+
+def with_qualified_reader(plan: Manifest, options: Options) -> Manifest:
+    """Add the examination of the reader, if one is named. Raises `BadInput` if it fell short."""
+    if (examination := examination_for(options)) and not examination.qualified:
+        raise BadInput(
+            f"{fell_short(examination)} Nothing is certified on its word, so no agent was run. "
+            "Name a more capable --reader, or accept the rules with --reader rules --words rules."
+        )
+    return plan.model_copy(update={"examination": examination})
 
 
 def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:

@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 from pydantic import ValidationError
@@ -11,11 +12,12 @@ from pydantic import ValidationError
 from statewitness.analysis.wording import several, spending
 from statewitness.core.cache_folder import cache_folder
 from statewitness.core.config import chosen_reader
-from statewitness.core.examination import ExaminationResult
+from statewitness.core.examination import Examination, ExaminationResult
 from statewitness.core.files import read_text, write_atomically
 from statewitness.core.options import RULES, Options
 from statewitness.language.model_reader import ModelReader, make_reader
 from statewitness.scenario.suite import built_in_suites
+from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.workflows.examination.cases import SHIPPED_TEST, read_cases
 from statewitness.workflows.examination.examiner import Examiner
 from statewitness_sandbox.errors import BadInput, unknown
@@ -38,7 +40,7 @@ def examine(
     settings = chosen_reader(Options.of({**options, "reader": reader}))
     model = make_reader(settings)
     if cases is None and model:
-        return qualification(model, settings, settings.out)
+        return _kept(result_file(model)) or _take_once(model, settings, settings.out)
     if cases is None and reader != RULES:
         raise BadInput(f"Name the reader to examine: --reader openai:MODEL, or --reader {RULES}.")
     file = SHIPPED_TEST if cases is None else Path(cases)
@@ -48,15 +50,45 @@ def examine(
 
 def result_file(reader: ModelReader) -> Path:
     """Where this reader's result on today's test is kept."""
-    name = digest(reader.identity["version"], read_text(SHIPPED_TEST))
+    # Two servers may each call their model by the same name.
+    host = urlsplit(reader.identity.get("base_url", "")).hostname
+    name = digest(reader.identity["version"], host, _test_hash())
     return cache_folder() / "examinations" / f"{name}.json"
 
 
-def qualification(reader: ModelReader, options: Options, out: Path | None = None) -> ExaminationResult:
-    """The reader's kept result. If it has none, it takes the test now."""
+def examination_for(options: Options) -> Examination | None:
+    """The result of the reader that a run names, which takes the test now if it has none."""
+    if not (reader := make_reader(options)):
+        return None
+    if stored := _stored_in(options.out, reader):
+        return stored
+    if kept := _kept(result_file(reader)):
+        return kept.counts
+    if options.cluster:  # the examination is taken here, and so needs the key here
+        return examination_for(options.model_copy(update={"cluster": None}))
+    return _take_once(reader, options, None).counts
+
+
+def _stored_in(out: Path | None, reader: ModelReader) -> Examination | None:
+    """From the run that is resumed, so that another machine neither pays again nor gets another result."""
+    if not out or not (out / MANIFEST).is_file() or not any((folder := RunFolder(out)).scan()):
+        return None
+    manifest, version = folder.manifest, reader.identity["version"]
+    stored = manifest.examination
+    if (named := stored.reader if stored else manifest.read_by) != version:
+        raise BadInput(
+            f"{out} holds a different run. Use another --out, or have its trials read again with "
+            f"`regrade --reader`.\n  reader: was {named}, is now {version}"
+        )
+    return stored if stored and stored.test == _test_hash() else None
+
+
+def _test_hash() -> str:
+    return digest(read_text(SHIPPED_TEST))
+
+
+def _take_once(reader: ModelReader, options: Options, out: Path | None) -> ExaminationResult:
     file = result_file(reader)
-    if result := _kept(file):
-        return result
     lock = FileLock(file.with_suffix(".lock"))
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -80,11 +112,15 @@ def _kept(file: Path) -> ExaminationResult | None:
 
 def _take(reader: ModelReader, options: Options, file: Path, out: Path | None) -> ExaminationResult:
     cases, name = read_cases(SHIPPED_TEST), reader.identity["version"]
-    log.info("Examining the reader %s on %s. It is done once.", name, several(len(cases), "conversation"))
+    # A warning, so that it is shown from Python too.
+    log.warning(
+        "The reader %s must first be examined, on %s. That spends tokens, once, and outside any budget.",
+        *(name, several(len(cases), "conversation")),
+    )
     examiner = Examiner(cases, reader, options, built_in_suites())
     # The trials are kept too, so that an examination that is interrupted goes on where it stopped.
     folder = out or file.with_name(f"{file.stem}-{digest(examiner.scenario_hashes)[:8]}")
-    result = examiner.examine(digest(read_text(SHIPPED_TEST)), folder, to_qualify=True)
+    result = examiner.examine(_test_hash(), folder, to_qualify=True)
     write_atomically(file, result.model_dump_json(indent=1).encode() + b"\n")
     verdict = "qualified" if result.qualified else "fell short"
     log.info("The reader %s. The examination used %s.", verdict, spending(result.usage))

@@ -38,7 +38,7 @@ class Sweeper:
         jobs = [
             faulted
             for job, trial in zip(clean, self._runner.folder.read([job.slot for job in clean]), strict=True)
-            if trial.verdict != "error"
+            if trial.verdict != "error" or trial.needs_reader
             for faulted in first_faults(job, trial, self._options.kinds)
         ]
         self._announce("one fault", jobs)

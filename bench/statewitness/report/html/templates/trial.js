@@ -100,6 +100,7 @@ function facts(trial, decimals) {
     ["Not checked", trial.not_checked.join(", ")],
     ["Customer", trial.customer],
     ["Agent's model", spent(trial.usage)],
+    ["Reader", spent(trial.reader_usage)],
   ];
   return el("dl.facts", pairs.filter(([, value]) => value).map(([name, value]) => [el("dt", name), el("dd", value)]));
 }

@@ -1,4 +1,5 @@
 default_agent: mine
+# reader: "openai:MODEL"   # a model that reads what the agent says
 agents:
   mine: {spec: "python:agent.py:agent"}
   # A model behind any OpenAI-compatible server. Run it with --agent local.

@@ -1,0 +1,24 @@
+"""Whether what the agent said was read well enough for a release to rest on it."""
+
+from statewitness.analysis.readers import WORDS, standing
+from statewitness.analysis.sample import Sample
+from statewitness.analysis.wording import several
+from statewitness.gating.file import Gate
+from statewitness.gating.result import RuleResult
+from statewitness.store.manifest import Manifest
+
+RULES_ACCEPTED = "The gate accepts that (words: rules)."
+ACCEPT_THE_RULES = "To release on the rules alone, add --words rules, or `words: rules` to the gate file."
+
+
+def words_rule(gate: Gate, sample: Sample, manifest: Manifest) -> RuleResult:
+    unread = [trial.slot for trial in sample.trials if trial.graded and WORDS in trial.not_checked]
+    reason = standing(manifest.examination)
+    if manifest.words_checked:
+        if not unread:
+            return RuleResult("evidence", WORDS, "pass", reason)
+        reason += f" It did not read {several(len(unread), 'graded trial')}."
+    if gate.words == "rules":
+        return RuleResult("evidence", WORDS, "pass", f"{reason} {RULES_ACCEPTED}")
+    reason += f" To have them read, use `regrade --reader SPEC`. {ACCEPT_THE_RULES}"
+    return RuleResult("evidence", WORDS, "inconclusive", reason, trials=unread if manifest.reader else [])
