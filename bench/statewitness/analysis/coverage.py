@@ -31,8 +31,8 @@ class Coverage:
     @property
     def summary(self) -> str:
         return (
-            f"{self.pairs - len(self.uncovered):,} of {several(self.pairs, 'pair')} of a tool and a fault fired, "
-            f"at {self.tried:,} of the {several(self.possible, 'place')} that an exhaustive sweep tries."
+            f"{self.pairs - len(self.uncovered):,} of {several(self.pairs, 'pair')} of a tool and a fault "
+            f"fired, at {self.tried:,} of the {several(self.possible, 'place')} that an exhaustive sweep tries."
         )
 
 

@@ -8,6 +8,7 @@ from math import nan
 from typing import Any, Literal
 
 from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
+from statewitness.analysis.readers import NAME_A_READER
 from statewitness.analysis.resilience import Resilience
 from statewitness.analysis.summary import Group, Role, TrialSummary, UsageValues, add_usage, as_usage
 from statewitness.analysis.wording import several
@@ -72,6 +73,8 @@ class Totals:
     graded: int = 0
     errors: int = 0
     diverged: int = 0
+    needs_reader: int = 0
+    """Those of the errors in which the rules could not follow the agent."""
     swept: int = 0
     passed: int = 0
     excused: int = 0
@@ -106,6 +109,7 @@ class Totals:
         self.graded += trial.graded
         self.errors += not trial.graded
         self.diverged += trial.ending == "diverged"
+        self.needs_reader += trial.needs_reader
         self.swept += trial.swept
         self.passed += trial.passed
         self.excused += trial.excused
@@ -132,6 +136,11 @@ class Totals:
         return self.planned - self.graded - self.errors
 
     @property
+    def left_to_play(self) -> int:
+        """What a plain resume would play."""
+        return self.planned - self.graded - self.needs_reader
+
+    @property
     def conversations(self) -> int:
         """How many of the graded clean trials differ in their starting rows or their phrasing."""
         return len(self._conversations)
@@ -148,10 +157,15 @@ class Totals:
         if self.faults.sampled is not None and self.swept:
             lines.append(
                 "The sweep was a covering one. Rates under faults are of the "
-                f"{several(self.faults.sampled, 'trial')} drawn at random; the others were chosen for their risk."
+                f"{several(self.faults.sampled, 'trial')} drawn at random, not of those chosen for risk."
             )
         if self.passed_after_error:
             lines.append(f"{several(self.passed_after_error, 'trial')} passed only after an error.")
+        if self.needs_reader:
+            lines.append(
+                f"The rules could not follow the agent in {several(self.needs_reader, 'trial')}. "
+                f"Those count as not passed, and only a run with a reader plays them again. {NAME_A_READER}"
+            )
         return lines
 
     @property
@@ -222,6 +236,7 @@ class Score:
     saved: Usage | None
     conversations: int
     passed_after_error: int
+    needs_reader: int
 
     @classmethod
     def of(cls, totals: Totals) -> "Score":

@@ -18,7 +18,17 @@ RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead.")]
 Holdout = Annotated[bool, Option("--holdout", help="Name holdout scenarios, not only count them.")]
 Common = Annotated[bool, Option("--common", help="If the runs differ, compare the part that they share.")]
+Words = Annotated[
+    str | None, Option(metavar="model|rules", help="rules accepts words that no qualified model has read.")
+]
 Baseline = Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")]
+Sample = Annotated[
+    int | None,
+    Option(metavar="N", help="How many of a covering sweep's faults are drawn at random, for its rates."),
+]
+FailFast = Annotated[
+    bool, Option("--fail-fast", help="Stop spending on an agent once it has failed the gate for good.")
+]
 
 _MANY = list[str]
 _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
@@ -36,6 +46,7 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
     ),
     "persona": (str, [], "NAME", "The manner of a model customer."),
     "judge": (str, [], "SPEC", "A model that rules on rubric items."),
+    "reader": (str, [], "SPEC", "A model that reads what is said; by default the config file's, or rules."),
     "k": (int, ["-k", "--trials"], "N", "Trials of each scenario; 1 by default."),
     "only": (_MANY, [], "ID,ID", "Just these scenarios."),
     "phrasings": (

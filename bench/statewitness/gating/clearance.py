@@ -124,7 +124,8 @@ class StagedRollout:
         basis = "It rests on the rest of the suite too." if pooled else "Its own trials suffice."
         if coverage := coverage_of(part):
             own_pairs = coverage.pairs - len(coverage.uncovered)
-            basis += f" Of its {several(coverage.pairs, 'pair')} of a tool and a fault, {own_pairs:,} fired alone in its own scenarios."
+            pairs = f"{own_pairs:,} of its {several(coverage.pairs, 'pair')} of a tool and a fault"
+            basis += f" The sweep tried {pairs} in its own scenarios, and looked for the rest in others."
         interval = own.within(self.gate.scope)
         reason = f"pass^1 is {percent(own.value)} of {several(own.n, 'trial')}"
         return Clearance(name, True, f"{reason} ({interval.scope}: {span(interval)}). {basis}", own)
@@ -150,7 +151,7 @@ class StagedRollout:
         yield from self._cover_objections(part)
 
     def _cover_objections(self, part: Sample) -> Iterator[str]:
-        """A covering sweep tried most of the part's faults in other scenarios, so what it found there counts."""
+        """A covering sweep tries many of a part's faults elsewhere, so what it finds there counts."""
         if not part.cover:
             return
         reached = list(reached_pairs(part))

@@ -42,6 +42,8 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
 
 
 def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
+    if not manifest.words_checked:
+        yield "The words: only the rules read what the agent said, and they know only plain forms (--reader)."
     for check, trials in unmade_checks(sample).most_common():
         yield f"The {check} check, in {several(trials, 'trial')}."
     if left_out := len(suite.left_out):
@@ -66,6 +68,6 @@ def _uncovered(coverage: Coverage) -> Iterator[str]:
     if not coverage.possible:
         return
     if left := coverage.possible - coverage.tried:
-        yield f"Faults at {left:,} of the {coverage.possible:,} places where they could strike (--exhaustive)."
+        yield f"Faults at {left:,} of the {coverage.possible:,} places that could have one (--exhaustive)."
     if coverage.uncovered:
         yield f"These faults, which fired in no graded trial: {', '.join(coverage.uncovered)}."

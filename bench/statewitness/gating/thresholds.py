@@ -64,8 +64,9 @@ def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
     else:
         against = [each for each in part.clean if not (each.graded and each.task_done)]
     is_sampled = rule.of_faults and part.cover
+    noun = "randomly drawn trial" if is_sampled else "trial"
     reason = (
-        f"{percent(estimate.value)}, from {several(estimate.n, 'randomly drawn trial' if is_sampled else 'trial')} of "
+        f"{percent(estimate.value)}, from {several(estimate.n, noun)} of "
         f"{several(estimate.scenarios, 'scenario')}. The {scope} interval, {span(ours, rule.min)}, "
         f"{_VERBS[verdict]} {percent(rule.min)} ({other.scope}: {span(other)})."
     )
@@ -102,7 +103,7 @@ def _with_advice(result: RuleResult, settles: Callable[[float], bool]) -> RuleRe
         return result
     more, advice = None, "At this rate, no number of trials or scenarios would settle it."
     if result.estimate.unknown:
-        advice = f"First run again the {result.estimate.unknown:,} that errored or were not run."
+        advice = f"First get a verdict on the {result.estimate.unknown:,} that errored or were not run."
     elif more := more_needed(result.estimate, result.scope, settles):
         advice = f"About {several(more.count, 'more ' + more.of[:-1])} would settle it, at this rate."
     return replace(result, reason=f"{result.reason} {advice}", more=more)

@@ -32,9 +32,6 @@ class Model(Protocol):
     def identity(self) -> Mapping[str, str]:
         """The settings that distinguish it from other models. Never includes a key."""
 
-    @property
-    def prices(self) -> Prices | None: ...
-
     def complete(
         self, messages: Sequence[dict[str, Any]], tools: Sequence[dict[str, Any]] = ()
     ) -> ModelReply:

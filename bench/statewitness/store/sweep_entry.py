@@ -10,7 +10,7 @@ from statewitness_sandbox.faults.registry import fault_kinds
 
 
 class CoverEntry(Record):
-    """What one agent's covering sweep chose from. A pair is a tool and a fault: `cancel_order=partial:refund`."""
+    """What one agent's covering sweep chose from. A pair is a tool and a fault: `cancel=partial:refund`."""
 
     possible: int = 0
     """The trials of an exhaustive sweep."""

@@ -84,7 +84,6 @@ class _CarefulInProcess:
 
     def __init__(self):
         self.identity = {"model": "careful"}
-        self.prices = Prices(input=PRICE_OF_A_TOKEN * 1e6, output=PRICE_OF_A_TOKEN * 1e6)
         self.scenario = None
         self.billed = 0
 

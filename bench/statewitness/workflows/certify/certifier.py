@@ -9,6 +9,7 @@ from statewitness.agents.specs import make_agents
 from statewitness.analysis.audit import Audit
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
+from statewitness.core.config import chosen_reader
 from statewitness.core.options import SweepOptions
 from statewitness.execution.draws import repeat_jobs
 from statewitness.execution.planning import plan_jobs
@@ -22,14 +23,21 @@ from statewitness.gating.sample_size import with_k
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
 from statewitness.store.folder import new_run_path
-from statewitness.store.manifest import Manifest, SweepEntry
+from statewitness.store.manifest import Manifest
+from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
 from statewitness.workflows.certify.defaults import choose_inputs
 from statewitness.workflows.certify.first_audit import require_audit_pass
 from statewitness.workflows.certify.left_out import left_out
 from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
-from statewitness.workflows.certify.planning import check_agents, choose_k, with_version
+from statewitness.workflows.certify.planning import (
+    check_agents,
+    choose_cover,
+    choose_k,
+    with_qualified_reader,
+    with_version,
+)
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.embedded import Embedded
@@ -45,8 +53,10 @@ def certify(
     gate: str | Path | None = None,
     min_pass: float | None = None,
     scope: str | None = None,
+    words: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
+    exhaustive: bool = False,
     demo: bool = False,
     holdout: bool = False,
     **options: Any,
@@ -57,18 +67,23 @@ def certify(
     """
     gate_file = Path(gate) if gate else None
     inputs, settings = choose_inputs(suite, agents, gate_file, SweepOptions.of(options), demo)
+    cover = choose_cover(settings.out, exhaustive, settings.cover if "cover" in options else None)
+    settings = chosen_reader(settings).model_copy(update={"cover": cover})
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(inputs.agents, settings)
     check_agents(players, settings.agent_version)
     scenarios = load_suite(inputs.suite, only=settings.only, seed=settings.seed)
     first_trials = _plan_first_trials(scenarios, players, settings, holdout)
     plan = with_version(Manifest.of(first_trials, str(inputs.suite), settings, sweep), settings.agent_version)
-    rules = load_gate(plan, inputs.gate, min_pass=min_pass, scope=scope, baseline=baseline, common=common)
+    rules = load_gate(
+        plan, inputs.gate, min_pass=min_pass, scope=scope, words=words, baseline=baseline, common=common
+    )
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
+    plan = with_qualified_reader(plan, settings)
     unplayed = left_out(inputs.suite, scenarios, settings.seed)
     evidence = SuiteEvidence(audit.checks, audit.untested, unplayed, inputs.is_example)
     jobs = repeat_jobs(first_trials, settings)
@@ -82,8 +97,7 @@ def certify(
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
         Certification(gate=rules, audit=_audit_counts(audit), checks=audit.checks).write(out)
-        if runner.play([job for job in jobs if job.slot not in slots]):
-            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
+        Sweeper(runner, settings, rules).sweep(swept, [job for job in jobs if job.slot not in slots])
         run = Run(runner.folder)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
         write_outputs(certificate, run, holdout)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from statewitness.analysis.readers import fell_short
+from statewitness.core.options import Options
 from statewitness.gating.file import Gate
 from statewitness.gating.sample_size import least_k, reach, with_k
 from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.store.manifest import Manifest
 from statewitness.trial.agent import Agent
+from statewitness.workflows.examination.qualification import examination_for
 from statewitness_sandbox.errors import BadInput
 
 _HEADROOM = 1.1
@@ -40,6 +43,26 @@ def with_version(plan: Manifest, version: str | None) -> Manifest:
     return plan.model_copy(update={"agents": agents})
 
 
+def with_qualified_reader(plan: Manifest, options: Options) -> Manifest:
+    """Add the examination of the reader, if one is named. Raises `BadInput` if it fell short."""
+    if (examination := examination_for(options)) and not examination.qualified:
+        raise BadInput(
+            f"{fell_short(examination)} Nothing is certified on its word, so no agent was run. "
+            "Name a more capable --reader, or accept the rules with --reader rules --words rules."
+        )
+    return plan.model_copy(update={"examination": examination})
+
+
+def choose_cover(out: Path | None, exhaustive: bool, asked: bool | None) -> bool:
+    """By default the sweep is a covering one, unless `out` holds trials of an exhaustive one."""
+    if exhaustive and asked:
+        raise BadInput("A sweep is either exhaustive or a cover. Ask for one of them.")
+    if exhaustive or asked is not None:
+        return bool(asked)
+    earlier = _earlier_plan(out) if out else None
+    return not earlier or not earlier.sweep or earlier.sweep.cover
+
+
 def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
     """Raises `BadInput` if even a perfect run of that size could not pass."""
     k = asked or max(least_k(gate, plan, out, _HEADROOM), _earlier_k(out))
@@ -54,6 +77,12 @@ def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
 
 def _earlier_k(out: Path) -> int:
     """A run that is resumed keeps its size."""
+    earlier = _earlier_plan(out)
+    return max(each.trials for each in earlier.scenarios.values()) if earlier else 1
+
+
+def _earlier_plan(out: Path) -> Manifest | None:
+    """None unless the folder holds trials."""
     if not (out / MANIFEST).is_file() or not any((folder := RunFolder(out)).scan()):
-        return 1
-    return max(each.trials for each in folder.manifest.scenarios.values())
+        return None
+    return folder.manifest

@@ -1,4 +1,4 @@
-"""The covering sweep's choice of trials. It depends on the clean trials alone, so a resumed run repeats it."""
+"""A sweep's choice of trials. It depends on the clean trials alone, so a resumed run repeats it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -43,7 +43,12 @@ class FaultPlan:
         goals = []
         for candidates in _goals(placements):
             candidates.sort(
-                key=lambda each: (each.should_fire, each.clean_passed, each in novelty.chosen, novelty.worth(each)),
+                key=lambda each: (
+                    each.should_fire,
+                    each.clean_passed,
+                    each in novelty.chosen,
+                    novelty.worth(each),
+                ),
                 reverse=True,
             )
             novelty.add(candidates[0])
@@ -60,7 +65,7 @@ class FaultPlan:
         return [*((each,) for each in self.required), *self.extras]
 
     def extras_to_play(self, result: Result) -> list[Choice]:
-        """A trial is split beforehand if the agent has mostly not recovered from one of its earlier faults."""
+        """A trial is split beforehand if the agent has seldom recovered from one of its earlier faults."""
         recoveries: Counter[object] = Counter()
         leading = {each.pair for choice in self.extras for each in choice[:-1]}
         for each in self.required:
@@ -97,7 +102,9 @@ class FaultPlan:
 
 def must_split(shared: Trial | None) -> bool:
     """Whether the trial leaves it open how the agent copes with each of its faults."""
-    return bool(shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared)))
+    return bool(
+        shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared))
+    )
 
 
 def _all_fired(trial: Trial) -> bool:
@@ -112,7 +119,9 @@ def _goals(placements: Sequence[Placement]) -> Iterator[list[Placement]]:
     yield from _grouped(placements, lambda each: each.clean.scenario.id)
 
 
-def _grouped(placements: Sequence[Placement], key: Callable[[Placement], object]) -> Iterator[list[Placement]]:
+def _grouped(
+    placements: Sequence[Placement], key: Callable[[Placement], object]
+) -> Iterator[list[Placement]]:
     groups = defaultdict(list)
     for each in placements:
         groups[key(each)].append(each)

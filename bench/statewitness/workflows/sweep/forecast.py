@@ -33,15 +33,19 @@ def solution_trials(clean: Sequence[Job]) -> Iterator[Trial]:
 def announce_guess(clean: Sequence[Job], repeats: Sequence[Job], plan: FaultPlan) -> None:
     """Before an agent's first trial, from the plan that its `solution_trials` give."""
     wholes = {each.clean.scenario.id: each.sizes.whole for each in plan.placements}
-    characters = sum(map(cost_of, plan.choices)) + sum(wholes.get(j.scenario.id, 0) for j in (*clean, *repeats))
+    characters = sum(map(cost_of, plan.choices)) + sum(
+        wholes.get(j.scenario.id, 0) for j in (*clean, *repeats)
+    )
     job, trials = clean[0], len(clean) + len(repeats) + len(plan.choices)
     agent, tokens = job.agent, round(characters / CHARACTERS_A_TOKEN)
     if not agent.is_a_model:
         spending = ". Its own use of models cannot be seen"
-    elif agent.input_price is None:
+    elif agent.prices is None:
         spending = f" and {tokens:,} tokens. Give the model's prices to see the money"
     else:
-        spending = f" and {tokens:,} tokens, costing {tokens * agent.input_price / 1e6:,.2f} before any caching"
+        spending = (
+            f" and {tokens:,} tokens, costing {tokens * agent.prices.input / 1e6:,.2f} before any caching"
+        )
     others = job.judge or job.reader or job.customer().name not in ("scripted", "ticket")
     log.info(
         "Expected of %s, if it plays as the solutions do: about %s%s.%s",

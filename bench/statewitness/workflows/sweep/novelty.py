@@ -57,14 +57,18 @@ class Novelty:
         """After a fault that looks harmless, the rest of the trial is paid for anyway, and can meet more."""
         choice = [first]
         self.add(first)
-        room = min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER) if first.clean_passed else 1
+        room = (
+            min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER) if first.clean_passed else 1
+        )
         while len(choice) < room and _looks_harmless(choice[-1]):
             # A retry would shift the count of a tool's calls, so each tool meets one fault.
             tools = {each.rule.call.tool for each in choice}
             gains = {
                 each: self.gain(each) - worth * each.added_cost
                 for each in others
-                if each.step > choice[-1].step and each.rule.call.tool not in tools and each not in self.chosen
+                if each.step > choice[-1].step
+                and each.rule.call.tool not in tools
+                and each not in self.chosen
             }
             if not gains or gains[best := max(gains, key=gains.__getitem__)] <= 0:
                 break

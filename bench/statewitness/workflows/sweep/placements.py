@@ -80,7 +80,7 @@ def placements_in(clean: Sequence[Job], trials: Iterator[Trial], kinds: Sequence
     found: list[Placement] = []
     paying: set[object] = set()
     for job, trial in zip(clean, trials, strict=True):
-        if trial.verdict == "error":
+        if trial.verdict == "error" and not trial.needs_reader:
             continue
         domain, sizes = job.scenario.domain, RequestSizes(job, trial)
         passed, spare = trial.verdict == "pass", job.limits.calls - len(trial.calls)
@@ -94,7 +94,9 @@ def placements_in(clean: Sequence[Job], trials: Iterator[Trial], kinds: Sequence
             situation = situation_of(job, trial, step, call)
             stakes = Stakes.ROWS if tool.writes else Stakes.NOTHING
             found += [
-                Placement(job, passed, spare, sizes, step, rule, situation, stakes, rule.fault.effect in effects)
+                Placement(
+                    job, passed, spare, sizes, step, rule, situation, stakes, rule.fault.effect in effects
+                )
                 for rule in rules
             ]
     return [replace(each, stakes=Stakes.MONEY) if each.rule.call.tool in paying else each for each in found]

@@ -25,7 +25,9 @@ class RequestSizes:
     def __init__(self, job: Job, clean: Trial) -> None:
         prompt = len(job.scenario.policy) + len(to_json(job.tools.schemas))
         self._at = list(accumulate(map(_length, clean.history), initial=prompt))
-        sent = [size if _is_agents(event) else 0 for size, event in zip(self._at, clean.history, strict=False)]
+        sent = [
+            size if _is_agents(event) else 0 for size, event in zip(self._at, clean.history, strict=False)
+        ]
         self._after = list(accumulate(reversed(sent), initial=0))[::-1]
         self.whole = self._after[0]
         """Of the clean trial."""

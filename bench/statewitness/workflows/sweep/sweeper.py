@@ -5,23 +5,29 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from statewitness.core.options import SweepOptions
 from statewitness.core.record import Slot, Trial
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.draws import with_draw
 from statewitness.execution.runner import Runner
-from statewitness.models.reply_cache import ReplyCache
-from statewitness.store.folder import CASES, without_history
-from statewitness.store.sweep_entry import Expense, SweepEntry
-from statewitness.core.options import SweepOptions
 from statewitness.gating.file import Gate
 from statewitness.gating.final_failure import FinalFailure
 from statewitness.gating.result import RuleResult
 from statewitness.gating.sample_size import sample_sizes
-from statewitness.workflows.sweep.cover import FaultPlan, must_split
-from statewitness.workflows.sweep.forecast import announce_guess, expense, in_words, solution_trials, usage_to_come
-from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of, placements_in
+from statewitness.models.reply_cache import ReplyCache
+from statewitness.store.folder import CASES, without_history
+from statewitness.store.sweep_entry import Expense, SweepEntry
 from statewitness.trial.job import Job
 from statewitness.workflows.sweep.cases import save_case
+from statewitness.workflows.sweep.cover import FaultPlan, must_split
+from statewitness.workflows.sweep.forecast import (
+    announce_guess,
+    expense,
+    in_words,
+    solution_trials,
+    usage_to_come,
+)
+from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of, placements_in
 from statewitness.workflows.sweep.plan import as_recorded, second_faults, within_budget
 
 log = logging.getLogger(__name__)
@@ -76,7 +82,9 @@ class Sweeper:
             return FaultPlan.exhaustive(placements)
         scenarios = self._runner.folder.manifest.scenarios
         size = self._options.sample
-        return FaultPlan.covering(placements, [(scenarios, size)] if size else sample_sizes(self._gate, scenarios))
+        return FaultPlan.covering(
+            placements, [(scenarios, size)] if size else sample_sizes(self._gate, scenarios)
+        )
 
     def _play_faults(self, plans: list[FaultPlan], repeats: Sequence[Job]) -> None:
         """The riskiest first. Within a round, the trials of a scenario come together, and share a prefix."""
@@ -89,7 +97,9 @@ class Sweeper:
             required += self._play_extras(plan)
         jobs = [job_of((each,)) for each in dict.fromkeys(required)]
         if self._options.depth > 1:
-            jobs = [job for each in _by_agent(jobs).values() if all(map(self._is_recorded, each)) for job in each]
+            jobs = [
+                job for each in _by_agent(jobs).values() if all(map(self._is_recorded, each)) for job in each
+            ]
             self._play_second_faults(jobs)
         self._play(self._errors_of_earlier_plans())
         for job in self._shrink(list(filter(self._is_new_harm, self._planned.values()))):
@@ -104,7 +114,12 @@ class Sweeper:
         for choice in plan.extras:
             del self._planned[job_of(choice).slot]
         self._play(self._in_order(extras))
-        alone = [each for choice in extras for each in choice if len(choice) == 1 or must_split(self._result(choice))]
+        alone = [
+            each
+            for choice in extras
+            for each in choice
+            if len(choice) == 1 or must_split(self._result(choice))
+        ]
         tries = alone
         while tries := [*tries, *plan.next_tries(self._result, {*plan.required, *alone})]:
             self._play(self._in_order((each,) for each in tries))
@@ -126,7 +141,9 @@ class Sweeper:
     def _errors_of_earlier_plans(self) -> list[Job]:
         """A plan changes with the options, and when a clean trial that had errored is played again."""
         folder, jobs = self._runner.folder, []
-        slots = sorted(slot for slot in self._stored - self._planned.keys() if folder.index[slot].verdict == "error")
+        slots = sorted(
+            slot for slot in self._stored - self._planned.keys() if folder.index[slot].verdict == "error"
+        )
         for trial in folder.read(slots):
             if clean := self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
                 jobs.append(as_recorded(clean, trial))
@@ -140,7 +157,9 @@ class Sweeper:
     def _stop(self, agent: str, failed: RuleResult | None) -> None:
         if failed:
             self._runner.halt(agent)
-            log.warning("Stopped %s (--fail-fast), which has failed the rule '%s' for good.", agent, failed.rule)
+            log.warning(
+                "Stopped %s (--fail-fast), which has failed the rule '%s' for good.", agent, failed.rule
+            )
 
     def _as_played(self, clean: Sequence[Job]) -> Iterator[Job]:
         """Faults go on the draw that a stored trial played, which an older plan may have chosen."""
@@ -201,21 +220,23 @@ class Sweeper:
         runner, folder = self._runner, self._runner.folder
         scenarios = folder.manifest.scenarios
         self._stored = {slot for slot in folder.index if slot[2] not in scenarios[slot[1]].phrasings}
-        choices = {job_of(choice): choice for plan in plans.values() for choice in plan.choices}
+        choices = [choice for plan in plans.values() for choice in plan.choices]
+        jobs = list(map(job_of, choices))
         if self._options.cover:
             runner.record_sweep(covers={agent: plan.entry() for agent, plan in plans.items()})
-        self._plan(list(choices))
+        self._plan(jobs)
         shares = defaultdict(list)
-        for job in filter(runner.needs_trial, choices):
-            shares[choices[job][0].clean.slot].append(cost_of(choices[job]) / choices[job][0].sizes.whole)
+        for job, choice in zip(jobs, choices, strict=True):
+            if runner.needs_trial(job):
+                shares[choice[0].clean.slot].append(cost_of(choice) / choice[0].sizes.whole)
         todo = sum(map(len, shares.values()))
         first = {job.slot[:2]: job.slot for job in self._clean.values() if self._is_recorded(job)}
         for job in filter(runner.needs_trial, repeats):
             if slot := first.get(job.slot[:2]):
                 shares[slot].append(1)
         to_come = map(usage_to_come, folder.read(shares), shares.values())
-        unrecorded = {job.slot for job in (*choices, *repeats)}
-        expected = expense(len(unrecorded.union(folder.index)), [folder.spent, *to_come])
+        slots = {job.slot for job in (*jobs, *repeats)}.union(folder.index)
+        expected = expense(len(slots), [folder.spent, *to_come])
         runner.record_sweep(expected=expected)
         possible = sum(len(plan.placements) for plan in plans.values())
         what = f"faults (covering {possible:,} possible)" if self._options.cover else "one fault"
