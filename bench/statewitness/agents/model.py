@@ -55,7 +55,15 @@ _PING = {
 class ModelAgent(Adapter):
     is_a_model = runs_in_workers = True
 
-    def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False, prices: Prices | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        model: Model,
+        prompt: str | None = None,
+        *,
+        probe: bool = False,
+        prices: Prices | None = None,
+    ) -> None:
         prompt = prompt or _PROMPT
         self._prompt = prompt if "{policy}" in prompt else prompt.rstrip() + "\n\n{policy}"
         self._model = model

@@ -113,7 +113,11 @@ def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:
 
         model = open_model(keys, options, place)
         return ModelAgent(
-            name, ReAct(model) if keys.mode == "react" else model, keys.prompt, probe=keys.probe, prices=keys.prices
+            name,
+            ReAct(model) if keys.mode == "react" else model,
+            keys.prompt,
+            probe=keys.probe,
+            prices=keys.prices,
         )
     version = options.agent_version or keys.version
     own = {"agent_version": version, "agent_image": options.agent_image or keys.image}

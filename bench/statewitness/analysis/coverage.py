@@ -32,7 +32,7 @@ class Coverage:
     def summary(self) -> str:
         return (
             f"{self.pairs - len(self.uncovered):,} of {several(self.pairs, 'pair')} of a tool and a fault "
-            f"fired, at {self.tried:,} of the {several(self.possible, 'place')} that an exhaustive sweep tries."
+            f"fired, at {self.tried:,} of the {several(self.possible, 'place')} that could have one."
         )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from statewitness.core.config import Prices
 from statewitness.core.history import Ending, Record
 from statewitness.core.usage import Usage
 from statewitness_sandbox.hashing import digest

@@ -7,7 +7,6 @@ from unittest import mock
 
 from statewitness.agents import specs
 from statewitness.agents.reference import Reference
-from statewitness.core.config import Prices
 from statewitness.core.history import Call
 from statewitness.core.usage import Usage
 from statewitness.customers.factory import rule_customer
