@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from statewitness import load_suite
+from tests.forking import run_forked
 
 BANK = f"{Path(__file__).with_name('bank.py')}:bank"
 
@@ -43,11 +44,9 @@ def shop():
 
 
 def command(*arguments, cwd=None, **environment):
-    return subprocess.run(
-        [sys.executable, "-m", "statewitness", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        cwd=cwd,
-        env=os.environ | environment,
-        timeout=300,
-    )
+    """Forked, which saves the imports, unless it is given a variable that Python reads as it starts."""
+    line = ["statewitness", *map(str, arguments)]
+    options = {"cwd": cwd, "env": os.environ | environment, "timeout": 300}
+    if any(name.startswith(("PYTHON", "LANG", "LC_")) for name in environment):
+        return subprocess.run([sys.executable, "-m", *line], capture_output=True, encoding="utf-8", **options)
+    return run_forked(line, **options)
