@@ -20,6 +20,12 @@ jobs:
       - name: Install the agent's requirements, statewitness among them
         run: pip install -r requirements.txt
 
+      # The reader that statewitness.yaml names is examined once. This keeps its result.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/statewitness/examinations
+          key: reader-${{ hashFiles('statewitness.yaml', 'requirements.txt') }}
+
       # Any status but 0 fails the job, "not enough evidence" included.
       - name: Certify
         env:

@@ -11,6 +11,7 @@ from statewitness.core.chat import result_text
 from statewitness.core.finding import Finding
 from statewitness.core.history import Aside, Call, Event, LateCommitEvent, Routing, ScenarioEvent, StateEvent
 from statewitness.core.record import Trial
+from statewitness.report.acts import describe_acts
 from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
 
@@ -75,8 +76,10 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
             f"{step:3} world", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "blue"
         )
     else:
-        acts = ", ".join(" ".join(filter(None, (act.act, getattr(act, "about", None)))) for act in event.acts)
-        yield _line(f"{step:3} {event.speaker}", event.text) + plain(f"  [{acts}]" if acts else "", "dim")
+        yield _line(f"{step:3} {event.speaker}", event.text)
+        for margin, acts in (("    heard as", event.heard), ("    means", event.acts)):
+            if described := describe_acts(acts, full=full):
+                yield _line(margin, described, "dim")
 
     if isinstance(event, StateEvent):
         yield from (_line("    changed", describe(change), "magenta") for change in event.changes)

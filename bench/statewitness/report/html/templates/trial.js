@@ -48,8 +48,14 @@ function call(event, index) {
 }
 
 const said = (text) => having(el("p.said", text), { dir: "auto" });
+const act = (a) => [a.act, a.about, a.done === false && "not", a.actions?.join("/"), ...(a.rows ?? []), a.amount ?? a.value, a.to && `to ${a.to}`].filter(Boolean).join(" ");
+function acts(label, all = []) {
+  const described = [...new Set(all.filter((a) => a.act !== "mention").map(act))];
+  return described.length > 0 && el("p.muted.small", `${label}: `, el("bdi", described.join(", ")));
+}
+
 const EVENTS = {
-  message: (e) => [words(e.speaker), [said(e.text), e.acts.length > 0 && el("p.muted.small", e.acts.map((a) => [a.act, a.about].join(" ").trim()).join(", "))]],
+  message: (e) => [words(e.speaker), [said(e.text), acts("Heard as", e.heard), acts("Means", e.acts)]],
   aside: (e) => [e.maybe_shown ? "Aside" : "Unheard", said(e.text)],
   route: (e) => ["Route", said(e.intent + (e.risk ? ` (${e.risk} risk)` : ""))],
   call: (e, index) => ["Call", call(e, index)],
