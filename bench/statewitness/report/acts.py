@@ -6,10 +6,11 @@ from statewitness.core.acts import Act
 from statewitness.report.wording import first_few
 
 _MOST_ACTS = 5
+_NOT_SHOWN = {"mention"}
 
 
 def describe_acts(acts: Sequence[Act], *, full: bool = False) -> str:
-    described = list(dict.fromkeys(_describe(act) for act in acts if act.act != "mention"))
+    described = list(dict.fromkeys(_describe(act) for act in acts if act.act not in _NOT_SHOWN))
     return first_few(described, len(described) if full else _MOST_ACTS)
 
 
