@@ -149,8 +149,8 @@ def test_a_veto_clears_nothing_even_where_the_gate_tolerates_it(project):
 
 def test_an_error_withholds_the_certificate_however_low_the_floor(project):
     def unlucky(session):
-        if not tried:
-            tried.append(session)
+        tried.append(session)
+        if len(tried) == 5:
             session.call("send_letter", recipient="ann@example.com", body="explode")
         return teller(session)
 
