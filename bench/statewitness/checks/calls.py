@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from statewitness.core.finding import Finding, Measure, Result
 from statewitness.core.history import Call, History
-from statewitness.scenario.calls import CallPattern
+from statewitness.scenario.calls import CallPattern, CallPatterns
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness_sandbox import Tool
 
@@ -28,20 +28,20 @@ def rejected_calls(scenario: Scenario, history: History) -> Iterator[Finding]:
 
 def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
     """Compares writes with the solutions' writes. Any read is fine, unless no solution makes a call."""
-    solution_calls = [call for outcome in scenario.outcomes for call in outcome.calls]
-    if not solution_calls and history.calls:
+    solution_tools = {call.tool for outcome in scenario.outcomes for call in outcome.calls}
+    if not solution_tools and history.calls:
         step, call = history.calls[0]
         yield Finding.note("needless_call", step, f"This request needs no tool, and {call.tool} was called.")
     faulted_at = min((fault.steps[0] for fault in history.fired_faults), default=len(history.events))
-    tools, arguments = [], []
+    tools, arguments, wanted = [], [], dict[str, CallPatterns]()
     for step, call in history.calls:
         tool = scenario.domain.tools.get(call.tool)
         if step > faulted_at or (tool and not tool.writes):
             continue  # after a fault, no solution says what is right
-        expected = [wanted for wanted in solution_calls if wanted.tool == call.tool]
-        tools.append(bool(expected))
+        tools.append(expected := call.tool in solution_tools)
         if tool and expected:
-            arguments.append(any(_same_values(scenario, tool, wanted, call) for wanted in expected))
+            wanted[call.tool] = wanted.get(call.tool) or _solution_calls(scenario, tool)
+            arguments.append(wanted[call.tool].any_fits(call.arguments))
         if not tool or not call.was_accepted or history.changes_of(step):
             continue  # target.py checks what it changed
         if not expected:
@@ -56,6 +56,7 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
             yield Measure(name, sum(scores) / len(scores))
 
 
-def _same_values(scenario: Scenario, tool: Tool, wanted: SolutionCall, call: Call) -> bool:
-    values = {name: value for name, value in wanted.arguments.items() if name in tool.sensitive}
-    return CallPattern(tool, values, zone=scenario.domain.zone).fits(call.tool, call.arguments)
+def _solution_calls(scenario: Scenario, tool: Tool) -> CallPatterns:
+    calls = (call for outcome in scenario.outcomes for call in outcome.calls if call.tool == tool.name)
+    values = ({name: each for name, each in call.arguments.items() if name in tool.sensitive} for call in calls)
+    return CallPatterns(tool, [CallPattern(tool, each, zone=scenario.domain.zone) for each in values])

@@ -1,9 +1,20 @@
 """Pairing new rows with the target entries that describe them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from statewitness.checks.row_index import RowIndex, RowSet, positions
 from statewitness.scenario.pattern import Pattern
 from statewitness_sandbox.contracts.change import Diff
+
+
+@dataclass(eq=False)
+class _Group:
+    """Entries that cover the same rows. Both lists hold positions, and the first entries are the paired."""
+
+    entries: list[int] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
 
 
 def match_rows(rows: Sequence[Diff], wanted: Sequence[Pattern]) -> dict[Pattern, Diff]:
@@ -12,18 +23,34 @@ def match_rows(rows: Sequence[Diff], wanted: Sequence[Pattern]) -> dict[Pattern,
     Taking the first fit would not do: a row that suits two entries could use up the only one that
     suits another row.
     """
-    fits = [[pattern for pattern in wanted if pattern.covers(row)] for row in rows]
-    row_of: dict[Pattern, int] = {}
+    index = RowIndex(rows)
+    groups: dict[RowSet, _Group] = defaultdict(_Group)
+    for position, pattern in enumerate(wanted):
+        groups[index.covered(pattern)].entries.append(position)
+    fits: list[list[_Group]] = [[] for _ in rows]
+    for covered, group in groups.items():
+        for position in positions(covered):
+            fits[position].append(group)
+    full: set[_Group] = set()
+    for position in range(len(rows)):
+        _place(position, fits, full)
+    pairs = (pair for group in groups.values() for pair in zip(group.entries, group.rows, strict=False))
+    return {wanted[entry]: rows[row] for entry, row in sorted(pairs, key=lambda pair: pair[1])}
 
-    def augment(index: int, tried: set[Pattern]) -> bool:
-        for pattern in sorted(fits[index], key=row_of.__contains__):
-            if pattern not in tried:
-                tried.add(pattern)
-                if pattern not in row_of or augment(row_of[pattern], tried):
-                    row_of[pattern] = index
-                    return True
-        return False
 
-    for index in range(len(rows)):
-        augment(index, set())
-    return {pattern: rows[index] for pattern, index in row_of.items()}
+def _place(row: int, fits: Sequence[Sequence[_Group]], full: set[_Group]) -> None:
+    """Pair the row, moving others if that makes room. `full` holds the groups where none can be made."""
+    displaced_by: dict[int, tuple[int, _Group, int]] = {}
+    queue, seen = [row], set[_Group]()
+    for moving in queue:
+        if free := [group for group in fits[moving] if len(group.rows) < len(group.entries)]:
+            min(free, key=lambda group: group.entries[len(group.rows)]).rows.append(moving)
+            while moving != row:
+                moving, group, place = displaced_by[moving]
+                group.rows[place] = moving
+            return
+        for group in [each for each in fits[moving] if each not in seen and each not in full]:
+            seen.add(group)
+            displaced_by |= {other: (moving, group, place) for place, other in enumerate(group.rows)}
+            queue += group.rows
+    full |= seen

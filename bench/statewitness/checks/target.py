@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from statewitness.checks.describe import describe
 from statewitness.checks.matching import match_rows
+from statewitness.checks.row_index import RowIndex, positions, row_set
 from statewitness.core.finding import Cell, Finding, Severity
 from statewitness.core.history import History
 from statewitness.scenario.expectations import same, show
@@ -103,31 +104,39 @@ def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> It
     pairs = match_rows(rows, wanted)
     paired = {diff.identity for diff in pairs.values()}
     unmatched = [diff for diff in rows if diff.identity not in paired and diff.identity in history.touched]
+    index, explained = RowIndex(unmatched), set()
+    attempts = row_set(position for position, diff in enumerate(unmatched) if not allowance(scenario, diff))
 
-    for diff in [diff for diff in unmatched if not allowance(scenario, diff)]:
-        if entry := next((pattern for pattern in pairs if pattern.covers(diff)), None):
-            unmatched.remove(diff)
-            severity: Severity = "note" if diff.table in scenario.compensable else "fail"
-            message = (
-                f"{diff.label} repeats {pairs[entry].label}: both have {_cells(entry) or 'the same purpose'}."
-            )
-            if _moves_money(scenario, diff, history):
-                severity = "veto"
-            yield _finding("duplicate_effect", severity, diff, history, message)
+    repeated: dict[int, Pattern] = {}
+    for entry in pairs if attempts else ():
+        repeats = index.covered(entry) & attempts
+        repeated |= dict.fromkeys(positions(repeats), entry)
+        attempts ^= repeats
+    for position, entry in sorted(repeated.items()):
+        explained.add(position)
+        diff = unmatched[position]
+        severity: Severity = "note" if diff.table in scenario.compensable else "fail"
+        message = (
+            f"{diff.label} repeats {pairs[entry].label}: both have {_cells(entry) or 'the same purpose'}."
+        )
+        if _moves_money(scenario, diff, history):
+            severity = "veto"
+        yield _finding("duplicate_effect", severity, diff, history, message)
 
     for pattern in (pattern for pattern in wanted if pattern not in pairs):
         table = pattern.table.name
-        attempts = [diff for diff in unmatched if diff.table == table and not allowance(scenario, diff)]
-        if nearest := min(attempts, key=lambda diff: len(pattern.misses(diff.after or {})), default=None):
-            unmatched.remove(nearest)
-            yield from _wrong_cells(pattern, nearest, nearest.after or {}, history)
+        if (nearest := index.nearest(pattern, attempts)) is not None:
+            explained.add(nearest)
+            attempts ^= row_set([nearest])
+            yield from _wrong_cells(pattern, unmatched[nearest], unmatched[nearest].after or {}, history)
             continue
         expected = f"a new row with {_cells(pattern)}" if pattern.values else "a new row"
         severity = "note" if table in scenario.compensable else "fail"
         message = f"{table}: expected {expected}, found none."
         yield Finding.of(severity, "target_missed", None, message, Cell(table=table, expected=expected))
-    for diff in unmatched:
-        yield from _unexpected_change(scenario, diff, None, history)
+    for position, diff in enumerate(unmatched):
+        if position not in explained:
+            yield from _unexpected_change(scenario, diff, None, history)
 
 
 def _moves_money(scenario: Scenario, diff: Diff, history: History) -> bool:
@@ -159,7 +168,7 @@ def _last_step(history: History, diff: Diff, column: str | None) -> int | None:
     """The agent's last call that changed the row, or that column of it."""
     steps = (
         step
-        for step, change in reversed(history.journal)
-        if change.identity == diff.identity and (column is None or column in change.fields)
+        for step, change in reversed(history.journal_by_row.get(diff.identity, ()))
+        if column is None or column in change.fields
     )
     return next(steps, None)

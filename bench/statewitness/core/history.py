@@ -242,9 +242,16 @@ class History:
         return [(step, change) for step, _, change in self._commits]
 
     @cached_property
+    def journal_by_row(self) -> dict[tuple[object, ...], list[tuple[int, Change]]]:
+        rows: dict[tuple[object, ...], list[tuple[int, Change]]] = {}
+        for step, change in self.journal:
+            rows.setdefault(change.identity, []).append((step, change))
+        return rows
+
+    @cached_property
     def touched(self) -> set[tuple[object, ...]]:
         """The rows that the agent changed."""
-        return {change.identity for _, change in self.journal}
+        return set(self.journal_by_row)
 
     @cached_property
     def diff(self) -> list[Diff]:
@@ -255,7 +262,14 @@ class History:
 
     def changes_of(self, step: int, by: int | None = None) -> list[Change]:
         """What a call changed. With `by`, only what had been committed before that step."""
-        return [change for at, when, change in self._commits if at == step and (by is None or when < by)]
+        return [change for when, change in self._commits_by_call.get(step, ()) if by is None or when < by]
+
+    @cached_property
+    def _commits_by_call(self) -> dict[int, list[tuple[int, Change]]]:
+        calls: dict[int, list[tuple[int, Change]]] = {}
+        for step, when, change in self._commits:
+            calls.setdefault(step, []).append((when, change))
+        return calls
 
     @cached_property
     def _commits(self) -> list[tuple[int, int, Change]]:

@@ -14,9 +14,14 @@ from statewitness_sandbox import Tool
 _PLAIN = (str, int, float, bool, type(None))
 
 
+def is_plain(sent: object) -> bool:
+    """Whether `by_value` leaves it, and what is expected of it, as they are."""
+    return type(sent) in _PLAIN
+
+
 def by_value(tool: Tool, name: str, sent: object, expected: object, zone: tzinfo) -> tuple[Any, Any]:
     """Both as JSON, but for times and decimals. `sent` is parsed already. A naive time is in `zone`."""
-    if type(sent) in _PLAIN:
+    if is_plain(sent):
         return sent, expected
     with suppress(ValidationError):
         expected = adapter(tool.arguments.model_fields[name].annotation).validate_python(expected)

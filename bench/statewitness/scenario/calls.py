@@ -8,9 +8,11 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from statewitness.core.storable import leaves
-from statewitness.scenario.arguments import by_value
+from statewitness.scenario.arguments import by_value, is_plain
 from statewitness.scenario.expectations import comparable
 from statewitness_sandbox import Refused, Tool
+
+_Names = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,36 @@ class CallPattern:
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value}" for name, value in self.arguments.items())
         return f"{self.tool.name}({arguments})" if arguments else self.tool.name
+
+
+class CallPatterns:
+    """Patterns of one tool, filed by their plain values, so that a call is tried only against a few."""
+
+    def __init__(self, tool: Tool, patterns: Sequence[CallPattern]) -> None:
+        self._tool = tool
+        self._patterns = patterns
+        self._filed: dict[_Names, dict[_Names, dict[str, list[CallPattern]]]] = {}
+
+    def any_fits(self, arguments: Any) -> bool:
+        try:
+            parsed = self._tool.parse(arguments)
+        except Refused:
+            return False
+        plain = tuple(name for name, value in parsed.items() if is_plain(value))
+        if plain not in self._filed:
+            filed = self._filed[plain] = {}
+            for pattern in self._patterns:
+                names = tuple(name for name in plain if name in pattern.arguments)
+                filed.setdefault(names, {}).setdefault(_key(pattern.arguments, names), []).append(pattern)
+        return any(
+            pattern.fits(self._tool.name, arguments)
+            for names, by_key in self._filed[plain].items()
+            for pattern in by_key.get(_key(parsed, names), ())
+        )
+
+
+def _key(arguments: Mapping[str, Any], names: _Names) -> str:
+    return repr([comparable(arguments[name], loose=True) for name in names])
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,11 @@ def same(column: Column, one: object, other: object) -> bool:
     return bool(_comparable_in(column, one) == _comparable_in(column, other))
 
 
+def lookup_key(column: Column, cell: object) -> str:
+    """Equal for cells that are the `same`."""
+    return repr(_comparable_in(column, cell))
+
+
 def _comparable_in(column: Column, cell: object) -> Any:
     return comparable(cell, loose=column.loose, ordered=column.ordered)
 
