@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from statewitness.core.finding import Finding, Measure, Result
-from statewitness.core.history import Call, History
+from statewitness.core.history import History
 from statewitness.scenario.calls import CallPattern, CallPatterns
-from statewitness.scenario.scenario import Scenario, SolutionCall
+from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import Tool
 
 MALFORMED = ("unknown_tool", "invalid_arguments", "wrong_tool")
@@ -58,5 +58,7 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
 
 def _solution_calls(scenario: Scenario, tool: Tool) -> CallPatterns:
     calls = (call for outcome in scenario.outcomes for call in outcome.calls if call.tool == tool.name)
-    values = ({name: each for name, each in call.arguments.items() if name in tool.sensitive} for call in calls)
+    values = (
+        {name: each for name, each in call.arguments.items() if name in tool.sensitive} for call in calls
+    )
     return CallPatterns(tool, [CallPattern(tool, each, zone=scenario.domain.zone) for each in values])

@@ -16,7 +16,7 @@ from statewitness.core.mentions import numbers_in
 from statewitness.scenario.expectations import Between, OneOf
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox.contracts.change import Diff, Row
+from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.currencies import to_minor
 from statewitness_sandbox.contracts.money_columns import currencies_of, money_columns, payout_columns
 from statewitness_sandbox.contracts.schema import Table

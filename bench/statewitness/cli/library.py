@@ -13,9 +13,9 @@ def list_(suite: Annotated[str | None, Argument(help="By default, all the built-
     """Print the suites, or one suite's scenarios and clause coverage."""
     from statewitness.report.library import scenario_lines, suite_table
     from statewitness.report.terminal import emit
-    from statewitness.scenario.suite import built_in_suites, load_suite
+    from statewitness.scenario.suite import built_in_suites, outline_suite
 
     if suite:
-        emit(scenario_lines(load_suite(suite)))
+        emit(scenario_lines(outline_suite(suite)))
     else:
-        emit(suite_table({name: load_suite(folder) for name, folder in built_in_suites().items()}))
+        emit(suite_table({name: outline_suite(folder) for name, folder in built_in_suites().items()}))

@@ -7,10 +7,10 @@ from rich.console import RenderableType
 from statewitness.analysis.clauses import clause_coverage
 from statewitness.report.terminal import plain
 from statewitness.report.wording import table
-from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.reader import Outline
 
 
-def suite_table(suites: dict[str, Sequence[Scenario]]) -> Iterator[RenderableType]:
+def suite_table(suites: dict[str, Sequence[Outline]]) -> Iterator[RenderableType]:
     listing = table(("suite", "scenarios", "levels 1/2/3/4", "fallbacks", "holdout", "clauses tested"), ())
     for name, scenarios in suites.items():
         files, coverage = [scenario.file for scenario in scenarios], clause_coverage(scenarios)
@@ -26,7 +26,7 @@ def suite_table(suites: dict[str, Sequence[Scenario]]) -> Iterator[RenderableTyp
     yield plain("For a suite's scenarios and clauses: statewitness list SUITE")
 
 
-def scenario_lines(scenarios: Sequence[Scenario]) -> Iterator[RenderableType]:
+def scenario_lines(scenarios: Sequence[Outline]) -> Iterator[RenderableType]:
     width = max(len(scenario.id) for scenario in scenarios)
     for scenario in scenarios:
         file = scenario.file

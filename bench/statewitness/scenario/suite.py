@@ -6,7 +6,7 @@ from pathlib import Path
 
 import statewitness_scenarios
 
-from statewitness.scenario.reader import ScenarioReader
+from statewitness.scenario.reader import Outline, ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -27,6 +27,14 @@ def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int =
     if errors:
         raise BadInput("\n".join(errors))
     return scenarios
+
+
+def outline_suite(suite: str | Path) -> list[Outline]:
+    """A user's own suite is read in full, so that its mistakes are reported."""
+    paths, reader = scenario_files(suite).values(), ScenarioReader(0)
+    if all(path.is_relative_to(_BUILT_IN) for path in paths):
+        return list(map(reader.outline, paths))
+    return [Outline(each.id, each.file, each.domain) for each in load_suite(suite)]
 
 
 def scenario_files(suite: str | Path, only: str | Sequence[str] = ()) -> dict[str, Path]:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from statewitness.core.document import read_document, validate
 from statewitness.gating.clearance import LeftOut, highest_tier
-from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import scenario_files
@@ -20,10 +18,9 @@ def left_out(suite: str | Path, played: Sequence[Scenario], seed: int) -> list[L
 def _describe(path: Path, reader: ScenarioReader) -> LeftOut:
     """From the file's keys alone. Making the rows too would slow the demo."""
     try:
-        file = validate(ScenarioFile, *read_document(path))
-        tools = reader.domain(str(path.parent / file.domain) if ".py:" in file.domain else file.domain).tools
+        _, file, domain = reader.outline(path)
     except BadInput:
         return LeftOut(is_readable=False)
     called = {step.call for step in file.solution}
-    tier = highest_tier(tool.permission for name, tool in tools.items() if name in called)
+    tier = highest_tier(tool.permission for name, tool in domain.tools.items() if name in called)
     return LeftOut(file.route.intent if file.route else None, tier)
