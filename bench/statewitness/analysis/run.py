@@ -1,10 +1,10 @@
 """A run's results, always worked out from its records."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from statewitness.analysis.readers import WORDS
 from statewitness.analysis.sample import Sample
@@ -13,12 +13,13 @@ from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.tables import Table, tabulate
 from statewitness.core.record import Slot, Trial
 from statewitness.store.folder import CASES, TRIALS, RunFolder
-from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.errors import BadInput, unknown
 
 if TYPE_CHECKING:
     import pandas
+
+Item = TypeVar("Item")
 
 
 class Run:
@@ -37,11 +38,25 @@ class Run:
         """The last attempt at each trial, in the order planned."""
         self._require_known("scenario", scenario, self.manifest.scenarios)
         self._require_known("agent", agent, self.manifest.agents)
-        position = {name: index for index, name in enumerate(self.manifest.scenarios)}
         slots = [
             slot for slot in self.folder.index if agent in (None, slot[0]) and scenario in (None, slot[1])
         ]
-        return self.folder.read(sorted(slots, key=lambda slot: (position.get(slot[1], -1), slot)))
+        return self.folder.read(self._in_order(slots))
+
+    def describe_trials(self, describe: Callable[[Trial], Item], agent: str | None = None) -> list[Item]:
+        """As `trials`, but each `without_history`. The same reading of the file gives the `totals`."""
+        self._require_known("agent", agent, self.manifest.agents)
+        summaries, items = {}, {}
+        for offset, trial in self.folder.scan_latest():
+            summaries[slot := trial.slot] = self._summary(offset, trial)
+            if agent in (None, trial.agent):
+                items[slot] = describe(trial)
+        self.summaries = summaries
+        return [items[slot] for slot in self._in_order(items)]
+
+    def _in_order(self, slots: Iterable[Slot]) -> list[Slot]:
+        position = {name: index for index, name in enumerate(self.manifest.scenarios)}
+        return sorted(slots, key=lambda slot: (position.get(slot[1], -1), slot))
 
     @property
     def cases(self) -> list[Path]:
@@ -55,17 +70,18 @@ class Run:
     @cached_property
     def totals(self) -> list[Totals]:
         """The records are streamed, so this needs no more memory for a larger run."""
+        plans = (Plan.of(self.manifest, agent) for agent in self.manifest.agents)
+        if "summaries" in vars(self):
+            known = self.summaries.items()
+            return [Totals.of(plan, (t for slot, t in known if slot[0] == plan.agent)) for plan in plans]
         for slot in self.folder.index:
             self._plan_of(slot)
-        plans = (Plan.of(self.manifest, agent) for agent in self.manifest.agents)
         return [Totals.of(plan, starmap(self._summary, self.folder.latest(plan.agent))) for plan in plans]
 
     @cached_property
     def summaries(self) -> dict[Slot, TrialSummary]:
-        """Of the last attempt at each trial. Not using the folder's index saves reading the file twice."""
-        latest = RecordIndex()
-        records = ((offset, trial) for offset, trial in self.folder.scan() if latest.add(trial, offset))
-        return {trial.slot: self._summary(offset, trial) for offset, trial in records}
+        """Of the last attempt at each trial."""
+        return {trial.slot: self._summary(offset, trial) for offset, trial in self.folder.scan_latest()}
 
     def samples(self, agent: str | None = None) -> dict[str, Sample]:
         """Each agent's trials, or just one agent's, for statistics."""

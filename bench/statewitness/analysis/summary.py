@@ -1,6 +1,7 @@
 """The part of a trial's record that figures are made from. Every figure starts from this type."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from statewitness.core.finding import Layer, Severity
@@ -74,6 +75,7 @@ class TrialSummary(NamedTuple):
         }
         is_phrasing = trial.variant == trial.phrasing or trial.variant in plan.phrasings
         derived = {
+            "slot": trial.slot,
             "offset": offset,
             "planned_phrasing": trial.phrasing if trial.phrasing in plan.phrasings else plan.phrasings[0],
             "rows_hash": trial.rows_hash if trial.draw else "",
@@ -83,7 +85,7 @@ class TrialSummary(NamedTuple):
             "likely_cause": trial.cause,
             "usage_values": {role: tuple(vars(usage).values()) for role, usage in usages.items() if usage},
         }
-        return cls._make(derived[name] if name in derived else getattr(trial, name) for name in cls._fields)
+        return cls._make(_in_field_order(vars(trial) | derived))
 
     @property
     def usage(self) -> Usage | None:
@@ -132,3 +134,6 @@ class TrialSummary(NamedTuple):
     def at_risk_cents(self) -> int:
         """Money that was paid out and should not have been."""
         return self.overpaid_cents + self.misdirected_cents
+
+
+_in_field_order = itemgetter(*TrialSummary._fields)

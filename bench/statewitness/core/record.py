@@ -144,9 +144,13 @@ class Trial(Record):
         )
 
     @property
+    def usages(self) -> list[Usage | None]:
+        """Of the models of all roles."""
+        return [self.usage, self.customer_usage, self.judge_usage, self.reader_usage]
+
+    @property
     def spent(self) -> Usage | None:
-        """By the models of all roles."""
-        return total([self.usage, self.customer_usage, self.judge_usage, self.reader_usage])
+        return total(self.usages)
 
     @property
     def calls(self) -> list[Call]:

@@ -48,12 +48,14 @@ class Usage(BaseModel):
         return self.cached_tokens / self.input_tokens if self.input_tokens else None
 
     def __add__(self, other: "Usage | None") -> "Usage":
-        if other is None:
-            return self
-        pairs = ((name, value, getattr(other, name)) for name, value in vars(self).items())
-        return Usage.model_validate({name: None if None in (a, b) else a + b for name, a, b in pairs})
+        return self if other is None else _sum([self, other])
 
 
 def total(usages: Iterable[Usage | None]) -> Usage | None:
     known = [usage for usage in usages if usage]
-    return sum(known, Usage()) if known else None
+    return _sum(known) if known else None
+
+
+def _sum(usages: list[Usage]) -> Usage:
+    columns = ((name, [vars(each)[name] for each in usages]) for name in vars(usages[0]))
+    return Usage.model_validate({name: None if None in values else sum(values) for name, values in columns})

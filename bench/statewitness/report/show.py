@@ -1,9 +1,10 @@
 """Printing a run."""
 
 from statewitness.analysis.run import Run, RunLike
-from statewitness.report.summary import closing_table, trial_lines, words_line
-from statewitness.report.terminal import emit, plain
+from statewitness.report.summary import closing_table, words_line
+from statewitness.report.terminal import emit, emit_lines, plain
 from statewitness.report.transcript import transcript
+from statewitness.report.trial_lines import trial_lines
 
 
 def show(
@@ -20,7 +21,7 @@ def show(
     """
     run = Run.of(run)
     if scenario is None and (len(run.manifest.scenarios) > 1 or run.manifest.sweep):
-        emit(trial_lines(run, agent))
+        emit_lines(trial_lines(run, agent))
         emit([*closing_table(run), plain(f"For one conversation: statewitness show {run.path} SCENARIO")])
         return
     shown = False

@@ -1,4 +1,4 @@
-"""A run at a glance: the closing table, and a line for each trial."""
+"""A run at a glance: the closing table."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,10 @@ from rich.text import Text
 
 from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import percent, several, spending, variant_label
+from statewitness.analysis.wording import percent, several, spending
 from statewitness.core.usage import total
 from statewitness.report.faults import fault_grid, fault_lines
-from statewitness.report.terminal import STYLES, agent_label, plain
+from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import table
 
 
@@ -74,21 +74,3 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
 
 def words_line(run: Run) -> Text:
     return plain(standing(run.manifest.examination), "" if run.manifest.words_checked else "yellow")
-
-
-def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:
-    for trial in run.trials(agent=agent):
-        if trial.is_routine:
-            continue
-        line = Text.assemble(
-            plain(f"{trial.verdict:5} ", STYLES[trial.verdict]), plain(trial.scenario, "bold")
-        )
-        agent_name = f" {trial.agent}" if len(run.manifest.agents) > 1 else ""
-        line += plain(f" #{trial.trial}{agent_name}", "dim") + plain(variant_label(trial.played_variant))
-        if trial.outcome:
-            line += plain(f" {trial.outcome}")
-        if trial.verdict == "fail":
-            line += plain(f"  {trial.findings[0].code}: {' '.join(trial.findings[0].message.split())}")
-        elif trial.verdict == "error":
-            line += plain(f"  {trial.ending}: {(trial.detail or '').partition(chr(10))[0]}")
-        yield line

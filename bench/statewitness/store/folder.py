@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -18,7 +19,7 @@ from pydantic import ValidationError
 
 from statewitness.core.files import missing, read_text, write_atomically
 from statewitness.core.record import Slot, Trial
-from statewitness.core.usage import Usage
+from statewitness.core.usage import Usage, total
 from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import FORMAT_VERSION, Manifest
 from statewitness_sandbox import BadInput
@@ -30,6 +31,7 @@ TRIALS = "trials.jsonl"
 CASES = "cases"
 CERTIFICATION = "certification.json"
 _MOST_DIFFERENCES = 6
+_USAGES_ADDED_AT_ONCE = 1000
 _DAMAGED = "%s:%d is cut off or damaged. Its trial counts as not run."
 
 
@@ -84,10 +86,21 @@ class RunFolder:
 
     @cached_property
     def index(self) -> RecordIndex:
-        index = RecordIndex()
+        deque(self.scan_latest(), maxlen=0)
+        return self.index  # which that has set
+
+    def scan_latest(self) -> Iterator[tuple[int, Trial]]:
+        """As `scan`, without attempts that come after a later one. Reading to the end also makes `index`."""
+        index, usages = RecordIndex(), list[Usage | None]()
         for offset, trial in self.scan():
-            self._note(index, trial, offset)
-        return index
+            usages += trial.usages
+            if len(usages) > _USAGES_ADDED_AT_ONCE:
+                usages = [total(usages)]
+            if index.add(trial, offset):
+                yield offset, trial
+        if "index" not in vars(self):
+            self.index = index
+            self.spent += total(usages)
 
     def _note(self, index: RecordIndex, trial: Trial, offset: int) -> None:
         index.add(trial, offset)
