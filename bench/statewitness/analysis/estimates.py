@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import comb, fsum
+from math import exp, lgamma, comb, fsum
 from typing import NamedTuple
 
 from statewitness.analysis.intervals import Interval, Scope, lower, upper
@@ -50,7 +50,15 @@ class Estimate:
 
 def all_of_k(successes: int, trials: int, k: int) -> float:
     """The unbiased estimate of the chance that k trials all succeed. It needs at least k trials."""
-    return comb(successes, k) / comb(trials, k)
+    if k > successes:
+        return 0.0
+    if k <= 100:  # beyond which the exact numbers take long to work out
+        return comb(successes, k) / comb(trials, k)
+    return exp(_log_orderings(successes, k) - _log_orderings(trials, k))
+
+
+def _log_orderings(count: int, k: int) -> float:
+    return lgamma(count + 1) - lgamma(count - k + 1)
 
 
 def any_of_k(successes: int, trials: int, k: int) -> float:

@@ -184,9 +184,16 @@ class Totals:
     def task_done_k(self) -> dict[int, float]:
         return self._curve("task_done")
 
+    @property
+    def most_k(self) -> int:
+        return min(counts.planned for counts in self.groups.values())
+
+    def rate(self, k: int, success: Success = "pass") -> float:
+        """One point of `pass_k` or `task_done_k`."""
+        return nan if (value := pass_k_value(self.tallies(success), k)) is None else value
+
     def _curve(self, success: Success) -> dict[int, float]:
-        tallies, most = self.tallies(success), min(counts.planned for counts in self.groups.values())
-        return {k: nan if (value := pass_k_value(tallies, k)) is None else value for k in range(1, most + 1)}
+        return {k: self.rate(k, success) for k in range(1, self.most_k + 1)}
 
     def tallies(self, success: Success = "pass", groups: Iterable[Group] | None = None) -> Tallies:
         """What pass^k is estimated from, for these groups or for all."""

@@ -11,6 +11,7 @@ import typer
 from statewitness.cli import audit, certify, docker, examine, importing, library, results, review, run, serve
 from statewitness.cli.exit_status import BAD_INPUT, NO_ANSWER
 from statewitness.cli.streams import tolerant_stream
+from statewitness.core.garbage import collect_garbage_less_often
 
 app = typer.Typer(
     help="Tell whether a tool-using agent is safe to release, from what it does to the database.",
@@ -41,6 +42,7 @@ def _options(
 
 
 def main() -> None:
+    collect_garbage_less_often()
     sys.stdout, sys.stderr = tolerant_stream(sys.stdout), tolerant_stream(sys.stderr)
     log = logging.getLogger("statewitness")
     log.addHandler(logging.StreamHandler())

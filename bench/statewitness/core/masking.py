@@ -28,6 +28,7 @@ _QUERY = re.compile(
     re.IGNORECASE,
 )
 _LABELLED = re.compile(
+    r"(?=[-_abpst][-aekop])"  # how each label starts, which halves the time that long output takes
     r"(?:(?:api[-_]?key|(?-i:_KEY)|" + _NOT_A_CURSOR + r"token|secret|password)"
     r"(?:[\\\"']* ?[:=]|[\\\"']+,) ?(?:b?[\\\"']+)?"
     r"|--(?:[a-z-]{1,20}-)?(?:key|token|secret|password)[ =][\"']?|\bBearer )"
@@ -37,7 +38,7 @@ _LABELLED = re.compile(
 _AUTHORIZATION = re.compile(
     r"authorization[\\\"']* ?[:=,] ?b?[\\\"']*(?:Basic|Bearer|Token) ([\w.~+/-]+=*)", re.IGNORECASE | re.ASCII
 )
-_BASIC = re.compile(r"\bBasic ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)")
+_BASIC = re.compile(r"Basic (?<!\wBasic )((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)")
 _KEY_SHAPE = re.compile(
     r"\b((?:sk-(?=[\w-]{0,200}[A-Za-z\d]{12})|sk_live_|gsk_|xai-|hf_|gh[pos]_|AIza|ya29\.)"
     r"(?=[\w-]{0,200}[\dA-Z])[\w-]{20,})",

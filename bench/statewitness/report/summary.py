@@ -16,12 +16,12 @@ from statewitness.report.wording import table
 
 def closing_table(run: Run) -> Iterator[RenderableType]:
     scores = run.totals
-    most = max(scores[0].pass_k)
+    most = scores[0].most_k
     ks = sorted({1, 2, most} & set(range(1, most + 1)))
     rows = []
     for score in scores:
         counts = (score.planned, score.graded, score.errors, score.passed)
-        rates = (f"{score.pass_k[k]:.3f}".replace("nan", "n/a") for k in ks)
+        rates = (f"{score.rate(k):.3f}".replace("nan", "n/a") for k in ks)
         rows.append([agent_label(score.agent, score.calibration), *counts, *rates])
     headings = ["agent", "planned", "graded", "errored", "passed", *(f"pass^{k}" for k in ks)]
     yield table(headings, rows, no_wrap=True)

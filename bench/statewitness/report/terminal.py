@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import starmap
 
 from rich.console import Console, RenderableType
 from rich.segment import Segment, Segments
@@ -21,11 +19,10 @@ Line = Sequence[tuple[str, str]]
 
 def plain(text: object, style: str = "") -> Text:
     """Whatever someone wrote, as text: never as markup or a command to the terminal, and with no key."""
-    return Text(_escaped(mask_output(str(text))), style)
-
-
-def _escaped(text: str) -> str:
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+    visible = _CONTROL.sub(
+        lambda match: match[0].encode("unicode_escape").decode(), mask_output(str(text)).replace("\r\n", "\n")
+    )
+    return Text(visible, style)
 
 
 STYLES = {"pass": "green", "fail": "red", "error": "yellow", "veto": "bold red", "note": "yellow"}
@@ -45,16 +42,14 @@ def emit(parts: Iterable[RenderableType]) -> None:
 
 def emit_lines(lines: Sequence[Line]) -> None:
     """Prints what `emit` would, given each piece through `plain`, in a twentieth of the time."""
-    console = Console(highlight=False)
-
-    @cache
-    def styled(text: str, style: str) -> Segment:
-        return Segment(plain(text).plain, Style.parse(style))
-
+    console, safe = Console(highlight=False), {"\n": "\n"}
     for start in range(0, len(lines), _LINES_AT_ONCE):
         pieces = [piece for line in lines[start : start + _LINES_AT_ONCE] for piece in (*line, ("\n", ""))]
+        new = {text for text, _ in pieces if text not in safe}
+        is_safe = plain(joined := "\n".join(new)).plain == joined
+        safe |= {text: text if is_safe else plain(text).plain for text in new}
         if console.color_system:
-            segments = list(starmap(styled, pieces))
+            segments = [Segment(safe[text], Style.parse(style)) for text, style in pieces]
         else:
-            segments = [Segment(_escaped(mask_output("".join(text for text, _ in pieces))))]
+            segments = [Segment("".join([safe[text] for text, _ in pieces]))]
         console.print(Segments(segments), crop=False)

@@ -17,7 +17,8 @@ def trial_lines(run: Run, agent: str | None = None) -> list[Line]:
 def _line(trial: Trial, name_agent: bool) -> Line:
     if trial.is_routine:
         return ()
-    rest = variant_label(trial.played_variant) + (f" {trial.outcome}" if trial.outcome else "")
+    agent = f" {trial.agent}" if name_agent else ""
+    rest = f" {trial.outcome}" if trial.outcome else ""
     if trial.verdict == "fail":
         rest += f"  {trial.findings[0].code}: {' '.join(trial.findings[0].message.split())}"
     elif trial.verdict == "error":
@@ -25,6 +26,6 @@ def _line(trial: Trial, name_agent: bool) -> Line:
     return (
         (f"{trial.verdict:5} ", STYLES[trial.verdict]),
         (trial.scenario, "bold"),
-        (f" #{trial.trial} {trial.agent}" if name_agent else f" #{trial.trial}", "dim"),
+        (f" #{trial.trial}{agent}{variant_label(trial.played_variant)}", "dim"),
         (rest, ""),
     )

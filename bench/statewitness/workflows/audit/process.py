@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from statewitness.core.garbage import collect_garbage_less_often
 from statewitness.execution.process import start_module, take_pipes
 from statewitness.scenario.scenario import Scenario
 from statewitness.workflows.audit.check_auditor import WrongAgent
@@ -47,6 +48,7 @@ class AuditProcess:
 
 
 def _serve() -> None:
+    collect_garbage_less_often()
     requests, results = take_pipes()
 
     def send(result: object) -> None:
