@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import exp, lgamma, comb, fsum
+from math import comb, exp, fsum, lgamma
 from typing import NamedTuple
 
 from statewitness.analysis.intervals import Interval, Scope, lower, upper
