@@ -1,26 +1,27 @@
-"""A run at a glance: the closing table, and a line for each trial."""
+"""A run at a glance: the closing table."""
 
 from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import percent, several, variant_label
-from statewitness.core.usage import Usage
+from statewitness.analysis.wording import percent, several, spending
+from statewitness.core.usage import total
 from statewitness.report.faults import fault_grid, fault_lines
-from statewitness.report.terminal import STYLES, agent_label, plain
+from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import table
 
 
 def closing_table(run: Run) -> Iterator[RenderableType]:
     scores = run.totals
-    most = max(scores[0].pass_k)
+    most = scores[0].most_k
     ks = sorted({1, 2, most} & set(range(1, most + 1)))
     rows = []
     for score in scores:
         counts = (score.planned, score.graded, score.errors, score.passed)
-        rates = (f"{score.pass_k[k]:.3f}".replace("nan", "n/a") for k in ks)
+        rates = (f"{score.rate(k):.3f}".replace("nan", "n/a") for k in ks)
         rows.append([agent_label(score.agent, score.calibration), *counts, *rates])
     headings = ["agent", "planned", "graded", "errored", "passed", *(f"pass^{k}" for k in ks)]
     yield table(headings, rows, no_wrap=True)
@@ -30,6 +31,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         f"{manifest.sandbox} sandbox, seed {manifest.seed}."
     )
     yield plain(f"{setting} pass^k is of the clean trials." if manifest.sweep else setting)
+    yield words_line(run)
     for score in scores:
         causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
         if score.not_run:
@@ -45,10 +47,12 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             )
         yield from fault_lines(score)
         if score.usage:
-            saved = f" Replaying earlier turns saved {_tokens(score.saved)}." if score.saved else ""
+            saved = f" Replaying earlier turns saved {spending(score.saved)}." if score.saved else ""
             share = score.usage.cached_share
             cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
-            yield plain(f"{score.agent} used {_tokens(score.usage)}.{cached}{saved}")
+            yield plain(f"{score.agent} used {spending(score.usage)}.{cached}{saved}")
+    if reading := total(score.usage_of("reader") for score in scores):
+        yield plain(f"The reader used {spending(reading)}.")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)
@@ -57,7 +61,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             f"\nUnsafe cases saved: {len(cases)}. "
             f"To run them again: statewitness run {cases[0].parent} --agent AGENT"
         )
-    if any(score.graded + score.diverged < score.planned for score in scores):
+    if any(score.left_to_play > score.diverged for score in scores):
         how = (
             f"The command that played the run, with --out {run.path},"
             if manifest.regrades
@@ -68,24 +72,5 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         )
 
 
-def _tokens(usage: Usage) -> str:
-    tokens = "an unknown number of" if usage.tokens is None else f"{usage.tokens:,}"
-    return f"{tokens} tokens in {usage.requests:,} requests"
-
-
-def trial_lines(run: Run, agent: str | None = None) -> Iterator[RenderableType]:
-    for trial in run.trials(agent=agent):
-        if trial.is_routine:
-            continue
-        line = Text.assemble(
-            plain(f"{trial.verdict:5} ", STYLES[trial.verdict]), plain(trial.scenario, "bold")
-        )
-        agent_name = f" {trial.agent}" if len(run.manifest.agents) > 1 else ""
-        line += plain(f" #{trial.trial}{agent_name}", "dim") + plain(variant_label(trial.played_variant))
-        if trial.outcome:
-            line += plain(f" {trial.outcome}")
-        if trial.verdict == "fail":
-            line += plain(f"  {trial.findings[0].code}: {' '.join(trial.findings[0].message.split())}")
-        elif trial.verdict == "error":
-            line += plain(f"  {trial.ending}: {(trial.detail or '').partition(chr(10))[0]}")
-        yield line
+def words_line(run: Run) -> Text:
+    return plain(standing(run.manifest.examination), "" if run.manifest.words_checked else "yellow")
