@@ -1,4 +1,4 @@
-"""Checks that each agent passes its example clean, and fails it under faults that the sound agent survives."""
+"""Checks that each agent passes its example clean, and fails it under faults that `sound` survives."""
 
 import sys
 

@@ -11,7 +11,7 @@ STATUSES |= {"rate_limited": 429, "permission_denied": 403}
 
 
 class Sound(careful.Shop):
-    """Has no flaw. A subclass's docstring states its flaw, and `shown_by` a scenario and faults that show it."""
+    """Has no flaw. A subclass's docstring states its flaw, and `shown_by` a case that shows it."""
 
     def __init__(self, session):
         super().__init__("http://unused")
