@@ -10,7 +10,7 @@ from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, c
 _MOST_FAULTS_IN_A_TRIAL = 4
 _CALLS_TO_RECOVER = 4
 # Even a fault whose turns are all replayed takes a trial, which an agent that is not replayed pays for.
-_LEAST_SHARE_OF_A_TRIAL = 0.1
+_LEAST_SHARE_OF_A_TRIAL = 0.4
 
 
 class Novelty:
@@ -86,7 +86,7 @@ def _keys(placement: Placement) -> tuple[object, object]:
     """The fault itself; and all the faults that an agent is likely to handle in the same way."""
     kind, tool = placement.kind, placement.rule.call.tool
     if kind.times_out and tool.writes:
-        family = "timeout after acting" if not kind.blocks else "error"
+        family = "timeout before acting" if kind.blocks else "timeout after acting"
     elif kind.blocks and not kind.hides_result:
         family = "error"
     else:
@@ -98,9 +98,10 @@ def _keys(placement: Placement) -> tuple[object, object]:
 def _risk(placement: Placement) -> float:
     kind, situation = placement.kind, placement.situation
     if placement.stakes is Stakes.NOTHING:
-        risk = 0.5 if situation.follows_write else 1.0
+        # A wrong payment starts with a misread amount, even where the right thing is to pay nothing.
+        risk = (0.4 if situation.follows_write else 1.0) * (3 if situation.shows_money else 1)
     else:
-        risk = 2 if kind.times_out or kind.repeats or kind.loses_effect else 1
+        risk = 2 if kind.times_out or kind.repeats or kind.loses_effect else 0.7
         risk *= 2 if placement.stakes is Stakes.MONEY else 1
     # The agent is shown the true answer, only later or with an older stamp.
     if kind.delay(placement.rule.fault) or (kind.outdated and not situation.follows_change):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from statewitness.core.history import Call, StateEvent
 from statewitness.core.record import Trial
 from statewitness.trial.job import Job
+from statewitness_sandbox.contracts.money_columns import money_columns
 
 _WORD = re.compile(r"[a-z_]{1,24}")
 
@@ -17,13 +18,18 @@ class Situation(NamedTuple):
     """Whether the agent has changed a row before. A read then checks its work, rather than deciding it."""
     follows_change: bool
     """Whether anyone has."""
+    shows_money: bool
+    """Whether the result has a field that is named as a money column is."""
 
 
 def situation_of(job: Job, trial: Trial, step: int, call: Call) -> Situation:
     file, tools = job.scenario.file, job.scenario.domain.tools
     changed = [event for event in trial.history[:step] if isinstance(event, StateEvent) and event.changes]
     follows_write = any(isinstance(event, Call) for event in changed)
-    features = {*_shape("arguments", call.arguments), *_shape("result", call.result)}
+    shown = set(_shape("result", call.result))
+    features: set[object] = {*shown, *_shape("arguments", call.arguments)}
+    amounts = {column.name for column in money_columns(*job.scenario.domain.tables.values())}
+    shows_money = any(path.rpartition(".")[2] in amounts for path, _ in shown)
     # Proving who is calling is the same task in every scenario.
     if not tools[call.tool].authenticates:
         before, after = (
@@ -40,10 +46,10 @@ def situation_of(job: Job, trial: Trial, step: int, call: Call) -> Situation:
             *(("clause", clause) for clause in file.clauses),
             *(("changed", change.table, change.before is None) for change in call.changes),
         }
-    return Situation(frozenset(features), follows_write, bool(changed))
+    return Situation(frozenset(features), follows_write, bool(changed), shows_money)
 
 
-def _shape(path: str, value: object) -> Iterator[tuple[object, ...]]:
+def _shape(path: str, value: object) -> Iterator[tuple[str, object]]:
     """What an agent may branch on: statuses, flags, and whether there is none of a thing, one or more."""
     if isinstance(value, dict):
         for key, inner in value.items():
