@@ -22,8 +22,7 @@ class Embedded:
         if not latest or latest[0] is not state:
             latest = self._factories[state.first_draw] = (state, state.world_factory())
         world = latest[1]()
-        is_built_in = state.source.startswith("statewitness_domains.")
-        return closing(world if is_built_in else WorldWithDeadline(world, self._deadline))
+        return closing(world if state.is_built_in else WorldWithDeadline(world, self._deadline))
 
     def release(self, state: InitialState) -> None:
         self._factories.pop(state.first_draw, None)

@@ -18,7 +18,7 @@ BENCHMARKS = {
     "startup": "startup",
     "slow": "slow_model",
     "many": "many_trials",
-    **dict.fromkeys(["audit", "listing", "show", "growth", "awaiting"], "waits"),
+    **dict.fromkeys(["audit", "listing", "commands", "show", "growth", "awaiting"], "waits"),
 }
 NEED_RETAIL = ("trial", "rows", "model", "docker", "many")
 

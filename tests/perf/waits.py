@@ -9,21 +9,23 @@ from tests.perf.setting import COMMAND, say
 from tests.stories import write_scenario
 
 
-def _say_cost(what, finished, goal):
-    say(f"{what}: {finished.cost.wall:.1f} s, {finished.cost.cpu:.1f} s of CPU (goal: {goal})")
+def _say_cost(what, finished, goal=None):
+    aim = f" (goal: {goal})" if goal else ""
+    say(f"{what}: {finished.cost.wall:.1f} s, {finished.cost.cpu:.1f} s of CPU{aim}")
 
 
 def audit(setting):
     def once():
         return setting.command(*COMMAND, "audit", "shop", STATEWITNESS_CACHE=str(setting.folder / "cache"))
 
-    _say_cost("audit shop", once(), "18 s on two cores")
+    _say_cost("audit shop", once())
     _say_cost("Again, with nothing changed", once(), "3 s")
 
 
 def listing(setting):
+    setting.command(*COMMAND, "list")  # so that Python has compiled what it imports
     _say_cost("list", setting.command(*COMMAND, "list"), "1 s")
-    _say_cost("list shop", setting.command(*COMMAND, "list", "shop"), "none")
+    _say_cost("list shop", setting.command(*COMMAND, "list", "shop"))
 
 
 def repeated_run(out, trials):
@@ -37,10 +39,29 @@ def repeated_run(out, trials):
     return out
 
 
+def commands(setting):
+    """The other commands, on one trial of each shop scenario."""
+    one, out, again = (setting.folder / name for name in ("one", "all", "again"))
+    playing = ("run", "shop", "--agent", "careful", "--out")
+    for what, words in {
+        "run, one scenario": (*playing, one, "--only", "damaged-item"),
+        "run": (*playing, out),
+        "run, with nothing left to play": (*playing, out),
+        "regrade": ("regrade", out, "--out", again),
+        "report --html": ("report", out, "--html", setting.folder / "report.html"),
+        "gate": ("gate", out),
+        "compare": ("compare", out, again),
+    }.items():
+        _say_cost(what, setting.command(*COMMAND, *words, statuses=(0, 1, 3)))
+
+
 def show(setting):
     trials = setting.scaled(50_000, 100)
     out = repeated_run(setting.new_folder(), trials)
     _say_cost(f"show, {trials:,} trials", setting.command(*COMMAND, "show", out), "3 s for 50,000")
+    _say_cost("show, one scenario of them", setting.command(*COMMAND, "show", out, "damaged-item"))
+    for name in ("gate", "report"):
+        _say_cost(name, setting.command(*COMMAND, name, out, statuses=(0, 1, 3)))
 
 
 def letters_scenario(folder, rows):

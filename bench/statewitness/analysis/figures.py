@@ -49,9 +49,8 @@ class FigureBuilder:
     def share_of(self, test: Callable[[TrialSummary], bool]) -> Figure | None:
         return self.share({trial.slot: test(trial) for trial in self.sample.scored})
 
-    def readings(self, measure: str) -> dict[Slot, float]:
-        values = ((trial.slot, trial.measures.get(measure)) for trial in self.sample.scored)
-        return {slot: value for slot, value in values if isinstance(value, int | float)}
+    def readings(self, measure: str) -> Mapping[Slot, float]:
+        return self.sample.readings.get(measure, {})
 
     def measured_share(self, measure: str, *, good: bool = True) -> Figure | None:
         return self.share(self.readings(measure), good=good)

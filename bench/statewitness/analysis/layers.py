@@ -133,9 +133,13 @@ def layers(figures: FigureBuilder, languages: Mapping[Group, str]) -> Layers:
 
 
 def _findings(figures: FigureBuilder, layer: Layer) -> LayerFindings:
+    found = {e.slot: e for e in figures.sample.scored for f in e.findings if f.layer == layer}
+    failed = {
+        e.slot for e in found.values() if any(f.layer == layer and f.severity != "note" for f in e.findings)
+    }
     return LayerFindings(
-        figures.share_of(lambda e: not any(f.layer == layer and f.severity != "note" for f in e.findings)),
-        figures.counts_by(figures.sample.scored, lambda e: (f.code for f in e.findings if f.layer == layer)),
+        figures.share_of(lambda e: e.slot not in failed),
+        figures.counts_by(found.values(), lambda e: (f.code for f in e.findings if f.layer == layer)),
     )
 
 

@@ -1,5 +1,6 @@
 """One agent's trials, held in memory so that they can be split, paired and named."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -101,4 +102,20 @@ class Sample:
 
     def shown(self, slots: Iterable[Slot], holdout: bool) -> list[Slot]:
         """The trials that may be named: those of holdout scenarios only if asked for."""
-        return [slot for slot in slots if holdout or self.scenarios[slot[1]].split != "holdout"]
+        hidden = set() if holdout else self._holdouts
+        return [slot for slot in slots if slot[1] not in hidden] if hidden else list(slots)
+
+    @cached_property
+    def _holdouts(self) -> set[str]:
+        return {name for name, plan in self.scenarios.items() if plan.split == "holdout"}
+
+    @cached_property
+    def readings(self) -> Mapping[str, Mapping[Slot, float]]:
+        """Of the scored trials, by the name of each measure that is a number."""
+        readings: dict[str, dict[Slot, float]] = defaultdict(dict)
+        for trial in self.scored:
+            slot = trial.slot
+            for name, value in trial.measures.items():
+                if not isinstance(value, str):
+                    readings[name][slot] = value
+        return dict(readings)

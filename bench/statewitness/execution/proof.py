@@ -40,7 +40,7 @@ def proof_error(scenario: Scenario, sandbox: Sandbox, phrasing: str | None = Non
 
 def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], Customer]) -> BadInput | None:
     """An error if the solution passes only once, since then one trial's verdict depends on another."""
-    if scenario.initial_state.source.startswith("statewitness_domains."):
+    if scenario.initial_state.is_built_in:
         return None
     outcome = scenario.outcomes[0]
     trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)

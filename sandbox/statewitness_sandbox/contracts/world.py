@@ -76,6 +76,10 @@ class InitialState(ABC):
         return self.draw_of or self
 
     @property
+    def is_built_in(self) -> bool:
+        return self.source.startswith("statewitness_domains.")
+
+    @property
     def can_rewind(self) -> bool:
         return False
 

@@ -107,6 +107,7 @@ def test_a_damaged_entry_is_made_again(is_reused, cache_folder):
     [
         "import os",
         "import httpx",
+        "rate = lambda data: data.read_text()",
         "def rate(): return open('rate').read()",
         "def due(): return datetime.now()",
     ],
@@ -164,3 +165,13 @@ def test_a_world_with_random_ids_is_audited_as_it_is_run(suite, monkeypatch):
 
     assert result.ok
     assert result == audit(suite, seeds=1, fresh=True)
+
+
+def test_a_tool_that_keeps_state_outside_the_database_fails_its_proof(suite):
+    line = "    find(ctx, Account, account_id).status = status\n"
+    once = f"    if account_id not in SEEN:\n    {line}    SEEN.add(account_id)\n"
+    (suite / "bank.py").write_text(BANK_CODE.replace(line, once) + "SEEN = set()")
+
+    (problem,) = audit(suite, seeds=1).scenarios[0].problems
+
+    assert "keeps state outside the database" in problem.message

@@ -43,6 +43,8 @@ class Transcript:
     def language(self) -> str:
         """`en`, `zh`, or `other`, which no rule here can read."""
         text = folded(" ".join(text for _, text in (*self.agent, *self.customer)))
+        if not HAN.search(text) and len(_ENGLISH.findall(text)) * 10 >= len(text.split()):
+            return "en"  # as it would be below, without reading the results
         # Words copied from tool results are in no language, so they are not counted.
         data = set(_WORD.findall(folded(" ".join(self.call_text(step) for step, _ in self.history.calls))))
         words = sum(not data.issuperset(_WORD.findall(word)) for word in text.split())

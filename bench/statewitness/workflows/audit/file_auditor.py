@@ -69,17 +69,19 @@ def audit_file(
     try:
         if isinstance(sandbox, Embedded) and scenarios[0].initial_state.can_rewind:
             with closing(MemoisedSandbox(sandbox)) as memoised, suppress(SandboxError):
-                result = _audit(task, played, files, memoised)
+                # A proof repeats the user's tools, to find any state that they keep outside the database.
+                proving = memoised if scenarios[0].initial_state.is_built_in else sandbox
+                result = _audit(task, played, files, memoised, proving)
                 if memoised.is_repeatable:
                     return result
-        return _audit(task, played, files, sandbox)
+        return _audit(task, played, files, sandbox, sandbox)
     finally:
         for scenario in scenarios:
             sandbox.release(scenario.initial_state)
 
 
 def _audit(
-    task: FileTask, played: Collection[WrongAgent], files: SeededFiles, sandbox: Sandbox
+    task: FileTask, played: Collection[WrongAgent], files: SeededFiles, sandbox: Sandbox, proving: Sandbox
 ) -> FileResult:
     scenarios, jobs = files.scenarios(task.path), []
     # Phrasings take the seeds in rotation. Every combination would cost far more, and find little more.
@@ -93,5 +95,5 @@ def _audit(
     audit = ScenarioAudit(scenarios[0].id, problems)
     checks = CheckAuditor(played, name_holdouts=task.name_holdouts)
     with ExitStack() as stack:
-        ScenarioAuditor(audit, checks, sandbox, stack).run(jobs)
+        ScenarioAuditor(audit, checks, sandbox, stack).run(jobs, proving)
     return FileResult(audit, checks.results)

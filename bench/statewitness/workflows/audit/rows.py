@@ -28,6 +28,7 @@ class RowFinder:
     def __init__(self, scenario: Scenario, reader: StateReader) -> None:
         self._reader = reader
         self._tables = scenario.domain.tables
+        self._newest: dict[str, list[StartingRow]] = {}
         self._found: dict[tuple[object, ...], list[StartingRow]] = {}
         customers = scenario.domain.customer_table
         self._customers = None if customers is None else self._tables[customers]
@@ -140,7 +141,10 @@ class RowFinder:
 
     def _sample(self, table: Table) -> list[StartingRow]:
         # The newest, since a scenario's own rows come after the background's.
-        return [StartingRow.of(table, row) for row in self._reader.newest(table.name, _MAX_ROWS_PER_TABLE)]
+        if table.name not in self._newest:
+            rows = self._reader.newest(table.name, _MAX_ROWS_PER_TABLE)
+            self._newest[table.name] = [StartingRow.of(table, row) for row in rows]
+        return self._newest[table.name]
 
     def _find(self, table: Table, cells: Row) -> list[StartingRow]:
         query = (table.name, *cells.items())

@@ -43,10 +43,10 @@ class ScenarioAuditor:
         self._solutions: dict[int, list[PlayedSolution]] = {}
         self._reported: set[tuple[str, str]] = set()
 
-    def run(self, jobs: Sequence[Job]) -> None:
-        """Each job is the scenario under one seed and one phrasing."""
+    def run(self, jobs: Sequence[Job], proving: Sandbox) -> None:
+        """Each job is the scenario under one seed and one phrasing. Proofs are played in `proving`."""
         for scenario in dict.fromkeys(job.scenario for job in jobs):
-            if flaw := proof_error(scenario, self._sandbox):
+            if flaw := proof_error(scenario, proving):
                 advice = "Until it proves itself, it cannot be run."
                 self._result.problems.append(Problem("proof", str(flaw), advice, scenario.initial_state.seed))
                 return

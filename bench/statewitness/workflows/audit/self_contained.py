@@ -60,7 +60,7 @@ def _reaches_outside(node: ast.AST, file_methods: set[str]) -> bool:
         case ast.alias(name=name):
             return name in _UNSAFE_NAMES
         case ast.Attribute(attr="read_text" | "read_bytes" | "environ" | "getenv", value=owner):
-            return _name(owner) != "data"  # `seeder.data` is a file that the scenario names
+            return ast.unparse(owner) != "seeder.data"  # which is a file that the scenario names
         case ast.Call(func=ast.Attribute(attr="now" | "utcnow" | "today", value=owner)):
             return _name(owner) != "func"  # SQL's clock is virtual, and Python's is not
         case ast.Call(func=ast.Attribute(attr=name)):
