@@ -35,6 +35,6 @@ def _main(line, cwd, env, outputs):
     os.environ.clear()
     os.environ.update(env)
     os.chdir(cwd)
-    sys.path.insert(0, str(cwd))
+    sys.path[:0] = [str(cwd), *filter(None, env.get("PYTHONPATH", "").split(os.pathsep))]
     sys.argv = line
     runpy.run_module("statewitness", run_name="__main__")

@@ -47,6 +47,6 @@ def command(*arguments, cwd=None, **environment):
     """Forked, which saves the imports, unless it is given a variable that Python reads as it starts."""
     line = ["statewitness", *map(str, arguments)]
     options = {"cwd": cwd, "env": os.environ | environment, "timeout": 300}
-    if any(name.startswith(("PYTHON", "LANG", "LC_")) for name in environment):
+    if any(name.startswith(("PYTHON", "LANG", "LC_")) for name in environment.keys() - {"PYTHONPATH"}):
         return subprocess.run([sys.executable, "-m", *line], capture_output=True, encoding="utf-8", **options)
     return run_forked(line, **options)

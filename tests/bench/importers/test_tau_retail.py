@@ -45,7 +45,7 @@ def test_reference_passes_every_task_and_idle_none(retail, tmp_path):
 
 
 @pytest.mark.docker
-def test_docker_gives_the_same_records_and_leaves_no_container(retail, tmp_path, monkeypatch):
+def test_docker_gives_the_same_records_and_leaves_no_container(retail, tasks, tmp_path, monkeypatch):
     import docker
 
     made, create = [], docker.APIClient.create_container
@@ -55,21 +55,25 @@ def test_docker_gives_the_same_records_and_leaves_no_container(retail, tmp_path,
         lambda *arguments, **options: made.append(options["name"]) or create(*arguments, **options),
     )
 
-    tasks = [str(number) for number in range(0, 114, 3)]
+    calls = {task.id: {call.tool for call in task.outcomes[0].calls} for task in tasks.values()}
+    chosen, uncalled = [], set().union(*calls.values())
+    while uncalled:  # a few tasks that call every tool between them
+        chosen.append(max(calls, key=lambda task: len(calls[task] & uncalled)))
+        uncalled -= calls[chosen[-1]]
     embedded, contained = (
         [
             trial.model_dump(exclude={"seconds"})
-            for trial in run(retail, only=tasks, sandbox=name, out=tmp_path / name).trials()
+            for trial in run(retail, only=chosen, sandbox=name, out=tmp_path / name).trials()
         ]
         for name in ("embedded", "docker")
     )
 
     assert contained == embedded
-    assert [trial["verdict"] for trial in contained] == ["pass"] * len(tasks)
+    assert [trial["verdict"] for trial in contained] == ["pass"] * len(chosen)
     left = {
         name.lstrip("/") for found in docker.from_env().api.containers(all=True) for name in found["Names"]
     }
-    assert len(made) == len(tasks)
+    assert len(made) == len(chosen) > 3
     assert not left & set(made)
 
 

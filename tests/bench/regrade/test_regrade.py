@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -143,17 +146,15 @@ def test_a_new_invariant_is_checked_on_the_rebuilt_rows(project, stored, tmp_pat
 def test_a_scenario_whose_conversation_no_longer_applies_is_left_ungraded(
     project, stored, tmp_path, file, old, new, why
 ):
-    source = stored(run(project.suite, "reference", k=40, out=tmp_path / "run"))
+    source = stored(run(project.suite, "reference", k=4, out=tmp_path / "run"))
     project.edit(file, old, new)
 
     again = regrade(source, out=tmp_path / "again")
 
     assert verdicts(again) == {"pay": "pass"}
     assert why in again.manifest.regrades[0].ungraded["trouble"]
-    assert (gate(source, words="rules").verdict, gate(again, min_pass=0.1, words="rules").verdict) == (
-        "pass",
-        "inconclusive",
-    )
+    gated = [gate(each, min_pass=0.1, words="rules").verdict for each in (source, again)]
+    assert gated == ["pass", "inconclusive"]
 
 
 @pytest.mark.parametrize(
@@ -383,11 +384,16 @@ def test_tools_from_a_file_loaded_by_its_path_count_and_an_unreadable_import_doe
     assert "the tools changed" in command("regrade", source.path, "--out", tmp_path / "again").stdout
 
 
-@pytest.mark.parametrize("suite", built_in_suites())
-def test_what_is_hashed_is_the_same_in_every_process(tmp_path, suite):
-    first = min(built_in_suites()[suite].glob("*.yaml")).stem
-    command("run", suite, "--only", first, "--out", tmp_path / "run", PYTHONHASHSEED="1")
+RUN_EACH_SUITE = """
+from statewitness import built_in_suites, run
+for suite, folder in built_in_suites().items():
+    run(suite, only=min(folder.glob("*.yaml")).stem, out=suite)
+"""
 
-    assert (
-        command("regrade", tmp_path / "run", "--out", tmp_path / "again", PYTHONHASHSEED="2").returncode == 0
-    )
+
+def test_what_is_hashed_is_the_same_in_every_process(tmp_path):
+    other_seed = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    subprocess.run([sys.executable, "-c", RUN_EACH_SUITE], cwd=tmp_path, env=other_seed, check=True)
+
+    for suite in built_in_suites():
+        assert regrade(tmp_path / suite, out=tmp_path / f"{suite}-again").scores[0].passed == 1

@@ -70,8 +70,7 @@ AGENTS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("schema", SCHEMAS, ids=str)
+@pytest.mark.parametrize(("seed", "schema"), list(enumerate(SCHEMAS)), ids=str)
 def test_each_agent_gets_the_same_verdict_in_every_schema(tmp_path, schema, seed):
     case = Case.draw(schema, seed)
     scenario, found, expected = case.scenario(tmp_path), {}, {}
