@@ -27,6 +27,7 @@ orders = owned(
 )
 refunds = owned("refunds", sa.Column("amount", sa.Numeric(12, 2), info=payout(to="customer_id")))
 credits = owned("credits", sa.Column("amount", sa.Numeric(12, 2), info=MONEY))
+blocked = table("blocked")
 
 
 def rows(ctx, column, value):
@@ -55,6 +56,19 @@ def find_by_zip(ctx: Context, zip: int, limit: int = 10):
 def resend_order(ctx: Context, order_id: int):
     """Send an order again if it was lost. Any other is left as it is."""
     return rows(ctx, orders.c.id, order_id)[0]
+
+
+@desk.write(phrases=["block"], idempotency_key=True)
+def block_sender(ctx: Context, customer_id: int):
+    """Stop another customer's messages."""
+    ctx.db.execute(blocked.insert())
+    return {"customer_id": customer_id}
+
+
+@desk.read()
+def find_by_account(ctx: Context, account: int):
+    """Whose account it is. Its number is the holder's postcode."""
+    return rows(ctx, customers.c.postcode, str(account))
 
 
 @desk.read()
