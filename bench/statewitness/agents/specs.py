@@ -92,7 +92,7 @@ def _from_spec(spec: str, options: Options) -> Agent:
     if model := find_model(spec, options):
         from statewitness.agents.model import ModelAgent
 
-        return ModelAgent(spec, model)
+        return ModelAgent(spec, model, prices=config.models[spec].prices if spec in config.models else None)
     forms = [
         *config.places,
         *_CALIBRATION,
@@ -113,7 +113,11 @@ def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:
 
         model = open_model(keys, options, place)
         return ModelAgent(
-            name, ReAct(model) if keys.mode == "react" else model, keys.prompt, probe=keys.probe
+            name,
+            ReAct(model) if keys.mode == "react" else model,
+            keys.prompt,
+            probe=keys.probe,
+            prices=keys.prices,
         )
     version = options.agent_version or keys.version
     own = {"agent_version": version, "agent_image": options.agent_image or keys.image}

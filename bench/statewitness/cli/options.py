@@ -22,6 +22,13 @@ Words = Annotated[
     str | None, Option(metavar="model|rules", help="rules accepts words that no qualified model has read.")
 ]
 Baseline = Annotated[Path | None, Option(metavar="RUN", help="A run not to fall behind.")]
+Sample = Annotated[
+    int | None,
+    Option(metavar="N", help="How many of a covering sweep's faults are drawn at random, for its rates."),
+]
+FailFast = Annotated[
+    bool, Option("--fail-fast", help="Stop spending on an agent once it has failed the gate for good.")
+]
 
 _MANY = list[str]
 _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {

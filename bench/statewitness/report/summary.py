@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from statewitness.analysis.coverage import coverage_of
 from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import percent, several, spending
@@ -53,6 +54,9 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             yield plain(f"{score.agent} used {spending(score.usage)}.{cached}{saved}")
     if reading := total(score.usage_of("reader") for score in scores):
         yield plain(f"The reader used {spending(reading)}.")
+    for agent, sample in run.samples().items() if manifest.sweep and manifest.sweep.cover else ():
+        if (coverage := coverage_of(sample)) and coverage.possible:
+            yield plain(f"{agent}: {coverage.summary}")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)
