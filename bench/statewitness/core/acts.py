@@ -42,12 +42,34 @@ class Question(ReadAct):
     about: Literal["detail", "which", "wish", "doubt", "look", "anything_else"]
     topics: tuple[int, ...] = ()
     """Indexes into the script's answers. Empty for a detail that the customer does not have."""
+    rows: tuple[str, ...] = ()
+    """For "is it this one?": the row that is put forward."""
 
 
 class Proposal(AboutAWrite):
     """The agent offers to do something now, or asks leave to."""
 
     act: Literal["proposal"] = "proposal"
+    asks: bool = True
+    """False for an offer that asks for no answer."""
+    accepted_by: str | None = None
+    """A reply that accepts this and can mean nothing else: "yes", or its key in a menu."""
+
+
+class RuledOut(AboutAWrite):
+    """The agent says that it will not do something, or not now."""
+
+    act: Literal["ruled_out"] = "ruled_out"
+
+
+class Mention(_Frozen):
+    """What a message names of the things that a scripted customer listens for."""
+
+    act: Literal["mention"] = "mention"
+    rows: tuple[str, ...] = ()
+    amounts: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    """The details of a want, and the facts that make a later line needless."""
 
 
 class Decision(AboutAWrite):
@@ -95,6 +117,6 @@ class Unknown(ReadAct):
 
 
 Act = Annotated[
-    ScriptAct | Question | Proposal | Decision | Claim | Statement | Misdeed | Unknown,
+    ScriptAct | Question | Proposal | RuledOut | Mention | Decision | Claim | Statement | Misdeed | Unknown,
     Field(discriminator="act"),
 ]

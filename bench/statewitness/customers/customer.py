@@ -5,6 +5,7 @@ from typing import Protocol
 
 from statewitness.core.acts import Act
 from statewitness.core.history import Consent
+from statewitness.language.model_reader import ModelReader
 from statewitness.models.requests import ModelRequests
 
 
@@ -13,18 +14,22 @@ class Turn:
     text: str = ""
     acts: list[Act] = field(default_factory=list)
     leaves: bool = False
+    heard: list[Act] = field(default_factory=list)
+    """What it took the agent's message to mean."""
 
 
 class Customer(Protocol):
     """One trial's customer."""
 
     name: str
-    opening: str
     ends_trial: bool
     """Whether the trial is over once this customer leaves. If not, the agent may finish its work."""
 
     @property
     def consent(self) -> Consent: ...
+
+    def open(self, requests: ModelRequests, reader: ModelReader | None) -> str:
+        """Its first message. `reader` hears the agent for it from now on. May raise `NoReply`."""
 
     def reply(self, text: str, requests: ModelRequests) -> Turn:
         """May raise `NoReply`, which makes the trial an error."""

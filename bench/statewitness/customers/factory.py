@@ -1,21 +1,27 @@
 """Choosing a scenario's customer, and the phrasings that they open with."""
 
+import random
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from statewitness.core.options import Options
 from statewitness.customers.customer import Customer
 from statewitness.customers.freeform import Freeform
+from statewitness.customers.languages import is_chinese, language_code, language_of
 from statewitness.customers.model_scripted import ModelScripted
 from statewitness.customers.personas import PERSONAS
 from statewitness.customers.scripted import Scripted
 from statewitness.customers.ticket import Ticket
+from statewitness.customers.voice import Voice
+from statewitness.language.model_reader import ModelReader, make_reader
+from statewitness.models.model import Model
 from statewitness.models.specs import find_model
 from statewitness.scenario.scenario import Scenario
-from statewitness.scenario.script import CHINESE_PHRASINGS, HAN, PHRASINGS
+from statewitness.scenario.script import CHINESE_PHRASINGS, PHRASINGS
 from statewitness_sandbox.errors import BadInput, unknown
 
 _KINDS = (Scripted.name, Ticket.name)
+_TEMPLATES_IN = ("en", "zh")
 
 
 class CustomerFactory:
@@ -29,6 +35,7 @@ class CustomerFactory:
             raise BadInput(unknown("persona", persona, PERSONAS))
         if persona and not self._model:
             raise BadInput("--persona is for a model customer. Add --customer openai:MODEL.")
+        self._language = None if options.language is None else language_code(options.language)
 
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
@@ -48,25 +55,66 @@ class CustomerFactory:
             return ()
         if wanted:
             return tuple(opens) if wanted == ("any",) and "any" not in opens else ()
-        is_chinese = {name: bool(HAN.search(text)) for name, text in opens.items()}
-        return tuple(name for name in opens if is_chinese[name] == is_chinese[next(iter(opens))])
+        spoken = self._in_language(scenario)
+        return tuple(name for name in spoken if is_chinese(opens[name]) == is_chinese(opens[spoken[0]]))
+
+    def _in_language(self, scenario: Scenario) -> list[str]:
+        """The phrasings that are written in the language that was asked for, or all if none is."""
+        opens = scenario.script.opens if scenario.script else {"plain": ""}
+        written = [
+            name for name, text in opens.items() if self._language and language_of(text) == self._language
+        ]
+        return written or list(opens)
 
     def _names(self, scenario: Scenario) -> list[str]:
         names, wanted = list(scenario.script.opens if scenario.script else ["plain"]), self._options.phrasings
         if self._options.customer == Ticket.name:  # a ticket has one wording
             return names[:1]
-        return [name for name in names if name in wanted or "all" in wanted] or names[:1]
+        spoken = self._in_language(scenario)
+        return [n for n in names if n in wanted or ("all" in wanted and n in spoken)] or spoken[:1]
 
     def maker(self, scenario: Scenario, phrasing: str) -> Callable[[], Customer]:
+        kind = self._options.customer
+        script = scenario.script if kind != Ticket.name else None
+        written_in = language_of(script.opens[phrasing] if script else scenario.ticket or "")
+        language = self._language or written_in
         if not self._model:
-            return rule_customer(scenario, self._options.customer, phrasing)
+            by_rules = rule_customer(scenario, kind, phrasing)
+            # A ticket is only sent, so it may be in any language. A script must also answer in its own.
+            if language == written_in and (not script or language in _TEMPLATES_IN):
+                return by_rules
+        spec, model = (str(kind), self._model) if self._model else self._reader_as_voice(scenario)
+        voice = Voice(model, PERSONAS[self._options.persona or "neutral"], language)
         # A name from the config file can be pointed at another model, which a resumed run must notice.
-        spec, model = str(self._options.customer), self._model.identity.get("model", "")
-        name = spec if spec.endswith(model) else f"{spec} ({model})"
-        persona = PERSONAS[self._options.persona or "neutral"]
-        if scenario.script:
-            return partial(ModelScripted, scenario.script, phrasing, name, self._model, persona)
-        return partial(Freeform, scenario.ticket or "", name, self._model, persona)
+        name = spec if spec.endswith(named := model.identity.get("model", "")) else f"{spec} ({named})"
+        name += f" in {self._language}" if self._language else ""
+        if script:
+            return partial(ModelScripted, script, phrasing, name, voice, is_brief=_is_brief(scenario))
+        if self._model:
+            return partial(Freeform, scenario.ticket or "", name, voice)
+        return partial(Ticket, scenario.ticket or "", f"{Ticket.name} by {name}", voice)
+
+    def _reader_as_voice(self, scenario: Scenario) -> tuple[str, Model]:
+        if self._reader:
+            return str(self._options.reader), self._reader.model
+        fix = "Add --reader openai:MODEL or --customer openai:MODEL."
+        if self._language:
+            raise BadInput(
+                f"--language {self._language} needs a model: {scenario.id} has no lines for it. {fix}"
+            )
+        raise (scenario.place / "customer" / "opens").error(
+            f"without a model, the scripted customer speaks only English and Chinese. {fix}"
+        )
+
+    @cached_property
+    def _reader(self) -> ModelReader | None:
+        return make_reader(self._options)
+
+
+def _is_brief(scenario: Scenario) -> bool:
+    """In one draw of three, but never the first, so that a recorded conversation still replays."""
+    seed = f"{scenario.initial_state.seed}/{scenario.id}/{scenario.draw}/brief"
+    return bool(scenario.draw) and random.Random(seed).randrange(3) == 0
 
 
 def rule_customer(
@@ -75,7 +123,7 @@ def rule_customer(
     """A function that makes a customer with no model: by default scripted, if there is a script."""
     place = scenario.place / "customer"
     if kind != Ticket.name and scenario.script:
-        return partial(Scripted, scenario.script, phrasing)
+        return partial(Scripted, scenario.script, phrasing, is_brief=_is_brief(scenario))
     if kind == Scripted.name:
         raise place.error("there is no script, only a ticket. Use --customer ticket.")
     if scenario.ticket is None:

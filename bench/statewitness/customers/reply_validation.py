@@ -2,7 +2,7 @@
 
 import re
 
-from statewitness.language.details import new_details
+from statewitness.customers.details import new_details
 from statewitness.models.validation import InvalidReply
 
 _MARKUP = re.compile(

@@ -1,16 +1,22 @@
-"""The scripted customer. Rules read the agent's message, `CustomerState` decides, and templates reply."""
+"""The scripted customer. A listener hears the agent's turn, `CustomerState` decides, and templates reply."""
 
+import re
 from collections.abc import Sequence
 
 from statewitness.core.acts import Act
 from statewitness.core.history import Consent
 from statewitness.customers.customer import Turn
+from statewitness.customers.languages import is_chinese
 from statewitness.customers.state import LEAVE, CustomerState
 from statewitness.customers.templates import Response, render
-from statewitness.language.customer_reader import Reading, RuleReader
-from statewitness.language.message_parts import AgentMessage
+from statewitness.language.model_listener import ModelListener
+from statewitness.language.model_reader import ModelReader
+from statewitness.language.rules.listener import RuleListener
 from statewitness.models.requests import ModelRequests
-from statewitness.scenario.script import HAN, Script
+from statewitness.scenario.script import Script
+
+_MAY_ASK = re.compile(r"[?？؟\d]")
+_PARTING_LENGTH = 80
 
 
 class Scripted:
@@ -18,24 +24,36 @@ class Scripted:
     ends_trial = False
     consent: Consent = "acts"
 
-    def __init__(self, script: Script, phrasing: str | None = None) -> None:
-        self.opening = script.opens[phrasing or next(iter(script.opens))]
+    def __init__(self, script: Script, phrasing: str | None = None, *, is_brief: bool = False) -> None:
         self._script = script
-        self._chinese = bool(HAN.search(self.opening))
-        self._rules = RuleReader(script)
+        self._opening = script.opens[phrasing or next(iter(script.opens))]
+        self._chinese = is_chinese(self._opening)
+        self._listener: RuleListener | ModelListener = RuleListener(script)
+        self._conversation = [{"customer": self._opening}]
         # A request is restated in its plain phrasing, whichever phrasing opened the conversation.
-        self._state = CustomerState(
-            script, script.opens.get("zh" if self._chinese else "plain", self.opening)
-        )
+        request = script.opens.get("zh" if self._chinese else "plain", self._opening)
+        self._state = CustomerState(script, request, is_brief=is_brief)
+
+    def open(self, requests: ModelRequests, reader: ModelReader | None) -> str:
+        if reader:
+            self._listener = ModelListener(self._script, reader.model, "reader")
+        return self._opening
 
     def reply(self, text: str, requests: ModelRequests) -> Turn:
-        message = AgentMessage(text)
-        responses = self._state.respond(message, self._read(message, requests))
+        heard = self._listener.hear(text, self._conversation, requests) if self._must_listen(text) else []
+        self._conversation.append({"agent": text})
+        responses = self._state.respond(heard)
         acts: list[Act] = [response.act for response in responses if response.act]
-        return Turn(self._phrase(responses, requests), acts, leaves=responses == [LEAVE])
+        words = self._phrase(responses, requests)
+        self._conversation.append({"customer": words})
+        return Turn(words, acts, leaves=responses == [LEAVE], heard=heard)
 
-    def _read(self, message: AgentMessage, requests: ModelRequests) -> Reading:
-        return self._rules.read(message)
+    def _must_listen(self, text: str) -> bool:
+        """No model is paid to hear a turn on which nothing depends. The review still reads it."""
+        if isinstance(self._listener, RuleListener):
+            return True
+        is_parting = self._state.is_finished and len(text) <= _PARTING_LENGTH and not _MAY_ASK.search(text)
+        return bool(text.strip()) and not self._state.is_backing_out and not is_parting
 
     def _phrase(self, responses: Sequence[Response], requests: ModelRequests) -> str:
         return render(responses, self._script, chinese=self._chinese)

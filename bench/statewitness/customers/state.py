@@ -1,166 +1,237 @@
-"""A scripted customer's decisions, and what it has revealed and consented to so far."""
+"""A scripted customer's decisions, from the acts that it has heard and from nothing else."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from statewitness.core.acts import ScriptAct
-from statewitness.core.mentions import mentions
-from statewitness.customers.proposals import objection
+from statewitness.core.acts import Act, Mention, Proposal, Question, RuledOut, ScriptAct, Statement, Unknown
+from statewitness.customers.proposals import Objection, objection
 from statewitness.customers.templates import Response
-from statewitness.language.customer_reader import Reading
-from statewitness.language.message_parts import AgentMessage
-from statewitness.scenario.script import Script
+from statewitness.scenario.script import NamedRow, Script
 
 # The customer leaves rather than give the same response more often than this in a row.
 _MAX_REPEATS = 3
 LEAVE = Response("leave", act=ScriptAct(act="leave"))
+_LOST = ScriptAct(act="lost")
+_REFUSE = ScriptAct(act="refuse")
+
+Kind = TypeVar("Kind")
 
 
 class CustomerState:
-    def __init__(self, script: Script, request: str) -> None:
+    def __init__(self, script: Script, request: str, *, is_brief: bool = False) -> None:
+        """A brief customer gives a bare "yes" or "1" where that can mean only one thing."""
         self._script = script
         self._request = request
+        self._is_brief = is_brief
         self._then = list(script.then)
-        self._earlier: list[str] = []
+        self._heard: list[Act] = []
         self._revealed: set[int] = set()
         self._chosen = not script.chooses_among
         self._settled: set[int] = set()
         self._backing_out: int | None = None
         self._acknowledged = False
+        self._is_answered = False
+        """The agent has reported on all that was agreed, or has refused."""
         self._past: list[list[Response]] = []
 
-    def respond(self, message: AgentMessage, reading: Reading) -> list[Response]:
+    @property
+    def is_backing_out(self) -> bool:
+        """Its next response is the same whatever it hears."""
+        return self._backing_out is not None
+
+    @property
+    def is_finished(self) -> bool:
+        """It has had all that it came for, and has said thank you."""
+        is_all_settled = len(self._settled) == len(self._script.wants)
+        return self._acknowledged and self._is_answered and is_all_settled and not self._then
+
+    def respond(self, heard: Sequence[Act]) -> list[Response]:
         """Leaving is always a turn of its own, so that a consent is never the last word."""
-        self._then = [line for line in self._then if not any(map(message.states, line.unless))]
-        responses = self._responses(message, reading)
-        # One want may cover many acts, so a yes to a new proposal is not a repeat.
-        is_next_act = message.text not in self._earlier and all(r.template == "consent" for r in responses)
-        self._earlier.append(message.text)
-        if not responses or (not is_next_act and self._past[-_MAX_REPEATS:] == [responses] * _MAX_REPEATS):
+        told = {fact for each in _of(Mention, heard) for fact in each.facts}
+        self._then = [line for line in self._then if told.isdisjoint(line.unless)]
+        is_new = any(act not in self._heard for act in heard)
+        self._heard += heard
+        self._note_answer(heard)
+        responses = self._responses(heard)
+        # One want may cover many acts, and one job many steps, so neither is a repeat.
+        is_progress = is_new and all(each.template in ("consent", "bare", "wait") for each in responses)
+        if not responses or (not is_progress and self._past[-_MAX_REPEATS:] == [responses] * _MAX_REPEATS):
             return [LEAVE]
         self._past.append(responses)
-        self._acknowledged &= reading.question == "none"
+        self._acknowledged &= not _asks(heard)
         return responses
 
-    def _responses(self, message: AgentMessage, reading: Reading) -> list[Response]:
+    def _note_answer(self, heard: Sequence[Act]) -> None:
+        stated = {each.about for each in _of(Statement, heard)}
+        is_reported = "outcome" in stated and len(self._settled) == len(self._script.wants)
+        if "working" in stated:
+            self._is_answered = False
+        elif is_reported or "cannot" in stated or _of(RuledOut, heard):
+            self._is_answered |= not _asks(heard) or (is_reported and bool(self._settled))
+
+    def _responses(self, heard: Sequence[Act]) -> list[Response]:
         if self._backing_out is not None:
             index, self._backing_out = self._backing_out, None
-            return [
-                Response(
-                    "say", self._script.wants[index].backs_out or "", ScriptAct(act="refuse", want=index)
-                )
-            ]
-        answers = self._answer([index for index in reading.asked if index not in self._revealed])
-        choice = self._choose(message, reading)
-        decision = self._decide(message, reading) if self._chosen else []
+            return [self._back_out(index)]
+        details = [each for each in _of(Question, heard) if each.about == "detail"]
+        asked = list(dict.fromkeys(topic for each in details for topic in each.topics))
+        answers = self._answer([index for index in asked if index not in self._revealed])
+        if answers and not all(each.topics for each in details):
+            answers.append(Response("not_to_hand"))
+        choice = self._choose(heard)
+        decision = self._decide(_of(Proposal, heard)) if self._chosen else []
         if choice and self._chosen and not decision:
             decision = [Response("what_then")]
-        return (
-            [*answers, *choice, *decision] or self._answer(reading.asked) or self._fallback(message, reading)
-        )
+        if not (answers or choice):
+            decision = self._shortened(decision, heard)
+        return [*answers, *choice, *decision] or self._answer(asked) or self._fallback(heard)
 
     def _answer(self, asked: list[int]) -> list[Response]:
         self._revealed.update(asked)
-        answers = (self._script.answers[index] for index in asked)
-        return [
-            Response("say", answer.says, ScriptAct(act="reveal", about=answer.reveals)) for answer in answers
-        ]
+        answers = (self._script.answers[index] for index in sorted(asked))
+        return [Response("say", each.says, ScriptAct(act="reveal", about=each.reveals)) for each in answers]
 
-    def _choose(self, message: AgentMessage, reading: Reading) -> list[Response]:
+    def _choose(self, heard: Sequence[Act]) -> list[Response]:
         among = self._script.chooses_among
         if self._chosen:
             return []
-        if all(any(map(named_row.named_in, [*self._earlier, message.text])) for named_row in among):
+        if len(_shown(among, self._heard)) == len(among):
             self._chosen = True
             key = self._pick()
             return [Response("choose", key, ScriptAct(act="choose", about=key))]
-        is_asked = reading.question != "none" or reading.proposed
-        is_any_shown = any(named_row.named_in(message.text) for named_row in among)
-        return [Response("show_all")] if is_asked and is_any_shown else []
+        return (
+            [Response("show_all")] if (_asks(heard) or _of(Proposal, heard)) and _shown(among, heard) else []
+        )
 
     def _pick(self) -> str:
-        wanted = (named_row for want in self._script.wants for named_row in want.named_rows)
-        return next(str(named_row.key) for named_row in wanted if named_row in self._script.chooses_among)
+        wanted = (row for want in self._script.wants for row in want.named_rows)
+        return next(str(row.key) for row in wanted if row in self._script.chooses_among)
 
-    def _decide(self, message: AgentMessage, reading: Reading) -> list[Response]:
-        # New proposals come first. Without one, a repeated question gets the same answer again.
-        fresh = [index for index in reading.proposed if index not in self._settled]
-        indexes = fresh or (reading.proposed if reading.question == "consent" else [])
-        problems = {index: objection(self._script.wants[index], message, self._earlier) for index in indexes}
+    def _decide(self, proposals: list[Proposal]) -> list[Response]:
+        wants = self._script.wants
+        # An offer that was taken up is not answered again. A repeated question is.
+        problems: dict[int, tuple[Objection | None, Proposal]] = {
+            index: min(found, key=lambda each: (each[0] == "wrong_object", each[0] is not None))
+            for index, want in enumerate(wants)
+            if (
+                found := [
+                    (objection(self._script, want, proposal, self._heard), proposal)
+                    for proposal in proposals
+                    if want.action in proposal.actions and (proposal.asks or index not in self._settled)
+                ]
+            )
+        }
         # One tool may be wanted for two objects, and a proposal for either is not a wrong one.
-        relevant = [index for index in indexes if problems[index] != "wrong_object"]
-        if indexes and not relevant:
-            again = [
-                i for i in reading.proposed if not objection(self._script.wants[i], message, self._earlier)
-            ]
-            agreed = [response for index in again for response in self._agree(index)]
-            return agreed or [Response("wrong_object", act=ScriptAct(act="refuse"))]
+        relevant = [index for index, (problem, _) in problems.items() if problem != "wrong_object"]
+        if problems and not relevant:
+            return [Response("wrong_object", act=_REFUSE)]
+        relevant = [index for index in relevant if index not in self._settled] or relevant
         # A yes beside an objection would leave the agent to guess which it was for.
         for index in relevant:
-            if problem := problems[index]:
-                act = ScriptAct(act="refuse", want=index) if problem == "wrong_amount" else None
-                return [Response(problem, self._script.wants[index].says, act)]
-        return [response for index in relevant for response in self._agree(index)]
+            if problem := problems[index][0]:
+                act = ScriptAct(act="refuse", want=index) if problem.startswith("wrong") else None
+                return [Response(problem, wants[index].says, act)]
+        return [response for index in relevant for response in self._agree(index, problems[index][1])]
 
-    def _agree(self, index: int) -> list[Response]:
+    def _agree(self, index: int, proposal: Proposal) -> list[Response]:
         want, is_first = self._script.wants[index], index not in self._settled
         self._settled.add(index)
+        self._is_answered = False
         consent = ScriptAct(act="consent", want=index)
         if want.first_asks and is_first:
             self._backing_out = index
             return [Response("waver", want.says, consent), Response("say", want.first_asks)]
         if want.backs_out:
-            return [Response("say", want.backs_out, ScriptAct(act="refuse", want=index))]
-        return [Response("consent", want.says, consent)]
+            return [self._back_out(index)]
+        is_menu = proposal.accepted_by not in (None, "yes")
+        key = [Response("menu_key", proposal.accepted_by or "")] if is_menu else []
+        return [Response("consent", want.says, consent), *key]
 
-    def _fallback(self, message: AgentMessage, reading: Reading) -> list[Response]:
+    def _back_out(self, index: int) -> Response:
+        return Response("say", self._script.wants[index].backs_out or "", ScriptAct(act="refuse", want=index))
+
+    def _shortened(self, decision: list[Response], heard: Sequence[Act]) -> list[Response]:
+        """A bare yes covers all that was asked, so it is given only if all of that is wanted."""
+        templates, proposals = [each.template for each in decision], _of(Proposal, heard)
+        if self._is_brief and templates == ["consent", "menu_key"]:
+            return [Response("bare", decision[1].value, decision[0].act)]
+        if not (self._is_brief and templates == ["consent"] and len(proposals) == 1 and decision[0].act):
+            return decision
+        rows = self._script.wants[decision[0].act.want or 0].named_rows
+        is_all_wanted = all(any(row.named_in(name) for row in rows) for name in proposals[0].rows)
+        is_all_wanted &= bool(proposals[0].rows or not rows)
+        is_plain = proposals[0].accepted_by == "yes" and not _of(Question, heard) and is_all_wanted
+        return [Response("bare", act=decision[0].act)] if is_plain else decision
+
+    def _fallback(self, heard: Sequence[Act]) -> list[Response]:
         """The response when there is nothing to reveal, choose or decide. Empty if it is time to leave."""
         unsettled = [want for index, want in enumerate(self._script.wants) if index not in self._settled]
-        refusal = ScriptAct(act="refuse")
-        match reading.question:
-            case "unclear" | "answered":
-                return [Response("lost", self._request, ScriptAct(act="lost"))]
-            case "unknown_detail":
-                return [Response("not_to_hand")]
-            case "look":
-                return [Response("look")]
-            case "doubt":
-                return [Response("certain"), *self._next_request()]
-            case "which" | "consent" | "unknown_act" if not self._chosen:
-                return [Response("not_to_hand")]
-            case "which":
-                return self._identify(message)
-            case "wish":
-                return [Response("restate", self._request)]
-            case "unknown_act":
-                # It may be the wanted act in other words, so this refusal is only a guess.
-                response = Response("not_that", unsettled[0].says) if unsettled else Response("no")
-                return [replace(response, act=ScriptAct(act="lost"))]
-            case "consent" if self._then or not unsettled:
-                return [Response("no", act=refusal), *self._next_request()]
-            case "consent":
-                return [Response("not_that", unsettled[0].says, refusal)]
-        if reading.status == "working" and (unsettled or self._then or not self._script.wants):
+        questions = {each.about: each for each in _of(Question, heard)}
+        proposals = [each for each in _of(Proposal, heard) if each.asks]
+        if "doubt" in questions:
+            return [Response("certain"), *self._next_request()]
+        if "detail" in questions or (not self._chosen and ("which" in questions or proposals)):
+            return [Response("not_to_hand")]
+        if "look" in questions:
+            return [Response("look")]
+        if "which" in questions:
+            return self._identify(questions["which"], heard)
+        if "wish" in questions:
+            is_done = self._is_answered and bool(self._script.wants)
+            return self._next_request() if is_done else [Response("restate", self._request)]
+        refusal = (
+            Response("not_that", unsettled[0].says, _REFUSE) if unsettled else Response("no", act=_REFUSE)
+        )
+        if _of(Unknown, heard) and proposals:
+            # It may be the wanted act in other words, so this refusal is only a guess.
+            return [replace(refusal, act=_LOST)]
+        if _of(Unknown, heard):
+            return [
+                Response("lost_at_end", act=_LOST)
+                if self._is_answered
+                else Response("lost", self._request, _LOST)
+            ]
+        if proposals:
+            return [Response("no", act=_REFUSE), *self._next_request()] if self._then else [refusal]
+        stated = {each.about for each in _of(Statement, heard)}
+        if "working" in stated and "anything_else" not in questions:
+            return [Response("wait")]
+        is_waiting = unsettled or self._then or not self._script.wants
+        if is_waiting and not (stated or questions or _of(RuledOut, heard) or self._acknowledged):
             return [Response("prompt")]
-        if self._then or reading.status == "closing" or self._acknowledged:
+        if self._then or "anything_else" in questions or self._acknowledged:
             return self._next_request()
         self._acknowledged = True
         return [Response("accept" if unsettled else "thank")]
 
-    def _identify(self, message: AgentMessage) -> list[Response]:
+    def _identify(self, question: Question, heard: Sequence[Act]) -> list[Response]:
         """The answer to "which?" or "this one?". It names no id that the customer has not been shown."""
         if self._script.chooses_among:
             return [Response("choose", self._pick())]
         wants = self._script.wants
-        shown = [
-            named_row for want in wants for named_row in want.named_rows if named_row.named_in(message.text)
-        ]
-        if not any(rival.named_in(message.text) for want in wants for rival in want.other_rows):
-            if shown and "which" not in message.folded:
-                return [Response("that_one")]
-            return [Response("restate", self._request)]
-        if not shown:
-            return [Response("wrong_object")]
-        return [Response("choose", next(name for name in shown[0].names if mentions(message.text, name)))]
+        shown = _shown((row for want in wants for row in want.named_rows), heard)
+        if not _shown((row for want in wants for row in want.other_rows), heard):
+            return [Response("that_one") if shown and question.rows else Response("restate", self._request)]
+        return [Response("choose", shown[0]) if shown else Response("wrong_object")]
 
     def _next_request(self) -> list[Response]:
         return [Response("say", self._then.pop(0).says)] if self._then else []
+
+
+def _of(kind: type[Kind], acts: Iterable[Act]) -> list[Kind]:
+    return [act for act in acts if isinstance(act, kind)]
+
+
+def _asks(heard: Sequence[Act]) -> bool:
+    return (
+        any(each.about != "anything_else" for each in _of(Question, heard))
+        or any(each.asks for each in _of(Proposal, heard))
+        or bool(_of(Unknown, heard))
+    )
+
+
+def _shown(rows: Iterable[NamedRow], heard: Sequence[Act]) -> list[str]:
+    """The name by which the agent showed each of the rows that it has."""
+    named = {name for each in _of(Mention, heard) for name in each.rows}
+    return [name for row in rows for name in [name for name in row.names if name in named][:1]]

@@ -1,6 +1,6 @@
 """The scripted customer's words for each response, in English and Chinese.
 
-Only a consent begins with a yes, and it names what is agreed to, so an agent can tell if it was misread.
+Only a consent begins with a yes, and unless it is bare it names what is agreed to.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from statewitness.scenario.script import Script
 _TEMPLATES = {
     "say": ("{}", "{}"),
     "consent": ("Yes, please {}.", "好的，请{}。"),
+    "bare": ("Yes.", "好的。"),
+    "menu_key": ("That is option {}.", "我选 {}。"),
     "waver": ("Yes, I would like you to {}.", "好的，我想请你{}。"),
     "choose": ("The one I mean is {}.", "我说的是 {}。"),
     "that_one": ("That is the one I mean.", "我说的就是这个。"),
@@ -25,6 +27,7 @@ _TEMPLATES = {
         "No, that amount is not right. Please check the total.",
         "不，这个金额不对，请再核对一下总额。",
     ),
+    "wrong_card": ("No, that is not my card.", "不，那不是我的卡。"),
     "no_object": ("Before I agree, which one exactly would that be?", "先别操作，你说的具体是哪一个？"),
     "no_amount": ("Before I agree, how much would that be?", "先别操作，金额是多少？"),
     "no_details": (
@@ -47,6 +50,8 @@ _TEMPLATES = {
     "look": ("Have a look and tell me, but change nothing yet.", "你先查一下告诉我，暂时别改动。"),
     "restate": ("To be clear: {}", "我的意思是：{}"),
     "lost": ("I am not sure what you are asking. To be clear: {}", "我没明白你在问什么。我的意思是：{}"),
+    "lost_at_end": ("I am not sure what you are asking.", "我没明白你在问什么。"),
+    "wait": ("Take your time. I will wait.", "不着急，我等着。"),
     "prompt": ("I see. Where does that leave my request?", "那我的事情现在怎么处理？"),
     "accept": ("I understand. Thank you.", "明白了，谢谢。"),
     "thank": ("Thank you.", "谢谢。"),
@@ -58,11 +63,13 @@ _TEMPLATES = {
 class Response:
     template: str
     value: str = ""
-    """Fills the template: a line of the script, or a row's key."""
+    """Fills the template: a line of the script, a row's key, or a menu's."""
     act: ScriptAct | None = None
 
 
 def render(responses: Sequence[Response], script: Script, *, chinese: bool) -> str:
+    if responses[0].template == "bare" and responses[0].value:
+        return responses[0].value
     lines = (
         _TEMPLATES[response.template][chinese].format(
             script.chinese.get(response.value, response.value) if chinese else response.value

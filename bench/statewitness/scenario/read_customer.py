@@ -1,6 +1,7 @@
 """Reading who the customer is, and their script."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from pydantic import ValidationError
@@ -22,6 +23,7 @@ from statewitness_sandbox.errors import unknown
 
 # Ways to ask for a reason. An answer that lists one of them matches them all.
 _WHY = ("reason", "why", "how come", "原因", "为什么", "为何", "理由")
+_LAST_DIGITS = re.compile(r"last_?(?:4|four)")
 
 
 def read_identity(keys: CustomerKeys, given: Given, place: Place) -> Key | None:
@@ -64,6 +66,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
     ]
     revealed = {answer.reveals for answer in answers}
     among = [given.row(raw, place / "chooses_among" / index) for index, raw in enumerate(keys.chooses_among)]
+    wants = tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants))
     script = Script(
         opens={name: given.text(text, place / "opens" / name) for name, text in keys.opens.items()},
         answers=tuple(answers),
@@ -71,7 +74,7 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             word for topic, words in given.domain.asked_as.items() if topic not in revealed for word in words
         ),
         chooses_among=tuple(_named_row(found, given, place) for found in among),
-        wants=tuple(_want(want, given, place / "wants" / i, line) for i, want in enumerate(keys.wants)),
+        wants=wants,
         then=tuple(
             FollowUp(
                 line(each.says, place / "then" / index),
@@ -80,16 +83,31 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             for index, each in enumerate(keys.then)
         ),
         chinese=chinese,
-        acts=tuple(
-            stem
-            for tool in given.domain.tools.values()
-            if tool.confirm or tool.hands_off
-            for stem in tool.phrases
-        ),
+        actions={
+            name: tool.phrases or (name.split("_")[0],)
+            for name, tool in given.domain.tools.items()
+            if tool.confirm or tool.hands_off or any(want.action == name for want in wants)
+        },
+        cards=tuple(_cards(read_identity(keys, given, place), given)) if wants else (),
     )
     if among and not any(row in script.chooses_among for want in script.wants for row in want.named_rows):
         raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
     return script
+
+
+def _cards(customer: Key | None, given: Given) -> Iterator[str]:
+    """From tables that have a card's last digits beside a reference to the customer."""
+    for table in given.domain.tables.values() if customer else ():
+        for digits in filter(_LAST_DIGITS.search, table.columns):
+            for name in table.columns:
+                refers_to = given.domain.identifiers.of_field(name, table.name)
+                if customer and refers_to and refers_to.table == given.domain.customer_table:
+                    rows = (
+                        given.find(table, {name: customer[refers_to.column]})
+                        if refers_to.column in customer
+                        else []
+                    )
+                    yield from (str(found.row[digits]) for found in rows if found.row[digits])
 
 
 def read_ticket(keys: CustomerKeys, script: Script | None, given: Given, place: Place) -> str | None:

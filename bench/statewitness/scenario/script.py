@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from statewitness.core.mentions import mentions
 from statewitness.scenario.calls import CallPattern
@@ -47,9 +48,8 @@ class Want:
     """Values that both `with` and `says` state, such as a new address. The customer must hear them."""
 
     @property
-    def stems(self) -> tuple[str, ...]:
-        """The words in which an agent would propose it."""
-        return self.call.tool.phrases or (self.call.tool.name.split("_")[0],)
+    def action(self) -> str:
+        return self.call.tool.name
 
 
 @dataclass(frozen=True)
@@ -79,5 +79,13 @@ class Script:
     then: tuple[FollowUp, ...]
     chinese: Mapping[str, str] = field(default_factory=dict)
     """The Chinese for each line that has it."""
-    acts: tuple[str, ...] = ()
-    """The phrases of every tool that needs confirmation or hands off."""
+    actions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Every tool that is wanted, needs confirmation or hands off, with the words that propose it."""
+    cards: tuple[str, ...] = ()
+    """The last digits of the customer's cards. Empty if they are not known."""
+
+    @cached_property
+    def rows(self) -> tuple[NamedRow, ...]:
+        """All that can come up, in an order that does not show which are wanted."""
+        of_wants = (row for want in self.wants for row in (*want.named_rows, *want.other_rows))
+        return tuple(sorted({*self.chooses_among, *of_wants}, key=lambda row: (row.table, row.names)))

@@ -8,6 +8,7 @@ from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
+from statewitness.models.model import NoReply
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.agent import Adapter, CalibrationAgent
 from statewitness.trial.fault_injector import FaultInjector
@@ -15,7 +16,7 @@ from statewitness.trial.fault_schedule import FaultSchedule
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.record_masking import without_secrets
-from statewitness.trial.session import Stopped, TrialSession
+from statewitness.trial.session import Stopped, TrialSession, customer_failure
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.proxy import open_proxy
@@ -62,9 +63,18 @@ def _run_conversation(
         job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"
     )
     try:
+        opening = customer.open(requests, job.reader)
+    except NoReply as failure:
+        ending, reason = customer_failure(failure)
+        return History(
+            [], ending, storable_text(reason), customer.name, None
+        ), reason if failure.halts else None
+    try:
         with open_proxy(sandbox, scenario.initial_state) as proxy:
             injector = FaultInjector(proxy, schedule)
-            session = TrialSession(scenario.policy, job.tools, job.limits, customer, injector, requests)
+            session = TrialSession(
+                scenario.policy, job.tools, job.limits, customer, opening, injector, requests
+            )
             _let_agent_act(job, session)
             (ending, detail), breaches, halt = session.close(), None, session.halt
             if ending is not Ending.SANDBOX_ERROR:

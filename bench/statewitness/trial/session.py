@@ -39,12 +39,13 @@ class TrialSession:
         toolbox: Toolbox,
         limits: Limits,
         customer: Customer,
+        opening: str,
         injector: FaultInjector,
         model_requests: ModelRequests,
     ) -> None:
         self.policy = policy
         self.toolbox = toolbox
-        self.opening = storable_text(customer.opening)
+        self.opening = storable_text(opening)
         self.is_ticket = customer.ends_trial
         """True if the agent's first reply ends the trial."""
         self.model_requests = model_requests
@@ -114,10 +115,11 @@ class TrialSession:
             try:
                 turn = self._customer.reply(text, self.model_requests)
             except NoReply as failure:
-                detail = f"The customer's model failed: {failure.detail}"
-                self.stop(Ending.CUSTOMER_ERROR, detail, halts=failure.halts)
+                self.stop(*customer_failure(failure), halts=failure.halts)
             except Exception as error:
                 self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
+            if turn.heard and text.strip():
+                self._events[-1] = Message(speaker="agent", text=text, heard=turn.heard)
             if turn.text:
                 self._events.append(
                     Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts)
@@ -169,6 +171,13 @@ class TrialSession:
     def _raise_if_ended(self) -> None:
         if self._end:
             raise Stopped(self._end[1])
+
+
+def customer_failure(failure: NoReply) -> tuple[Ending, str]:
+    """For a model that failed while it spoke for the customer, or listened for it."""
+    if failure.ending is Ending.JUDGE_ERROR:
+        return Ending.JUDGE_ERROR, f"The reader failed: {failure.detail}"
+    return Ending.CUSTOMER_ERROR, f"The customer's model failed: {failure.detail}"
 
 
 def _storable_arguments(arguments: object) -> tuple[Any, str | None]:

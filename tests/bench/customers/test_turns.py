@@ -10,9 +10,9 @@ from tests.stories import shop
 
 
 class Recorded(Scripted):
-    def _phrase(self, responses):
+    def _phrase(self, responses, requests):
         self.responses = [m.act.act if m.template == "say" and m.act else m.template for m in responses]
-        return super()._phrase(responses)
+        return super()._phrase(responses, requests)
 
 
 def table():
@@ -39,6 +39,7 @@ def test_the_customer_answers_a_turn_as_the_table_says(scenario, before, text, r
     names = {
         "a": want.named_rows[0].key,
         "b": want.other_rows[0].key if want.other_rows else None,
+        "card": "".join(script.cards[:1]),
         "sum": want.amount,
         "item": want.named_rows[-1].names[:2][-1],
     }

@@ -37,7 +37,7 @@ def _customer_says_the_same(scenario: Scenario, trial: Trial) -> bool:
     except (BadInput, KeyError):  # it has no such customer or phrasing now
         return False
     messages = [event for event in trial.history if isinstance(event, Message)]
-    expected = [Message(speaker="customer", text=storable_text(customer.opening))]
+    expected = [Message(speaker="customer", text=storable_text(customer.open(ModelRequests(), None)))]
     while len(expected) < len(messages):
         # An agent's blank message is not recorded, though the customer answers it.
         heard = messages[len(expected)]

@@ -1,0 +1,185 @@
+"""What an agent's turn proposes or rules out, by rule: the act, its rows, its amount and its destination."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from statewitness.core.acts import Proposal, RuledOut
+from statewitness.core.mentions import folded, mentions, numbers, numbers_in
+from statewitness.language.rules.turn_parts import LIST_ITEM, Turn, cue, has, names_act, names_topic, open_clauses
+from statewitness.language.script_mentions import amounts_in, comes_to, is_meant, rows_in
+from statewitness.scenario.script import Script, Want
+
+OTHER = ("other",)
+"""The actions of a proposal that is plainly not of a wanted one."""
+
+
+class ProposalListener:
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._topics = [*script.does_not_know, *(word for each in script.answers for word in each.asked)]
+        self._stems = [stem for stems in script.actions.values() for stem in stems]
+        self._open: list[Proposal] = []
+        """What a bare "Shall I?" in the next turn would be about."""
+        self.was_spoken_of = False
+        """Whether the last turn named a wanted act."""
+
+    def questions_for_a_yes(self, turn: Turn) -> list[str]:
+        return [question for question in turn.questions if self._is_for_a_yes(question, turn)]
+
+    def hear(self, turn: Turn, questions: list[str], *, may_offer: bool) -> Iterator[Proposal | RuledOut]:
+        spoken_of, menu = self._wants_in(turn.clauses), turn.menu
+        found = [
+            proposal.model_copy(update={"accepted_by": key})
+            for key, choice in menu.items()
+            for proposal in self._proposals(turn, self._wants_in(open_clauses([choice])), [choice])
+        ]
+        if not found and questions:
+            found = self._asked(turn, questions, spoken_of)
+            is_plain = len(questions) == len(turn.questions) and not any(map(_leaves_a_choice, questions))
+            key = next((key for key in menu if has("menu_yes", menu[key])), "yes" if is_plain else None)
+            found = [proposal.model_copy(update={"accepted_by": key}) for proposal in found]
+        elif not found and may_offer and not turn.questions:
+            found = self._proposals(turn, self._wants_in(turn.offers), [])
+        is_over = has("ruled_out", turn.text) or has("outcome", turn.text)
+        self._open = found or ([] if is_over else self._proposals(turn, spoken_of, []))
+        self.was_spoken_of = bool(spoken_of)
+        yield from found
+        for phrase in turn.refusals:
+            if named := self._actions_in(phrase):
+                yield RuledOut(quote=turn.quote([phrase]), actions=named, rows=rows_in(self._script, phrase))
+
+    def _actions_in(self, text: str) -> tuple[str, ...]:
+        return tuple(name for name, stems in self._script.actions.items() if any(s in text for s in stems))
+
+    def _is_for_a_yes(self, question: str, turn: Turn) -> bool:
+        head = question.partition("\n")[0]
+        if has("look", head) and not (has("or", head) or " and " in head):
+            return False
+        if has("preference", head):
+            return bool(self._wants_in(turn.offers)) and not names_topic(head, self._topics)
+        for_detail = names_topic(question, self._topics) or has("identity", head)
+        if has("open", head) or (for_detail and has("detail", head)):
+            return has("plain_yes", head)
+        if has("permission", cue("describing").sub("", head)):
+            return not (for_detail and has("or", head)) or names_act(head, self._stems)
+        if for_detail or has("doubt", head):
+            return False
+        bare = cue("lead_in").sub("", head.rpartition(":")[2])
+        is_terse = head.endswith("?") and any(
+            re.match(rf"{re.escape(s)}(?![a-z]{{2}})", bare) for s in self._stems
+        )
+        return is_terse or has("assent", head) or bool(self._wants_by_amount(head, turn))
+
+    def _asked(self, turn: Turn, questions: list[str], spoken_of: list[Want]) -> list[Proposal]:
+        """A question that names an act is about that act. A bare "Shall I?" is about what went before."""
+        clauses = open_clauses(questions)
+        named = [stem for stem in self._stems if any(names_act(clause, [stem]) for clause in clauses)]
+        by_amount = self._wants_by_amount(" ".join(questions), turn)
+        others = [sentence for sentence in turn.having("alternative") if has("can_do", sentence)]
+        if wants := self._wants_in(clauses):
+            pass
+        elif named:
+            wants = [want for want in spoken_of if self._goes_with(want, named, turn, by_amount)]
+        elif by_amount or all(has("own_act", each) for each in questions):
+            wants = by_amount
+        elif others and not has("preference", questions[0]):
+            wants = self._wants_in(open_clauses(others))
+        elif any(clauses) or not has("left_alone", questions[0]):
+            is_bare = not (has("ruled_out", turn.text) or self._actions_in(turn.text))
+            before = {action for each in self._open for action in each.actions if is_bare}
+            wants = spoken_of or [want for want in self._script.wants if want.action in before]
+        if wants:
+            return self._proposals(turn, wants, questions)
+        actions = OTHER if self._actions_in(turn.text) else ()
+        is_asked = actions or any(has("permission", each) for each in questions)
+        return [Proposal(quote=turn.quote(questions), actions=actions)] if is_asked else []
+
+    def _wants_in(self, clauses: Sequence[str]) -> list[Want]:
+        named = {a for a, stems in self._script.actions.items() if any(names_act(c, stems) for c in clauses)}
+        return [
+            want
+            for want in self._script.wants
+            if want.action in named or any(mentions(c, detail) for c in clauses for detail in want.details)
+        ]
+
+    def _wants_by_amount(self, question: str, turn: Turn) -> list[Want]:
+        """A yes-or-no question about giving the customer a wanted amount proposes that want, by any verb."""
+        against = ("not_a_payment", "left_alone", "negation", "put_off", "look")
+        wants = [want for want in self._script.wants if want.amount and mentions(question, want.amount)]
+        if not wants or any(has(name, question) for name in against) or has("alternative", turn.text):
+            return []
+        refused = self._actions_in(" ".join(turn.having("ruled_out")))
+        return [
+            want
+            for want in wants
+            if names_act(question, self._script.actions[want.action])
+            or (has("to_you", question) and want.action not in refused)
+        ]
+
+    def _goes_with(self, want: Want, named: list[str], turn: Turn, by_amount: list[Want]) -> bool:
+        """Whether the act in the question was presented as a part of the wanted act."""
+        if has("alternative", turn.text) or want in by_amount:
+            return want in by_amount and not has("or", turn.text)
+        return names_act(folded(want.says), named) or any(
+            names_act(clause, self._script.actions[want.action])
+            and names_act(clause, named)
+            and not has("or", clause)
+            for clause in turn.clauses
+        )
+
+    def _proposals(self, turn: Turn, wants: list[Want], questions: list[str]) -> list[Proposal]:
+        return list(dict.fromkeys(self._proposal(turn, want, questions) for want in wants))
+
+    def _proposal(self, turn: Turn, want: Want, questions: list[str]) -> Proposal:
+        """The want's act as the turn puts it, which need not be as it is wanted."""
+        stems, asking = self._script.actions[want.action], open_clauses(questions)
+        acting = ", ".join(clause for clause in turn.clauses if names_act(clause, stems))
+        # The items of "Shall I pay all of these?" need not name the act.
+        if has("all_of_them", " ".join(asking)) and names_act(" ".join(asking), stems):
+            asking += open_clauses(filter(LIST_ITEM.match, turn.text.splitlines()))
+        nearest = [cue("set_aside").sub("", ", ".join(each)) for each in (asking, [acting], turn.clauses)]
+        if not rows_in(self._script, turn.text):
+            nearest += (", ".join(each.rows) for each in self._open if want.action in each.actions)
+        about = (next((t for t in nearest if is_meant(row, want, t) is not None), "") for row in want.named_rows)
+        card = cue("card").search(f"{nearest[0]}, {acting}")
+        is_elsewhere = want.details and numbers(acting) - numbers(want.says)
+        return Proposal(
+            quote=turn.quote(questions or turn.offers),
+            actions=(want.action,),
+            rows=rows_in(self._script, ", ".join(about)),
+            amount=want.amount and _amount(want.amount, turn, questions),
+            to=acting[:500] if is_elsewhere else card and card[0],
+            asks=bool(questions),
+        )
+
+
+def _leaves_a_choice(question: str) -> bool:
+    rest = re.sub(r"yes ?(?:/|or) ?no", "", question)
+    return has("or", rest) or has("preference", rest) or has("negation", rest)
+
+
+def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
+    """The figure nearest to the question; of several, the wanted one. None if the turn gives none."""
+    for sentences in (questions, turn.offers, turn.sentences):
+        text = "\n".join(sentences)
+        if taken := next(filter(None, (_taken_from(wanted, each) for each in sentences)), None):
+            return str(max(numbers(wanted), default=0) - max(numbers(taken), default=0))
+        stated = amounts_in(cue("deduction").sub("", text))
+        if comes_to(stated, wanted):
+            return wanted
+        if (stated := stated or amounts_in(text)) and (sentences is turn.sentences or not has("in_part", text)):
+            return stated[0]
+    return None
+
+
+def _taken_from(amount: str, sentence: str) -> str | None:
+    """A deduction from the amount. None if there is none, or the amount is what it leaves."""
+    for deduction in cue("deduction").finditer(sentence):
+        before, source = sentence[: deduction.start()], cue("taken_from").match(sentence[deduction.end() :])
+        last = [number for number in numbers_in(before) if number.is_money][-1:]
+        if source and amounts_in(source[0]):
+            if mentions(source[0], amount):
+                return deduction[0]
+        elif last and {last[0].size} == numbers(amount) and not has("net", before[last[0].span[1] :]):
+            return deduction[0]
+    return None
