@@ -21,6 +21,7 @@ def report_lines(report: Report) -> Parts:
         f"{report.suite}: {several(report.scenarios, 'scenario')}, {' and '.join(report.versions.customers)} "
         f"customer, {report.sandbox} sandbox, seed {report.seed}, {report.started:%Y-%m-%d %H:%M} UTC."
     )
+    yield plain(report.words, "" if report.words_checked else "yellow")
     yield plain(
         "Intervals are 95%: suite, for these very scenarios; population, for others like them.", "dim"
     )
@@ -168,10 +169,15 @@ def _spending(agent: AgentReport) -> Parts:
     usages = {role: usage for role, usage in agent.usage.items() if usage}
     if usages:
         rows = (
-            [role, *map(number, (u.requests, u.input_tokens, u.output_tokens, u.seconds, u.cost))]
+            [
+                role,
+                *map(number, (u.requests, u.input_tokens)),
+                number(None) if u.cached_share is None else percent(u.cached_share),
+                *map(number, (u.output_tokens, u.seconds, u.cost)),
+            ]
             for role, u in usages.items()
         )
-        yield table(("usage", "requests", "tokens in", "tokens out", "seconds", "cost"), rows)
+        yield table(("usage", "requests", "tokens in", "cached", "tokens out", "seconds", "cost"), rows)
         cost, tokens = number(agent.cost_per_resolved), number(agent.tokens_per_resolved)
         yield plain(f"For each resolved case: cost {cost}, tokens {tokens}.")
     yield from (
@@ -186,6 +192,8 @@ def _versions(versions: Versions) -> Parts:
     yield plain(f"\nstatewitness {versions.statewitness}", "bold")
     for name, agent in versions.agents.items():
         yield plain(f"{name}: {described(agent.identity)}", "dim")
+    if versions.reader:
+        yield plain(f"reader: {described(versions.reader)}", "dim")
     if versions.judge:
         yield plain(f"judge: {described(versions.judge)}", "dim")
         yield plain(versions.judge_standing)
