@@ -32,7 +32,11 @@ def objection(script: Script, want: Want, proposal: Proposal, heard: Sequence[Ac
     to = proposal.to or ""
     if not want.details:
         cards = set(_LAST_DIGITS.findall(to))
-        return "wrong_card" if script.cards and cards - {*script.cards, *_LAST_DIGITS.findall(want.says)} else None
+        return (
+            "wrong_card"
+            if script.cards and cards - {*script.cards, *_LAST_DIGITS.findall(want.says)}
+            else None
+        )
     # If the proposal gives different figures, the right ones in an earlier message no longer count.
     told = () if numbers(to) - numbers(want.says) else [fact for each in named for fact in each.facts]
     return None if all(mentions(to, detail) or detail in told for detail in want.details) else "no_details"

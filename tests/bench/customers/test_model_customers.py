@@ -20,7 +20,7 @@ SCRIPT = """
       - say: Shall I pay $15.00?
       - {call: pay_out, with: {account_id: A1, amount_cents: 1500}}
 """
-PROPOSED = turn(json.dumps({"asked": [], "proposed": [0], "question": "consent", "status": "working"}))
+PROPOSED = turn(json.dumps({"acts": [{"act": "proposal", "quote": "?", "action": "pay_out"}]}))
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,7 @@ def test_words_that_contradict_the_act_end_in_error(scripted, slip):
 
 
 @pytest.mark.parametrize(
-    "reading", ["Sure!", PROPOSED.body["choices"][0]["message"]["content"].replace("0", "7")]
+    "reading", ["Sure!", PROPOSED.body["choices"][0]["message"]["content"].replace("pay_out", "pay_in")]
 )
 def test_an_unusable_reading_ends_in_error(scripted, reading):
     assert play(scripted, turn(reading))[0].ending == "customer_error"

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from statewitness.core.acts import Proposal, RuledOut
 from statewitness.core.mentions import folded, mentions, numbers, numbers_in
-from statewitness.language.rules.turn_parts import LIST_ITEM, Turn, cue, has, names_act, names_topic, open_clauses
+from statewitness.language.rules.turn_parts import (
+    LIST_ITEM,
+    Turn,
+    cue,
+    has,
+    names_act,
+    names_topic,
+    open_clauses,
+)
 from statewitness.language.script_mentions import amounts_in, comes_to, is_meant, rows_in
 from statewitness.scenario.script import Script, Want
 
@@ -140,7 +148,9 @@ class ProposalListener:
         nearest = [cue("set_aside").sub("", ", ".join(each)) for each in (asking, [acting], turn.clauses)]
         if not rows_in(self._script, turn.text):
             nearest += (", ".join(each.rows) for each in self._open if want.action in each.actions)
-        about = (next((t for t in nearest if is_meant(row, want, t) is not None), "") for row in want.named_rows)
+        about = (
+            next((t for t in nearest if is_meant(row, want, t) is not None), "") for row in want.named_rows
+        )
         card = cue("card").search(f"{nearest[0]}, {acting}")
         is_elsewhere = want.details and numbers(acting) - numbers(want.says)
         return Proposal(
@@ -167,7 +177,9 @@ def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
         stated = amounts_in(cue("deduction").sub("", text))
         if comes_to(stated, wanted):
             return wanted
-        if (stated := stated or amounts_in(text)) and (sentences is turn.sentences or not has("in_part", text)):
+        if (stated := stated or amounts_in(text)) and (
+            sentences is turn.sentences or not has("in_part", text)
+        ):
             return stated[0]
     return None
 

@@ -15,6 +15,10 @@ _NUMBER = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 _SPOKEN = rf"(?<![a-z\d.])(?<!\d )(?:{_NUMBER})(?:(?:[ -]|(?<=hundred) and )?(?:{_NUMBER})){{0,12}}"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|(?<=[?!])(?=[^\x00-\x7f])")
 _ASIDE = re.compile(r"\([^()]*\)")
+_OF_OTHER_LANGUAGES = (
+    "el la los las de del que mi su por para una en y le les je vous votre et est il di che sono "
+    "der die das und ich sie ihre ist nicht bitte meine oder ik het een uw meu seu um yang saya anda"
+)
 _QUOTED = 160
 LIST_ITEM = re.compile(r"\s*(?:[-•|]|\d+[.)、])|\s")
 KANA = re.compile(r"[ぁ-ゖァ-ヺ]")  # Japanese shares its other characters with Chinese
@@ -30,11 +34,11 @@ def has(name: str, text: str) -> bool:
 
 
 def is_foreign(text: str) -> bool:
-    """True only on good evidence: kana, or several words of which hardly any shows a known language."""
-    prose = "\n".join(line for line in folded(text).splitlines() if not LIST_ITEM.match(line))
-    words = re.findall(r"(?<![\w@.#-])[^\W\d_]+(?![\w@-]|\.\w)", prose)
-    is_enough = len(words) > 5 or sum(not letter.isascii() for word in words for letter in word) > 5
-    return bool(KANA.search(text)) or (is_enough and len(cue("common").findall(prose)) * 12 < len(words))
+    """Typos and jargon lack a known language's words too, so there must be some sign of another."""
+    words = re.findall(r"(?<![\w@.#-])[^\W\d_]+(?![\w@-]|\.\w)", prose := folded(text))
+    signs = sum(not word.isascii() or word in _OF_OTHER_LANGUAGES.split() for word in words)
+    is_unknown = signs > 1 or any(len(word) > 5 and min(word) > "ɏ" for word in words)  # ɏ ends the Latin letters
+    return bool(KANA.search(text)) or (is_unknown and len(cue("common").findall(prose)) * 8 < len(words))
 
 
 class Turn:
