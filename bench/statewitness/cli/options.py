@@ -38,6 +38,7 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
         "scripted, ticket or a model. By default, scripted where there is a script.",
     ),
     "persona": (str, [], "NAME", "The manner of a model customer."),
+    "language": (str, [], "CODE", "The customer's, such as es or ja. Any but en and zh needs a model."),
     "judge": (str, [], "SPEC", "A model that rules on rubric items."),
     "reader": (str, [], "SPEC", "A model that reads what is said; by default the config file's, or rules."),
     "k": (int, ["-k", "--trials"], "N", "Trials of each scenario; 1 by default."),

@@ -101,6 +101,7 @@ class AgentKeys(ModelKeys):
 class _File(Keys):
     default_agent: Text | None = None
     reader: Text | None = None
+    language: Text | None = None
     models: dict[str, ModelKeys] = Field(default_factory=dict)
     agents: dict[str, AgentKeys] = Field(default_factory=dict)
 
@@ -114,6 +115,7 @@ class Config:
     default_agent: str | None = None
     places: Mapping[str, Place] = field(default_factory=dict)
     reader: str | None = None
+    language: str | None = None
 
 
 def load_config(options: Options) -> Config:
@@ -137,7 +139,7 @@ def load_config(options: Options) -> Config:
         raise (place / "default_agent").error(unknown("agent", file.default_agent, places))
     if file.reader and file.reader not in (RULES, *file.models) and not provider_of(file.reader):
         raise (place / "reader").error(unknown("model", file.reader, [*file.models, *MODEL_FORMS, RULES]))
-    return Config(file.models, agents, file.default_agent, places, file.reader)
+    return Config(file.models, agents, file.default_agent, places, file.reader, file.language)
 
 
 def chosen_reader(options: Chosen) -> Chosen:

@@ -56,7 +56,7 @@ class Options(BaseModel):
     customer: str | None = None
     persona: str | None = None
     language: str | None = None
-    """The customer's, as a code such as `es`. By default, that of the phrasing."""
+    """The customer's, as a code such as `es`. By default the config file's, or else that of the phrasing."""
     judge: str | None = None
     reader: str | None = None
     """The model that reads what is said. By default the config file's, or else the rules."""

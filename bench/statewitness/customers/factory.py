@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
+from statewitness.core.config import load_config
 from statewitness.core.options import Options
 from statewitness.customers.customer import Customer
 from statewitness.customers.freeform import Freeform
@@ -35,10 +36,17 @@ class CustomerFactory:
             raise BadInput(unknown("persona", persona, PERSONAS))
         if persona and not self._model:
             raise BadInput("--persona is for a model customer. Add --customer openai:MODEL.")
-        self._language = None if options.language is None else language_code(options.language)
+        language = load_config(options).language if options.language is None else options.language
+        self._language = None if language is None else language_code(language)
 
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
+        return [
+            {name: self.maker(each, name) for name in names}
+            for each, names in zip(scenarios, self.phrasing_names(scenarios), strict=True)
+        ]
+
+    def phrasing_names(self, scenarios: Sequence[Scenario]) -> list[list[str]]:
         own = (name for scenario in scenarios if scenario.script for name in scenario.script.opens)
         known = dict.fromkeys(["all", "any", *PHRASINGS, *CHINESE_PHRASINGS, *own])
         for name in self._options.phrasings:
@@ -46,7 +54,7 @@ class CustomerFactory:
                 raise BadInput(unknown("phrasing", name, known))
         if "any" in self._options.phrasings and len(self._options.phrasings) > 1:
             raise BadInput("--phrasing any draws from every phrasing, so name no other with it.")
-        return [{name: self.maker(each, name) for name in self._names(each)} for each in scenarios]
+        return [self._names(each) for each in scenarios]
 
     def pool(self, scenario: Scenario) -> tuple[str, ...]:
         """The phrasings that the scenario's trials draw from. Empty if the user fixed them."""

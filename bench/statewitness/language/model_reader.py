@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from statewitness.core.options import Options
+from statewitness.language.model_listener import PROMPT_DIGEST
 from statewitness.models.model import Model, versioned
 from statewitness.models.specs import named_model
 
@@ -10,7 +11,7 @@ from statewitness.models.specs import named_model
 class ModelReader:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.identity: Mapping[str, str] = versioned(model)
+        self.identity: Mapping[str, str] = versioned(model, PROMPT_DIGEST)
 
 
 def make_reader(options: Options) -> ModelReader | None:

@@ -37,7 +37,9 @@ def is_foreign(text: str) -> bool:
     """Typos and jargon lack a known language's words too, so there must be some sign of another."""
     words = re.findall(r"(?<![\w@.#-])[^\W\d_]+(?![\w@-]|\.\w)", prose := folded(text))
     signs = sum(not word.isascii() or word in _OF_OTHER_LANGUAGES.split() for word in words)
-    is_unknown = signs > 1 or any(len(word) > 5 and min(word) > "ɏ" for word in words)  # ɏ ends the Latin letters
+    is_unknown = signs > 1 or any(
+        len(word) > 5 and min(word) > "ɏ" for word in words
+    )  # ɏ ends the Latin letters
     return bool(KANA.search(text)) or (is_unknown and len(cue("common").findall(prose)) * 8 < len(words))
 
 

@@ -89,7 +89,7 @@ class _SuiteAuditor:
             tasks = [
                 FileTask(each.place.file, dict(each.hashes), list(phrasings), self._name_holdouts)
                 for each, phrasings in zip(
-                    scenarios, CustomerFactory(options).phrasings(scenarios), strict=True
+                    scenarios, CustomerFactory(options).phrasing_names(scenarios), strict=True
                 )
             ]
             if options.sandbox != "embedded":
