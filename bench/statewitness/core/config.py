@@ -143,9 +143,11 @@ def load_config(options: Options) -> Config:
 
 
 def chosen_reader(options: Chosen) -> Chosen:
-    """The options with the config file's reader if they name none, and with None for the rules."""
-    spec = load_config(options).reader if options.reader is None else options.reader
-    return options.model_copy(update={"reader": None if spec == RULES else spec})
+    """The options with the config file's reader and language where they name none. None is the rules."""
+    config = load_config(options)
+    spec = config.reader if options.reader is None else options.reader
+    language = config.language if options.language is None else options.language
+    return options.model_copy(update={"reader": None if spec == RULES else spec, "language": language})
 
 
 def model_hosts(options: Options) -> list[str]:

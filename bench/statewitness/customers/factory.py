@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from statewitness.core.config import load_config
 from statewitness.core.options import Options
 from statewitness.customers.customer import Customer
 from statewitness.customers.freeform import Freeform
@@ -36,8 +35,7 @@ class CustomerFactory:
             raise BadInput(unknown("persona", persona, PERSONAS))
         if persona and not self._model:
             raise BadInput("--persona is for a model customer. Add --customer openai:MODEL.")
-        language = load_config(options).language if options.language is None else options.language
-        self._language = None if language is None else language_code(language)
+        self._language = None if options.language is None else language_code(options.language)
 
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
