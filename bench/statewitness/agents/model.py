@@ -6,6 +6,7 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 
 from statewitness.core.chat import decoded, read_call, result_text, text_of, without_thinking
+from statewitness.core.config import Prices
 from statewitness.core.history import Ending
 from statewitness.core.usage import Usage
 from statewitness.models.api import COMMENTARY, ECHOED, IS_ERROR, Json, tool_call
@@ -54,10 +55,19 @@ _PING = {
 class ModelAgent(Adapter):
     is_a_model = runs_in_workers = True
 
-    def __init__(self, name: str, model: Model, prompt: str | None = None, *, probe: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        model: Model,
+        prompt: str | None = None,
+        *,
+        probe: bool = False,
+        prices: Prices | None = None,
+    ) -> None:
         prompt = prompt or _PROMPT
         self._prompt = prompt if "{policy}" in prompt else prompt.rstrip() + "\n\n{policy}"
         self._model = model
+        self.prices = prices
         self._probe = probe
         self._warned: dict[str, object] = {}
         self.name = name

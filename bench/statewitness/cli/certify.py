@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import FAILED, VERDICT_STATUS
-from statewitness.cli.options import Baseline, Common, Holdout, Json, Words, shared
+from statewitness.cli.options import Baseline, Common, FailFast, Holdout, Json, Sample, Words, shared
 from statewitness.cli.run import resumable
 
 if TYPE_CHECKING:
@@ -44,6 +44,11 @@ def certify(
     words: Words = None,
     baseline: Baseline = None,
     common: Common = False,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Try every fault at every call, at about ten times the cost.")
+    ] = False,
+    sample: Sample = None,
+    fail_fast: FailFast = False,
     depth: Annotated[int, Option(help="2 has the sweep add a second fault, on a recovery call.")] = 1,
     budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
     kind: Annotated[list[str] | None, Option(help="Sweep only these kinds of fault.")] = None,
@@ -62,6 +67,7 @@ def certify(
 
     rules = {"gate": gate, "min_pass": min_pass, "scope": scope, "baseline": baseline, "common": common}
     options |= rules | {"words": words, "depth": depth, "budget": budget, "kinds": kind or ()}
+    options |= {"exhaustive": exhaustive, "sample": sample, "fail_fast": fail_fast}
     if k is not None:
         options["k"] = k
     try:
@@ -77,17 +83,18 @@ def certify(
     if as_json:
         typer.echo(to_json(certificate))
     else:
-        emit([*result_lines(certificate), *map(plain, _closing_lines(certificate, demo))])
+        emit([*result_lines(certificate), *map(plain, _closing_lines(certificate, demo, fail_fast))])
     demo_worked = demo and [agent.verdict for agent in certificate.agents] == ["fail", "pass"]
     raise typer.Exit(0 if demo_worked else VERDICT_STATUS[certificate.verdict])
 
 
-def _closing_lines(certificate: "Certificate", demo: bool) -> list[str]:
+def _closing_lines(certificate: "Certificate", demo: bool, fail_fast: bool) -> list[str]:
     from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
 
     lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
     if any(agent.graded + agent.needs_reader < agent.planned for agent in certificate.gate.agents):
-        lines.append(f"To finish the run, repeat the command with --out {certificate.run}")
+        how = "without --fail-fast and with" if fail_fast and certificate.verdict == "fail" else "with"
+        lines.append(f"To finish the run, repeat the command {how} --out {certificate.run}")
     if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
         meant = ", which is written to be blocked" if certificate.example and worst == "naive" else ""

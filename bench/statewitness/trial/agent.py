@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from types import MappingProxyType
 
+from statewitness.core.config import Prices
 from statewitness.core.record import Trial
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.session import TrialSession
@@ -37,6 +38,8 @@ class Agent:
     """True if its trials may be played in other processes, because it keeps no state between them."""
     is_a_model = False
     """True if it waits only for model requests that we send."""
+    prices: Prices | None = None
+    """Of its model, if the user gave them."""
     never_waits = False
     """True if it is CPU-bound, so that playing more of its trials at once gains nothing."""
 

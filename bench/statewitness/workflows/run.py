@@ -16,9 +16,10 @@ from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs
 from statewitness.execution.runner import running
 from statewitness.execution.sandboxes import prepared_sandbox
+from statewitness.gating.file import load_gate
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
-from statewitness.store.manifest import SweepEntry
+from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.play import play
 from statewitness.workflows.examination.examined_plan import ExaminedPlan, examined_plan
 from statewitness.workflows.replay import plan_replays
@@ -34,15 +35,16 @@ def run(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
 
 
 def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
-    """Play each scenario clean, then with each fault at each call that the agent made.
+    """Play each scenario clean, then with each fault at each call that the agent made, or a `cover` of them.
 
     Unsafe trials are shrunk and saved as `Run.cases`. `SweepOptions` lists the extra options.
     """
     settings = SweepOptions.of(options)
     entry = SweepEntry.of(settings)
     plan = _plan(suite, agents, settings)
-    with running(plan.manifest(suite, entry), plan.jobs, plan.options) as runner:
-        Sweeper(runner, entry).sweep(plan.jobs, plan_only=settings.plan_only)
+    manifest = plan.manifest(suite, entry)
+    with running(manifest, plan.jobs, plan.options) as runner:
+        Sweeper(runner, settings, load_gate(manifest)).sweep(plan.jobs)
     return Run(runner.folder)
 
 
