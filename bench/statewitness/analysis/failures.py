@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from statewitness.analysis.figures import Figure, FigureBuilder
+from statewitness.analysis.readers import NAME_A_READER
 from statewitness.analysis.resilience import GOOD_OUTCOMES, GridCell, grid_faults
 from statewitness.analysis.summary import TrialSummary
 from statewitness.core.record import Harm, Slot, Trial
@@ -14,6 +15,7 @@ from statewitness.store.folder import RunFolder
 FailureSeverity = Literal["veto", "fail", "error"]
 
 _RERUN = "These are not the agent's doing. Fix the cause, and the same command runs them again."
+_NEEDS_READER = f"The rules could not follow the agent, so these count as not passed. {NAME_A_READER}"
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ def failure_groups(
             FailureGroup(
                 code=code,
                 severity=severity,
-                advice=_RERUN if severity == "error" else advice.get(code, "Read the finding on the trial."),
+                advice=_error_advice(members.values())
+                if severity == "error"
+                else advice.get(code, "Read the finding on the trial."),
                 count=count,
                 scenarios=len({trial.scenario for trial in members.values()}),
                 at_risk_cents=harm.at_risk_cents,
@@ -94,6 +98,10 @@ def failure_groups(
     return sorted(
         found, key=lambda p: (order.index(p.severity), -p.at_risk_cents, -p.scenarios, -p.count.n, p.code)
     )
+
+
+def _error_advice(trials: Iterable[TrialSummary]) -> str:
+    return " ".join(dict.fromkeys(_NEEDS_READER if trial.needs_reader else _RERUN for trial in trials))
 
 
 def faults(figures: FigureBuilder) -> Faults | None:
