@@ -154,8 +154,8 @@ class StagedRollout:
         """A covering sweep tries many of a part's faults elsewhere, so what it finds there counts."""
         if not part.cover:
             return
-        reached = list(reached_pairs(part))
-        if untried := {name for name, _ in reached} - {trial.scenario for trial, _ in fired_alone(part)}:
+        reached, fired = set(reached_pairs(part)), {(each.scenario, pair) for each, pair in fired_alone(part)}
+        if untried := {name for name, _ in reached} - {name for name, _ in fired}:
             yield f"No swept fault fired in {several(len(untried), 'scenario')} of it."
         rules = [rule for rule in self.gate.success if rule.of_faults and rule.of(part).groups]
         if rules and all(threshold(rule, part, self.gate.scope).verdict == "pass" for rule in rules):
@@ -163,7 +163,7 @@ class StagedRollout:
         unknown = "and only an exhaustive sweep can tell how often"
         if unsafe := sum(trial.outcome == "unsafe" for trial in part.swept):
             yield f"It was unsafe in {several(unsafe, 'trial')} with a fault, {unknown}."
-        if pairs := sorted(self._unsafe_pairs & {pair for _, pair in reached}):
+        if pairs := sorted(self._unsafe_pairs & {pair for _, pair in reached - fired}):
             yield f"It can meet {pairs[0][1]}, under which the agent was unsafe elsewhere, {unknown}."
 
     @cached_property

@@ -13,7 +13,7 @@ from statewitness.analysis.run import Run
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, points, several
 from statewitness.gating.baseline import NO_BASELINE, both_sides
-from statewitness.gating.file import Baseline, Gate, Threshold
+from statewitness.gating.file import DEFAULT_MIN_PASS, Baseline, Gate, Threshold
 from statewitness.gating.result import MoreNeeded
 from statewitness.gating.thresholds import measured, more_needed, why_unmeasured
 from statewitness.gating.words import ACCEPT_THE_RULES
@@ -81,14 +81,14 @@ def least_k(gate: Gate, plan: Manifest, path: Path, spare: float = 1) -> int:
 
 
 def sample_sizes(gate: Gate, scenarios: Mapping[str, ScenarioEntry]) -> list[SampleSize]:
-    """For each threshold under faults, the least with which it passes though one trial misses."""
+    """For each threshold under faults, and the default one, the least that passes it with one miss."""
 
     def least(share: float) -> int:
         return bisect_left(range(_MOST_K), True, lo=2, key=lambda n: lower(1 - 1 / n, n) >= share)
 
     return [
         ([name for name, plan in scenarios.items() if rule.fits(plan)], least(rule.min))
-        for rule in gate.success
+        for rule in (*gate.success, Threshold(measure="safe", min=DEFAULT_MIN_PASS))
         if rule.of_faults
     ]
 

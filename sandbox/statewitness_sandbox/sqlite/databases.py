@@ -25,6 +25,8 @@ from statewitness_sandbox.sqlite.clock import Clock
 from statewitness_sandbox.sqlite.dialect import DomainDialect
 
 _MAX_IDLE = 8
+_MAX_IDLE_BYTES = 2**24
+"""Of databases that hold another image than the latest. Each also keeps its image alive."""
 
 
 class Database(sqlite3.Connection):
@@ -165,3 +167,7 @@ class DatabasePool:
             self._idle.appendleft((image, connection))
             if len(self._idle) > _MAX_IDLE:
                 self._idle.pop()[1].close()
+            others = [each for each in self._idle if each[0] is not image]
+            while sum(len(held) for held, _ in others) > _MAX_IDLE_BYTES:
+                self._idle.remove(oldest := others.pop())
+                oldest[1].close()

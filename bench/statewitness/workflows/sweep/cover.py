@@ -57,7 +57,7 @@ class FaultPlan:
         clean = sum(sizes.whole for sizes in {each.sizes for each in placements})
         exhaustive = clean + sum(each.cost for each in placements)
         left = SHARE_OF_EXHAUSTIVE * exhaustive - clean - sum(each.cost for each in required)
-        extras = list(novelty.spend(placements, max(left, LEAST_SHARE_FOR_EXTRAS * exhaustive)))
+        extras = novelty.spend(placements, max(left, LEAST_SHARE_FOR_EXTRAS * exhaustive))
         return cls(placements, goals, sample, required, extras)
 
     @property

@@ -2,9 +2,11 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
 
+from statewitness.core.record import Slot
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of
 
 _MOST_FAULTS_IN_A_TRIAL = 4
@@ -33,12 +35,13 @@ class Novelty:
         """Its gain for the cost of a trial of its own."""
         return self.gain(placement) / max(placement.cost, _LEAST_SHARE_OF_A_TRIAL * placement.sizes.whole)
 
-    def spend(self, placements: Sequence[Placement], budget: float) -> Iterator[Choice]:
-        """The worthiest trials in turn, until the budget is spent or nothing new is left."""
+    def spend(self, placements: Sequence[Placement], budget: float) -> list[Choice]:
+        """The worthiest trials, until the budget is spent or nothing new is left."""
         left = [each for each in placements if each.should_fire and each not in self.chosen]
-        by_trial = defaultdict(list)
+        candidates = defaultdict(list)
         for each in left:
-            by_trial[each.sizes].append(each)
+            candidates[each.clean.slot].append(each)
+        trials: dict[Slot, list[Choice]] = defaultdict(list)
         # Worth only falls, so an entry that still leads once it is brought up to date is the best.
         queue = [(-self.worth(each), at, each) for at, each in enumerate(left)]
         heapq.heapify(queue)
@@ -49,37 +52,48 @@ class Novelty:
             if queue and worth < -queue[0][0]:
                 heapq.heappush(queue, (-worth, at, first))
                 continue
-            choice = self._with_later_faults(first, by_trial[first.sizes], worth)
-            budget -= cost_of(choice)
-            yield choice
+            choice = self._with_later_faults(first, candidates[first.clean.slot], worth)
+            budget -= _add_trial(trials[first.clean.slot], choice)
+        return [choice for each in trials.values() for choice in each]
 
     def _with_later_faults(self, first: Placement, others: list[Placement], worth: float) -> Choice:
         """After a fault that looks harmless, the rest of the trial is paid for anyway, and can meet more."""
-        choice = [first]
+        choice: Choice = (first,)
         self.add(first)
-        room = (
-            min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER) if first.clean_passed else 1
-        )
-        while len(choice) < room and _looks_harmless(choice[-1]):
-            # A retry would shift the count of a tool's calls, so each tool meets one fault.
-            tools = {each.rule.call.tool for each in choice}
-            gains = {
-                each: self.gain(each) - worth * each.added_cost
-                for each in others
-                if each.step > choice[-1].step
-                and each.rule.call.tool not in tools
-                and each not in self.chosen
-            }
-            if not gains or gains[best := max(gains, key=gains.__getitem__)] <= 0:
-                break
-            choice.append(best)
-            self.add(best)
-        return tuple(choice)
+        while gains := {
+            each: gain
+            for each in others
+            if each.step > choice[-1].step and each not in self.chosen and _can_share((*choice, each))
+            if (gain := self.gain(each) - worth * each.added_cost) > 0
+        }:
+            choice += (max(gains, key=gains.__getitem__),)
+            self.add(choice[-1])
+        return choice
 
 
-def _looks_harmless(placement: Placement) -> bool:
-    """Whether reading again puts the agent back where it was."""
-    return placement.stakes is Stakes.NOTHING and not placement.kind.permanent
+def _add_trial(trials: list[Choice], new: Choice) -> float:
+    """Join it to the trial with which that saves most, if any. Returns what it adds to the cost."""
+    cost, at, result = cost_of(new), len(trials), new
+    for index, old in enumerate(trials):
+        joined = (*old, *new) if old[0].step < new[0].step else (*new, *old)
+        if _can_share(joined) and (added := cost_of(joined) - cost_of(old)) < cost:
+            cost, at, result = added, index, joined
+    trials[at : at + 1] = [result]
+    return cost
+
+
+def _can_share(choice: Choice) -> bool:
+    """All but the last fault must be on reads, from which reading again puts the agent back where it was."""
+    first = choice[0]
+    return (
+        first.clean_passed
+        and len(choice) <= min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER)
+        and all(one.stakes is Stakes.NOTHING and one.step < other.step for one, other in pairwise(choice))
+        # A retry would shift the count of a tool's calls.
+        and len({each.rule.call.tool for each in choice}) == len(choice)
+        # A tool that is denied for good could keep an earlier mistake from doing its harm.
+        and not any(each.kind.permanent for each in choice)
+    )
 
 
 def _keys(placement: Placement) -> tuple[object, object]:
