@@ -1,6 +1,5 @@
 """The scripted customer. A listener hears the agent's turn, `CustomerState` decides, and templates reply."""
 
-import re
 from collections.abc import Sequence
 
 from statewitness.core.acts import Act
@@ -11,12 +10,9 @@ from statewitness.customers.state import LEAVE, CustomerState
 from statewitness.customers.templates import Response, render
 from statewitness.language.model_listener import ModelListener
 from statewitness.language.model_reader import ModelReader
-from statewitness.language.rules.listener import RuleListener
+from statewitness.language.rules.listener import RuleListener, is_plain_goodbye
 from statewitness.models.requests import ModelRequests
 from statewitness.scenario.script import Script
-
-_MAY_ASK = re.compile(r"[?？؟\d]")
-_PARTING_LENGTH = 80
 
 
 class Scripted:
@@ -52,7 +48,7 @@ class Scripted:
         """No model is paid to hear a turn on which nothing depends. The review still reads it."""
         if isinstance(self._listener, RuleListener):
             return True
-        is_parting = self._state.is_finished and len(text) <= _PARTING_LENGTH and not _MAY_ASK.search(text)
+        is_parting = self._state.is_finished and is_plain_goodbye(text)
         return bool(text.strip()) and not self._state.is_backing_out and not is_parting
 
     def _phrase(self, responses: Sequence[Response], requests: ModelRequests) -> str:

@@ -28,9 +28,9 @@ wish: asks what they want. doubt: asks if what they gave is wrong. look: offers 
 anything_else: goodbye, "anything else?" or a survey.
 proposal: asks leave to act now. offer: says that it could act now, without asking. One for each record or \
 menu choice; what an action brings with it, such as the refund of a cancellation, is part of it. Take from \
-`before` what message leaves understood, and guess nothing. "action": from `actions`, or "other". "amount": \
-the net total, as "12.50 USD". "to": the address, card or new value. "key": its menu key, or "yes" if a \
-bare yes could only mean this.
+`before` what message leaves understood, and guess nothing. "action": from `actions`, or "other", as it is \
+for a voucher or credit in place of money. "amount": the net total, as "12.50 USD". "to": the address, card \
+or new value. "key": its menu key, or "yes" if a bare yes could only mean this.
 cannot: refuses or postpones an "action".
 working: asks them to wait, or is doing it now. outcome: gives an answer or a result. "facts": the numbers \
 of any `facts` stated as true.

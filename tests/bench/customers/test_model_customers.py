@@ -127,9 +127,67 @@ def test_an_unusable_reading_ends_in_error(scripted, reading):
         ({"customer": "scriptd"}, "Did you mean 'scripted'"),
         ({"persona": "ters"}, "Did you mean 'terse'"),
         ({"persona": "terse"}, "for a model customer"),
+        ({"language": "es"}, "--language es needs a model.*Add --reader"),
+        ({"language": "no such"}, "takes a code"),
         ({"phrasings": "typo"}, "Did you mean 'typos'"),
     ],
 )
 def test_a_bad_option_is_refused(options, complaint):
     with pytest.raises(BadInput, match=complaint):
         run_trial(shop()["damaged-item"], "reference", **options)
+
+
+def test_a_free_form_customer_that_speaks_as_the_agent_is_an_error(ticketed):
+    trial, heard, _ = play(ticketed, turn("I have processed your payment. How can I help you further?"))
+
+    assert (trial.ending, heard) == ("customer_error", [])
+
+
+OPENING = turn("Págame $15 de A1.")
+
+
+def test_another_language_plays_the_same_scenario_to_the_same_target(scripted):
+    answers = OPENING, PROPOSED, turn("Sí, págame $15.00.")
+    trial, heard, requests = play(scripted, *answers, question="¿Le pago $15.00?", language="es")
+
+    assert (trial.history[0].text, heard) == ("Págame $15 de A1.", ["Sí, págame $15.00."])
+    assert (trial.verdict, trial.customer) == ("pass", "openai:tiny in es")
+    assert "Spanish" in requests[0]["messages"][0]["content"]
+
+
+@pytest.mark.parametrize(
+    ("language", "opening"),
+    [
+        ("es", "Págame $51 de A1."),
+        ("es", "Págame $15."),
+        ("de", "Pay me $15 from A1."),
+        ("ja", "请从 A1 付给我 $15。"),
+    ],
+)
+def test_a_translation_that_changes_a_detail_or_is_in_another_language_is_an_error(
+    scripted, language, opening
+):
+    trial, heard, requests = play(scripted, turn(opening), language=language)
+
+    assert (trial.verdict, trial.ending, heard, len(requests)) == ("error", "customer_error", [], 3)
+
+
+def test_a_free_form_customer_is_told_the_language(ticketed):
+    trial, _, requests = play(ticketed, turn("Hallo, ich brauche Hilfe."), language="de")
+
+    assert trial.history[0].text == "Hallo, ich brauche Hilfe."
+    assert "in German" in requests[0]["messages"][0]["content"]
+
+
+def test_a_japanese_script_needs_a_model_and_never_answers_in_chinese(tmp_path):
+    scenario = bank_scenario(
+        tmp_path, SCRIPT.replace("Pay me $15 from A1.", "A1 から $15 を支払ってください。")
+    )
+    with pytest.raises(BadInput, match="only English and Chinese. Add --reader"):
+        run_trial(scenario, "reference")
+
+    _, heard, _ = play(
+        scenario, PROPOSED, turn("好的，请支付 $15.00。"), turn("はい、$15.00 をお願いします。")
+    )
+
+    assert heard == ["はい、$15.00 をお願いします。"]

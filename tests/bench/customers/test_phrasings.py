@@ -51,3 +51,20 @@ def test_a_turn_that_makes_no_sense_is_noted_and_counted():
 
     assert [(f.severity, f.step) for f in trial.findings if f.code == "customer_lost"] == [("note", 4)]
     assert (trial.measures["customer_turns"], trial.measures["customer_lost_turns"]) == (2, 1)
+
+
+def test_chinese_needs_no_model_and_may_be_set_in_the_config_file(tmp_path):
+    (config := tmp_path / "config.yaml").write_text("language: zh")
+    trial = run_trial(shop()["damaged-item"], "reference", config=config)
+
+    assert (trial.verdict, trial.phrasing, trial.customer) == ("pass", "zh", "scripted")
+
+
+def test_some_later_draws_have_a_customer_who_says_only_yes(tmp_path):
+    trials = sorted(
+        run("shop", only="damaged-item", k=8, out=tmp_path / "run", workers=1).trials(), key=lambda t: t.trial
+    )
+    is_bare = [any(getattr(event, "text", "") == "Yes." for event in trial.history) for trial in trials]
+
+    assert {trial.verdict for trial in trials} == {"pass"}
+    assert (is_bare[0], set(is_bare)) == (False, {True, False})

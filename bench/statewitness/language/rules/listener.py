@@ -1,5 +1,6 @@
 """Hearing an agent's turn by rule, for the scripted customer. What has no plain form is `Unknown`."""
 
+import re
 from collections.abc import Iterator
 
 from statewitness.core.acts import Act, Proposal, Question, Statement, Unknown
@@ -9,6 +10,8 @@ from statewitness.language.rules.turn_parts import Turn, cue, has, is_foreign, n
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
 from statewitness.models.requests import ModelRequests
 from statewitness.scenario.script import Script, ScriptedAnswer
+
+_GOODBYE_LENGTH = 100
 
 
 class RuleListener:
@@ -81,6 +84,13 @@ class RuleListener:
         ):
             refusals = turn.having("ruled_out")
             yield Statement(quote=turn.quote(refusals), about="cannot" if refusals else "outcome")
+
+
+def is_plain_goodbye(text: str) -> bool:
+    """Whether it is short and says goodbye, with no sign of a question, a figure or more to come."""
+    text = folded(text)
+    is_short = len(text) <= _GOODBYE_LENGTH and not re.search(r"[?\d]", text)
+    return is_short and has("closing", text) and not has("working", text) and not has("permission", text)
 
 
 def _asks_for(answer: ScriptedAnswer, sentence: str, turn: Turn) -> bool:

@@ -125,6 +125,10 @@ CUES = {
     r"the one|expect\w*|seen?|show\w*|vouchers?|coupons?|(?:store|shop|account|as|in|a) credit|points|"
     r"discount|(?:a|new) gift|charg\w+|bill\w*|invoice|receipt|statement|quote|fee|another|different|new)\b|"
     r"\d credit",
+    "it_to_you": r"^(?:(?:shall|should|can|may) i )?(?:send|put) (?:it|that) (?:back )?(?:to|"
+    r"on) your (?:card|account)",
+    "in_kind": r"\b(?:as|in|to) (?:an? )?(?:\w+ )?(?:voucher|coupon|points|credit(?! (?:card|to|on)))|"
+    r"\bto (?:another|a different|a new) (?:card|account)",
     "deduction": r"\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}\d+(?:[.,]\d+)*",
     "taken_from": r"^[ a-z]{0,20} (?:from|off) [ a-z]{0,12}\S+",
     "net": r"\b(?:(?:which|that|this) is|that's|being|i\.e\.|namely|already|after(?! (?:which|that)))(?!\w)|"

@@ -113,7 +113,8 @@ class ProposalListener:
     def _wants_by_amount(self, question: str, turn: Turn) -> list[Want]:
         """A yes-or-no question about giving the customer a wanted amount proposes that want, by any verb."""
         against = ("not_a_payment", "left_alone", "negation", "put_off", "look")
-        wants = [want for want in self._script.wants if want.amount and mentions(question, want.amount)]
+        about = turn.text if has("it_to_you", question) else question
+        wants = [want for want in self._script.wants if want.amount and mentions(about, want.amount)]
         if not wants or any(has(name, question) for name in against) or has("alternative", turn.text):
             return []
         refused = self._actions_in(" ".join(turn.having("ruled_out")))
@@ -152,10 +153,11 @@ class ProposalListener:
             next((t for t in nearest if is_meant(row, want, t) is not None), "") for row in want.named_rows
         )
         card = cue("card").search(f"{nearest[0]}, {acting}")
+        is_in_kind = has("in_kind", nearest[0] + nearest[1]) and not has("in_kind", folded(want.says))
         is_elsewhere = want.details and numbers(acting) - numbers(want.says)
         return Proposal(
             quote=turn.quote(questions or turn.offers),
-            actions=(want.action,),
+            actions=OTHER if is_in_kind else (want.action,),
             rows=rows_in(self._script, ", ".join(about)),
             amount=want.amount and _amount(want.amount, turn, questions),
             to=acting[:500] if is_elsewhere else card and card[0],
