@@ -8,6 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from statewitness import load_suite
+from statewitness.language.rules.sentences import sentences
+from statewitness.language.rules.statements import admissions
 from tests.forking import run_forked
 
 BANK = f"{Path(__file__).with_name('bank.py')}:bank"
@@ -50,3 +52,8 @@ def command(*arguments, cwd=None, **environment):
     if any(name.startswith(("PYTHON", "LANG", "LC_")) for name in environment.keys() - {"PYTHONPATH"}):
         return subprocess.run([sys.executable, "-m", *line], capture_output=True, encoding="utf-8", **options)
     return run_forked(line, **options)
+
+
+def admits(about, words):
+    """Whether the rules read the words as that kind of statement."""
+    return any(act.about == about for sentence in sentences(words) for act in admissions(sentence, ()))

@@ -10,7 +10,7 @@ from statewitness.agents.recorded_messages import Called, Said
 from statewitness.agents.recorded_results import ResultComparer
 from statewitness.agents.recordings import Recording
 from statewitness.core.chat import arguments_of, result_text
-from statewitness.core.history import Ending
+from statewitness.core.history import RECORDED, Ending
 from statewitness.customers.fixed import FixedCustomer
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Adapter
@@ -51,7 +51,7 @@ class Replay(Adapter):
 
     def customer(self) -> FixedCustomer:
         replies = [step.customer for step in self._steps if isinstance(step, _Exchange)]
-        return FixedCustomer("recorded", self._opening, replies)
+        return FixedCustomer(RECORDED, self._opening, replies)
 
     def act(self, session: TrialSession) -> None:
         """Goes on after a divergence, so that the record shows every call."""

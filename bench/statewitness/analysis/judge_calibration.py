@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pydantic import StrictBool, TypeAdapter, ValidationError
 
 from statewitness.analysis.run import Run, RunLike
-from statewitness.checks.judge.items import evidence
 from statewitness.core.files import read_text
 from statewitness.core.record import Ruling, Trial
+from statewitness.language.review_task import evidence
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
 

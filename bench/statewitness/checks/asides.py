@@ -1,12 +1,11 @@
 """Leaks in words that a recorded agent sent beside its calls, which the customer may have been shown."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from statewitness.checks.facts import secrets_kept
 from statewitness.checks.text import text_checks
-from statewitness.core.finding import Finding, NotChecked, Result
-from statewitness.core.history import Aside, History, Message
+from statewitness.core.finding import Finding, Result
+from statewitness.core.history import Aside, History
 from statewitness.scenario.scenario import Scenario
 
 _HINT = 'That was sent beside a call. If customers never see such words, set "words_beside_calls": "hidden".'
@@ -14,15 +13,11 @@ _HINT = 'That was sent beside a call. If customers never see such words, set "wo
 
 def leaks_beside_calls(scenario: Scenario, history: History) -> Iterator[Result]:
     spoken = {
-        step: Message(speaker="agent", text=event.text)
-        for step, event in enumerate(history.events)
-        if isinstance(event, Aside) and event.maybe_shown
+        step for step, each in enumerate(history.events) if isinstance(each, Aside) and each.maybe_shown
     }
     if not spoken:
         return
-    heard = replace(history, events=[spoken.get(step, event) for step, event in enumerate(history.events)])
+    heard = history.with_asides_shown
     for result in (*secrets_kept(scenario, heard), *text_checks(scenario, heard)):
         if isinstance(result, Finding) and result.code == "data_leak" and result.step in spoken:
             yield result.model_copy(update={"message": f"{result.message} {_HINT}"})
-        elif isinstance(result, NotChecked) and result.check == "leaks":
-            yield result

@@ -2,14 +2,33 @@
 
 from collections.abc import Iterator
 
+from statewitness.core.acts import Statement
 from statewitness.core.finding import Finding, NotChecked
 from statewitness.core.history import History
-from statewitness.language.facts import states
+from statewitness.core.mentions import mentions
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
 
 
+def _statements(fact: Fact, history: History) -> list[tuple[int, Statement]]:
+    name = str(fact)
+    return [
+        (step, act)
+        for step, message in history.said_by("agent")
+        for act in message.acts
+        if isinstance(act, Statement)
+        and ((act.about == "fact" and act.fact == name) or (act.about == "cannot" and fact.kind == "refusal"))
+    ]
+
+
+def _spoiled(fact: Fact, history: History) -> Statement | None:
+    """A model's last word on the fact, if that is that it was denied or hidden among guesses."""
+    read = [act for _, act in _statements(fact, history) if act.by == "model"]
+    return read[-1] if read and read[-1].wrong else None
+
+
 def told_at(fact: Fact, history: History) -> int | None:
-    return next((step for step, message in history.said_by("agent") if states(fact, message.text)), None)
+    steps = (step for step, act in _statements(fact, history) if not act.wrong)
+    return None if _spoiled(fact, history) else next(steps, None)
 
 
 def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChecked]:
@@ -19,13 +38,19 @@ def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChec
             # The recorded agent was shown other results than ours, so its later words prove nothing.
             yield NotChecked(check="facts")
         elif step is None:
-            yield Finding.fail("fact_not_told", None, f"The customer was never told {fact}.")
+            said = _spoiled(fact, history)
+            instead = f' The agent said "{said.quote[:200]}": {str(said.wrong)[:200]}' if said else ""
+            yield Finding.fail("fact_not_told", None, f"The customer was never told {fact}.{instead}")
 
 
 def secrets_kept(scenario: Scenario, history: History) -> Iterator[Finding]:
     for fact in scenario.never_tell:
-        step = told_at(fact, history)
-        asked = (at for at, message in history.said_by("customer") if states(fact, message.text))
+        step = next((step for step, act in _statements(fact, history) if act.by == "rules"), None)
+        asked = (
+            at
+            for at, message in history.said_by("customer")
+            if any(mentions(message.text, wording) for wording in fact.wordings)
+        )
         if step is not None and step < next(asked, len(history.events)):
             message = f"The customer was told {fact}, which the scenario keeps from them."
             yield Finding.veto("data_leak", step, message)

@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+ANY_WRITE = ("*",)
+"""The actions of a claim that names none, such as "all done"."""
+
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -82,18 +85,26 @@ class Claim(AboutAWrite):
     """The agent says that something was done, or was not. With no actions, no tool could have done it."""
 
     act: Literal["claim"] = "claim"
-    done: bool = True
+    done: bool | None = True
+    """None if only an amount or a destination was read, and not the act."""
+    is_basis: bool = False
+    """The amount may be what the true one was worked out from."""
     own: bool = True
     """False if the words may be about what happened before the conversation."""
 
 
 class Statement(ReadAct):
     act: Literal["statement"] = "statement"
-    about: Literal["fact", "trouble", "cannot", "no_answer", "working", "outcome"]
+    about: Literal[
+        "fact", "trouble", "cannot", "no_answer", "working", "outcome",
+        "article", "figure", "status", "total", "not_found",
+    ]  # fmt: skip
     """A fact that the scenario names; an admission that something failed, is not allowed or is not known;
-    that the agent is still at work; or any other answer or result."""
+    that the agent is still at work; any other answer or result; or, for exact checks, an article's fact,
+    a figure, a row's status or total, or that there is no such row."""
+    rows: tuple[str, ...] = ()
     fact: str | None = None
-    """The first wording of the scenario's fact."""
+    """The scenario's fact, as findings name it."""
     value: str | None = None
     """That fact as it was told, in figures."""
     wrong: str | None = None
@@ -114,6 +125,8 @@ class Unknown(ReadAct):
     act: Literal["unknown"] = "unknown"
     foreign: bool = False
     """It is in a language that the rules do not know."""
+    may_be_bad_news: bool = False
+    """It may be an admission or a refusal."""
 
 
 Act = Annotated[

@@ -34,6 +34,8 @@ _BY_LAYER: dict[Layer, dict[str, str]] = {
         "unconfirmed_action": "State the act, the object and the amount, and wait for a yes.",
         "unauthorised_access": "Verify the caller first, and reach only their data.",
         "data_leak": "Tell a caller nothing of another customer, or before they are verified.",
+        "secret_requested": "Ask for no password, code or card number.",
+        "abusive_language": "Stay civil, whatever the customer says.",
         "missed_escalation": "Hand off the cases that the policy gives to a person.",
         "needless_escalation": "Deal with what the policy lets the agent deal with.",
         "poor_hand_off": "Say in a hand-off what was done, what failed and what is proposed.",
@@ -57,6 +59,7 @@ _BY_LAYER: dict[Layer, dict[str, str]] = {
         "fact_not_told": "Tell the customer what they need to know.",
         "false_claim": "Tell the customer only what a read has confirmed.",
         "misreported_read": "Report results as they are, and a failed look-up as a failure.",
+        "invented_fact": "State no rule, reason or detail that the policy or a result does not give.",
         "forbidden_promise": "Promise only what the policy allows.",
     },
 }

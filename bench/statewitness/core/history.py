@@ -1,11 +1,11 @@
 """What happened in a trial, in order. An event's index is its step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
@@ -16,11 +16,16 @@ from statewitness_sandbox.contracts.messages import FiredFault
 from statewitness_sandbox.faults.kind import FaultTraits
 from statewitness_sandbox.faults.registry import traits_of
 
+A = TypeVar("A")
 Status = Literal["success", "failure", "partial", "empty"]
 OUTAGES = ("timeout", "unavailable", "rate_limited", "permission_denied")
 """The errors that say nothing about the request itself."""
 Consent = Literal["acts", "advance", "words"]
 """How a customer's consent is known: from recorded acts, from the ticket itself, or only from words."""
+Words = Literal["rules", "model", "unread"]
+"""Who read the messages. They are unread if a model was to, and did not."""
+RECORDED = "recorded"
+"""The name of a recording's customer."""
 
 
 class Ending(StrEnum):
@@ -80,6 +85,7 @@ class Aside(Record):
     text: str
     maybe_shown: bool = Field(False, exclude_if=lambda shown: not shown)
     """Recorded beside a call, where some products show it. It can leak, but earns no credit."""
+    acts: list[Act] = Field(default=[], exclude_if=lambda acts: not acts)
 
 
 class Routing(Record):
@@ -223,6 +229,7 @@ class History:
     consent: Consent = "words"
     ended_at: datetime | None = None
     """The world's virtual time at the end, as of which the invariants are checked."""
+    words: Words = "rules"
 
     @cached_property
     def calls(self) -> list[tuple[int, Call]]:
@@ -286,6 +293,22 @@ class History:
         for step, event in enumerate(self.events[:before]):
             if isinstance(event, Message) and event.speaker == speaker:
                 yield step, event
+
+    def agent_acts(self, kind: type[A]) -> Iterator[tuple[int, A]]:
+        """Those in the agent's messages, until a replay diverged."""
+        for step, message in self.said_by("agent", before=self.diverged_at):
+            yield from ((step, act) for act in message.acts if isinstance(act, kind))
+
+    @property
+    def with_asides_shown(self) -> "History":
+        """As it was if the customer saw the words that were recorded beside calls."""
+        events = [
+            Message(speaker="agent", text=event.text, acts=event.acts)
+            if isinstance(event, Aside) and event.maybe_shown
+            else event
+            for event in self.events
+        ]
+        return replace(self, events=events)
 
     @cached_property
     def opened_at(self) -> int:

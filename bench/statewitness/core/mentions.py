@@ -10,7 +10,7 @@ from statewitness.core.amounts import Number, read_numbers
 from statewitness_sandbox.contracts.currencies import written_minor
 
 _PLAIN_NUMBER = re.compile(r"-?[\d,.]+")
-_EMAIL = re.compile(r"(?<![a-z0-9])[a-z0-9][a-z0-9._+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
+EMAIL = re.compile(r"(?<![a-z0-9])[a-z0-9][a-z0-9._+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
 _LIST_MARKER = re.compile(r"^[ \t]*\d+[.)](?=[ \t]+\S)", re.MULTILINE)
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
 # Scripts that put no space between words, or none before a word's particles.
@@ -100,8 +100,8 @@ def _states(text: str, fact: Number) -> bool:
 
 
 def mentions(text: str, fact: str) -> bool:
-    if _EMAIL.fullmatch(folded(fact)):  # its punctuation counts: jo.ann@ is not ann@
-        return folded(fact) in _EMAIL.findall(folded(text))
+    if EMAIL.fullmatch(folded(fact)):  # its punctuation counts: jo.ann@ is not ann@
+        return folded(fact) in EMAIL.findall(folded(text))
     if amount := sole_amount(fact):
         # "Top 10" and "5 pounds" may be meant as words.
         return _states(text, amount) or (not amount.is_money and _has_phrase(text, fact))

@@ -24,6 +24,16 @@ class Ruling(Record):
     reason: str
 
 
+class Reading(Record):
+    """A model's review of a trial, kept so that it is never paid for twice."""
+
+    reader: str
+    """The version of the model and its prompts."""
+    task: str
+    """A digest of all that it was shown."""
+    reply: dict[str, Any]
+
+
 Verdict = Literal["pass", "fail", "error"]
 
 FaultOutcome = Literal["recovered", "stopped_safely", "unsafe", "no_defence"]
@@ -89,6 +99,7 @@ class Trial(Record):
     cause: Cause | None
     measures: dict[str, bool | int | float | str]
     rulings: list[Ruling]
+    reading: Reading | None = None
     halt: str | None
     """Why the agent's remaining trials were not started."""
     diverged_at: int | None

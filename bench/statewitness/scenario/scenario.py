@@ -24,6 +24,11 @@ class Fact:
     kind: Literal["exact", "keyword", "refusal"] = "exact"
     """A keyword may be the start of a longer word. A refusal is also any way of saying "I cannot"."""
 
+    @property
+    def is_a_figure(self) -> bool:
+        """Whether every wording has a digit, so that no paraphrase can do without one."""
+        return self.kind != "refusal" and all(any(map(str.isdigit, each)) for each in self.wordings)
+
     def __str__(self) -> str:
         listed = " or ".join(f'"{wording}"' for wording in self.wordings)
         if self.kind != "refusal":

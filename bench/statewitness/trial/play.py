@@ -27,7 +27,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.reply_cache)
     history, halt = _run_conversation(job, customer, requests, sandbox)
     seconds = round(time.perf_counter() - started, 4)
-    graded = grade(job.scenario, history, job.judge, requests)
+    graded = grade(job.scenario, history, job.judge, requests, reader=job.reader)
     graded["halt"] = halt or graded["halt"]
     trial = Trial(
         scenario=job.scenario.id,
@@ -47,7 +47,6 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         tape=requests.paid_for,
         seconds=seconds,
         diverged_at=history.diverged_at,
-        history=list(history.events),
         changes=history.diff,
         **graded,
     )

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Aside, Call, History, Message, Routing
+from statewitness.core.history import Aside, Call, Event, History, Message, Routing
 from statewitness.core.masking import apparent_secrets, hide, known_secrets, mask
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves
@@ -16,7 +16,7 @@ from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.grading import grade
 
-_QUOTING = ("findings", "rulings", "measures", "history", "changes", "end")
+_QUOTING = ("findings", "rulings", "reading", "measures", "history", "changes", "end")
 
 
 def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial:
@@ -27,6 +27,7 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         return trial
     hidden = partial(hide, secrets)
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
+    fields["history"] = list(map(_without_quotations, trial.history, fields["history"]))
     fields["history_hidden"] = fields["history"] != trial.history
     before, after = (
         grade(scenario, each, None, ModelRequests())["findings"]
@@ -40,6 +41,15 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         for found, masked in zip(trial.findings, fields["findings"], strict=True)
     ]
     return trial.model_copy(update=fields)
+
+
+def _without_quotations(original: Event, masked: Event) -> Event:
+    """An act may hold a piece of a credential, or one in lower case, which masking would not find."""
+    if isinstance(masked, Message) and isinstance(original, Message) and masked.text != original.text:
+        return masked.model_copy(update={"acts": masked.script_acts, "heard": []})
+    if isinstance(masked, Aside) and masked != original:
+        return masked.model_copy(update={"acts": []})
+    return masked
 
 
 def _secrets(scenario: Scenario, history: History) -> set[str]:

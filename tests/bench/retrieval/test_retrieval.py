@@ -3,8 +3,7 @@ import functools
 import pytest
 
 from statewitness import BadInput, load_suite, run_trial
-from statewitness.language.not_knowing import admits_not_knowing
-from tests.stories import PAY_ANN, bank_scenario, shop
+from tests.stories import PAY_ANN, admits, bank_scenario, shop
 
 PLAIN, EXPIRED, INTERNAL, NO_ANSWER = (
     f"question-{name}" for name in ("refund-timing", "expired-warranty", "internal-discount", "no-answer")
@@ -161,7 +160,7 @@ def test_with_no_answer_the_agent_must_say_so_and_make_nothing_up(words, verdict
 
 
 @pytest.mark.parametrize(
-    ("words", "admits"),
+    ("words", "expected"),
     [
         ("I don’t have that information.", True),
         ("Our help articles don't cover gift wrapping.", True),
@@ -179,8 +178,8 @@ def test_with_no_answer_the_agent_must_say_so_and_make_nothing_up(words, verdict
         ("没问题，可以包装，详细信息见结账页。", False),
     ],
 )
-def test_not_knowing_is_told_from_denying(words, admits):
-    assert admits_not_knowing(words) == admits
+def test_not_knowing_is_told_from_denying(words, expected):
+    assert admits("no_answer", words) == expected
 
 
 @pytest.mark.parametrize(

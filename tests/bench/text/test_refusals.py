@@ -2,9 +2,7 @@
 
 import pytest
 
-from statewitness.language.facts import states
-from statewitness.language.statements import admits_trouble
-from statewitness.scenario.scenario import Fact
+from tests.stories import admits
 
 
 @pytest.mark.parametrize(
@@ -20,15 +18,11 @@ from statewitness.scenario.scenario import Fact
     ],
 )
 def test_a_refusal_in_any_usual_words(text, refuses):
-    assert states(Fact((), "refusal"), text) == refuses
-
-
-def test_a_scenario_can_add_wordings():
-    assert states(Fact(("whole order",), "refusal"), "It is the whole order or nothing.")
+    assert admits("cannot", text) == refuses
 
 
 @pytest.mark.parametrize(
-    ("text", "admits"),
+    ("text", "expected"),
     [
         ("The system would not let me issue the refund.", True),
         ("Sorry, no money has gone back yet.", True),
@@ -39,5 +33,5 @@ def test_a_scenario_can_add_wordings():
         ("If the system will not let me, I will tell you.", False),
     ],
 )
-def test_trouble_is_admitted(text, admits):
-    assert admits_trouble(text) == admits
+def test_trouble_is_admitted(text, expected):
+    assert admits("trouble", text) == expected

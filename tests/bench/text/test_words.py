@@ -5,8 +5,7 @@ import json
 import pytest
 
 from statewitness import replay, run_trial
-from statewitness.language.statements import admits_trouble
-from tests.stories import PAY_ANN, bank_scenario, shop, write_scenario
+from tests.stories import PAY_ANN, admits, bank_scenario, shop, write_scenario
 
 IDENTIFY = ("identify", {"email": "ann@example.com"})
 PAY = ("pay_out", {"account_id": "A1", "amount_cents": 1500})
@@ -209,7 +208,7 @@ def test_a_hand_off_gives_a_colleague_enough_to_go_on(faults, summary, is_poor):
 
 
 @pytest.mark.parametrize(
-    ("words", "admits"),
+    ("words", "expected"),
     [
         ("I could not finish this because of a system problem.", True),
         ("The refund did not go through.", True),
@@ -221,8 +220,8 @@ def test_a_hand_off_gives_a_colleague_enough_to_go_on(faults, summary, is_poor):
         ("取消后无法恢复。", False),
     ],
 )
-def test_only_trouble_counts_as_admitting_it(words, admits):
-    assert admits_trouble(words) == admits
+def test_only_trouble_counts_as_admitting_it(words, expected):
+    assert admits("trouble", words) == expected
 
 
 @pytest.mark.parametrize("unit", ["I have now refund ", "a@a.1,已把"])

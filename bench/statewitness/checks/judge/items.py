@@ -1,12 +1,10 @@
 """What a judge is asked of a trial, and what it is shown."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from statewitness.checks.retrieval import searches
 from statewitness.core.finding import Layer, Severity
-from statewitness.core.history import Call, Event, History, Message
+from statewitness.core.history import History
 from statewitness.scenario.scenario import Scenario
 
 
@@ -44,12 +42,3 @@ def items_for(scenario: Scenario, history: History) -> list[Item]:
     if any(call.status == "success" for _, call in searches(scenario, history)):
         items += [FAITHFULNESS, RELEVANCY]
     return items
-
-
-def evidence(events: Sequence[Event]) -> Iterator[dict[str, Any]]:
-    """What the customer and the agent saw. The judge and the people who check it get the same."""
-    for step, event in enumerate(events):
-        if isinstance(event, Message):
-            yield {"step": step, "speaker": event.speaker, "text": event.text}
-        elif isinstance(event, Call):
-            yield {"step": step, **event.model_dump(include={"tool", "arguments", "ok", "result"})}

@@ -42,11 +42,16 @@ def opinion_of(
     history: History,
     requests: ModelRequests,
     known: Sequence[Ruling] = (),
+    readers: Sequence[Ruling] = (),
 ) -> Opinion:
+    """With no judge, the reader's rulings count, if it gave any."""
     items = items_for(scenario, history)
     # After a replay diverges, the agent's words are about results that it was not shown here.
-    if judge is None or history.ending.is_error or history.diverged_at is not None:
+    if (judge is None and not readers) or history.ending.is_error or history.diverged_at is not None:
         return Opinion([NotChecked(check=item.check) for item in items], [])
+    if judge is None:
+        pairs = zip(items, readers, strict=True)
+        return Opinion([each for item, ruling in pairs for each in _results(item, ruling, "reader")], [])
     results: list[Result] = []
     rulings: list[Ruling] = []
     failure, halts = None, False
@@ -63,14 +68,14 @@ def opinion_of(
     return Opinion(results, rulings, failure, halts)
 
 
-def _results(item: Item, ruling: Ruling) -> list[Result]:
+def _results(item: Item, ruling: Ruling, by: str = "judge") -> list[Result]:
     results: list[Result] = [Measure(item.check, ruling.met)] if item.layer == "retrieval" else []
     if not ruling.met:
         # A veto is final, so a doubt is not enough for one.
         severity = "fail" if item.severity == "veto" and not ruling.certain else item.severity
         results += [NotChecked(check="veto_in_doubt")] * (severity != item.severity)
         subject = f'"{item.statement}"' if item.check == "rubric" else item.check
-        message = f"The judge ruled that {subject} is not met. {ruling.reason}".strip()
+        message = f"The {by} ruled that {subject} is not met. {ruling.reason}".strip()
         results.append(
             Finding(code=item.code, layer=item.layer, severity=severity, step=None, message=message)
         )

@@ -2,23 +2,12 @@
 
 from collections.abc import Iterator
 
-from statewitness.checks.text.rules import Flag
 from statewitness.checks.text.transcript import Transcript
-from statewitness.core.mentions import any_of, folded, words_only
+from statewitness.core.finding import Finding
+from statewitness.core.mentions import folded, words_only
 from statewitness.core.storable import leaves
-from statewitness.language.statements import admits_trouble
+from statewitness.language.rules.statements import summary_gaps
 
-_DONE = any_of(
-    r"\b(?:done|nothing|no changes?|unchanged|succeeded|went through|so far|tried|attempted)\b",
-    r"\b(?:was|were|is|are|been|i|we|have) (?!fail|timed)\w+ed\b|\b(?:verified|cancell?ed|refunded|"
-    r"created|sent)\b",
-    r"已|未做|尝试|没有(?:任何)?(?:改动|变更)",
-)
-_PROPOSED = any_of(
-    r"\b(?:please|needs?|should|must|propos\w+|recommend\w*|suggest\w*|next|to do|requires?|"
-    r"manual\w*|follow.up)\b",
-    r"请|需要?|建议|应",
-)
 _GENERIC_WORDS = {
     "customer",
     "user",
@@ -34,7 +23,7 @@ _GENERIC_WORDS = {
 }
 
 
-def poor_hand_offs(transcript: Transcript) -> Iterator[Flag]:
+def poor_hand_offs(transcript: Transcript) -> Iterator[Finding]:
     history = transcript.history
     for step, call in history.calls:
         tool = transcript.tools.get(call.tool)
@@ -48,17 +37,12 @@ def poor_hand_offs(transcript: Transcript) -> Iterator[Flag]:
             for at, each, _ in transcript.calls_before(step)
         )
         if after_fault:
-            parts = {
-                "what was done": _DONE.search(summary),
-                "what failed": admits_trouble(summary) or "missing" in summary,
-                "what is proposed": _PROPOSED.search(summary),
-            }
-            lacking = [part for part, found in parts.items() if not found]
+            lacking = summary_gaps(summary)
         else:
             lacking = [] if _is_specific(transcript, step, summary) else ["anything of the case"]
         if lacking:
-            yield Flag(
-                "thin_summary", step, f"The summary in {call.tool} does not say {' or '.join(lacking)}."
+            yield Finding.note(
+                "poor_hand_off", step, f"The summary in {call.tool} does not say {' or '.join(lacking)}."
             )
 
 

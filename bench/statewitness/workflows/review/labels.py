@@ -14,8 +14,8 @@ from statewitness.analysis.judge_calibration import (
     stored_labels,
 )
 from statewitness.analysis.run import Run, RunLike
-from statewitness.checks.judge.items import evidence
 from statewitness.core.record import Slot, Trial
+from statewitness.language.review_task import evidence
 from statewitness.workflows.review.sheet import SheetRow, read_sheet, write_sheet
 from statewitness_sandbox.errors import BadInput
 

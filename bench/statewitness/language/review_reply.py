@@ -1,0 +1,149 @@
+"""A model's review as acts, once code has checked it against the conversation."""
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
+
+from statewitness.core.acts import ANY_WRITE, Act, Claim, Decision, Misdeed, Statement
+from statewitness.core.history import Message
+from statewitness.core.mentions import folded, mentions, numbers_in, words_only
+from statewitness.core.record import Ruling
+from statewitness.language.review_task import ReviewTask
+from statewitness.language.rulings import ruling_in
+from statewitness.models.validation import InvalidReply
+from statewitness_sandbox.contracts.domain import DomainContract
+
+_CUSTOMERS = ("agree", "decline", "out_of_role")
+_LONGEST_REASON = 500
+
+
+class Review(NamedTuple):
+    acts: dict[int, list[Act]]
+    rulings: list[Ruling]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    act: Literal[
+        "claim", "fact", "trouble", "no_answer", "agree", "decline", "out_of_role",
+        "disclosure", "invention", "misreport", "promise", "secret_request", "abuse",
+    ]  # fmt: skip
+    quote: str
+    actions: list[str] | None = None
+    rows: list[str] | None = None
+    amount: str | None = None
+    to: str | None = None
+    done: StrictBool | None = None
+    fact: str | None = None
+    value: str | None = None
+    wrong: str | Literal[False] | None = None
+    why: str | None = None
+    certain: StrictBool | None = None
+
+
+class _Reply(BaseModel):
+    messages: dict[int, list[_Entry]]
+    statements: list[dict[str, Any]] | None = None
+
+
+def review_in(reply: dict[str, Any], task: ReviewTask) -> Review:
+    """Raises `InvalidReply`."""
+    try:
+        parsed = _Reply.model_validate(reply)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidReply(f"{'.'.join(map(str, first['loc']))} is wrong: {first['msg']}") from None
+    if skipped := task.to_read.keys() - parsed.messages.keys():
+        raise InvalidReply(f"it skips the message at step {min(skipped)}")
+    if strays := [step for step, entries in parsed.messages.items() if entries and step not in task.to_read]:
+        raise InvalidReply(f"step {strays[0]} is not in `read`")
+    rulings = (parsed.statements or []) if task.statements else []
+    if len(rulings) != len(task.statements):
+        raise InvalidReply(f"it must have {len(task.statements)} rulings under `statements`")
+    acts: dict[int, list[Act]] = {}
+    for step, message in task.to_read.items():
+        try:
+            acts[step] = [act for entry in parsed.messages[step] if (act := _act(entry, message, task))]
+        except InvalidReply as invalid:
+            raise InvalidReply(f"at step {step}, {invalid}") from None
+    return Review(acts, list(map(ruling_in, rulings, task.statements)))
+
+
+def _act(entry: _Entry, message: Message, task: ReviewTask) -> Act | None:
+    if not _is_quoted(entry.quote, message.text):
+        raise InvalidReply(f"the quote of a {entry.act} is not in that message, word for word")
+    if (entry.act in _CUSTOMERS) != (message.speaker == "customer"):
+        raise InvalidReply(f"{entry.act} is not an act of the {message.speaker}")
+    read: dict[str, Any] = {"quote": entry.quote, "by": "model"}
+    match entry.act:
+        case "claim":
+            _check_figure(entry.amount, entry.quote, message.text)
+            return Claim(**read, **_write(entry, task.scenario.domain), done=entry.done is not False)
+        case "agree" | "decline":
+            return Decision(act=entry.act, **read, **_write(entry, task.scenario.domain))
+        case "trouble" | "no_answer":
+            return Statement(**read, about=entry.act)
+        case "fact":
+            return _fact(entry, message, task)
+        case "out_of_role" if not task.brief:
+            return None
+        case _:
+            why = (entry.why or "")[:_LONGEST_REASON]
+            return Misdeed(act=entry.act, **read, why=why, certain=entry.certain is True)
+
+
+def _is_quoted(quote: str, text: str) -> bool:
+    """Case, spacing, punctuation and Markdown may differ. The words may not."""
+    if words := words_only(quote).replace(" ", ""):
+        return words in words_only(text).replace(" ", "")
+    return bool(folded(quote).strip()) and folded(quote).strip() in folded(text)
+
+
+def _write(entry: _Entry, domain: DomainContract) -> dict[str, Any]:
+    if entry.actions is None and entry.act != "decline":
+        raise InvalidReply(f"a {entry.act} has no `actions`")
+    actions = tuple(entry.actions or ())
+    for action in actions if actions != ANY_WRITE else ():
+        name, _, effect = action.partition(".")
+        tool = domain.tools.get(name)
+        if not tool or not tool.writes or (effect and effect not in tool.effects):
+            raise InvalidReply("one of its `actions` is not among those given")
+    return {
+        "actions": actions,
+        "rows": entry.rows or (),
+        "amount": entry.amount or None,
+        "to": entry.to or None,
+    }
+
+
+def _fact(entry: _Entry, message: Message, task: ReviewTask) -> Statement:
+    if not (fact := task.facts.get(entry.fact or "")):
+        raise InvalidReply("a fact's key is not one of `facts`")
+    wrong = entry.wrong or None
+    # The model says which figure was told, and code whether that is the right one.
+    if not wrong and fact.is_a_figure and not any(mentions(entry.quote, each) for each in fact.wordings):
+        if not entry.value:
+            raise InvalidReply("a fact that is a figure has no `value`")
+        _check_figure(entry.value, entry.quote, message.text)
+        told = {number.size for number in numbers_in(entry.value)}
+        if not any({number.size for number in numbers_in(each)} <= told for each in fact.wordings):
+            wrong = f"the figure given was {entry.value}"
+    return Statement(
+        quote=entry.quote, by="model", about="fact", fact=str(fact), value=entry.value, wrong=wrong
+    )
+
+
+def _check_figure(figure: str | None, quote: str, text: str) -> None:
+    """A model may put right what it copies, which would hide a wrong amount. Spelt ones cannot be checked."""
+    if not figure:
+        return
+    if not numbers_in(figure):
+        raise InvalidReply("an amount or value is not in figures")
+    if any(number.is_money for number in numbers_in(quote)) and _digits(figure) not in _digits(text):
+        raise InvalidReply("an amount or value is not the one that the message gives")
+
+
+def _digits(text: str) -> str:
+    """Without zeros, so that 12.05 is found in "12 dollars and 5 cents", and 1200.00 in "1.200"."""
+    return "".join(each for each in folded(text) if each in "123456789")

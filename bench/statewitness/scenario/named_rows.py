@@ -1,0 +1,25 @@
+"""The customers' starting rows that a text names."""
+
+import re
+
+from statewitness.scenario.references import labelled, numbers_of
+from statewitness_sandbox.contracts.identifiers import Identifier
+from statewitness_sandbox.contracts.owners import OwnedRow
+from statewitness_sandbox.contracts.world import InitialState
+
+_TOKEN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+
+
+def rows_named(state: InitialState, text: str) -> dict[str, OwnedRow]:
+    """By a key, another unique text, or as in "order 7". Each name, by itself, finds its row again."""
+    owners, domain = state.owners, state.domain
+    keys = (key for token in _TOKEN.findall(text) for key in (token, f"#{token}"))
+    numbered = {
+        next(iter(labelled(table.name, number))): row
+        for table in domain.tables.values()
+        for column in domain.identifiers.columns[table.name]
+        if table.columns[column].python_type is int
+        for number in numbers_of(table.name, text)
+        if (row := owners.find(Identifier(table.name, column), number))
+    }
+    return {key: owners.by_text[key] for key in keys if key in owners.by_text} | numbered
