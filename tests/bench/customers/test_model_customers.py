@@ -183,7 +183,7 @@ def test_a_japanese_script_needs_a_model_and_never_answers_in_chinese(tmp_path):
     scenario = bank_scenario(
         tmp_path, SCRIPT.replace("Pay me $15 from A1.", "A1 から $15 を支払ってください。")
     )
-    with pytest.raises(BadInput, match="only English and Chinese. Add --reader"):
+    with pytest.raises(BadInput, match=r"only English and Chinese. Add --reader"):
         run_trial(scenario, "reference")
 
     _, heard, _ = play(

@@ -189,7 +189,11 @@ def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
 def _taken_from(amount: str, sentence: str) -> str | None:
     """A deduction from the amount. None if there is none, or the amount is what it leaves."""
     for deduction in cue("deduction").finditer(sentence):
-        before, source = sentence[: deduction.start()], cue("taken_from").match(sentence[deduction.end() :])
+        start, end = deduction.span()
+        before, source = (
+            sentence[max(0, start - 200) : start],
+            cue("taken_from").match(sentence[end : end + 80]),
+        )
         last = [number for number in numbers_in(before) if number.is_money][-1:]
         if source and amounts_in(source[0]):
             if mentions(source[0], amount):

@@ -72,7 +72,7 @@ def _plain(text: str, script: Script) -> str:
     text = folded(re.sub(r"(?<=\d)，(?=\d)(?!\d{3}(?!\d))", "， ", text))
     text = re.sub(rf"{_SPOKEN}(?={cue('currency').pattern})", lambda found: str(_value(found[0])), text)
     text = re.sub(r"(?:[^,。;?!\n]|,(?=\d))+", _with_refunds_named, text)
-    for found in list(re.finditer(rf"(\w+)(?:{cue('ending').pattern})(\d{{3,8}}|{_SPOKEN})", text))[:20]:
+    for found in list(re.finditer(rf"\b([a-z]+)(?:{cue('ending').pattern})(\d{{3,8}}|{_SPOKEN})", text))[:20]:
         digits = re.sub(rf"({_NUMBER})[ -]?", lambda word: str(_NUMBERS[word[1]]), found[2])
         keys = [folded(str(row.key)) for row in script.rows if noun_of(row.table) == found[1]]
         keys = [key for key in keys if key.endswith(digits)] or [
