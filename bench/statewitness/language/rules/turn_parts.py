@@ -118,7 +118,7 @@ def is_request(sentence: str) -> bool:
 
 def _menu(text: str) -> dict[str, str]:
     """Each choice by its key: from "reply 1 to ...", or else from a numbered list."""
-    listed = dict(re.findall(r"^\s*(\d)[.)、] ?(?!\d)(.+)", text, re.MULTILINE))
+    listed = dict(re.findall(r"^[ \t]*(\d)[.)、] ?(?!\d)(.+)", text, re.MULTILINE))
     if not (has("menu", text) or any(has("menu_yes", choice) for choice in listed.values())):
         return {}
     inline = re.findall(
