@@ -11,6 +11,7 @@ from statewitness.analysis.score import Plan, Score, Totals
 from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.tables import Table, tabulate
 from statewitness.core.record import Slot, Trial
+from statewitness.core.usage import Usage
 from statewitness.store.folder import CASES, TRIALS, RunFolder
 from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import Manifest, ScenarioEntry
@@ -46,6 +47,11 @@ class Run:
     def cases(self) -> list[Path]:
         """The scenario files in which a sweep saved its unsafe trials."""
         return sorted((self.path / CASES).glob("*.yaml"))
+
+    @property
+    def spent(self) -> Usage:
+        """What the models of all roles were paid, for trials that were interrupted or played again too."""
+        return self.folder.spent
 
     @property
     def scores(self) -> list[Score]:

@@ -104,7 +104,8 @@ def resumable(options: dict[str, Any]) -> Iterator[None]:
             raise  # there is no run to resume
         cause = "Interrupted" if isinstance(error, KeyboardInterrupt) else f"Stopped: {error}"
         typer.echo(
-            f"{cause}. Finished trials are kept. To resume, run the command with --out {folder}", err=True
+            f"{cause}. Finished trials are kept. To resume, run the command with --out {folder}",
+            err=True,
         )
         raise typer.Exit(INTERRUPTED if isinstance(error, KeyboardInterrupt) else NO_ANSWER) from None
 

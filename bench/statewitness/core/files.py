@@ -1,5 +1,6 @@
-"""Reading the user's files, with errors that name the file."""
+"""Reading the user's files, with errors that name the file, and replacing our own."""
 
+import os
 from pathlib import Path
 
 from statewitness_sandbox.errors import BadInput, unknown
@@ -31,3 +32,13 @@ def missing(path: Path) -> str:
         return f"{path} does not exist: there is no folder {path.parent}."
     neighbours = sorted(entry.name for entry in path.parent.iterdir())
     return f"{path} does not exist: " + unknown("file", path.name, neighbours)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A crash leaves the old file or the new one. The caller must be its only writer."""
+    draft = path.with_name(f".{path.name}.new")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,4 +1,4 @@
-"""Starting no more trials once a budget is spent or an agent is halted. The run can be resumed."""
+"""No more requests once a budget is spent, and no more trials of a halted agent. The run can be resumed."""
 
 import logging
 import threading
@@ -26,12 +26,15 @@ class BudgetGuard:
                 log.error("Stopped %s: %s The same --out resumes the run.", trial.agent, reason)
 
     def should_skip(self, agent: str) -> bool:
-        """True if a budget is spent or the agent is halted. Running trials finish, and may overshoot."""
+        return self.is_spent() or agent in self._halted
+
+    def is_spent(self) -> bool:
+        """Asked before each request too, so a budget overshoots by at most the requests in flight."""
         with self._lock:
             if not self._paused and (reason := self._over_budget()):
                 self._paused = True
                 log.warning("Paused: %s, with the same --out.", reason)
-            return self._paused or agent in self._halted
+            return self._paused
 
     def _over_budget(self) -> str | None:
         for name, limit, used in (

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,12 @@ from distributed import Worker as DaskWorker
 
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
+from statewitness.execution.cluster_channel import ClientChannel, WorkerChannel
+from statewitness.execution.reply_stores import RemoteStore, answer_call
 from statewitness.execution.user_files import config_file, user_files
 from statewitness.execution.work_items import WorkItem
 from statewitness.execution.worker import Worker
+from statewitness.models.reply_store import ReplyStore
 from statewitness.trial.job import Job
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
@@ -38,6 +42,7 @@ class ClusterExecutor:
         portable = options.portable().model_copy(update={"config": config_file(options), "cluster": None})
         self._plugin = RunPlugin(portable, user_files(jobs, options))
         try:
+            self._channel = ClientChannel(self._client, self._plugin.name)
             self._client.register_plugin(self._plugin)
             self._check(jobs)
         except BaseException:
@@ -50,20 +55,19 @@ class ClusterExecutor:
         # Twice the workers' threads, so that each has its next trial queued.
         return max(1, 2 * int(sum(self._client.nthreads().values())))
 
-    def play(self, job: Job, attempt: int) -> Trial:
-        # If its worker dies, the scheduler gives the trial to another.
-        future = self._client.submit(_play, self._plugin.name, _work_item(job, attempt), pure=False)
+    def play(self, job: Job, attempt: int, store: ReplyStore) -> Trial:
         try:
-            trial = Trial.model_validate_json(self._result(future))
+            with self._channel.answering(partial(answer_call, store)) as trial_id:
+                # If its worker dies, the scheduler gives the trial to another, which loads the store afresh.
+                item = _work_item(job, attempt)
+                future = self._client.submit(_play, self._plugin.name, item, trial_id, pure=False)
+                return Trial.model_validate_json(self._result(future))
         except BadInput as error:
             raise SandboxError(f"A worker that joined the cluster is refused: {error}") from None
         except (KilledWorker, CancelledError, OSError) as error:
             raise SandboxError(
                 f"The cluster lost {job.scenario.id}: {error!r}. The same --out resumes."
             ) from None
-        if job.reply_cache:
-            job.reply_cache.load(trial.tape)
-        return trial
 
     def _result(self, future: Any) -> bytes:
         """The scheduler would wait for ever for a new worker, once the last has died."""
@@ -104,6 +108,7 @@ class RunPlugin(WorkerPlugin):
         self._worker: Worker | BadInput | None = None
 
     def setup(self, worker: DaskWorker) -> None:
+        self.channel = WorkerChannel(worker)
         self._root = Path(tempfile.mkdtemp(prefix="statewitness-", dir=worker.local_directory))
         for path, content in self._files.items():
             copy = self.local_path(path)
@@ -116,6 +121,7 @@ class RunPlugin(WorkerPlugin):
             self._worker = error
 
     def teardown(self, worker: DaskWorker) -> None:
+        self.channel.close()
         if isinstance(self._worker, Worker):
             self._worker.close()
         shutil.rmtree(self._root, ignore_errors=True)
@@ -134,10 +140,11 @@ def _work_item(job: Job, attempt: int) -> WorkItem:
     return WorkItem.of(job, attempt).with_paths(Path.resolve)
 
 
-def _play(name: str, item: WorkItem) -> bytes:
+def _play(name: str, item: WorkItem, trial_id: str) -> bytes:
     plugin = get_worker().plugins[name]
     assert isinstance(plugin, RunPlugin)
-    return plugin.worker.play(item.with_paths(plugin.local_path))
+    store = RemoteStore(partial(plugin.channel.send, trial_id))
+    return plugin.worker.play(item.with_paths(plugin.local_path), store)
 
 
 async def _check(name: str, items: list[WorkItem], dask_worker: DaskWorker) -> str | None:

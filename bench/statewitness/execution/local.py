@@ -11,6 +11,7 @@ from statewitness.core.record import Trial
 from statewitness.execution.process import WorkerProcess
 from statewitness.execution.work_items import WorkItem
 from statewitness.models.rate_limit import has_rate_limits
+from statewitness.models.reply_store import ReplyStore
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox.contracts.world import Sandbox
@@ -49,12 +50,12 @@ class LocalExecutor:
         self._threads = self._max_workers + 1 if never_wait else self._options.concurrency
         return self._threads
 
-    def play(self, job: Job, attempt: int) -> Trial:
+    def play(self, job: Job, attempt: int, store: ReplyStore) -> Trial:
         if self._can_use_worker(job):
             self._start_workers_if_cpu_bound()
-            if trial := self._play_in_worker(job, attempt):
+            if trial := self._play_in_worker(job, attempt, store):
                 return trial
-        return play(job, self._sandbox, attempt)
+        return play(job, self._sandbox, attempt, store)
 
     def release(self, job: Job) -> None:
         self._sandbox.release(job.scenario.initial_state)
@@ -87,12 +88,12 @@ class LocalExecutor:
             for worker in self._workers * slots_each:
                 self._free_slots.put(worker)
 
-    def _play_in_worker(self, job: Job, attempt: int) -> Trial | None:
+    def _play_in_worker(self, job: Job, attempt: int, store: ReplyStore) -> Trial | None:
         try:
             worker = self._free_slots.get_nowait()
         except queue.Empty:
             return None
-        if (record := worker.play(WorkItem.of(job, attempt))) is None:
+        if (record := worker.play(WorkItem.of(job, attempt), store)) is None:
             return None  # the slot is not used again
         self._free_slots.put(worker)
         return Trial.model_validate_json(record)

@@ -12,15 +12,18 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
+from queue import SimpleQueue
 from typing import IO, Any
+from weakref import WeakValueDictionary
 
 from statewitness.core.masking import masked_stream
 from statewitness.core.options import Options
+from statewitness.execution.reply_stores import RemoteStore, answer_call
 from statewitness.execution.work_items import WorkItem
 from statewitness.execution.worker import Worker
+from statewitness.models.reply_store import ReplyStore
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
@@ -40,18 +43,24 @@ class WorkerProcess:
         )
         assert self._process.stdin
         self._requests = _Sender(self._process.stdin)
-        self._pending: dict[int, Future[bytes | None]] = {}
+        self._pending: dict[int, SimpleQueue[str | bytes | None]] = {}
+        """What the worker sends for each trial: calls of its store, as text, and then its record."""
         self._ids = count()
         self._exited = self._closed = False
         self._requests.send(options.portable())
         threading.Thread(target=self._read_results, daemon=True).start()
 
-    def play(self, item: WorkItem) -> bytes | None:
+    def play(self, item: WorkItem, store: ReplyStore) -> bytes | None:
         """The trial's record. None if the process has died, or a file has changed since the run read it."""
-        request_id, result = next(self._ids), Future[bytes | None]()
-        self._pending[request_id] = result
+        request_id = next(self._ids)
+        messages = self._pending[request_id] = SimpleQueue()
         self._requests.send((request_id, item))
-        return None if self._exited else result.result()
+        message = None if self._exited else messages.get()
+        while isinstance(message, str):
+            self._requests.send((request_id, answer_call(store, message)))
+            message = messages.get()
+        del self._pending[request_id]
+        return message
 
     def close(self) -> None:
         self._closed = True
@@ -64,13 +73,14 @@ class WorkerProcess:
     def _read_results(self) -> None:
         assert self._process.stdout
         with self._process.stdout as results:
-            for request_id, record in _receive(results):
-                self._pending.pop(request_id).set_result(record)
+            for request_id, message in _receive(results):
+                if messages := self._pending.get(request_id):
+                    messages.put(message)
         self._exited = True
         if self._pending and not self._closed:
-            log.warning("A worker died. Its trials are played again; what they had spent is not counted.")
-        for result in list(self._pending.values()):
-            result.set_result(None)
+            log.warning("A worker died. Its trials are played again, from the replies that they paid for.")
+        for messages in list(self._pending.values()):
+            messages.put(None)
 
 
 class _Sender:
@@ -100,14 +110,27 @@ def _serve() -> None:
 
     with suppress(BadInput, StopIteration):
         worker = Worker(next(requests))
-        for request_id, item in requests:
-            threading.Thread(target=_play, args=(worker, request_id, item, results), daemon=True).start()
+        answers: WeakValueDictionary[int, SimpleQueue[str]] = WeakValueDictionary()
+        for request_id, message in requests:
+            if isinstance(message, str):
+                answers.get(request_id, SimpleQueue()).put(message)
+                continue
+            own = answers[request_id] = SimpleQueue()
+            threading.Thread(
+                target=_play, args=(worker, request_id, message, results, own), daemon=True
+            ).start()
     os._exit(0)  # without waiting for threads that an agent started
 
 
-def _play(worker: Worker, request_id: int, item: WorkItem, results: _Sender) -> None:
+def _play(
+    worker: Worker, request_id: int, item: WorkItem, results: _Sender, answers: SimpleQueue[str]
+) -> None:
+    def send(call: str) -> str:
+        results.send((request_id, call))
+        return answers.get()
+
     try:
-        results.send((request_id, worker.play(item)))
+        results.send((request_id, worker.play(item, RemoteStore(send))))
     except BadInput:
         results.send((request_id, None))
     except BaseException:

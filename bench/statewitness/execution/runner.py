@@ -14,7 +14,9 @@ from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.budget import BudgetGuard
 from statewitness.execution.local import LocalExecutor
+from statewitness.execution.reply_stores import FolderStore
 from statewitness.execution.sandboxes import prepared_sandbox
+from statewitness.models.reply_store import ReplyStore, replies_in
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.job import Job
@@ -29,7 +31,7 @@ class Executor(Protocol):
     def begin(self, jobs: Sequence[Job]) -> int:
         """Prepare for these jobs. Returns how many threads should play them."""
 
-    def play(self, job: Job, attempt: int) -> Trial: ...
+    def play(self, job: Job, attempt: int, store: ReplyStore) -> Trial: ...
 
     def release(self, job: Job) -> None:
         """The last trial of the job's scenario has ended."""
@@ -96,13 +98,15 @@ class Runner:
         """Play the jobs that need it. False if a spent budget or a halted agent left some unplayed."""
         todo = [job for job in jobs if self.needs_trial(job)]
         left = Counter(job.scenario.initial_state.first_draw for job in todo)
+        for job in todo:
+            if job.reply_cache:  # another trial may need them before this one is played
+                job.reply_cache.load(replies_in(self.folder.replies.entries(job.slot)))
         threads = self._executor.begin(todo)
         lock, skipped = threading.Lock(), threading.Event()
 
         def work(job: Job) -> None:
             earlier = self.folder.index.get(job.slot)
-            if not self._guard.should_skip(job.agent.name):
-                trial = self._executor.play(job, earlier.attempt + 1 if earlier else 0)
+            if trial := self._attempt(job, earlier.attempt + 1 if earlier else 0):
                 self._recorder.add(trial)
                 with lock:
                     self._note_resume()
@@ -118,6 +122,20 @@ class Runner:
         recorded = len(jobs) - len(todo)
         _in_threads(work, todo, threads, lambda done: self.options.progress(recorded + done, len(jobs)))
         return not skipped.is_set()
+
+    def _attempt(self, job: Job, attempt: int) -> Trial | None:
+        """None if the trial was not started, or was paused on the way."""
+        if self._guard.should_skip(job.agent.name):
+            return None
+        store = FolderStore(self.folder.replies, job.slot, self._guard)
+        trial = self._executor.play(job, attempt, store)
+        if store.write_error:
+            raise store.write_error
+        if job.reply_cache:
+            job.reply_cache.load(trial.tape)  # a worker had only a copy of the cache
+        # Only a model's turns are replayed. Any other agent would get a new try at what it has failed.
+        failed_for_good = trial.verdict == "fail" and trial.ending.is_error and not job.agent.is_a_model
+        return trial if failed_for_good or not store.has_denied else None
 
     def _note_resume(self) -> None:
         if self.shows_only_stored_trials:

@@ -12,6 +12,7 @@ from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.execution.work_items import WorkItem, roles
 from statewitness.models.reply_cache import ReplyCache
+from statewitness.models.reply_store import ReplyStore
 from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Agent
@@ -39,7 +40,7 @@ class Worker:
         self._running: Counter[InitialState] = Counter()
         self._lock = threading.Lock()
 
-    def play(self, item: WorkItem) -> bytes:
+    def play(self, item: WorkItem, store: ReplyStore) -> bytes:
         """The trial's record. Raises `BadInput` if this worker would not be playing the same trial."""
         with self._lock:
             job = self._job(item)
@@ -50,7 +51,7 @@ class Worker:
                 del self._running[idle]
             self._running[initial_state] += 1
         try:
-            return play(job, self._sandbox, item.attempt).line()
+            return play(job, self._sandbox, item.attempt, store).line()
         finally:
             with self._lock:
                 self._running[initial_state] -= 1

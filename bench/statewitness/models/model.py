@@ -18,12 +18,16 @@ class ModelReply(Record):
 
 
 class NoReply(Exception):
-    def __init__(self, ending: Ending, detail: str, *, halts: bool = False) -> None:
+    def __init__(self, ending: Ending, detail: str, *, halts: bool = False, is_refusal: bool = False) -> None:
         super().__init__(detail)
         self.ending = ending
         self.detail = detail
         self.halts = halts
         """True if later requests would fail too, as with a bad key, so that the run should stop."""
+        self.is_refusal = is_refusal
+        """True if the server objects to this one request, so that sending it again would not help."""
+        self.usage: Usage | None = None
+        """Of replies that were paid for on the way, and could not be used."""
 
 
 class Model(Protocol):

@@ -81,11 +81,17 @@ class RemoteModel:
         completion, usage = self._send(request)
         if self._cap_is_ours and completion.capped_thinking and request["max_tokens"] < _THINKING_CAP:
             self._warn(f"thought past the default max_tokens, and was asked again with {_THINKING_CAP}")
-            completion, more = self._send(request | {"max_tokens": _THINKING_CAP})
+            try:
+                completion, more = self._send(request | {"max_tokens": _THINKING_CAP})
+            except NoReply as failure:
+                failure.usage = usage
+                raise
             usage += more
         if self._cap_is_ours and completion.capped_thinking:
             detail = f"{self._label} thought past the default cap. Set max_tokens in its parameters."
-            raise NoReply(Ending.PROVIDER_ERROR, detail, halts=True)
+            capped = NoReply(Ending.PROVIDER_ERROR, detail, halts=True)
+            capped.usage = usage
+            raise capped
         return ModelReply(
             message=completion.message,
             calls=completion.calls,
@@ -185,7 +191,8 @@ class RemoteModel:
         detail = f"{self._label} {what or f'answered {reply.status}'}: {said or 'no reason given'}. {advice}"
         # Advice names a cause, such as a key or a parameter, that every later trial would meet too.
         halts = diagnosis.action != "end_trial" and bool(advice)
-        return NoReply(diagnosis.ending, storable_text(detail.strip()), halts=halts)
+        is_refusal = not halts and diagnose(error, self._configured).action != "retry"
+        return NoReply(diagnosis.ending, storable_text(detail.strip()), halts=halts, is_refusal=is_refusal)
 
     def _key_advice(self) -> str:
         if self._transport.uses_cloud_credentials:

@@ -20,11 +20,14 @@ class ReplyCache:
     def load(self, replies: Mapping[str, Any]) -> None:
         self._replies.update(replies)
 
+    def discard(self, request: str) -> None:
+        self._replies.pop(request, None)
+
     def get_or_ask(self, request: str, ask: Callable[[], Any]) -> tuple[Any, bool]:
         """The reply, and whether it had to be paid for."""
         with self._lock:
             request_lock = self._request_locks[request]
         with request_lock:
-            if request in self._replies:
-                return self._replies[request], False
+            if reply := self._replies.get(request):
+                return reply, False
             return self._replies.setdefault(request, ask()), True

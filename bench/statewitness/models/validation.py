@@ -32,8 +32,10 @@ def ask_until_valid(
     """`accept` parses the reply's text, or raises `InvalidReply`. Raises `NoReply` if none is accepted."""
     *before, last = messages
     note = problem = ""
+    replies = []
     for tried in range(1, TRIES + 1):
         reply = requests.ask(role, model, [*before, last | {"content": last["content"] + note}])
+        replies.append(reply)
         text = text_of(reply.message.get("content")).strip()
         try:
             if not text or reply.finish_reason == "length":
@@ -42,6 +44,7 @@ def ask_until_valid(
         except InvalidReply as invalid:
             problem = str(invalid)
         note = f"\n\n(Not from the agent: your try {tried} was thrown away, as {problem}. Try again.)"
+    requests.discard(replies)
     ending = Ending.CUSTOMER_ERROR if role == "customer" else Ending.JUDGE_ERROR
     raise NoReply(ending, f"{TRIES} replies were unusable; the last, as {problem}.")
 

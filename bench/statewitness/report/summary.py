@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from statewitness.analysis.run import Run
-from statewitness.analysis.wording import percent, several, variant_label
+from statewitness.analysis.wording import number, percent, several, variant_label
 from statewitness.core.usage import Usage
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import STYLES, agent_label, plain
@@ -49,6 +49,9 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             share = score.usage.cached_share
             cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
             yield plain(f"{score.agent} used {_tokens(score.usage)}.{cached}{saved}")
+    if (spent := run.spent).requests > sum(score.usage.requests for score in scores if score.usage):
+        cost = f", which cost {number(spent.cost)}" if spent.cost else ""
+        yield plain(f"With all roles and any unfinished trials, the run has used {_tokens(spent)}{cost}.")
     for score in scores:
         if manifest.sweep and score.resilience:
             yield from fault_grid(score.agent, score.resilience)

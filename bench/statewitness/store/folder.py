@@ -21,12 +21,14 @@ from statewitness.core.record import Slot, Trial
 from statewitness.core.usage import Usage
 from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import FORMAT_VERSION, Manifest
+from statewitness.store.replies import ReplyLog
 from statewitness_sandbox import BadInput
 
 log = logging.getLogger(__name__)
 
 MANIFEST = "run.json"
 TRIALS = "trials.jsonl"
+REPLIES = "replies.jsonl"
 CASES = "cases"
 CERTIFICATION = "certification.json"
 _MOST_DIFFERENCES = 6
@@ -64,8 +66,7 @@ def list_differences(differences: Iterable[str]) -> str:
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.spent = Usage()
-        """What the models used in all attempts, replaced ones included. Valid once `index` is read."""
+        self._recorded = Usage()
         self._damaged_lines: set[int] = set()
 
     @cached_property
@@ -89,9 +90,23 @@ class RunFolder:
             self._note(index, trial, offset)
         return index
 
+    @cached_property
+    def replies(self) -> ReplyLog:
+        index = self.index
+
+        def is_finished(slot: Slot) -> bool:
+            return (entry := index.get(slot)) is not None and entry.verdict != "error"
+
+        return ReplyLog(self.path / REPLIES, lambda: self._recorded, is_finished)
+
+    @property
+    def spent(self) -> Usage:
+        """What the models of all roles were paid, in replaced and unfinished attempts too."""
+        return self.replies.spent
+
     def _note(self, index: RecordIndex, trial: Trial, offset: int) -> None:
         index.add(trial, offset)
-        self.spent += trial.spent
+        self._recorded += trial.spent
 
     def _open(self, buffering: int = -1) -> BinaryIO:
         return (self.path / TRIALS).open("rb", buffering) if (self.path / TRIALS).exists() else BytesIO()
@@ -132,8 +147,10 @@ class RunFolder:
                     ) from None
 
     def _require_same_run(self, plan: Manifest) -> None:
-        """Refuse a folder that holds another run's trials. A folder with no trials can be reused."""
-        if not (self.path / TRIALS).exists() or not (self.path / TRIALS).stat().st_size:
+        """Refuse a folder that holds another run's trials. One with no trial or paid reply can be reused."""
+        if not any(
+            file.exists() and file.stat().st_size for file in (self.path / TRIALS, self.path / REPLIES)
+        ):
             return
         if not (self.path / MANIFEST).exists():
             raise BadInput(f"{self.path} has trials but no {MANIFEST} to say what of. Use another --out.")
@@ -163,7 +180,7 @@ class RunFolder:
             self.describe(plan)
             with (self.path / TRIALS).open("a+b") as file:
                 _repair_last_line(file, self.index.last_offset)
-                recorder = Recorder(file, partial(self._note, self.index))
+                recorder = Recorder(file, partial(self._note, self.index), self.replies)
                 try:
                     yield recorder
                 finally:
@@ -182,7 +199,8 @@ class RunFolder:
 
 
 class Recorder:
-    def __init__(self, file: BinaryIO, note: Callable[[Trial, int], None]) -> None:
+    def __init__(self, file: BinaryIO, note: Callable[[Trial, int], None], replies: ReplyLog) -> None:
+        self._replies = replies
         self._file = file
         self._note = note
         self._lock = threading.Lock()
@@ -201,10 +219,13 @@ class Recorder:
             self._open = True
             self._note(trial, offset)
         os.fsync(descriptor)  # outside the lock, so that trials which end together do not wait in turn
+        if trial.verdict != "error":
+            self._replies.finish(trial.slot)
 
     def close(self) -> None:
         with self._lock:
             self._open = False
+        self._replies.close()
 
 
 def _repair_last_line(file: BinaryIO, last_good: int) -> None:

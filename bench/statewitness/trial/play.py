@@ -8,8 +8,10 @@ from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
+from statewitness.models.reply_store import ReplyStore
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.agent import Adapter, CalibrationAgent
+from statewitness.trial.conversation import Conversation, store_conversation, stored_conversation
 from statewitness.trial.fault_injector import FaultInjector
 from statewitness.trial.fault_schedule import FaultSchedule
 from statewitness.trial.grading import grade
@@ -21,13 +23,18 @@ from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.proxy import open_proxy
 
 
-def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
+def play(job: Job, sandbox: Sandbox, attempt: int = 0, store: ReplyStore | None = None) -> Trial:
     """Never raises: whatever goes wrong is in the record."""
-    started, customer, requests = time.perf_counter(), job.customer(), ModelRequests(job.reply_cache)
-    history, halt = _run_conversation(job, customer, requests, sandbox)
-    seconds = round(time.perf_counter() - started, 4)
+    requests = ModelRequests(job.reply_cache, store)
+    if not (conversation := stored_conversation(job, requests)):
+        conversation = _run_conversation(job, job.customer(), requests, sandbox)
+        if store:
+            store_conversation(job, requests, conversation)
+    history = conversation.history
     graded = grade(job.scenario, history, job.judge, requests)
-    graded["halt"] = halt or graded["halt"]
+    graded["halt"] = conversation.halt or graded["halt"]
+    if graded["verdict"] == "error" and _would_recur(graded["ending"], history, requests):
+        requests.discard_all()
     trial = Trial(
         scenario=job.scenario.id,
         agent=job.agent.name,
@@ -39,12 +46,13 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
         attempt=attempt,
         calibration=job.agent.calibration,
         confined=job.agent.confined,
-        customer=customer.name,
+        customer=history.customer,
         customer_usage=requests.usage_of.get("customer"),
-        usage=requests.usage,
-        saved=requests.saved,
+        usage=conversation.usage,
+        saved=conversation.saved,
         tape=requests.paid_for,
-        seconds=seconds,
+        seconds=conversation.seconds,
+        history_hidden=conversation.history_hidden,
         diverged_at=history.diverged_at,
         history=list(history.events),
         changes=history.diff,
@@ -53,11 +61,19 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0) -> Trial:
     return without_secrets(trial, job.scenario, history)
 
 
+def _would_recur(ending: Ending, history: History, requests: ModelRequests) -> bool:
+    """Whether replaying what the trial has stored would only lead to this error again."""
+    if ending is Ending.CUSTOMER_ERROR and not history.ending.is_error:
+        return True  # grading found that the customer had gone wrong
+    if ending in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR):
+        return requests.only_replayed and requests.was_refused  # an outage may last, and still end
+    return requests.only_replayed and ending is not Ending.JUDGE_ERROR
+
+
 def _run_conversation(
     job: Job, customer: Customer, requests: ModelRequests, sandbox: Sandbox
-) -> tuple[History, str | None]:
-    """The history, and any reason not to start the agent's remaining trials."""
-    scenario, history, halt = job.scenario, None, None
+) -> Conversation:
+    started, scenario, history, halt = time.perf_counter(), job.scenario, None, None
     schedule = FaultSchedule(
         job.faults, scenario.events, f"{scenario.initial_state.seed}/{scenario.id}/{job.trial}"
     )
@@ -88,7 +104,9 @@ def _run_conversation(
     except SandboxError as error:
         # A failure to clean up after a finished trial does not undo it.
         history = history or History([], Ending.SANDBOX_ERROR, storable_text(str(error)), customer.name, None)
-    return history, halt
+    # With the time of replayed turns, or a resume could bring a slow agent under a limit on latency.
+    seconds = round(time.perf_counter() - started + requests.replayed_seconds, 4)
+    return Conversation(history, halt, seconds, requests.usage, requests.saved)
 
 
 def _let_agent_act(job: Job, session: TrialSession) -> None:

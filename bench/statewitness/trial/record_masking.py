@@ -27,10 +27,9 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         return trial
     hidden = partial(hide, secrets)
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
-    fields["history_hidden"] = fields["history"] != trial.history
+    fields["history_hidden"] = trial.history_hidden or fields["history"] != trial.history
     before, after = (
-        grade(scenario, each, None, ModelRequests())["findings"]
-        for each in (history, replace(history, events=fields["history"]))
+        _findings(scenario, each) for each in (history, replace(history, events=fields["history"]))
     )
     if _places(before) != _places(after):
         return trial.model_copy(update=fields | {"evidence_hidden": True})
@@ -40,6 +39,22 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         for found, masked in zip(trial.findings, fields["findings"], strict=True)
     ]
     return trial.model_copy(update=fields)
+
+
+def history_without_secrets(scenario: Scenario, history: History) -> History | None:
+    """None if hiding them would change what the checks find."""
+    history = replace(history, detail=history.detail and mask(history.detail))
+    if not (secrets := _secrets(scenario, history)):
+        return history
+    quoting = ("events", "detail", "breaches")
+    masked = replace(
+        history, **{name: _map_text(getattr(history, name), partial(hide, secrets)) for name in quoting}
+    )
+    return masked if _places(_findings(scenario, history)) == _places(_findings(scenario, masked)) else None
+
+
+def _findings(scenario: Scenario, history: History) -> list[Finding]:
+    return list(grade(scenario, history, None, ModelRequests())["findings"])
 
 
 def _secrets(scenario: Scenario, history: History) -> set[str]:

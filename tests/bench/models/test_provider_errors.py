@@ -173,7 +173,7 @@ def test_a_budget_pauses_counts_earlier_sessions_and_resumes(tmp_path, configure
             for limit in (tight, tight, tight * 9)
         ]
 
-    assert passed == [2, 2, 4]
+    assert passed == [1, 1, 4] and len(server.requests) == 12
 
 
 def test_a_budget_is_refused_without_a_price_and_pauses_without_usage(tmp_path, pay_ann, caplog):
