@@ -50,6 +50,10 @@ class ModelServer(ThreadingHTTPServer):
         self.headers = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
+    def answer_to(self, request):
+        script = self.script
+        return script.pop(0) if len(script) > 1 else script[0]
+
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
         return self
@@ -61,12 +65,12 @@ class ModelServer(ThreadingHTTPServer):
 
 class _Request(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
         self.server.authorizations.append(self.headers["Authorization"])
         self.server.paths.append(self.path)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
-        script = self.server.script
-        answer = script.pop(0) if len(script) > 1 else script[0]
+        answer = self.server.answer_to(request)
         if answer is DROPPED:
             return
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()

@@ -15,9 +15,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from statewitness import BadInput, init, run, sweep
+from statewitness import BadInput, Run, init, run, sweep
 from statewitness.execution import local
 from statewitness_sandbox.errors import SandboxError
+from tests.bench.models.paid_model import A_TRIAL, PaidModel
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 
@@ -140,6 +141,23 @@ def test_the_trials_of_a_worker_that_dies_are_played_here(project, tmp_path, mon
 
     assert (tmp_path / "died").exists()
     assert done.scores[0].passed == len((done.path / "trials.jsonl").read_bytes().splitlines()) == 12
+
+
+def test_the_replies_of_a_worker_that_dies_are_not_paid_for_again(tmp_path, monkeypatch):
+    start_workers_at_once(monkeypatch)
+    before = psutil.Process().children()
+    with PaidModel() as server:
+
+        def kill_the_worker(role, request):
+            if role == "judge":
+                for child in set(psutil.Process().children()) - set(before):
+                    child.kill()
+
+        server.interfere = kill_the_worker
+        done = run(agents="agent", concurrency=2, workers=2, **server.options(tmp_path))
+
+    assert done.scores[0].passed == 1
+    assert done.spent.requests == A_TRIAL.total() == len(server.requests) - 1
 
 
 def unguarded_script(folder, suite, agent):
@@ -266,6 +284,40 @@ def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp
     lines = [json.loads(line) for line in (tmp_path / "run/trials.jsonl").read_text().splitlines()]
     assert doomed.poll() == -9
     assert sorted((line["trial"], line["verdict"]) for line in lines) == [(n, "pass") for n in range(30)]
+
+
+def test_a_dask_workers_replies_outlive_it_and_its_client(cluster, tmp_path):
+    (address, worker), held, released = cluster, threading.Event(), threading.Event()
+    doomed = worker(WORKERS_KEY="doomed")
+    announced(doomed, "(Registered) to")
+    with PaidModel() as server:
+        options = server.options(tmp_path) | {"agents": "agent", "cluster": address, "k": 3}
+        config = options["config"]
+        config.write_text(config.read_text().replace('"retries"', '"key_env": "WORKERS_KEY", "retries"'))
+
+        def interfere(role, request):
+            if server.authorizations.count("Bearer doomed") == 3 and doomed.poll() is None:
+                doomed.kill()
+                doomed.wait()
+            elif role == "judge" and doomed.poll() is not None:
+                held.set()
+                released.wait(60)
+
+        server.interfere = interfere
+        script = f"import statewitness; statewitness.run(**{json.dumps(options, default=str)})"
+        with subprocess.Popen([sys.executable, "-c", script]) as client:
+            assert held.wait(60)
+            client.kill()
+        released.set()
+        # The client's files are taken off the workers, once they have given up on it.
+        home = next(tmp_path.parent.glob("cluster*0"))
+        eventually(lambda: len(list(home.rglob("models.yaml"))) <= 1)  # the dead worker's copy stays
+        lost = len(server.requests) - Run(options["out"]).spent.requests
+        done = run(**options)
+
+    assert 2 <= lost <= 3  # the dead worker's request, and those that the other two had in flight
+    assert done.scores[0].passed == 3
+    assert done.spent.requests == 3 * A_TRIAL.total() == len(server.requests) - lost
 
 
 def test_a_worker_with_other_domain_code_is_refused(project, cluster, tmp_path, monkeypatch):
