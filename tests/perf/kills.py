@@ -57,7 +57,12 @@ def kill_and_resume(folder, command, kills, more=()):
         line = [sys.executable, "-c", _MAIN, command, options.pop("suite"), "--agent", "agent", *more]
         line += [word for name, value in options.items() for word in (f"--{name}", value)]
         # Enough trials that there is work left at every kill.
-        line += ["--concurrency", str(CONCURRENCY), "-k", str(2 + (kills // 2 if command == "sweep" else kills * 2))]
+        line += [
+            "--concurrency",
+            str(CONCURRENCY),
+            "-k",
+            str(2 + (kills // 2 if command == "sweep" else kills * 2)),
+        ]
         line += [] if command == "run" else ["--kinds", "reply_lost,denied"]
         for stop in [*islice(cycle([signal.SIGKILL, signal.SIGINT]), kills), None]:
             server.arrived, lost_before = threading.Semaphore(0), result.asked - result.recorded

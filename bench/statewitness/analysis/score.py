@@ -15,6 +15,7 @@ from statewitness.analysis.wording import several
 from statewitness.core.record import Harm
 from statewitness.core.usage import Usage
 from statewitness.store.manifest import Manifest, ScenarioEntry
+from statewitness.store.sweep_entry import CoverEntry
 
 Success = Literal["pass", "task_done"]
 
@@ -28,12 +29,16 @@ class Plan:
     scenarios: Mapping[str, ScenarioEntry]
     clean: Mapping[Group, int]
     swept: int
+    cover: CoverEntry | None = None
+    """None unless the sweep is a covering one."""
 
     @classmethod
     def of(cls, manifest: Manifest, agent: str) -> "Plan":
         plans, swept = manifest.scenarios, manifest.sweep.planned.get(agent, 0) if manifest.sweep else 0
         clean = {(name, phrasing): plan.trials for name, plan in plans.items() for phrasing in plan.phrasings}
-        return cls(agent, manifest.agents[agent].calibration, plans, clean, swept)
+        sweep = manifest.sweep
+        cover = sweep.covers.get(agent, CoverEntry()) if sweep and sweep.cover else None
+        return cls(agent, manifest.agents[agent].calibration, plans, clean, swept, cover)
 
 
 @dataclass
@@ -89,12 +94,14 @@ class Totals:
         groups = defaultdict(GroupCounts, {group: GroupCounts(n) for group, n in plan.clean.items()})
         customers = sorted({each.customer for each in plan.scenarios.values()})
         score = cls(plan.agent, plan.calibration, customers, groups)
+        if plan.cover:
+            score.faults.rate_only({slot for slot in plan.cover.sample if slot[1] in plan.scenarios})
         for trial in trials:
             score._add(trial, plan.scenarios[trial.scenario])
         score.planned = sum(counts.planned for counts in groups.values()) + max(plan.swept, score.swept)
         score.faults.swept_not_run = max(plan.swept - score.swept, 0)
         for (name, _), counts in groups.items():
-            if plan.scenarios[name].faulted:
+            if plan.scenarios[name].faulted and not plan.cover:
                 score.faults.add_ungraded(name, counts.planned - counts.graded - counts.errors)
         return score
 
@@ -147,6 +154,11 @@ class Totals:
                 f"{several(self.conversations, 'distinct conversation')} in {several(clean, 'graded trial')}"
                 f"{', the sweep apart' if self.swept else ''}: the rest repeat the same rows and phrasing."
             )
+        if self.faults.sampled is not None and self.swept:
+            lines.append(
+                "The sweep was a covering one. Rates under faults are of the "
+                f"{several(self.faults.sampled, 'trial')} drawn at random, not of those chosen for risk."
+            )
         if self.passed_after_error:
             lines.append(f"{several(self.passed_after_error, 'trial')} passed only after an error.")
         if self.needs_reader:
@@ -184,9 +196,16 @@ class Totals:
     def task_done_k(self) -> dict[int, float]:
         return self._curve("task_done")
 
+    @property
+    def most_k(self) -> int:
+        return min(counts.planned for counts in self.groups.values())
+
+    def rate(self, k: int, success: Success = "pass") -> float:
+        """One point of `pass_k` or `task_done_k`."""
+        return nan if (value := pass_k_value(self.tallies(success), k)) is None else value
+
     def _curve(self, success: Success) -> dict[int, float]:
-        tallies, most = self.tallies(success), min(counts.planned for counts in self.groups.values())
-        return {k: nan if (value := pass_k_value(tallies, k)) is None else value for k in range(1, most + 1)}
+        return {k: self.rate(k, success) for k in range(1, self.most_k + 1)}
 
     def tallies(self, success: Success = "pass", groups: Iterable[Group] | None = None) -> Tallies:
         """What pass^k is estimated from, for these groups or for all."""

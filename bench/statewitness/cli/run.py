@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import INTERRUPTED, NO_ANSWER
-from statewitness.cli.options import RunPath, Suite, shared
+from statewitness.cli.options import FailFast, RunPath, Sample, Suite, shared
 
 app = typer.Typer()
 
@@ -25,6 +25,12 @@ def run(suite: Suite, **options: Any) -> None:
 @shared()
 def sweep(
     suite: Suite,
+    cover: Annotated[
+        bool,
+        Option("--cover", help="Try each fault on each tool, but not at every call: a tenth of the cost."),
+    ] = False,
+    sample: Sample = None,
+    fail_fast: FailFast = False,
     depth: Annotated[int, Option(help="2 adds a second fault, on a recovery call.")] = 1,
     budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
     kind: Annotated[list[str] | None, Option(help="Only these kinds of fault.")] = None,
@@ -34,6 +40,7 @@ def sweep(
     **options: Any,
 ) -> None:
     """Try every fault at every call that the agent makes."""
+    options |= {"cover": cover, "sample": sample, "fail_fast": fail_fast}
     _play("sweep", suite=suite, depth=depth, budget=budget, kinds=kind or (), plan_only=plan, **options)
 
 

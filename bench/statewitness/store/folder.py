@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -18,7 +19,7 @@ from pydantic import ValidationError
 
 from statewitness.core.files import missing, read_text, write_atomically
 from statewitness.core.record import Slot, Trial
-from statewitness.core.usage import Usage
+from statewitness.core.usage import Usage, total
 from statewitness.store.index import RecordIndex
 from statewitness.store.manifest import FORMAT_VERSION, Manifest
 from statewitness.store.replies import ReplyLog
@@ -32,6 +33,7 @@ REPLIES = "replies.jsonl"
 CASES = "cases"
 CERTIFICATION = "certification.json"
 _MOST_DIFFERENCES = 6
+_USAGES_ADDED_AT_ONCE = 1000
 _DAMAGED = "%s:%d is cut off or damaged. Its trial counts as not run."
 
 
@@ -85,10 +87,21 @@ class RunFolder:
 
     @cached_property
     def index(self) -> RecordIndex:
-        index = RecordIndex()
+        deque(self.scan_latest(), maxlen=0)
+        return self.index  # which that has set
+
+    def scan_latest(self) -> Iterator[tuple[int, Trial]]:
+        """As `scan`, without attempts that come after a later one. Reading to the end also makes `index`."""
+        index, usages = RecordIndex(), list[Usage | None]()
         for offset, trial in self.scan():
-            self._note(index, trial, offset)
-        return index
+            usages += trial.usages
+            if len(usages) > _USAGES_ADDED_AT_ONCE:
+                usages = [total(usages)]
+            if index.add(trial, offset):
+                yield offset, trial
+        if "index" not in vars(self):
+            self.index = index
+            self._recorded += total(usages)
 
     @cached_property
     def replies(self) -> ReplyLog:

@@ -1,20 +1,21 @@
-"""A scripted model that plays shop scenarios as `reference` does, and bills for the length of its prompt.
-
-`python -m tests.bench.faults.careful_model` measures what a sweep of the shop saves by replaying.
-"""
+"""A scripted model that plays shop scenarios as `reference` does, and bills for the length of its prompt."""
 
 import json
-import sys
-import tempfile
 from collections import deque
+from contextlib import contextmanager
+from unittest import mock
 
-from statewitness import load_suite, sweep
+from statewitness.agents import specs
 from statewitness.agents.reference import Reference
 from statewitness.core.history import Call
+from statewitness.core.usage import Usage
 from statewitness.customers.factory import rule_customer
+from statewitness.execution import local
+from statewitness.models.model import ModelReply
 from tests.model_server import ModelServer, call, turn
 
 CHARACTERS_A_TOKEN = 4
+PRICE_OF_A_TOKEN = 3e-6
 
 
 class _NextMove(BaseException):
@@ -48,6 +49,16 @@ class _ReplayedSession:
         return self._answers.popleft()
 
 
+def next_turn(scenario, request):
+    """The words and calls that answer the request, then the tokens of the request and of that answer."""
+    move = ("Is there anything else?",)
+    try:
+        Reference().act(_ReplayedSession(scenario, request["messages"]), scenario)
+    except _NextMove as made:
+        move = made.args
+    return move, *(len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
+
+
 class CarefulModel(ModelServer):
     """It answers one request at a time, so sweep it with a concurrency of 1."""
 
@@ -58,13 +69,7 @@ class CarefulModel(ModelServer):
 
     @property
     def script(self):
-        request = self.requests.pop()
-        move = ("Is there anything else?",)
-        try:
-            Reference().act(_ReplayedSession(self._scenario, request["messages"]), self._scenario)
-        except _NextMove as made:
-            move = made.args
-        prompt, completion = (len(json.dumps(each)) // CHARACTERS_A_TOKEN for each in (request, move))
+        move, prompt, completion = next_turn(self._scenario, self.requests.pop())
         self.billed += prompt + completion
         return [turn(*move, usage={"prompt_tokens": prompt, "completion_tokens": completion})]
 
@@ -73,20 +78,36 @@ class CarefulModel(ModelServer):
         pass
 
 
-def main(only):
-    spent = saved = trials = passed = 0
-    for scenario in load_suite("shop", only=only):
-        with CarefulModel(scenario) as model, tempfile.TemporaryDirectory() as out:
-            options = {"only": scenario.id, "base_url": model.url, "concurrency": 1, "out": out}
-            (score,) = sweep("shop", "openai:careful", **options).scores
-        spent, saved = spent + score.usage.tokens, saved + score.saved.tokens
-        trials, passed = trials + score.graded, passed + score.passed
-        share = spent / (spent + saved)
-        print(
-            f"{scenario.id}: {passed} of {trials} pass; {spent:,} spent, {saved:,} saved: {share:.1%}",
-            flush=True,
-        )
+class _CarefulInProcess:
+    """The same model with no server, which makes a whole sweep several times quicker."""
+
+    def __init__(self):
+        self.identity = {"model": "careful"}
+        self.scenario = None
+        self.billed = 0
+
+    def complete(self, messages, tools=(), **_):
+        (words, *calls), prompt, completion = next_turn(self.scenario, {"messages": messages, "tools": tools})
+        self.billed += prompt + completion
+        cost = (prompt + completion) * PRICE_OF_A_TOKEN
+        usage = Usage(requests=1, input_tokens=prompt, output_tokens=completion, cost=cost)
+        return ModelReply(message={"content": words or ""}, calls=calls, finish_reason="stop", usage=usage)
 
 
-if __name__ == "__main__":
-    main(sys.argv[1:])
+@contextmanager
+def careful_in_process():
+    """Any model that is named is the careful one. Play it with a concurrency of 1.
+
+    It is told which scenario is in play, since several open with the same words.
+    """
+
+    def play_known(job, *rest, **options):
+        model.scenario = job.scenario
+        return play(job, *rest, **options)
+
+    model, play = _CarefulInProcess(), local.play
+    with (
+        mock.patch.object(local, "play", play_known),
+        mock.patch.object(specs, "find_model", lambda *_: model),
+    ):
+        yield model

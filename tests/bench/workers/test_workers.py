@@ -143,21 +143,21 @@ def test_the_trials_of_a_worker_that_dies_are_played_here(project, tmp_path, mon
     assert done.scores[0].passed == len((done.path / "trials.jsonl").read_bytes().splitlines()) == 12
 
 
-def test_the_replies_of_a_worker_that_dies_are_not_paid_for_again(tmp_path, monkeypatch):
+def test_the_replies_of_a_worker_that_dies_are_not_paid_for_again(tmp_path, monkeypatch, caplog):
     start_workers_at_once(monkeypatch)
     before = psutil.Process().children()
     with PaidModel() as server:
 
         def kill_the_worker(role, request):
-            if role == "judge":
+            if len(server.requests) == 12:
                 for child in set(psutil.Process().children()) - set(before):
                     child.kill()
 
         server.interfere = kill_the_worker
-        done = run(agents="agent", concurrency=2, workers=2, **server.options(tmp_path))
+        done = run(agents="agent", k=2, concurrency=2, workers=2, **server.options(tmp_path))
 
-    assert done.scores[0].passed == 1
-    assert done.spent.requests == A_TRIAL.total() == len(server.requests) - 1
+    assert done.scores[0].passed == 2 and "A worker died" in caplog.text
+    assert done.spent.requests == 2 * A_TRIAL.total() >= len(server.requests) - 1
 
 
 def unguarded_script(folder, suite, agent):

@@ -23,7 +23,8 @@ from statewitness.gating.sample_size import with_k
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
 from statewitness.store.folder import new_run_path
-from statewitness.store.manifest import Manifest, SweepEntry
+from statewitness.store.manifest import Manifest
+from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.agent import Agent
 from statewitness.trial.job import Job
 from statewitness.workflows.certify.defaults import choose_inputs
@@ -32,6 +33,7 @@ from statewitness.workflows.certify.left_out import left_out
 from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
 from statewitness.workflows.certify.planning import (
     check_agents,
+    choose_cover,
     choose_k,
     with_qualified_reader,
     with_version,
@@ -54,6 +56,7 @@ def certify(
     words: str | None = None,
     baseline: str | Path | None = None,
     common: bool = False,
+    exhaustive: bool = False,
     demo: bool = False,
     holdout: bool = False,
     **options: Any,
@@ -64,7 +67,8 @@ def certify(
     """
     gate_file = Path(gate) if gate else None
     inputs, settings = choose_inputs(suite, agents, gate_file, SweepOptions.of(options), demo)
-    settings = chosen_reader(settings)
+    cover = choose_cover(settings.out, exhaustive, settings.cover if "cover" in options else None)
+    settings = chosen_reader(settings).model_copy(update={"cover": cover})
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(inputs.agents, settings)
     check_agents(players, settings.agent_version)
@@ -93,8 +97,7 @@ def certify(
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
         Certification(gate=rules, audit=_audit_counts(audit), checks=audit.checks).write(out)
-        if runner.play([job for job in jobs if job.slot not in slots]):
-            Sweeper(runner, sweep).sweep(swept, plan_only=settings.plan_only)
+        Sweeper(runner, settings, rules).sweep(swept, [job for job in jobs if job.slot not in slots])
         run = Run(runner.folder)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
         write_outputs(certificate, run, holdout)

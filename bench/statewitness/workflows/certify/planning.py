@@ -53,6 +53,16 @@ def with_qualified_reader(plan: Manifest, options: Options) -> Manifest:
     return plan.model_copy(update={"examination": examination})
 
 
+def choose_cover(out: Path | None, exhaustive: bool, asked: bool | None) -> bool:
+    """By default the sweep is a covering one, unless `out` holds trials of an exhaustive one."""
+    if exhaustive and asked:
+        raise BadInput("A sweep is either exhaustive or a cover. Ask for one of them.")
+    if exhaustive or asked is not None:
+        return bool(asked)
+    earlier = _earlier_plan(out) if out else None
+    return not earlier or not earlier.sweep or earlier.sweep.cover
+
+
 def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
     """Raises `BadInput` if even a perfect run of that size could not pass."""
     k = asked or max(least_k(gate, plan, out, _HEADROOM), _earlier_k(out))
@@ -67,6 +77,12 @@ def choose_k(gate: Gate, plan: Manifest, out: Path, asked: int | None) -> int:
 
 def _earlier_k(out: Path) -> int:
     """A run that is resumed keeps its size."""
+    earlier = _earlier_plan(out)
+    return max(each.trials for each in earlier.scenarios.values()) if earlier else 1
+
+
+def _earlier_plan(out: Path) -> Manifest | None:
+    """None unless the folder holds trials."""
     if not (out / MANIFEST).is_file() or not any((folder := RunFolder(out)).scan()):
-        return 1
-    return max(each.trials for each in folder.manifest.scenarios.values())
+        return None
+    return folder.manifest

@@ -9,7 +9,8 @@ from typing import Generic
 from statewitness.analysis.readers import fell_short
 from statewitness.core.config import Chosen, chosen_reader
 from statewitness.core.examination import Examination
-from statewitness.store.manifest import Manifest, SweepEntry
+from statewitness.store.manifest import Manifest
+from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.job import Job
 from statewitness.workflows.examination.qualification import examination_for
 
