@@ -101,6 +101,7 @@ class AgentKeys(ModelKeys):
 class _File(Keys):
     default_agent: Text | None = None
     reader: Text | None = None
+    language: Text | None = None
     models: dict[str, ModelKeys] = Field(default_factory=dict)
     agents: dict[str, AgentKeys] = Field(default_factory=dict)
 
@@ -114,6 +115,7 @@ class Config:
     default_agent: str | None = None
     places: Mapping[str, Place] = field(default_factory=dict)
     reader: str | None = None
+    language: str | None = None
 
 
 def load_config(options: Options) -> Config:
@@ -137,13 +139,15 @@ def load_config(options: Options) -> Config:
         raise (place / "default_agent").error(unknown("agent", file.default_agent, places))
     if file.reader and file.reader not in (RULES, *file.models) and not provider_of(file.reader):
         raise (place / "reader").error(unknown("model", file.reader, [*file.models, *MODEL_FORMS, RULES]))
-    return Config(file.models, agents, file.default_agent, places, file.reader)
+    return Config(file.models, agents, file.default_agent, places, file.reader, file.language)
 
 
 def chosen_reader(options: Chosen) -> Chosen:
-    """The options with the config file's reader if they name none, and with None for the rules."""
-    spec = load_config(options).reader if options.reader is None else options.reader
-    return options.model_copy(update={"reader": None if spec == RULES else spec})
+    """The options with the config file's reader and language where they name none. None is the rules."""
+    config = load_config(options)
+    spec = config.reader if options.reader is None else options.reader
+    language = config.language if options.language is None else options.language
+    return options.model_copy(update={"reader": None if spec == RULES else spec, "language": language})
 
 
 def model_hosts(options: Options) -> list[str]:
