@@ -8,8 +8,8 @@ from statewitness.core.record import Trial
 from statewitness.core.storable import storable_text
 from statewitness.core.usage import total
 from statewitness.customers.customer import Customer
-from statewitness.models.reply_store import ReplyStore
 from statewitness.models.model import NoReply
+from statewitness.models.reply_store import ReplyStore
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.agent import Adapter, CalibrationAgent
 from statewitness.trial.conversation import Conversation, store_conversation, stored_conversation
@@ -66,7 +66,7 @@ def _would_recur(ending: Ending, history: History, requests: ModelRequests) -> b
     """Whether replaying what the trial has stored would only lead to this error again."""
     if ending is Ending.CUSTOMER_ERROR and not history.ending.is_error:
         return True  # grading found that the customer had gone wrong
-    if ending in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR):
+    if history.ending in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR, Ending.JUDGE_ERROR):
         return requests.only_replayed and requests.was_refused  # an outage may last, and still end
     return requests.only_replayed and ending is not Ending.JUDGE_ERROR
 
@@ -82,9 +82,8 @@ def _run_conversation(
         opening = customer.open(requests, job.reader)
     except NoReply as failure:
         ending, reason = customer_failure(failure)
-        return History(
-            [], ending, storable_text(reason), customer.name, None
-        ), reason if failure.halts else None
+        unopened = History([], ending, storable_text(reason), customer.name, None)
+        return Conversation(unopened, reason if failure.halts else None, 0, None, None)
     try:
         with open_proxy(sandbox, scenario.initial_state) as proxy:
             injector = FaultInjector(proxy, schedule)
