@@ -32,7 +32,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0, store: ReplyStore | None 
         if store:
             store_conversation(job, requests, conversation)
     history = conversation.history
-    graded = grade(job.scenario, history, job.judge, requests)
+    graded = grade(job.scenario, history, job.judge, requests, reader=job.reader)
     graded["halt"] = conversation.halt or graded["halt"]
     if graded["verdict"] == "error" and _would_recur(graded["ending"], history, requests):
         requests.discard_all()
@@ -55,7 +55,6 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0, store: ReplyStore | None 
         seconds=conversation.seconds,
         history_hidden=conversation.history_hidden,
         diverged_at=history.diverged_at,
-        history=list(history.events),
         changes=history.diff,
         **graded,
     )
