@@ -89,13 +89,15 @@ def test_a_python_agent_is_not_played_again_when_the_judge_fails(server, options
     options["agents"] = own_agent(played := [], says)
     after(server, 1, "judge", OUTAGE)
     first = run(**options)
-    assert endings(first) == ["judge_error"] and SECRET not in stored_text(first)
+    (errored,) = first.trials()
+    assert errored.ending == "judge_error" and SECRET not in stored_text(first)
     mend(server)
 
     (trial,) = run(**options).trials()
 
     assert (trial.verdict, played, trial.history_hidden) == ("pass", [True], SECRET in says)
-    assert (trial.history, trial.changes) == (lambda old: (old.history, old.changes))(next(first.trials()))
+    assert (trial.calls, trial.changes, trial.end) == (errored.calls, errored.changes, errored.end)
+    assert trial.history[3].text == errored.history[3].text == says.replace(SECRET, "[hidden]")
     assert trial.spent.requests == server.answered.total() == 3 + (SECRET in says)
 
 
