@@ -140,7 +140,7 @@ def _read(text: str, span: tuple[int, int], digits: str, taken: int) -> Number |
     is_money = bool(currencies) or digits[-3:-2] == "."
     if marks and not is_money:
         currencies = _MARKS[marks[0]]
-    if len(currencies) > 1 and size % 1 and not decimals(currencies[0]):
+    if len(currencies) > 1 and size != size.to_integral_value() and not decimals(currencies[0]):
         currencies = currencies[1:]  # ¥59.97 is yuan, since the yen has no fractions
     signs: tuple[int, ...] = (1,)
     if prefix and prefix[3]:
