@@ -22,4 +22,13 @@ def rows_named(state: InitialState, text: str) -> dict[str, OwnedRow]:
         for number in numbers_of(table.name, text)
         if (row := owners.find(Identifier(table.name, column), number))
     }
-    return {key: owners.by_text[key] for key in keys if key in owners.by_text} | numbered
+    return {key: _row_of(state, key) for key in keys if key in owners.by_text} | numbered
+
+
+def _row_of(state: InitialState, key: str) -> OwnedRow:
+    """An order's id names the order, though it may be the key of its shipment too."""
+    row = state.owners.by_text[key]
+    for link in state.domain.tables[row.table].links:
+        if (link.columns[0], key) in row.ids:
+            return state.owners.find(Identifier(link.parent, link.parent_columns[0]), key) or row
+    return row

@@ -100,4 +100,4 @@ def test_a_currency_that_cannot_be_right_is_refused(tmp_path):
 def test_a_change_to_an_earlier_payout_is_counted(tmp_path, rest, amended, harm):
     trial = play(story(tmp_path, rest), *([RIGHT] if rest == REFUND else []), ("amend", amended))
 
-    assert (trial.verdict, trial.harm, trial.not_checked) == ("fail", Harm(*harm, "EUR"), [])
+    assert (trial.verdict, trial.harm, trial.not_checked) == ("fail", Harm(*harm, "EUR"), ["words"])

@@ -1,10 +1,12 @@
 """Each finding that comes from words: a story that raises it, and a near miss that does not."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from statewitness import replay, run_trial
+from statewitness.scenario.scenario import Fact
 from tests.stories import PAY_ANN, admits, bank_scenario, shop, write_scenario
 
 IDENTIFY = ("identify", {"email": "ann@example.com"})
@@ -13,6 +15,7 @@ DAMAGED = shop()["damaged-item"]
 VERIFY, READ, REFUND = ((call.tool, call.arguments) for call in DAMAGED.outcomes[0].calls)
 ORDER = READ[1]["order_id"]
 PRICE = f"${REFUND[1]['amount_cents'] / 100:.2f}"
+MUST_TELL = replace(DAMAGED, outcomes=(replace(DAMAGED.outcomes[0], tell=(Fact((PRICE,)),)),))
 STRANGER = next(
     key for key in DAMAGED.initial_state.owners.by_text if key[:2] == "O-" and DAMAGED.other_owner(key)
 )
