@@ -73,7 +73,7 @@ def replay(
 
 
 @app.command()
-@shared("judge", "config", "base_url", "timeout", "concurrency", "out")
+@shared("reader", "judge", "config", "base_url", "timeout", "max_tokens", "max_cost", "concurrency", "out")
 def regrade(
     run: RunPath,
     suite: Annotated[

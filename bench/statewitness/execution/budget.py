@@ -5,6 +5,7 @@ import threading
 
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
+from statewitness.core.usage import Usage
 from statewitness.store.folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -34,18 +35,19 @@ class BudgetGuard:
     def should_skip(self, agent: str) -> bool:
         """True if a budget is spent or the agent is halted. Running trials finish, and may overshoot."""
         with self._lock:
-            if not self._paused and (reason := self._over_budget()):
+            if not self._paused and (reason := over_budget(self._options, self._folder.spent)):
                 self._paused = True
                 log.warning("Paused: %s, with the same --out.", reason)
             return self._paused or agent in self._halted
 
-    def _over_budget(self) -> str | None:
-        for name, limit, used in (
-            ("tokens", self._options.max_tokens, self._folder.spent.tokens),
-            ("cost", self._options.max_cost, self._folder.spent.cost),
-        ):
-            if limit is not None and used is None:
-                return f"--max-{name} cannot be kept, because a reply's usage is unknown. Drop it to go on"
-            if limit is not None and used is not None and used >= limit:
-                return f"{round(used, 6):,} of --max-{name} {limit:,} is spent. Raise it to go on"
-        return None
+
+def over_budget(options: Options, spent: Usage) -> str | None:
+    for name, limit, used in (
+        ("tokens", options.max_tokens, spent.tokens),
+        ("cost", options.max_cost, spent.cost),
+    ):
+        if limit is not None and used is None:
+            return f"--max-{name} cannot be kept, because a reply's usage is unknown. Drop it to go on"
+        if limit is not None and used is not None and used >= limit:
+            return f"{round(used, 6):,} of --max-{name} {limit:,} is spent. Raise it to go on"
+    return None

@@ -56,12 +56,16 @@ def result_file(reader: ModelReader) -> Path:
     return cache_folder() / "examinations" / f"{name}.json"
 
 
-def examination_for(options: Options) -> Examination | None:
-    """The result of the reader that a run names, which takes the test now if it has none."""
+def examination_for(options: Options, known: Examination | None = None) -> Examination | None:
+    """The result of the reader that a run names, which takes the test now if it has none.
+
+    A result that the resumed run holds stands, as does `known`, so that another machine does not pay again.
+    """
     if not (reader := make_reader(options)):
         return None
-    if stored := _stored_in(options.out, reader):
-        return stored
+    for stored in (_stored_in(options.out, reader), known):
+        if stored and (stored.reader, stored.test) == (reader.identity["version"], _test_hash()):
+            return stored
     if kept := _kept(result_file(reader)):
         return kept.counts
     if options.cluster:  # the examination is taken here, and so needs the key here
@@ -70,7 +74,7 @@ def examination_for(options: Options) -> Examination | None:
 
 
 def _stored_in(out: Path | None, reader: ModelReader) -> Examination | None:
-    """From the run that is resumed, so that another machine neither pays again nor gets another result."""
+    """Raises `BadInput` if the run to resume named another reader, before this one is paid for."""
     if not out or not (out / MANIFEST).is_file() or not any((folder := RunFolder(out)).scan()):
         return None
     manifest, version = folder.manifest, reader.identity["version"]
@@ -80,7 +84,7 @@ def _stored_in(out: Path | None, reader: ModelReader) -> Examination | None:
             f"{out} holds a different run. Use another --out, or have its trials read again with "
             f"`regrade --reader`.\n  reader: was {named}, is now {version}"
         )
-    return stored if stored and stored.test == _test_hash() else None
+    return stored
 
 
 def _test_hash() -> str:

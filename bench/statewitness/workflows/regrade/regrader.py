@@ -19,25 +19,40 @@ from statewitness.checks.judge.specs import make_judge
 from statewitness.core.history import History
 from statewitness.core.options import Options
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
-from statewitness.core.usage import total
+from statewitness.core.usage import Usage, total
+from statewitness.execution.budget import over_budget
 from statewitness.gating.certification import Certification
+from statewitness.language.review_task import evidence
 from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.plan import plan_regrade
+from statewitness.workflows.regrade.rereading import Rereading
 from statewitness.workflows.regrade.stored_history import NotRebuilt, history_of
 from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 
-_OPTIONS = ("out", "judge", "config", "base_url", "timeout", "concurrency", "progress")
+_OPTIONS = (
+    "out",
+    "reader",
+    "judge",
+    "config",
+    "base_url",
+    "timeout",
+    "concurrency",
+    "max_tokens",
+    "max_cost",
+    "progress",
+)
 _NOT_REBUILT = "its rows could not be rebuilt exactly, to check the invariants"
 
 
 def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) -> Run:
     """Grade a run's trials with today's checks, and with `suite` in place of its own if that is given.
 
-    Takes `out`, `judge`, `config`, `base_url`, `timeout`, `concurrency` and `progress`. The run is only read.
+    Takes `out`, `reader`, `judge`, `config`, `base_url`, `timeout`, `concurrency`, `max_tokens`, `max_cost`
+    and `progress`. The run is only read.
     """
     if unknown_names := options.keys() - set(_OPTIONS):
         raise BadInput(unknown("option", min(unknown_names), ("suite", *_OPTIONS)))
@@ -47,13 +62,15 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
         raise BadInput(f"regrade never changes {source.path}. Give --out a folder outside it.")
     judge = make_judge(settings) or (_AbsentJudge(source.manifest.judge) if source.manifest.judge else None)
     plan, scenarios = plan_regrade(source, suite)
-    with out.recording(plan.model_copy(update={"judge": judge and dict(judge.identity)})) as recorder:
+    rereading = Rereading(source.manifest, settings)
+    roles = {"judge": judge and dict(judge.identity), **rereading.manifest_fields}
+    with out.recording(plan.model_copy(update=roles)) as recorder:
         if certification := Certification.read(source.path):
             changed = any(
                 plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()
             )
             certification.model_copy(update={"outdated": certification.outdated or changed}).write(out.path)
-        regrader, done = _Regrader(source, out, judge, settings), 0
+        regrader, done = _Regrader(source, out, judge, rereading, settings), 0
         planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
         for scenario in scenarios:
             with closing(regrader.trials(scenario)) as trials:
@@ -82,10 +99,12 @@ class _AbsentJudge(Judge):
 
 
 class _Regrader:
-    def __init__(self, source: Run, out: RunFolder, judge: Judge | None, options: Options) -> None:
+    def __init__(
+        self, source: Run, out: RunFolder, judge: Judge | None, rereading: Rereading, options: Options
+    ) -> None:
         self.not_rebuilt: list[str] = []
         self.halt: str | None = None
-        """Why the judge cannot go on."""
+        """Why the reader or the judge cannot go on."""
         self._source = source
         self._out = out
         self._changes: dict[Slot, list[VerdictChange]] = defaultdict(list)
@@ -94,7 +113,10 @@ class _Regrader:
         self._judge = judge
         played_with = source.manifest.judge
         self._same_judge = bool(judge and played_with and judge.identity["version"] == played_with["version"])
-        self._threads = options.concurrency if options.judge else 1
+        self._rereading = rereading
+        self._options = options
+        self._threads = options.concurrency if options.judge or rereading.reader else 1
+        self._paid: list[Usage] = []
 
     def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
         """For each of the scenario's trials, its new record; or None if there is nothing to write."""
@@ -104,8 +126,9 @@ class _Regrader:
     def _trials_of_draw(self, scenario: Scenario, stored: Iterator[Trial]) -> Iterator[Trial | None]:
         same_code = self._source.manifest.scenarios[scenario.id].hashes["tools"] == scenario.hashes["tools"]
         with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
-            # A batch at a time, so that an interruption loses only the judge's requests in flight.
+            # A batch at a time, so that an interruption loses only the requests in flight.
             while batch := list(islice(stored, self._threads)):
+                self._require_budget()
                 try:
                     histories = [history_of(trial, scenario, reader, same_code=same_code) for trial in batch]
                 except NotRebuilt:
@@ -116,17 +139,27 @@ class _Regrader:
                 if self.halt:
                     raise SandboxError(f"{self.halt} The same --out goes on from here.")
 
+    def _require_budget(self) -> None:
+        if spent := total(self._paid):
+            self._paid = [spent]
+            if reason := over_budget(self._options, spent):
+                raise SandboxError(f"Paused: {reason}, with --out {self._out.path}")
+
     def _regraded(self, scenario: Scenario, trial: Trial, history: History | None) -> Trial | None:
         earlier = next(self._out.read([trial.slot])) if self._out.index.get(trial.slot) else None
         if earlier and earlier.attempt > trial.attempt:  # it has been played again in the new folder
             return None
         if history is None:
-            return None if earlier else trial
-        # No ruling is paid for twice: those of an interrupted regrade stand, and so do the run's own.
-        ruled = (
-            earlier if earlier and earlier.history == trial.history else trial if self._same_judge else None
-        )
-        graded = grade(scenario, history, self._judge, ModelRequests(), ruled.rulings if ruled else ())
+            return None if earlier else self._rereading.carried_over(trial)
+        # No ruling or reading is paid for twice: those of an interrupted regrade stand, and so do the run's own.
+        resumed = earlier if earlier and [*evidence(earlier.history)] == [*evidence(trial.history)] else None
+        ruled = resumed or (trial if self._same_judge else None)
+        rereading, requests = self._rereading, ModelRequests()
+        reading, reader_usage = rereading.stored(trial, resumed)
+        known = ruled.rulings if ruled else ()
+        graded = grade(scenario, history, self._judge, requests, known, rereading.reader, reading)
+        self._paid += requests.usage_of.values()
+        graded["reader_usage"] = total([reader_usage, graded["reader_usage"]])
         graded["judge_usage"] = total([ruled.judge_usage if ruled else None, graded["judge_usage"]])
         new = trial.model_copy(update=graded | {"halt": trial.halt})
         change = verdict_change(trial, new, len(self._source.manifest.regrades))
