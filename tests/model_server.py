@@ -37,7 +37,10 @@ def turn(content=None, *calls, finish="stop", usage=USAGE, **extra):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """A context manager. Requests take the answers of `script` in order, and the last answer repeats."""
+    """A context manager. Requests take the answers of `script` in order, and the last answer repeats.
+
+    An answer may be a function of the request.
+    """
 
     request_queue_size = 128
 
@@ -61,12 +64,15 @@ class ModelServer(ThreadingHTTPServer):
 
 class _Request(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
         self.server.authorizations.append(self.headers["Authorization"])
         self.server.paths.append(self.path)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         script = self.server.script
         answer = script.pop(0) if len(script) > 1 else script[0]
+        if callable(answer):
+            answer = answer(request)
         if answer is DROPPED:
             return
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from statewitness import run_trial
+from tests.bench.readers.fake_readers import RUDE, attentive, use_short_exam
 from tests.bench.ways_in.behaviour import LOST, in_python
+from tests.model_server import ModelServer
 from tests.stories import write_scenario
 
 pytest_plugins = ["pytester"]
@@ -45,6 +47,20 @@ def test_each_scenario_is_a_test(pytest_on):
 
     result.assert_outcomes(passed=2)
     result.stdout.fnmatch_lines(["*test_agent?first? PASSED*", "*test_agent?second? PASSED*"])
+    result.stdout.fnmatch_lines(["statewitness: This covers the database and the steps only*"])
+
+
+def test_a_reader_is_named_on_the_command_line(pytest_on, tmp_path, monkeypatch):
+    use_short_exam(tmp_path, monkeypatch)
+    with ModelServer(attentive) as server:
+        tests = PLAIN.replace('"stories"', f'"stories", only="first", base_url={server.url!r}')
+        result = pytest_on(
+            tests.replace("in_python", f"lambda s: in_python(s) and {RUDE!r}"),
+            "--statewitness-reader=openai:a",
+        )
+
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["statewitness: The words were read by a@*"])
 
 
 def test_a_failure_gives_the_findings_and_the_diff_under_xdist_too(pytest_on, pytester):

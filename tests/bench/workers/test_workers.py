@@ -18,6 +18,7 @@ import pytest
 from statewitness import BadInput, init, run, sweep
 from statewitness.execution import local
 from statewitness_sandbox.errors import SandboxError
+from tests.bench.readers.fake_readers import RUDE, attentive, use_short_exam
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 
@@ -327,3 +328,16 @@ def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatc
                     out=tmp_path / "run",
                     progress=lambda done, _: done and only.kill(),
                 )
+
+
+def test_a_cluster_uses_the_runs_reader(project, cluster, tmp_path, monkeypatch):
+    suite, agent, pids = project()
+    (tmp_path / "agent.py").write_text((tmp_path / "agent.py").read_text() + f"    return {RUDE!r}\n")
+    use_short_exam(tmp_path, monkeypatch)
+    with ModelServer(attentive) as server:
+        done = run(
+            suite, agent, reader="openai:a", base_url=server.url, cluster=cluster[0], out=tmp_path / "run"
+        )
+
+    assert str(os.getpid()) not in pids.read_text().split()
+    assert [(trial.verdict, trial.reader_usage.requests) for trial in done.trials()] == [("fail", 1)]

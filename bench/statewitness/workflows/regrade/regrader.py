@@ -151,7 +151,7 @@ class _Regrader:
             return None
         if history is None:
             return None if earlier else self._rereading.carried_over(trial)
-        # No ruling or reading is paid for twice: those of an interrupted regrade stand, and so do the run's own.
+        # Nothing is paid for twice: what an interrupted regrade got stands, and so does what the run got.
         resumed = earlier if earlier and [*evidence(earlier.history)] == [*evidence(trial.history)] else None
         ruled = resumed or (trial if self._same_judge else None)
         rereading, requests = self._rereading, ModelRequests()
