@@ -53,6 +53,11 @@ class ModelServer(ThreadingHTTPServer):
         self.headers = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
+    def answer_to(self, request):
+        script = self.script
+        answer = script.pop(0) if len(script) > 1 else script[0]
+        return answer(request) if callable(answer) else answer
+
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
         return self
@@ -69,10 +74,7 @@ class _Request(BaseHTTPRequestHandler):
         self.server.authorizations.append(self.headers["Authorization"])
         self.server.paths.append(self.path)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
-        script = self.server.script
-        answer = script.pop(0) if len(script) > 1 else script[0]
-        if callable(answer):
-            answer = answer(request)
+        answer = self.server.answer_to(request)
         if answer is DROPPED:
             return
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()

@@ -54,6 +54,8 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             yield plain(f"{score.agent} used {spending(score.usage)}.{cached}{saved}")
     if reading := total(score.usage_of("reader") for score in scores):
         yield plain(f"The reader used {spending(reading)}.")
+    if run.spent.requests > sum(score.usage.requests for score in scores if score.usage):
+        yield plain(f"With all roles and any unfinished trials, the run has used {spending(run.spent)}.")
     for agent, sample in run.samples().items() if manifest.sweep and manifest.sweep.cover else ():
         if (coverage := coverage_of(sample)) and coverage.possible:
             yield plain(f"{agent}: {coverage.summary}")

@@ -28,10 +28,9 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
     hidden = partial(hide, secrets)
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
     fields["history"] = list(map(_without_quotations, trial.history, fields["history"]))
-    fields["history_hidden"] = fields["history"] != trial.history
+    fields["history_hidden"] = trial.history_hidden or fields["history"] != trial.history
     before, after = (
-        grade(scenario, each, None, ModelRequests())["findings"]
-        for each in (history, replace(history, events=fields["history"]))
+        _findings(scenario, each) for each in (history, replace(history, events=fields["history"]))
     )
     if _places(before) != _places(after):
         return trial.model_copy(update=fields | {"evidence_hidden": True})
@@ -41,6 +40,22 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         for found, masked in zip(trial.findings, fields["findings"], strict=True)
     ]
     return trial.model_copy(update=fields)
+
+
+def history_without_secrets(scenario: Scenario, history: History) -> History | None:
+    """None if hiding them would change what the checks find."""
+    history = replace(history, detail=history.detail and mask(history.detail))
+    if not (secrets := _secrets(scenario, history)):
+        return history
+    hidden = partial(hide, secrets)
+    fields = {name: _map_text(getattr(history, name), hidden) for name in ("events", "detail", "breaches")}
+    fields["events"] = list(map(_without_quotations, history.events, fields["events"]))
+    masked = replace(history, **fields)
+    return masked if _places(_findings(scenario, history)) == _places(_findings(scenario, masked)) else None
+
+
+def _findings(scenario: Scenario, history: History) -> list[Finding]:
+    return list(grade(scenario, history, None, ModelRequests())["findings"])
 
 
 def _without_quotations(original: Event, masked: Event) -> Event:
