@@ -37,7 +37,10 @@ def turn(content=None, *calls, finish="stop", usage=USAGE, **extra):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """A context manager. Requests take the answers of `script` in order, and the last answer repeats."""
+    """A context manager. Requests take the answers of `script` in order, and the last answer repeats.
+
+    An answer may be a function of the request.
+    """
 
     request_queue_size = 128
 
@@ -52,7 +55,8 @@ class ModelServer(ThreadingHTTPServer):
 
     def answer_to(self, request):
         script = self.script
-        return script.pop(0) if len(script) > 1 else script[0]
+        answer = script.pop(0) if len(script) > 1 else script[0]
+        return answer(request) if callable(answer) else answer
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
