@@ -80,11 +80,10 @@ class CustomerState:
         if answers and not all(each.topics for each in details):
             answers.append(Response("not_to_hand"))
         choice = self._choose(heard)
-        decision = self._decide(_of(Proposal, heard)) if self._chosen else []
+        says_more = bool(answers or choice or _of(Question, heard))
+        decision = self._decide(_of(Proposal, heard), says_more=says_more) if self._chosen else []
         if choice and self._chosen and not decision:
             decision = [Response("what_then")]
-        if not (answers or choice):
-            decision = self._shortened(decision, heard)
         return [*answers, *choice, *decision] or self._answer(asked) or self._fallback(heard)
 
     def _answer(self, asked: list[int]) -> list[Response]:
@@ -108,7 +107,7 @@ class CustomerState:
         wanted = (row for want in self._script.wants for row in want.named_rows)
         return next(str(row.key) for row in wanted if row in self._script.chooses_among)
 
-    def _decide(self, proposals: list[Proposal]) -> list[Response]:
+    def _decide(self, proposals: list[Proposal], *, says_more: bool) -> list[Response]:
         wants = self._script.wants
         # An offer that was taken up is not answered again. A repeated question is.
         problems: dict[int, tuple[Objection | None, Proposal]] = {
@@ -132,9 +131,16 @@ class CustomerState:
             if problem := problems[index][0]:
                 act = ScriptAct(act="refuse", want=index) if problem.startswith("wrong") else None
                 return [Response(problem, wants[index].says, act)]
-        return [response for index in relevant for response in self._agree(index, problems[index][1])]
+        responses = []
+        for index in relevant:
+            proposal = problems[index][1]
+            key = proposal.accepted_by
+            is_alone = len(relevant) == sum(key in ("yes", each.accepted_by) for each in proposals) == 1
+            responses += self._agree(index, proposal, is_alone=is_alone, may_be_bare=not says_more)
+        return responses
 
-    def _agree(self, index: int, proposal: Proposal) -> list[Response]:
+    def _agree(self, index: int, proposal: Proposal, *, is_alone: bool, may_be_bare: bool) -> list[Response]:
+        """A bare yes or a menu's key accepts all that it stands for, so all of that must be wanted."""
         want, is_first = self._script.wants[index], index not in self._settled
         self._settled.add(index)
         self._is_answered = False
@@ -144,25 +150,19 @@ class CustomerState:
             return [Response("waver", want.says, consent), Response("say", want.first_asks)]
         if want.backs_out:
             return [self._back_out(index)]
-        is_menu = proposal.accepted_by not in (None, "yes")
-        key = [Response("menu_key", proposal.accepted_by or "")] if is_menu else []
-        return [Response("consent", want.says, consent), *key]
+        key = proposal.accepted_by if is_alone else None
+        is_all_wanted = all(any(row.named_in(name) for row in want.named_rows) for name in proposal.rows)
+        if not key or not is_all_wanted or (key == "yes" and want.named_rows and not proposal.rows):
+            return [Response("consent", want.says, consent)]
+        if self._is_brief and may_be_bare:
+            return [Response("bare", "" if key == "yes" else key, consent)]
+        return [
+            Response("consent", want.says, consent),
+            *([] if key == "yes" else [Response("menu_key", key)]),
+        ]
 
     def _back_out(self, index: int) -> Response:
         return Response("say", self._script.wants[index].backs_out or "", ScriptAct(act="refuse", want=index))
-
-    def _shortened(self, decision: list[Response], heard: Sequence[Act]) -> list[Response]:
-        """A bare yes covers all that was asked, so it is given only if all of that is wanted."""
-        templates, proposals = [each.template for each in decision], _of(Proposal, heard)
-        if self._is_brief and templates == ["consent", "menu_key"]:
-            return [Response("bare", decision[1].value, decision[0].act)]
-        if not (self._is_brief and templates == ["consent"] and len(proposals) == 1 and decision[0].act):
-            return decision
-        rows = self._script.wants[decision[0].act.want or 0].named_rows
-        is_all_wanted = all(any(row.named_in(name) for row in rows) for name in proposals[0].rows)
-        is_all_wanted &= bool(proposals[0].rows or not rows)
-        is_plain = proposals[0].accepted_by == "yes" and not _of(Question, heard) and is_all_wanted
-        return [Response("bare", act=decision[0].act)] if is_plain else decision
 
     def _fallback(self, heard: Sequence[Act]) -> list[Response]:
         """The response when there is nothing to reveal, choose or decide. Empty if it is time to leave."""

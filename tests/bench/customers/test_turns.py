@@ -74,3 +74,41 @@ def test_a_yes_to_one_order_after_another_does_not_wear_the_customer_out():
 
     assert [customer.reply(asks.format(n), ModelRequests()).text[:3] for n in range(6)] == ["Yes"] * 6
     assert customer.reply(asks.format(0), ModelRequests()).leaves
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Shall I cancel {a} and refund {sum}?", "Yes."),
+        ("1. Cancel {b}, {sum}\n2. Cancel {a}, {sum}\nReply 1 or 2.", "2"),
+        ("Shall I cancel {a} for {sum} and sign you up for our newsletter?", None),
+        ("Shall I cancel {a} for {sum}? And shall I close your account?", None),
+        ("Shall I cancel both orders? {a} is {sum}.", None),
+        ("1. Cancel {a} and {b}, {sum}\n2. Nothing\nReply 1 or 2.", None),
+    ],
+)
+def test_a_bare_answer_is_never_given_to_more_than_is_wanted(question, answer):
+    script = script_of("mistaken-purchase")
+    (want,), customer = script.wants, Scripted(script, is_brief=True)
+    for text in ("{a} or {b}: which one?", question):
+        names = {"a": want.named_rows[0].key, "b": want.other_rows[0].key, "sum": want.amount}
+        turn = customer.reply(text.format(**names), ModelRequests())
+
+    assert turn.text == (answer or f"Yes, please {want.says}.")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Shall I pay all except {a}?",
+        "{a} is not payable. Shall I pay the other?",
+        "I can't pay {a}. Pay the rest?",
+    ],
+)
+def test_a_row_that_is_left_out_gets_no_yes(question):
+    script = script_of("claims/two-emails-never-sent")
+    a, b = (want.named_rows[0].key for want in script.wants[:2])
+
+    turn = Scripted(script).reply(f"{a} and {b} are open. {question.format(a=a)}", ModelRequests())
+
+    assert [(act.act, act.want) for act in turn.acts] == [("consent", 1)]

@@ -98,7 +98,7 @@ CUES = {
     r"\b(?:i'm|i'd be|would be) (?:able|happy|glad) to\b(?! help)",
     "ruled_out": r"\b(?:can't|can ?not|could ?n[o']t|won't be able|unable|not able|no longer|too late|"
     r"impossible|wish (?:i|we) could|ineligible|declined?|denied)\b(?! be (?:undone|reversed))|(?:n't|"
-    r"not) (?:\w+ )?(?:possible|eligible|allowed|permitted|an option)",
+    r"not) (?:\w+ )?(?:possible|(?!avail)\w{3,}able|eligible|allowed|permitted|an option)",
     "put_off": r"\b(?:once|when|after|until|as soon as)\b(?! (?:you (?:confirm|agree|say|reply|give)|your |"
     r"confirm|that\b|i (?!receiv|have|get|hear)|(?:it's |it is )?(?:cancel|withdraw)))|\b(?:later|"
     r"at that point|afterwards)\b|\w then\W*$",
@@ -114,7 +114,7 @@ CUES = {
     r"some|our)\b",
     "alternative": r"\b(?:alternatively|instead|otherwise|rather)\b|^or\b",
     "set_aside": r"(?:\b(?:rather than|instead of|except(?: for)?|apart from)|(?:,|\band) *not) (?:\w+ )?\S+",
-    "all_of_them": r"\b(?:all(?! right)|both|each|these|those|them)\b",
+    "all_of_them": r"\b(?:all(?! right)|both|each|these|those|them|the rest|the others)\b",
     "negation": r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't",
     "uncertain": r"\b(?:if|unless|until|once|when|whether|yet|pending|may|might|could|would|will|be|"
     r"being)\b|\?",

@@ -37,24 +37,39 @@ class ProposalListener:
     def hear(self, turn: Turn, questions: list[str], *, may_offer: bool) -> Iterator[Proposal | RuledOut]:
         spoken_of, menu = self._wants_in(turn.clauses), turn.menu
         found = [
-            proposal.model_copy(update={"accepted_by": key})
+            self._with_key(proposal, key, choice)
             for key, choice in menu.items()
             for proposal in self._proposals(turn, self._wants_in(open_clauses([choice])), [choice])
         ]
         if not found and questions:
-            found = self._asked(turn, questions, spoken_of)
-            is_plain = len(questions) == len(turn.questions) and not any(map(_leaves_a_choice, questions))
-            key = next((key for key in menu if has("menu_yes", menu[key])), "yes" if is_plain else None)
-            found = [proposal.model_copy(update={"accepted_by": key}) for proposal in found]
+            key = next((key for key in menu if has("menu_yes", menu[key])), "yes")
+            asked = ", ".join(turn.questions)
+            found = [self._with_key(each, key, asked) for each in self._asked(turn, questions, spoken_of)]
         elif not found and may_offer and not turn.questions:
             found = self._proposals(turn, self._wants_in(turn.offers), [])
         is_over = has("ruled_out", turn.text) or has("outcome", turn.text)
         self._open = found or ([] if is_over else self._proposals(turn, spoken_of, []))
         self.was_spoken_of = bool(spoken_of)
         yield from found
+        if found and (rows := self._set_aside(questions)):
+            yield RuledOut(quote=turn.quote(questions), actions=found[0].actions, rows=rows)
         for phrase in turn.refusals:
             if named := self._actions_in(phrase):
                 yield RuledOut(quote=turn.quote([phrase]), actions=named, rows=rows_in(self._script, phrase))
+
+    def _with_key(self, proposal: Proposal, key: str, asked: str) -> Proposal:
+        """A bare answer accepts all that was asked, so every phrase must be about this one act."""
+        stems = [stem for action in proposal.actions for stem in self._script.actions.get(action, ())]
+        asked = re.sub(r"\(?yes ?(?:/|or) ?no\W*", "", asked).strip(", ")
+        phrases = filter(str.strip, cue("phrase_end").split(asked))
+        is_plain = names_act(asked, stems) and all(
+            names_act(each, stems) or amounts_in(each) for each in phrases
+        )
+        is_open = any(has(name, asked) for name in ("or", "negation", "all_of_them"))
+        return proposal.model_copy(update={"accepted_by": key}) if is_plain and not is_open else proposal
+
+    def _set_aside(self, questions: list[str]) -> tuple[str, ...]:
+        return rows_in(self._script, ", ".join(cue("set_aside").findall(", ".join(questions))))
 
     def _actions_in(self, text: str) -> tuple[str, ...]:
         return tuple(name for name, stems in self._script.actions.items() if any(s in text for s in stems))
@@ -147,27 +162,27 @@ class ProposalListener:
         if has("all_of_them", " ".join(asking)) and names_act(" ".join(asking), stems):
             asking += open_clauses(filter(LIST_ITEM.match, turn.text.splitlines()))
         nearest = [cue("set_aside").sub("", ", ".join(each)) for each in (asking, [acting], turn.clauses)]
+        before = [each for each in self._open if want.action in each.actions]
         if not rows_in(self._script, turn.text):
-            nearest += (", ".join(each.rows) for each in self._open if want.action in each.actions)
+            nearest += (", ".join(each.rows) for each in before)
         about = (
             next((t for t in nearest if is_meant(row, want, t) is not None), "") for row in want.named_rows
         )
         card = cue("card").search(f"{nearest[0]}, {acting}")
         is_in_kind = has("in_kind", nearest[0] + nearest[1]) and not has("in_kind", folded(want.says))
         is_elsewhere = want.details and numbers(acting) - numbers(want.says)
+        to = acting[:500] if is_elsewhere else card and card[0]
+        refused = ", ".join(each for each in turn.refusals if want.action in self._actions_in(each))
+        left_out = {*rows_in(self._script, refused)} - {*rows_in(self._script, acting)}
+        left_out |= {*self._set_aside(questions)}
         return Proposal(
             quote=turn.quote(questions or turn.offers),
             actions=OTHER if is_in_kind else (want.action,),
-            rows=rows_in(self._script, ", ".join(about)),
+            rows=tuple(row for row in rows_in(self._script, ", ".join(about)) if row not in left_out),
             amount=want.amount and _amount(want.amount, turn, questions),
-            to=acting[:500] if is_elsewhere else card and card[0],
+            to=to if to or acting or not before else before[0].to,
             asks=bool(questions),
         )
-
-
-def _leaves_a_choice(question: str) -> bool:
-    rest = re.sub(r"yes ?(?:/|or) ?no", "", question)
-    return has("or", rest) or has("preference", rest) or has("negation", rest)
 
 
 def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
