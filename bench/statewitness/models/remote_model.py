@@ -20,6 +20,7 @@ from statewitness.models.cache_breakpoints import CACHE_CONTROL
 from statewitness.models.model import ModelReply, NoReply
 from statewitness.models.openai_chat import CHAT
 from statewitness.models.openai_responses import RESPONSES
+from statewitness.models.permission import require_permission
 from statewitness.models.provider_errors import Diagnosis, ProviderError, diagnose, parse_error, wait_hint
 from statewitness.models.rate_limit import shared_limiter
 from statewitness.models.request_fixes import NO_NULL_CONTENT, Fix, fix_for
@@ -103,8 +104,10 @@ class RemoteModel:
     def _send(self, request: Json) -> tuple[Completion, Usage]:
         deadline, retries, waited = time.monotonic() + self._timeout, 0, 0.0
         while True:
-            if self._limiter:
-                deadline += self._limiter.wait()  # waiting for our own rate limit does not count
+            queued = self._limiter.wait() if self._limiter else 0
+            deadline += queued  # waiting for our own rate limit does not count
+            if queued or retries:
+                require_permission()
             body, fixes = request, self._fixes
             for known in fixes.values():
                 body = known.apply(body)

@@ -12,6 +12,7 @@ from statewitness.core.storable import leaves
 from statewitness.core.usage import Usage
 from statewitness.models.api import Json
 from statewitness.models.model import Model, ModelReply, NoReply
+from statewitness.models.permission import permitted_by
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.models.reply_store import ReplyStore, StoreEntry, replies_in
 from statewitness.models.reply_store import Role as Role
@@ -111,10 +112,9 @@ class ModelRequests:
     def _pay(
         self, key: str, role: Role | Literal["agent"], messages: Sequence[Json], ask: Callable[[], ModelReply]
     ) -> Json:
-        if self._store and not self._store.may_ask():
-            raise NoReply(Ending.PROVIDER_ERROR, "The run had stopped, or its budget was spent.")
         try:
-            reply = ask()
+            with permitted_by(self._store.may_ask if self._store else None):
+                reply = ask()
         except NoReply as failure:
             self.was_refused = self.was_refused or failure.is_refusal
             if failure.usage:

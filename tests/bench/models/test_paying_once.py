@@ -4,11 +4,15 @@ import errno
 import os
 import subprocess
 import sys
+import threading
+import time
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
 from statewitness import BadInput, Run, run, sweep
+from statewitness.models import rate_limit
 from statewitness.report.summary import closing_table
 from tests.bench.models.paid_model import A_TRIAL, PaidModel
 from tests.bench.models.turns import error
@@ -144,6 +148,22 @@ def test_a_budget_stops_a_trial_at_its_next_request(server, options):
 
     assert spent == [(2, []), (2, []), (6, []), (7, ["pass"])]
     assert not (done.path / "replies.jsonl").exists()
+
+
+def test_requests_that_wait_for_a_rate_limit_are_not_sent_once_the_budget_is_spent(server, options, monkeypatch, caplog):
+    config = options["config"]
+    config.write_text(config.read_text().replace('"retries"', '"requests_per_minute": 1, "retries"'))
+    all_waiting = threading.Barrier(4, timeout=60)
+
+    def sleep(seconds):
+        all_waiting.wait()
+        while seconds and "Paused" not in caplog.text:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
+    run(**options | {"k": 4, "concurrency": 4, "max_tokens": 1})
+
+    assert len(server.requests) == 1
 
 
 def test_a_python_agent_gets_no_new_try_at_harm_done_before_the_budget_ran_out(server, options):
