@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from statewitness.core.history import Ending
 from statewitness.core.masking import apparent_secrets, known_secrets
 from statewitness.core.storable import leaves
 from statewitness.core.usage import Usage

@@ -150,7 +150,9 @@ def test_a_budget_stops_a_trial_at_its_next_request(server, options):
     assert not (done.path / "replies.jsonl").exists()
 
 
-def test_requests_that_wait_for_a_rate_limit_are_not_sent_once_the_budget_is_spent(server, options, monkeypatch, caplog):
+def test_requests_that_wait_for_a_rate_limit_are_not_sent_once_the_budget_is_spent(
+    server, options, monkeypatch, caplog
+):
     config = options["config"]
     config.write_text(config.read_text().replace('"retries"', '"requests_per_minute": 1, "retries"'))
     all_waiting = threading.Barrier(4, timeout=60)
