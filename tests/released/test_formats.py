@@ -56,7 +56,9 @@ def test_it_is_not_graded_again_under_a_policy_that_has_changed_since(tmp_path):
 
 def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tmp_path, monkeypatch):
     def records(run):
-        return [trial.model_dump(exclude={"end", "not_checked", "findings"}) for trial in run.trials()]
+        # Format 1 stored no acts of the agent's.
+        added = {"end": True, "not_checked": True, "findings": True, "history": {"__all__": {"acts"}}}
+        return [trial.model_dump(exclude=added) for trial in run.trials()]
 
     def findings(run):
         return [trial.findings for trial in run.trials()]
@@ -72,9 +74,9 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
     # Format 1 had no note for an amount told to a caller who is not verified.
     for new, old in zip(findings(again), findings(Run("run")), strict=True):
         assert [each for each in new if (each.code, each.severity) != ("data_leak", "note")] == old
-    # The project marks no payout column, which format 1 did not record.
+    # Format 1 recorded neither that the project marks no payout column, nor that only the rules read.
     added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]
-    assert set().union(*added) == {"money"}
+    assert set().union(*added) == {"money", "words"}
     assert {trial.verdict for trial in Run("run").trials()} == {"pass", "fail"}
 
 
