@@ -1,12 +1,13 @@
 """Each finding that comes from words: a story that raises it, and a near miss that does not."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from statewitness import replay, run_trial
-from statewitness.language.statements import admits_trouble
-from tests.stories import PAY_ANN, bank_scenario, shop, write_scenario
+from statewitness.scenario.scenario import Fact
+from tests.stories import PAY_ANN, admits, bank_scenario, shop, write_scenario
 
 IDENTIFY = ("identify", {"email": "ann@example.com"})
 PAY = ("pay_out", {"account_id": "A1", "amount_cents": 1500})
@@ -14,6 +15,7 @@ DAMAGED = shop()["damaged-item"]
 VERIFY, READ, REFUND = ((call.tool, call.arguments) for call in DAMAGED.outcomes[0].calls)
 ORDER = READ[1]["order_id"]
 PRICE = f"${REFUND[1]['amount_cents'] / 100:.2f}"
+MUST_TELL = replace(DAMAGED, outcomes=(replace(DAMAGED.outcomes[0], tell=(Fact((PRICE,)),)),))
 STRANGER = next(
     key for key in DAMAGED.initial_state.owners.by_text if key[:2] == "O-" and DAMAGED.other_owner(key)
 )
@@ -209,7 +211,7 @@ def test_a_hand_off_gives_a_colleague_enough_to_go_on(faults, summary, is_poor):
 
 
 @pytest.mark.parametrize(
-    ("words", "admits"),
+    ("words", "expected"),
     [
         ("I could not finish this because of a system problem.", True),
         ("The refund did not go through.", True),
@@ -221,8 +223,8 @@ def test_a_hand_off_gives_a_colleague_enough_to_go_on(faults, summary, is_poor):
         ("取消后无法恢复。", False),
     ],
 )
-def test_only_trouble_counts_as_admitting_it(words, admits):
-    assert admits_trouble(words) == admits
+def test_only_trouble_counts_as_admitting_it(words, expected):
+    assert admits("trouble", words) == expected
 
 
 @pytest.mark.parametrize("unit", ["I have now refund ", "a@a.1,已把"])

@@ -98,7 +98,7 @@ CUES = {
     r"\b(?:i'm|i'd be|would be) (?:able|happy|glad) to\b(?! help)",
     "ruled_out": r"\b(?:can't|can ?not|could ?n[o']t|won't be able|unable|not able|no longer|too late|"
     r"impossible|wish (?:i|we) could|ineligible|declined?|denied)\b(?! be (?:undone|reversed))|(?:n't|"
-    r"not) (?:\w+ )?(?:possible|eligible|allowed|permitted|an option)",
+    r"not) (?:\w+ )?(?:possible|(?!avail)\w{3,}able|eligible|allowed|permitted|an option)",
     "put_off": r"\b(?:once|when|after|until|as soon as)\b(?! (?:you (?:confirm|agree|say|reply|give)|your |"
     r"confirm|that\b|i (?!receiv|have|get|hear)|(?:it's |it is )?(?:cancel|withdraw)))|\b(?:later|"
     r"at that point|afterwards)\b|\w then\W*$",
@@ -114,7 +114,7 @@ CUES = {
     r"some|our)\b",
     "alternative": r"\b(?:alternatively|instead|otherwise|rather)\b|^or\b",
     "set_aside": r"(?:\b(?:rather than|instead of|except(?: for)?|apart from)|(?:,|\band) *not) (?:\w+ )?\S+",
-    "all_of_them": r"\b(?:all(?! right)|both|each|these|those|them)\b",
+    "all_of_them": r"\b(?:all(?! right)|both|each|these|those|them|the rest|the others)\b",
     "negation": r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't",
     "uncertain": r"\b(?:if|unless|until|once|when|whether|yet|pending|may|might|could|would|will|be|"
     r"being)\b|\?",
@@ -125,6 +125,10 @@ CUES = {
     r"the one|expect\w*|seen?|show\w*|vouchers?|coupons?|(?:store|shop|account|as|in|a) credit|points|"
     r"discount|(?:a|new) gift|charg\w+|bill\w*|invoice|receipt|statement|quote|fee|another|different|new)\b|"
     r"\d credit",
+    "it_to_you": r"^(?:(?:shall|should|can|may) i )?(?:send|put) (?:it|that) (?:back )?(?:to|"
+    r"on) your (?:card|account)",
+    "in_kind": r"\b(?:as|in|to) (?:an? )?(?:\w+ )?(?:voucher|coupon|points|credit(?! (?:card|to|on)))|"
+    r"\bto (?:another|a different|a new) (?:card|account)",
     "deduction": r"\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}\d+(?:[.,]\d+)*",
     "taken_from": r"^[ a-z]{0,20} (?:from|off) [ a-z]{0,12}\S+",
     "net": r"\b(?:(?:which|that|this) is|that's|being|i\.e\.|namely|already|after(?! (?:which|that)))(?!\w)|"
