@@ -57,8 +57,7 @@ class Sweeper:
         by_agent = _by_agent(clean)
         if self._failure:
             runner.watch(self._stop_at_final_failure)
-            for agent in by_agent:
-                self._stop(agent, self._failure.of(agent))
+        self._stop_those_that_failed(by_agent)
         for jobs in by_agent.values():
             if not jobs[0].agent.never_waits and all(map(runner.needs_trial, jobs)):
                 self._announce_guess(jobs, repeats)
@@ -69,6 +68,7 @@ class Sweeper:
             if all(map(self._is_recorded, jobs))
         }
         expected = self._announce(plans, repeats) if plans else None
+        self._stop_those_that_failed(by_agent)  # only now is the random sample known
         if self._options.plan_only:
             runner.play(repeats)
             return
@@ -148,6 +148,11 @@ class Sweeper:
             if clean := self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial)):
                 jobs.append(as_recorded(clean, trial))
         return jobs
+
+    def _stop_those_that_failed(self, agents: Iterable[str]) -> None:
+        for agent in agents:
+            if self._failure and not self._runner.is_halted(agent):
+                self._stop(agent, self._failure.of(agent))
 
     def _stop_at_final_failure(self, trial: Trial) -> None:
         assert self._failure
