@@ -5,6 +5,7 @@ python -m tests.perf.kills [run|sweep|certify] [--kills 50] [--cluster ADDRESS]
 
 import argparse
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -54,16 +55,7 @@ def kill_and_resume(folder, command, kills, more=()):
     chance, result = random.Random(0), Result()
     with SlowModel() as server:
         options = server.options(folder)
-        line = [sys.executable, "-c", _MAIN, command, options.pop("suite"), "--agent", "agent", *more]
-        line += [word for name, value in options.items() for word in (f"--{name}", value)]
-        # Enough trials that there is work left at every kill.
-        line += [
-            "--concurrency",
-            str(CONCURRENCY),
-            "-k",
-            str(2 + (kills // 2 if command == "sweep" else kills * 2)),
-        ]
-        line += [] if command == "run" else ["--kinds", "reply_lost,denied"]
+        line = [*_command_line(command, options, kills), *more]
         for stop in [*islice(cycle([signal.SIGKILL, signal.SIGINT]), kills), None]:
             server.arrived, lost_before = threading.Semaphore(0), result.asked - result.recorded
             with subprocess.Popen(
@@ -75,6 +67,7 @@ def kill_and_resume(folder, command, kills, more=()):
                     result.kills += victim.poll() is None
                     victim.send_signal(stop)
                 errors = victim.communicate()[1]
+            assert victim.returncode != 2, errors
             time.sleep(1 if more else 0.1)  # for whatever is still asking to show itself
             result.asked, result.recorded = len(server.requests), Run(options["out"]).spent.requests
             lost = result.asked - result.recorded - lost_before
@@ -88,6 +81,20 @@ def kill_and_resume(folder, command, kills, more=()):
     if done.scores[0].graded != done.scores[0].planned:
         result.problems.append(f"The run is not finished. {errors}")
     return result
+
+
+def _command_line(command, options, kills):
+    """With enough trials that there is work left at every kill."""
+    file = options["suite"]
+    line = [sys.executable, "-c", _MAIN, command, file.parent, "--agent", "agent"]
+    line += [word for name in ("config", "customer", "judge", "out") for word in (f"--{name}", options[name])]
+    line += ["--concurrency", str(CONCURRENCY)]
+    if command == "run":
+        return [*line, "-k", str(2 * kills + 2)]
+    for number in range(kills // 2):
+        shutil.copy(file, file.with_stem(f"copy-{number}"))
+    certifying = ["--exhaustive", "-k", "2", "--words", "rules", "--min-pass", "0.1"]
+    return [*line, "--kind", "reply_lost,denied", *(certifying if command == "certify" else [])]
 
 
 def _wait_for_requests(server, victim, count):
