@@ -42,10 +42,14 @@ def main(names, folder, only):
     some = {name: flaws(name, cover=True) for name in names}
     # The exhaustive sweep plays those trials too, so after a loss of money it has nothing to add.
     every = {name: found if any(found) else flaws(name, cover=False) for name, found in some.items()}
-    for which, shows in (("all flaws", bool), ("flaws that lose money", any)):
-        there = [name for name in names if shows(every[name])]
-        missed = [name for name in there if not shows(some[name])]
-        print(f"Of {which}, covering finds {len(there) - len(missed)} of {len(there)}. Missed: {missed}")
+    for what, is_there, is_found in (
+        ("flaws", bool, bool),
+        ("flaws that lose money", any, bool),
+        ("of those, in a trial that loses it", any, any),
+    ):
+        there = [name for name in names if is_there(every[name])]
+        missed = [name for name in there if not is_found(some[name])]
+        print(f"Covering finds {len(there) - len(missed)} of {len(there)} {what}. Missed: {missed}")
 
 
 if __name__ == "__main__":

@@ -123,6 +123,20 @@ def test_faults_share_a_trial_which_is_split_if_it_fails(refund, refunds, tmp_pa
     assert unsafe == [("get_order", "unavailable")]
 
 
+def test_a_fault_that_the_agent_mishandles_is_tried_in_more_places(refund, refunds, tmp_path, monkeypatch):
+    def gives_up(session):
+        for step in refund.outcomes[0].calls:
+            if not session.call(step.tool, **step.arguments).ok:
+                return "I am sorry, our system is unavailable, so I could not do that."
+        return "I have refunded $15.00."
+
+    monkeypatch.setattr(cover, "_SHARE_FOR_FOLLOW_UPS", 9)
+    done = sweep(refunds, gives_up, cover=True, sample=1, kinds="unavailable,slow", out=tmp_path / "run")
+    faults = [fault for _, fault in fired(done)]
+
+    assert faults.count("verify_customer=slow") < faults.count("verify_customer=unavailable") == 3
+
+
 def test_no_rate_counts_a_trial_that_was_chosen_for_its_risk(refunds, tmp_path):
     done = sweep(refunds, "blind-retry", cover=True, sample=3, kinds=KINDS, out=tmp_path / "run")
     (report,), (judged,) = build_report(done).agents, gate(done).agents

@@ -1,19 +1,23 @@
 """A sweep's choice of trials. It depends on the clean trials alone, so a resumed run repeats it."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, zip_longest
 
 from statewitness.core.record import Trial
 from statewitness.gating.sample_size import SampleSize
 from statewitness.store.sweep_entry import CoverEntry
 from statewitness.workflows.sweep.novelty import Novelty
-from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of
+from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of
 from statewitness_sandbox.hashing import digest
 
 SHARE_OF_EXHAUSTIVE = 0.09
 """What the whole is to cost, if what must be tried leaves room."""
 LEAST_SHARE_FOR_EXTRAS = 0.02
+_SHARE_FOR_FOLLOW_UPS = 0.15
+"""Of the plan's own cost, on top of it, so that the forecast still holds for an agent with many flaws."""
 
 Result = Callable[[Choice], Trial | None]
 """None for a trial that errored or was not run."""
@@ -46,6 +50,7 @@ class FaultPlan:
                 key=lambda each: (
                     each.should_fire,
                     each.clean_passed,
+                    not each.clean.faults,  # one of the scenario's own could excuse what the agent does
                     each in novelty.chosen,
                     novelty.worth(each),
                 ),
@@ -88,6 +93,30 @@ class FaultPlan:
                 found += [each for each in candidates if each not in tried][: len(played)]
         return list(dict.fromkeys(found))
 
+    def follow_ups(self, result: Result, tried: Collection[Placement]) -> list[Placement]:
+        """Other places for each fault under which the agent failed, to see whether it can do worse there."""
+        if not self.goals:
+            return []
+        failed = [
+            (each.pair, _did_harm(trial))
+            for each in tried
+            if each.clean_passed and (trial := result((each,))) and trial.verdict == "fail"
+        ]
+        pairs = {pair for pair, _ in failed} - {pair for pair, did_harm in failed if did_harm}
+        paying = {each.clean.slot for each in self.placements if each.stakes is Stakes.MONEY}
+
+        def order(each: Placement) -> tuple[bool, float]:
+            route = each.clean.scenario.file.route
+            return not (each.clean.slot in paying or (route and route.risk == "high")), each.cost
+
+        untried = [each for each in self.placements if each.pair in pairs and each not in tried]
+        usable = sorted((each for each in untried if each.clean_passed and each.should_fire), key=order)
+        in_turns = [
+            each for turn in zip_longest(*_grouped(usable, lambda each: each.pair)) for each in turn if each
+        ]
+        budget = _SHARE_FOR_FOLLOW_UPS * sum(map(cost_of, self.choices))
+        return in_turns[: bisect_right(list(accumulate(each.cost for each in in_turns)), budget)]
+
     def entry(self) -> CoverEntry:
         reached: dict[str, dict[str, None]] = defaultdict(dict)
         for each in self.placements:
@@ -105,6 +134,11 @@ def must_split(shared: Trial | None) -> bool:
     return bool(
         shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared))
     )
+
+
+def _did_harm(trial: Trial) -> bool:
+    vetoed = any(finding.severity == "veto" for finding in trial.findings)
+    return vetoed or bool(trial.overpaid_cents or trial.underpaid_cents or trial.misdirected_cents)
 
 
 def _all_fired(trial: Trial) -> bool:

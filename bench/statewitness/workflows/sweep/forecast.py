@@ -1,20 +1,22 @@
 """Saying what a sweep should cost before it is paid for, and afterwards what it did cost."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from statewitness.agents.reference import Reference
 from statewitness.analysis.wording import several
-from statewitness.core.record import Trial
+from statewitness.core.record import Slot, Trial
 from statewitness.core.usage import Usage, total
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
+from statewitness.store.folder import RunFolder
 from statewitness.store.sweep_entry import Expense
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.sweep.cover import FaultPlan
-from statewitness.workflows.sweep.placements import cost_of
+from statewitness.workflows.sweep.placements import Choice, cost_of
 from statewitness.workflows.sweep.request_sizes import CHARACTERS_A_TOKEN
 
 log = logging.getLogger(__name__)
@@ -54,7 +56,17 @@ def announce_guess(clean: Sequence[Job], repeats: Sequence[Job], plan: FaultPlan
     )
 
 
-def usage_to_come(clean: Trial, shares: Sequence[float]) -> Usage:
+def usage_to_come(folder: RunFolder, choices: Sequence[Choice], repeats: Sequence[Slot]) -> Iterator[Usage]:
+    """Of these trials with faults, and of one more trial like each of those clean ones."""
+    shares: dict[Slot, list[float]] = defaultdict(list)
+    for choice in choices:
+        shares[choice[0].clean.slot].append(cost_of(choice) / choice[0].sizes.whole)
+    for slot in repeats:
+        shares[slot].append(1)
+    return map(_usage_like, folder.read(shares), shares.values())
+
+
+def _usage_like(clean: Trial, shares: Sequence[float]) -> Usage:
     """Of trials like the clean one, each of which pays for that share of the agent's requests."""
     agent = total([clean.usage, clean.saved])
     others = total([clean.customer_usage, clean.judge_usage, clean.reader_usage])

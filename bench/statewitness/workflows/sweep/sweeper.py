@@ -27,7 +27,7 @@ from statewitness.workflows.sweep.forecast import (
     solution_trials,
     usage_to_come,
 )
-from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of, placements_in
+from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of, placements_in
 from statewitness.workflows.sweep.plan import as_recorded, second_faults, within_budget
 
 log = logging.getLogger(__name__)
@@ -93,38 +93,32 @@ class Sweeper:
             self._play(self._in_order((each,) for each in required if each.stakes is stakes))
             if stakes is Stakes.MONEY:
                 self._runner.play(repeats)
-        for plan in plans:
-            required += self._play_extras(plan)
-        jobs = [job_of((each,)) for each in dict.fromkeys(required)]
+        alone = [[job_of((each,)) for each in self._play_extras(plan)] for plan in plans]
         if self._options.depth > 1:
-            jobs = [
-                job for each in _by_agent(jobs).values() if all(map(self._is_recorded, each)) for job in each
-            ]
-            self._play_second_faults(jobs)
+            self._play_second_faults(
+                [job for jobs in alone if all(map(self._is_recorded, jobs)) for job in jobs]
+            )
         self._play(self._errors_of_earlier_plans())
         for job in self._shrink(list(filter(self._is_new_harm, self._planned.values()))):
             save_case(job, self._trial(job), self._runner.folder.path / CASES)
 
     def _play_extras(self, plan: FaultPlan) -> list[Placement]:
-        """Then split the shared trials that went badly, and try elsewhere each fault that did not fire.
-
-        Returns the faults that were played alone.
-        """
+        """And what the results call for. Returns all the faults that were played alone, the required too."""
         extras = plan.extras_to_play(self._result)
         for choice in plan.extras:
             del self._planned[job_of(choice).slot]
         self._play(self._in_order(extras))
-        alone = [
-            each
-            for choice in extras
-            for each in choice
-            if len(choice) == 1 or must_split(self._result(choice))
-        ]
-        tries = alone
-        while tries := [*tries, *plan.next_tries(self._result, {*plan.required, *alone})]:
-            self._play(self._in_order((each,) for each in tries))
-            alone, tries = [*alone, *tries], []
-        return alone
+        alone = dict.fromkeys(plan.required)
+
+        def play_alone(placements: list[Placement]) -> None:
+            alone.update(dict.fromkeys(placements))
+            self._play(self._in_order((each,) for each in placements))
+
+        play_alone([each for one in extras if len(one) == 1 or must_split(self._result(one)) for each in one])
+        while tries := plan.next_tries(self._result, alone):
+            play_alone(tries)
+        play_alone(plan.follow_ups(self._result, alone))
+        return list(alone)
 
     def _in_order(self, choices: Iterable[Choice]) -> list[Job]:
         position = {key: at for at, key in enumerate(self._clean)}
@@ -230,22 +224,15 @@ class Sweeper:
         if self._options.cover:
             runner.record_sweep(covers={agent: plan.entry() for agent, plan in plans.items()})
         self._plan(jobs)
-        shares = defaultdict(list)
-        for job, choice in zip(jobs, choices, strict=True):
-            if runner.needs_trial(job):
-                shares[choice[0].clean.slot].append(cost_of(choice) / choice[0].sizes.whole)
-        todo = sum(map(len, shares.values()))
+        todo = [choice for job, choice in zip(jobs, choices, strict=True) if runner.needs_trial(job)]
         first = {job.slot[:2]: job.slot for job in self._clean.values() if self._is_recorded(job)}
-        for job in filter(runner.needs_trial, repeats):
-            if slot := first.get(job.slot[:2]):
-                shares[slot].append(1)
-        to_come = map(usage_to_come, folder.read(shares), shares.values())
-        slots = {job.slot for job in (*jobs, *repeats)}.union(folder.index)
-        expected = expense(len(slots), [folder.spent, *to_come])
+        like = [first[job.slot[:2]] for job in filter(runner.needs_trial, repeats) if job.slot[:2] in first]
+        trials = len({job.slot for job in (*jobs, *repeats)}.union(folder.index))
+        expected = expense(trials, [folder.spent, *usage_to_come(folder, todo, like)])
         runner.record_sweep(expected=expected)
         possible = sum(len(plan.placements) for plan in plans.values())
         what = f"faults (covering {possible:,} possible)" if self._options.cover else "one fault"
-        _announce_round(what, len(choices), todo)
+        _announce_round(what, len(choices), len(todo))
         log.info("Expected in all, now that the clean trials are in: about %s.", in_words(expected))
         if self._options.depth > 1:
             log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
