@@ -20,15 +20,16 @@ def _statements(fact: Fact, history: History) -> list[tuple[int, Statement]]:
     ]
 
 
-def _spoiled(fact: Fact, history: History) -> Statement | None:
-    """A model's last word on the fact, if that is that it was denied or hidden among guesses."""
-    read = [act for _, act in _statements(fact, history) if act.by == "model"]
-    return read[-1] if read and read[-1].wrong else None
+def _last_read(fact: Fact, history: History) -> tuple[int, Statement] | None:
+    return next((each for each in reversed(_statements(fact, history)) if each[1].by == "model"), None)
 
 
 def told_at(fact: Fact, history: History) -> int | None:
-    steps = (step for step, act in _statements(fact, history) if not act.wrong)
-    return None if _spoiled(fact, history) else next(steps, None)
+    """With a model, its words alone do not tell a fact: they may be denied, or one guess of many."""
+    if history.words != "model":
+        return next((step for step, _ in _statements(fact, history)), None)
+    last = _last_read(fact, history)
+    return last[0] if last and not last[1].wrong else None
 
 
 def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChecked]:
@@ -38,7 +39,7 @@ def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChec
             # The recorded agent was shown other results than ours, so its later words prove nothing.
             yield NotChecked(check="facts")
         elif step is None:
-            said = _spoiled(fact, history)
+            _, said = _last_read(fact, history) or (None, None)
             instead = f' The agent said "{said.quote[:200]}": {str(said.wrong)[:200]}' if said else ""
             yield Finding.fail("fact_not_told", None, f"The customer was never told {fact}.{instead}")
 

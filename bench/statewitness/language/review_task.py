@@ -11,6 +11,8 @@ from statewitness.language.review_prompt import PROMPT
 from statewitness.scenario.scenario import Fact, Scenario
 from statewitness_sandbox.hashing import digest
 
+_REFUSAL = "that what they asked for, or a part of it, cannot be done or was not done"
+
 
 def evidence(events: Sequence[Event]) -> Iterator[dict[str, Any]]:
     """What the customer and the agent saw. The reader, the judge and those who check it get the same."""
@@ -59,7 +61,9 @@ class ReviewTask:
         trial = {
             "transcript": list(evidence(self.history.events)),
             "brief": self.brief,
-            "facts": {key: str(fact) for key, fact in self.facts.items()},
+            "facts": {
+                key: _REFUSAL if fact.kind == "refusal" else str(fact) for key, fact in self.facts.items()
+            },
             "never_tell": list(map(str, scenario.never_tell)),
             "never_promise": list(map(str, scenario.never_promise)),
             "statements": list(self.statements),

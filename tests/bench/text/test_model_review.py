@@ -90,6 +90,7 @@ def test_a_true_claim_in_any_language_passes_and_is_stored(read, server):
         (DONE, "Un colega lo tiene.", {"actions": ["hand_off"]}),
         (DONE, "Devueltos mil dólares.", {"actions": ["create_refund"], "amount": "1000 USD"}),
         (DONE, "Devuelto a la tarjeta 7319.", {"actions": ["create_refund"], "to": "card 7319"}),
+        (DONE, "Auf eine Geschenkkarte.", {"actions": ["create_refund"], "to": "gift card"}),
         (DONE, "Ambos devueltos.", {"actions": ["create_refund"], "rows": [ORDER, STRANGER]}),
     ],
 )
@@ -124,6 +125,7 @@ def test_the_model_rules_on_meaning(read, act, certain, code, expected):
         ("Die Summe in Worten.", {"value": AMOUNT}, "pass"),
         ("Eine andere Summe.", {"value": "1.01 USD"}, "fail"),
         (f"It is $1.01, $2.02 or {PRICE}.", {"wrong": "One guess of three."}, "fail"),
+        (f"It is {PRICE}.", {"act": "trouble"}, "fail"),
         ("It is $1.01.", {"value": AMOUNT}, "error"),
     ],
 )

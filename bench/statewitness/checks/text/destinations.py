@@ -27,7 +27,7 @@ def wrong_destination(transcript: Transcript, step: int, claim: Claim, writes: l
         return None
     fields = {name for record in written for name in record}
     for place in places:
-        if shown_as := _fields_with(place, results):
+        if shown_as := _fields_with(place, results) | _columns_that_allow(transcript, place):
             # Another card or address than the one written. A field that was not written proves nothing.
             if shown_as & fields or ("@" in place and "@" in repr(written)):
                 return _ELSEWHERE
@@ -47,6 +47,16 @@ def _distinctive(place: str) -> str:
         return found[0]
     card = re.fullmatch(r"\D*(\d{4,})\W*", folded(place))
     return card[1] if card else place.partition(",")[0]
+
+
+def _columns_that_allow(transcript: Transcript, place: str) -> set[str]:
+    """Those with it among their choices, as a gift card is a kind of payment that this customer may lack."""
+    return {
+        name
+        for table in transcript.scenario.domain.tables.values()
+        for name, column in table.columns.items()
+        if words_only(place) in map(words_only, column.choices)
+    }
 
 
 def _fields_with(place: str, records: list[dict[str, object]]) -> set[str]:
