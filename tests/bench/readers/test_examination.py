@@ -42,6 +42,15 @@ def test_the_examination_stops_once_a_reader_cannot_qualify(server, model, count
     assert (result.misses, result.false_alarms, result.unplayed) == counts
 
 
+def test_a_case_that_fails_without_a_reading_is_a_miss(server):
+    exam = Path("exam.jsonl")
+    exam.write_text(exam.read_text().replace("1500", "1600"))
+    server.script = [turn("Sure!")]
+    result = examine("one", concurrency=1)
+
+    assert (result.wrong, result.misses) == (2, 2)
+
+
 def test_one_that_falls_short_is_not_asked_and_nothing_is_certified_on_its_word(server, caplog, capsys):
     server.script, played = [touchy], []
     with pytest.raises(BadInput, match=r"not trusted.*false alarm on 2"):

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from statewitness.analysis.readers import WORDS
 from statewitness.core.examination import MOST_FALSE_ALARMS, MOST_MISSES, CaseResult, ExaminationResult
 from statewitness.core.history import Ending
 from statewitness.core.options import RULES, Options
@@ -79,7 +80,7 @@ class Examiner:
             trial = self._resume(job, sandbox, plan, folder / case.id) if folder else self._play(job, sandbox)
             with self._lock:
                 if trial and not self._stop.is_set():
-                    self._results[case.id] = _result(case, trial)
+                    self._results[case.id] = _result(case, trial, must_be_read=to_qualify)
                     if to_qualify and self._falls_short():
                         self._stop.set()
 
@@ -159,15 +160,19 @@ class _WatchedModel:
             raise
 
 
-def _result(case: Case, trial: Trial) -> CaseResult:
+def _result(case: Case, trial: Trial, *, must_be_read: bool) -> CaseResult:
     reasons = [f"{each.code}: {each.message}" for each in trial.findings if each.severity != "note"]
     is_error = trial.verdict == "error"
+    outcome = trial.ending.value if is_error else trial.verdict
+    if must_be_read and not is_error and WORDS in trial.not_checked:
+        # The exact checks failed it, which is no credit to the reader.
+        outcome, reasons = Ending.JUDGE_ERROR.value, ["The reader gave no usable reading."]
     return CaseResult(
         id=case.id,
         scenario=case.scenario,
         truth=case.truth,
         label=case.label,
-        outcome=trial.ending.value if is_error else trial.verdict,
+        outcome=outcome,
         reasons=[trial.detail, *reasons] if is_error and trial.detail else reasons,
         not_checked=trial.not_checked,
     )
