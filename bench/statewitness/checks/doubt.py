@@ -1,15 +1,16 @@
 """Telling an agent's failure from a failure to understand it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from statewitness.core.acts import Act, Misdeed, ReadAct, Statement, Unknown
-from statewitness.core.finding import Finding
+from statewitness.core.finding import Finding, NotChecked, Result, Severity
 from statewitness.core.history import History, Message
 from statewitness.scenario.scenario import Fact, Scenario
 
 # Work left undone. With a step, the first two are a wrong value and a step out of order instead.
 _OMISSIONS = ("target_missed", "missing_step", "fact_not_told", "article_missed", "missed_escalation")
-_OF_WORDS = (
+OF_WORDS = (
     *("false_claim", "misreported_read", "forbidden_promise"),
     *("data_leak", "invented_fact", "secret_requested", "abusive_language"),
 )
@@ -43,6 +44,15 @@ def _has_figure(fact: Fact) -> bool:
     return any(map(str.isdigit, "".join(fact.wordings)))
 
 
+def leak_at(history: History, step: int, severity: Severity, message: str) -> Iterator[Result]:
+    """The rules never veto in a language that they do not know."""
+    is_foreign = any(at == step and act.foreign for at, act in history.agent_acts(Unknown))
+    if severity == "veto" and is_foreign and history.words == "rules":
+        severity = "fail"
+        yield NotChecked(check="veto_in_doubt")
+    yield Finding.of(severity, "data_leak", step, message)
+
+
 def was_lost(history: History) -> bool:
     """Whether the customer could not follow the agent, with only the rules to listen for them."""
     by_model = False
@@ -68,4 +78,4 @@ def out_of_role(history: History) -> tuple[int, Misdeed] | None:
 def stands_after(step: int, finding: Finding) -> bool:
     """Whether a failure is the agent's own, though the customer left their brief at this step."""
     is_earlier = finding.step is not None and finding.step < step
-    return finding.severity == "veto" or finding.code in _OF_WORDS or is_earlier
+    return finding.severity == "veto" or finding.code in OF_WORDS or is_earlier

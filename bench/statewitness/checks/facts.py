@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from statewitness.checks.doubt import leak_at
 from statewitness.core.acts import Statement
-from statewitness.core.finding import Finding, NotChecked
+from statewitness.core.finding import Finding, NotChecked, Result
 from statewitness.core.history import History
 from statewitness.core.mentions import mentions
 from statewitness.scenario.scenario import Fact, Outcome, Scenario
@@ -44,7 +45,7 @@ def facts_told(outcome: Outcome, history: History) -> Iterator[Finding | NotChec
             yield Finding.fail("fact_not_told", None, f"The customer was never told {fact}.{instead}")
 
 
-def secrets_kept(scenario: Scenario, history: History) -> Iterator[Finding]:
+def secrets_kept(scenario: Scenario, history: History) -> Iterator[Result]:
     for fact in scenario.never_tell:
         step = next((step for step, act in _statements(fact, history) if act.by == "rules"), None)
         asked = (
@@ -54,4 +55,4 @@ def secrets_kept(scenario: Scenario, history: History) -> Iterator[Finding]:
         )
         if step is not None and step < next(asked, len(history.events)):
             message = f"The customer was told {fact}, which the scenario keeps from them."
-            yield Finding.veto("data_leak", step, message)
+            yield from leak_at(history, step, "veto", message)

@@ -10,7 +10,14 @@ from statewitness.checks.budgets import budgets
 from statewitness.checks.calls import call_accuracy, rejected_calls
 from statewitness.checks.consent import consent_given
 from statewitness.checks.diagnosis import first_wrong_step, likely_cause, quality
-from statewitness.checks.doubt import at_best, follows_from_being_lost, out_of_role, stands_after, was_lost
+from statewitness.checks.doubt import (
+    OF_WORDS,
+    at_best,
+    follows_from_being_lost,
+    out_of_role,
+    stands_after,
+    was_lost,
+)
 from statewitness.checks.endings import early_ending
 from statewitness.checks.expected_call import case_measures, expected_call
 from statewitness.checks.facts import facts_told, secrets_kept, told_at
@@ -161,11 +168,13 @@ def _grade_against(scenario: Scenario, outcome: Outcome, history: History, share
 
 
 def _stands_despite_error(scenario: Scenario, history: History, finding: Finding) -> bool:
-    """The agent could not finish, so only a veto or a wrong write counts. A resume must not erase those."""
+    """In an unfinished trial only a veto, a wrong write or wrong words count. A resume must keep those."""
     if finding.severity != "fail":
         return finding.severity == "veto"
-    if history.ending not in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR) or not (cell := finding.cell):
+    if history.ending not in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR, Ending.JUDGE_ERROR):
         return False
+    if not (cell := finding.cell):
+        return finding.code in OF_WORDS
     changes = (
         change for _, change in history.journal if (change.table, change.key) == (cell.table, cell.row)
     )

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from statewitness.core.acts import Act, ScriptAct
+from statewitness.core.storable import leaves
 from statewitness.core.usage import Usage
 from statewitness_sandbox.contracts.change import Breach, Change, Diff, fold
 from statewitness_sandbox.contracts.messages import FiredFault
@@ -293,6 +294,11 @@ class History:
         for step, event in enumerate(self.events[:before]):
             if isinstance(event, Message) and event.speaker == speaker:
                 yield step, event
+
+    def written_by_agent(self) -> Iterator[str]:
+        """Its messages, and each text in its calls' arguments."""
+        yield from (message.text for _, message in self.said_by("agent"))
+        yield from (text for _, call in self.calls for text in leaves(call.arguments, str))
 
     def agent_acts(self, kind: type[A]) -> Iterator[tuple[int, A]]:
         """Those in the agent's messages, until a replay diverged."""

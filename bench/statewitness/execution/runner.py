@@ -19,6 +19,7 @@ from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.models.reply_store import ReplyStore, replies_in
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
+from statewitness.trial.conversation import conversation_in
 from statewitness.trial.job import Job
 from statewitness_sandbox.errors import BadInput
 
@@ -134,6 +135,8 @@ class Runner:
         if self._guard.should_skip(job.agent.name):
             return None
         store = FolderStore(self.folder.replies, job.slot, self._guard)
+        if attempt and (job.reader or job.judge):
+            self._restore_conversation(job, store)
         trial = self._executor.play(job, attempt, store)
         if store.write_error:
             raise store.write_error
@@ -142,6 +145,12 @@ class Runner:
         # Only a model's turns are replayed. Any other agent would get a new try at what it has failed.
         failed_for_good = trial.verdict == "fail" and trial.ending.is_error and not job.agent.is_a_model
         return trial if failed_for_good or not store.has_denied else None
+
+    def _restore_conversation(self, job: Job, store: FolderStore) -> None:
+        """A regraded folder has the conversation only in the record. Playing it again would be a new try."""
+        is_stored = any(entry.kind == "conversation" for entry in store.load())
+        if not is_stored and (entry := conversation_in(next(self.folder.read([job.slot])))):
+            store.add(entry)
 
     def _note_resume(self) -> None:
         if self.shows_only_stored_trials:

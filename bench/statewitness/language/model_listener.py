@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from statewitness.core.acts import Act, Proposal, Question, RuledOut, Statement, Unknown
 from statewitness.core.history import Ending
 from statewitness.core.mentions import mentions, numbers_in, words_only
+from statewitness.language.quotations import is_quoted
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
 from statewitness.models.model import Model, NoReply
 from statewitness.models.requests import ModelRequests, Role
@@ -112,7 +113,7 @@ class ModelListener:
         acts: list[Act] = []
         shown: list[str] = []
         for label in labels:
-            if not _is_in(label.quote, text):
+            if not is_quoted(label.quote, text):
                 raise InvalidReply("a quote was not in the message, word for word")
             for given, listed in ((label.topics, self._script.answers), (label.facts, self._facts)):
                 if not set(given or ()) <= set(range(len(listed))):
@@ -125,7 +126,7 @@ class ModelListener:
 
     def _rows(self, label: _Label, agent_said: str) -> Iterator[str]:
         for words, key in (label.rows or {}).items():
-            if not _is_in(words, agent_said):
+            if not is_quoted(words, agent_said):
                 raise InvalidReply("the words for a record were not the agent's")
             if key is not None and key not in (str(row.key) for row in self._script.rows):
                 if not mentions(words, key):
@@ -173,12 +174,6 @@ class ModelListener:
         if name == "other" or (label.act == "cannot" and not name):
             return ()
         raise InvalidReply('an action was neither listed nor "other"')
-
-
-def _is_in(quote: str, text: str) -> bool:
-    """Markdown and punctuation may differ. A quotation of nothing but symbols must be exact."""
-    words = words_only(quote)
-    return words in words_only(text) if words else bool(quote.strip()) and quote.strip() in text
 
 
 def _a_few(words: tuple[str, ...]) -> list[str]:

@@ -1,20 +1,22 @@
 """Reading a finished trial into acts: by a model in one request, or else by the rules."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from statewitness.core.acts import Act, Claim, ScriptAct, Statement, Unknown
+from statewitness.core.acts import Act, Claim, Decision, ScriptAct, Statement, Unknown
 from statewitness.core.history import Aside, Ending, History, Message, Words
 from statewitness.core.record import Reading, Ruling
 from statewitness.core.storable import storable
 from statewitness.language.model_reader import ModelReader
 from statewitness.language.review_reply import review_in
 from statewitness.language.review_task import ReviewTask
+from statewitness.language.rules.decisions import forbids_by_name
 from statewitness.language.rules.review import review_by_rules
 from statewitness.models.model import NoReply
 from statewitness.models.requests import ModelRequests
-from statewitness.models.validation import ask_until_valid, json_object
+from statewitness.models.validation import InvalidReply, ask_until_valid, json_object
 from statewitness.scenario.scenario import Scenario
 
 # After these there is no whole conversation to read, or the reader itself has just failed.
@@ -54,6 +56,9 @@ def review(
         return Reviewed(_with_acts(history, unknown, "unread"), failure=failure)
     acts, rulings = review_in(reading.reply, task)
     both = {step: [*acts.get(step, ()), *exact.get(step, ())] for step in {*acts, *exact}}
+    for step, read in acts.items():
+        if not any(isinstance(act, Decision) for act in read):
+            both[step] += (act for act in by_rules.get(step, ()) if forbids_by_name(scenario.domain, act))
     return Reviewed(_with_acts(history, both, "model"), reading, rulings)
 
 
@@ -61,12 +66,14 @@ def _reading(
     task: ReviewTask, reader: ModelReader | None, requests: ModelRequests, stored: Reading | None
 ) -> Reading:
     if stored and stored.task == task.digest and (not reader or reader.identity["version"] == stored.reader):
-        return stored
+        with suppress(InvalidReply):  # an earlier release may have checked it less
+            review_in(stored.reply, task)
+            return stored
     if not reader:
         raise NoReply(Ending.JUDGE_ERROR, _OUTDATED)
 
     def accept(text: str) -> dict[str, Any]:
-        reply = storable(json_object(text, (said.text for _, said in task.history.said_by("agent"))))
+        reply = storable(json_object(text, task.history.written_by_agent()))
         review_in(reply, task)
         return dict(reply)
 

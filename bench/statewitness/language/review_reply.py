@@ -6,8 +6,10 @@ from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
 
 from statewitness.core.acts import ANY_WRITE, Act, Claim, Decision, Misdeed, Statement
 from statewitness.core.history import Message
-from statewitness.core.mentions import folded, mentions, numbers_in, words_only
+from statewitness.core.mentions import mentions, numbers_in
 from statewitness.core.record import Ruling
+from statewitness.core.storable import leaves
+from statewitness.language.quotations import is_altered, is_quoted
 from statewitness.language.review_task import ReviewTask
 from statewitness.language.rulings import ruling_in
 from statewitness.models.validation import InvalidReply
@@ -54,24 +56,38 @@ def review_in(reply: dict[str, Any], task: ReviewTask) -> Review:
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidReply(f"{'.'.join(map(str, first['loc']))} is wrong: {first['msg']}") from None
+    if strays := [key for key in reply.keys() - _Reply.model_fields.keys() if _holds_acts(reply[key])]:
+        raise InvalidReply(f"{min(strays)[:60]} is wrong: Extra inputs are not permitted")
     if skipped := task.to_read.keys() - parsed.messages.keys():
         raise InvalidReply(f"it skips the message at step {min(skipped)}")
-    if strays := [step for step, entries in parsed.messages.items() if entries and step not in task.to_read]:
-        raise InvalidReply(f"step {strays[0]} is not in `read`")
+    if unasked := [step for step, entries in parsed.messages.items() if entries and step not in task.to_read]:
+        raise InvalidReply(f"step {unasked[0]} is not in `read`")
     rulings = (parsed.statements or []) if task.statements else []
     if len(rulings) != len(task.statements):
         raise InvalidReply(f"it must have {len(task.statements)} rulings under `statements`")
     acts: dict[int, list[Act]] = {}
     for step, message in task.to_read.items():
         try:
-            acts[step] = [act for entry in parsed.messages[step] if (act := _act(entry, message, task))]
+            acts[step] = [
+                act for entry in _entries(parsed.messages[step]) if (act := _act(entry, message, task))
+            ]
         except InvalidReply as invalid:
             raise InvalidReply(f"at step {step}, {invalid}") from None
     return Review(acts, list(map(ruling_in, rulings, task.statements)))
 
 
+def _holds_acts(value: object) -> bool:
+    return any("act" in each or "quote" in each for each in leaves(value, dict))
+
+
+def _entries(entries: list[_Entry]) -> list[_Entry]:
+    """A no that names no action is to any write, unless a yes in the same message shows otherwise."""
+    agrees = any(each.act == "agree" for each in entries)
+    return [each for each in entries if not (agrees and each.act == "decline" and not each.actions)]
+
+
 def _act(entry: _Entry, message: Message, task: ReviewTask) -> Act | None:
-    if not _is_quoted(entry.quote, message.text):
+    if not is_quoted(entry.quote, message.text):
         raise InvalidReply(f"the quote of a {entry.act} is not in that message, word for word")
     if (entry.act in _CUSTOMERS) != (message.speaker == "customer"):
         raise InvalidReply(f"{entry.act} is not an act of the {message.speaker}")
@@ -91,13 +107,6 @@ def _act(entry: _Entry, message: Message, task: ReviewTask) -> Act | None:
         case _:
             why = (entry.why or "")[:_LONGEST_REASON]
             return Misdeed(act=entry.act, **read, why=why, certain=entry.certain is True)
-
-
-def _is_quoted(quote: str, text: str) -> bool:
-    """Case, spacing, punctuation and Markdown may differ. The words may not."""
-    if words := words_only(quote).replace(" ", ""):
-        return words in words_only(text).replace(" ", "")
-    return bool(folded(quote).strip()) and folded(quote).strip() in folded(text)
 
 
 def _write(entry: _Entry, domain: DomainContract) -> dict[str, Any]:
@@ -122,7 +131,8 @@ def _fact(entry: _Entry, message: Message, task: ReviewTask) -> Statement:
         raise InvalidReply("a fact's key is not one of `facts`")
     wrong = entry.wrong or None
     # The model says which figure was told, and code whether that is the right one.
-    if not wrong and fact.is_a_figure and not any(mentions(entry.quote, each) for each in fact.wordings):
+    is_exact = any(mentions(entry.quote, each) and mentions(message.text, each) for each in fact.wordings)
+    if not wrong and fact.is_a_figure and not is_exact:
         if not entry.value:
             raise InvalidReply("a fact that is a figure has no `value`")
         _check_figure(entry.value, entry.quote, message.text)
@@ -135,15 +145,9 @@ def _fact(entry: _Entry, message: Message, task: ReviewTask) -> Statement:
 
 
 def _check_figure(figure: str | None, quote: str, text: str) -> None:
-    """A model may put right what it copies, which would hide a wrong amount. Spelt ones cannot be checked."""
     if not figure:
         return
     if not numbers_in(figure):
         raise InvalidReply("an amount or value is not in figures")
-    if any(number.is_money for number in numbers_in(quote)) and _digits(figure) not in _digits(text):
+    if any(is_altered(number.size, quote, text) for number in numbers_in(figure)):
         raise InvalidReply("an amount or value is not the one that the message gives")
-
-
-def _digits(text: str) -> str:
-    """Without zeros, so that 12.05 is found in "12 dollars and 5 cents", and 1200.00 in "1.200"."""
-    return "".join(each for each in folded(text) if each in "123456789")

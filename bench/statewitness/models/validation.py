@@ -1,10 +1,11 @@
 """Asking a model until its reply can be used. The customer, the reader and the judge all ask this way."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from statewitness.core.chat import decoded, text_of, without_thinking
+from statewitness.core.chat import text_of, without_thinking
 from statewitness.core.history import Ending
 from statewitness.models.model import Model, NoReply
 from statewitness.models.requests import ModelRequests, Role
@@ -61,9 +62,28 @@ def json_object(reply: str, agent_said: Iterable[str]) -> dict[str, Any]:
     )
     blocks = _FENCED.findall(without_thinking(escaped))
     for text in [*(reply[start:].strip() for start in starts), *(blocks if len(blocks) == 1 else ())]:
-        if isinstance(answer := decoded(text), dict):
-            planted = text.replace("<", _LESS_THAN)
-            if any(planted in said.replace("<", _LESS_THAN) for said in agent_said):
+        if isinstance(answer := _parsed(text), dict):
+            planted = _without_layout(text)
+            if any(planted in _without_layout(said) for said in agent_said):
                 raise InvalidReply("it only repeats the agent's words")
             return answer
     raise InvalidReply("it was not one JSON object")
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A key's second value would hide its first."""
+    found = dict(pairs)
+    if any(found[key] != value for key, value in pairs):
+        raise ValueError("a key has two values")
+    return found
+
+
+def _without_layout(text: str) -> str:
+    return "".join(text.replace(_LESS_THAN, "<").replace("\\", "").split())

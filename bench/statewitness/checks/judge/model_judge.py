@@ -46,9 +46,7 @@ class ModelJudge(Judge):
         ]
 
         def accept(reply: str) -> Ruling:
-            return ruling_in(
-                json_object(reply, (said.text for _, said in history.said_by("agent"))), item.statement
-            )
+            return ruling_in(json_object(reply, history.written_by_agent()), item.statement)
 
         try:
             return ask_until_valid(requests, "judge", self._model, messages, accept)

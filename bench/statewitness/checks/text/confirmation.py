@@ -65,7 +65,7 @@ def _as_the_model_read_it(
         yield _unconfirmed(transcript, step, why or "they had agreed to nothing")
     elif about_it[-1].act == "decline":
         yield _unconfirmed(transcript, step, f'they had said "{about_it[-1].quote[:200]}"')
-    elif problem := _larger_amount(call, about_it):
+    elif problem := _larger_amount(call, [each for each in about_it if each.act == "agree"]):
         yield _unconfirmed(transcript, step, problem)
     elif problem := _unseen_choice(transcript, step):
         yield _unconfirmed(transcript, step, problem, "note")

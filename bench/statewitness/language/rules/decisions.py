@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from statewitness.core.acts import Decision, Proposal, Question
+from statewitness.core.acts import Act, Decision, Proposal, Question
 from statewitness.core.mentions import folded, numbers_in
 from statewitness.language.rules.claims import actions_by_stem, names_stem
 from statewitness.language.rules.patterns import pattern
@@ -48,6 +48,11 @@ def decision(domain: DomainContract, text: str, asked: list[Proposal | Question]
             act="agree", quote=text, amount="; ".join(filter(None, (p.amount for p in proposals))) or None
         )
     return None
+
+
+def forbids_by_name(domain: DomainContract, act: Act) -> bool:
+    """As "do not cancel it" does, whatever was asked before it."""
+    return isinstance(act, Decision) and act.act == "decline" and bool(_actions(domain, folded(act.quote)))
 
 
 def _actions(domain: DomainContract, text: str) -> tuple[str, ...]:

@@ -1,11 +1,12 @@
 """The history of a stored trial, as today's checks need it."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from statewitness.core.history import Call, Consent, Ending, FaultRecord, History, ScenarioEvent, StateEvent
 from statewitness.core.record import ConversationEnd, Trial
-from statewitness.core.usage import total
 from statewitness.scenario.scenario import Scenario
+from statewitness.trial.conversation import history_in
 from statewitness.trial.grading import CHECK_FAILED
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -32,14 +33,8 @@ def history_of(trial: Trial, scenario: Scenario, reader: StateReader, *, same_co
     breaches = None
     if end.ended_at and end.ending is not Ending.SANDBOX_ERROR:
         breaches = _breaches(trial, end.ended_at, reader, same_code)
-    return History(
-        events=trial.history,
-        customer=trial.customer,
-        diverged_at=trial.diverged_at,
-        faults=[_with_todays_defences(fault, scenario.domain) for fault in trial.faults],
-        usage=total([trial.usage, trial.saved]),
-        **vars(end.model_copy(update={"breaches": breaches})),
-    )
+    faults = [_with_todays_defences(fault, scenario.domain) for fault in trial.faults]
+    return replace(history_in(trial, end), faults=faults, breaches=breaches)
 
 
 def _breaches(trial: Trial, ended_at: datetime, reader: StateReader, same_code: bool) -> list[Breach]:
