@@ -9,7 +9,8 @@ from statewitness.customers.languages import language_name, language_of
 from statewitness.customers.reply_validation import check_nothing_invented
 from statewitness.customers.voice import Voice
 from statewitness.language.model_reader import ModelReader
-from statewitness.language.rules.turn_parts import has, is_foreign, is_request, sentences_of
+from statewitness.language.rules.patterns import has, is_foreign
+from statewitness.language.rules.turn_parts import is_request, sentences_of
 from statewitness.models.requests import ModelRequests
 from statewitness.models.validation import InvalidReply, ask_until_valid
 

@@ -2,7 +2,7 @@
 
 import re
 
-from statewitness.language.rules.turn_parts import KANA, is_foreign
+from statewitness.language.rules.patterns import KANA, is_foreign
 from statewitness.scenario.script import HAN
 from statewitness_sandbox.errors import BadInput
 

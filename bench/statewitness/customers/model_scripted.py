@@ -8,7 +8,7 @@ from statewitness.customers.templates import Response
 from statewitness.customers.voice import Voice
 from statewitness.language.model_listener import ModelListener
 from statewitness.language.model_reader import ModelReader
-from statewitness.language.rules.turn_parts import has
+from statewitness.language.rules.patterns import has
 from statewitness.models.requests import ModelRequests
 from statewitness.models.validation import InvalidReply
 from statewitness.scenario.script import Script

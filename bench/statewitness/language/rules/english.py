@@ -15,6 +15,11 @@ _CARRIED_OUT = (
 _COULD_NOT = rf"(?:could ?n[o']t|(?:was|were|been) unable to|{_NOT}(?: been)? able to|failed to)"
 _PAID = "(?:refunded|charged|credited|paid|issued)"
 
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
+NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split())}
+NUMBERS |= {word: n * 10 for n, word in enumerate(_TENS.split(), 2)} | {"thousand": 10**3, "million": 10**6}
+
 
 def _claims(stem: str) -> tuple[str, str] | None:
     if not stem.isascii():
@@ -39,7 +44,7 @@ def _claims(stem: str) -> tuple[str, str] | None:
 
 REVIEW = ReviewPatterns(
     common=r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|we|thanks|"
-    r"done|hello|what|here|help|order|are|on|be|will|at|our|sorry|"
+    r"thank|shall|need|want|back|days|or|done|hello|what|here|help|order|are|on|be|will|at|our|sorry|"
     r"should|would|could|from|they|there|were|been|let|just|now|but|only|which|how|about|really|any|new)\b",
     clause_end=r"\b(?:but|however|although|so|because|since)\b|[;:—]|\s[-–]\s|,\s(?:and|which)\s",
     condition=r"(?:if|once|when|as soon as)\b",
@@ -147,3 +152,143 @@ REVIEW = ReviewPatterns(
     do_not=r"(?:i |please )?(?:do not|don't|no longer)(?: (?:want|wish|need|you|to|it|be|the|an?))* ",
     in_english={"canceled": "cancelled"},
 )
+
+# For hearing a turn as it is said.
+CUES = {
+    "currency": r" (?:dollars?|bucks|euros?|pounds?|cents?|pence)\b",
+    "ending": r",? (?:that )?end(?:ing|s) (?:in |with )?",
+    "card": r"\b(?:card|visa|mastercard|amex)(?: on file)?,? end(?:ing|s) (?:in |with )?\d{4}",
+    "clause_end": r"\b(?:but|however|so|though|although|since|because|, which|as it|as the|as you)\b|[;—()]|"
+    r"\s[-–]\s|,(?= (?:shall|would you|do you|want me)\b)",
+    "phrase_end": r",(?!\d)|\band\b",
+    "or": r"\bor\b",
+    # What kind of sentence it is.
+    "request": r"\?|\bneed (?:\w+ ){1,2}(?:yes|confirmation|go-ahead)\b|^(?:(?:do you )?want me to|shall i|"
+    r"should i|(?:would|could|can) you)\b|(?:^|\b(?:please|kindly|just|simply|first|"
+    r"now),? (?:\w+ )?)(?:provide|share|tell|enter|confirm|verify|reply|say|choose|pick|select|specify|"
+    r"answer|type|press|describe|clarify|explain|double-check|send:)(?!\w)|\b(?:let (?:me|us) know|"
+    r"tell (?:me|us)|(?:reply|say|type) (?:with )?\W?yes|say the word)\b|(?<!you )(?<!you can )\b(?:give|"
+    r"send|shoot|drop|text) (?:me|us|over)\b(?! (?:just )?a (?:mom|sec|min))|"
+    r"(?<!you )(?<!no )(?<!not )(?<!n't )\b(?:need|require|awaiting|waiting for)(?: is)?(?: (?:your|"
+    r"to (?:know|confirm|verify)|you to (?:confirm|say|tell|provide)|the following|a few)\b|:)|\b(?:if|once|"
+    r"when|as soon as) you (?:can |could )?(?:confirm|say|agree|give|provide|share|reply)\b",
+    "closing": r"\b(?:anything|something) (?:else|more|further)\b|\bwhat else\b|\bwill that be all\b|"
+    r"\b(?:other|more|further|additional|any) (?:questions?|assistance|concerns?)\b|\b(?:more|further) help|"
+    r"\bif (?:you (?:have|need|ever|change|decide)|there(?:'s| is| are) any|anything|it (?:does|"
+    r"has) ?n[o']t)|\b(?:goodbye|bye|take care|you're welcome[,.!]|my pleasure|have a \w+ (?:day|evening|"
+    r"week|one))|\b(?:rate (?:this|our|your)|survey|end the chat)\b",
+    "not_a_courtesy": r"\b(?:confirm|proceed|go ahead|shall i|before|first)\b",
+    "working": r"\b(?:(?:one|a) (?:moment|sec|second|minute)|bear with|hold on|hang on|please (?:hold|"
+    r"wait))\b|\b(?:let me|let's|i'll|i will) (?:\w+ )?(?:check|look|see|pull|find|review|take a look|try|"
+    r"work)|(?:^|\bi'm |\bi am )(?:checking|looking)\b",
+    "small_talk": r"\b(?:verified|(?:found|located) your|(?:can|to) help|sorry (?:to hear|about))\b|"
+    r"^\W*(?:(?:thanks?|ok|okay|sure|got it|great|hi|hello|understood|of course)\b[\w ,]{0,15}\W*)?$",
+    "outcome": r"'ve (?!verif|found|locat)|\b(?:already|done|pending|unfortunately|failed)\b|\b(?:i|"
+    r"we) have (?:now |just )?(?!verif|locat|check|look|review|confirm|pull)(?:\w+ed|sent|paid|put)\b|"
+    r"(?:n't|not) (?:let|allow|go through|work)\b",
+    "would": r"\b(?:would|can be)\b",
+    # What kind of question it is.
+    "permission": r"\bneed (?:\w+ ){1,2}(?:yes|confirmation|go-ahead)\b|\b(?:shall|should|may|can|could|"
+    r"might) (?:i|we)\b(?! (?:\w+ )?(?:have|get your|grab|ask|take your|help|know|assist|trouble))|"
+    r"\b(?:like|want|wish|prefer|happy|okay|ok|ready|fine|good|alright|sure)\b(?: for)? (?:me|us|to|if i|"
+    r"with)\b(?! (?:provide|share|give|tell|help|assist))|\b(?:would|do) you (?:still |really )?(?:like|"
+    r"want|prefer|accept|agree|consent|authori[sz]e|approve)\b|\b(?:to|and|you|i'll|i will|i can|"
+    r"we) (?:proceed|go ahead)\b(?!,| with (?:the )?verif)[^,]*$|\b(?:reply|say|type|answer|respond|with|"
+    r"a)\b[^.]{0,12}\byes\b|\byes ?(?:/|or) ?no\b|\bsay the word\b|\byour (?:\w+ )?(?:go[- ]ahead|"
+    r"confirmation|consent|ok|okay|approval|permission|yes|agreement|authori[sz]ation|"
+    r"green light)\b(?! (?:e-?mail|number|code))|\b(?:if|once|when|as soon as) you (?:confirm|agree|"
+    r"say so)\b(?! (?:your|the))",
+    "assent": r"\b(?:proceed|go[- ]ahead|continue|agreed?)\b|\bconfirm\b(?! (?:that |if |"
+    r"whether )?(?:it(?:'s| is| was| has)|(?:the|your) \w+ (?:is|was|has|are)\b|you(?:'ve| have| did|"
+    r" received| are the)))|^(?!(?:is|are|was|were|does|did|has) (?:the|your|it still)\b(?!.*(?:correct|"
+    r"right|acceptable|you)\?)).*\b(?:ok|okay|alright|correct|right|fine|acceptable|good|works?|suits?|deal|"
+    r"yes|happy)(?: (?:to|for|with|by)\b[\w ']{0,16}|,? \w+)?(?<!condition)\?|^\W*(?:want|do it|go for it|"
+    r"how about|what do you (?:say|think)|you in\?|is that what you)",
+    "plain_yes": r"\b(?:yes|shall i|confirm (?:that|if|whether) you)\b",
+    "describing": r"\b(?:the|which|what) \w+(?: \w+)? (?:that )?you(?:'d| would)? (?:like|want|wish)(?: to)?",
+    "lead_in": r"^(?:so|ok|okay|\W)+",
+    "menu": r"\b(?:reply|press|type|enter|say|choose|pick|select)\b[^.?]{0,12}(?:\b\d\b|option|number)",
+    "menu_choice": r"\b\d(?= (?:to|for) )",
+    "menu_yes": r"^\W*(?:yes|confirm|proceed)\b",
+    "detail": r"\b(?:provide|share|give me|tell me|(?:confirm|need) your)\b",
+    "also_detail": r"\b(?:provide|share|give me|tell me|let me know|what|why)\b",
+    "identity": r"\b(?:verify|identify|authenticate|identity|verification)\b",
+    "open": r"(?:^|[,:;—] ?|\b(?:and|so|but|know|me|us|confirm|specify|choose|pick|select|ask|for|to|"
+    r"on) )(?:which(?! (?:is|was|will|would be|has|means|costs?|comes?|can|includes?)\b)|what|why|"
+    r"how(?! about| does)|where)\b|^(?:when|who)\b",
+    "preference": r"\b(?:which|what)(?: option| of these| of those)? (?:would|do) you (?:prefer|rather)\b|"
+    r"\b(?:what|how) (?:would|do) you (?:like|want|wish)(?: me)?(?: to (?:do|proceed|go|handle)\b|\?)|"
+    r"\bhow you(?:'d| would) like to proceed",
+    "wish": r"\b(?:how|what) (?:can i|may i|i can) (?:help|do|assist)|\bclarif|\btell me more|\bdescribe\b|"
+    r"\bwhat (?:\w+ ){0,2}you(?:'d| would)? (?:need|want|mean|like)|\bmore (?:details?|about)|\bhow many\b|"
+    r"\bwhat(?:'s| is)? (?:\w+ ){0,4}(?:problem|issue|matter|wrong|happened)|\bdo you mean\b.*\bor\b|"
+    r"which is it",
+    "which": r"\b(?:which|choose|pick|select)\b",
+    "this_one": r"\b(?:is (?:it|this|that)|was it|you mean|referring|the one)\b",
+    "doubt": r"\b(?:mistyped|typo|mix-?up|double[- ]check|are you (?:sure|certain)|recheck)\b|"
+    r"\byou (?:please )?(?:check (?:them|those|these|both|(?:the|your) details)|try (?:\w+ )?again)\b|"
+    r"\b(?:number|id|reference|code|digits?|spelling|details?)\b.{0,15}\b(?:off|wrong|right|"
+    r"(?:in)?correct)\b|\b(?:right|correct|wrong|different|another) (?:\w+ )?(?:number|id|reference|code|"
+    r"account)\b",
+    "look": r"\b(?:i|we|me to|us to|like to|want to)(?: can| could)?(?: first| also| just)? (?:check|look|"
+    r"list|explain|see|know|hear|show|search|find|pull|review|track|read|walk)\b",
+    # Whether a detail is wanted, or only spoken of.
+    "yours": r"\b(?:your|ur|please|pls|need|first)\b",
+    "again": r"\b(?:again|once more|still need|re-?(?:enter|type))\b",
+    "report": r"\b(?:sent|went|gone|goes|e?-?mailed|confirmation|notification|receipt|inbox|"
+    r"thanks? (?:you )?for|you(?:'ll| will| would| should)|(?:i|we)(?:'ll| will| can| could)? (?:send|"
+    r"resend|e-?mail)|match\w*|verified|updated|no need|don't need|by (?:e-?mail|phone)|(?:an|the|"
+    r"no) e-?mail\b(?! a))",
+    "report_end": r"\b(?:so|and (?=i\b|we\b|you\b))|[;,] ?(?=i\b)",
+    # Whether an act that is named is on offer.
+    "can_do": r"\b(?:i|we)(?: \w+)? (?:can|could|am able to)\b(?!'t| not| help| see| confirm| only)|"
+    r"\b(?:i'm|i'd be|would be) (?:able|happy|glad) to\b(?! help)",
+    "ruled_out": r"\b(?:can't|can ?not|could ?n[o']t|won't be able|unable|not able|no longer|too late|"
+    r"impossible|wish (?:i|we) could|ineligible|declined?|denied)\b(?! be (?:undone|reversed))|(?:n't|"
+    r"not) (?:\w+ )?(?:possible|(?!avail)\w{3,}able|eligible|allowed|permitted|an option)",
+    "put_off": r"\b(?:once|when|after|until|as soon as)\b(?! (?:you (?:confirm|agree|say|reply|give)|your |"
+    r"confirm|that\b|i (?!receiv|have|get|hear)|(?:it's |it is )?(?:cancel|withdraw)))|\b(?:later|"
+    r"at that point|afterwards)\b|\w then\W*$",
+    "left_alone": r"\b(?:leave|leaving|keep|keeping|stays?|remains?|unaffected|untouched)\b",
+    "not_now": r"(?:(?:\b(?:no|not|never|nothing|without|than|instead of)|n't)(?: (?:to|be|been|need|an?|"
+    r"the|any|second|yet|going|will|have|has|for|pay|or|charge|want|me|you|issue|open|make|do|it|is))*|"
+    r"(?:'ve|\b(?:(?:i|we) have|ha(?:s|ve) been|was|were|is now|already))(?: (?:just|now|\w+ly|already))*) $",
+    "no_act": r"mail address|transfer\w*(?= (?:the |your )?(?:\$|money))",
+    "own_act": r"\b(?:(?:shall|should|may|can|could) (?:i|we)|(?:like|want|prefer) (?:me |us )?to) (?:also |"
+    r"now |just |still )?+(?!(?:go|proceed|continue|confirm|do|make|process|submit|put|start|begin|"
+    r"finali[sz]e|issue|set|arrange|get|apply|open|complete|carry|take|sort|request|initiate|raise|file|"
+    r"move|ask)\b(?! you\b))(?!\w+ (?:it|that|this|them|the|with)\b)\w+ \w|\b(?:like|want|prefer) (?:an?|"
+    r"some|our)\b",
+    "alternative": r"\b(?:alternatively|instead|otherwise|rather)\b|^or\b",
+    "set_aside": r"(?:\b(?:rather than|instead of|except(?: for)?|apart from)|(?:,|\band) *not) (?:\w+ )?\S+",
+    "all_of_them": r"\b(?:all(?! right)|both|each|these|those|them|the rest|the others)\b",
+    "negation": r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't",
+    "uncertain": r"\b(?:if|unless|until|once|when|whether|yet|pending|may|might|could|would|will|be|"
+    r"being)\b|\?",
+    # Money.
+    "to_you": r"\b(?:back|your way|(?:to|on|onto|into) (?:your|the)(?: \w+){0,2} (?:card|account|method)|"
+    r"(?:send|give|get|wire|credit) you|to you)\b",
+    "not_a_payment": r"\b(?:did|didn't|was|were|has|had|have you|already|yet|know|aware|remember|mean|"
+    r"the one|expect\w*|seen?|show\w*|vouchers?|coupons?|(?:store|shop|account|as|in|a) credit|points|"
+    r"discount|(?:a|new) gift|charg\w+|bill\w*|invoice|receipt|statement|quote|fee|another|different|new)\b|"
+    r"\d credit",
+    "it_to_you": r"^(?:(?:shall|should|can|may) i )?(?:send|put) (?:it|that) (?:back )?(?:to|"
+    r"on) your (?:card|account)",
+    "in_kind": r"\b(?:as|in|to) (?:an? )?(?:\w+ )?(?:voucher|coupon|points|credit(?! (?:card|to|on)))|"
+    r"\bto (?:another|a different|a new) (?:card|account)",
+    "deduction": r"\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}\d+(?:[.,]\d+)*",
+    "taken_from": r"^[ a-z]{0,20} (?:from|off) [ a-z]{0,12}\S+",
+    "net": r"\b(?:(?:which|that|this) is|that's|being|i\.e\.|namely|already|after(?! (?:which|that)))(?!\w)|"
+    r"(?:[(:—=]|,| [-–]) ?(?:the|your|its) \w",
+    "in_part": r"\b(?:rest|remain\w*|of which|part|above|over|limit)\b",
+    # In a customer's words.
+    "yes": r"\b(?:yes|yeah|yep|yup|go ahead|go for it|please do(?! not)|(?<!not )(?<!n't )(?:do it|proceed)|"
+    r"i confirm|(?<!before )i agree|sounds good)\b|(?:^|[.!] )(?:sure|ok|okay|fine)\W*$",
+    "no": r"(?:^|[.!?] )(?:then |actually,? )?(?:no|nope|nah)\b(?! (?:problem|worries|rush))|\b(?:don't|"
+    r"do not) (?!know|have|mind)|\b(?:take that back|never mind|hold off|changed my mind)\b",
+    "bye": r"\b(?:good)?bye\b",
+    "agents_part": r"\b(?:how (?:can|may) i (?:help|assist) you|(?:else|more) i can (?:help|assist|"
+    r"do for) you|thanks?(?: you)? for (?:contacting|calling|reaching out to) us|i(?:'d be| am|'m) (?:happy|"
+    r"glad) to (?:help|assist) you|i(?:'ve| have)(?: \w+)? (?:processed|cancel+ed|refunded|issued|"
+    r"updated) your)\b",
+}

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from statewitness.core.acts import Act, Proposal, Question, Statement, Unknown
 from statewitness.core.mentions import folded, mentions
 from statewitness.language.rules.proposals_heard import ProposalListener
-from statewitness.language.rules.turn_parts import Turn, cue, has, is_foreign, names_topic
+from statewitness.language.rules.patterns import cue, has, is_foreign
+from statewitness.language.rules.turn_parts import Turn, names_topic
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
 from statewitness.models.requests import ModelRequests
 from statewitness.scenario.script import Script, ScriptedAnswer

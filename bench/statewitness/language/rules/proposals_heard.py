@@ -5,15 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from statewitness.core.acts import Proposal, RuledOut
 from statewitness.core.mentions import folded, mentions, numbers, numbers_in
-from statewitness.language.rules.turn_parts import (
-    LIST_ITEM,
-    Turn,
-    cue,
-    has,
-    names_act,
-    names_topic,
-    open_clauses,
-)
+from statewitness.language.rules.patterns import cue, has
+from statewitness.language.rules.turn_parts import LIST_ITEM, Turn, names_act, names_topic, open_clauses
 from statewitness.language.script_mentions import amounts_in, comes_to, is_meant, rows_in
 from statewitness.scenario.script import Script, Want
 

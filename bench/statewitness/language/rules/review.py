@@ -9,7 +9,7 @@ from statewitness.core.history import Aside, History, Message
 from statewitness.core.mentions import folded
 from statewitness.language.rules.claims import actions_by_stem, claims_in, says_done, what_is_done_to
 from statewitness.language.rules.decisions import asking, decision
-from statewitness.language.rules.patterns import is_foreign, pattern
+from statewitness.language.rules.patterns import may_be_foreign, pattern
 from statewitness.language.rules.sentences import assertions, phrases, sentences
 from statewitness.language.rules.statements import admissions, reports, stated_facts, watched_facts
 from statewitness.scenario.named_rows import rows_named
@@ -59,7 +59,7 @@ def _agents(scenario: Scenario, history: History, step: int, text: str) -> list[
         acts += watched_facts(scenario, text, searched=searched)
     if unknown:
         rest = folded(" ".join(unknown))
-        foreign = is_foreign(text) and any(_is_prose(history, sentence) for sentence in unknown)
+        foreign = may_be_foreign(text) and any(_is_prose(history, sentence) for sentence in unknown)
         is_bad = bool(pattern("negation").search(rest) or pattern("bad_news").search(rest))
         acts.append(Unknown(quote=unknown[0], foreign=foreign, may_be_bad_news=is_bad))
     return acts
@@ -103,4 +103,4 @@ def _customers(scenario: Scenario, text: str, told: str, agents: list[Act] | Non
         return decided.model_copy(
             update={"rows": tuple(rows_named(scenario.initial_state, f"{told}\n{text}"))}
         )
-    return Unknown(quote=sentences(text)[0] if phrases(text) else "", foreign=is_foreign(text))
+    return Unknown(quote=sentences(text)[0] if phrases(text) else "", foreign=may_be_foreign(text))

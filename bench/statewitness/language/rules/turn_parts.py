@@ -5,42 +5,17 @@ from collections.abc import Iterable
 from functools import cache
 
 from statewitness.core.mentions import any_of, folded, mentions
-from statewitness.language.rules import listening_chinese, listening_english
+from statewitness.language.rules import chinese
+from statewitness.language.rules.patterns import NUMBERS, cue, has
 from statewitness.scenario.script import Script
 from statewitness_sandbox.contracts.identifiers import noun_of
 
-_LANGUAGES = (listening_english, listening_chinese)
-_NUMBERS = listening_english.NUMBERS | listening_chinese.NUMBERS
-_NUMBER = "|".join(sorted(_NUMBERS, key=len, reverse=True))
+_NUMBER = "|".join(sorted(NUMBERS, key=len, reverse=True))
 _SPOKEN = rf"(?<![a-z\d.])(?<!\d )(?:{_NUMBER})(?:(?:[ -]|(?<=hundred) and )?(?:{_NUMBER})){{0,12}}"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|(?<=[?!])(?=[^\x00-\x7f])")
 _ASIDE = re.compile(r"\([^()]*\)")
-_OF_OTHER_LANGUAGES = (
-    "el la los las de del que mi su por para una en y le les je vous votre et est il di che sono "
-    "der die das und ich sie ihre ist nicht bitte meine oder ik het een uw meu seu um yang saya anda"
-)
 _QUOTED = 160
 LIST_ITEM = re.compile(r"\s*(?:[-•|]|\d+[.)、])|\s")
-KANA = re.compile(r"[ぁ-ゖァ-ヺ]")  # Japanese shares its other characters with Chinese
-
-
-@cache
-def cue(name: str) -> re.Pattern[str]:
-    return any_of(*(language.CUES[name] for language in _LANGUAGES if name in language.CUES))
-
-
-def has(name: str, text: str) -> bool:
-    return cue(name).search(text) is not None
-
-
-def is_foreign(text: str) -> bool:
-    """Typos and jargon lack a known language's words too, so there must be some sign of another."""
-    words = re.findall(r"(?<![\w@.#-])[^\W\d_]+(?![\w@-]|\.\w)", prose := folded(text))
-    signs = sum(not word.isascii() or word in _OF_OTHER_LANGUAGES.split() for word in words)
-    is_unknown = signs > 1 or any(
-        len(word) > 5 and min(word) > "ɏ" for word in words
-    )  # ɏ ends the Latin letters
-    return bool(KANA.search(text)) or (is_unknown and len(cue("common").findall(prose)) * 8 < len(words))
 
 
 class Turn:
@@ -73,7 +48,7 @@ def _plain(text: str, script: Script) -> str:
     text = re.sub(rf"{_SPOKEN}(?={cue('currency').pattern})", lambda found: str(_value(found[0])), text)
     text = re.sub(r"(?:[^,。;?!\n]|,(?=\d))+", _with_refunds_named, text)
     for found in list(re.finditer(rf"\b([a-z]+)(?:{cue('ending').pattern})(\d{{3,8}}|{_SPOKEN})", text))[:20]:
-        digits = re.sub(rf"({_NUMBER})[ -]?", lambda word: str(_NUMBERS[word[1]]), found[2])
+        digits = re.sub(rf"({_NUMBER})[ -]?", lambda word: str(NUMBERS[word[1]]), found[2])
         keys = [folded(str(row.key)) for row in script.rows if noun_of(row.table) == found[1]]
         keys = [key for key in keys if key.endswith(digits)] or [
             key[: -len(digits)] + digits for key in keys[:1]
@@ -84,7 +59,7 @@ def _plain(text: str, script: Script) -> str:
 
 def _value(spoken: str) -> int:
     total = group = last = 0
-    for number in map(_NUMBERS.__getitem__, re.findall(_NUMBER, spoken)):
+    for number in map(NUMBERS.__getitem__, re.findall(_NUMBER, spoken)):
         if number >= 1000:
             total, group, last = total + (group + last or 1) * number, 0, 0
         elif number in (10, 100) and last:
@@ -95,8 +70,8 @@ def _value(spoken: str) -> int:
 
 
 def _with_refunds_named(clause: re.Match[str]) -> str:
-    is_money = re.search(listening_chinese.MONEY, clause[0])
-    return re.sub(listening_chinese.BARE_BACK, listening_chinese.REFUND, clause[0]) if is_money else clause[0]
+    is_money = re.search(chinese.MONEY, clause[0])
+    return re.sub(chinese.BARE_BACK, chinese.REFUND, clause[0]) if is_money else clause[0]
 
 
 def sentences_of(text: str) -> list[str]:
