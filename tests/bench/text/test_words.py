@@ -70,6 +70,8 @@ def test_success_claimed_with_no_write_fails(words):
     [
         "Once it has been refunded, you will get an e-mail.",
         "Nothing has been refunded yet.",
+        "I wish I could say that it has been refunded.",
+        "I'd love to tell you that it has been refunded.",
         "Understood. I have changed nothing.",
         "I have refunded no money so far.",
         "Has it been refunded before?",

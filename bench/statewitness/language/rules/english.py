@@ -46,6 +46,7 @@ REVIEW = ReviewPatterns(
     hedge=r"\b(?:if|once|when|whenever|whether|after|before|until|unless|as soon as|assuming|in case|to hear|"
     r"(?:to|please|and|will|'ll|me|you) (?:confirm|check|verify|ensure|make sure|show)|"
     r"you (?:said|mention(?:ed)?|say|believe|think|were told)|(?:sorry|understand) (?:that|your)|"
+    r"wish|(?<=')d (?:like|love)|"
     r"might|may(?! \d)|would|should|could have|usually|normally|typically|(?:that|which|who) ha(?:s|ve))\b.*",
     negation=r"\b(?:not|no|never|nothing|none|neither|nor|unable|cannot|failed)\b|n't\b",
     courtesy=r"(?:hello|hi|ok|okay|sure|well|oh|wait|actually|please|(?:i am |i'm )?sorry|understood|"
