@@ -53,6 +53,8 @@ class Faults:
     compensation_rate: float | None
     half_finished: int
     not_fired: int
+    sampled: int | None
+    """After a covering sweep, the trials drawn at random. The rates are of those alone."""
     grid: list[GridCellFigures]
 
 
@@ -137,6 +139,7 @@ def faults(figures: FigureBuilder) -> Faults | None:
         compensation_rate=resilience.compensation_rate,
         half_finished=resilience.half_finished,
         not_fired=resilience.not_fired,
+        sampled=resilience.sampled,
         grid=list(map(cell_figures, resilience.grid)),
     )
 

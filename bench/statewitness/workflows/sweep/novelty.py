@@ -83,7 +83,10 @@ def _add_trial(trials: list[Choice], new: Choice) -> float:
 
 
 def _can_share(choice: Choice) -> bool:
-    """All but the last fault must be on reads, from which reading again puts the agent back where it was."""
+    """All but the last fault must be on reads, from which reading again puts the agent back where it was.
+
+    On the shop, sharing lets the same tokens buy a third more faults.
+    """
     first = choice[0]
     return (
         first.clean_passed
