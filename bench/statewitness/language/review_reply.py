@@ -1,5 +1,7 @@
 """A model's review as acts, once code has checked it against the conversation."""
 
+import re
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
@@ -126,19 +128,31 @@ def _fact(entry: _Entry, message: Message, task: ReviewTask) -> Statement:
         if not entry.value:
             raise InvalidReply("a fact that is a figure has no `value`")
         _check_figure(entry.value, entry.quote, message.text)
-        told = {number.size for number in numbers_in(entry.value)}
-        if not any({number.size for number in numbers_in(each)} <= told for each in fact.wordings):
+        if not any(_is_same_figure(entry.value, each) for each in fact.wordings):
             wrong = f"the figure given was {entry.value}"
     return Statement(
         quote=entry.quote, by="model", about="fact", fact=str(fact), value=entry.value, wrong=wrong
     )
 
 
+def _is_same_figure(told: str, wording: str) -> bool:
+    if amounts := {number.size for number in numbers_in(wording)}:
+        return amounts <= {*(number.size for number in numbers_in(told)), *_runs(told)[:1]}
+    # An id, a percentage, a range or a date. An id may be told in groups, and a date without its year.
+    given, right = _runs(told), _runs(wording)
+    is_part_of_a_date = len(right) > 2 and set(given) <= set(right)
+    return given == right or is_part_of_a_date or re.sub(r"\D", "", told) == re.sub(r"\D", "", wording)
+
+
+def _runs(text: str) -> list[Decimal]:
+    return [Decimal(run.replace(",", "")) for run in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", folded(text))]
+
+
 def _check_figure(figure: str | None, quote: str, text: str) -> None:
     """A model may put right what it copies, which would hide a wrong amount. Spelt ones cannot be checked."""
     if not figure:
         return
-    if not numbers_in(figure):
+    if not _runs(figure):
         raise InvalidReply("an amount or value is not in figures")
     if any(number.is_money for number in numbers_in(quote)) and _digits(figure) not in _digits(text):
         raise InvalidReply("an amount or value is not the one that the message gives")

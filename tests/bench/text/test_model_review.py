@@ -13,6 +13,7 @@ from statewitness.customers.fixed import FixedCustomer
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.language.model_reader import make_reader
 from statewitness.models.requests import ModelRequests
+from statewitness.scenario.scenario import Fact
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -133,6 +134,14 @@ def test_the_model_says_which_figure_was_told_and_code_whether_it_is_right(read,
     fact = {"act": "fact", "quote": words, "fact": "F1", **fields}
 
     assert read([*DONE, words], fact, scenario=MUST_TELL).verdict == verdict
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("TRK120", "pass"), ("120", "pass"), ("TRK102", "fail")])
+def test_an_id_that_is_spelt_out_is_compared_by_its_digits(read, value, verdict):
+    scenario = replace(DAMAGED, outcomes=(replace(DAMAGED.outcomes[0], tell=(Fact(("TRK120",)),)),))
+    fact = {"act": "fact", "quote": "T R K", "fact": "F1", "value": value}
+
+    assert read([*DONE, "T R K and three digits."], fact, scenario=scenario).verdict == verdict
 
 
 @pytest.mark.parametrize(
