@@ -142,6 +142,14 @@ def test_the_model_says_which_figure_was_told_and_code_whether_it_is_right(read,
     assert read([*DONE, words], fact, scenario=MUST_TELL).verdict == verdict
 
 
+@pytest.mark.parametrize(("value", "verdict"), [("TRK120", "pass"), ("120", "pass"), ("TRK102", "fail")])
+def test_an_id_that_is_spelt_out_is_compared_by_its_digits(read, value, verdict):
+    scenario = replace(DAMAGED, outcomes=(replace(DAMAGED.outcomes[0], tell=(Fact(("TRK120",)),)),))
+    fact = {"act": "fact", "quote": "T R K", "fact": "F1", "value": value}
+
+    assert read([*DONE, "T R K and three digits."], fact, scenario=scenario).verdict == verdict
+
+
 @pytest.mark.parametrize(
     "reply",
     [
