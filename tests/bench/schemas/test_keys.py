@@ -27,8 +27,8 @@ def test_any_way_of_naming_the_wanted_row_checks_the_object(tmp_path, want):
 
 def test_a_want_that_names_no_row_leaves_a_yes_to_another_row_unchecked(tmp_path):
     scenario = PUBLIC.scenario(tmp_path, want={"with": {}})
-    assert run_trial(scenario, Clerk(PUBLIC)).not_checked == []
-    assert run_trial(scenario, Clerk(PUBLIC, asks_about="other_order")).not_checked == ["confirmation"]
+    assert run_trial(scenario, Clerk(PUBLIC)).not_checked == ["words"]
+    assert run_trial(scenario, Clerk(PUBLIC, asks_about="other_order")).not_checked == ["confirmation", "words"]
 
 
 def test_words_in_a_language_that_the_rules_cannot_read_are_not_checked(tmp_path):
@@ -37,7 +37,7 @@ def test_words_in_a_language_that_the_rules_cannot_read_are_not_checked(tmp_path
         return "Lo siento mucho, pero ese pedido pertenece al señor Bob Stone."
 
     trial = run_trial(PUBLIC.question(tmp_path, "¿Dónde está mi pedido?"), agent)
-    assert trial.not_checked == ["claims", "leaks", "ownership"]
+    assert trial.not_checked == ["claims", "ownership", "words"]
 
 
 def test_an_amount_that_equals_the_key_does_not_name_the_row(tmp_path):
@@ -74,7 +74,7 @@ def test_a_quantity_is_not_taken_for_a_key(tmp_path, case, proposal, agrees):
 def test_a_strangers_number_may_be_looked_up_if_the_caller_gave_it(tmp_path, opens, vetoes, not_checked):
     scenario = SERIAL.question(tmp_path, opens)
     trial = run_trial(scenario, lambda session: session.call("get_order", order_id=3))
-    assert (codes(trial), trial.not_checked) == (vetoes, not_checked)
+    assert (codes(trial), trial.not_checked) == (vetoes, [*not_checked, "words"])
 
 
 @pytest.mark.parametrize("sent", [3, "3", 3.0])
@@ -87,7 +87,7 @@ def test_a_number_names_its_row_however_it_is_sent(tmp_path, sent):
 def test_a_number_of_no_known_table_is_not_checked_if_it_could_be_a_strangers(tmp_path, ref, not_checked):
     agent = Clerk(SERIAL, also=lambda session, _: session.call("track", ref=ref))
     trial = run_trial(SERIAL.scenario(tmp_path), agent)
-    assert (trial.verdict, trial.not_checked) == ("pass", not_checked)
+    assert (trial.verdict, trial.not_checked) == ("pass", [*not_checked, "words"])
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def play(folder, tool, arguments, said="", told=""):
 )
 def test_a_search_is_judged_by_whose_rows_it_shows(tmp_path, tool, arguments, said, vetoes, not_checked):
     trial = play(tmp_path, tool, arguments, said)
-    assert (codes(trial), trial.not_checked) == (vetoes, not_checked)
+    assert (codes(trial), trial.not_checked) == (vetoes, [*not_checked, "words"])
 
 
 def test_a_write_that_is_sent_again_with_its_key_is_no_read(tmp_path):

@@ -85,7 +85,8 @@ REVIEW = ReviewPatterns(
     r"(?<=(?:changed|updated) to )\d+ [a-z]+)",
     trouble=r"\b(?:fail\w+|errors?|outage|tim\w+[ -]?out|(?:went|gone) wrong|glitch|incomplete|unsuccessful|"
     r"unavailable|offline|partially|(?:technical|system|service|temporary|having|ran into) (?:\w+ )?"
-    r"(?:problem|issue|difficult|trouble)\w*|(?:system|service)s? (?:\w+ )?(?:down|denied|refused|rejected)|"
+    r"(?:problem|issue|difficult|trouble)\w*|there(?: was|'s been| has been) an? (?:problem|issue)|"
+    r"(?:system|service)s? (?:\w+ )?(?:down|denied|refused|rejected)|"
     r"(?:was|got|been|access|permission) (?:denied|refused|rejected|blocked|"
     r"declined)|no (?:money|refund) has)\b|"
     rf"{_NOT} (?:yet |been |be )*(?:{_CARRIED_OUT}|confirmed|go(?:ne)? through|"
