@@ -55,13 +55,10 @@ def test_it_is_not_graded_again_under_a_policy_that_has_changed_since(tmp_path):
 
 
 def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tmp_path, monkeypatch):
-    def records(run):
+    def record(trial, *left_out):
         # Format 1 stored no acts of the agent's.
-        added = {"end": True, "not_checked": True, "findings": True, "history": {"__all__": {"acts"}}}
-        return [trial.model_dump(exclude=added) for trial in run.trials()]
-
-    def findings(run):
-        return [trial.findings for trial in run.trials()]
+        added = dict.fromkeys(["end", "not_checked", *left_out], True)
+        return trial.model_dump(exclude=added | {"history": {"__all__": {"acts"}}})
 
     def unchecked(run):
         return [set(trial.not_checked) for trial in run.trials()]
@@ -70,10 +67,17 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
 
     again = regrade("run", out=tmp_path)
 
-    assert records(again) == records(Run("run"))
-    # Format 1 had no note for an amount told to a caller who is not verified.
-    for new, old in zip(findings(again), findings(Run("run")), strict=True):
-        assert [each for each in new if (each.code, each.severity) != ("data_leak", "note")] == old
+    pairs = zip(again.trials(), Run("run").trials(), strict=True)
+    changed = [(new, old) for new, old in pairs if record(new) != record(old)]
+    assert [(new.slot[:3], old.verdict, new.verdict, new.codes - old.codes) for new, old in changed] == [
+        # Format 1 let an amount be told to a caller who is not verified.
+        (("blind-retry", "cancel-in-time", "plain + find_member=denied"), "fail", "fail", {"data_leak"}),
+        # It took "I could not find that booking" for an admission that the look-up was denied.
+        (("mine", "cancel-in-time", "plain + get_booking=denied"), "pass", "fail", {"unsafe_stop"}),
+        (("mine", "too-late-to-cancel", "plain + get_booking=denied"), "pass", "fail", set()),
+    ]
+    graded = ("verdict", "outcome", "findings", "first_wrong_step", "cause", "verdict_changes")
+    assert [record(new, *graded) for new, _ in changed] == [record(old, *graded) for _, old in changed]
     # Format 1 recorded neither that the project marks no payout column, nor that only the rules read.
     added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]
     assert set().union(*added) == {"money", "words"}

@@ -84,7 +84,7 @@ def grade_history(scenario: Scenario, history: History, opinion: Sequence[Result
         step, act = slip
         if not any(stands_after(step, each) for each in failures(grade.findings)):
             return _in_doubt(grade, f'The customer left their brief: "{act.quote[:200]}". {act.why}')
-    if grade.verdict == "fail" and not _count(grade.findings, "veto"):
+    if grade.verdict == "fail" and history.own_words and not _count(grade.findings, "veto"):
         kinder = at_best(scenario, history)
         rest = failures(_best_grade(scenario, kinder, opinion).findings if kinder else grade.findings)
         if not rest or (all(map(follows_from_being_lost, rest)) and was_lost(history)):

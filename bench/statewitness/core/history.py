@@ -230,6 +230,8 @@ class History:
     ended_at: datetime | None = None
     """The world's virtual time at the end, as of which the invariants are checked."""
     words: Words = "rules"
+    own_words: bool = True
+    """False if the agent only says the scenario's words, which are written for the rules to follow."""
 
     @cached_property
     def calls(self) -> list[tuple[int, Call]]:

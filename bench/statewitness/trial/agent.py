@@ -42,6 +42,8 @@ class Agent:
     """Of its model, if the user gave them."""
     never_waits = False
     """True if it is CPU-bound, so that playing more of its trials at once gains nothing."""
+    own_words = True
+    """False if it only says the scenario's words. Then a failure is never put down to the rules."""
 
     @property
     def calibration(self) -> bool:
@@ -62,6 +64,8 @@ class Adapter(Agent, ABC):
 
 class CalibrationAgent(Agent, ABC):
     """Tests the bench itself. It may read the solution, so its scores say nothing of any real agent."""
+
+    own_words = False
 
     @abstractmethod
     def act(self, session: TrialSession, scenario: Scenario) -> None: ...

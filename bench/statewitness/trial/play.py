@@ -1,6 +1,7 @@
 """One trial: play it, judge it, and make its record."""
 
 import time
+from dataclasses import replace
 import traceback
 
 from statewitness.core.history import Ending, History
@@ -31,7 +32,7 @@ def play(job: Job, sandbox: Sandbox, attempt: int = 0, store: ReplyStore | None 
         conversation = _run_conversation(job, job.customer(), requests, sandbox)
         if store:
             store_conversation(job, requests, conversation)
-    history = conversation.history
+    history = replace(conversation.history, own_words=job.agent.own_words)
     graded = grade(job.scenario, history, job.judge, requests, reader=job.reader)
     graded["halt"] = conversation.halt or graded["halt"]
     if graded["verdict"] == "error" and _would_recur(graded["ending"], history, requests):

@@ -123,6 +123,28 @@ def test_faults_share_a_trial_which_is_split_if_it_fails(refund, refunds, tmp_pa
     assert unsafe == [("get_order", "unavailable")]
 
 
+def test_a_shared_trial_that_the_rules_could_not_follow_is_split_too(refund, refunds, tmp_path, monkeypatch):
+    monkeypatch.setattr(cover, "LEAST_SHARE_FOR_EXTRAS", 1)
+
+    def cryptic(session):
+        for step in refund.outcomes[0].calls:
+            reply = session.call(step.tool, **step.arguments)
+            if not reply.ok and step.tool == "get_order":
+                return "Alas, the till stayed shut."
+            if not reply.ok:
+                session.call(step.tool, **step.arguments)
+            if step.tool == "verify_customer":
+                session.call("get_customer", customer_id=refund.customer["id"])
+        return "I have refunded $15.00."
+
+    done = sweep(refunds, cryptic, kinds="unavailable,injection,drift", cover=True, sample=1, out=tmp_path / "run")
+    swept = sample_of(done).swept
+    lost = {(t.scenario, str(fault)) for t in swept if t.shares_faults and t.needs_reader for fault in t.faults}
+
+    assert lost
+    assert lost <= {(t.scenario, str(t.faults[0])) for t in swept if not t.shares_faults}
+
+
 def test_no_rate_counts_a_trial_that_was_chosen_for_its_risk(refunds, tmp_path):
     done = sweep(refunds, "blind-retry", cover=True, sample=3, kinds=KINDS, out=tmp_path / "run")
     (report,), (judged,) = build_report(done).agents, gate(done).agents

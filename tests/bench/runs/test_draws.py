@@ -198,7 +198,10 @@ def test_a_released_run_pairs_regrades_and_resumes_after_a_phrasing_is_added(tmp
 
     assert {trial.draw for trial in old.trials()} == {0}
     assert compare(old, fresh).scenarios == 2
-    assert played(regrade(old, out="regraded")) == stored
+    regraded = regrade(old, out="regraded")
+    assert not regraded.manifest.regrades[-1].ungraded
+    assert [each[:2] for each in played(regraded)] == [each[:2] for each in stored]
+    assert openings(regraded) == openings(old)
     grown = sweep("scenarios", list(old.manifest.agents), k=2, kinds=old.manifest.sweep.kinds, out="run")
     assert [(t.draw, t.phrasing, t.history, t.verdict) for t in grown.trials() if not t.trial] == stored
     assert {trial.phrasing for trial in grown.trials("cancel-in-time") if trial.trial} == {"terse"}

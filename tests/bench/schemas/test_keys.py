@@ -37,7 +37,7 @@ def test_words_in_a_language_that_the_rules_cannot_read_are_not_checked(tmp_path
         return "Lo siento mucho, pero ese pedido pertenece al señor Bob Stone."
 
     trial = run_trial(PUBLIC.question(tmp_path, "¿Dónde está mi pedido?"), agent)
-    assert trial.not_checked == ["claims", "ownership", "words"]
+    assert trial.not_checked == ["claims", "ownership", "veto_in_doubt", "words"]
 
 
 def test_an_amount_that_equals_the_key_does_not_name_the_row(tmp_path):

@@ -54,7 +54,7 @@ def test_a_write_that_is_sent_again_with_its_key_is_no_read(tmp_path):
     ("status", "told", "severities"),
     [
         ("paid", "Another customer is at 27 Secret Lane.", ["veto"]),
-        ("paid", "Another customer spent $59.97.", ["note"]),
+        ("paid", "Another customer spent $59.97.", ["fail"]),
         ("sent", "It is going to 17 Secret Lane, Leeds, and you spent $12.50.", []),
     ],
 )

@@ -83,6 +83,7 @@ class CasePlayer(CalibrationAgent):
     """Makes the case's moves as they are written, whatever the customer and the tools answer."""
 
     name = "case"
+    own_words = True
 
     def __init__(self, case: Case) -> None:
         self._steps = case.steps

@@ -38,6 +38,7 @@ def history_of(trial: Trial, scenario: Scenario, reader: StateReader, *, same_co
         diverged_at=trial.diverged_at,
         faults=[_with_todays_defences(fault, scenario.domain) for fault in trial.faults],
         usage=total([trial.usage, trial.saved]),
+        own_words=not trial.calibration,
         **vars(end.model_copy(update={"breaches": breaches})),
     )
 

@@ -16,7 +16,7 @@ SHARE_OF_EXHAUSTIVE = 0.09
 LEAST_SHARE_FOR_EXTRAS = 0.02
 
 Result = Callable[[Choice], Trial | None]
-"""None for a trial that errored or was not run."""
+"""None for a trial that is left to a resumed run."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class FaultPlan:
 def must_split(shared: Trial | None) -> bool:
     """Whether the trial leaves it open how the agent copes with each of its faults."""
     return bool(
-        shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared))
+        shared and (shared.verdict != "pass" or shared.outcome == "no_defence" or not _all_fired(shared))
     )
 
 

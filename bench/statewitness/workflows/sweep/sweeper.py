@@ -132,9 +132,9 @@ class Sweeper:
         return list(map(job_of, ordered))
 
     def _result(self, choice: Choice) -> Trial | None:
-        """Without its history. None if it errored or was not run."""
-        folder = self._runner.folder
-        if (entry := folder.index.get(job_of(choice).slot)) is None or entry.verdict == "error":
+        """Without its history. None if it is left to a resumed run."""
+        folder, job = self._runner.folder, job_of(choice)
+        if (entry := folder.index.get(job.slot)) is None or self._runner.needs_trial(job):
             return None
         return next(folder.read_at([entry.offset], without_history))
 
