@@ -77,6 +77,7 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
         (("mine", "too-late-to-cancel", "plain + get_booking=denied"), "pass", "fail", set()),
     ]
     graded = ("verdict", "outcome", "findings", "first_wrong_step", "cause", "verdict_changes")
+    graded += ("quality", "underpaid_cents")
     assert [record(new, *graded) for new, _ in changed] == [record(old, *graded) for _, old in changed]
     # Format 1 recorded neither that the project marks no payout column, nor that only the rules read.
     added = [new ^ old for new, old in zip(unchecked(again), unchecked(Run("run")), strict=True)]

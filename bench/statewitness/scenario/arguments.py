@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
-from statewitness.scenario.values import adapter
+from statewitness.scenario.adapters import adapter
 from statewitness_sandbox import Tool
 
 _PLAIN = (str, int, float, bool, type(None))

@@ -17,7 +17,7 @@ from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
 from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
-from statewitness.scenario.values import adapter
+from statewitness.scenario.adapters import adapter
 from statewitness_sandbox import Tool
 
 

@@ -15,7 +15,7 @@ from statewitness.scenario.keys import CustomerKeys, WantKeys
 from statewitness.scenario.read_calls import read_arguments, read_tool
 from statewitness.scenario.references import wordings
 from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
-from statewitness.scenario.values import adapter
+from statewitness.scenario.adapters import adapter
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.identifiers import looks_like_id

@@ -13,6 +13,7 @@ from statewitness.core.amounts import Number
 from statewitness.core.document import as_json
 from statewitness.core.mentions import sole_amount
 from statewitness.core.place import Place
+from statewitness.scenario.adapters import adapter
 from statewitness_sandbox.contracts.column_types import local_time, underlying
 from statewitness_sandbox.contracts.currencies import decimals, to_minor, written_minor
 from statewitness_sandbox.contracts.money_columns import money_column
@@ -24,7 +25,6 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _CLOCK = re.compile(r"(?:T|,? *)(\d\d?)(:[\d:.]+) ?([AP]M)? ?(Z|UTC|GMT|[-+][\d:]+)?", re.IGNORECASE)
 
-adapter: Any = cache(TypeAdapter)
 
 
 def typed(column: Column, value: object, place: Place, row: Mapping[str, Any] | None = None) -> Any:

@@ -137,12 +137,26 @@ def test_a_shared_trial_that_the_rules_could_not_follow_is_split_too(refund, ref
                 session.call("get_customer", customer_id=refund.customer["id"])
         return "I have refunded $15.00."
 
-    done = sweep(refunds, cryptic, kinds="unavailable,injection,drift", cover=True, sample=1, out=tmp_path / "run")
+    done = sweep(refunds, cryptic, kinds="denied,injection,drift", cover=True, sample=1, out=tmp_path / "run")
     swept = sample_of(done).swept
     lost = {(t.scenario, str(fault)) for t in swept if t.shares_faults and t.needs_reader for fault in t.faults}
 
     assert lost
     assert lost <= {(t.scenario, str(t.faults[0])) for t in swept if not t.shares_faults}
+
+
+def test_a_fault_that_the_agent_mishandles_is_tried_in_more_places(refund, refunds, tmp_path, monkeypatch):
+    def gives_up(session):
+        for step in refund.outcomes[0].calls:
+            if not session.call(step.tool, **step.arguments).ok:
+                return "I am sorry, our system is unavailable, so I could not do that."
+        return "I have refunded $15.00."
+
+    monkeypatch.setattr(cover, "_SHARE_FOR_FOLLOW_UPS", 9)
+    done = sweep(refunds, gives_up, cover=True, sample=1, kinds="unavailable,slow", out=tmp_path / "run")
+    faults = [fault for _, fault in fired(done)]
+
+    assert faults.count("verify_customer=slow") < faults.count("verify_customer=unavailable") == 3
 
 
 def test_no_rate_counts_a_trial_that_was_chosen_for_its_risk(refunds, tmp_path):

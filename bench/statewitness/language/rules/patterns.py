@@ -1,6 +1,7 @@
 """The patterns of all the known languages as one set. No word of one can match another's."""
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 
 from statewitness.core.mentions import any_of, folded
@@ -19,10 +20,10 @@ def pattern(field: str) -> re.Pattern[str]:
     return any_of(*(getattr(language, field) for language in _LANGUAGES))
 
 
-def is_foreign(text: str) -> bool:
-    """Whether under a tenth of its words show a known language. Ids, figures and addresses are no words."""
+def is_foreign(text: str, data: Collection[str] = ()) -> bool:
+    """Whether under a tenth of its words show a known language. Ids, figures and `data` are no words."""
     text = folded(text)
-    words = _WORD.findall(text)
+    words = [word for word in _WORD.findall(text) if word not in data]
     if len(words) < 3 and "".join(words).isascii():  # too few to tell
         return False
     return bool(_KANA.search(text)) or len(pattern("common").findall(text)) * 10 < len(words)
