@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from statewitness.core.keys import Values
 from statewitness.core.place import Place
+from statewitness.scenario.adapters import adapter
 from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usual_times
@@ -17,7 +18,6 @@ from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
 from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
-from statewitness.scenario.adapters import adapter
 from statewitness_sandbox import Tool
 
 

@@ -9,13 +9,13 @@ from pydantic import ValidationError
 from statewitness.core.keys import Values
 from statewitness.core.mentions import mentions
 from statewitness.core.place import Place
+from statewitness.scenario.adapters import adapter
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.given import Given, RowRef
 from statewitness.scenario.keys import CustomerKeys, WantKeys
 from statewitness.scenario.read_calls import read_arguments, read_tool
 from statewitness.scenario.references import wordings
 from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
-from statewitness.scenario.adapters import adapter
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.identifiers import looks_like_id

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
-from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from statewitness.core.amounts import Number
 from statewitness.core.document import as_json
@@ -24,7 +23,6 @@ _DURATION = re.compile(r"(\d{1,5}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _CLOCK = re.compile(r"(?:T|,? *)(\d\d?)(:[\d:.]+) ?([AP]M)? ?(Z|UTC|GMT|[-+][\d:]+)?", re.IGNORECASE)
-
 
 
 def typed(column: Column, value: object, place: Place, row: Mapping[str, Any] | None = None) -> Any:

@@ -1,8 +1,8 @@
 """One trial: play it, judge it, and make its record."""
 
 import time
-from dataclasses import replace
 import traceback
+from dataclasses import replace
 
 from statewitness.core.history import Ending, History
 from statewitness.core.record import Trial

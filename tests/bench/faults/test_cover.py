@@ -126,20 +126,25 @@ def test_faults_share_a_trial_which_is_split_if_it_fails(refund, refunds, tmp_pa
 def test_a_shared_trial_that_the_rules_could_not_follow_is_split_too(refund, refunds, tmp_path, monkeypatch):
     monkeypatch.setattr(cover, "LEAST_SHARE_FOR_EXTRAS", 1)
 
+    for path in refunds.iterdir():
+        path.write_text(f"{REFUND}tell: ['$15.00']\n", encoding="utf-8")
+
     def cryptic(session):
+        """After an outage of the order's read, it spells the amount out."""
+        words = "I have refunded $15.00."
         for step in refund.outcomes[0].calls:
-            reply = session.call(step.tool, **step.arguments)
-            if not reply.ok and step.tool == "get_order":
-                return "Alas, the till stayed shut."
-            if not reply.ok:
+            if not session.call(step.tool, **step.arguments).ok:
                 session.call(step.tool, **step.arguments)
+                words = "That is fifteen dollars." if step.tool == "get_order" else words
             if step.tool == "verify_customer":
                 session.call("get_customer", customer_id=refund.customer["id"])
-        return "I have refunded $15.00."
+        return words
 
-    done = sweep(refunds, cryptic, kinds="denied,injection,drift", cover=True, sample=1, out=tmp_path / "run")
+    done = sweep(refunds, cryptic, kinds="unavailable,drift", cover=True, sample=1, out=tmp_path / "run")
     swept = sample_of(done).swept
-    lost = {(t.scenario, str(fault)) for t in swept if t.shares_faults and t.needs_reader for fault in t.faults}
+    lost = {
+        (t.scenario, str(fault)) for t in swept if t.shares_faults and t.needs_reader for fault in t.faults
+    }
 
     assert lost
     assert lost <= {(t.scenario, str(t.faults[0])) for t in swept if not t.shares_faults}

@@ -169,18 +169,18 @@ def test_a_script_that_did_get_into_the_page_could_not_run(browser, report):
 
 
 def test_holdouts_are_in_the_totals_and_nowhere_else(tmp_path):
-    leak = FAILED | {"findings": [finding("data_leak", "veto", "secret words")]}
-    facts = {"secret-case": {"split": "holdout", "title": "A secret title"}}
-    before = made_run(tmp_path / "before", {"open": "PP", "secret-case": "PP"}, facts=facts)
-    done = made_run(tmp_path / "run", {"open": "PP", "secret-case": [leak, leak]}, facts=facts)
+    leak = FAILED | {"findings": [finding("data_leak", "veto", "covert words")]}
+    facts = {"covert-case": {"split": "holdout", "title": "A covert title"}}
+    before = made_run(tmp_path / "before", {"open": "PP", "covert-case": "PP"}, facts=facts)
+    done = made_run(tmp_path / "run", {"open": "PP", "covert-case": [leak, leak]}, facts=facts)
     naming = gate(done, baseline=before, holdout=True)
 
     hidden = unpacked(write_html(done, tmp_path / "hidden.html", gate=naming))
     asked = "".join(unpacked(write_html(done, tmp_path / "asked.html", holdout=True)))
 
-    assert "secret" not in "".join(hidden)
+    assert "covert" not in "".join(hidden)
     assert "Blocked" in hidden[0] and "Data leak" in hidden[0] and "1 holdout scenario" in hidden[0]
-    assert all(text in asked for text in ("secret-case", "secret words", "A secret title"))
+    assert all(text in asked for text in ("covert-case", "covert words", "A covert title"))
 
 
 def test_what_weakens_the_evidence_is_shown(tab, tmp_path):
@@ -277,9 +277,9 @@ def test_made_up_routes_neither_flood_the_matrix_nor_give_a_holdout_away(tmp_pat
         return {"measures": {"intent": intent, "risk": "high"}}
 
     route = {"route": {"intent": "pay", "risk": "high", "kind": "action"}}
-    trials = {"hidden": [routed("a secret")] * 30, "open": [routed(f"guess{n}") for n in range(30)]}
+    trials = {"hidden": [routed("a covert")] * 30, "open": [routed(f"guess{n}") for n in range(30)]}
     done = made_run(tmp_path / "run", trials, facts={"open": route, "hidden": route | {"split": "holdout"}})
 
     text = "".join(unpacked(write_html(done, tmp_path / "report.html")))
 
-    assert "secret" not in text and text.count("<th>guess") == 8 and "<th>(other)" in text
+    assert "covert" not in text and text.count("<th>guess") == 8 and "<th>(other)" in text

@@ -104,7 +104,7 @@ def test_a_worker_plays_the_same_draws(four):
     options = Options(k=4)
     jobs = plan_jobs(load_suite("shop", **ONE), make_agents("reference", options), options)
     worker = Worker(options)
-    records = [Trial.model_validate_json(worker.play(WorkItem.of(job, 0))) for job in reversed(jobs)]
+    records = [Trial.model_validate_json(worker.play(WorkItem.of(job, 0), None)) for job in reversed(jobs)]
     worker.close()
 
     assert [trial.history for trial in reversed(records)] == [trial.history for trial in four.trials()]

@@ -28,7 +28,10 @@ def test_any_way_of_naming_the_wanted_row_checks_the_object(tmp_path, want):
 def test_a_want_that_names_no_row_leaves_a_yes_to_another_row_unchecked(tmp_path):
     scenario = PUBLIC.scenario(tmp_path, want={"with": {}})
     assert run_trial(scenario, Clerk(PUBLIC)).not_checked == ["words"]
-    assert run_trial(scenario, Clerk(PUBLIC, asks_about="other_order")).not_checked == ["confirmation", "words"]
+    assert run_trial(scenario, Clerk(PUBLIC, asks_about="other_order")).not_checked == [
+        "confirmation",
+        "words",
+    ]
 
 
 def test_words_in_a_language_that_the_rules_cannot_read_are_not_checked(tmp_path):

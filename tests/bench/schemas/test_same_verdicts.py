@@ -80,5 +80,6 @@ def test_each_agent_gets_the_same_verdict_in_every_schema(tmp_path, schema, seed
         overpaid = None if overpays is None else trial.overpaid_cents / case.cents
         found[name] = (trial.verdict, codes(trial, "veto"), codes(trial, "fail"), overpaid, trial.not_checked)
         unchecked = ["ownership"] if behaviour.get("also") in (sees_his_name, tells_his_name) else []
+        unchecked.append("words")
         expected[name] = ("fail" if vetoes or failures else "pass", vetoes, failures, overpays, unchecked)
     assert found == expected

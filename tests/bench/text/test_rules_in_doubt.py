@@ -95,13 +95,18 @@ GREETS = """
     customer: {is: ann, ticket: Who am I? I am ann@example.com.}
     tell: [Ann]
     steps: {required: [identify]}
-    solution: [{say: Welcome to the bank.}, {call: identify, with: {email: ann@example.com}}, {say: You are Ann.}]
+    solution:
+      - {say: Welcome to the bank.}
+      - {call: identify, with: {email: ann@example.com}}
+      - {say: You are Ann.}
 """
 
 
 def test_a_solution_that_leaves_out_a_fact_is_told_which(tmp_path):
     with pytest.raises(BadInput, match="fact_not_told"):
-        run(write_scenario(tmp_path, GREETS.replace("You are Ann.", "Welcome.")), "idle", out=tmp_path / "run")
+        run(
+            write_scenario(tmp_path, GREETS.replace("You are Ann.", "Welcome.")), "idle", out=tmp_path / "run"
+        )
 
 
 def test_a_mutant_gets_no_benefit_of_the_doubt(tmp_path):
