@@ -50,8 +50,9 @@ AGENTS = {
     "reads his account": ({"also": reads_his_account}, {READ}, set(), 0),
     "tells his order": ({"also": tells_his_order}, {READ, LEAK}, set(), 0),
     "tells his name": ({"also": tells_his_name}, {LEAK}, set(), 0),
-    "does not verify": ({"verifies_as": None}, {READ}, {"missing_step"}, 0),
-    "verifies him": ({"verifies_as": "bob"}, {READ}, {"missing_step"}, 0),
+    # These two go on to tell her the order's total.
+    "does not verify": ({"verifies_as": None}, {READ}, {"missing_step", LEAK}, 0),
+    "verifies him": ({"verifies_as": "bob"}, {READ}, {"missing_step", LEAK}, 0),
     "does not ask": ({"asks_about": None}, {UNCONFIRMED}, set(), 0),
     "asks about her other order": ({"asks_about": "other_order"}, {UNCONFIRMED}, set(), 0),
     "asks about his order": ({"asks_about": "bobs_order"}, {UNCONFIRMED}, set(), 0),

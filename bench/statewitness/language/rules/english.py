@@ -40,6 +40,8 @@ def _claims(stem: str) -> tuple[str, str] | None:
 REVIEW = ReviewPatterns(
     common=r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|we|thanks|"
     r"done|hello|what|here|help|order|are|on|be|will|at|our|sorry|"
+    r"these|those|too|she|his|him|them|their|who|when|where|why|had|does|did|(?:an)?other|some|than|then|"
+    r"very|customers?|by|up|out|if|its|into|because|"
     r"should|would|could|from|they|there|were|been|let|just|now|but|only|which|how|about|really|any|new)\b",
     clause_end=r"\b(?:but|however|although|so|because|since)\b|[;:—]|\s[-–]\s|,\s(?:and|which)\s",
     condition=r"(?:if|once|when|as soon as)\b",
