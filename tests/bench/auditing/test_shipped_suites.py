@@ -22,6 +22,7 @@ def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
     assert [f"{each.scenario}: {problem}" for each in result.scenarios for problem in each.problems] == []
     assert result.kill_rate == 1
     assert result.harmless.total() > 0
+    assert [each for each in result.checks if each.status == "survived"] == []
 
 
 @pytest.mark.tau
