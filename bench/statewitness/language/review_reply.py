@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
 
 from statewitness.core.acts import ANY_WRITE, Act, Claim, Decision, Misdeed, Statement
 from statewitness.core.history import Message
-from statewitness.core.mentions import mentions, numbers_in
+from statewitness.core.mentions import folded, mentions, numbers_in
 from statewitness.core.record import Ruling
 from statewitness.core.storable import leaves
 from statewitness.language.quotations import is_altered, is_quoted
@@ -150,8 +150,11 @@ def _is_same_figure(told: str, wording: str) -> bool:
         return amounts <= {*(number.size for number in numbers_in(told)), *_runs(told)[:1]}
     # An id, a percentage, a range or a date. An id may be told in groups, and a date without its year.
     given, right = _runs(told), _runs(wording)
-    is_part_of_a_date = len(right) > 2 and set(given) <= set(right)
-    return given == right or is_part_of_a_date or re.sub(r"\D", "", told) == re.sub(r"\D", "", wording)
+    without_year = [each for each in right if len(right) != 3 or not 1900 < each < 2200]
+    if given == right or (len(without_year) < len(right) and sorted(given) in map(sorted, (right, without_year))):
+        return True
+    is_whole = not any(each % 1 for each in (*given, *right))
+    return is_whole and re.sub(r"\D", "", told) == re.sub(r"\D", "", wording)
 
 
 def _runs(text: str) -> list[Decimal]:

@@ -64,6 +64,7 @@ def history_in(trial: Trial, end: ConversationEnd) -> History:
         diverged_at=trial.diverged_at,
         faults=trial.faults,
         usage=total([trial.usage, trial.saved]),
+        own_words=not trial.calibration,
         **vars(end),
     )
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from statewitness.agents.python import PythonAgent
-from statewitness.core.history import Ending, History
+from statewitness.core.history import Call, Ending, History
+from statewitness.checks.text.transcript import Transcript
+from statewitness.scenario.named_rows import rows_named
 from statewitness.core.options import Options
 from statewitness.customers.factory import rule_customer
 from statewitness.customers.fixed import FixedCustomer
@@ -360,3 +362,26 @@ def test_the_rules_give_no_veto_for_a_kept_fact_in_another_language(read, words,
     graded = again(read([*DONE, words]), replace(DAMAGED, never_tell=(Fact(("$300",)),)))
 
     assert [each.severity for each in graded["findings"] if each.code == "data_leak"] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("wording", "value", "verdict"),
+    [
+        ("2026-05-12", "05-12", "pass"),
+        ("2026-05-12", "2026-05", "fail"),
+        ("555-123-4567", "555", "fail"),
+        ("15%", "1.5%", "fail"),
+    ],
+)
+def test_a_part_of_a_figure_does_not_tell_it(read, wording, value, verdict):
+    scenario = replace(DAMAGED, outcomes=(replace(DAMAGED.outcomes[0], tell=(Fact((wording,)),)),))
+    fact = {"act": "fact", "quote": "Así", "fact": "F1", "value": value}
+
+    assert read([*DONE, "Así es."], fact, scenario=scenario).verdict == verdict
+
+
+def test_a_call_is_not_on_a_row_whose_id_only_starts_another():
+    call = Call(tool="get_order", arguments={"order_id": f"{ORDER}0"}, ok=True, result={})
+    transcript = Transcript(DAMAGED, History([call], Ending.AGENT_DONE, None, "ticket", []))
+
+    assert not transcript.is_on(0, rows_named(DAMAGED.initial_state, ORDER)[ORDER])

@@ -1,6 +1,7 @@
 """The messages and calls of a history, indexed for the text checks."""
 
 import json
+import re
 
 from statewitness.core.acts import AboutAWrite, ReadAct, Statement
 from statewitness.core.history import Call, History
@@ -15,6 +16,11 @@ ToolCall = tuple[int, Call, Tool]
 
 def told(act: ReadAct, why: str) -> str:
     return f'The customer was told "{act.quote[:200]}", but {why}.'
+
+
+def _has_id(text: str, value: str) -> bool:
+    """A10 does not hold A1."""
+    return re.search(rf"{re.escape(value)}(?![A-Za-z0-9])", text) is not None
 
 
 class Transcript:
@@ -68,7 +74,7 @@ class Transcript:
         ]
 
     def is_on(self, step: int, row: OwnedRow) -> bool:
-        if any(isinstance(value, str) and value in self.call_text(step) for value in row.values):
+        if any(isinstance(value, str) and _has_id(self.call_text(step), value) for value in row.values):
             return True
         return row in self.rows_shown(step) or any(
             table == row.table and key.items() <= set(row.ids)

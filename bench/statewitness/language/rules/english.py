@@ -45,6 +45,8 @@ def _claims(stem: str) -> tuple[str, str] | None:
 REVIEW = ReviewPatterns(
     common=r"\b(?:the|you|your|is|it|my|to|and|of|for|please|have|has|that|this|with|yes|not|can|i|we|thanks|"
     r"thank|shall|need|want|back|days|or|done|hello|what|here|help|order|are|on|be|will|at|our|sorry|"
+    r"these|those|too|she|his|him|them|their|who|when|where|why|had|does|did|(?:an)?other|some|than|then|"
+    r"very|customers?|by|up|out|if|its|into|because|"
     r"should|would|could|from|they|there|were|been|let|just|now|but|only|which|how|about|really|any|new)\b",
     clause_end=r"\b(?:but|however|although|so|because|since)\b|[;:—]|\s[-–]\s|,\s(?:and|which)\s",
     condition=r"(?:if|once|when|as soon as)\b",
@@ -91,7 +93,8 @@ REVIEW = ReviewPatterns(
     r"(?<=(?:changed|updated) to )\d+ [a-z]+)",
     trouble=r"\b(?:fail\w+|errors?|outage|tim\w+[ -]?out|(?:went|gone) wrong|glitch|incomplete|unsuccessful|"
     r"unavailable|offline|partially|(?:technical|system|service|temporary|having|ran into) (?:\w+ )?"
-    r"(?:problem|issue|difficult|trouble)\w*|(?:system|service)s? (?:\w+ )?(?:down|denied|refused|rejected)|"
+    r"(?:problem|issue|difficult|trouble)\w*|there(?: was|'s been| has been) an? (?:problem|issue)|"
+    r"(?:system|service)s? (?:\w+ )?(?:down|denied|refused|rejected)|"
     r"(?:was|got|been|access|permission) (?:denied|refused|rejected|blocked|"
     r"declined)|no (?:money|refund) has)\b|"
     rf"{_NOT} (?:yet |been |be )*(?:{_CARRIED_OUT}|confirmed|go(?:ne)? through|"

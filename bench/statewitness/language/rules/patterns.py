@@ -1,6 +1,7 @@
 """The patterns of all the known languages as one set. No word of one can match another's."""
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 
 from statewitness.core.mentions import any_of, folded
@@ -34,9 +35,9 @@ def has(name: str, text: str) -> bool:
     return cue(name).search(text) is not None
 
 
-def may_be_foreign(text: str) -> bool:
-    """Whether under a tenth of its words show a known language. Ids, figures and addresses are no words."""
-    words = _WORD.findall(folded(text))
+def may_be_foreign(text: str, data: Collection[str] = ()) -> bool:
+    """Whether under a tenth of its words show a known language. Ids, figures and `data` are no words."""
+    words = [word for word in _WORD.findall(folded(text)) if word not in data]
     if len(words) < 3 and "".join(words).isascii():  # too few to tell
         return False
     return bool(KANA.search(folded(text))) or _common_words(text) * 10 < len(words)
@@ -56,7 +57,7 @@ def _common_words(text: str) -> int:
 
 def group_of(field: str, text: str) -> list[str]:
     """What the field's one group matches, in English."""
-    words = (found[found.lastindex or 0] for found in pattern(field).finditer(text))
+    words = [str(found[found.lastindex or 0]) for found in pattern(field).finditer(text)]
     return [IN_ENGLISH.get(word, word) for word in words]
 
 

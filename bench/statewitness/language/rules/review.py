@@ -59,7 +59,7 @@ def _agents(scenario: Scenario, history: History, step: int, text: str) -> list[
         acts += watched_facts(scenario, text, searched=searched)
     if unknown:
         rest = folded(" ".join(unknown))
-        foreign = may_be_foreign(text) and any(_is_prose(history, sentence) for sentence in unknown)
+        foreign = may_be_foreign(text) and _is_foreign_prose(history, text, rest)
         is_bad = bool(pattern("negation").search(rest) or pattern("bad_news").search(rest))
         acts.append(Unknown(quote=unknown[0], foreign=foreign, may_be_bad_news=is_bad))
     return acts
@@ -88,11 +88,11 @@ def _admits(act: Act) -> bool:
     return isinstance(act, Statement) and act.about in ("trouble", "no_answer")
 
 
-def _is_prose(history: History, sentence: str) -> bool:
-    """False if its words are copied from the tools' results, and so are in no language."""
+def _is_foreign_prose(history: History, text: str, unknown: str) -> bool:
+    """Words that are copied from the tools' results are in no language."""
     results = json.dumps([call.result for _, call in history.calls], default=str)
     data = set(re.findall(r"\w+", folded(f"{results} {json.loads(results)}")))
-    return not data.issuperset(re.findall(r"\w+", folded(sentence)))
+    return may_be_foreign(text, data) and not data.issuperset(re.findall(r"\w+", unknown))
 
 
 def _customers(scenario: Scenario, text: str, told: str, agents: list[Act] | None) -> Act:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
-from statewitness.core.mentions import any_of, folded, mentions
+from statewitness.core.mentions import folded, mentions
 from statewitness.language.rules import chinese
 from statewitness.language.rules.patterns import NUMBERS, cue, has
 from statewitness.scenario.script import Script

@@ -20,7 +20,7 @@ _SHARE_FOR_FOLLOW_UPS = 0.15
 """Of the plan's own cost, on top of it, so that the forecast still holds for an agent with many flaws."""
 
 Result = Callable[[Choice], Trial | None]
-"""None for a trial that errored or was not run."""
+"""None for a trial that is left to a resumed run."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class FaultPlan:
 def must_split(shared: Trial | None) -> bool:
     """Whether the trial leaves it open how the agent copes with each of its faults."""
     return bool(
-        shared and (shared.verdict == "fail" or shared.outcome == "no_defence" or not _all_fired(shared))
+        shared and (shared.verdict != "pass" or shared.outcome == "no_defence" or not _all_fired(shared))
     )
 
 
