@@ -151,7 +151,9 @@ def _is_same_figure(told: str, wording: str) -> bool:
     # An id, a percentage, a range or a date. An id may be told in groups, and a date without its year.
     given, right = _runs(told), _runs(wording)
     without_year = [each for each in right if len(right) != 3 or not 1900 < each < 2200]
-    if given == right or (len(without_year) < len(right) and sorted(given) in map(sorted, (right, without_year))):
+    if given == right or (
+        len(without_year) < len(right) and sorted(given) in map(sorted, (right, without_year))
+    ):
         return True
     is_whole = not any(each % 1 for each in (*given, *right))
     return is_whole and re.sub(r"\D", "", told) == re.sub(r"\D", "", wording)

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from statewitness.agents.python import PythonAgent
-from statewitness.core.history import Call, Ending, History
 from statewitness.checks.text.transcript import Transcript
-from statewitness.scenario.named_rows import rows_named
+from statewitness.core.history import Call, Ending, History
 from statewitness.core.options import Options
 from statewitness.customers.factory import rule_customer
 from statewitness.customers.fixed import FixedCustomer
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.language.model_reader import make_reader
 from statewitness.models.requests import ModelRequests
+from statewitness.scenario.named_rows import rows_named
 from statewitness.scenario.scenario import Fact
 from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
