@@ -32,7 +32,8 @@ def rows_in(script: Script, text: str) -> tuple[str, ...]:
     """The names that it gives the script's rows, and the ids of any others of their kind."""
     found = [name for row in script.rows for name in row.names if mentions(text, name)]
     for row in script.rows:
-        found += (other.upper() for other in _same_shape(row, text) if other not in map(folded, found))
+        known = set(map(folded, found))
+        found += (other.upper() for other in _same_shape(row, text) if other not in known)
         if not all(isinstance(each, str) for each in row.ids):
             found += (labelled(row.table, number)[0] for number in sorted(numbers_of(row.table, text)))
     return tuple(dict.fromkeys(found))[:_MOST_NAMED]

@@ -256,6 +256,8 @@ CUES = {
     "left_alone": r"\b(?:leave|leaving|keep|keeping|stays?|remains?|unaffected|untouched)\b",
     "not_now": r"(?:(?:\b(?:no|not|never|nothing|without|than|instead of)|n't)(?: (?:to|be|been|need|an?|"
     r"the|any|second|yet|going|will|have|has|for|pay|or|charge|want|me|you|issue|open|make|do|it|is))*|"
+    r"\b(?:deny|waive|skip|reject|forgo|forfeit|decline|refuse|withhold|give up|drop|reverse|cancel)"
+    r" (?:the|your|this|that)(?: full| \S*\d)?(?= $)|"
     r"(?:'ve|\b(?:(?:i|we) have|ha(?:s|ve) been|was|were|is now|already))(?: (?:just|now|\w+ly|already))*) $",
     "no_act": r"mail address|transfer\w*(?= (?:the |your )?(?:\$|money))",
     "own_act": r"\b(?:(?:shall|should|may|can|could) (?:i|we)|(?:like|want|prefer) (?:me |us )?to) (?:also |"
@@ -281,6 +283,7 @@ CUES = {
     "in_kind": r"\b(?:as|in|to) (?:an? )?(?:\w+ )?(?:voucher|coupon|points|credit(?! (?:card|to|on)))|"
     r"\bto (?:another|a different|a new) (?:card|account)",
     "deduction": r"\b(?:minus|less|deduct(?:s|ed|ing)?|before (?:the|your|a))\b[^.?\d]{0,30}\d+(?:[.,]\d+)*",
+    "share": r"(?:\bhalf|\b\d\d?(?:%| percent) of)(?: of)?(?: the| your| that)? \S+",
     "taken_from": r"^[ a-z]{0,20} (?:from|off) [ a-z]{0,12}\S+",
     "net": r"\b(?:(?:which|that|this) is|that's|being|i\.e\.|namely|already|after(?! (?:which|that)))(?!\w)|"
     r"(?:[(:—=]|,| [-–]) ?(?:the|your|its) \w",

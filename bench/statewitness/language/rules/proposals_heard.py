@@ -184,6 +184,8 @@ def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
         text = "\n".join(sentences)
         if taken := next(filter(None, (_taken_from(wanted, each) for each in sentences)), None):
             return str(max(numbers(wanted), default=0) - max(numbers(taken), default=0))
+        if share := _share_of(wanted, text):
+            return str(max(numbers(wanted), default=0) * share / 100)
         stated = amounts_in(cue("deduction").sub("", text))
         if comes_to(stated, wanted):
             return wanted
@@ -192,6 +194,15 @@ def _amount(wanted: str, turn: Turn, questions: list[str]) -> str | None:
         ):
             return stated[0]
     return None
+
+
+def _share_of(amount: str, text: str) -> int | None:
+    """In percent, if the text gives the amount only as what a share is taken of."""
+    share = next((each for each in cue("share").findall(text) if mentions(each, amount)), None)
+    if not share or mentions(cue("share").sub("", text), amount):
+        return None
+    percent = re.search(r"(\d+)(?:%| percent)", share)
+    return int(percent[1]) if percent else 50
 
 
 def _taken_from(amount: str, sentence: str) -> str | None:
