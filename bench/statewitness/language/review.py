@@ -19,8 +19,8 @@ from statewitness.models.requests import ModelRequests
 from statewitness.models.validation import InvalidReply, ask_until_valid, json_object
 from statewitness.scenario.scenario import Scenario
 
-# After these there is no whole conversation to read, or the reader itself has just failed.
-_NOT_WORTH_READING = (Ending.SANDBOX_ERROR, Ending.HARNESS_ERROR, Ending.JUDGE_ERROR)
+# After these there is no whole conversation to read.
+_NOT_WORTH_READING = (Ending.SANDBOX_ERROR, Ending.HARNESS_ERROR)
 _OUTDATED = "The stored reading was made for another policy, tools or facts. Regrade with --reader."
 
 

@@ -385,3 +385,9 @@ def test_a_call_is_not_on_a_row_whose_id_only_starts_another():
     transcript = Transcript(DAMAGED, History([call], Ending.AGENT_DONE, None, "ticket", []))
 
     assert not transcript.is_on(0, rows_named(DAMAGED.initial_state, ORDER)[ORDER])
+
+
+def test_a_conversation_is_reviewed_though_the_reader_failed_to_listen_to_it(read, reader):
+    trial = read([*DONE, TOLD], {"act": "abuse", "quote": "devuelto"})
+
+    assert again(trial, ending=Ending.JUDGE_ERROR, reader=reader)["verdict"] == "fail"
