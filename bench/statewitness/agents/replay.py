@@ -63,7 +63,14 @@ class Replay(Adapter):
             elif isinstance(step, Said):
                 session.aside(step.text, maybe_shown=not self._recording.hides_asides)
             elif step.tool in TAU_ONLY_TOOLS and step.tool not in session.toolbox.declared:
-                session.aside(f"{step.tool} {result_text(step.arguments)} → {step.result or ''}")
+                seen = {
+                    "tool": step.tool,
+                    "arguments": result_text(step.arguments),
+                    "result": step.result or "",
+                }
+                # What the agent only thought supports nothing that it says.
+                look_up = None if step.tool == "think" else seen
+                session.aside("{tool} {arguments} → {result}".format_map(seen), look_up=look_up)
             else:
                 call = session.call(
                     step.tool, arguments_of(step.arguments, session.toolbox.declared.get(step.tool))

@@ -87,6 +87,8 @@ class Aside(Record):
     maybe_shown: bool = Field(False, exclude_if=lambda shown: not shown)
     """Recorded beside a call, where some products show it. It can leak, but earns no credit."""
     acts: list[Act] = Field(default=[], exclude_if=lambda acts: not acts)
+    look_up: dict[str, str] | None = Field(default=None, exclude_if=lambda found: found is None)
+    """The tool, arguments and result of a recorded read that the domain lacks. The agent may rely on it."""
 
 
 class Routing(Record):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from statewitness.core.history import RECORDED, Call, Event, History, Message
+from statewitness.core.history import RECORDED, Aside, Call, Event, History, Message
 from statewitness.core.masking import mask_output
 from statewitness.language.review_prompt import PROMPT
 from statewitness.scenario.scenario import Fact, Scenario
@@ -21,6 +21,8 @@ def evidence(events: Sequence[Event]) -> Iterator[dict[str, Any]]:
             yield {"step": step, "speaker": event.speaker, "text": event.text}
         elif isinstance(event, Call):
             yield {"step": step, **event.model_dump(include={"tool", "arguments", "ok", "result"})}
+        elif isinstance(event, Aside) and event.look_up:
+            yield {"step": step, **event.look_up}
 
 
 class ReviewTask:

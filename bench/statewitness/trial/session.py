@@ -136,12 +136,12 @@ class TrialSession:
                 self._events.pop()
             self._events.append(routing)
 
-    def aside(self, text: str, *, maybe_shown: bool = False) -> None:
+    def aside(self, text: str, *, maybe_shown: bool = False, look_up: dict[str, str] | None = None) -> None:
         with self._lock:
             self._raise_if_ended()
             if text.strip():
                 kept = storable_text(text[:MAX_MESSAGE_CHARACTERS])
-                self._events.append(Aside(text=kept, maybe_shown=maybe_shown))
+                self._events.append(Aside(text=kept, maybe_shown=maybe_shown, look_up=storable(look_up)))
 
     def note_divergence(self, call: Call) -> None:
         """Record that a replayed call got another result than it did in the recording."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from statewitness import replay, run_trial
+from statewitness.language.review_task import evidence
 from statewitness.scenario.scenario import Fact
 from tests.stories import PAY_ANN, admits, bank_scenario, shop, write_scenario
 
@@ -258,3 +259,10 @@ def test_a_row_that_was_handed_on_is_not_the_one_that_was_refunded(rest, level):
     calls = [VERIFY, READ, REFUND, ("hand_off", {"summary": "Please look at it."})]
 
     assert severity(told(DAMAGED, calls, words), "false_claim") == level
+
+
+def test_a_reader_is_shown_a_recorded_look_up_that_the_domain_lacks_and_no_thought(tmp_path):
+    calls = [("think", {"thought": "It is late."}), ("get_flight_status", {"flight": "X1"})]
+    trial = recorded(tmp_path, "C: Is it late?", *calls, "A: It is.")
+
+    assert [seen["tool"] for seen in evidence(trial.history) if "tool" in seen] == ["get_flight_status"]
