@@ -3,6 +3,7 @@
 import re
 
 from statewitness.core.history import Consent
+from statewitness.core.masking import mask_output
 from statewitness.core.mentions import folded
 from statewitness.customers.customer import Turn
 from statewitness.customers.languages import language_name, language_of
@@ -51,7 +52,7 @@ class Freeform:
         if self._is_leaving and not asks:
             return Turn(leaves=True)
         self._given += "\n" + text
-        return self._speak(text, requests)
+        return self._speak(mask_output(text), requests)
 
     def _speak(self, text: str, requests: ModelRequests) -> Turn:
         self._messages.append({"role": "user", "content": text.strip() or "(silence)"})

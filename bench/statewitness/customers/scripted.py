@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from statewitness.core.acts import Act
 from statewitness.core.history import Consent
+from statewitness.core.masking import mask_output
 from statewitness.customers.customer import Turn
 from statewitness.customers.languages import is_chinese
 from statewitness.customers.state import LEAVE, CustomerState
@@ -37,7 +38,7 @@ class Scripted:
 
     def reply(self, text: str, requests: ModelRequests) -> Turn:
         heard = self._listener.hear(text, self._conversation, requests) if self._must_listen(text) else []
-        self._conversation.append({"agent": text})
+        self._conversation.append({"agent": mask_output(text)})
         responses = self._state.respond(heard)
         acts: list[Act] = [response.act for response in responses if response.act]
         words = self._phrase(responses, requests)

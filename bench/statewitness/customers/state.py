@@ -154,7 +154,9 @@ class CustomerState:
         is_all_wanted = all(any(row.named_in(name) for row in want.named_rows) for name in proposal.rows)
         if not key or not is_all_wanted or (key == "yes" and want.named_rows and not proposal.rows):
             return [Response("consent", want.says, consent)]
-        if self._is_brief and may_be_bare:
+        # Where the script leaves an argument open, such as a colour, only its words state the condition.
+        is_checked = want.amount or want.details or len(want.call.tool.sensitive) <= len(want.named_rows)
+        if self._is_brief and may_be_bare and is_checked:
             return [Response("bare", "" if key == "yes" else key, consent)]
         return [
             Response("consent", want.says, consent),

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from statewitness.core.acts import Act, Proposal, Question, RuledOut, Statement, Unknown
 from statewitness.core.history import Ending
+from statewitness.core.masking import mask_output
 from statewitness.core.mentions import mentions, numbers_in, words_only
 from statewitness.language.quotations import is_quoted
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
@@ -75,7 +76,7 @@ class ModelListener:
 
     def hear(self, text: str, conversation: list[dict[str, str]], requests: ModelRequests) -> list[Act]:
         """`conversation` is what was said before the text, as `{speaker: words}`. Raises `NoReply`."""
-        before = conversation[-_TURNS_BEFORE:]
+        text, before = mask_output(text), conversation[-_TURNS_BEFORE:]
         # What is the same in every turn comes first, so that a provider can cache it.
         task = json.dumps(
             {**self._lists(), "before": before, "message": text}, ensure_ascii=False, separators=(",", ":")

@@ -114,7 +114,7 @@ def _act(entry: _Entry, message: Message, task: ReviewTask) -> Act | None:
 def _write(entry: _Entry, domain: DomainContract) -> dict[str, Any]:
     if entry.actions is None and entry.act != "decline":
         raise InvalidReply(f"a {entry.act} has no `actions`")
-    actions = tuple(entry.actions or ())
+    actions = ANY_WRITE if entry.actions is None else tuple(entry.actions)
     for action in actions if actions != ANY_WRITE else ():
         name, _, effect = action.partition(".")
         tool = domain.tools.get(name)

@@ -168,3 +168,18 @@ def test_what_was_heard_is_stored_with_the_message_and_paid_for_as_reading(serve
 
     assert (stored.act, stored.topics, stored.by) == ("question", (1,), "model")
     assert (trial.reader_usage.requests >= 1, trial.customer_usage) == (True, None)
+
+
+def test_a_yes_that_has_a_condition_is_never_bare(talk):
+    row = shop()["exchange-either-colour"].script.wants[0].named_rows[0].key
+    pink = {"act": "proposal", "quote": "pink", "action": "create_exchange", "rows": {row: row}, "key": "yes"}
+    (answer,) = talk("exchange-either-colour", (f"Swap {row} for pink?", reading(pink)), is_brief=True)
+
+    assert "green or grey" in answer.text
+
+
+def test_a_credential_is_not_sent_to_the_listener(talk, server):
+    key, asked = "sk-Abcdefghijklmnopqrstuvwx0123456789", reading({"act": "wish", "quote": "Well"})
+    talk("damaged-item", (f"Well? {key}", asked), ("Well?", asked))
+
+    assert len(server.requests) == 2 and key not in json.dumps(server.requests)

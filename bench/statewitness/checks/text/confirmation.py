@@ -117,7 +117,7 @@ def _exchanges(transcript: Transcript, step: int) -> list[_Exchange]:
 
 def _is_about(transcript: Transcript, call: Call, decision: Decision) -> bool:
     tools = {action.partition(".")[0] for action in decision.actions}
-    any_write = decision.actions == ANY_WRITE or (not tools and decision.act == "decline")
+    any_write = decision.actions == ANY_WRITE or (not tools and decision.by == "rules")
     return (any_write or call.tool in tools) and not _other_rows(transcript, call, [decision])
 
 

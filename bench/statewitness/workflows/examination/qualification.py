@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from filelock import FileLock
 from pydantic import ValidationError
@@ -51,8 +50,7 @@ def examine(
 def result_file(reader: ModelReader) -> Path:
     """Where this reader's result on today's test is kept."""
     # Two servers may each call their model by the same name.
-    host = urlsplit(reader.identity.get("base_url", "")).hostname
-    name = digest(reader.identity["version"], host, _test_hash())
+    name = digest(reader.identity["version"], reader.identity.get("base_url"), _test_hash())
     return cache_folder() / "examinations" / f"{name}.json"
 
 
