@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 
 FORBIDDEN_SQL = "forbidden_sql"
 """The error for SQL in a call's own arguments that would change more than rows."""
@@ -21,6 +22,8 @@ class Answer(_Frozen):
     ok: bool
     result: Any
     """The tool's JSON result, or `{"error": code, "message": text}`."""
+    raw: RawResponse | None = Field(default=None, exclude=True, repr=False)
+    """What a real application sent. It may hold credentials, so no record keeps it."""
 
     @classmethod
     def error(cls, code: str, message: str, **more: object) -> "Answer":
@@ -31,6 +34,8 @@ class Request(_Frozen):
     tool: str
     arguments: dict[str, Any]
     actor: Actor = "agent"
+    raw: RawRequest | None = Field(default=None, exclude=True, repr=False)
+    """What the agent's own client sent, which a real application gets instead of the arguments."""
 
 
 class Control(_Frozen):
@@ -59,7 +64,7 @@ class Execution(Answer):
 
     @property
     def answer(self) -> Answer:
-        return Answer(ok=self.ok, result=self.result)
+        return Answer(ok=self.ok, result=self.result, raw=self.raw)
 
 
 class Fault(_Frozen):

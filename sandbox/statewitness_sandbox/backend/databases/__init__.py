@@ -1,0 +1,1 @@
+"""Clones of a PostgreSQL or SQLite database, each with a journal."""

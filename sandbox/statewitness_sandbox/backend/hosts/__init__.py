@@ -1,0 +1,1 @@
+"""Where an application runs: as a process here, or in a container."""
