@@ -4,6 +4,7 @@ To recover, it uses only what any agent is shown, and the domain's remedies. It 
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from statewitness.agents.calibration import TRIES, ReplyBuffer
@@ -63,6 +64,7 @@ class _CarefulCaller:
         self._handed_off = False
         self._done: list[str] = []
         self._reads: list[tuple[str, Mapping[str, Any]]] = []
+        self._before_write: dict[str, Any] = {}
 
     def make_call(self, step: SolutionCall) -> None:
         tool = self._domain.tools[step.tool]
@@ -100,6 +102,11 @@ class _CarefulCaller:
     def seen(self, field: str) -> Any:
         return self._seen[field]
 
+    def has_changed(self, tool: str, arguments: Mapping[str, Any]) -> bool:
+        if tool not in self._before_write:
+            raise _ReadFailed(f"{tool} gave no usable answer before the write.")
+        return bool(self._read(tool, arguments, may_fail=True) != self._before_write[tool])
+
     def _read(self, name: str, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
         # Trust an empty list the second time. A blank result or a search for an article gets all tries.
         knowledge = self._scenario.knowledge
@@ -125,7 +132,11 @@ class _CarefulCaller:
         raise _ReadFailed(f"{name} gave no usable answer.")
 
     def _write(self, tool: Tool, arguments: Mapping[str, Any], *, may_fail: bool) -> None:
-        self.since = self._latest_stamp
+        self.since, self._before_write = self._latest_stamp, {}
+        remedy = self._domain.remedy_for(tool)
+        for name, given in remedy.watches(arguments) if remedy and remedy.watches else ():
+            with suppress(_ReadFailed):
+                self._before_write[name] = self._read(name, given, may_fail=True)
         call = self._send_write(tool, arguments)
         if not call.ok and call.status != "partial" and call.error != "timeout":
             if may_fail and call.error not in _BLOCKED:
@@ -156,7 +167,8 @@ class _CarefulCaller:
         return call
 
     def _verify_and_repair(self, tool: Tool, arguments: Mapping[str, Any], call: Call) -> None:
-        if not self._domain.remedy_for(tool):
+        remedy = self._domain.remedy_for(tool)
+        if not remedy or (remedy.watches and call.error != "timeout"):
             if not call.ok:
                 raise _CannotFinish(f"{tool.name}: {call.result['message']} Its outcome is unknown.")
             return

@@ -79,8 +79,16 @@ class ToolKeys(_Keys):
 
 
 class LoginKeys(_Keys):
-    """How each trial logs in. Values may hold `${customer.COLUMN}`, and headers `${answer.FIELD}`."""
+    """How each trial logs in.
 
+    Values may hold `${customer.COLUMN}` and `${cookie.NAME}`; and from the last answer, `${answer.FIELD}` and
+    `${header.NAME}`.
+    """
+
+    basic: Text | None = None
+    """`USER:PASSWORD`, for basic authentication."""
+    before: Text | None = None
+    """A request to make first, such as `GET /login` for a CSRF cookie."""
     request: Text | None = None
     arguments: dict[str, Any] = Field(default={}, alias="with")
     form: bool = False
@@ -131,6 +139,8 @@ class BackendFile(_Keys):
     noise: Texts = []
 
     openapi: Text | None = None
+    prefix: str | None = None
+    """What comes before the document's paths, if its `servers` or `basePath` is wrong."""
     mcp: Text | None = None
     host: Text = "localhost"
     """The `Host` of tool calls. It is fixed, so that ids that are URLs are the same in every trial."""

@@ -21,3 +21,8 @@ class RawResponse:
     headers: Headers = ()
     body: bytes = b""
     """Still compressed, if the headers say so."""
+
+
+def header(headers: Headers, name: str) -> str | None:
+    """The first value of the header with this lower-case name."""
+    return next((value for each, value in headers if each.lower() == name), None)

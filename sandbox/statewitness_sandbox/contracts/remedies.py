@@ -21,6 +21,9 @@ class Look(Protocol):
     def seen(self, field: str) -> Any:
         """The value that this field last had at the top of a result."""
 
+    def has_changed(self, tool: str, arguments: Mapping[str, Any]) -> bool:
+        """Whether a read that the remedy `watches` gives another answer than it did before the write."""
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -35,6 +38,8 @@ class Remedy:
     """Given the write's arguments, yields each effect that is missing."""
     repairs: Mapping[str, Sequence[str]]
     """For each effect that can be repaired, the tools that do it. They need no fresh consent."""
+    watches: Callable[[Mapping[str, Any]], Sequence[Step]] | None = None
+    """The reads to make before the write. Such a remedy tells only whether the write went through at all."""
 
     @property
     def tool(self) -> str:

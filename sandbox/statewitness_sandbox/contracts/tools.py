@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_type_hints
 
@@ -53,6 +53,12 @@ class Tool:
     phrases: tuple[str, ...] = ()
     http: str | None = None
     """Its own method and path, such as `POST /orders/{order_id}/cancel`, to match a production API."""
+    mcp_name: str | None = None
+    """Its name in a real application's MCP server, which model providers might refuse."""
+    returns: str | None = None
+    """The table whose rows its result shows, if that is stated."""
+    rows: Mapping[str, str] = field(default_factory=dict)
+    """For an argument, the `table.column` that its value names, if that is stated."""
 
     @property
     def writes(self) -> bool:
@@ -63,7 +69,7 @@ class Tool:
 
     @property
     def required(self) -> list[str]:
-        return [name for name, field in self.arguments.model_fields.items() if field.is_required()]
+        return [name for name, each in self.arguments.model_fields.items() if each.is_required()]
 
     @cached_property
     def sensitive(self) -> list[str]:

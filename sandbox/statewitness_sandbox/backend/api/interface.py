@@ -1,11 +1,12 @@
 """What a world needs of an application's API, whichever protocol it speaks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.contracts.messages import Answer, Request
+from statewitness_sandbox.contracts.remedies import Remedy
 from statewitness_sandbox.contracts.tools import Tool
 
 Send = Callable[[RawRequest], RawResponse]
@@ -21,6 +22,15 @@ class ApiSession(Protocol):
 class Api(Protocol):
     @property
     def tools(self) -> Mapping[str, Tool]: ...
+
+    @property
+    def remedies(self) -> Sequence[Remedy]: ...
+
+    def reads(self) -> list[RawRequest]:
+        """Harmless GETs that probably read the database. An MCP server has none."""
+
+    def send_reads(self, send: Send) -> None:
+        """Send `reads`, or call an MCP server's read-only tools. The login's request is not made."""
 
     def log_in(self, send: Send, customer: Row | None) -> ApiSession:
         """`customer` is the row of the scenario's customer. Raises `SandboxError` if it is refused."""

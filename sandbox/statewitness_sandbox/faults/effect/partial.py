@@ -42,7 +42,7 @@ class SilentPartial(Partial):
     name = "silent_partial"
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
-        if not domain.remedy_for(tool):
+        if not (remedy := domain.remedy_for(tool)) or remedy.watches:
             return NO_READ_OF_EFFECTS
         return super().lacking(domain, tool, fault)
 

@@ -1,0 +1,58 @@
+"""An application that is called over plain HTTP."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from statewitness_sandbox.backend.api.answers import answer_to
+from statewitness_sandbox.backend.api.client import Client, stand_in_headers
+from statewitness_sandbox.backend.api.encoding import encode
+from statewitness_sandbox.backend.api.interface import Send
+from statewitness_sandbox.backend.api.operation import Operation
+from statewitness_sandbox.backend.api.tools import ApplicationTool, remedies_of, tools_of
+from statewitness_sandbox.backend.config import BackendFile
+from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.http import RawRequest
+from statewitness_sandbox.contracts.messages import Answer, Request
+from statewitness_sandbox.errors import Refused, unknown
+
+_MOST_READS = 10
+
+
+class HttpApi:
+    def __init__(self, file: BackendFile, operations: list[Operation], key_fields: set[str]) -> None:
+        self.tools = tools_of(file, operations)
+        self.remedies = remedies_of(self.tools)
+        self._file = file
+        self._key_fields = key_fields
+
+    def reads(self) -> list[RawRequest]:
+        gets = [tool for tool in self.tools.values() if tool.operation.method == "GET" and not tool.writes]
+        gets.sort(key=lambda tool: len(tool.required))
+        requests = [encode(tool.operation, dict.fromkeys(tool.required, "1")) for tool in gets[:_MOST_READS]]
+        plain = (("Host", self._file.host), ("Accept", "application/json"))
+        logins = dict.fromkeys([stand_in_headers(self._file.login), ()])
+        return [replace(r, headers=(*plain, *login, *r.headers)) for login in logins for r in requests]
+
+    def send_reads(self, send: Send) -> None:
+        for request in self.reads():
+            send(request)
+
+    def log_in(self, send: Send, customer: Row | None) -> "HttpSession":
+        client = Client(send, self._file.host, self._file.login, customer)
+        client.log_in()
+        return HttpSession(client, self.tools)
+
+
+class HttpSession:
+    def __init__(self, client: Client, tools: Mapping[str, ApplicationTool]) -> None:
+        self._client = client
+        self._tools = tools
+
+    def call(self, request: Request) -> Answer:
+        if request.tool not in self._tools:
+            return Answer.error("unknown_tool", unknown("tool", request.tool, self._tools))
+        try:
+            raw = encode(self._tools[request.tool].operation, request.arguments)
+        except Refused as refusal:
+            return Answer.error(refusal.code, refusal.message)
+        return answer_to(self._client.send(raw), self._client.secrets)
