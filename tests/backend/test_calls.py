@@ -103,7 +103,10 @@ def test_a_cookie_login_with_a_csrf_token():
     shown = call(api_of(login=login).log_in(recorder, None), "list_orders").result
 
     assert recorder.requests[1].body == b"csrf=one"
-    assert (recorder.headers["x-csrftoken"], recorder.headers["cookie"]) == ("two", f"csrftoken=two; sid={TOKEN}")
+    assert (recorder.headers["x-csrftoken"], recorder.headers["cookie"]) == (
+        "two",
+        f"csrftoken=two; sid={TOKEN}",
+    )
     assert shown == {"cookie": "[hidden]"}
 
 

@@ -93,7 +93,12 @@ def test_every_operation_and_argument_gets_a_name_that_providers_take(tmp_path):
     assert request.target == "/a/?page%5Bsize%5D=1&_id=2&json=3&model_config=4"
     served = Recorder(reply({"paths": paths}))
     first = list_operations(backend_file(openapi="/doc"), tmp_path, lambda: nullcontext(served))[0]
-    assert (first.name, first.method, first.path, first.summary) == ("Orders_index", "GET", "/a/", "List them")
+    assert (first.name, first.method, first.path, first.summary) == (
+        "Orders_index",
+        "GET",
+        "/a/",
+        "List them",
+    )
 
 
 def test_a_broken_operation_matters_only_if_it_is_chosen():
@@ -126,7 +131,11 @@ def test_corrections_are_applied():
     api = api_of(tools={"edit": keys, "get_order": {}}, stubs={"mail": {"variable": "MAIL_URL"}})
     tool, request = api.tools["edit"], sent(api, "edit", id=1, quantity=2, dry=True, idempotency_key="k")
 
-    assert (request.method, request.target, request.body) == ("POST", "/orders/1/edit?dry=true", b"quantity=2")
+    assert (request.method, request.target, request.body) == (
+        "POST",
+        "/orders/1/edit?dry=true",
+        b"quantity=2",
+    )
     assert ("Idempotency-Key", "k") in request.headers
     assert "price" not in properties(api, "edit")
     assert (tool.required, tool.rows, tool.returns) == (["id", "quantity"], {"id": "orders.id"}, "orders")
@@ -190,7 +199,9 @@ def test_a_scenarios_text_takes_the_documents_types():
     tool = api_of({"/x": {"post": {"operationId": "x", **json_body(body)}}}).tools["x"]
     written = {"quantity": "2", "price": "1.5", "gift": "true", "code": 7, "lines": [{"n": "1", "sku": "02"}]}
 
-    read = {n: adapter(tool.arguments.model_fields[n].annotation).validate_python(v) for n, v in written.items()}
+    read = {
+        n: adapter(tool.arguments.model_fields[n].annotation).validate_python(v) for n, v in written.items()
+    }
 
     assert read == {"quantity": 2, "price": 1.5, "gift": True, "code": "7", "lines": [{"n": 1, "sku": "02"}]}
     assert CallPattern(tool, read).fits("x", written | {"stray": 1})
