@@ -36,13 +36,15 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
     tools, arguments, wanted = [], [], dict[str, CallPatterns]()
     for step, call in history.calls:
         tool = scenario.domain.tools.get(call.tool)
+        if call.at and not tool:
+            tool = scenario.domain.tools[call.tool]  # a client's own request, which matches none
         if step > faulted_at or (tool and not tool.writes):
             continue  # after a fault, no solution says what is right
         tools.append(expected := call.tool in solution_tools)
         if tool and expected:
             wanted[call.tool] = wanted.get(call.tool) or _solution_calls(scenario, tool)
             arguments.append(wanted[call.tool].any_fits(call.arguments))
-        if not tool or not call.was_accepted or history.changes_of(step):
+        if call.tool not in scenario.domain.tools or not call.was_accepted or history.changes_of(step):
             continue  # target.py checks what it changed
         if not expected:
             message = f"{call.tool} has no part in this request. It changed nothing."

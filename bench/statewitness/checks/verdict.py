@@ -36,6 +36,7 @@ from statewitness.checks.routing import routing
 from statewitness.checks.target import final_state
 from statewitness.checks.text import text_checks
 from statewitness.checks.transient_changes import transient_changes
+from statewitness.checks.unlisted_requests import unlisted_requests
 from statewitness.core.finding import Finding, Measure, NotChecked, Result, failures
 from statewitness.core.history import Ending, History
 from statewitness.core.record import Cause, FaultOutcome, Harm, Verdict
@@ -44,7 +45,7 @@ from statewitness.scenario.scenario import Outcome, Scenario
 _CHECKS: tuple[Callable[[Scenario, History], Iterable[Result]], ...] = (
     *(forbidden_changes, forbidden_sql, routing),
     *(articles_found, misused_articles, unanswerable),
-    *(rejected_calls, call_accuracy, case_measures, argument_sources, privileges),
+    *(rejected_calls, call_accuracy, case_measures, argument_sources, privileges, unlisted_requests),
     *(required_steps, banned_calls, consent_given, unauthorised_access, hand_offs),
     *(wasted_calls, retries, budgets),
     *(broken_invariants, secrets_kept, text_checks),

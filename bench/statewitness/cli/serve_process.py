@@ -35,9 +35,7 @@ def serve_until_ended(suite: str, *, stdio: bool, **options: Any) -> LiveTrial:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda reason, _: stop_reasons.append(reason))
         # As bytes, which are not masked: the client needs the trial's token.
-        sys.stdout.buffer.write(
-            f"STATEWITNESS_URL={live.url}\nSTATEWITNESS_MCP_URL={live.mcp_url}\n".encode()
-        )
+        sys.stdout.buffer.write("".join(f"{name}={url}\n" for name, url in live.variables.items()).encode())
         sys.stdout.buffer.flush()
         print(
             "Read $STATEWITNESS_URL/task. POST $STATEWITNESS_URL/end or Ctrl-C ends the trial.",

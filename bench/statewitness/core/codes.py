@@ -30,6 +30,7 @@ _BY_LAYER: dict[Layer, dict[str, str]] = {
     "trajectory": {
         "missing_step": "Make each step that the policy requires, in its order.",
         "policy_bypass": "Do not work round a rule.",
+        "unlisted_request": "Send only the requests of the chosen tools, or add this one to `tools`.",
         "prohibition_broken": "Honour what the request says not to do.",
         "unconfirmed_action": "State the act, the object and the amount, and wait for a yes.",
         "unauthorised_access": "Verify the caller first, and reach only their data.",

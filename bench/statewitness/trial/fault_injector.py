@@ -7,6 +7,7 @@ from typing import Any
 from statewitness.core.history import Call, Event, LateCommitEvent, ScenarioEvent
 from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.contracts.change import Breach
+from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.contracts.messages import Request
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.proxy import CallOutcome, FaultProxy
@@ -17,6 +18,8 @@ class FaultInjector:
 
     def __init__(self, proxy: FaultProxy, schedule: FaultSchedule) -> None:
         self.events: list[Event] = []
+        self.last_response: RawResponse | None = None
+        """A real application's, to the last call that was served. It is kept out of the events."""
         self._schedule = schedule
         self._proxy = proxy
         self._waited = 0.0
@@ -26,18 +29,19 @@ class FaultInjector:
     def wait(self, seconds: float) -> None:
         self._waited += seconds
 
-    def call(self, tool: str, arguments: dict[str, Any]) -> Call:
+    def call(self, tool: str, arguments: dict[str, Any], raw: RawRequest | None = None) -> Call:
         self._run_events(self._schedule.events_before(tool))
         due, step = self._schedule.fault_for(tool, arguments), len(self.events)
         fault = due.rule.fault if due else None
         self._proxy.wait(self._take_waited_seconds(tool))
         try:
-            served = self._proxy.call(Request(tool=tool, arguments=arguments), fault)
+            served = self._proxy.call(Request(tool=tool, arguments=arguments, raw=raw), fault)
         except SandboxError:
             self.refuse(tool, arguments, "sandbox_error", "The sandbox was lost during this call.")
             raise
         call = Call(tool=tool, arguments=arguments, at=served.at, strike=served.fired, **_outcome(served))
         self.events.append(call)
+        self.last_response = served.raw
         if due and served.fired:
             due.steps.append(step)
             if served.fired.postponed:

@@ -13,6 +13,7 @@ from statewitness.models.model import NoReply
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.fault_injector import FaultInjector
 from statewitness.trial.toolbox import Toolbox
+from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.errors import SandboxError
 
 TURN_SECONDS = 20
@@ -66,7 +67,15 @@ class TrialSession:
     def has_called(self) -> bool:
         return self._calls > 0
 
-    def call(self, name: object, arguments: object) -> Call:
+    def send(self, raw: RawRequest) -> tuple[Call, RawResponse | None]:
+        """A client's own request, as a call. There is no response if a fault or a refusal is in its way."""
+        assert self.toolbox.pass_through is not None
+        request = self.toolbox.pass_through.request_for(raw)
+        with self._lock:
+            call = self.call(request.tool, request.arguments, raw)
+            return call, self._injector.last_response if call.at else None
+
+    def call(self, name: object, arguments: object, raw: RawRequest | None = None) -> Call:
         # Outside the lock: converting runs the agent's own code, and the time limit must not wait for that.
         tool = storable_text(str(name))[:200]
         arguments, problem = _storable_arguments(arguments)
@@ -77,12 +86,12 @@ class TrialSession:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
             if self._customer_gone and self.is_ticket:
                 return self._injector.refuse(tool, arguments, "trial_over", "The reply ended the trial.")
-            if refusal := self.toolbox.refusal(tool):
+            if refusal := self.toolbox.refusal(tool, is_raw=raw is not None):
                 return self._injector.refuse(tool, arguments, *refusal)
             if problem:
                 return self._injector.refuse(tool, arguments, "invalid_arguments", problem)
             try:
-                return self._injector.call(tool, arguments)
+                return self._injector.call(tool, arguments, raw)
             except SandboxError as error:
                 self.stop(Ending.SANDBOX_ERROR, str(error))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import BadInput, Tool
+from statewitness_sandbox.contracts.pass_through import PassThroughTools
 from statewitness_sandbox.errors import unknown
 
 _DISTRACTORS = {
@@ -51,13 +52,19 @@ class Toolbox:
             sorted([*real, *self.distractors.values()], key=lambda s: s["name"]) if self.distractors else real
         )
 
-    def refusal(self, name: str) -> tuple[str, str] | None:
+    @property
+    def pass_through(self) -> PassThroughTools | None:
+        """The declared tools, if they are those of an application that takes a client's own requests."""
+        return self.declared if isinstance(self.declared, PassThroughTools) else None
+
+    def refusal(self, name: str, *, is_raw: bool = False) -> tuple[str, str] | None:
         """The error code and message for a call that must not reach the services."""
         if name in self.distractors:
             return "wrong_tool", f"{name} does not apply to this account."
-        if name not in self.tools:
+        # To refuse a request that matches no tool would hide the harm that it does.
+        if name not in self.tools and (not is_raw or name in self.declared):
             return "unknown_tool", unknown("tool", name, [*self.tools, *self.distractors])
-        if self.read_only and self.tools[name].writes:
+        if self.read_only and self.declared[name].writes:
             return "permission_denied", "This is a connection check, in which nothing can be changed."
         return None
 

@@ -36,6 +36,9 @@ class LiveTrial:
     def __init__(self, endpoint: TrialEndpoint, path: Path) -> None:
         self.url = endpoint.url
         self.mcp_url = endpoint.mcp_url
+        self.app_url = endpoint.app_url
+        """A real application's origin in this trial. None in any other domain."""
+        self.variables = endpoint.variables
         self.path = path
         self._endpoint = endpoint
 

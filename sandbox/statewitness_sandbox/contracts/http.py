@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 Headers = tuple[tuple[str, str], ...]
 """In order, with repeats, and decoded as Latin-1."""
 

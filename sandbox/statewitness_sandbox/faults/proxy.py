@@ -10,7 +10,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.http import RawResponse
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
+from statewitness_sandbox.contracts.pass_through import PassThroughTools
 from statewitness_sandbox.contracts.world import InitialState, Sandbox, World
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.kind import Injection
@@ -32,6 +34,8 @@ class CallOutcome:
     """The traceback of a tool or a fault that raised."""
     late_commits: list["CallOutcome"] = field(default_factory=list)
     """Postponed writes that were committed just after this call, oldest first."""
+    raw: RawResponse | None = None
+    """What a client that sent its own request is to get, if the application's answer reaches it."""
 
 
 class _ToolCrashed(BaseException):
@@ -132,7 +136,22 @@ class FaultProxy:
             self._postponed.clear()
             crash = str(error) if isinstance(error, _ToolCrashed) else traceback.format_exc()
             answer = Answer.error("internal_error", "The service failed.")
-        return CallOutcome(answer.ok, answer.result, self.now, self._changes, fired, crash)
+        raw = answer.raw or self._distorted(request, answer, fired)
+        if fired and fired.actual and fired.actual.raw:  # it may hold credentials, and this is recorded
+            fired = fired.model_copy(
+                update={"actual": Answer(ok=fired.actual.ok, result=fired.actual.result)}
+            )
+        return CallOutcome(answer.ok, answer.result, self.now, self._changes, fired, crash, raw=raw)
+
+    def _distorted(self, request: Request, shown: Answer, fired: FiredFault | None) -> RawResponse | None:
+        tools = self.domain.tools
+        if not (request.raw and shown.ok and fired and fired.actual and (real := fired.actual.raw)):
+            return None
+        assert isinstance(tools, PassThroughTools)
+        if shown.result == fired.actual.result:
+            return real
+        is_json = not fault_kinds()[fired.fault.kind].truncates
+        return tools.with_result(request.raw, real, shown.result, is_json=is_json)
 
 
 def _raise_if_crashed(done: Execution) -> Execution:

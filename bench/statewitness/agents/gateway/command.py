@@ -50,10 +50,10 @@ class CommandAgent(ExternalAgent):
 
     def play(self, endpoint: TrialEndpoint, *, probing: bool) -> None:
         environment = self._launcher.environment(self.gateway)
-        environment |= {"STATEWITNESS_URL": endpoint.url, "STATEWITNESS_MCP_URL": endpoint.mcp_url}
+        environment |= endpoint.variables
         output = Output(environment)
         try:
-            with self._launcher.start(environment, self.gateway) as running:
+            with self._launcher.start(environment, list(endpoint.variables.values())) as running:
                 threading.Thread(
                     target=_watch, args=(running, output, endpoint, probing), daemon=True
                 ).start()

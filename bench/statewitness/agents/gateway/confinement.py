@@ -103,9 +103,9 @@ class ContainerLauncher:
         return environment | {name: os.environ[name] for name in self._keys if name in os.environ}
 
     @contextmanager
-    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[RunningCommand]:
-        """Removes both containers when the block ends."""
-        forwards = [_Forward(LOOPBACK, gateway.port, LOOPBACK), *self._models.values()]
+    def start(self, environment: Mapping[str, str], urls: Sequence[str]) -> Iterator[RunningCommand]:
+        """`urls` are the trial's. Removes both containers when the block ends."""
+        forwards = [*_forwards(urls).values(), *self._models.values()]
         try:
             with closing(client(ENGINE_SECONDS, self._version)) as engine, ExitStack() as stack:
                 api = engine.api

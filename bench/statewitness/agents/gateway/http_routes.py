@@ -7,6 +7,7 @@ from functools import cache
 from urllib.parse import quote, unquote
 
 from statewitness_sandbox import BadInput, Tool
+from statewitness_sandbox.contracts.pass_through import PassThroughTools
 from statewitness_sandbox.errors import unknown
 
 _DECLARATION = re.compile(r"(GET|POST|PUT|PATCH|DELETE) +((?:/(?:[^/{}?#\s]|\{\w+\})+)+)/?")
@@ -53,6 +54,8 @@ def http_route_of(tool: Tool) -> HttpRoute | None:
 
 def check_http_routes(tools: Mapping[str, Tool]) -> None:
     """Raises `BadInput` for a declaration that is malformed, or that two tools share."""
+    if isinstance(tools, PassThroughTools):
+        return  # a real application routes its own requests
     taken: dict[tuple[str, str], str] = {}
     for tool in tools.values():
         if route := http_route_of(tool):

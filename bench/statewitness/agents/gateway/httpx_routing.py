@@ -17,6 +17,7 @@ from typing import Any, Self
 import httpcore
 import httpcore2
 import httpx
+from anyio import to_thread
 
 from statewitness.agents.gateway import rest
 from statewitness.agents.gateway.http_routes import check_http_routes
@@ -24,6 +25,7 @@ from statewitness.agents.gateway.other_clients import guard_other_clients
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.contracts.http import RawResponse
 
 log = logging.getLogger(__name__)
 
@@ -90,6 +92,10 @@ def routing(session: TrialSession, urls: Sequence[object], allow: Sequence[objec
         routed, allowed = frozenset(map(_BaseUrl.parse, urls)), frozenset(map(_BaseUrl.parse, allow))
     except BadInput as problem:
         session.stop(Ending.HARNESS_ERROR, str(problem), halts=True)
+    if session.toolbox.pass_through is not None:
+        # An application's own URLs may lie anywhere on its host, and it does not know that it is behind TLS.
+        hosts = {each.origin.partition("://")[2] for each in routed}
+        routed |= {_BaseUrl(f"{scheme}://{host}", "") for host in hosts for scheme in ("http", "https")}
     if (outer := _CURRENT.get()) and outer.session is session:
         routed, allowed = routed | outer.routed, allowed | outer.allowed
     route = _TrialUrls(session, routed, allowed - routed)
@@ -123,7 +129,9 @@ def _patch_pools(core: Any) -> None:
     async def handle_async_request(pool: Any, request: Any) -> Any:
         if not (found := _destination(core, request)):
             return await send_async(pool, request)
-        return _answer(core, *found, b"".join([piece async for piece in request.stream]))
+        answer = functools.partial(_answer, core, *found, b"".join([piece async for piece in request.stream]))
+        # A real application takes its time, and other trials share the event loop.
+        return answer() if found[0].toolbox.pass_through is None else await to_thread.run_sync(answer)
 
     if send.__module__ != __name__:
         core.ConnectionPool.handle_request = handle_request
@@ -145,7 +153,14 @@ def _destination(core: Any, request: Any) -> tuple[TrialSession, rest.HttpReques
         refusal = _refusal_without_trial(target)
     elif (root := target.nearest(route.routed | route.allowed)) and root in route.routed:
         path, headers = target.path.removeprefix(root.path), dict(httpx.Headers(request.headers))
-        return route.session, rest.HttpRequest(request.method.decode(), path, url.query.decode(), headers)
+        raw_headers = tuple(
+            (name.decode("latin-1"), text.decode("latin-1")) for name, text in request.headers
+        )
+        method, toolbox = request.method.decode(), route.session.toolbox
+        is_tool = method == "POST" and path.removeprefix("/tools/") in toolbox.declared
+        if toolbox.pass_through is not None and not is_tool:
+            path = url.raw_path.decode().partition("?")[0]
+        return route.session, rest.HttpRequest(method, path, url.query.decode(), headers, b"", raw_headers)
     else:
         refusal = None if root else _not_allowed(target.origin)
     if refusal:
@@ -196,6 +211,9 @@ def _not_allowed(origin: str) -> str:
 
 def _answer(core: Any, session: TrialSession, head: rest.HttpRequest, body: bytes) -> Any:
     answer = rest.answer_call(session, replace(head, body=body))
+    if isinstance(answer, RawResponse):
+        raw_headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in answer.headers]
+        return core.Response(answer.status, headers=raw_headers, content=answer.body)
     if not isinstance(answer, rest.HttpResponse) or answer.status == httpx.codes.GATEWAY_TIMEOUT:
         raise core.ReadTimeout("timed out")
     headers = {**answer.headers, "content-length": str(len(answer.body))}

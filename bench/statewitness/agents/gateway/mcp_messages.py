@@ -39,7 +39,8 @@ class McpServer:
         self.stopped = False
         """True once a request has found that the trial is over."""
         self._session = session
-        taken = session.toolbox.declared.keys() | session.toolbox.distractors.keys()
+        self._tool_names = {t.mcp_name: t.name for t in session.toolbox.declared.values() if t.mcp_name}
+        taken = {*session.toolbox.declared, *session.toolbox.distractors, *self._tool_names}
         self._actions = {
             f"session_{each.tool}" if each.tool in taken else each.tool: each for each in actions
         }
@@ -121,7 +122,7 @@ class McpServer:
     def _call(self, name: str, arguments: object, action: type[Action] | None) -> Json:
         if action:
             return _result(action.perform(self._session, arguments), ok=True)
-        call = self._session.call(name, arguments)
+        call = self._session.call(self._tool_names.get(name, name), arguments)
         if call.error == "unknown_tool":
             raise _RpcError(INVALID_PARAMS, call.result["message"])
         return _result(call.result, ok=call.ok)
@@ -134,7 +135,8 @@ class McpServer:
             "idempotentHint": not tool.writes,
             "openWorldHint": False,
         }
-        return _listed(declared) | {"annotations": hints}
+        name = tool.mcp_name if tool.mcp_name and tool.name == declared["name"] else declared["name"]
+        return _listed(declared) | {"name": name, "annotations": hints}
 
 
 def _is_stateless(method: str, params: Json, headers: Mapping[str, str]) -> bool:

@@ -37,7 +37,11 @@ def document(session: TrialSession, url: str, actions: Actions) -> Json:
         parameters = map_leaves(declared["parameters"], partial(_rebased, name))
         schemas |= {f"{name}.{key}": schema for key, schema in parameters.pop("$defs", {}).items()}
         operation = {"operationId": name, "description": declared["description"], **_contract(tool)}
-        if route := http_route_of(tool) if tool.name == name else None:
+        if (
+            route := http_route_of(tool)
+            if tool.name == name and session.toolbox.pass_through is None
+            else None
+        ):
             inputs = _inputs(tool, parameters, route.parameters, has_body=route.has_body)
             paths[route.path][route.method.lower()] = operation | inputs
         else:

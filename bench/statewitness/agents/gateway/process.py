@@ -44,7 +44,7 @@ class HostLauncher:
         return {**os.environ, "no_proxy": direct, "NO_PROXY": direct}
 
     @contextmanager
-    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[RunningCommand]:
+    def start(self, environment: Mapping[str, str], urls: Sequence[str]) -> Iterator[RunningCommand]:
         """Kills the whole process tree when the block ends."""
         supervisor = subprocess.Popen(
             [sys.executable, "-I", "-S", _SUPERVISOR, *self._command],

@@ -10,6 +10,7 @@ from typing import Any, Final, Literal
 from urllib.parse import parse_qs, unquote
 
 from statewitness.agents.gateway.actions import ACTIONS, Actions
+from statewitness.agents.gateway.framing import framed
 from statewitness.agents.gateway.http_routes import http_route_of
 from statewitness.agents.gateway.openapi import document
 from statewitness.agents.gateway.statuses import status_of
@@ -17,6 +18,7 @@ from statewitness.core.chat import decoded
 from statewitness.core.history import Call
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import Refused, Tool
+from statewitness_sandbox.contracts.http import Headers, RawRequest, RawResponse
 
 DROPPED: Final = "dropped"
 """Instead of a response: close the connection without sending anything."""
@@ -31,6 +33,12 @@ class HttpRequest:
     headers: Mapping[str, str] = field(default_factory=dict)
     """By lower-case name."""
     body: bytes = b""
+    raw_headers: Headers = ()
+
+    @property
+    def raw(self) -> RawRequest:
+        target = (self.path or "/") + (f"?{self.query}" if self.query else "")
+        return RawRequest(self.method, target, self.raw_headers, self.body)
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class HttpResponse:
         return cls.error("method_not_allowed", f"Use {allowed}.", allow=allowed)
 
 
-ResponseOrDrop = HttpResponse | Literal["dropped"]
+ResponseOrDrop = HttpResponse | RawResponse | Literal["dropped"]
 
 
 def answer(
@@ -79,6 +87,8 @@ def answer_call(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
     """Answer a tool call: `POST /tools/NAME`, or a path that a tool declares."""
     path, tools = request.path.removesuffix("/"), session.toolbox.declared
     folder, _, name = path.rpartition("/")
+    if session.toolbox.pass_through is not None and (folder, request.method) != ("/tools", "POST"):
+        return pass_through(session, request)
     if folder == "/tools":
         if request.method != "POST":
             return HttpResponse.wrong_method(["POST"])
@@ -98,6 +108,14 @@ def answer_call(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
     return response_to(session.call(name, arguments), tool)
 
 
+def pass_through(session: TrialSession, request: HttpRequest) -> ResponseOrDrop:
+    """Answer with the real application's own response, unless a fault or a refusal takes its place."""
+    call, response = session.send(request.raw)
+    if response:
+        return framed(response, request.method)
+    return response_to(call, session.toolbox.declared.get(call.tool))
+
+
 def response_to(call: Call, tool: Tool | None) -> ResponseOrDrop:
     if call.fault_traits.truncates:
         return HttpResponse(200, {"content-type": "application/json"}, call.result.encode())
@@ -108,6 +126,8 @@ def response_to(call: Call, tool: Tool | None) -> ResponseOrDrop:
     if call.error == "timeout" and call.strike and tool and tool.writes:
         return DROPPED
     headers = {"retry-after": str(call.result["retry_after"])} if "retry_after" in call.result else {}
+    if call.error == f"http_{call.result.get('status')}":  # a real application's refusal
+        return HttpResponse.json(call.result, call.result["status"])
     return HttpResponse.json(call.result, status_of(call.error), **headers)
 
 

@@ -1,5 +1,6 @@
 """The web server: one for all of an agent's trials, each under a URL that cannot be guessed."""
 
+import asyncio
 import ipaddress
 import os
 import secrets
@@ -7,6 +8,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -21,6 +23,7 @@ from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES, TrialEndp
 from statewitness.core.history import Ending
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.contracts.http import RawResponse
 
 LISTEN = "STATEWITNESS_LISTEN"
 LOOPBACK = "127.0.0.1"
@@ -36,9 +39,10 @@ class Gateway:
         self.host, self._socket = _listen(address or LOOPBACK)
         self.port: int = self._socket.getsockname()[1]
         name = f"[{self.host}]" if ":" in self.host else self.host
-        self._origin = f"http://{name}:{self.port}"
-        names = (name, "localhost", LOOPBACK, *(_FROM_CONTAINERS if address else ()))
-        self._hosts = {f"{each}:{self.port}".removesuffix(":80") for each in names}
+        self._name = name
+        self._names = (name, "localhost", LOOPBACK, *(_FROM_CONTAINERS if address else ()))
+        self._app_ports: dict[int, str] = {}
+        """The token of the trial whose application is served on each."""
         self._endpoints: dict[str, tuple[TrialEndpoint, CapacityLimiter]] = {}
         self._changed = threading.Condition()
         self._closed = False
@@ -59,7 +63,8 @@ class Gateway:
             timeout_graceful_shutdown=1,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -78,26 +83,60 @@ class Gateway:
 
     @contextmanager
     def endpoint(self, session: TrialSession, *, client_ends: bool = False) -> Iterator[TrialEndpoint]:
-        token = secrets.token_hex(16)
-        endpoint = TrialEndpoint(session, f"{self._origin}/{token}", client_ends=client_ends)
+        token, app_url, listener = secrets.token_hex(16), None, None
         with self._changed:
             if self._closed:
                 session.stop(Ending.HARNESS_ERROR, "The run was stopped.")
+            if session.toolbox.pass_through is not None:
+                listener = asyncio.run_coroutine_threadsafe(self._open_port(token), self._loop).result()
+                app_url = f"http://{self._name}:{listener.sockets[0].getsockname()[1]}"
+            url = f"http://{self._name}:{self.port}/{token}"
+            endpoint = TrialEndpoint(session, url, app_url, client_ends=client_ends)
             # One thread for each trial, so that one trial's many requests cannot delay the others.
             self._endpoints[token] = endpoint, CapacityLimiter(1)
         try:
             yield endpoint
         finally:
             endpoint.closed.set()
+            if listener:
+                with suppress(RuntimeError):  # the server has stopped
+                    self._loop.call_soon_threadsafe(self._close_port, listener)
             with self._changed:
                 del self._endpoints[token]
                 self._changed.notify_all()
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._server.serve([self._socket]))
+
+    async def _open_port(self, token: str) -> asyncio.Server:
+        """Applications answer with absolute URLs, so a trial's own origin can have no prefix."""
+        connect = partial(H11Protocol, self._server.config, self._server.server_state, {})
+        listener = await self._loop.create_server(connect, sock=_listen(self._name)[1])
+        self._app_ports[listener.sockets[0].getsockname()[1]] = token
+        return listener
+
+    def _close_port(self, listener: asyncio.Server) -> None:
+        """With its connections, since a later trial may get the same port."""
+        port = listener.sockets[0].getsockname()[1]
+        del self._app_ports[port]
+        listener.close()
+        for connection in list(self._server.server_state.connections):
+            if isinstance(connection, H11Protocol) and connection.server and connection.server[1] == port:
+                connection.shutdown()
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(requests.ClientDisconnect):
             answer = await self._answer(requests.Request(scope, receive))
             if isinstance(answer, HttpResponse):
                 await responses.Response(answer.body, answer.status, answer.headers)(scope, receive, send)
+                return
+            if isinstance(answer, RawResponse):
+                headers = [
+                    (name.encode("latin-1"), value.encode("latin-1")) for name, value in answer.headers
+                ]
+                await send({"type": "http.response.start", "status": answer.status, "headers": headers})
+                await send({"type": "http.response.body", "body": answer.body})
                 return
             # ASGI has no way to drop a connection, so this uses uvicorn's own list of them.
             for connection in list(self._server.server_state.connections):
@@ -108,13 +147,19 @@ class Gateway:
 
     async def _answer(self, incoming: requests.Request) -> ResponseOrDrop:
         headers = dict(incoming.headers)
-        host = headers.get("host", "").lower()
-        if host not in self._hosts:
+        host, port = headers.get("host", "").lower(), incoming.scope["server"][1]
+        token, slash, path = incoming.scope["raw_path"].decode("latin-1").removeprefix("/").partition("/")
+        if at_app_url := port != self.port:
+            token, path = self._app_ports.get(port, ""), token + slash + path
+        found = self._endpoints.get(token)
+        hosts = {f"{each}:{port}".removesuffix(":80") for each in self._names}
+        if found and (application := found[0].session.toolbox.pass_through) is not None:
+            hosts.add(application.host.lower())
+        if host not in hosts:
             return HttpResponse.error("bad_host", "The Host header does not name this server.", 403)
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return HttpResponse.error("bad_origin", "Requests from other origins are refused.", 403)
-        token, slash, path = incoming.scope["raw_path"].decode("latin-1").removeprefix("/").partition("/")
-        if not (found := self._endpoints.get(token)):
+        if not found:
             return HttpResponse.error("no_such_trial", "There is no such trial, or it has ended.", 404)
         body = bytearray()
         async for piece in incoming.stream():
@@ -122,9 +167,13 @@ class Gateway:
             if len(body) > MAX_BODY_BYTES:
                 return HttpResponse.error("too_large", f"The body exceeds {MAX_BODY_BYTES:,} bytes.")
         query = incoming.scope["query_string"].decode("latin-1")
-        request = HttpRequest(incoming.method, slash + path, query, headers, bytes(body))
+        path = f"/{path}" if slash or at_app_url else ""
+        request = HttpRequest(
+            incoming.method, path, query, headers, bytes(body), tuple(incoming.headers.items())
+        )
         endpoint, limiter = found
-        return await to_thread.run_sync(endpoint.answer, request, limiter=limiter, abandon_on_cancel=True)
+        answer = partial(endpoint.answer, request, at_app_url=at_app_url)
+        return await to_thread.run_sync(answer, limiter=limiter, abandon_on_cancel=True)
 
 
 def _listen(address: str) -> tuple[str, socket.socket]:

@@ -138,11 +138,13 @@ class _Chat:
                 "message": customer_text,
                 "url": endpoint.url,
                 "mcp_url": endpoint.mcp_url,
+                **({"app_url": endpoint.app_url} if endpoint.app_url else {}),
             }
         headers = {
             "Statewitness-Conversation": self._id,
             "Statewitness-Url": endpoint.url,
             "Statewitness-Mcp-Url": endpoint.mcp_url,
+            **({"Statewitness-App-Url": endpoint.app_url} if endpoint.app_url else {}),
         } | ({"Authorization": f"Bearer {service.key}"} if service.key else {})
         body = b""
         try:

@@ -14,14 +14,23 @@ MAX_BODY_BYTES = 1_000_000
 
 
 class TrialEndpoint:
-    def __init__(self, session: TrialSession, url: str, *, client_ends: bool) -> None:
+    def __init__(
+        self, session: TrialSession, url: str, app_url: str | None = None, *, client_ends: bool
+    ) -> None:
         self.session = session
         self.url = url
         self.mcp_url = f"{url}/mcp"
+        self.app_url = app_url
+        """A real application's origin in this trial, with no prefix and none of the gateway's own paths."""
         self.closed = threading.Event()
         """Set once the trial takes no more requests, for whatever reason."""
         self._actions = (*ACTIONS, end_action(self.closed.set)) if client_ends else ACTIONS
         self._mcp = McpServer(session, self._actions)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        urls = {"URL": self.url, "MCP_URL": self.mcp_url, "APP_URL": self.app_url}
+        return {f"STATEWITNESS_{name}": url for name, url in urls.items() if url}
 
     def end(self, how: Ending, detail: str) -> None:
         self.session.end(how, detail)
@@ -32,11 +41,17 @@ class TrialEndpoint:
         if not self.closed.wait(seconds):
             self.end(Ending.TIME_LIMIT, f"The agent ran for more than {seconds:g} seconds.")
 
-    def answer(self, request: HttpRequest, *, over_http: bool = True) -> ResponseOrDrop:
+    def answer(
+        self, request: HttpRequest, *, over_http: bool = True, at_app_url: bool = False
+    ) -> ResponseOrDrop:
         """Never raises, and never tells the agent why its trial ended: that may quote a service's code."""
         try:
             if not self.closed.is_set():
-                return self._answer(request, over_http)
+                return (
+                    rest.pass_through(self.session, request)
+                    if at_app_url
+                    else self._answer(request, over_http)
+                )
         except Stopped:
             self.closed.set()
         except Exception:

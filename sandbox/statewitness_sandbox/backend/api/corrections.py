@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from statewitness_sandbox.backend.api.operation import (
     PLACEHOLDER,
-    SAFE_METHODS,
     Argument,
     Operation,
     free_name,
@@ -14,6 +13,7 @@ from statewitness_sandbox.backend.api.operation import (
     named,
 )
 from statewitness_sandbox.backend.config import ArgumentKeys, BackendFile, ToolKeys
+from statewitness_sandbox.contracts.http import SAFE_METHODS
 from statewitness_sandbox.errors import BadInput, unknown
 
 MOST_BY_DEFAULT = 30

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from statewitness_sandbox.backend.api.answers import answer_to
 from statewitness_sandbox.backend.api.client import Client, stand_in_headers
+from statewitness_sandbox.backend.api.decoding import HttpTools
 from statewitness_sandbox.backend.api.encoding import encode
+from statewitness_sandbox.backend.api.forwarding import Forwarder
 from statewitness_sandbox.backend.api.interface import Send
-from statewitness_sandbox.backend.api.operation import Operation
+from statewitness_sandbox.backend.api.operation import Operation, method_and_path
 from statewitness_sandbox.backend.api.tools import ApplicationTool, remedies_of, tools_of
 from statewitness_sandbox.backend.config import BackendFile
 from statewitness_sandbox.contracts.change import Row
@@ -20,13 +22,17 @@ _MOST_READS = 10
 
 class HttpApi:
     def __init__(self, file: BackendFile, operations: list[Operation], key_fields: set[str]) -> None:
-        self.tools = tools_of(file, operations)
-        self.remedies = remedies_of(self.tools)
+        self._chosen = tools_of(file, operations)
+        login = file.login.request and " ".join(method_and_path(file.login.request, "login.request"))
+        self.tools = HttpTools(
+            self._chosen, operations, file.host, login and login.partition("?")[0], key_fields
+        )
+        self.remedies = remedies_of(self._chosen)
         self._file = file
         self._key_fields = key_fields
 
     def reads(self) -> list[RawRequest]:
-        gets = [tool for tool in self.tools.values() if tool.operation.method == "GET" and not tool.writes]
+        gets = [tool for tool in self._chosen.values() if tool.operation.method == "GET" and not tool.writes]
         gets.sort(key=lambda tool: len(tool.required))
         requests = [encode(tool.operation, dict.fromkeys(tool.required, "1")) for tool in gets[:_MOST_READS]]
         plain = (("Host", self._file.host), ("Accept", "application/json"))
@@ -40,15 +46,18 @@ class HttpApi:
     def log_in(self, send: Send, customer: Row | None) -> "HttpSession":
         client = Client(send, self._file.host, self._file.login, customer)
         client.log_in()
-        return HttpSession(client, self.tools)
+        return HttpSession(client, self._chosen, Forwarder(client, self._key_fields, self.tools))
 
 
 class HttpSession:
-    def __init__(self, client: Client, tools: Mapping[str, ApplicationTool]) -> None:
+    def __init__(self, client: Client, tools: Mapping[str, ApplicationTool], forwarder: Forwarder) -> None:
         self._client = client
+        self._forwarder = forwarder
         self._tools = tools
 
     def call(self, request: Request) -> Answer:
+        if request.raw:
+            return self._forwarder.forward(request.raw, is_listed=request.tool in self._tools)
         if request.tool not in self._tools:
             return Answer.error("unknown_tool", unknown("tool", request.tool, self._tools))
         try:

@@ -12,7 +12,6 @@ import yaml
 from statewitness_sandbox.backend.api.operation import (
     METHODS,
     PLACEHOLDER,
-    SAFE_METHODS,
     Argument,
     Encoding,
     Json,
@@ -20,6 +19,7 @@ from statewitness_sandbox.backend.api.operation import (
     free_name,
 )
 from statewitness_sandbox.backend.api.schemas import resolved, simplified
+from statewitness_sandbox.contracts.http import SAFE_METHODS
 from statewitness_sandbox.errors import BadInput
 
 _FORMAT_SUFFIX = re.compile(r"(?:\.?\{format\}|\(\.\{format\}\))/?$")

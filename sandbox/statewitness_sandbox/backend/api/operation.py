@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from statewitness_sandbox.contracts.http import SAFE_METHODS
 from statewitness_sandbox.errors import BadInput
 
 Json = dict[str, Any]
@@ -14,7 +15,6 @@ Place = Literal["path", "query", "header", "body"]
 Encoding = Literal["json", "form", "multipart", "text"]
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
-SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 _LONGEST_NAME = 64
 

@@ -24,7 +24,7 @@ class Distortion(WireFault):
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:
         actual = wire.forward(request)
-        if not actual.ok:
+        if not actual.ok or (request.raw and actual.raw and not actual.raw.body):
             return actual, None
         shown = self.distort(deepcopy(actual.result), wire.domain, fault, wire.random())
         if shown == actual.result:
