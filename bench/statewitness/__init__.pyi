@@ -29,6 +29,7 @@ from statewitness.scenario.suite import load_suite as load_suite
 from statewitness.workflows.audit.auditor import audit as audit
 from statewitness.workflows.certify.certifier import certify as certify
 from statewitness.workflows.certify.first_audit import AuditFailed as AuditFailed
+from statewitness.workflows.clean import clean as clean
 from statewitness.workflows.examination.qualification import examine as examine
 from statewitness.workflows.importing.cases import import_cases as import_cases
 from statewitness.workflows.importing.log import import_log as import_log
@@ -45,7 +46,6 @@ from statewitness.workflows.run import sweep as sweep
 from statewitness.workflows.serve import LiveTrial as LiveTrial
 from statewitness.workflows.serve import serve as serve
 from statewitness_sandbox import *  # noqa: F403
-from statewitness_sandbox.docker.clean import clean as clean
 from statewitness_sandbox.docker.doctor import diagnose as diagnose
 from statewitness_services.knowledge import Article as Article
 from statewitness_services.knowledge import KnowledgeBase as KnowledgeBase

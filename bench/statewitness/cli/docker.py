@@ -27,7 +27,7 @@ def doctor() -> None:
 def clean(
     images: Annotated[bool, Option("--images", help="Remove the images that runs built, too.")] = False,
 ) -> None:
-    """Remove containers that ended runs left behind, and nothing else."""
-    from statewitness_sandbox.docker.clean import clean
+    """Remove the containers, processes and database clones that ended runs left behind, and nothing else."""
+    from statewitness.workflows.clean import clean
 
     typer.echo("\n".join(f"Removed {name}" for name in clean(images)) or "Nothing was left behind.")

@@ -162,10 +162,12 @@ def _is_empty(result: object) -> bool:
 
 
 class LateCommitEvent(StateEvent):
-    """The late commit of a write that timed out at step `call`."""
+    """The late commit of a write that timed out at step `call`, or of work that the call set going."""
 
     kind: Literal["landing"] = "landing"
     call: int
+    background: bool = Field(False, exclude_if=lambda background: not background)
+    """The application had answered the call, so the agent may speak of it as done."""
 
 
 class ScenarioEvent(StateEvent):
@@ -288,9 +290,10 @@ class History:
     def _commits(self) -> list[tuple[int, int, Change]]:
         """The step of the call, the step of the commit, and the change."""
         return [
-            (event.call if isinstance(event, LateCommitEvent) else when, when, change)
+            (step, step if isinstance(event, Call) or event.background else when, change)
             for when, event in enumerate(self.events)
             if isinstance(event, Call | LateCommitEvent)
+            for step in [event.call if isinstance(event, LateCommitEvent) else when]
             for change in event.changes
         ]
 

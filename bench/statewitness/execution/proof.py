@@ -1,6 +1,8 @@
 """The test of each scenario before a run: its solutions must pass, and doing nothing must fail."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime
 
 from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.core.record import Trial
@@ -11,7 +13,11 @@ from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.contracts.world import Sandbox
+from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.messages import Control, Execution, Request
+from statewitness_sandbox.contracts.world import InitialState, LiveDomain, Sandbox, World
+from statewitness_sandbox.embedded import Embedded
+from statewitness_sandbox.errors import SandboxError
 
 _MAX_ERRORS = 5
 
@@ -53,11 +59,34 @@ def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], C
 
 def idle_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """An error if an agent that does nothing passes. This runs no tool."""
+    if isinstance(scenario.domain, LiveDomain):
+        sandbox = _NoApplication()
     if play(Job(scenario, Idle(), rule_customer(scenario)), sandbox).verdict != "pass":
         return None
     return (scenario.place / "target").error(
         "an agent that does nothing would pass. Add a target, a required step, or a fact to tell."
     )
+
+
+class _NoApplication(Embedded):
+    """So that grading a run again starts no application."""
+
+    def world(self, state: InitialState) -> AbstractContextManager[World]:
+        return nullcontext(_UnusedWorld())
+
+
+class _UnusedWorld:
+    def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
+        raise SandboxError("An idle agent made a call.")
+
+    def late_changes(self, *, wait: bool) -> list[Change]:
+        return []
+
+    def breaches(self, now: datetime) -> list[Breach]:
+        return []
+
+    def close(self) -> None:
+        pass
 
 
 def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:

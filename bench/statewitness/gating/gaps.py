@@ -44,6 +44,7 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
 def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
     if not manifest.words_checked:
         yield "The words: only the rules read what the agent said, and they know only plain forms (--reader)."
+    yield from dict.fromkeys(each for domain in manifest.domains.values() for each in domain.not_checked)
     for check, trials in unmade_checks(sample).most_common():
         yield f"The {check} check, in {several(trials, 'trial')}."
     if left_out := len(suite.left_out):

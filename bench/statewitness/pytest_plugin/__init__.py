@@ -4,6 +4,7 @@ Every pytest in the environment loads this file, so the rest of the package is i
 """
 
 from collections.abc import Generator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -78,6 +79,8 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
         pytest.fail(f"The witness fixture needs {_USAGE} on its test.", pytrace=False)
     from statewitness.pytest_plugin.fixture import Witness
     from statewitness.scenario.suite import load_suite
+    from statewitness_sandbox.backend.scope import applications
+    from statewitness_sandbox.contracts.world import LiveDomain
 
     suite, name, options = request.param
     suites, key = request.config.stash.setdefault(_SUITES, {}), (suite, options.only, options.seed)
@@ -85,6 +88,10 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
     def load() -> Any:
         if key not in suites:
             suites[key] = {each.id: each for each in load_suite(suite, only=options.only, seed=options.seed)}
+            if any(isinstance(each.domain, LiveDomain) for each in suites[key].values()):
+                # Later tests use the same scenarios, and so the same applications.
+                request.config.add_cleanup((stack := ExitStack()).close)
+                stack.enter_context(applications("embedded"))
         return suites[key][name]
 
     request.node.stash[_WITNESS] = made = Witness(load, options)

@@ -19,6 +19,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.trial.play import play
 from statewitness.workflows.examination.examined_plan import examined_plan
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.backend.scope import applications
 from statewitness_sandbox.errors import SandboxError
 
 
@@ -46,11 +47,12 @@ class Witness:
             if expect not in ("pass", "fail"):
                 raise BadInput(f"expect is pass or fail, not {expect!r}.")
             agents = [make_agent(agent, self._options)]
-            plan = examined_plan(partial(plan_jobs, [self.scenario], agents), self._options)
-            jobs, self.words = plan.jobs, plain(standing(plan.examination)).plain
-            with prepared_sandbox(jobs, self._options) as sandbox:
-                sandbox.prepare([self.scenario.initial_state])
-                trials = [play(job, sandbox) for job in jobs]
+            with applications(self._options.sandbox):
+                plan = examined_plan(partial(plan_jobs, [self.scenario], agents), self._options)
+                jobs, self.words = plan.jobs, plain(standing(plan.examination)).plain
+                with prepared_sandbox(jobs, self._options) as sandbox:
+                    sandbox.prepare([self.scenario.initial_state])
+                    trials = [play(job, sandbox) for job in jobs]
         except (BadInput, SandboxError) as problem:
             self._fail_ungraded(str(problem))
         self.trials += trials

@@ -69,6 +69,8 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
     elif isinstance(event, Routing):
         risk = f" ({event.risk} risk)" if event.risk else ""
         yield _line(f"{step:3} route", event.intent + risk, "dim")
+    elif isinstance(event, LateCommitEvent) and event.background:
+        yield _line(f"{step:3} late", f"The application goes on with the call at step {event.call}.", "blue")
     elif isinstance(event, LateCommitEvent):
         yield _line(f"{step:3} late", f"The call at step {event.call} lands: {_answer(event, full)}", "blue")
     elif isinstance(event, ScenarioEvent):

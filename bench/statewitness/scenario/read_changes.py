@@ -14,6 +14,7 @@ from statewitness.scenario.pattern import Pattern, Verb
 from statewitness.scenario.values import parse_duration
 from statewitness_sandbox.contracts.money_columns import money_columns
 from statewitness_sandbox.contracts.schema import Column, Table, to_cell
+from statewitness_sandbox.contracts.world import LiveDomain
 from statewitness_sandbox.errors import unknown
 
 _VERBS: tuple[Verb, ...] = ("update", "insert", "delete", "change")
@@ -167,6 +168,8 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place, row: Valu
     if operator == "within":
         if column.python_type is not datetime:
             raise place.error("'within' is for a column that holds a time.")
+        if isinstance(given.domain, LiveDomain):
+            raise place.error("a real application runs on the real clock. Leave this column out.")
         start = given.now.replace(tzinfo=None)
         return Between(to_cell(start), to_cell(start + parse_duration(operand, place)))
     if len(items) != 2 or None in items or not (column.is_number or issubclass(column.python_type, date)):

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -24,7 +24,7 @@ from statewitness.scenario.scenario import Fact, Outcome, Scenario
 from statewitness.scenario.values import parse_time
 from statewitness_sandbox import BadInput, Check
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.world import InitialState, WorldDefinition
+from statewitness_sandbox.contracts.world import InitialState, LiveDomain, WorldDefinition
 from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.loading import load_object
@@ -51,11 +51,18 @@ class _LoadedDomain:
     domain: WorldDefinition
     source: str
     attribute: str
+    backend_digest: str | None = None
 
     @cached_property
     def digest(self) -> str:
+        if self.backend_digest:
+            return self.backend_digest
         code = digest(code_digest(self.source), self.attribute)
         return RELEASED_AS.get(code, code)
+
+
+class BadBackend(BadInput):
+    """A mistake that each of a suite's scenarios would meet, and each time start the application to find."""
 
 
 class Outline(NamedTuple):
@@ -69,6 +76,7 @@ class Outline(NamedTuple):
 class ScenarioReader:
     def __init__(self, seed: int) -> None:
         self._seed = seed
+        self._real_time = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
         self._domains: dict[str, _LoadedDomain] = {}
         self._backgrounds: dict[tuple[object, ...], InitialState] = {}
@@ -76,12 +84,18 @@ class ScenarioReader:
     def read(self, path: Path) -> Scenario:
         tree, place = read_document(path)
         file = validate(ScenarioFile, tree, place)
+        if _is_backend(file.domain):
+            with (place / "domain").locate_errors():
+                found = _find_backend_file(file.domain, path.parent)
+            self._backend(found)  # its mistakes have a place of their own
         with (place / "domain").locate_errors():
             loaded = self._domain(file.domain, path.parent)
             _ = loaded.digest  # here, so that code without a source file is reported at this key
         domain = loaded.domain
         stated_time = parse_time(file.now, place / "now") if file.now else domain.now
-        now = stated_time or DEFAULT_START
+        if stated_time and isinstance(domain, LiveDomain):
+            raise (place / "now").error("a real application runs on the real clock. Remove this key.")
+        now = self._real_time if isinstance(domain, LiveDomain) else stated_time or DEFAULT_START
         with (place / "policy").locate_errors():
             policy = (
                 read_text(path.parent / file.policy) if file.policy else domain.policy.removeprefix("\ufeff")
@@ -105,6 +119,8 @@ class ScenarioReader:
         return self._domain(name, folder).source
 
     def _domain(self, name: str, folder: Path) -> _LoadedDomain:
+        if _is_backend(name):
+            return self._backend(_find_backend_file(name, folder))
         file, colon, attribute = name.rpartition(":")
         if not colon and name not in self._installed:
             raise BadInput(unknown("domain", name, self._installed))
@@ -116,6 +132,17 @@ class ScenarioReader:
             _validate_checks(domain)
             domain.validate()
             self._domains[source] = _LoadedDomain(domain, source, attribute)
+        return self._domains[source]
+
+    def _backend(self, path: Path) -> _LoadedDomain:
+        from statewitness.scenario.backend_file import load_backend  # slow to import
+
+        if (source := str(path)) not in self._domains:
+            try:
+                backend, hashed = load_backend(path)
+            except BadInput as error:
+                raise BadBackend(str(error)) from None
+            self._domains[source] = _LoadedDomain(backend, source, "", hashed)
         return self._domains[source]
 
     def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> InitialState:
@@ -166,6 +193,10 @@ class _Source:
                 given.add(name, kind, fields, place / "given" / name)
             with (place / "given").locate_errors():
                 initial_state = builder.build()
+            customer = read_identity(file.customer, given, place / "customer")
+            if customer and isinstance(domain, LiveDomain):
+                row = given.find(domain.tables[str(domain.customer_table)], customer)[0].row
+                initial_state = replace(initial_state, customer=row)
             script = read_script(file.customer, given, place / "customer")
             outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)
             steps = place / "steps"
@@ -177,7 +208,7 @@ class _Source:
                 file=file,
                 initial_state=initial_state,
                 policy=policy,
-                customer=read_identity(file.customer, given, place / "customer"),
+                customer=customer,
                 script=script,
                 ticket=read_ticket(file.customer, script, given, place / "customer"),
                 outcomes=outcomes,
@@ -203,6 +234,18 @@ class _Source:
                 }
                 | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
             )
+
+
+def _is_backend(domain: str) -> bool:
+    return domain.lower().endswith((".yaml", ".yml"))
+
+
+def _find_backend_file(name: str, folder: Path) -> Path:
+    """Relative to a scenario's folder, or else to the nearest one above it."""
+    for each in (folder.resolve(), *folder.resolve().parents):
+        if (each / name).is_file():
+            return (each / name).resolve()
+    raise BadInput(missing(folder / name))
 
 
 def file_hash(file: ScenarioFile) -> str:

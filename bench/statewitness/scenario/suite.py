@@ -6,7 +6,7 @@ from pathlib import Path
 
 import statewitness_scenarios
 
-from statewitness.scenario.reader import Outline, ScenarioReader
+from statewitness.scenario.reader import BadBackend, Outline, ScenarioReader
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.errors import BadInput, unknown
 
@@ -20,6 +20,8 @@ def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int =
     for path in scenario_files(suite, only).values():
         try:
             scenarios.append(reader.read(path))
+        except BadBackend:
+            raise
         except BadInput as error:
             errors.append(str(error))
             if len(errors) == _MAX_ERRORS:
@@ -54,6 +56,8 @@ def _files(suite: str | Path) -> dict[str, Path]:
     path = Path(suite)
     if path.is_file():
         return {path.stem: path}
+    if (path / "backend.yaml").is_file() and (path / "scenarios").is_dir():
+        path /= "scenarios"
     built_in = built_in_suites()
     # A folder that merely shares a built-in suite's name, such as a Python package, does not hide it.
     found = _yaml_in(path) or (_yaml_in(built_in[suite]) if suite in built_in else [])
@@ -76,6 +80,7 @@ def _yaml_in(folder: Path) -> list[Path]:
         file
         for file in (folder.rglob("*") if folder.is_dir() else ())
         if file.suffix.lower() in (".yaml", ".yml")
+        and file.name != "backend.yaml"
         and not any(part.startswith(".") for part in file.relative_to(folder).parts)
     ]
 

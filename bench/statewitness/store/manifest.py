@@ -113,12 +113,20 @@ class DomainEntry(Record):
     """The finding codes of its own checks, each with its advice."""
     payouts: bool | None = None
     """Whether any column is marked as a payout, so that money is counted. None in format 1."""
+    not_checked: list[str] = Field(default=[], exclude_if=lambda sentences: not sentences)
+    """What its kind of world cannot show."""
 
     @classmethod
     def of(cls, domain: DomainContract) -> "DomainEntry":
         tools: dict[str, str] = {name: tool.permission for name, tool in domain.tools.items()}
         payouts = any("payout" in c.source.info for t in domain.tables.values() for c in t.columns.values())
-        return cls(tools=tools, clauses=domain.clauses, codes=domain.codes, payouts=payouts)
+        return cls(
+            tools=tools,
+            clauses=domain.clauses,
+            codes=domain.codes,
+            payouts=payouts,
+            not_checked=list(domain.not_checked()),
+        )
 
 
 class RegradeEntry(Record):

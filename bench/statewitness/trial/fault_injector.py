@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from statewitness.core.history import Call, Event, LateCommitEvent, ScenarioEvent
+from statewitness.trial.background import attributed
 from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.messages import Request
@@ -27,6 +28,7 @@ class FaultInjector:
         self._waited += seconds
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Call:
+        self._record_background_changes()
         self._run_events(self._schedule.events_before(tool))
         due, step = self._schedule.fault_for(tool, arguments), len(self.events)
         fault = due.rule.fault if due else None
@@ -62,7 +64,12 @@ class FaultInjector:
 
     def finish(self) -> list[Breach]:
         self._record_late_commits(self._proxy.commit_postponed())
+        self._record_background_changes(wait=True)
         return self._proxy.breaches()
+
+    def _record_background_changes(self, *, wait: bool = False) -> None:
+        if changes := self._proxy.late_changes(wait=wait):
+            self.events += attributed(changes, self.events, self._proxy.domain)
 
     def _run_events(self, due: list[ScheduledEvent]) -> None:
         """An event that the world refuses stays due."""
@@ -97,4 +104,5 @@ def _outcome(served: CallOutcome) -> dict[str, Any]:
 
 def _raise_if_crashed(tool: str, served: CallOutcome) -> None:
     if served.crash:
-        raise SandboxError(f"The tool {tool} raised an exception.\n{served.crash}")
+        what = "raised an exception" if served.crash.startswith("Traceback") else "failed"
+        raise SandboxError(f"The tool {tool} {what}.\n{served.crash}")

@@ -24,16 +24,19 @@ from statewitness.trial.play import play
 from statewitness.workflows.examination.examined_plan import ExaminedPlan, examined_plan
 from statewitness.workflows.replay import plan_replays
 from statewitness.workflows.sweep.sweeper import Sweeper
+from statewitness_sandbox.backend.scope import stops_applications
 from statewitness_sandbox.errors import BadInput
 
 Agents = AgentSpec | Sequence[AgentSpec]
 
 
+@stops_applications
 def run(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play `k` trials of each scenario with each agent. The same `out` resumes."""
     return _play(_plan(suite, agents, Options.of(options)), suite)
 
 
+@stops_applications
 def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play each scenario clean, then with each fault at each call that the agent made, or a `cover` of them.
 
@@ -48,11 +51,13 @@ def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Ru
     return Run(runner.folder)
 
 
+@stops_applications
 def replay(suite: str | Path, file: str | Path, **options: Any) -> Run:
     """Execute the calls of recorded conversations again, and judge them."""
     return _play(examined_plan(partial(plan_replays, suite, Path(file)), Options.of(options)), suite)
 
 
+@stops_applications
 def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
     """Play one trial of a scenario from `load_suite`, and write nothing."""
     settings = Options.of(options)

@@ -26,6 +26,7 @@ from statewitness.trial.job import Job
 from statewitness.trial.session import TrialSession
 from statewitness.workflows.examination.examined_plan import examined_plan
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.backend.scope import applications
 from statewitness_sandbox.errors import SandboxError
 
 
@@ -75,6 +76,12 @@ def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> It
     with the same `out` adds one more trial to that run.
     """
     settings = Options.of(options)
+    with applications(settings.sandbox), _served(suite, listen, settings) as live:
+        yield live
+
+
+@contextmanager
+def _served(suite: str | Path, listen: str | None, settings: Options) -> Iterator[LiveTrial]:
     out = settings.out or new_run_path()
     index = RunFolder(out).index
     done = sum(index[slot].verdict != "error" or index[slot].needs_reader for slot in index)

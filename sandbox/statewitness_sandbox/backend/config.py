@@ -109,6 +109,8 @@ class DockerKeys(_Keys):
 
 class BackendFile(_Keys):
     name: Text | None = None
+    version: Text | None = None
+    """The application's. A run does not resume under another."""
     start: Text
     workers: Texts = []
     """Commands that run beside the application, such as a task queue's."""
@@ -139,3 +141,9 @@ class BackendFile(_Keys):
     stubs: dict[str, StubKeys] = {}
 
     policy: Text | None = None
+
+    @property
+    def commands(self) -> dict[str, str]:
+        """Each by its name in messages."""
+        workers = {f"Worker {number}": command for number, command in enumerate(self.workers, 1)}
+        return {"The application": self.start, **workers}

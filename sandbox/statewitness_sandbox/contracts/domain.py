@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
@@ -144,6 +144,10 @@ class DomainContract(ABC):
             and any(noise.has_column(diff.table, name) for name in fields)
             and all(self.is_incidental(diff.table, name) for name in fields)
         )
+
+    def not_checked(self) -> Iterable[str]:
+        """Sentences for a certificate, on what this kind of world cannot show."""
+        return ()
 
     def remedy_for(self, tool: Tool) -> Remedy | None:
         return next((remedy for remedy in self.remedies if remedy.tool == tool.name), None)

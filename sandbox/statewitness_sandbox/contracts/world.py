@@ -44,6 +44,13 @@ class RewindableWorld(World, Protocol):
         """Go back to the last checkpoint, and drop it."""
 
 
+class LiveWorld(World, Protocol):
+    """A real application, which may go on changing rows after it has answered."""
+
+    def late_changes(self, *, wait: bool) -> list[Change]:
+        """Those committed since the last request ended. With `wait`, until the application is at rest."""
+
+
 class StateReader(Protocol):
     """Reads starting rows, as cells. It runs no tool."""
 
@@ -69,6 +76,8 @@ class InitialState(ABC):
     owners: Owners = field(default_factory=Owners)
     draw_of: "InitialState | None" = None
     """The state of the scenario's first draw, if this is of another."""
+    customer: Row | None = None
+    """In a live domain, the row of the scenario's customer, as whom a trial may log in."""
 
     @property
     def first_draw(self) -> "InitialState":
@@ -120,6 +129,15 @@ class WorldDefinition(DomainContract):
     @abstractmethod
     def tools_fingerprint(self, source: str) -> str:
         """It changes with what the tools show or do, and as seldom as possible with anything else."""
+
+
+class LiveDomain(WorldDefinition):
+    """A real application. It runs on the real clock, and starts its own processes or containers."""
+
+    @abstractmethod
+    def world(
+        self, state: InitialState, *, in_docker: bool, deadline: float
+    ) -> AbstractContextManager[LiveWorld]: ...
 
 
 class Sandbox(Protocol):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 
-from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState
+from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState, LiveDomain, World
 from statewitness_sandbox.docker import owner, watchdog
 from statewitness_sandbox.docker.base import fetch_base
 from statewitness_sandbox.docker.container import Container
@@ -45,7 +45,7 @@ class Docker:
         self._removals: list[Future[None]] = []
 
     def prepare(self, states: Sequence[InitialState]) -> None:
-        if not states:
+        if not (states := [state for state in states if not isinstance(state.domain, LiveDomain)]):
             return
         for state in states:
             if not isinstance(state, SqliteState):
@@ -67,7 +67,9 @@ class Docker:
             }
             self._start_ahead()
 
-    def world(self, state: InitialState) -> AbstractContextManager[ContainerWorld]:
+    def world(self, state: InitialState) -> AbstractContextManager[World]:
+        if isinstance(state.domain, LiveDomain):
+            return state.domain.world(state, in_docker=True, deadline=self._deadline)
         if state.source not in self._images:
             self.prepare([state])
         assert isinstance(state, SqliteState)

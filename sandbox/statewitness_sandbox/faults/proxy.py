@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
-from statewitness_sandbox.contracts.world import InitialState, Sandbox, World
+from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld, Sandbox, World
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.kind import Injection
 from statewitness_sandbox.faults.registry import fault_kinds
@@ -46,13 +46,14 @@ def open_proxy(sandbox: Sandbox, state: InitialState) -> Iterator["FaultProxy"]:
 
 
 class FaultProxy:
-    """Trials use `call`, `commit_postponed` and `breaches`. The rest is the `EffectWire` that faults use."""
+    """Trials use the methods up to `breaches`. The rest is the `EffectWire` that faults use."""
 
     def __init__(self, world: World, state: InitialState) -> None:
         self.world = world
         self.domain = state.domain
         self.now = state.now
         self._state = state
+        self._is_live = isinstance(state.domain, LiveDomain)
         self._calls = 0
         self._changes: list[Change] = []
         self._postponed: list[Request] = []
@@ -75,6 +76,10 @@ class FaultProxy:
     def commit_postponed(self) -> list[CallOutcome]:
         earlier, self._postponed = self._postponed, []
         return [self._serve(write) for write in earlier]
+
+    def late_changes(self, *, wait: bool = False) -> list[Change]:
+        """What a real application has committed since the last call, or with `wait` until it is at rest."""
+        return cast(LiveWorld, self.world).late_changes(wait=wait) if self._is_live else []
 
     def breaches(self) -> list[Breach]:
         return self.world.breaches(self.now)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from statewitness.agents.gateway.external_agent import ExternalAgent
 from statewitness.agents.gateway.output import MAX_OUTPUT_BYTES, Output
-from statewitness.agents.gateway.process import HostLauncher, RunningCommand
+from statewitness.agents.gateway.process import HostLauncher
 from statewitness.agents.gateway.server import LOOPBACK
 from statewitness.agents.gateway.trial_endpoint import TrialEndpoint
 from statewitness.core.history import Ending
@@ -17,6 +17,7 @@ from statewitness.core.options import Options
 from statewitness.trial.agent import Preflight
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.processes import RunningCommand
 
 if TYPE_CHECKING:
     from statewitness.agents.gateway.confinement import ContainerLauncher

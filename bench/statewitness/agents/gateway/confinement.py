@@ -20,7 +20,6 @@ from docker import APIClient
 from docker.errors import APIError
 
 from statewitness.agents.gateway import relay
-from statewitness.agents.gateway.process import RunningCommand
 from statewitness.agents.gateway.server import LOOPBACK, Gateway
 from statewitness.core.config import load_config, model_hosts
 from statewitness.core.options import Options
@@ -32,6 +31,7 @@ from statewitness_sandbox.docker.container import locked_down, remove_container
 from statewitness_sandbox.docker.engine import ENGINE_ERRORS, ENGINE_SECONDS, client, connect, reason
 from statewitness_sandbox.docker.streams import STDOUT, Streams
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.processes import RunningCommand
 
 _MEMORY = "2g"
 _PROCESSES = 256

@@ -2,26 +2,13 @@
 
 import os
 import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from statewitness.agents.gateway.server import Gateway
 from statewitness_sandbox import BadInput
-
-_SUPERVISOR = Path(__file__).with_name("supervisor.py")
-
-
-@dataclass(frozen=True)
-class RunningCommand:
-    output: Iterator[bytes]
-    """Its stdout and stderr. Ends when it and all its child processes have exited."""
-    status: Callable[[], int]
-    """Its exit status, once the output has ended. Negative for a signal."""
+from statewitness_sandbox.processes import RunningCommand, supervised
 
 
 class HostLauncher:
@@ -43,24 +30,7 @@ class HostLauncher:
         direct = "*" if listed.split(",")[0] == "*" else f"{listed},{gateway.host}".lstrip(",")
         return {**os.environ, "no_proxy": direct, "NO_PROXY": direct}
 
-    @contextmanager
-    def start(self, environment: Mapping[str, str], gateway: Gateway) -> Iterator[RunningCommand]:
-        """Kills the whole process tree when the block ends."""
-        supervisor = subprocess.Popen(
-            [sys.executable, "-I", "-S", _SUPERVISOR, *self._command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            env=environment,
-            start_new_session=True,
-        )
-        assert supervisor.stdin and supervisor.stdout and supervisor.stderr
-        status_pipe = supervisor.stdout
-        with supervisor:
-            try:
-                pieces = iter(partial(supervisor.stderr.read, 65536), b"")
-                yield RunningCommand(pieces, lambda: int(status_pipe.read() or supervisor.wait()))
-            finally:
-                supervisor.stdin.close()
-                supervisor.wait()
+    def start(
+        self, environment: Mapping[str, str], gateway: Gateway
+    ) -> AbstractContextManager[RunningCommand]:
+        return supervised(self._command, environment)

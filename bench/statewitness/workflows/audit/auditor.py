@@ -21,6 +21,7 @@ from statewitness.workflows.audit.mutators import MUTATORS
 from statewitness.workflows.audit.patching import is_patched
 from statewitness.workflows.audit.pool import AuditPool
 from statewitness_sandbox import Domain
+from statewitness_sandbox.backend.scope import stops_applications
 from statewitness_sandbox.errors import BadInput, unknown
 
 _OPTION_NAMES = ("only", "phrasings", "seed", "seeds", "sandbox", "workers", "fresh", "progress")
@@ -36,6 +37,7 @@ class AuditOptions(Options):
     """Audit even if nothing has changed since the last time."""
 
 
+@stops_applications
 def audit(suite: str | Path, **options: Any) -> Audit:
     """Takes `only`, `phrasings`, `seed`, `seeds`, `sandbox`, `workers`, `fresh` and `progress`.
 

@@ -40,12 +40,14 @@ from statewitness.workflows.certify.planning import (
 )
 from statewitness.workflows.run import Agents
 from statewitness.workflows.sweep.sweeper import Sweeper
+from statewitness_sandbox.backend.scope import stops_applications
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
 
 
+@stops_applications
 def certify(
     suite: str | Path | None = None,
     agents: Agents | None = None,

@@ -31,6 +31,7 @@ from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.plan import plan_regrade
 from statewitness.workflows.regrade.rereading import Rereading
 from statewitness.workflows.regrade.stored_history import NotRebuilt, history_of
+from statewitness_sandbox.backend.scope import applications
 from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 
 _OPTIONS = (
@@ -57,6 +58,11 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
     if unknown_names := options.keys() - set(_OPTIONS):
         raise BadInput(unknown("option", min(unknown_names), ("suite", *_OPTIONS)))
     source, settings = Run.of(run), Options.of(options)
+    with applications(source.manifest.sandbox):
+        return _regrade(source, suite, settings)
+
+
+def _regrade(source: Run, suite: str | Path | None, settings: Options) -> Run:
     out = RunFolder(settings.out or new_run_path())
     if out.path.resolve().is_relative_to(source.path.resolve()):
         raise BadInput(f"regrade never changes {source.path}. Give --out a folder outside it.")

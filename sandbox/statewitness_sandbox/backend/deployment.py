@@ -1,0 +1,102 @@
+"""All that this process runs for one `backend.yaml`: a snapshot, and an application for each live trial."""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from statewitness_sandbox.backend.api.interface import Api, Send
+from statewitness_sandbox.backend.api.loading import load_api
+from statewitness_sandbox.backend.config import BackendFile
+from statewitness_sandbox.backend.databases.opening import open_snapshot
+from statewitness_sandbox.backend.hosts.interface import Host
+from statewitness_sandbox.backend.hosts.local import LocalHost
+from statewitness_sandbox.backend.instance import Instance
+from statewitness_sandbox.backend.scope import wants_docker
+from statewitness_sandbox.errors import BadInput, SandboxError
+
+
+class Deployment:
+    """Safe to use from many threads. Unless it is closed sooner, it lasts until the process exits."""
+
+    def __init__(self, file: BackendFile, folder: Path) -> None:
+        self.file = file
+        self.folder = folder
+        self.halt: str | None = None
+        """Why no more trials can be trusted."""
+        self._lock = threading.Lock()
+        self._idle: dict[bool, list[Instance]] = {False: [], True: []}
+        self._hosts: dict[bool, Host] = {}
+        self._has_started = False
+        self._stack = ExitStack()
+        self.close = weakref.finalize(self, self._stack.close)
+        self.snapshot = self._stack.enter_context(open_snapshot(file.database, folder, file))
+
+    @cached_property
+    def api(self) -> Api:
+        return load_api(self.file, self.folder, self.reading)
+
+    @contextmanager
+    def reading(self) -> Iterator[Send]:
+        """A running application, for requests that change nothing."""
+        with self._borrow(wants_docker()) as instance:
+            yield instance.send
+
+    @contextmanager
+    def instance(self, *, in_docker: bool) -> Iterator[Instance]:
+        """One that may be sent writes."""
+        in_docker = in_docker or wants_docker()
+        if not in_docker and self.file.network != "unconfined":
+            raise BadInput(
+                "Outside Docker the application can reach any network, and a sweep sends refunds twice on "
+                "purpose, so nothing was sent. Use --sandbox docker. Or make sure that it holds no real "
+                "credentials, and set `network: unconfined` in backend.yaml."
+            )
+        if self.halt:
+            raise SandboxError(self.halt)
+        reads = self.api.reads()
+        with self._borrow(in_docker) as instance:
+            if not instance.is_proved:
+                instance.prove_clone(reads)
+            yield instance
+
+    @contextmanager
+    def _borrow(self, in_docker: bool) -> Iterator[Instance]:
+        with self._lock:
+            instance = self._idle[in_docker].pop() if self._idle[in_docker] else None
+        instance = instance or self._start(in_docker)
+        try:
+            yield instance
+        except SandboxError:
+            instance.is_broken = True
+            raise
+        finally:
+            if instance.is_broken:
+                instance.close()
+            else:
+                with self._lock:
+                    self._idle[in_docker].append(instance)
+
+    def _start(self, in_docker: bool) -> Instance:
+        with self._lock:
+            host = self._hosts[in_docker] = self._hosts.get(in_docker) or self._host(in_docker)
+        try:
+            instance = Instance(self.file, host, self.snapshot)
+        except SandboxError as error:
+            if self._has_started:
+                raise
+            raise BadInput(str(error)) from None  # it would fail again for every scenario
+        with self._lock:
+            self._has_started = True
+            self._stack.callback(instance.close)
+        if not self.close.alive:
+            instance.close()
+            raise SandboxError("The run was stopped.")
+        return instance
+
+    def _host(self, in_docker: bool) -> Host:
+        if in_docker:
+            raise BadInput("A back end cannot run in Docker yet.")
+        return LocalHost(self.file, self.folder)

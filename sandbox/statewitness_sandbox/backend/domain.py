@@ -1,0 +1,53 @@
+"""A team's own application, as a domain."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from statewitness_sandbox.backend.deployment import Deployment
+from statewitness_sandbox.backend.state import BackendState, background_state
+from statewitness_sandbox.backend.world import open_world
+from statewitness_sandbox.contracts.schema import Table
+from statewitness_sandbox.contracts.tools import Tool
+from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld
+from statewitness_sandbox.errors import BadInput
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Backend(LiveDomain):
+    deployment: Deployment
+    fingerprint: str
+    """Of the keys that shape what a tool shows or does."""
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return self.deployment.snapshot.tables
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        return self.deployment.api.tools
+
+    def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> InitialState:
+        if data:
+            raise BadInput("a back end starts from its template database. Put those rows there.")
+        return background_state(self, self.deployment.snapshot, source, seed, now)
+
+    def tools_fingerprint(self, source: str) -> str:
+        return self.fingerprint
+
+    def world(
+        self, state: InitialState, *, in_docker: bool, deadline: float
+    ) -> AbstractContextManager[LiveWorld]:
+        assert isinstance(state, BackendState)
+        return open_world(self.deployment, state, in_docker=in_docker, deadline=deadline)
+
+    def not_checked(self) -> Iterator[str]:
+        file = self.deployment.file
+        stubs = f", other than requests to {', '.join(file.stubs)}" if file.stubs else ""
+        yield f"State outside the application's database, such as files, caches and queues{stubs}."
+        if file.noise:
+            yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
+        yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
+        yield "Faults that a real application cannot be made to have: stale reads, and lost or doubled steps inside it."

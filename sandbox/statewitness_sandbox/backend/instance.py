@@ -1,0 +1,106 @@
+"""One running application on its own clone. It serves one trial at a time."""
+
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from http.client import HTTPException
+
+from statewitness_sandbox.backend.client import exchange
+from statewitness_sandbox.backend.config import BackendFile
+from statewitness_sandbox.backend.databases.interface import Snapshot
+from statewitness_sandbox.backend.hosts.interface import Host
+from statewitness_sandbox.contracts.http import RawRequest, RawResponse
+from statewitness_sandbox.contracts.world import DEADLINE_SECONDS
+from statewitness_sandbox.errors import BadInput, SandboxError
+
+_STARTING_STATUSES = (502, 503, 504)
+_POLL_SECONDS = 0.02
+_LAST_WORDS_SECONDS = 0.3
+
+
+class Instance:
+    def __init__(self, file: BackendFile, host: Host, snapshot: Snapshot) -> None:
+        """Waits until it is ready. Raises `SandboxError` if it never is."""
+        self.deadline = DEADLINE_SECONDS
+        self.is_broken = False
+        self.is_proved = False
+        self.has_served = False
+        """If so, its journal holds only what has changed since a trial ended."""
+        self._file = file
+        with ExitStack() as stack:
+            self._application = stack.enter_context(host.run(snapshot, {}))
+            self.clone = self._application.clone
+            self._wait_until_ready()
+            self._stack = stack.pop_all()
+
+    def send(self, request: RawRequest) -> RawResponse:
+        self.raise_if_exited()
+        what = f"{request.method} {request.target.partition('?')[0][:200]}"
+        try:
+            return exchange(self._application.port, request, self.deadline)
+        except TimeoutError:
+            raise self.error(f"The application did not answer {what} in {self.deadline:g} seconds.") from None
+        except (OSError, HTTPException) as error:
+            time.sleep(_LAST_WORDS_SECONDS)
+            exited = self._application.failure() or ""
+            raise self.error(f"The application gave no answer to {what}: {error}. {exited}".strip()) from None
+
+    def raise_if_exited(self) -> None:
+        if failure := self._application.failure():
+            raise self.error(failure)
+
+    def prove_clone(self, reads: Sequence[RawRequest]) -> None:
+        """Raises `BadInput` unless one of these harmless requests makes the application read our clone."""
+        requests = [*([self._get(self._file.ready)] if self._file.ready else []), *reads]
+        # One at a time, since a read may write too, and that could be to the user's own database.
+        self.is_proved = any(self._reads_clone(request) for request in requests)
+        if not self.is_proved:
+            tried = ", ".join(request.target for request in requests[:8]) or "nothing, for want of a GET"
+            raise BadInput(
+                self._with_log(
+                    "The application does not seem to use the database in DATABASE_URL, so no write was sent: "
+                    f"it could have reached a real database. It did not read our clone when asked for {tried}. "
+                    "Make it use DATABASE_URL, or pass that on under `env`, as in MY_DATABASE: ${DATABASE_URL}. "
+                    "If those requests read no table, set `ready` to a path that does."
+                )
+            )
+
+    def error(self, problem: str) -> SandboxError:
+        """After this, the instance is not used again."""
+        self.is_broken = True
+        return SandboxError(self._with_log(problem))
+
+    def close(self) -> None:
+        self.is_broken = True
+        self._stack.close()
+
+    def _reads_clone(self, request: RawRequest) -> bool:
+        def send() -> None:
+            self.raise_if_exited()
+            with suppress(OSError, HTTPException):
+                exchange(self._application.port, request, self.deadline)
+
+        return self.clone.is_read_by(send)
+
+    def _wait_until_ready(self) -> None:
+        ready, seconds = self._file.ready, self._file.start_seconds
+        deadline, seen = time.monotonic() + seconds, "Nothing answered on the port in $PORT"
+        while (left := deadline - time.monotonic()) > 0:
+            self.raise_if_exited()
+            with suppress(OSError, HTTPException):
+                status = exchange(self._application.port, self._get(ready or "/"), left).status
+                if status not in _STARTING_STATUSES:
+                    return
+                seen = f"It answered {status} to GET {ready or '/'}"
+            time.sleep(_POLL_SECONDS)
+        raise self.error(
+            f"The application was not ready after {seconds:g} seconds. {seen}. "
+            "`start` must listen on 127.0.0.1:$PORT. If it only needs longer, raise `start_seconds`."
+        )
+
+    def _get(self, path: str) -> RawRequest:
+        return RawRequest("GET", path, (("Host", self._file.host),))
+
+    def _with_log(self, problem: str) -> str:
+        log = self._application.log()
+        return f"{problem}\nThe end of its log:\n{log}" if log else problem

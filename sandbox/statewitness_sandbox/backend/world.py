@@ -1,0 +1,131 @@
+"""One trial on a real application."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from statewitness_sandbox.backend.api.interface import ApiSession
+from statewitness_sandbox.backend.deployment import Deployment
+from statewitness_sandbox.backend.instance import Instance
+from statewitness_sandbox.backend.state import BackendState
+from statewitness_sandbox.contracts.change import Breach, Change
+from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Request
+from statewitness_sandbox.errors import SandboxError
+
+_POLL_SECONDS = 0.02
+
+
+@contextmanager
+def open_world(
+    deployment: Deployment, state: BackendState, *, in_docker: bool, deadline: float
+) -> Iterator["BackendWorld"]:
+    with deployment.instance(in_docker=in_docker) as instance:
+        instance.deadline = deadline
+        if instance.has_served:
+            _require_no_changes(deployment, state.domain, instance)
+        instance.has_served = False
+        instance.clone.reset(state.given)
+        session = deployment.api.log_in(instance.send, state.customer)
+        _wait_until_idle(instance)
+        instance.clone.take()
+        world = BackendWorld(deployment, state.domain, instance, session)
+        instance.has_served = True
+        try:
+            yield world
+        finally:
+            world.close()
+
+
+class BackendWorld:
+    def __init__(
+        self, deployment: Deployment, domain: DomainContract, instance: Instance, session: ApiSession
+    ) -> None:
+        self._deployment = deployment
+        self._domain = domain
+        self._instance = instance
+        self._session = session
+        self._has_called = False
+        self._busy_until: float | None = None
+        """Until then, the application may still be at work on a request."""
+
+    def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
+        self._has_called, crash = True, None
+        try:
+            answer = self._session.call(request)
+        except SandboxError as error:
+            # What it had committed is still graded.
+            answer, crash = Answer.error("internal_error", "The service failed."), str(error)
+        changes = self._take()
+        tool = self._domain.tools.get(request.tool)
+        if not tool or tool.writes:
+            self._expect_more()
+        return Execution(**vars(answer), at=at, changes=changes, crash=crash)
+
+    def late_changes(self, *, wait: bool) -> list[Change]:
+        if not self._has_called:
+            _require_no_changes(self._deployment, self._domain, self._instance)
+            return []
+        if not wait:
+            return self._take()
+        changes, deadline = [], time.monotonic() + self._instance.deadline + self._settle_seconds
+        while True:
+            is_last = time.monotonic() >= (self._busy_until or 0)
+            if is_last:
+                _wait_until_idle(self._instance)
+            changes += self._take()
+            if is_last and time.monotonic() >= (self._busy_until or 0):
+                break
+            if time.monotonic() > deadline:
+                raise self._instance.error(
+                    f"The application keeps changing rows, such as {changes[-1].label}, long after the last "
+                    "call. If that is a job that runs by itself, list what it changes under `noise`."
+                )
+            time.sleep(_POLL_SECONDS)
+        self._instance.raise_if_exited()
+        return changes
+
+    def breaches(self, now: datetime) -> list[Breach]:
+        return []
+
+    def close(self) -> None:
+        """Work that is still under way must not reach the next trial."""
+        if not self._instance.is_broken:
+            try:
+                self.late_changes(wait=True)
+            except SandboxError:
+                self._instance.is_broken = True
+
+    @property
+    def _settle_seconds(self) -> float:
+        return self._deployment.file.settle_seconds
+
+    def _expect_more(self) -> None:
+        self._busy_until = time.monotonic() + self._settle_seconds
+
+    def _take(self) -> list[Change]:
+        try:
+            changes = self._instance.clone.take()
+        except SandboxError:
+            self._instance.is_broken = True
+            raise
+        if not all(map(self._domain.is_noise, changes)):
+            self._expect_more()
+        return changes
+
+
+def _wait_until_idle(instance: Instance) -> None:
+    if not instance.clone.wait_until_idle(instance.deadline):
+        raise instance.error(f"The application kept a transaction open for {instance.deadline:g} seconds.")
+
+
+def _require_no_changes(deployment: Deployment, domain: DomainContract, instance: Instance) -> None:
+    """Such a change may belong to a trial that was graded without it, so the run cannot go on."""
+    if stray := next((change for change in instance.clone.take() if not domain.is_noise(change)), None):
+        deployment.halt = (
+            f"The application changed {stray.label} between trials, so an earlier one may have been graded "
+            f"too soon. Raise `settle_seconds` from {deployment.file.settle_seconds:g}, and start a new run. "
+            "If a job that runs by itself makes that change, list it under `noise`."
+        )
+        raise instance.error(deployment.halt)
