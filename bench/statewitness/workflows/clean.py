@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def clean(images: bool = False) -> list[str]:
-    """Remove leftover processes, clones and containers, and with `images` unused images. Gives their names."""
+    """Returns the names of the processes, clones and containers. With `images`, unused images go too."""
     removed = clean_backends()
     try:
         return [*removed, *clean_docker(images)]

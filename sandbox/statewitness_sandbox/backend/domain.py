@@ -50,4 +50,4 @@ class Backend(LiveDomain):
         if file.noise:
             yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
         yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
-        yield "Faults that a real application cannot be made to have: stale reads, and lost or doubled steps inside it."
+        yield "Faults inside the application, which we cannot make: stale reads, and lost or doubled steps."

@@ -58,10 +58,11 @@ class Instance:
             tried = ", ".join(request.target for request in requests[:8]) or "nothing, for want of a GET"
             raise BadInput(
                 self._with_log(
-                    "The application does not seem to use the database in DATABASE_URL, so no write was sent: "
-                    f"it could have reached a real database. It did not read our clone when asked for {tried}. "
-                    "Make it use DATABASE_URL, or pass that on under `env`, as in MY_DATABASE: ${DATABASE_URL}. "
-                    "If those requests read no table, set `ready` to a path that does."
+                    "The application does not seem to use the database in DATABASE_URL, so no write was "
+                    "sent: it could have reached a real database. It did not read our clone when asked for "
+                    f"{tried}. Make it use DATABASE_URL, or pass that on under `env`, as in "
+                    "`MY_DATABASE: ${DATABASE_URL}`. If those requests read no table, set `ready` to a path "
+                    "that does."
                 )
             )
 
