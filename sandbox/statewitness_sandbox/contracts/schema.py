@@ -145,10 +145,15 @@ def links_of(table: sa.Table) -> list[Link]:
 
 
 class Table:
-    def __init__(self, table: sa.Table, dialect: Dialect) -> None:
+    def __init__(
+        self,
+        table: sa.Table,
+        dialect: Dialect,
+        make_column: Callable[[sa.Column[Any], Dialect], Column] = Column,
+    ) -> None:
         self.name = str(table.name)
         self.source = table
-        self.columns = {str(column.name): Column(column, dialect) for column in table.columns}
+        self.columns = {str(column.name): make_column(column, dialect) for column in table.columns}
         self.key = tuple(str(column.name) for column in table.primary_key)
         if table.schema:
             raise BadInput(f"Table {table.fullname} is in a schema, and SQLite has none. Leave schema out.")

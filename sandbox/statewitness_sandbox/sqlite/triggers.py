@@ -25,33 +25,45 @@ def adapt_triggers(connection: sqlite3.Connection, tables: Mapping[str, Table]) 
     ).fetchall()
     watched, by_name = {table for _, table, _ in triggers}, {name.lower(): t for name, t in tables.items()}
     for number, (name, table, sql) in enumerate(triggers):
-        tokens = [token for token in _TOKEN.finditer(sql) if not token[0].startswith(("--", "/*"))]
-        bare = [token[0].lower() for token in tokens]
-        begin = next(i for i, word in enumerate(bare) if word == "begin" and bare[i - 1] != ".")
-        words = [word.strip('"`[]') for word in bare]
+        tokens = tokens_of(sql)
+        begin = _begin(tokens)
+        words = [token[0].lower().strip('"`[]') for token in tokens]
         if table in by_name:
             _mark_stamps(by_name[table], words[:begin], " ".join(words[begin:]))
         if watched.intersection(words[begin:]):
-            when = tokens[bare.index("when")] if "when" in bare[:begin] else None
             connection.execute(f"CREATE TABLE IF NOT EXISTS {_RUNNING} (number)")
-            sql = _guarded(sql, number, when, tokens[begin], tokens[-1])
+            sql = _guarded(sql, number, tokens[begin], tokens[-1])
         # All are made again, since they fire in an order that follows from that of their creation.
         connection.execute(f"DROP TRIGGER {quote(name)}")
         connection.execute(sql)
 
 
-def _guarded(
-    sql: str, number: int, when: re.Match[str] | None, begin: re.Match[str], end: re.Match[str]
-) -> str:
+def tokens_of(sql: str) -> list[re.Match[str]]:
+    return [token for token in _TOKEN.finditer(sql) if not token[0].startswith(("--", "/*"))]
+
+
+def only_when(sql: str, condition: str) -> str:
+    """A CREATE TRIGGER statement, with one more condition."""
+    tokens = tokens_of(sql)
+    *head, begin = tokens[: _begin(tokens) + 1]
+    when = next((token for token in head if token[0].lower() == "when"), None)
+    own = sql[when.end() : begin.start()] if when else "1"
+    return f"{sql[: (when or begin).start()]} WHEN ({own}) AND {condition} {sql[begin.start() :]}"
+
+
+def _begin(tokens: list[re.Match[str]]) -> int:
+    return next(
+        i for i, token in enumerate(tokens) if token[0].lower() == "begin" and tokens[i - 1][0] != "."
+    )
+
+
+def _guarded(sql: str, number: int, begin: re.Match[str], end: re.Match[str]) -> str:
     leave = f"DELETE FROM {_RUNNING} WHERE number = {number};"
     body = sql[begin.end() : end.start()]
     if re.search(r"(?i)\braise\s*\(\s*(?:ignore|fail)", body):
         return sql  # it can stop half way without being undone, and would then seem to run for ever
-    condition = sql[when.end() : begin.start()] if when else "1"
-    return (
-        f"{sql[: (when or begin).start()]} WHEN ({condition}) AND {number} NOT IN {_RUNNING} "
-        f"BEGIN INSERT INTO {_RUNNING} VALUES ({number}); {body} {leave} END"
-    )
+    counted = f"{sql[: begin.end()]} INSERT INTO {_RUNNING} VALUES ({number}); {body} {leave} END"
+    return only_when(counted, f"{number} NOT IN {_RUNNING}")
 
 
 def _mark_stamps(table: Table, head: list[str], body: str) -> None:

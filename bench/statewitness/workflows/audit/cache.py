@@ -10,10 +10,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from statewitness.analysis.audit import Audit, CheckAudit, RightVerdicts, ScenarioAudit
-from statewitness.core.cache_folder import cache_folder
 from statewitness.scenario.scenario import Scenario
 from statewitness.workflows.audit.file_auditor import SeededFiles
 from statewitness.workflows.audit.fingerprint import fingerprint
+from statewitness_sandbox.cache_folder import cache_folder
 from statewitness_sandbox.hashing import digest
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,6 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from statewitness.analysis.wording import several, spending
-from statewitness.core.cache_folder import cache_folder
 from statewitness.core.config import chosen_reader
 from statewitness.core.examination import Examination, ExaminationResult
 from statewitness.core.files import read_text, write_atomically
@@ -19,6 +18,7 @@ from statewitness.scenario.suite import built_in_suites
 from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.workflows.examination.cases import SHIPPED_TEST, read_cases
 from statewitness.workflows.examination.examiner import Examiner
+from statewitness_sandbox.cache_folder import cache_folder
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.hashing import digest
 

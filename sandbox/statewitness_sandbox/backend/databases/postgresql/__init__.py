@@ -1,0 +1,1 @@
+"""Copies of a PostgreSQL database. Importing its modules needs psycopg."""

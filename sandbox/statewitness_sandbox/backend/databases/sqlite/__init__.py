@@ -1,0 +1,1 @@
+"""Copies of a SQLite file."""
