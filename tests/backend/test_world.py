@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.backend.postgres import postgres_url  # noqa: F401
 
 from statewitness import BadInput, Run, audit, certify, load_suite, regrade, run, run_trial, sweep
 from statewitness_sandbox.backend.leftovers import clean_backends

@@ -92,9 +92,12 @@ class InitialState(ABC):
     def can_rewind(self) -> bool:
         return False
 
-    @abstractmethod
     def world_factory(self) -> Callable[[], LocalWorld]:
-        """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends."""
+        """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends.
+
+        Every state has one, but that of a `LiveDomain`.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def reader(self) -> AbstractContextManager[StateReader]: ...
