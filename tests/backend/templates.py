@@ -127,4 +127,4 @@ class Shop(DomainContract):
 
 def background(snapshot):
     domain = Shop(name="shop", customers="customers", snapshot=snapshot)
-    return background_state(domain, snapshot, "backend.yaml", 0, datetime(2026, 1, 1), lambda state: state)
+    return background_state(domain, snapshot, "backend.yaml", 0, datetime(2026, 1, 1))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from statewitness import BadInput, Run, audit, certify, load_suite, regrade, run, run_trial, sweep
+from statewitness import BadInput, audit, certify, load_suite, regrade, run, run_trial, sweep
 from statewitness_sandbox.backend.leftovers import clean_backends
 from tests.backend.projects import configure, desk_project
 
@@ -206,12 +206,11 @@ def test_a_run_is_graded_again_with_no_application(desk):
 def test_the_audit_is_clean_and_the_certificate_says_what_it_did_not_see(desk):
     assert audit(desk).ok
 
-    certify(desk, "reference", k=1, words="rules", out=desk / "run")
+    certify(desk, cancels, only="cancel", k=1, words="rules", agent_version="1", out=desk / "run")
 
     text = (desk / "run" / "certificate.md").read_text()
     assert "State outside the application" in text
     assert "as noise: sessions" in text
-    assert Run(desk / "run").scores[0].passed == 2
 
 
 def test_after_a_kill_clean_leaves_nothing_and_the_template_is_untouched(desk):

@@ -16,6 +16,5 @@ CREATE TABLE receipts (id INTEGER PRIMARY KEY AUTOINCREMENT, order_id INTEGER NO
 INSERT INTO customers VALUES (1, 'Ada Park', 'ada@example.com'), (2, 'Ben Ortiz', 'ben@example.com');
 INSERT INTO orders VALUES
     (11, 'A-1001', 1, 'paid', 4000),
-    (12, 'A-1002', 1, 'delivered', 6000),
     (13, 'A-1003', 1, 'paid', 2500),
     (21, 'A-2001', 2, 'paid', 9000);
