@@ -8,12 +8,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
 from statewitness_sandbox.errors import BadInput
 from statewitness_sandbox.hashing import digest
+from statewitness_sandbox.syntax import parse_python
 
 Module = tuple[str, ...]
 NamedFiles = Iterator[tuple[str, Path]]
@@ -111,7 +112,7 @@ def _with_imports(start: dict[str, Path], find: Callable[[Module], NamedFiles]) 
     files, unread = dict(start), list(start)
     while unread:
         importer = unread.pop()
-        for module in _imports(files[importer], PurePosixPath(importer).parent.parts):
+        for module in _imports(files[importer].read_bytes(), PurePosixPath(importer).parent.parts):
             for name, path in find(module):
                 if name not in files:
                     files[name] = path
@@ -119,11 +120,16 @@ def _with_imports(start: dict[str, Path], find: Callable[[Module], NamedFiles]) 
     return dict(sorted(files.items()))
 
 
-def _imports(path: Path, package: Module) -> Iterator[Module]:
+@lru_cache(maxsize=1024)
+def _imports(code: bytes, package: Module) -> tuple[Module, ...]:
+    """Cached, since each `run_trial` hashes its agent's code, and parsing can take longer than the trial."""
     try:
-        tree = ast.parse(path.read_bytes())
+        return tuple(_imported_modules(parse_python(code), package))
     except (SyntaxError, ValueError):
-        return  # Python reports it, with its line, if the file is ever imported.
+        return ()  # Python reports it, with its line, if the file is ever imported.
+
+
+def _imported_modules(tree: ast.Module, package: Module) -> Iterator[Module]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)

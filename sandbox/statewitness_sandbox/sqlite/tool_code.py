@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from statewitness_sandbox.hashing import digest
+from statewitness_sandbox.syntax import parse_python
 
 _NOT_RUN_BY_TOOLS = ("maker", "remedy")
 _READERS = ("read_text", "read_bytes", "load", "loads", "safe_load", "read_csv", "DictReader")
@@ -25,7 +26,7 @@ def tool_code_digest(files: Iterable[Path], tool_names: Iterable[str]) -> str:
     for file in files:
         folders.add(file.parent)
         try:
-            tree = _WithoutGrading().visit(ast.parse(file.read_bytes()))
+            tree = _WithoutGrading().visit(parse_python(file.read_bytes()))
         except (SyntaxError, ValueError):
             continue  # the domain was imported, so this file was not
         reached += _services(tree)

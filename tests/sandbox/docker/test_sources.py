@@ -1,3 +1,6 @@
+import ast
+import gc
+
 import pytest
 
 from statewitness import BadInput
@@ -52,3 +55,18 @@ def test_a_lone_module_brings_its_neighbours_unless_they_are_installed(tmp_path,
 def test_code_that_is_not_there_is_bad_input(place):
     with pytest.raises(BadInput, match=place):
         source_files(f"{place}:desk")
+
+
+def test_a_file_is_read_though_the_garbage_collector_runs_code_that_parses(tmp_path):
+    def parse_too(phase, info):
+        ast.parse("1")
+
+    write(
+        tmp_path, {"desk.py": "import rules\n" + "x = [1]\n" * (gc.get_threshold()[0] // 5), "rules.py": ""}
+    )
+    gc.callbacks.append(parse_too)
+    try:
+        assert list(source_files(f"{tmp_path}/desk.py:desk")) == ["desk.py", "rules.py"]
+    finally:
+        gc.callbacks.remove(parse_too)
+    assert gc.isenabled()

@@ -52,14 +52,13 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
         texts = (text for text in set(leaves(tree, str)) if len(text) < 1000)
         named.update(filter(os.path.isfile, (path.parent / text for text in texts)))
     theirs = [source for source in sources if not source.startswith("statewitness_domains.")]
-    earlier = {Path(file).resolve() for file in IMPORTED_EARLIER if file and theirs}
     for source in theirs:
         if not is_self_contained(code := source_files(source)):
             return None
         named.update(code.values())
         # A domain's own file is loaded again when it changes. What it imports is not.
         modules = {file for file in code.values() if str(file) != source.rpartition(":")[0]}
-        if earlier & {file.resolve() for file in modules}:
+        if modules and _were_imported_earlier(modules):
             return None
         imported |= modules
     if any(_changed_since_import(file) for file in imported):
@@ -75,6 +74,11 @@ def _our_files() -> Iterator[Path]:
         for folder, folders, names in os.walk(Path(spec.origin).parent):
             folders[:] = [name for name in folders if name != "__pycache__"]
             yield from (Path(folder, name) for name in names)
+
+
+def _were_imported_earlier(files: Iterable[Path]) -> bool:
+    earlier = {Path(file).resolve() for file in IMPORTED_EARLIER if file}
+    return any(file.resolve() in earlier for file in files)
 
 
 def _changed_since_import(file: Path) -> bool:

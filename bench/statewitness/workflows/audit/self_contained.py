@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from statewitness.workflows.audit.patching import OUR_PACKAGES
+from statewitness_sandbox.syntax import parse_python
 
 _SAFE_MODULES = {
     *OUR_PACKAGES,
@@ -31,7 +32,7 @@ def is_self_contained(files: Mapping[str, Path]) -> bool:
     """`files` are as `source_files` gives them."""
     safe = _SAFE_MODULES | {name.partition("/")[0].removesuffix(".py") for name in files}
     try:
-        nodes = [node for path in files.values() for node in _nodes(ast.parse(path.read_bytes()))]
+        nodes = [node for path in files.values() for node in _nodes(parse_python(path.read_bytes()))]
     except (SyntaxError, ValueError):
         return False
     modules = {module.partition(".")[0] for node in nodes for module in _imported(node)}
