@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 
 from statewitness.core.chat import decoded, read_call, result_text, text_of, without_thinking
 from statewitness.core.config import Prices
@@ -147,7 +148,7 @@ class ModelAgent(Adapter):
             return reply.model_copy(update={"usage": reply.usage + Usage(repairs=repairs, warnings=warnings)})
 
         try:
-            return session.model_requests.reply_to(messages, ask)
+            return session.model_requests.reply_to(messages, ask, partial(self._model.complete, tools=tools))
         except NoReply as failure:
             session.stop(failure.ending, failure.detail, halts=failure.halts)
 

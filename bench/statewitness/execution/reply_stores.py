@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pydantic import TypeAdapter
 
 from statewitness.core.record import Slot
-from statewitness.execution.budget import BudgetGuard
 from statewitness.models.reply_store import ReplyStore, StoreEntry
 from statewitness.store.replies import ReplyLog
 
@@ -18,12 +17,14 @@ _LOAD, _MAY_ASK, _YES = "load", "may_ask", "yes"
 
 
 class FolderStore:
-    def __init__(self, log: ReplyLog, slot: Slot, guard: BudgetGuard) -> None:
+    def __init__(self, log: ReplyLog, slot: Slot, is_spent: Callable[[], bool]) -> None:
         self._log = log
         self._slot = slot
-        self._guard = guard
+        self._is_spent = is_spent
         self.has_denied = False
         """True if the trial was kept from making a request."""
+        self.lost_a_reply = False
+        """True if a reply was paid for and not kept, so that another attempt may go another way."""
         self.write_error: OSError | None = None
         """For the run to raise. Raised inside the trial, it would be recorded as that trial's error."""
 
@@ -31,10 +32,11 @@ class FolderStore:
         return self._log.entries(self._slot)
 
     def may_ask(self) -> bool:
-        self.has_denied = self.has_denied or self._log.closed or self._guard.is_spent()
+        self.has_denied = self.has_denied or self._log.closed or self._is_spent()
         return not self.has_denied
 
     def add(self, entry: StoreEntry) -> None:
+        self.lost_a_reply = self.lost_a_reply or bool(entry.usage and not entry.value)
         try:
             self._log.add(self._slot, entry)
         except OSError as error:

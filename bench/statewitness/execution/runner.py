@@ -134,7 +134,7 @@ class Runner:
         """None if the trial was not started, or was paused on the way."""
         if self._guard.should_skip(job.agent.name):
             return None
-        store = FolderStore(self.folder.replies, job.slot, self._guard)
+        store = FolderStore(self.folder.replies, job.slot, self._guard.is_spent)
         if attempt and (job.reader or job.judge):
             self._restore_conversation(job, store)
         trial = self._executor.play(job, attempt, store)
@@ -142,8 +142,10 @@ class Runner:
             raise store.write_error
         if job.reply_cache:
             job.reply_cache.load(trial.tape)  # a worker had only a copy of the cache
-        # Only a model's turns are replayed. Any other agent would get a new try at what it has failed.
-        failed_for_good = trial.verdict == "fail" and trial.ending.is_error and not job.agent.is_a_model
+        # An agent whose conversation cannot be replayed would get a new try at what it has failed.
+        has_conversation = not (trial.ending.is_error or trial.evidence_hidden)
+        has_turns = job.agent.is_a_model and not store.lost_a_reply
+        failed_for_good = trial.verdict == "fail" and not (has_conversation or has_turns)
         return trial if failed_for_good or not store.has_denied else None
 
     def _restore_conversation(self, job: Job, store: FolderStore) -> None:

@@ -18,7 +18,15 @@ class ModelReply(Record):
 
 
 class NoReply(Exception):
-    def __init__(self, ending: Ending, detail: str, *, halts: bool = False, is_refusal: bool = False) -> None:
+    def __init__(
+        self,
+        ending: Ending,
+        detail: str,
+        *,
+        halts: bool = False,
+        is_refusal: bool = False,
+        is_server_error: bool = False,
+    ) -> None:
         super().__init__(detail)
         self.ending = ending
         self.detail = detail
@@ -26,6 +34,8 @@ class NoReply(Exception):
         """True if later requests would fail too, as with a bad key, so that the run should stop."""
         self.is_refusal = is_refusal
         """True if the server objects to this one request, so that sending it again would not help."""
+        self.is_server_error = is_server_error
+        """True of a 5xx, which may be an outage, or may be the server's answer to this one request."""
         self.usage: Usage | None = None
         """Of replies that were paid for on the way, and could not be used."""
 

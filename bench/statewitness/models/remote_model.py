@@ -195,7 +195,13 @@ class RemoteModel:
         # Advice names a cause, such as a key or a parameter, that every later trial would meet too.
         halts = diagnosis.action != "end_trial" and bool(advice)
         is_refusal = not halts and diagnose(error, self._configured).action != "retry"
-        return NoReply(diagnosis.ending, storable_text(detail.strip()), halts=halts, is_refusal=is_refusal)
+        return NoReply(
+            diagnosis.ending,
+            storable_text(detail.strip()),
+            halts=halts,
+            is_refusal=is_refusal,
+            is_server_error=not halts and (error.status or 0) >= 500,
+        )
 
     def _key_advice(self) -> str:
         if self._transport.uses_cloud_credentials:

@@ -3,8 +3,9 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from statewitness.core.masking import apparent_secrets, known_secrets
 from statewitness.core.storable import leaves
@@ -18,6 +19,17 @@ from statewitness.models.reply_store import Role as Role
 from statewitness_sandbox.hashing import digest
 
 _Source = Literal["model", "store", "cache"]
+_Send = Callable[[Sequence[Json]], ModelReply]
+_PING = [{"role": "user", "content": "Reply with the word OK."}]
+
+
+class _Request(NamedTuple):
+    key: str
+    role: Role | Literal["agent"]
+    messages: Sequence[Json]
+    ask: Callable[[], ModelReply]
+    send: _Send
+    """Sends other messages to the same model."""
 
 
 class ModelRequests:
@@ -32,8 +44,8 @@ class ModelRequests:
         """All that the other roles have cost in this trial, earlier attempts included."""
         self.replayed_seconds = 0.0
         """How long the replies that came from the store once took."""
-        self.was_refused = False
-        """True if a request failed in a way that the same request would again."""
+        self._was_refused = False
+        self._met_server_error: _Request | None = None
         self._cache = cache
         self._store = store
         self._entries: list[StoreEntry] | None = None
@@ -62,16 +74,31 @@ class ModelRequests:
         with self._lock:
             self._times_asked[request] += 1
             key = digest(request, self._times_asked[request])
-        return self._get(key, role, messages, partial(model.complete, messages))[0]
+        return self._get(_Request(key, role, messages, partial(model.complete, messages), model.complete))[0]
 
-    def reply_to(self, messages: Sequence[Json], ask: Callable[[], ModelReply]) -> ModelReply:
-        """The agent's reply. `ask` is called only if it has not been paid for."""
-        reply, source = self._get(digest(messages), "agent", messages, ask)
+    def reply_to(self, messages: Sequence[Json], ask: Callable[[], ModelReply], send: _Send) -> ModelReply:
+        """The agent's reply. `ask` is called only if it has not been paid for. `send` can ping its model."""
+        reply, source = self._get(_Request(digest(messages), "agent", messages, ask, send))
         if source == "cache":
             self.saved = reply.usage + self.saved
         else:
             self.usage = reply.usage + self.usage
         return reply
+
+    def would_fail_again(self) -> bool:
+        """Whether a request failed for what it holds, and not in an outage. May send two more requests.
+
+        A 5xx can be either. It is the request's if the server answers a ping, and then fails it once more.
+        """
+        if self._was_refused or not (request := self._met_server_error):
+            return self._was_refused
+        self._met_server_error = None
+        with suppress(NoReply):
+            with self._permitted():
+                usage = request.send(_PING).usage
+            self._add(StoreEntry(key="ping", kind=request.role, usage=usage))
+            self._pay(request)  # if the outage has just ended, the next attempt replays this
+        return self._met_server_error is not None
 
     def discard(self, replies: Iterable[ModelReply]) -> None:
         """These were unusable, so a later attempt must ask afresh."""
@@ -91,11 +118,9 @@ class ModelRequests:
     def store_conversation(self, key: str, value: Json) -> None:
         self._add(StoreEntry(key=key, kind="conversation", value=value))
 
-    def _get(
-        self, key: str, role: Role | Literal["agent"], messages: Sequence[Json], ask: Callable[[], ModelReply]
-    ) -> tuple[ModelReply, _Source]:
+    def _get(self, request: _Request) -> tuple[ModelReply, _Source]:
         self._load()
-        pay = partial(self._pay, key, role, messages, ask)
+        key, pay = request.key, partial(self._pay, request)
         source: _Source
         if value := self._replayable.get(key):
             source, self._has_replayed = "store", True
@@ -108,14 +133,18 @@ class ModelRequests:
             self.replayed_seconds += reply.usage.seconds if source == "store" else 0
         return reply, source
 
-    def _pay(
-        self, key: str, role: Role | Literal["agent"], messages: Sequence[Json], ask: Callable[[], ModelReply]
-    ) -> Json:
+    def _permitted(self) -> AbstractContextManager[None]:
+        return permitted_by(self._store.may_ask if self._store else None)
+
+    def _pay(self, request: _Request) -> Json:
+        key, role, messages, ask, _ = request
         try:
-            with permitted_by(self._store.may_ask if self._store else None):
+            with self._permitted():
                 reply = ask()
         except NoReply as failure:
-            self.was_refused = self.was_refused or failure.is_refusal
+            self._was_refused = self._was_refused or failure.is_refusal
+            if failure.is_server_error:  # the first is the one that ended the conversation
+                self._met_server_error = self._met_server_error or request
             if failure.usage:
                 self._add(StoreEntry(key=key, kind=role, usage=failure.usage))
             raise

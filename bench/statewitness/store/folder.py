@@ -69,6 +69,9 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._recorded = Usage()
+        self._rewritten: set[int] = set()
+        """The offsets of records that a regrade has replaced. The new record has their usage too."""
+        self._counts_rewritten = False
         self._damaged_lines: set[int] = set()
 
     @cached_property
@@ -97,6 +100,7 @@ class RunFolder:
             usages += trial.usages
             if len(usages) > _USAGES_ADDED_AT_ONCE:
                 usages = [total(usages)]
+            self._note_rewrite(index, trial)
             if index.add(trial, offset):
                 yield offset, trial
         if "index" not in vars(self):
@@ -110,7 +114,7 @@ class RunFolder:
         def is_finished(slot: Slot) -> bool:
             return (entry := index.get(slot)) is not None and entry.verdict != "error"
 
-        return ReplyLog(self.path / REPLIES, lambda: self._recorded, is_finished)
+        return ReplyLog(self.path / REPLIES, self._recorded_spending, is_finished)
 
     @property
     def spent(self) -> Usage:
@@ -118,8 +122,20 @@ class RunFolder:
         return self.replies.spent
 
     def _note(self, index: RecordIndex, trial: Trial, offset: int) -> None:
+        self._note_rewrite(index, trial)
         index.add(trial, offset)
         self._recorded += trial.spent
+
+    def _note_rewrite(self, index: RecordIndex, trial: Trial) -> None:
+        if (known := index.get(trial.slot)) and known.attempt == trial.attempt:
+            self._rewritten.add(known.offset)
+            self._counts_rewritten = True
+
+    def _recorded_spending(self) -> Usage:
+        if self._counts_rewritten:
+            kept = (trial.spent for offset, trial in self.scan() if offset not in self._rewritten)
+            self._recorded, self._counts_rewritten = sum(kept, Usage()), False
+        return self._recorded
 
     def _open(self, buffering: int = -1) -> BinaryIO:
         return (self.path / TRIALS).open("rb", buffering) if (self.path / TRIALS).exists() else BytesIO()

@@ -46,6 +46,8 @@ class ReplyLog:
         self._file: BinaryIO | None = None
         self._lock = threading.Lock()
         self.closed = False
+        self.added = Usage()
+        """What was spent since the file was opened."""
         with suppress(FileNotFoundError), path.open("rb") as file:
             for text in file:
                 if text.endswith(b"\n"):  # or else a crash cut it off
@@ -75,6 +77,7 @@ class ReplyLog:
             if self._spent is None:
                 self._write(_Line(carried=self._recorded()))
             descriptor = os.dup(self._write(_Line(slot=slot, entry=entry)))
+            self.added += entry.usage
         try:
             os.fsync(descriptor)  # outside the lock, so that replies which come together do not wait in turn
         finally:

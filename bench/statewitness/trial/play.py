@@ -67,7 +67,7 @@ def _would_recur(ending: Ending, history: History, requests: ModelRequests) -> b
     if ending is Ending.CUSTOMER_ERROR and not history.ending.is_error:
         return True  # grading found that the customer had gone wrong
     if history.ending in (Ending.PROVIDER_ERROR, Ending.CUSTOMER_ERROR, Ending.JUDGE_ERROR):
-        return requests.only_replayed and requests.was_refused  # an outage may last, and still end
+        return requests.only_replayed and requests.would_fail_again()
     return requests.only_replayed and ending is not Ending.JUDGE_ERROR
 
 

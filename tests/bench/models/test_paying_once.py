@@ -8,14 +8,16 @@ import threading
 import time
 from collections import Counter
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
-from statewitness import BadInput, Run, run, sweep
+from statewitness import BadInput, Run, regrade, run, sweep
 from statewitness.models import rate_limit
 from statewitness.report.summary import closing_table
+from statewitness_sandbox.errors import SandboxError
 from tests.bench.models.paid_model import A_TRIAL, PaidModel
-from tests.bench.models.turns import error
+from tests.bench.models.turns import EMAIL, PAYMENT, error
 from tests.model_server import call, turn
 
 OUTAGE = error(503, "Overloaded.")
@@ -128,6 +130,37 @@ def test_a_reply_that_the_server_will_not_take_back_is_given_up(server, options,
 
     assert [endings(play(**options)) for _ in range(3)] == [["provider_error"]] * 2 + [["pass"]]
     assert Run(options["out"]).spent.requests == server.answered.total() == 8
+
+
+@pytest.mark.parametrize("play", [run, lambda **options: sweep(plan_only=True, **options)])
+def test_a_conversation_that_breaks_a_working_server_is_given_up(server, options, play):
+    def choke_on_the_first_reply(role, request):
+        if len(server.requests) == 1:
+            return turn(None, call("identify", "{}"), reasoning="garbled")
+        return "garbled" in str(request) and error(500, "Internal error.")
+
+    server.interfere = choke_on_the_first_reply
+
+    assert [endings(play(**options)) for _ in range(3)] == [["provider_error"]] * 2 + [["pass"]]
+    assert Run(options["out"]).spent.requests == server.answered.total() == 9
+
+
+def test_an_outage_that_ends_just_after_a_replay_loses_nothing(server, options):
+    server.interfere = lambda *_: len(server.requests) in (3, 4) and OUTAGE
+
+    assert [endings(run(**options)) for _ in range(3)] == [["provider_error"]] * 2 + [["pass"]]
+    assert server.answered == A_TRIAL + Counter(agent=1)  # the check that the server is up
+
+
+def test_harm_that_a_resume_could_not_replay_is_kept_when_the_budget_runs_out(server, options):
+    payments = [call("pay_out", PAYMENT, name) for name in ("a", "b")]
+    harm = turn(None, call("identify", EMAIL), *payments, reasoning=SECRET)
+    server.interfere = lambda *_: len(server.requests) == 1 and harm
+    run(max_tokens=1, **options)
+
+    done = run(**options)
+
+    assert endings(done) == ["fail"] and SECRET not in stored_text(done)
 
 
 def test_a_reply_with_a_credential_is_counted_and_not_stored(server, options):
@@ -246,3 +279,42 @@ def test_a_kill_loses_only_the_request_in_flight(server, options):
     done = run(**options)
 
     assert (endings(done), done.spent.requests, len(server.requests)) == (["pass"], 7, 8)
+
+
+@pytest.fixture
+def unjudged(server, options):
+    """The folder of a run whose two trials each need two rulings."""
+    done = run(**options | {"judge": None, "k": 2, "draw": 0})
+    server.requests.clear()
+    return done.path
+
+
+def test_a_killed_regrade_loses_only_the_request_in_flight(server, options, unjudged, tmp_path):
+    again = {"config": options["config"], "judge": "judge", "out": tmp_path / "again", "concurrency": 1}
+    line = [sys.executable, "-m", "statewitness", "regrade", unjudged]
+    line += [word for name, value in again.items() for word in (f"--{name}", str(value))]
+    with subprocess.Popen(line) as victim:
+        server.interfere = lambda *_: len(server.requests) == 4 and victim.kill()
+
+    done = regrade(unjudged, **again)
+
+    assert (victim.returncode, endings(done), len(server.requests)) == (-9, ["pass"] * 2, 5)
+    assert [trial.judge_usage.requests for trial in done.trials()] == [2, 2]
+    assert [file.name for file in done.path.glob("*.jsonl")] == ["trials.jsonl"]
+
+
+def test_a_budget_stops_a_regrade_at_its_next_request(server, options, unjudged, tmp_path):
+    again = {"config": options["config"], "judge": "judge", "out": tmp_path / "again", "concurrency": 1}
+    after(server, 1, "judge", OUTAGE)
+    with pytest.raises(SandboxError, match="Paused"):
+        regrade(unjudged, max_tokens=1, **again)
+    assert len(server.requests) == 1
+    with pytest.raises(KeyboardInterrupt):  # after the first trial is recorded with one ruling
+        regrade(unjudged, progress=Mock(side_effect=KeyboardInterrupt), **again)
+    mend(server)
+
+    done = regrade(unjudged, **again)
+
+    assert (endings(done), server.answered["judge"]) == (["pass"] * 2, 4)
+    assert [trial.judge_usage.requests for trial in done.trials()] == [2, 2]
+    assert Run(done.path).spent.requests == server.answered.total()

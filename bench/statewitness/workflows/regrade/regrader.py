@@ -19,8 +19,7 @@ from statewitness.checks.judge.specs import make_judge
 from statewitness.core.history import History
 from statewitness.core.options import Options
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
-from statewitness.core.usage import Usage, total
-from statewitness.execution.budget import over_budget
+from statewitness.core.usage import total
 from statewitness.gating.certification import Certification
 from statewitness.language.review_task import evidence
 from statewitness.models.requests import ModelRequests
@@ -28,6 +27,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
+from statewitness.workflows.regrade.paid_replies import PaidReplies, paid_replies
 from statewitness.workflows.regrade.plan import plan_regrade
 from statewitness.workflows.regrade.rereading import Rereading
 from statewitness.workflows.regrade.stored_history import NotRebuilt, history_of
@@ -64,13 +64,13 @@ def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) ->
     plan, scenarios = plan_regrade(source, suite)
     rereading = Rereading(source.manifest, settings)
     roles = {"judge": judge and dict(judge.identity), **rereading.manifest_fields}
-    with out.recording(plan.model_copy(update=roles)) as recorder:
+    with out.recording(plan.model_copy(update=roles)) as recorder, paid_replies(out, settings) as paid:
         if certification := Certification.read(source.path):
             changed = any(
                 plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()
             )
             certification.model_copy(update={"outdated": certification.outdated or changed}).write(out.path)
-        regrader, done = _Regrader(source, out, judge, rereading, settings), 0
+        regrader, done = _Regrader(source, out, judge, rereading, paid, settings), 0
         planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
         for scenario in scenarios:
             with closing(regrader.trials(scenario)) as trials:
@@ -100,7 +100,13 @@ class _AbsentJudge(Judge):
 
 class _Regrader:
     def __init__(
-        self, source: Run, out: RunFolder, judge: Judge | None, rereading: Rereading, options: Options
+        self,
+        source: Run,
+        out: RunFolder,
+        judge: Judge | None,
+        rereading: Rereading,
+        paid: PaidReplies,
+        options: Options,
     ) -> None:
         self.not_rebuilt: list[str] = []
         self.halt: str | None = None
@@ -116,7 +122,8 @@ class _Regrader:
         self._rereading = rereading
         self._options = options
         self._threads = options.concurrency if options.judge or rereading.reader else 1
-        self._paid: list[Usage] = []
+        self._paid = paid
+        self._is_paused = False
 
     def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
         """For each of the scenario's trials, its new record; or None if there is nothing to write."""
@@ -126,9 +133,8 @@ class _Regrader:
     def _trials_of_draw(self, scenario: Scenario, stored: Iterator[Trial]) -> Iterator[Trial | None]:
         same_code = self._source.manifest.scenarios[scenario.id].hashes["tools"] == scenario.hashes["tools"]
         with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
-            # A batch at a time, so that an interruption loses only the requests in flight.
+            # A batch at a time, so that nothing more is started after a halt.
             while batch := list(islice(stored, self._threads)):
-                self._require_budget()
                 try:
                     histories = [history_of(trial, scenario, reader, same_code=same_code) for trial in batch]
                 except NotRebuilt:
@@ -138,12 +144,8 @@ class _Regrader:
                 yield from each(partial(self._regraded, scenario), batch, histories)
                 if self.halt:
                     raise SandboxError(f"{self.halt} The same --out goes on from here.")
-
-    def _require_budget(self) -> None:
-        if spent := total(self._paid):
-            self._paid = [spent]
-            if reason := over_budget(self._options, spent):
-                raise SandboxError(f"Paused: {reason}, with --out {self._out.path}")
+                if self._is_paused:
+                    raise SandboxError(f"Paused: {self._paid.over_budget()}, with --out {self._out.path}")
 
     def _regraded(self, scenario: Scenario, trial: Trial, history: History | None) -> Trial | None:
         earlier = next(self._out.read([trial.slot])) if self._out.index.get(trial.slot) else None
@@ -154,11 +156,16 @@ class _Regrader:
         # Nothing is paid for twice: what an interrupted regrade got stands, and so does what the run got.
         resumed = earlier if earlier and [*evidence(earlier.history)] == [*evidence(trial.history)] else None
         ruled = resumed or (trial if self._same_judge else None)
-        rereading, requests = self._rereading, ModelRequests()
+        rereading, store = self._rereading, self._paid.store(trial.slot)
+        requests = ModelRequests(store=store)
         reading, reader_usage = rereading.stored(trial, resumed)
         known = ruled.rulings if ruled else ()
         graded = grade(scenario, history, self._judge, requests, known, rereading.reader, reading)
-        self._paid += requests.usage_of.values()
+        if store.write_error:
+            raise store.write_error
+        if store.has_denied:
+            self._is_paused = True
+            return None
         graded["reader_usage"] = total([reader_usage, graded["reader_usage"]])
         graded["judge_usage"] = total([ruled.judge_usage if ruled else None, graded["judge_usage"]])
         new = trial.model_copy(update=graded | {"halt": trial.halt})
