@@ -134,7 +134,7 @@ class RunFolder:
     def _recorded_spending(self) -> Usage:
         if self._counts_rewritten:
             kept = (trial.spent for offset, trial in self.scan() if offset not in self._rewritten)
-            self._recorded, self._counts_rewritten = sum(kept, Usage()), False
+            self._recorded, self._counts_rewritten = Usage() + total(kept), False
         return self._recorded
 
     def _open(self, buffering: int = -1) -> BinaryIO:
