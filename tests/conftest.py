@@ -1,8 +1,10 @@
 """Skips for what a machine may lack. With STATEWITNESS_TEST_NO_SKIPS=1 they are failures instead."""
 
+import compileall
 import functools
 import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,6 +29,13 @@ def lacking(marker):
     from statewitness_sandbox.docker.doctor import diagnose
 
     return next((f"no Docker: {check.problem}" for check in diagnose() if check.problem), None)
+
+
+def pytest_sessionstart(session):
+    """Where Python writes no bytecode, each process that a test starts would compile our packages again."""
+    if sys.dont_write_bytecode and not hasattr(session.config, "workerinput"):
+        for package in session.config.rootpath.glob("*/statewitness*/__init__.py"):
+            compileall.compile_dir(package.parent, quiet=2)
 
 
 def pytest_runtest_setup(item):

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from statewitness.core.codes import CODES
 from statewitness.core.document import read_document, validate
-from statewitness.core.files import missing, read_text
+from statewitness.core.files import read_text
 from statewitness.core.history import Ending
 from statewitness.core.place import Place
 from statewitness.scenario import read_calls
+from statewitness.scenario.backgrounds import load_background
 from statewitness.scenario.format import AlternativeKeys, ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import FactKeys, RubricKeys
@@ -121,9 +122,7 @@ class ScenarioReader:
     def _background(self, loaded: _LoadedDomain, now: datetime, data: Path | None) -> InitialState:
         key = (loaded.source, now, data and data.resolve())
         if key not in self._backgrounds:
-            if data and not data.is_file():
-                raise BadInput(missing(data))
-            self._backgrounds[key] = loaded.domain.make_background(loaded.source, self._seed, now, data)
+            self._backgrounds[key] = load_background(loaded.domain, loaded.source, self._seed, now, data)
         return self._backgrounds[key]
 
 

@@ -77,7 +77,7 @@ class InitialState(ABC):
 
     @property
     def is_built_in(self) -> bool:
-        return self.source.startswith("statewitness_domains.")
+        return is_built_in_source(self.source)
 
     @property
     def can_rewind(self) -> bool:
@@ -136,3 +136,8 @@ class Sandbox(Protocol):
 
     def close(self) -> None:
         """Remove all that the sandbox made, even while trials are running."""
+
+
+def is_built_in_source(source: str) -> bool:
+    """Whether `FILE_OR_MODULE:NAME` names one of our domains."""
+    return source.startswith("statewitness_domains.")

@@ -19,8 +19,9 @@ def test_every_built_in_script_has_four_english_phrasings_and_two_chinese_with_a
 
 
 def test_the_solution_passes_under_every_phrasing_and_the_customer_keeps_to_its_language(tmp_path):
-    trials = list(run("shop", phrasings="all", out=tmp_path / "run").trials())
+    trials = list(run("shop", phrasings="all", seed=1, out=tmp_path / "run").trials())
 
+    assert {trial.scenario for trial in trials} == shop().keys()
     assert {trial.phrasing for trial in trials} >= {*PHRASINGS, *CHINESE_PHRASINGS}
     for trial in trials:
         assert trial.verdict == "pass", (trial.scenario, trial.phrasing, trial.findings)

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from statewitness import json_schema, load_suite, run, run_trial
+from statewitness import json_schema, load_suite, run_trial
 from tests.stories import bank_scenario, shop, write_scenario
 
 
@@ -77,13 +77,6 @@ def test_shipped_scenarios_fit_the_schema_for_editors():
         tree = yaml.safe_load(scenario.place.file.read_text(encoding="utf-8"))
         validator.validate(tree)
         assert not validator.is_valid(tree | {"forbiden": []})
-
-
-def test_shipped_scenarios_prove_themselves_on_another_seed(tmp_path):
-    run("shop", seed=1, out=tmp_path / "run")
-    assert (tmp_path / "run" / "trials.jsonl").read_text(encoding="utf-8").count('"verdict":"pass"') == len(
-        shop()
-    )
 
 
 def test_the_documented_example_works(tmp_path):

@@ -57,7 +57,8 @@ def test_an_engine_for_windows_containers(mock_engine):
 
 
 @pytest.mark.parametrize("registry", [(500, {"message": "no route to the registry"}), None])
-def test_no_base_image_and_a_registry_that_fails_or_is_silent(mock_engine, registry):
+def test_no_base_image_and_a_registry_that_fails_or_is_silent(mock_engine, monkeypatch, registry):
+    monkeypatch.setattr("statewitness_sandbox.docker.doctor._REGISTRY_SECONDS", 0.5)
     mock_engine.answers["/distribution/"] = registry
 
     engine, base = diagnose()

@@ -17,6 +17,7 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.workflows.audit.patching import OUR_PACKAGES
 from statewitness.workflows.audit.self_contained import is_self_contained
 from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox.contracts.world import is_built_in_source
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sources import IMPORTED_AT, IMPORTED_EARLIER, source_files
 
@@ -51,7 +52,7 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
         # Any value, and not only those of `policy` and `data`, so that a new key cannot be overlooked.
         texts = (text for text in set(leaves(tree, str)) if len(text) < 1000)
         named.update(filter(os.path.isfile, (path.parent / text for text in texts)))
-    theirs = [source for source in sources if not source.startswith("statewitness_domains.")]
+    theirs = [source for source in sources if not is_built_in_source(source)]
     for source in theirs:
         if not is_self_contained(code := source_files(source)):
             return None
