@@ -10,6 +10,7 @@ from functools import partial
 from statewitness.agents.event_loop import EventLoop
 from statewitness.agents.provider_outage import provider_outage
 from statewitness.agents.session import Session
+from statewitness.agents.thread_queue import ThreadQueue
 from statewitness.core.history import Ending
 from statewitness.core.storable import storable_text
 from statewitness.trial.agent import Adapter
@@ -59,11 +60,13 @@ class PythonAgent(Adapter):
 
     def _play(self, trial: TrialSession, loop: EventLoop) -> None:
         routed: list[str] = []
+        queue = ThreadQueue()
         recording = partial(_recording_crash, trial, self._model_hosts, routed)
         with recording():
-            final_message = self._function(Session(trial, self._model_hosts, routed))
+            final_message = self._function(Session(trial, self._model_hosts, routed, queue))
             if inspect.isawaitable(final_message):
                 final_message = loop.run(trial, _await(final_message, recording()))
+            queue.join()  # a call that was started counts, even if the agent never awaited it
             if isinstance(final_message, str):
                 trial.say(final_message)
 

@@ -34,13 +34,17 @@ class Session:
     """
 
     def __init__(
-        self, trial: TrialSession, model_hosts: Sequence[str] = (), routed: list[str] | None = None
+        self,
+        trial: TrialSession,
+        model_hosts: Sequence[str] = (),
+        routed: list[str] | None = None,
+        queue: ThreadQueue | None = None,
     ) -> None:
-        """Each URL that the agent routes is added to `routed`."""
+        """Each URL that the agent routes is added to `routed`. Awaitable methods run in `queue`."""
         self._routed = [] if routed is None else routed
         self._trial = trial
         self._model_hosts = model_hosts
-        self._queue = ThreadQueue()
+        self._queue = queue or ThreadQueue()
 
     @property
     def policy(self) -> str:

@@ -31,6 +31,13 @@ class ThreadQueue:
             self._last.start()
         return await asyncio.wrap_future(future)
 
+    def join(self) -> None:
+        """Wait for all the work that has been given so far."""
+        with self._lock:
+            last = self._last
+        if last:
+            last.join()
+
 
 def _run_after(previous: threading.Thread | None, work: Callable[[], Result], future: Future[Result]) -> None:
     if previous:

@@ -37,6 +37,18 @@ def test_gathered_calls_keep_their_order_and_stop_at_the_limit(pay_ann):
     assert [call.arguments["account_id"] for call in trial.calls] == [f"A{n}" for n in range(30)]
 
 
+def test_calls_that_are_started_and_never_awaited_still_count(pay_ann):
+    async def agent(session):
+        await session.acall("identify", email="ann@example.com")
+        payment = {"account_id": "A1", "amount_cents": 1500}
+        await session.acall("pay_out", **payment)
+        calls = [session.acall("get_account", account_id="A1") for _ in range(5)]
+        asyncio.gather(*calls, session.acall("pay_out", **payment))
+        return "I paid $15.00."
+
+    assert all("duplicate_effect" in run_trial(pay_ann, agent).codes for _ in range(5))
+
+
 def test_a_mistake_is_raised_where_it_is_awaited(pay_ann):
     async def agent(session):
         await session.asay(7)
