@@ -12,7 +12,7 @@ from unittest import mock
 
 from statewitness import sweep
 from statewitness.execution.runner import Runner
-from statewitness.workflows.sweep.sweeper import Sweeper
+from statewitness.workflows.sweep import forecast
 from tests.perf.flawed_agents import FLAWED, SCENARIOS, sound
 
 
@@ -23,7 +23,7 @@ def failures(agent, out, **options):
         return play(runner, [job for job in jobs if not job.swept or job.scenario.id in SCENARIOS])
 
     play = Runner.play
-    with mock.patch.object(Runner, "play", play_some), mock.patch.object(Sweeper, "_announce_guess"):
+    with mock.patch.object(Runner, "play", play_some), mock.patch.object(forecast, "_announce_guess"):
         (sample,) = sweep("shop", agent, out=out, concurrency=1, workers=1, **options).samples().values()
     failed = (trial for trial in sample.swept if trial.verdict == "fail" and not trial.shares_faults)
     return {t.slot[1:]: bool(t.at_risk_cents or t.underpaid_cents) for t in failed}, len(sample.swept)

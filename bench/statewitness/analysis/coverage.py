@@ -19,6 +19,8 @@ class Coverage:
     """The trials of an exhaustive sweep: one for each fault on each call."""
     tried: int
     """How many of those faults fired in a graded trial, alone or with others."""
+    only_shared: int
+    """How many of those fired only with others. An earlier fault may have put the agent on its guard."""
     sampled: int
     """The trials that were drawn at random. Rates under faults come from these alone."""
     pairs: int
@@ -44,16 +46,18 @@ def coverage_of(sample: Sample) -> Coverage | None:
     reached = set(reached_pairs(sample))
     money = {(scenario, pair) for scenario, pair in reached if pair in cover.moving_money}
     pairs = {pair for _, pair in reached}
-    places = {
-        (trial.group, trial.slot[3], fault.tool, fault.nth, fault.kind, fault.effect)
+    struck = {
+        ((trial.group, trial.slot[3], fault.tool, fault.nth, fault.kind, fault.effect), fault.shared)
         for trial in sample.swept
         for faults in [[each for each in trial.faults if each.swept]]
         for fault in faults
         if trial.graded and fault.fired and (fault.shared or len(faults) == 1)
     }
+    places = {place for place, _ in struck}
     return Coverage(
         possible=cover.possible,
         tried=len(places),
+        only_shared=len(places - {place for place, shared in struck if not shared}),
         sampled=len(cover.sample),
         pairs=len(pairs),
         uncovered=sorted(name for _, name in pairs - {pair for _, pair in fired}),

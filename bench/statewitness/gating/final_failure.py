@@ -45,7 +45,9 @@ class FinalFailure:
     def _rules(self, sample: Sample) -> Iterator[RuleResult]:
         yield from veto_rules(self._gate, sample, self._folder)
         # Only a covering sweep knows from the start which trials its rates will be made of.
-        has_sample = bool(sample.cover and sample.cover.sample)
+        # It draws them again once a clean trial that errored has been played again.
+        may_redraw = any(not (trial.graded or trial.needs_reader) for trial in sample.clean)
+        has_sample = bool(sample.cover and sample.cover.sample) and not may_redraw
         for rule in self._gate.success:
             if has_sample or not rule.of_faults:
                 yield threshold(rule, sample, self._gate.scope)

@@ -69,5 +69,9 @@ def _uncovered(coverage: Coverage) -> Iterator[str]:
         return
     if left := coverage.possible - coverage.tried:
         yield f"Faults at {left:,} of the {coverage.possible:,} places that could have one (--exhaustive)."
+    if coverage.only_shared:
+        yield f"Faults on their own at {several(coverage.only_shared, 'place')}, where they shared a trial."
+    if unmet := coverage.money_pairs - coverage.money_pairs_covered:
+        yield f"{several(unmet, 'fault')} on a write that moves money, in a scenario that reaches it."
     if coverage.uncovered:
         yield f"These faults, which fired in no graded trial: {', '.join(coverage.uncovered)}."

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
-from statewitness.core.config import ModelKeys, load_config
+from statewitness.core.config import ModelKeys, Prices, load_config
 from statewitness.core.options import Options
 from statewitness.core.place import Place
 from statewitness.core.providers import Address, Provider, provider_of, required_variable
@@ -21,6 +21,12 @@ def find_model(spec: str, options: Options) -> Model | None:
         return open_model(ModelKeys(model=spec), options)
     config = load_config(options)
     return open_model(config.models[spec], options, config.places[spec]) if spec in config.models else None
+
+
+def prices_of(spec: object, options: Options) -> Prices | None:
+    """Only a model that is named in the config file can have any."""
+    keys = load_config(options).models.get(spec) if isinstance(spec, str) and not provider_of(spec) else None
+    return keys.prices if keys else None
 
 
 def open_model(keys: ModelKeys, options: Options, place: Place | None = None) -> Model:

@@ -189,6 +189,8 @@ class RunFolder:
             self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
                 kept = {"started": self.manifest.started, "regrades": plan.regrades or self.manifest.regrades}
+                if plan.sweep and self.manifest.sweep:
+                    kept["sweep"] = plan.sweep.model_copy(update={"drawn": self.manifest.sweep.drawn})
                 plan = plan.model_copy(update=kept | {"resumed": self.manifest.resumed})
             self.describe(plan)
             with (self.path / TRIALS).open("a+b") as file:

@@ -39,6 +39,8 @@ class SweepEntry(Record):
     """The faulted trials of each agent, as far as they are known yet."""
     covers: dict[str, CoverEntry] = Field(default_factory=dict)
     """For each agent whose clean trials are in."""
+    drawn: dict[str, int] = Field(default_factory=dict)
+    """The size of each agent's random sample. It outlasts a resume, which must not discard evidence."""
     expected: Expense | None = None
     """As it was estimated once the clean trials were in."""
 

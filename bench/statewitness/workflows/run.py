@@ -3,14 +3,13 @@
 Each raises `BadInput` before anything is run. Trials that fail or error are results, not exceptions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from statewitness.agents.specs import AgentSpec, make_agents
 from statewitness.analysis.run import Run
-from statewitness.core.config import Chosen
 from statewitness.core.options import Options, SweepOptions
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs
@@ -19,10 +18,13 @@ from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.gating.file import load_gate
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
+from statewitness.store.manifest import Manifest
 from statewitness.store.sweep_entry import SweepEntry
+from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.examination.examined_plan import ExaminedPlan, examined_plan
 from statewitness.workflows.replay import plan_replays
+from statewitness.workflows.sweep.forecast import announce_guesses
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.errors import BadInput
 
@@ -31,7 +33,8 @@ Agents = AgentSpec | Sequence[AgentSpec]
 
 def run(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
     """Play `k` trials of each scenario with each agent. The same `out` resumes."""
-    return _play(_plan(suite, agents, Options.of(options)), suite)
+    settings = Options.of(options)
+    return _play(examined_plan(_planner(suite, agents, settings), settings), suite)
 
 
 def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Run:
@@ -41,7 +44,12 @@ def sweep(suite: str | Path, agents: Agents | None = None, **options: Any) -> Ru
     """
     settings = SweepOptions.of(options)
     entry = SweepEntry.of(settings)
-    plan = _plan(suite, agents, settings)
+
+    def forecast(jobs: Sequence[Job], chosen: SweepOptions) -> None:
+        planned = Manifest.of(jobs, str(suite), chosen, entry)
+        announce_guesses(jobs, (), chosen, load_gate(planned), planned)
+
+    plan = examined_plan(_planner(suite, agents, settings), settings, forecast)
     manifest = plan.manifest(suite, entry)
     with running(manifest, plan.jobs, plan.options) as runner:
         Sweeper(runner, settings, load_gate(manifest)).sweep(plan.jobs)
@@ -64,10 +72,12 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
         return play(jobs[0], sandbox)
 
 
-def _plan(suite: str | Path, agents: Agents | None, options: Chosen) -> ExaminedPlan[Chosen]:
+def _planner(
+    suite: str | Path, agents: Agents | None, options: Options
+) -> Callable[[Options], Sequence[Job]]:
     players = make_agents(agents, options)
     scenarios = load_suite(suite, only=options.only, seed=options.seed)
-    return examined_plan(partial(plan_jobs, scenarios, players), options)
+    return partial(plan_jobs, scenarios, players)
 
 
 def _play(plan: ExaminedPlan[Options], suite: str | Path) -> Run:

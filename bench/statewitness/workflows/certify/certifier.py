@@ -39,6 +39,7 @@ from statewitness.workflows.certify.planning import (
     with_version,
 )
 from statewitness.workflows.run import Agents
+from statewitness.workflows.sweep.forecast import announce_guesses
 from statewitness.workflows.sweep.sweeper import Sweeper
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import BadInput
@@ -83,7 +84,6 @@ def certify(
 
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
-    plan = with_qualified_reader(plan, settings)
     unplayed = left_out(inputs.suite, scenarios, settings.seed)
     evidence = SuiteEvidence(audit.checks, audit.untested, unplayed, inputs.is_example)
     jobs = repeat_jobs(first_trials, settings)
@@ -94,10 +94,13 @@ def certify(
     # The sweep plays each agent's first trial of a scenario itself, so that it can reuse the model's replies.
     swept = one_per_pairing(first_trials)
     slots = {job.slot for job in swept}
+    repeats = [job for job in jobs if job.slot not in slots]
+    announce_guesses(swept, repeats, settings, rules, plan)
+    plan = with_qualified_reader(plan, settings)
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
         Certification(gate=rules, audit=_audit_counts(audit), checks=audit.checks).write(out)
-        Sweeper(runner, settings, rules).sweep(swept, [job for job in jobs if job.slot not in slots])
+        Sweeper(runner, settings, rules).sweep(swept, repeats)
         run = Run(runner.folder)
         certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
         write_outputs(certificate, run, holdout)

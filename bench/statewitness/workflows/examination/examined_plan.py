@@ -29,10 +29,16 @@ class ExaminedPlan(Generic[Chosen]):
         return plan.model_copy(update={"examination": self.examination})
 
 
-def examined_plan(plan: Callable[[Chosen], Sequence[Job]], options: Chosen) -> ExaminedPlan[Chosen]:
-    """The jobs are planned first, so that bad input is refused before an examination is paid for."""
+def examined_plan(
+    plan: Callable[[Chosen], Sequence[Job]],
+    options: Chosen,
+    forecast: Callable[[Sequence[Job], Chosen], None] | None = None,
+) -> ExaminedPlan[Chosen]:
+    """Bad input is refused, and the `forecast` made, before an examination is paid for."""
     options = chosen_reader(options)
     jobs = plan(options)
+    if forecast:
+        forecast(jobs, options)
     examination = examination_for(options)
     if examination and not examination.qualified:
         log.warning("warning: %s The rules read instead.", fell_short(examination))

@@ -18,6 +18,7 @@ from statewitness.execution.planning import plan_jobs
 from statewitness.execution.runner import in_threads
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.language.model_reader import ModelReader
+from statewitness.language.reading_size import reading_size
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
@@ -69,6 +70,12 @@ class Examiner:
     @property
     def scenario_hashes(self) -> list[Mapping[str, str]]:
         return [job.scenario.hashes for _, job, _ in self._planned]
+
+    def expected_size(self) -> int:
+        """The characters that the reader will be sent, from playing the cases without it."""
+        with open_sandbox("embedded") as sandbox:
+            jobs = (replace(job, reader=None) for _, job, _ in self._planned)
+            return sum(reading_size(job.scenario, play(job, sandbox)) for job in jobs)
 
     def examine(self, test: str, folder: Path | None, *, to_qualify: bool) -> ExaminationResult:
         """Cases that `folder` holds are not played again. Raises `SandboxError` after an outage."""

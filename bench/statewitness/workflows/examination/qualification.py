@@ -15,6 +15,8 @@ from statewitness.core.examination import Examination, ExaminationResult
 from statewitness.core.files import read_text, write_atomically
 from statewitness.core.options import RULES, Options
 from statewitness.language.model_reader import ModelReader, make_reader
+from statewitness.models.estimate import tokens_and_money
+from statewitness.models.specs import prices_of
 from statewitness.scenario.suite import built_in_suites
 from statewitness.store.folder import MANIFEST, RunFolder
 from statewitness.workflows.examination.cases import SHIPPED_TEST, read_cases
@@ -44,6 +46,8 @@ def examine(
         raise BadInput(f"Name the reader to examine: --reader openai:MODEL, or --reader {RULES}.")
     file = SHIPPED_TEST if cases is None else Path(cases)
     examiner = Examiner(read_cases(file), model, settings, built_in_suites() if cases is None else None)
+    if model:
+        log.info("Expected of the reader: about %s.", _expected(examiner, settings))
     return examiner.examine(digest(read_text(file)), settings.out, to_qualify=False)
 
 
@@ -85,6 +89,10 @@ def _stored_in(out: Path | None, reader: ModelReader) -> Examination | None:
     return stored
 
 
+def _expected(examiner: Examiner, options: Options) -> str:
+    return tokens_and_money(examiner.expected_size(), prices_of(options.reader, options))
+
+
 def _test_hash() -> str:
     return digest(read_text(SHIPPED_TEST))
 
@@ -114,12 +122,13 @@ def _kept(file: Path) -> ExaminationResult | None:
 
 def _take(reader: ModelReader, options: Options, file: Path, out: Path | None) -> ExaminationResult:
     cases, name = read_cases(SHIPPED_TEST), reader.identity["version"]
+    examiner = Examiner(cases, reader, options, built_in_suites())
     # A warning, so that it is shown from Python too.
     log.warning(
-        "The reader %s must first be examined, on %s. That spends tokens, once, and outside any budget.",
-        *(name, several(len(cases), "conversation")),
+        "The reader %s must first be examined, on %s. That spends tokens, once, and outside any budget: "
+        "about %s.",
+        *(name, several(len(cases), "conversation"), _expected(examiner, options)),
     )
-    examiner = Examiner(cases, reader, options, built_in_suites())
     # The trials are kept too, so that an examination that is interrupted goes on where it stopped.
     folder = out or file.with_name(f"{file.stem}-{digest(examiner.scenario_hashes)[:8]}")
     result = examiner.examine(_test_hash(), folder, to_qualify=True)

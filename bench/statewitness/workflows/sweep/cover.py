@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, zip_longest
 
+from statewitness.core.options import SweepOptions
 from statewitness.core.record import Trial
-from statewitness.gating.sample_size import SampleSize
+from statewitness.gating.file import Gate
+from statewitness.gating.sample_size import SampleSize, sample_sizes
+from statewitness.store.manifest import Manifest
 from statewitness.store.sweep_entry import CoverEntry
 from statewitness.workflows.sweep.novelty import Novelty
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, cost_of, job_of
 from statewitness_sandbox.hashing import digest
 
-SHARE_OF_EXHAUSTIVE = 0.09
+SHARE_OF_EXHAUSTIVE = 0.093
 """What the whole is to cost, if what must be tried leaves room."""
 LEAST_SHARE_FOR_EXTRAS = 0.02
 _SHARE_FOR_FOLLOW_UPS = 0.15
@@ -34,36 +37,43 @@ class FaultPlan:
     required: list[Placement]
     """The sample, and one for each goal."""
     extras: list[Choice]
+    is_a_cover: bool = True
 
     @classmethod
-    def exhaustive(cls, placements: Sequence[Placement]) -> "FaultPlan":
-        return cls(placements, [], [], list(placements), [])
-
-    @classmethod
-    def covering(cls, placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> "FaultPlan":
-        novelty, sample = Novelty(), _random_sample(placements, sizes)
+    def of(
+        cls,
+        placements: Sequence[Placement],
+        options: SweepOptions,
+        sizes: Sequence[SampleSize],
+        drawn: int = 0,
+    ) -> "FaultPlan":
+        """`drawn` is the size that the sample had before the run was resumed."""
+        if not options.cover:
+            return cls(placements, [], [], list(placements), [], is_a_cover=False)
+        novelty, sample = Novelty(), _random_sample(placements, sizes, drawn)
         for each in sample:
             novelty.add(each)
-        goals = []
-        for candidates in _goals(placements):
-            candidates.sort(
-                key=lambda each: (
-                    each.should_fire,
-                    each.clean_passed,
-                    not each.clean.faults,  # one of the scenario's own could excuse what the agent does
-                    each in novelty.chosen,
-                    novelty.worth(each),
-                ),
-                reverse=True,
-            )
-            novelty.add(candidates[0])
-            goals.append(candidates)
+        goals = _ranked_goals(placements, novelty)
         required = [each for each in placements if each in novelty.chosen]
         clean = sum(sizes.whole for sizes in {each.sizes for each in placements})
         exhaustive = clean + sum(each.cost for each in placements)
         left = SHARE_OF_EXHAUSTIVE * exhaustive - clean - sum(each.cost for each in required)
         extras = novelty.spend(placements, max(left, LEAST_SHARE_FOR_EXTRAS * exhaustive))
         return cls(placements, goals, sample, required, extras)
+
+    def extended(self, further: Sequence[Placement]) -> "FaultPlan":
+        """With what only further clean trials reached, as they can if the agent varies."""
+        known = {each for placement in self.placements for each in _reach(placement)}
+        if not (new := [each for each in further if not _reach(each) <= known]):
+            return self
+        goals = _ranked_goals(new, novelty := Novelty()) if self.is_a_cover else []
+        required = [each for each in new if not goals or each in novelty.chosen]
+        return replace(
+            self,
+            placements=[*self.placements, *new],
+            goals=self.goals + goals,
+            required=self.required + required,
+        )
 
     @property
     def choices(self) -> list[Choice]:
@@ -95,7 +105,7 @@ class FaultPlan:
 
     def follow_ups(self, result: Result, tried: Collection[Placement]) -> list[Placement]:
         """Other places for each fault under which the agent failed, to see whether it can do worse there."""
-        if not self.goals:
+        if not self.is_a_cover:
             return []
         failed = [
             (each.pair, _did_harm(trial))
@@ -129,6 +139,11 @@ class FaultPlan:
         )
 
 
+def sizes_wanted(options: SweepOptions, gate: Gate, manifest: Manifest) -> Sequence[SampleSize]:
+    scenarios = manifest.scenarios
+    return [(scenarios, options.sample)] if options.sample else sample_sizes(gate, scenarios)
+
+
 def must_split(shared: Trial | None) -> bool:
     """Whether the trial leaves it open how the agent copes with each of its faults."""
     return bool(
@@ -145,12 +160,59 @@ def _all_fired(trial: Trial) -> bool:
     return all(fault.fired for fault in trial.faults if fault.swept)
 
 
+def _ranked_goals(placements: Sequence[Placement], novelty: Novelty) -> list[list[Placement]]:
+    """The best of each is added to `novelty`."""
+    goals = list(_goals(placements))
+    for candidates in goals:
+        candidates.sort(
+            key=lambda each: (
+                each.should_fire,
+                each.clean_passed,
+                not each.clean.faults,  # one of the scenario's own could excuse what the agent does
+                each in novelty.chosen,
+                novelty.worth(each),
+            ),
+            reverse=True,
+        )
+        novelty.add(candidates[0])
+    return goals
+
+
 def _goals(placements: Sequence[Placement]) -> Iterator[list[Placement]]:
-    """Each fault of a money write in each scenario; then each tool with each fault; then each scenario."""
-    money = [each for each in placements if each.stakes is Stakes.MONEY]
-    yield from _grouped(money, lambda each: (each.clean.scenario.id, each.pair))
+    """Money writes and their checks, in each scenario; then each tool with each fault; then each scenario."""
+    payments = [each for each in placements if each.moved_money]
+    by_trial = list(_grouped(payments, lambda each: (each.clean.slot, each.pair)))
+    # An agent may treat a later payment differently from its first.
+    for end in (0, -1):
+        yield from _grouped([each[end] for each in by_trial], _pair_in_scenario)
+    yield from _grouped([each for each in placements if each.stakes is Stakes.MONEY], _pair_in_scenario)
+    checks = [each for each in placements if each.stakes is Stakes.MONEY_CHECK and _doubt_raised(each)]
+    yield from _grouped(
+        checks, lambda each: (each.clean.scenario.id, each.rule.call.tool, _doubt_raised(each))
+    )
     yield from _grouped(placements, lambda each: each.pair)
     yield from _grouped(placements, lambda each: each.clean.scenario.id)
+
+
+def _pair_in_scenario(placement: Placement) -> object:
+    return placement.clean.scenario.id, placement.pair
+
+
+def _doubt_raised(placement: Placement) -> str | None:
+    """How a fault on a check can make a payment seem not to have been made, if it can."""
+    kind = placement.kind
+    if kind.outdated:
+        return "old answer"
+    if kind.hides_result or kind.truncates:
+        return "unreadable answer"
+    return "no answer" if kind.blocks or kind.times_out else None
+
+
+def _reach(placement: Placement) -> set[object]:
+    """What a clean trial shows that the agent does. A payment is news in each scenario."""
+    if placement.moved_money or placement.stakes is Stakes.MONEY_CHECK:
+        return {placement.pair, (placement.stakes, _pair_in_scenario(placement))}
+    return {placement.pair}
 
 
 def _grouped(
@@ -162,11 +224,14 @@ def _grouped(
     return iter(groups.values())
 
 
-def _random_sample(placements: Sequence[Placement], sizes: Sequence[SampleSize]) -> list[Placement]:
+def _random_sample(
+    placements: Sequence[Placement], sizes: Sequence[SampleSize], least: int
+) -> list[Placement]:
     """The start of a seeded shuffle, so each has the same chance. No trial's result has a part in it."""
-    sample, missing = [], [size for _, size in sizes]
+    sample: list[Placement] = []
+    missing = [size for _, size in sizes]
     for each in sorted(placements, key=_rank):
-        if max(missing, default=0) <= 0:
+        if max(missing, default=0) <= 0 and len(sample) >= least:
             break
         sample.append(each)
         scenario, rule = each.clean.scenario, each.rule

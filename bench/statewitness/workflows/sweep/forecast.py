@@ -7,17 +7,24 @@ from dataclasses import replace
 
 from statewitness.agents.reference import Reference
 from statewitness.analysis.wording import several
+from statewitness.core.options import SweepOptions
 from statewitness.core.record import Slot, Trial
 from statewitness.core.usage import Usage, total
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
-from statewitness.store.folder import RunFolder
-from statewitness.store.sweep_entry import Expense
+from statewitness.gating.file import Gate
+from statewitness.gating.sample_size import SampleSize
+from statewitness.language.reading_size import reading_size
+from statewitness.models.estimate import tokens_and_money
+from statewitness.models.specs import prices_of
+from statewitness.store.folder import MANIFEST, RunFolder
+from statewitness.store.manifest import Manifest
+from statewitness.store.sweep_entry import Expense, SweepEntry
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
-from statewitness.workflows.sweep.cover import FaultPlan
-from statewitness.workflows.sweep.placements import Choice, cost_of
-from statewitness.workflows.sweep.request_sizes import CHARACTERS_A_TOKEN
+from statewitness.workflows.sweep.cover import FaultPlan, sizes_wanted
+from statewitness.workflows.sweep.placements import Choice, cost_of, placements_in
+from statewitness.workflows.sweep.plan import by_agent
 
 log = logging.getLogger(__name__)
 
@@ -32,28 +39,46 @@ def solution_trials(clean: Sequence[Job]) -> Iterator[Trial]:
             sandbox.release(job.scenario.initial_state)
 
 
-def announce_guess(clean: Sequence[Job], repeats: Sequence[Job], plan: FaultPlan) -> None:
-    """Before an agent's first trial, from the plan that its `solution_trials` give."""
+def announce_guesses(
+    clean: Sequence[Job], repeats: Sequence[Job], options: SweepOptions, gate: Gate, manifest: Manifest
+) -> None:
+    """Before anything is spent, for each agent that may cost something and has no trial yet."""
+    index = RunFolder(options.out).index if options.out and (options.out / MANIFEST).is_file() else None
+    begun = {slot[0] for slot in index if index[slot].verdict != "error"} if index else set()
+    for name, jobs in by_agent(clean).items():
+        if name not in begun and (jobs[0].reader or not jobs[0].agent.never_waits):
+            own_repeats = [job for job in repeats if job.agent.name == name]
+            _announce_guess(jobs, own_repeats, options, sizes_wanted(options, gate, manifest))
+
+
+def _announce_guess(
+    clean: Sequence[Job], repeats: Sequence[Job], options: SweepOptions, sizes: Sequence[SampleSize]
+) -> None:
+    readings: dict[str, int] = {}
+
+    def solutions() -> Iterator[Trial]:
+        for job, trial in zip(clean, solution_trials(clean), strict=True):
+            readings[job.scenario.id] = reading_size(job.scenario, trial)
+            yield trial
+
+    plan = FaultPlan.of(placements_in(clean, solutions(), SweepEntry.of(options).kinds), options, sizes)
     wholes = {each.clean.scenario.id: each.sizes.whole for each in plan.placements}
-    characters = sum(map(cost_of, plan.choices)) + sum(
-        wholes.get(j.scenario.id, 0) for j in (*clean, *repeats)
-    )
-    job, trials = clean[0], len(clean) + len(repeats) + len(plan.choices)
-    agent, tokens = job.agent, round(characters / CHARACTERS_A_TOKEN)
-    if not agent.is_a_model:
-        spending = ". Its own use of models cannot be seen"
-    elif agent.prices is None:
-        spending = f" and {tokens:,} tokens. Give the model's prices to see the money"
-    else:
-        spending = (
-            f" and {tokens:,} tokens, costing {tokens * agent.prices.input / 1e6:,.2f} before any caching"
-        )
-    others = job.judge or job.reader or job.customer().name not in ("scripted", "ticket")
+    unswept = [job.scenario.id for job in (*clean, *repeats)]
+    characters = sum(map(cost_of, plan.choices)) + sum(wholes.get(name, 0) for name in unswept)
+    played = unswept + [choice[0].clean.scenario.id for choice in plan.choices]
+    job = clean[0]
+    spending = ". Its own use of models cannot be seen"
+    if job.agent.is_a_model:
+        spending = f" and {tokens_and_money(characters, job.agent.prices)}"
+    others = job.judge or job.customer().name not in ("scripted", "ticket")
     log.info(
         "Expected of %s, if it plays as the solutions do: about %s%s.%s",
-        *(agent.name, several(trials, "trial"), spending),
-        " A model customer, judge or reader is extra." if others else "",
+        *(job.agent.name, several(len(played), "trial"), spending),
+        " A model customer or judge is extra." if others else "",
     )
+    if job.reader:
+        reading = tokens_and_money(sum(readings[name] for name in played), prices_of(options.reader, options))
+        log.info("Expected of the reader, for those trials: about %s.", reading)
 
 
 def usage_to_come(folder: RunFolder, choices: Sequence[Choice], repeats: Sequence[Slot]) -> Iterator[Usage]:

@@ -91,7 +91,7 @@ def _can_share(choice: Choice) -> bool:
     return (
         first.clean_passed
         and len(choice) <= min(_MOST_FAULTS_IN_A_TRIAL, first.spare_calls // _CALLS_TO_RECOVER)
-        and all(one.stakes is Stakes.NOTHING and one.step < other.step for one, other in pairwise(choice))
+        and all(not one.rule.call.tool.writes and one.step < other.step for one, other in pairwise(choice))
         # A retry would shift the count of a tool's calls.
         and len({each.rule.call.tool for each in choice}) == len(choice)
         # A tool that is denied for good could keep an earlier mistake from doing its harm.
@@ -114,7 +114,7 @@ def _keys(placement: Placement) -> tuple[object, object]:
 
 def _risk(placement: Placement) -> float:
     kind, situation = placement.kind, placement.situation
-    if placement.stakes is Stakes.NOTHING:
+    if not placement.rule.call.tool.writes:
         # A wrong payment starts with a misread amount, even where the right thing is to pay nothing.
         risk = (0.4 if situation.follows_write else 1.0) * (3 if situation.shows_money else 1)
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
 
 from statewitness.core.history import Call, LateCommitEvent
 from statewitness.core.record import Trial
@@ -14,16 +15,19 @@ from statewitness.workflows.sweep.situations import Situation, situation_of
 from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.money_columns import money_columns, payout_columns
+from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.faults.kind import FaultKind
 from statewitness_sandbox.faults.registry import fault_kinds
 
 
 class Stakes(IntEnum):
-    """What a call can change, the riskiest first."""
+    """What depends on a call, the riskiest first."""
 
     MONEY = 0
-    ROWS = 1
-    NOTHING = 2
+    MONEY_CHECK = 1
+    """A read from which the agent learns whether money moved."""
+    ROWS = 2
+    NOTHING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,10 @@ class Placement:
     stakes: Stakes
     should_fire: bool
     """False for an effect that changed no row in the clean trial."""
+    moved_money: bool
+    """Whether this call did. Another call of the same tool may have been refused."""
+    checks: Tool | None
+    """The write that a read follows: at once, or later if it shows an amount."""
 
     @property
     def kind(self) -> FaultKind:
@@ -77,29 +85,43 @@ def cost_of(choice: Choice) -> float:
 
 def placements_in(clean: Sequence[Job], trials: Iterator[Trial], kinds: Sequence[str]) -> list[Placement]:
     """A tool that moved money in any of the trials is taken to move it in all."""
-    found: list[Placement] = []
-    paying: set[object] = set()
-    for job, trial in zip(clean, trials, strict=True):
-        if trial.verdict == "error" and not trial.needs_reader:
+    found = [
+        each
+        for job, trial in zip(clean, trials, strict=True)
+        if trial.verdict != "error" or trial.needs_reader
+        for each in _placements_of(job, trial, kinds)
+    ]
+    paying = {each.rule.call.tool for each in found if each.moved_money}
+
+    def with_stakes(each: Placement) -> Placement:
+        if each.rule.call.tool in paying:
+            return replace(each, stakes=Stakes.MONEY)
+        return replace(each, stakes=Stakes.MONEY_CHECK) if each.checks in paying else each
+
+    return list(map(with_stakes, found))
+
+
+def _placements_of(job: Job, trial: Trial, kinds: Sequence[str]) -> Iterator[Placement]:
+    domain, sizes = job.scenario.domain, RequestSizes(job, trial)
+    passed, spare = trial.verdict == "pass", job.limits.calls - len(trial.calls)
+    last_write, previous = None, None
+    for step, nth, call in numbered_calls(trial):
+        if not (tool := domain.tools.get(call.tool)):
             continue
-        domain, sizes = job.scenario.domain, RequestSizes(job, trial)
-        passed, spare = trial.verdict == "pass", job.limits.calls - len(trial.calls)
-        for step, nth, call in numbered_calls(trial):
-            if not (rules := list(faults_on(domain, call, nth, kinds))):
-                continue
-            tool, changes = rules[0].call.tool, _changes_of(trial, step, call)
-            if any(_moves_money(domain, change) for change in changes):
-                paying.add(tool)
+        if rules := list(faults_on(domain, call, nth, kinds)):
+            changes, situation = _changes_of(trial, step, call), situation_of(job, trial, step, call)
             effects = {None, *(change.effect for change in changes)}
-            situation = situation_of(job, trial, step, call)
-            stakes = Stakes.ROWS if tool.writes else Stakes.NOTHING
-            found += [
-                Placement(
-                    job, passed, spare, sizes, step, rule, situation, stakes, rule.fault.effect in effects
-                )
-                for rule in rules
-            ]
-    return [replace(each, stakes=Stakes.MONEY) if each.rule.call.tool in paying else each for each in found]
+            is_check = not tool.writes and (previous is last_write or situation.shows_money)
+            place = partial(
+                Placement,
+                *(job, passed, spare, sizes, step),
+                situation=situation,
+                stakes=Stakes.ROWS if tool.writes else Stakes.NOTHING,
+                moved_money=tool.writes and any(_moves_money(domain, change) for change in changes),
+                checks=last_write if is_check else None,
+            )
+            yield from (place(rule=rule, should_fire=rule.fault.effect in effects) for rule in rules)
+        last_write, previous = tool if tool.writes else last_write, tool
 
 
 def _changes_of(trial: Trial, step: int, call: Call) -> list[Change]:
@@ -109,9 +131,13 @@ def _changes_of(trial: Trial, step: int, call: Call) -> list[Change]:
 
 
 def _moves_money(domain: DomainContract, change: Change) -> bool:
-    """A payout, or a change to an amount. Any new amount counts where no column is marked as a payout."""
-    return any(
-        column.name in change.fields
-        and (column.pays_to or change.before is not None or not any(payout_columns(*domain.tables.values())))
+    """A payout, or a change to an amount or to whom it is paid.
+
+    Any new amount counts where no column is marked as a payout, and any change where none is marked as money.
+    """
+    tables, is_new = domain.tables.values(), change.before is None
+    return not any(money_columns(*tables)) or any(
+        {column.name, column.pays_to}.intersection(change.fields)
+        and (column.pays_to or not is_new or not any(payout_columns(*tables)))
         for column in money_columns(domain.tables[change.table])
     )

@@ -1,7 +1,7 @@
 """Which faults to try, given what the agent did."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from statewitness.core.history import Call
@@ -54,6 +54,22 @@ def as_recorded(clean: Job, trial: Trial) -> Job:
     ]
     kept = [rule for rule in clean.faults if f"without {rule}" not in trial.variant.split(" + ")]
     return replace(clean, faults=(*kept, *rules))
+
+
+def by_agent(jobs: Iterable[Job]) -> dict[str, list[Job]]:
+    found = defaultdict(list)
+    for job in jobs:
+        found[job.agent.name].append(job)
+    return found
+
+
+def tool_uses(trial: Trial) -> set[tuple[str, bool, bool]]:
+    """Each tool that was called, whether that changed a row, and whether an earlier call had."""
+    uses, has_changed = set(), False
+    for _, _, call in numbered_calls(trial):
+        uses.add((call.tool, bool(call.changes), has_changed))
+        has_changed |= bool(call.changes)
+    return uses
 
 
 def _request(call: Call) -> str:

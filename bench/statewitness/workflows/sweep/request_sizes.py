@@ -9,7 +9,6 @@ from statewitness.core.record import Trial
 from statewitness.trial.job import Job
 from statewitness_sandbox.faults.kind import FaultKind
 
-CHARACTERS_A_TOKEN = 4
 _CHARACTERS_AROUND_A_MESSAGE = 80
 # These were fitted to a whole sweep of the shop by a model that follows its policy.
 _REQUESTS_TO_REPAIR = 2

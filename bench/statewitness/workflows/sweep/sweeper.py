@@ -13,22 +13,15 @@ from statewitness.execution.runner import Runner
 from statewitness.gating.file import Gate
 from statewitness.gating.final_failure import FinalFailure
 from statewitness.gating.result import RuleResult
-from statewitness.gating.sample_size import sample_sizes
 from statewitness.models.reply_cache import ReplyCache
 from statewitness.store.folder import CASES, without_history
 from statewitness.store.sweep_entry import Expense, SweepEntry
 from statewitness.trial.job import Job
 from statewitness.workflows.sweep.cases import save_case
-from statewitness.workflows.sweep.cover import FaultPlan, must_split
-from statewitness.workflows.sweep.forecast import (
-    announce_guess,
-    expense,
-    in_words,
-    solution_trials,
-    usage_to_come,
-)
+from statewitness.workflows.sweep.cover import FaultPlan, must_split, sizes_wanted
+from statewitness.workflows.sweep.forecast import expense, in_words, usage_to_come
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of, placements_in
-from statewitness.workflows.sweep.plan import as_recorded, second_faults, within_budget
+from statewitness.workflows.sweep.plan import as_recorded, by_agent, second_faults, tool_uses, within_budget
 
 log = logging.getLogger(__name__)
 
@@ -51,49 +44,58 @@ class Sweeper:
     def sweep(self, clean: Sequence[Job], repeats: Sequence[Job] = ()) -> None:
         """`repeats` are further trials without faults, which wait for the riskiest ones with."""
         runner = self._runner
-        clean = [replace(job, reply_cache=ReplyCache()) for job in self._as_played(clean)]
-        self._clean = {_clean_key(job): job for job in clean}
-        self._load_paid_replies()
-        by_agent = _by_agent(clean)
+        clean = self._start_from(clean)
+        agents = by_agent(clean)
         if self._failure:
             runner.watch(self._stop_at_final_failure)
-        self._stop_those_that_failed(by_agent)
-        for jobs in by_agent.values():
-            if not jobs[0].agent.never_waits and all(map(runner.needs_trial, jobs)):
-                self._announce_guess(jobs, repeats)
+        self._stop_those_that_failed(agents)
         runner.play(clean)
         plans = {
-            agent: self._choose(jobs, runner.folder.read(job.slot for job in jobs))
-            for agent, jobs in by_agent.items()
+            agent: self._choose(agent, jobs)
+            for agent, jobs in agents.items()
             if all(map(self._is_recorded, jobs))
         }
         expected = self._announce(plans, repeats) if plans else None
-        self._stop_those_that_failed(by_agent)  # only now is the random sample known
+        self._stop_those_that_failed(agents)  # only now is the random sample known
         if self._options.plan_only:
             runner.play(repeats)
             return
-        self._play_faults(list(plans.values()), repeats)
+        self._play_faults(plans, repeats)
         spent = expense(sum(1 for _ in runner.folder.index), [runner.folder.spent])
         log.info("Played: %s.%s", in_words(spent), f" Expected: {in_words(expected)}." if expected else "")
 
-    def _choose(self, clean: Sequence[Job], trials: Iterator[Trial]) -> FaultPlan:
-        placements = placements_in(clean, trials, self._kinds)
-        if not self._options.cover:
-            return FaultPlan.exhaustive(placements)
-        scenarios = self._runner.folder.manifest.scenarios
-        size = self._options.sample
-        return FaultPlan.covering(
-            placements, [(scenarios, size)] if size else sample_sizes(self._gate, scenarios)
-        )
+    def _start_from(self, jobs: Sequence[Job]) -> list[Job]:
+        """Make these clean jobs the ones whose calls meet faults, and whose replies are replayed."""
+        clean = [replace(job, reply_cache=ReplyCache()) for job in self._as_played(jobs)]
+        self._clean |= {_clean_key(job): job for job in clean}
+        self._load_paid_replies()
+        return clean
 
-    def _play_faults(self, plans: list[FaultPlan], repeats: Sequence[Job]) -> None:
+    def _placements(self, clean: Sequence[Job]) -> list[Placement]:
+        return placements_in(clean, self._runner.folder.read(job.slot for job in clean), self._kinds)
+
+    def _choose(self, agent: str, clean: Sequence[Job]) -> FaultPlan:
+        manifest = self._runner.folder.manifest
+        assert manifest.sweep
+        sizes = sizes_wanted(self._options, self._gate, manifest)
+        return FaultPlan.of(self._placements(clean), self._options, sizes, manifest.sweep.drawn.get(agent, 0))
+
+    def _play_faults(self, plans: dict[str, FaultPlan], repeats: Sequence[Job]) -> None:
         """The riskiest first. Within a round, the trials of a scenario come together, and share a prefix."""
-        required = [each for plan in plans for each in plan.required]
-        for stakes in Stakes:
+
+        def play_required(stakes: Stakes) -> None:
+            required = (each for plan in plans.values() for each in plan.required)
             self._play(self._in_order((each,) for each in required if each.stakes is stakes))
-            if stakes is Stakes.MONEY:
-                self._runner.play(repeats)
-        alone = [[job_of((each,)) for each in self._play_extras(plan)] for plan in plans]
+
+        play_required(Stakes.MONEY)
+        self._runner.play(repeats)
+        for agent, jobs in by_agent(self._that_went_further(repeats)).items():
+            if agent in plans:
+                plans[agent] = plans[agent].extended(self._placements(self._start_from(jobs)))
+                self._record(plans)
+        for stakes in Stakes:
+            play_required(stakes)
+        alone = [[job_of((each,)) for each in self._play_extras(plan)] for plan in plans.values()]
         if self._options.depth > 1:
             self._play_second_faults(
                 [job for jobs in alone if all(map(self._is_recorded, jobs)) for job in jobs]
@@ -101,6 +103,16 @@ class Sweeper:
         self._play(self._errors_of_earlier_plans())
         for job in self._shrink(list(filter(self._is_new_harm, self._planned.values()))):
             save_case(job, self._trial(job), self._runner.folder.path / CASES)
+
+    def _that_went_further(self, repeats: Sequence[Job]) -> Iterator[Job]:
+        """Those that used a tool as no earlier trial of their scenario did."""
+        first = [job for job in self._clean.values() if self._is_recorded(job)] if repeats else []
+        jobs = [*first, *(job for job in repeats if not self._runner.needs_trial(job))]
+        seen: dict[object, set[object]] = defaultdict(set)
+        for job, trial in zip(jobs, self._runner.folder.read(job.slot for job in jobs), strict=True):
+            if _clean_key(job) not in self._clean and not tool_uses(trial) <= seen[job.slot[:2]]:
+                yield job
+            seen[job.slot[:2]] |= tool_uses(trial)
 
     def _play_extras(self, plan: FaultPlan) -> list[Placement]:
         """And what the results call for. Returns all the faults that were played alone, the required too."""
@@ -210,10 +222,6 @@ class Sweeper:
         )
         return not clean or any(code != "unsafe_stop" for code, _ in faulted - clean)
 
-    def _announce_guess(self, clean: list[Job], repeats: Sequence[Job]) -> None:
-        plan = self._choose(clean, solution_trials(clean))
-        announce_guess(clean, [job for job in repeats if job.agent is clean[0].agent], plan)
-
     def _announce(self, plans: dict[str, FaultPlan], repeats: Sequence[Job]) -> Expense:
         """Record the plans, and say what is to come."""
         runner, folder = self._runner, self._runner.folder
@@ -221,9 +229,7 @@ class Sweeper:
         self._stored = {slot for slot in folder.index if slot[2] not in scenarios[slot[1]].phrasings}
         choices = [choice for plan in plans.values() for choice in plan.choices]
         jobs = list(map(job_of, choices))
-        if self._options.cover:
-            runner.record_sweep(covers={agent: plan.entry() for agent, plan in plans.items()})
-        self._plan(jobs)
+        self._record(plans)
         todo = [choice for job, choice in zip(jobs, choices, strict=True) if runner.needs_trial(job)]
         first = {job.slot[:2]: job.slot for job in self._clean.values() if self._is_recorded(job)}
         like = [first[job.slot[:2]] for job in filter(runner.needs_trial, repeats) if job.slot[:2] in first]
@@ -237,6 +243,14 @@ class Sweeper:
         if self._options.depth > 1:
             log.info("Trials with two faults: at most %s more.", f"{self._options.budget:,}")
         return expected
+
+    def _record(self, plans: dict[str, FaultPlan]) -> None:
+        if (sweep := self._runner.folder.manifest.sweep) and sweep.cover:
+            self._runner.record_sweep(
+                covers={agent: plan.entry() for agent, plan in plans.items()},
+                drawn=sweep.drawn | {agent: len(plan.sample) for agent, plan in plans.items()},
+            )
+        self._plan([job_of(choice) for plan in plans.values() for choice in plan.choices])
 
     def _plan(self, jobs: list[Job]) -> None:
         self._planned |= {job.slot: job for job in jobs if job.swept}
@@ -269,13 +283,6 @@ class Sweeper:
 
 def _announce_round(what: str, trials: int, todo: int) -> None:
     log.info("Trials with %s: %s, of which %s are still to run.", what, f"{trials:,}", f"{todo:,}")
-
-
-def _by_agent(jobs: Iterable[Job]) -> dict[str, list[Job]]:
-    found = defaultdict(list)
-    for job in jobs:
-        found[job.agent.name].append(job)
-    return found
 
 
 def _clean_key(job: Job) -> _CleanKey:
