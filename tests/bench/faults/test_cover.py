@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from statewitness import BadInput, Run, build_report, certify, gate, sweep
+from statewitness.analysis.coverage import coverage_of
 from statewitness.workflows.sweep import cover
 from tests.bench.certifying.test_certify import ACCEPT, LOOK, PAY, cleared, lavish, teller
 from tests.bench.faults.careful_model import careful_in_process
@@ -118,6 +119,8 @@ def test_faults_share_a_trial_which_is_split_if_it_fails(refund, refunds, tmp_pa
     assert {trial.verdict for trial in shared} == {"pass", "fail"}
     for trial in shared:
         assert ({(trial.scenario, str(fault)) for fault in trial.faults} <= alone) != trial.passed
+    once = {(t.scenario, str(fault)) for t in shared for fault in t.faults} - alone
+    assert coverage_of(sample_of(done)).only_shared == len(once) > 0
     assert {case.stem.partition("--")[2] for case in done.cases} == {"get_order-unavailable"}
     unsafe = [(c.tool, c.kind) for c in done.scores[0].resilience.grid if "unsafe" in c.outcomes]
     assert unsafe == [("get_order", "unavailable")]

@@ -1,6 +1,8 @@
 """A reader is examined before it counts."""
 
 import json
+import logging
+import re
 import shutil
 from pathlib import Path
 
@@ -29,6 +31,24 @@ def test_a_reader_is_examined_once_and_the_run_says_so_first(server, caplog):
     assert (trial.verdict, "words" in trial.not_checked) == ("fail", False)
     assert (first.manifest.examination.wrong, first.manifest.examination.misses) == (3, 0)
     assert examine("two").qualified and len(server.requests) == 2 * EXAM + 2
+
+
+@pytest.mark.parametrize("workflow", [certify, sweep])
+def test_what_a_command_will_spend_is_told_before_the_examination(server, caplog, workflow):
+    def noting(request):
+        told.append(caplog.text)
+        return attentive(request)
+
+    told, server.script = [], [noting]
+    Path("gate.yaml").write_text("success: [{min: 0.1}]")
+    with caplog.at_level(logging.INFO, "statewitness"):
+        workflow("scenarios", saying(POLITE), reader="one", kinds="unavailable", out="run")
+    sent = [len(json.dumps(request["messages"])) / 4 for request in server.requests]
+    reading, exam = (int(each.replace(",", "")) for each in re.findall(r"about ([\d,]+) tokens", told[0]))
+
+    assert "if it plays as the solutions do" in told[0]
+    assert exam == pytest.approx(sum(sent[:EXAM]), rel=0.25)
+    assert reading == pytest.approx(sum(sent[EXAM:]), rel=0.25)
 
 
 @pytest.mark.parametrize(
