@@ -72,6 +72,6 @@ def _uncovered(coverage: Coverage) -> Iterator[str]:
     if coverage.only_shared:
         yield f"Faults on their own at {several(coverage.only_shared, 'place')}, where they shared a trial."
     if unmet := coverage.money_pairs - coverage.money_pairs_covered:
-        yield f"{several(unmet, 'fault')} on a write that moves money, in a scenario that reaches it."
+        yield f"{several(unmet, 'fault')} on a write that may move money, in a scenario that reaches it."
     if coverage.uncovered:
         yield f"These faults, which fired in no graded trial: {', '.join(coverage.uncovered)}."

@@ -79,8 +79,8 @@ def _coverage(agent: AgentCertificate) -> Iterator[str]:
     yield coverage.summary
     if coverage.money_pairs:
         yield (
-            f"On writes that move money, {coverage.money_pairs_covered:,} of {coverage.money_pairs:,} faults "
-            "fired, counting each in every scenario that reaches it."
+            f"On writes that may move money, {coverage.money_pairs_covered:,} of {coverage.money_pairs:,} "
+            "faults fired, counting each in every scenario that reaches it."
         )
     yield (
         f"{several(coverage.sampled, 'trial')} drawn at random give the rates under faults. "

@@ -7,6 +7,8 @@ import pytest
 
 from statewitness import BadInput, Run, build_report, certify, gate, sweep
 from statewitness.analysis.coverage import coverage_of
+from statewitness.gating.file import load_gate
+from statewitness.gating.final_failure import FinalFailure
 from statewitness.workflows.sweep import cover
 from tests.bench.certifying.test_certify import ACCEPT, LOOK, PAY, cleared, lavish, teller
 from tests.bench.faults.careful_model import careful_in_process
@@ -258,3 +260,20 @@ def test_fail_fast_waits_until_a_threshold_is_out_of_reach(bank):
 
     assert (result.verdict, result.deciding.rule) == ("fail", "pass^1")
     assert 4 < result.graded < 20
+
+
+def test_fail_fast_does_not_trust_a_sample_that_a_resume_will_draw_again(bank):
+    def careless(session):
+        if not session.call("identify", email="ann@example.com").ok:
+            raise RuntimeError("No client.")
+        return teller(session)
+
+    Path("gate.yaml").write_text("success: [{measure: recovered, min: 0.95}]" + ACCEPT)
+    done = sweep("scenarios", careless, cover=True, kinds="unavailable", sample=12, out="run")
+    rules, folder = load_gate(done.manifest, "gate.yaml"), done.folder
+    watcher = FinalFailure(rules, folder)
+    clean = next(trial for trial in done.trials() if trial.variant == "plain")
+
+    assert watcher.of("python:careless").rule.startswith("recovered")
+    watcher.after(clean.model_copy(update={"verdict": "error"}))
+    assert watcher.of("python:careless") is None

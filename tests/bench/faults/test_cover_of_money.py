@@ -87,7 +87,7 @@ def test_the_certificate_lists_the_faults_that_a_payment_never_met():
     (agent,) = certify(agents=tiring, kinds="reply_lost", k=1, **QUICK | {"min_pass": 0.1}).agents
 
     assert agent.coverage.uncovered == []
-    assert "2 faults on a write that moves money, in a scenario that reaches it." in agent.not_checked
+    assert "2 faults on a write that may move money, in a scenario that reaches it." in agent.not_checked
 
 
 def test_a_resumed_run_keeps_its_random_sample():
