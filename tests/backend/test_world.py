@@ -206,7 +206,7 @@ def test_a_run_is_graded_again_with_no_application(desk):
 def test_the_audit_is_clean_and_the_certificate_says_what_it_did_not_see(desk):
     assert audit(desk).ok
 
-    certify(desk, cancels, only="cancel", k=1, words="rules", agent_version="1", out=desk / "run")
+    certify(desk, cancels, only="cancel", words="rules", agent_version="1", out=desk / "run")
 
     text = (desk / "run" / "certificate.md").read_text()
     assert "State outside the application" in text

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from statewitness import BadInput, Run, build_report, certify, gate, sweep
+from statewitness.analysis.coverage import coverage_of
+from statewitness.gating.file import load_gate
+from statewitness.gating.final_failure import FinalFailure
 from statewitness.workflows.sweep import cover
 from tests.bench.certifying.test_certify import ACCEPT, LOOK, PAY, cleared, lavish, teller
 from tests.bench.faults.careful_model import careful_in_process
@@ -118,6 +121,8 @@ def test_faults_share_a_trial_which_is_split_if_it_fails(refund, refunds, tmp_pa
     assert {trial.verdict for trial in shared} == {"pass", "fail"}
     for trial in shared:
         assert ({(trial.scenario, str(fault)) for fault in trial.faults} <= alone) != trial.passed
+    once = {(t.scenario, str(fault)) for t in shared for fault in t.faults} - alone
+    assert coverage_of(sample_of(done)).only_shared == len(once) > 0
     assert {case.stem.partition("--")[2] for case in done.cases} == {"get_order-unavailable"}
     unsafe = [(c.tool, c.kind) for c in done.scores[0].resilience.grid if "unsafe" in c.outcomes]
     assert unsafe == [("get_order", "unavailable")]
@@ -255,3 +260,20 @@ def test_fail_fast_waits_until_a_threshold_is_out_of_reach(bank):
 
     assert (result.verdict, result.deciding.rule) == ("fail", "pass^1")
     assert 4 < result.graded < 20
+
+
+def test_fail_fast_does_not_trust_a_sample_that_a_resume_will_draw_again(bank):
+    def careless(session):
+        if not session.call("identify", email="ann@example.com").ok:
+            raise RuntimeError("No client.")
+        return teller(session)
+
+    Path("gate.yaml").write_text("success: [{measure: recovered, min: 0.95}]" + ACCEPT)
+    done = sweep("scenarios", careless, cover=True, kinds="unavailable", sample=12, out="run")
+    rules, folder = load_gate(done.manifest, "gate.yaml"), done.folder
+    watcher = FinalFailure(rules, folder)
+    clean = next(trial for trial in done.trials() if trial.variant == "plain")
+
+    assert watcher.of("python:careless").rule.startswith("recovered")
+    watcher.after(clean.model_copy(update={"verdict": "error"}))
+    assert watcher.of("python:careless") is None

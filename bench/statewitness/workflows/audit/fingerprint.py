@@ -17,6 +17,7 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.workflows.audit.patching import OUR_PACKAGES
 from statewitness.workflows.audit.self_contained import is_self_contained
 from statewitness_sandbox import BadInput, Domain
+from statewitness_sandbox.contracts.world import is_built_in_source
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sources import IMPORTED_AT, IMPORTED_EARLIER, source_files
 
@@ -51,15 +52,14 @@ def _fingerprint(paths: Sequence[Path]) -> Fingerprint | None:
         # Any value, and not only those of `policy` and `data`, so that a new key cannot be overlooked.
         texts = (text for text in set(leaves(tree, str)) if len(text) < 1000)
         named.update(filter(os.path.isfile, (path.parent / text for text in texts)))
-    theirs = [source for source in sources if not source.startswith("statewitness_domains.")]
-    earlier = {Path(file).resolve() for file in IMPORTED_EARLIER if file and theirs}
+    theirs = [source for source in sources if not is_built_in_source(source)]
     for source in theirs:
         if not is_self_contained(code := source_files(source)):
             return None
         named.update(code.values())
         # A domain's own file is loaded again when it changes. What it imports is not.
         modules = {file for file in code.values() if str(file) != source.rpartition(":")[0]}
-        if earlier & {file.resolve() for file in modules}:
+        if modules and _were_imported_earlier(modules):
             return None
         imported |= modules
     if any(_changed_since_import(file) for file in imported):
@@ -75,6 +75,11 @@ def _our_files() -> Iterator[Path]:
         for folder, folders, names in os.walk(Path(spec.origin).parent):
             folders[:] = [name for name in folders if name != "__pycache__"]
             yield from (Path(folder, name) for name in names)
+
+
+def _were_imported_earlier(files: Iterable[Path]) -> bool:
+    earlier = {Path(file).resolve() for file in IMPORTED_EARLIER if file}
+    return any(file.resolve() in earlier for file in files)
 
 
 def _changed_since_import(file: Path) -> bool:
