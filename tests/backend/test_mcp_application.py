@@ -49,7 +49,7 @@ def test_a_server_of_the_official_sdk(tmp_path, stateless, as_json):
     reads = []
     with serving(reads, stateless_http=stateless, json_response=as_json) as send:
         api = load_api(backend_file(mcp="/mcp"), tmp_path, lambda: nullcontext(send))
-        api.send_reads(send)
+        api.call_read_tools(send)
         session = api.log_in(send, None)
 
         assert {name: tool.permission for name, tool in api.tools.items()} == {

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 import httpx
 import pytest
 import yaml
-from tests.backend.projects import configure, desk_project
 
 from statewitness import load_suite, regrade, run_trial, serve
+from tests.backend.projects import configure, desk_project
 from tests.bench.gateway.outsiders import doing, service
 from tests.bench.gateway.test_ways_in import base_image  # noqa: F401
 
@@ -197,8 +197,7 @@ def test_every_way_in_gives_one_history(desk):
 
 
 PROGRAM = f"""
-    import urllib.request
-    urllib.request.urlopen(os.environ["STATEWITNESS_APP_URL"] + "/orders")
+    urlopen(os.environ["STATEWITNESS_APP_URL"] + "/orders")
     post(os.environ["STATEWITNESS_APP_URL"] + "/orders/11/cancel", {{}})
     post(os.environ["STATEWITNESS_URL"] + "/say", {{"text": {DONE!r}}})
 """

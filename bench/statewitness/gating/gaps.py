@@ -44,6 +44,7 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
 def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
     if not manifest.words_checked:
         yield "The words: only the rules read what the agent said, and they know only plain forms (--reader)."
+    yield from dict.fromkeys(each for domain in manifest.domains.values() for each in domain.not_checked)
     for check, trials in unmade_checks(sample).most_common():
         yield f"The {check} check, in {several(trials, 'trial')}."
     if left_out := len(suite.left_out):
@@ -69,5 +70,9 @@ def _uncovered(coverage: Coverage) -> Iterator[str]:
         return
     if left := coverage.possible - coverage.tried:
         yield f"Faults at {left:,} of the {coverage.possible:,} places that could have one (--exhaustive)."
+    if coverage.only_shared:
+        yield f"Faults on their own at {several(coverage.only_shared, 'place')}, where they shared a trial."
+    if unmet := coverage.money_pairs - coverage.money_pairs_covered:
+        yield f"{several(unmet, 'fault')} on a write that may move money, in a scenario that reaches it."
     if coverage.uncovered:
         yield f"These faults, which fired in no graded trial: {', '.join(coverage.uncovered)}."

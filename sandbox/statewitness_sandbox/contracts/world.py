@@ -44,6 +44,13 @@ class RewindableWorld(World, Protocol):
         """Go back to the last checkpoint, and drop it."""
 
 
+class LiveWorld(World, Protocol):
+    """A real application, which may go on changing rows after it has answered."""
+
+    def late_changes(self, *, wait: bool) -> list[Change]:
+        """Those committed since the last request ended. With `wait`, until the application is at rest."""
+
+
 class StateReader(Protocol):
     """Reads starting rows, as cells. It runs no tool."""
 
@@ -69,6 +76,8 @@ class InitialState(ABC):
     owners: Owners = field(default_factory=Owners)
     draw_of: "InitialState | None" = None
     """The state of the scenario's first draw, if this is of another."""
+    customer: Row | None = None
+    """In a live domain, the row of the scenario's customer, as whom a trial may log in."""
 
     @property
     def first_draw(self) -> "InitialState":
@@ -77,15 +86,18 @@ class InitialState(ABC):
 
     @property
     def is_built_in(self) -> bool:
-        return self.source.startswith("statewitness_domains.")
+        return is_built_in_source(self.source)
 
     @property
     def can_rewind(self) -> bool:
         return False
 
-    @abstractmethod
     def world_factory(self) -> Callable[[], LocalWorld]:
-        """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends."""
+        """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends.
+
+        Every state has one, but that of a `LiveDomain`.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def reader(self) -> AbstractContextManager[StateReader]: ...
@@ -122,6 +134,15 @@ class WorldDefinition(DomainContract):
         """It changes with what the tools show or do, and as seldom as possible with anything else."""
 
 
+class LiveDomain(WorldDefinition):
+    """A real application. It runs on the real clock, and starts its own processes or containers."""
+
+    @abstractmethod
+    def world(
+        self, state: InitialState, *, in_docker: bool, deadline: float
+    ) -> AbstractContextManager[LiveWorld]: ...
+
+
 class Sandbox(Protocol):
     """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""
 
@@ -136,3 +157,8 @@ class Sandbox(Protocol):
 
     def close(self) -> None:
         """Remove all that the sandbox made, even while trials are running."""
+
+
+def is_built_in_source(source: str) -> bool:
+    """Whether `FILE_OR_MODULE:NAME` names one of our domains."""
+    return source.startswith("statewitness_domains.")

@@ -39,9 +39,8 @@ class HttpApi:
         logins = dict.fromkeys([stand_in_headers(self._file.login), ()])
         return [replace(r, headers=(*plain, *login, *r.headers)) for login in logins for r in requests]
 
-    def send_reads(self, send: Send) -> None:
-        for request in self.reads():
-            send(request)
+    def call_read_tools(self, send: Send) -> None:
+        """Its `reads` are those calls."""
 
     def log_in(self, send: Send, customer: Row | None) -> "HttpSession":
         client = Client(send, self._file.host, self._file.login, customer)

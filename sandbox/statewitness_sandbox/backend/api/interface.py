@@ -29,8 +29,8 @@ class Api(Protocol):
     def reads(self) -> list[RawRequest]:
         """Harmless GETs that probably read the database. An MCP server has none."""
 
-    def send_reads(self, send: Send) -> None:
-        """Send `reads`, or call an MCP server's read-only tools. The login's request is not made."""
+    def call_read_tools(self, send: Send) -> None:
+        """Those of an MCP server, which has no `reads`. The login's request is not made."""
 
     def log_in(self, send: Send, customer: Row | None) -> ApiSession:
         """`customer` is the row of the scenario's customer. Raises `SandboxError` if it is refused."""

@@ -42,7 +42,7 @@ class McpApi:
     def reads(self) -> list[RawRequest]:
         return []
 
-    def send_reads(self, send: Send) -> None:
+    def call_read_tools(self, send: Send) -> None:
         reads = sorted((t for t in self.tools.values() if not t.writes), key=lambda tool: len(tool.required))
         headers = dict(stand_in_headers(self._file.login))
         file = self._file.model_copy(update={"login": LoginKeys(headers=headers)})
