@@ -1,10 +1,10 @@
 """The keys of a scenario file. Editors get the same thing as a JSON Schema."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
-from statewitness.core.keys import Keys, Text, Texts, Values
+from statewitness.core.keys import Keys, Text, Texts
 from statewitness.scenario import keys
 
 
@@ -46,8 +46,8 @@ class ScenarioFile(Keys):
     """The highest tier of tools that the agent may use. The policy tells it so."""
     now: Text | None = None
     """When the scenario starts, such as 2026-03-10 09:00."""
-    given: dict[str, Annotated[dict[str, Values], Field(min_length=1, max_length=1)]] = {}
-    """Starting rows, each as NAME: {KIND: {COLUMN: VALUE}}. Refer to one as $NAME."""
+    given: dict[str, keys.GivenRow] = {}
+    """Starting rows, which $NAME refers to: NAME: {KIND: {COLUMN: VALUE}}, or {find: TABLE, where: …}."""
     draw: int = Field(0, ge=0, lt=2**63)
     """Added to the number of each draw of those rows. A sweep's saved case starts at the unsafe one."""
     customer: keys.CustomerKeys

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any, TypeVar
+from datetime import date, datetime
+from typing import Any, TypeVar, get_args
 
 from statewitness.core.amounts import Number
 from statewitness.core.document import Quoted, validate
 from statewitness.core.keys import Values
 from statewitness.core.mentions import sole_amount, words_only
 from statewitness.core.place import Place
-from statewitness.scenario.values import as_amount, in_minor_units, typed
+from statewitness.scenario.keys import FindKeys
+from statewitness.scenario.values import as_amount, in_minor_units, parse_offset, typed
 from statewitness_sandbox.contracts.change import Key, Row, label
 from statewitness_sandbox.contracts.currencies import written
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -91,12 +92,38 @@ class Given:
         self.builder = builder
         self.now = now
         self.named: dict[str, RowRef] = {}
+        self.uses_start_time = False
         self._currencies = currencies_of(money_columns(*domain.tables.values()))
 
-    def add(self, name: str, kind: str, fields: Values, place: Place) -> None:
-        """Make a row with one of the domain's makers, or put it straight into a table."""
+    def add(self, name: str, entry: FindKeys | dict[str, Values], place: Place) -> None:
         if not re.fullmatch(_NAME, name):
             raise place.error("a row's name is made of letters, digits and underscores.")
+        if isinstance(entry, FindKeys):
+            self.named[name] = self._existing_row(entry, place)
+        else:
+            ((kind, fields),) = entry.items()
+            self.named[name] = self._new_row(kind, fields, place)
+
+    def _existing_row(self, entry: FindKeys, place: Place) -> RowRef:
+        table = self.table(entry.find, place / "find")
+        rows = self.find(table, self.typed_row(table, entry.where, place / "where"))
+        if len(rows) != 1:
+            wanted = " and ".join(f"{name} = {str(raw)[:80]}" for name, raw in entry.where.items())
+            unique = " or ".join(self.domain.identifiers.columns[table.name]) or " and ".join(table.key)
+            raise (place / "where").error(
+                f"{len(rows)} rows of {table.name} have {wanted}, not one. Name it by {unique}."
+                if rows
+                else f"no row of {table.name} has {wanted}."
+            )
+        if not entry.set_:
+            return rows[0]
+        values = self.typed_row(table, entry.set_, place / "set", rows[0].values)
+        key = table.key_of(rows[0].values)
+        with (place / "set").locate_errors():
+            return RowRef(table, self.builder.update(table.name, key, values))
+
+    def _new_row(self, kind: str, fields: Values, place: Place) -> RowRef:
+        """Make a row with one of the domain's makers, or put it straight into a table."""
         makers = {maker.name: maker for maker in self.domain.makers}
         place /= kind
         if kind not in makers and kind not in self.domain.tables:
@@ -116,6 +143,9 @@ class Given:
         for key in values.keys() - table.columns.keys():
             if key.endswith("_cents"):
                 values[key] = in_minor_units(values[key], place / key)
+            kinds = (options[key].annotation, *get_args(options[key].annotation))
+            if datetime in kinds or date in kinds:
+                values[key] = self.from_start(values[key], place / key, whole_day=datetime not in kinds)
         if maker:
             values |= dict(validate(maker.parameters, {k: values[k] for k in options if k in values}, place))
         with place.locate_errors():
@@ -124,7 +154,7 @@ class Given:
             if mark.currency_column and mark.name in fields:
                 # A default or a maker may have chosen a currency other than the amount's.
                 self.typed(table.columns[mark.name], fields[mark.name], place / mark.name, row)
-        self.named[name] = RowRef(table, row)
+        return RowRef(table, row)
 
     def table(self, name: str, place: Place) -> Table:
         return look_up("table", name, self.domain.tables, place)
@@ -185,8 +215,29 @@ class Given:
         found = self.reference(raw, place)
         return found.amount if found else as_amount(raw)
 
+    def from_start(self, value: object, place: Place, *, whole_day: bool) -> Any:
+        """The time or day that `3d ago` or `in 2h` stands for. Any other value is left as it is."""
+        if (offset := parse_offset(value, place)) is None:
+            return value
+        self.uses_start_time = True
+        try:
+            moment = self.now.replace(tzinfo=None) + offset
+        except OverflowError:
+            raise place.error(f"{value} is outside the years 1 to 9999.") from None
+        return moment.date() if whole_day else moment
+
+    def typed_row(self, table: Table, raw: Values, place: Place, others: Values | None = None) -> Values:
+        """`others` are the row's other values, one of which may name the currency."""
+        row = (others or {}) | raw
+        return {
+            name: self.typed(self.column(table, name, place / name), value, place / name, row)
+            for name, value in raw.items()
+        }
+
     def typed(self, column: Column, raw: object, place: Place, row: Values | None = None) -> Any:
         """`row` holds the row's other values, if any are known. They may be references."""
+        if column.python_type in (datetime, date):
+            raw = self.from_start(raw, place, whole_day=column.python_type is date)
         if not (column.money and column.is_number):
             return typed(column, self.resolved(raw, place), place)
         mark = money_column(column)

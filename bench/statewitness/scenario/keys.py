@@ -3,9 +3,32 @@
 from typing import Annotated, Literal, Self
 
 import pydantic
-from pydantic import BeforeValidator, Field, PositiveInt, WrapValidator, model_validator
+from pydantic import BeforeValidator, Field, PositiveInt, TypeAdapter, WrapValidator, model_validator
 
 from statewitness.core.keys import Keys, Text, Texts, Values, shorthand
+
+
+class FindKeys(Keys):
+    find: str
+    """The table that holds the row already."""
+    where: Values = Field(min_length=1)
+    """Values that exactly one of its rows has, such as that of a unique column."""
+    set_: Values = Field({}, alias="set")
+    """Values that the row has in this scenario instead."""
+
+
+_NewRow = Annotated[dict[str, Values], Field(min_length=1, max_length=1)]
+_NEW_ROW: TypeAdapter[dict[str, Values]] = TypeAdapter(_NewRow)
+
+
+def _found_or_new(value: object, _: object) -> object:
+    """Chosen here, so that an error is about one form. A table may itself be called `find`."""
+    if isinstance(value, dict) and "find" in value and not isinstance(value["find"], dict):
+        return FindKeys.model_validate(value)
+    return _NEW_ROW.validate_python(value)
+
+
+GivenRow = Annotated[_NewRow | FindKeys, WrapValidator(_found_or_new)]
 
 
 class WantKeys(Keys):

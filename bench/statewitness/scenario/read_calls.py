@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date, datetime
 from typing import Any
 
 from pydantic import ValidationError
@@ -37,6 +38,9 @@ def read_arguments(tool: Tool, raw: Values, given: Given, place: Place) -> dict[
         )
         if found and not found.column and takes and takes.table == found.table.name:
             value = found.values[takes.column]
+        if formats := _formats(tool, name) & {"date", "date-time"}:
+            moment = given.from_start(value, place / name, whole_day="date-time" not in formats)
+            value = value if moment is value else _as_sent(moment, given)
         try:
             arguments[name] = to_jsonable_python(adapter(annotation).validate_python(value))
         except ValidationError as error:
@@ -152,6 +156,18 @@ def _call_pattern(tool: Tool, raw: Values, given: Given, place: Place) -> CallPa
 def _argument_type(tool: Tool, name: str, place: Place) -> Any:
     """Raises `BadInput` if the tool has no such argument."""
     return look_up(f"argument of {tool.name}", name, tool.arguments.model_fields, place).annotation
+
+
+def _formats(tool: Tool, name: str) -> set[str | None]:
+    schema = tool.schema["parameters"]["properties"].get(name, {})
+    return {each.get("format") for each in (schema, *schema.get("anyOf", ()))}
+
+
+def _as_sent(moment: date, given: Given) -> str:
+    """In the domain's local time, and with an offset if its clock has one."""
+    if isinstance(moment, datetime):
+        moment = moment.replace(tzinfo=given.now.tzinfo)
+    return moment.isoformat()
 
 
 def _names(tools: Iterable[Tool]) -> frozenset[str]:

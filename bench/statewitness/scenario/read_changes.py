@@ -132,13 +132,7 @@ def _table_and_rows(
 
 
 def _matching(table: Table, entry: ChangeKeys, given: Given, place: Place) -> list[RowRef]:
-    wanted = {
-        name: given.typed(
-            given.column(table, name, place / "where" / name), raw, place / "where" / name, entry.where
-        )
-        for name, raw in entry.where.items()
-    }
-    if not (rows := given.find(table, wanted)):
+    if not (rows := given.find(table, given.typed_row(table, entry.where, place / "where"))):
         raise (place / "where").error(f"no starting row of {table.name} matches, so this could never apply.")
     return rows
 

@@ -16,7 +16,7 @@ from statewitness.core.place import Place
 from statewitness.scenario import read_calls
 from statewitness.scenario.format import AlternativeKeys, ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
-from statewitness.scenario.keys import FactKeys, RubricKeys
+from statewitness.scenario.keys import FactKeys, FindKeys, RubricKeys
 from statewitness.scenario.read_changes import read_rules, read_target
 from statewitness.scenario.read_customer import read_identity, read_script, read_ticket
 from statewitness.scenario.read_knowledge import read_knowledge
@@ -159,11 +159,11 @@ class _Source:
         file, place, loaded, policy = self._file, self._place, self._loaded, self._policy
         domain, now, number = loaded.domain, self._background.now, file.draw + draw
         # Seeded by the rows asked for, so that renaming or copying a file does not change them.
-        with self._background.builder(json.dumps(file.given) + (f"/{number}" if number else "")) as builder:
+        asked_for = json.dumps(file.given, default=FindKeys.model_dump)
+        with self._background.builder(asked_for + (f"/{number}" if number else "")) as builder:
             given = Given(domain, builder, now)
             for name, entry in file.given.items():
-                ((kind, fields),) = entry.items()
-                given.add(name, kind, fields, place / "given" / name)
+                given.add(name, entry, place / "given" / name)
             with (place / "given").locate_errors():
                 initial_state = builder.build()
             script = read_script(file.customer, given, place / "customer")

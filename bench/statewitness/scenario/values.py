@@ -20,6 +20,7 @@ from statewitness_sandbox.contracts.schema import Column
 from statewitness_sandbox.errors import unknown
 
 _DURATION = re.compile(r"(\d{1,5}) ?(s|sec|second|m|min|minute|h|hour|d|day)s?")
+_OFFSET = re.compile(r"in (\d.*)|(\d.*) ago")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _CLOCK = re.compile(r"(?:T|,? *)(\d\d?)(:[\d:.]+) ?([AP]M)? ?(Z|UTC|GMT|[-+][\d:]+)?", re.IGNORECASE)
@@ -148,7 +149,9 @@ def _read_time(text: str, place: Place) -> datetime:
     try:
         return datetime.fromisoformat(iso)
     except ValueError:
-        raise place.error(f"{text[:80]!r} is not a time. Write it as 2026-03-10 09:00.") from None
+        raise place.error(
+            f"{text[:80]!r} is not a time. Write it as 2026-03-10 09:00."
+        ) from None
 
 
 def _iso_clock(text: str) -> str:
@@ -165,3 +168,10 @@ def parse_duration(text: object, place: Place) -> timedelta:
     if not (match := _DURATION.fullmatch(str(text))):
         raise place.error(f"{text!r} is not a length of time. Write it as 30s, 10m, 2h or 3d.")
     return timedelta(seconds=int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]])
+
+
+def parse_offset(text: object, place: Place) -> timedelta | None:
+    """How far `3d ago` or `in 2h` is from the start. None for a value of another form."""
+    if not (isinstance(text, str) and (match := _OFFSET.fullmatch(text))):
+        return None
+    return parse_duration(match[1], place) if match[1] else -parse_duration(match[2], place)

@@ -104,6 +104,9 @@ class StateBuilder(Protocol):
 
     def insert(self, table: str, values: Values) -> Values: ...
 
+    def update(self, table: str, key: Values, values: Values) -> Values:
+        """Change the row that has this key, and return it as it now is."""
+
     def find(self, table: str, values: Values) -> list[Values]: ...
 
     def build(self) -> InitialState:

@@ -15,7 +15,7 @@ from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sqlite.application import Application
 from statewitness_sandbox.sqlite.databases import Database, connect, defer_foreign_keys, find_rows
 from statewitness_sandbox.sqlite.journal import Journal
-from statewitness_sandbox.sqlite.owners import owners_with_new_rows
+from statewitness_sandbox.sqlite.owners import owners_of_rows, owners_with_new_rows
 from statewitness_sandbox.sqlite.seeding import Seeder, Statement, commit_starting_rows
 from statewitness_sandbox.sqlite.world import SqliteWorld
 
@@ -69,9 +69,17 @@ class SqliteBuilder:
         self.seeder = Seeder(connection, background.domain.tables, f"{background.seed}/{key}", background.now)
         self._background = background
         self._connection = connection
+        self._owners_changed = False
 
     def insert(self, table: str, values: Values) -> Values:
         return self.seeder.insert(table, **values)
+
+    def update(self, table: str, key: Values, values: Values) -> Values:
+        domain = self._background.domain
+        linked = (name for link in domain.tables[table].links for name in link.columns)
+        self._owners_changed |= not values.keys().isdisjoint([*linked, *domain.identifiers.columns[table]])
+        self.seeder.update(table, key, **values)
+        return self.find(table, domain.tables[table].key_of(key | values))[0]
 
     def find(self, table: str, values: Values) -> list[Values]:
         return self.seeder.find(table, **values)
@@ -85,7 +93,9 @@ class SqliteBuilder:
             background,
             given=(*background.given, *self.seeder.statements),
             fingerprint=digest(background.fingerprint, self.seeder.statements),
-            owners=owners_with_new_rows(background.domain, background.owners, added),
+            owners=owners_of_rows(background.domain, self._connection)
+            if self._owners_changed
+            else owners_with_new_rows(background.domain, background.owners, added),
         )
 
 
