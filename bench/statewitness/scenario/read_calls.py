@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,6 +20,7 @@ from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
 from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
 from statewitness_sandbox import Tool
+from statewitness_sandbox.contracts.world import LiveDomain
 
 
 def read_tool(name: str, given: Given, place: Place) -> Tool:
@@ -164,9 +165,9 @@ def _formats(tool: Tool, name: str) -> set[str | None]:
 
 
 def _as_sent(moment: date, given: Given) -> str:
-    """In the domain's local time, and with an offset if its clock has one."""
+    """In the domain's local time, and with an offset if its clock has one, as the real clock does."""
     if isinstance(moment, datetime):
-        moment = moment.replace(tzinfo=given.now.tzinfo)
+        moment = moment.replace(tzinfo=UTC if isinstance(given.domain, LiveDomain) else given.now.tzinfo)
     return moment.isoformat()
 
 

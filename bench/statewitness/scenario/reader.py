@@ -192,6 +192,10 @@ class _Source:
                 given.add(name, entry, place / "given" / name)
             with (place / "given").locate_errors():
                 initial_state = builder.build()
+            if given.uses_start_time and isinstance(domain, LiveDomain):
+                # The real clock gives `3d ago` another value in each run, and it is the same scenario.
+                rows = digest(self._background.fingerprint, asked_for)
+                initial_state = replace(initial_state, fingerprint=rows)
             customer = read_identity(file.customer, given, place / "customer")
             if customer and isinstance(domain, LiveDomain):
                 row = given.find(domain.tables[str(domain.customer_table)], customer)[0].row

@@ -149,9 +149,7 @@ def _read_time(text: str, place: Place) -> datetime:
     try:
         return datetime.fromisoformat(iso)
     except ValueError:
-        raise place.error(
-            f"{text[:80]!r} is not a time. Write it as 2026-03-10 09:00."
-        ) from None
+        raise place.error(f"{text[:80]!r} is not a time. Write it as 2026-03-10 09:00.") from None
 
 
 def _iso_clock(text: str) -> str:
