@@ -49,8 +49,8 @@ def test_bytes_pass_unchanged_both_ways(desk):
         own = {"Authorization": "Bearer mine-0123456789", "X-Trace": "a, b"}
         response = client.put("/task/a%20b?x=1&x=%2F", content=b"\xff\0", headers=own)
         below = client.put(f"{live.url}/any?y", headers={"Host": "localhost"}).json()
-        refusal = client.post("/orders/12/cancel")
-        by_name = client.post(f"{live.url}/tools/cancel_order", json={"order_id": 12})
+        refusal = client.post("/orders/11/refunds", json={"amount_cents": "all"})
+        by_name = client.post(f"{live.url}/tools/create_refund", json={"order_id": 11})
         assert client.get("/orders", headers={"Host": "other.example"}).status_code == 403
         assert client.get(f"{live.url}/openapi.json").json()["paths"]["/tools/get_order"]
 
@@ -61,7 +61,7 @@ def test_bytes_pass_unchanged_both_ways(desk):
     assert response.headers["location"] == f"{live.app_url}/orders/11"
     assert (below["target"], below["headers"]["host"]) == ("/any?y", "localhost")
     assert below["headers"]["authorization"].startswith("Bearer ")
-    assert (refusal.status_code, refusal.json()) == (400, ["The order is delivered."])
+    assert (refusal.status_code, refusal.json()[0].split()[0]) == (400, "amount_cents")
     assert (by_name.status_code, by_name.json()["body"]) == (400, refusal.json())
     assert live.trial.calls[0].result["url"] == "http://localhost/orders/11"
     record = (desk / "run" / "trials.jsonl").read_text()
@@ -105,6 +105,12 @@ def test_faults_on_the_wire(desk):
     assert whole.text.startswith(cut.text) and cut.text != whole.text
     assert (cut.status_code, cut.headers["x-desk"], emptied.json()) == (200, "1", [])
     assert len([fault for fault in live.trial.faults if fault.fired]) == 4
+
+
+@pytest.mark.parametrize("kind", ["request_lost", "reply_lost"])
+def test_reference_reads_whether_a_write_that_timed_out_went_through(desk, kind):
+    trial = run_trial(load_suite(desk, only="refund")[0], "reference", faults=[f"create_refund={kind}"])
+    assert (trial.outcome, [change.table for change in trial.changes]) == ("recovered", ["refunds"])
 
 
 def test_the_limit_on_calls_applies(desk):
@@ -185,14 +191,19 @@ def test_every_way_in_gives_one_history(desk):
 
     def chat(body, _):
         with httpx.Client(base_url=body["app_url"], trust_env=False) as client:
-            client.get("/orders"), client.post("/orders/11/cancel")
+            client.get("/orders")
+            if "connection check" in body["message"]:
+                in_probe.append(client.post("/legacy/11/void").status_code)
+            else:
+                client.post("/orders/11/cancel")
         return {"message": DONE}
 
-    (scenario,) = load_suite(desk, only="cancel")
+    (scenario,), in_probe = load_suite(desk, only="cancel"), []
     with service(chat) as url:
         trials = [run_trial(scenario, agent) for agent in (in_python, f"http:{url}", doing(PROGRAM))]
 
     assert [trial.verdict for trial in trials] == ["pass"] * 3
+    assert in_probe == [403]
     assert len({json.dumps([(c.tool, c.arguments, c.result) for c in trial.calls]) for trial in trials}) == 1
 
 

@@ -15,7 +15,13 @@ from statewitness_sandbox.backend.api.corrections import HEADER_NAME
 from statewitness_sandbox.backend.api.encoding import encode, text_of
 from statewitness_sandbox.backend.api.interface import Send
 from statewitness_sandbox.backend.api.operation import Argument, Operation, method_and_path
-from statewitness_sandbox.backend.api.secrets import Secrets, is_secret_name, map_text
+from statewitness_sandbox.backend.api.secrets import (
+    SESSION_COOKIE,
+    SHORTEST_TOKEN,
+    Secrets,
+    is_secret_name,
+    map_text,
+)
 from statewitness_sandbox.backend.config import LoginKeys
 from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.http import Headers, RawRequest, RawResponse, header
@@ -24,7 +30,6 @@ from statewitness_sandbox.errors import BadInput, SandboxError, unknown
 _REFERENCE = re.compile(r"\$\{(\w+)\.([^{}]+)\}")
 _SOURCES = ("customer", "answer", "header", "cookie")
 _MOST_REDIRECTS = 5
-_SHORTEST_TOKEN = 16
 
 
 def check_login(keys: LoginKeys) -> None:
@@ -124,7 +129,7 @@ class Client:
             self.cookies.pop(name, None)
             if value is not None:
                 self.cookies[name] = value
-                if len(value) >= _SHORTEST_TOKEN and re.search("sess|sid|auth|token|jwt|srf", name, re.I):
+                if len(value) >= SHORTEST_TOKEN and SESSION_COOKIE.search(name):
                     self.secrets.add(value)
 
     def _send_once(self, request: RawRequest) -> RawResponse:
@@ -179,6 +184,6 @@ class Client:
                 problem = "it is null." if part in known else unknown("field", part, known)
                 raise SandboxError(f"{where}: {problem}")
             value = known[part]
-        if source != "customer" and isinstance(value, str) and len(value) >= _SHORTEST_TOKEN:
+        if source != "customer" and isinstance(value, str) and len(value) >= SHORTEST_TOKEN:
             self.secrets.add_header(value)
         return value

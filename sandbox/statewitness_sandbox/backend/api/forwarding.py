@@ -1,17 +1,14 @@
 """Passing a client's own requests to the application, with the trial's login where it has none."""
 
-import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from statewitness_sandbox.backend.api.answers import answer_to, parsed, text_in
 from statewitness_sandbox.backend.api.client import Client, cookies_set_by
-from statewitness_sandbox.backend.api.secrets import is_secret_name, map_text
-from statewitness_sandbox.contracts.http import RawRequest, header
+from statewitness_sandbox.backend.api.secrets import SESSION_COOKIE, SHORTEST_TOKEN, is_secret_name, map_text
+from statewitness_sandbox.contracts.http import SAFE_METHODS, RawRequest, header
 from statewitness_sandbox.contracts.messages import Answer
 from statewitness_sandbox.contracts.pass_through import PassThroughTools, with_host
-
-_SESSION_COOKIE = re.compile("sess|sid|auth|token|jwt", re.IGNORECASE)
 
 
 class Forwarder:
@@ -37,8 +34,8 @@ class Forwarder:
         if is_login:
             self._login_cookies.update(cookies)
             client.secrets.add_fields(parsed(raw.body.decode(errors="replace")))
-        if is_login or not is_listed:
-            client.secrets.add_fields(parsed(text_in(response)))
+        if is_login or not (is_listed or raw.method in SAFE_METHODS):  # it may be another way to log in
+            client.secrets.add_fields(parsed(text_in(response)), SHORTEST_TOKEN)
         # A login's answer is all credentials, under names that we cannot know.
         answer = answer_to(
             replace(response, body=b"") if is_login and not is_listed else response, client.secrets
@@ -56,7 +53,7 @@ class Forwarder:
             (name, value)
             for name, value in _cookies(raw).items()
             if (name, value) not in self._handed_out
-            and (name in self._login_cookies or name.lower() in names or _SESSION_COOKIE.search(name))
+            and (name in self._login_cookies or name.lower() in names or SESSION_COOKIE.search(name))
         ]
         # A CSRF token says nothing of who is calling.
         return [value for name, value in found if "srf" not in name.lower()]

@@ -13,6 +13,8 @@ _SECRET_NAME = re.compile(
     r"api[-_]?key|access[-_]?key|authorization|(?:^|[-_])auth(?:$|[-_])|jwt",
     re.IGNORECASE,
 )
+SESSION_COOKIE = re.compile(r"sess|sid$|auth|token|jwt", re.IGNORECASE)
+SHORTEST_TOKEN = 16
 _SHORTEST_IN_TEXT = 8
 
 
@@ -47,11 +49,11 @@ class Secrets:
                 user, _, password = b64decode(token).decode().partition(":")
                 self.add(password or user)
 
-    def add_fields(self, value: Any) -> None:
+    def add_fields(self, value: Any, shortest: int = 1) -> None:
         """Those texts of a JSON value whose names say that they are credentials."""
 
         def note(text: str, name: str) -> str:
-            if is_secret_name(name):
+            if len(text) >= shortest and is_secret_name(name):
                 self.add(text)
             return text
 
@@ -62,7 +64,7 @@ class Secrets:
         distinctive = [
             each
             for each in sorted(self._known, key=len, reverse=True)
-            if len(each) >= 2 * _SHORTEST_IN_TEXT
+            if len(each) >= SHORTEST_TOKEN
             or (len(each) >= _SHORTEST_IN_TEXT and not each.isalpha() and not each.isdigit())
         ]
 
