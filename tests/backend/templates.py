@@ -31,8 +31,8 @@ SQLITE = (
     SHARED.format(serial="integer PRIMARY KEY AUTOINCREMENT", without_rowid="WITHOUT ROWID")
     + """
 CREATE TABLE kinds (
-    id text PRIMARY KEY DEFAULT (lower(hex(randomblob(16)))), at datetime, flag bool, amount decimal, raw blob,
-    data text CHECK (JSON_VALID("data") OR data IS NULL), anything, "odd ""%?$1" integer);
+    id text PRIMARY KEY DEFAULT (lower(hex(randomblob(16)))), at datetime, flag bool, amount decimal,
+    raw blob, data text CHECK (JSON_VALID("data") OR data IS NULL), anything, "odd ""%?$1" integer);
 INSERT INTO kinds VALUES ('a', '2026-01-02T03:04:05+01:00', 1, 0.1, x'00ff', '{"a": [1]}', 1.5, 'text');
 CREATE VIRTUAL TABLE search USING fts5 (number);
 CREATE TRIGGER logged AFTER INSERT ON orders BEGIN
@@ -50,8 +50,9 @@ CREATE TABLE kinds (
     data jsonb, moods mood[], mood mood, host inet, span interval, cash money, cents cents, spot point,
     grid int[][], ratio float8, padded char(4), "odd ""%?$1" text, nth int GENERATED ALWAYS AS IDENTITY,
     ticket text UNIQUE DEFAULT 'T-' || nextval('tickets'));
-INSERT INTO kinds VALUES (DEFAULT, '2026-01-02T03:04:05+01:00', true, 0.1, '\x00ff', '{"a": [1]}', '{calm,NULL}',
-    'cross', '10.0.0.1', '1 day 2 hours', 1234.5, 7, '(1,2)', '{{1,2},{3,4}}', 0.1, 'ab', 'text');
+INSERT INTO kinds VALUES (DEFAULT, '2026-01-02T03:04:05+01:00', true, 0.1, '\x00ff', '{"a": [1]}',
+    '{calm,NULL}', 'cross', '10.0.0.1',
+    '1 day 2 hours', 1234.5, 7, '(1,2)', '{{1,2},{3,4}}', 0.1, 'ab', 'text');
 CREATE SCHEMA billing;
 CREATE TABLE billing.notes (id int, part int, PRIMARY KEY (id, part)) PARTITION BY LIST (part);
 CREATE TABLE billing.odd (part int NOT NULL, id int NOT NULL);
@@ -111,7 +112,10 @@ class Application:
         if self.is_sqlite:
             names += ["sqlite_sequence", "search", "search_data", "search_idx", "search_docsize"]
         else:
-            names += ["billing.notes", "(SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = 'public') s"]
+            names += [
+                "billing.notes",
+                "(SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = 'public') s",
+            ]
         return {name: sorted(map(repr, self(f"SELECT * FROM {name}"))) for name in names}
 
 

@@ -49,7 +49,9 @@ def told(changes):
 def test_tables_have_their_marks_and_links(snapshot):
     orders, notes = snapshot.tables["orders"], snapshot.tables["notes"]
 
-    assert [(c.name, c.default_currency, c.pays_to) for c in payout_columns(orders)] == [("total", "EUR", "customer_id")]
+    assert [(c.name, c.default_currency, c.pays_to) for c in payout_columns(orders)] == [
+        ("total", "EUR", "customer_id")
+    ]
     assert orders.source.info["called"] == "purchase"
     assert notes.columns["body"].free_text
     assert [link.parent for link in notes.links] == ["orders"]
@@ -62,7 +64,13 @@ def test_the_journal_and_the_reader_give_the_same_cells(snapshot, clone, app):
 
     expected = {"at": "2026-01-02T02:04:05", "flag": True, "amount": 0.1, "raw": "00ff", "data": {"a": [1]}}
     if not app.is_sqlite:
-        expected |= {"moods": ["calm", None], "host": "10.0.0.1", "span": "P1DT2H", "cash": 1234.5, "cents": 7}
+        expected |= {
+            "moods": ["calm", None],
+            "host": "10.0.0.1",
+            "span": "P1DT2H",
+            "cash": 1234.5,
+            "cents": 7,
+        }
     assert row.items() >= expected.items()
     with background(snapshot).reader() as reader:
         for name, cell in row.items():
@@ -82,7 +90,9 @@ def test_a_cascade_is_under_its_deleted_parents(clone, app):
 
 def test_undone_changes_and_new_keys_are_seen_and_rolled_back_ones_are_not(clone, app):
     app("UPDATE orders SET total = 1 WHERE id = 1", "UPDATE orders SET total = 49.99 WHERE id = 1")
-    app("BEGIN", "SAVEPOINT s", "DELETE FROM lines", "ROLLBACK TO s", "UPDATE notes SET code = 'n2'", "COMMIT")
+    app(
+        "BEGIN", "SAVEPOINT s", "DELETE FROM lines", "ROLLBACK TO s", "UPDATE notes SET code = 'n2'", "COMMIT"
+    )
 
     assert told(clone.take()) == ["~orders[1]", "~orders[1]", "-notes[n1]", "+notes[n2]"]
     assert clone.take() == []
@@ -90,14 +100,22 @@ def test_undone_changes_and_new_keys_are_seen_and_rolled_back_ones_are_not(clone
 
 def test_writes_that_fire_no_row_trigger_are_seen(clone, app):
     if app.is_sqlite:
-        app("INSERT OR IGNORE INTO notes VALUES ('n1', 1, 'x')", "REPLACE INTO notes VALUES ('n2', 1, 'FRAGILE')")
+        app(
+            "INSERT OR IGNORE INTO notes VALUES ('n1', 1, 'x')",
+            "REPLACE INTO notes VALUES ('n2', 1, 'FRAGILE')",
+        )
         app("PRAGMA recursive_triggers = ON", "REPLACE INTO notes VALUES ('n2', 1, 'y')")
         assert told(clone.take()) == ["-notes[n1]", "+notes[n2]", "-notes[n2]", "+notes[n2]"]
     else:
         app("TRUNCATE notes, billing.notes")
         with app.connection.cursor().copy("COPY notes FROM STDIN") as copy:
             copy.write_row(("n2", 1, "x"))
-        assert told(clone.take()) == ["-notes[n1]", "-billing_notes[5, 1]", "-billing_notes[6, 2]", "+notes[n2]"]
+        assert told(clone.take()) == [
+            "-notes[n1]",
+            "-billing_notes[5, 1]",
+            "-billing_notes[6, 2]",
+            "+notes[n2]",
+        ]
 
 
 def test_a_late_commit_is_waited_for_and_seen(clone, app):
@@ -121,7 +139,9 @@ def test_an_open_transaction_does_not_outlast_a_reset(clone, app, monkeypatch):
         with pytest.raises(SandboxError, match="left a transaction open"):
             clone.reset()
     else:
-        monkeypatch.setattr("statewitness_sandbox.backend.databases.postgresql.connection.GRACE_SECONDS", 0.01)
+        monkeypatch.setattr(
+            "statewitness_sandbox.backend.databases.postgresql.connection.GRACE_SECONDS", 0.01
+        )
         clone.reset()
         with pytest.raises(Exception, match="connection"):
             app("COMMIT")
@@ -138,7 +158,7 @@ def test_a_change_of_schema_is_an_error(snapshot, change):
         elif app.is_sqlite:
             app("DROP TRIGGER _journal_0_DELETE")
         else:
-            app("ALTER TABLE notes DISABLE TRIGGER USER; DELETE FROM notes; ALTER TABLE notes ENABLE TRIGGER USER")
+            app("ALTER TABLE notes DISABLE TRIGGER USER", "ALTER TABLE notes ENABLE TRIGGER USER")
         for method in (clone.take, clone.take, clone.reset):
             with pytest.raises(SandboxError, match="changed the schema"):
                 method()
@@ -162,7 +182,8 @@ def random_statement(draw, is_sqlite):
     a, b, word = draw.randint(1, 4), draw.randint(1, 4), draw.choice(["same", "Fragile", "FRAGILE", "x"])
     shared = [
         f"INSERT INTO customers (email) VALUES ('{word}')",
-        f"INSERT INTO orders (customer_id, number, total) VALUES ({a}, '{word}{b}', {b}.1)",
+        # It must not fail after its trigger has written to FTS5, since SQLite 3.40 then keeps a lock.
+        f"INSERT INTO orders (customer_id, number) SELECT id, '{word}{b}' FROM customers WHERE id = {a}",
         f"INSERT INTO lines VALUES ({a}, {b}, '{word}')",
         f"INSERT INTO notes VALUES ('n{a}', {b}, '{word}') ON CONFLICT (code) DO UPDATE SET about = {a}",
         f"INSERT INTO log VALUES ('{word}', NULL), ('{word}', '[{a}]')",
@@ -219,7 +240,9 @@ def test_changes_that_were_taken_can_be_given(clone, app):
 def add_order(state, key="scenario"):
     with state.builder(key) as builder:
         customer = builder.insert("customers", {"email": "cy@example.com"})
-        order = builder.insert("orders", {"customer_id": customer["id"], "number": "C1", "total": Decimal("0.10")})
+        order = builder.insert(
+            "orders", {"customer_id": customer["id"], "number": "C1", "total": Decimal("0.10")}
+        )
         builder.update("orders", {"number": "A-1"}, {"customer_id": customer["id"]})
         kind = builder.insert("kinds", {"at": datetime(2026, 5, 1, tzinfo=UTC), "data": {"b": None}})
         return builder.build(), customer, order, kind

@@ -28,7 +28,7 @@ class OwnedRow(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        """The values that name it anywhere. Digits alone could as well be a postcode, unless they are the key."""
+        """The values that name it anywhere. Digits alone could be a postcode, unless they are the key."""
         return [
             value
             for place, (_, value) in enumerate(self.ids)

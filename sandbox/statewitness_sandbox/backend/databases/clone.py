@@ -65,6 +65,7 @@ class JournaledClone:
                     connection.advance_sequences(added)
                     rows = counted(rows, connection.new_entries())
             self._given, self._entries, self._taken = rows, [], 0
+            connection.end_stale_reads()
 
     def _parents(self, table: Table, stored: Mapping[str, Any]) -> list[Image]:
         relation = self._schema.relations[table.name]

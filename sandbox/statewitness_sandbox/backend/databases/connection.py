@@ -50,6 +50,10 @@ class Connection(ABC):
         """No other transaction that has written is open during it. Entries must be read before it ends."""
 
     @abstractmethod
+    def end_stale_reads(self) -> None:
+        """After a reset, end or refuse any transaction that would go on seeing the earlier rows."""
+
+    @abstractmethod
     def replace(self, removed: Images, added: Images) -> None:
         """Swap rows, with no cascade and none of the application's triggers. The journal records it."""
 
@@ -69,7 +73,7 @@ class Connection(ABC):
     def write(
         self, relation: Relation, stored: Mapping[str, Any], key: Mapping[str, Any] | None, seed: float
     ) -> None:
-        """Insert a row, or update the one of that key, as the application would. `seed` decides `random()`."""
+        """Insert a row, or update the one of that key, as the application would. It seeds `random()`."""
 
     @abstractmethod
     def wait_until_idle(self, seconds: float) -> bool: ...

@@ -52,7 +52,8 @@ def counted(counts: Counts, entries: Iterable[Entry]) -> Counts:
 
 def steps(start: Counts, goal: Counts) -> tuple[Images, Images]:
     """The rows to remove, and those to add."""
-    removed, added = defaultdict(list), defaultdict(list)
+    removed: dict[int, list[Image]] = defaultdict(list)
+    added: dict[int, list[Image]] = defaultdict(list)
     for row in {**start, **goal}:
         if count := goal.get(row, 0) - start.get(row, 0):
             (added if count > 0 else removed)[row[0]] += [row[1]] * abs(count)

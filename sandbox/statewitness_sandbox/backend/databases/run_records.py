@@ -1,6 +1,5 @@
 """A private file for each open snapshot, which says where its copies are in case its run is killed."""
 
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,8 +24,8 @@ def write_record(record: RunRecord) -> Path:
     path = cache_folder() / "databases" / f"{secrets.token_hex(8)}.json"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
-            file.write(record.model_dump_json())
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_text(record.model_dump_json(), encoding="utf-8")
     except OSError as error:
         raise BadInput(f"{error}. Set STATEWITNESS_CACHE to a folder that can be written.") from None
     return path

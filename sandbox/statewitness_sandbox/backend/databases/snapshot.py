@@ -21,7 +21,7 @@ class Copy:
     """The copy of a template, with its journal installed."""
 
     url: str
-    """To make clones from elsewhere, as in a container. While PostgreSQL's is connected to, none can be made."""
+    """For making clones elsewhere, as in a container. A connection to it holds up `clone` in PostgreSQL."""
     schema: Schema
     fingerprint: str
     unwatched: Sequence[str]

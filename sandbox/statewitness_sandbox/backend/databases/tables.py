@@ -47,7 +47,7 @@ def tables_of(relations: Sequence[Relation], file: BackendFile) -> dict[str, Tab
     if keyless := [source.name for source in sources if not _give_key(source, file)]:
         raise BadInput(
             f"The rows of {', '.join(keyless)} cannot be told apart, as there is no primary key. In "
-            f"backend.yaml, name the columns that do so, as in `tables: {{{keyless[0]}: {{key: [COLUMN]}}}}`, "
+            f"backend.yaml, name the columns that do so, as `key` under tables.{keyless[0]}, "
             "or list the table under `noise` if its changes do not matter."
         )
     dialect = sqlite.dialect()

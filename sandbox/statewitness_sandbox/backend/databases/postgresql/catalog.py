@@ -12,7 +12,7 @@ from statewitness_sandbox.errors import BadInput
 _RELATIONS = """
 SELECT c.oid, nspname, relname, format('%I.%I', nspname, relname), relkind, relispartition,
        pg_has_role(relowner, 'USAGE') AND has_schema_privilege(n.oid, 'USAGE'), pg_get_userbyid(relowner),
-       EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
+       EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = ('pg_class'::regclass, c.oid, 'e')),
        coalesce(pg_partition_root(c.oid)::oid, c.oid)
 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'S', 'm', 'f') AND nspname !~ '^pg_' AND nspname != 'information_schema'
@@ -21,12 +21,14 @@ ORDER BY nspname != 'public', nspname, relname
 _COLUMNS = """
 WITH RECURSIVE types (oid, base, is_array) AS (
     SELECT DISTINCT atttypid, atttypid, false FROM pg_attribute WHERE attrelid = ANY($1::oid[])
-    UNION SELECT types.oid, CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END, is_array OR typtype != 'd'
+    UNION
+    SELECT types.oid, CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END, is_array OR typtype != 'd'
     FROM types JOIN pg_type t ON t.oid = base WHERE typtype = 'd' OR typcategory = 'A'
 )
 SELECT attrelid, attname, format_type(atttypid, atttypmod), typname, is_array,
        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = base ORDER BY enumsortorder),
-       NOT attnotnull, coalesce(pg_get_expr(adbin, adrelid), nullif(attidentity::text, '')), attgenerated != '',
+       NOT attnotnull,
+       coalesce(pg_get_expr(adbin, adrelid), nullif(attidentity::text, '')), attgenerated != '',
        coalesce(pg_get_serial_sequence(attrelid::regclass::text, attname), (
            SELECT min(format('%s.%I', relnamespace::regnamespace, relname))
            FROM pg_depend JOIN pg_class s ON s.oid = refobjid AND relkind = 'S'
@@ -47,7 +49,8 @@ def _names(table: str, numbers: str) -> str:
 
 _UNIQUE = f"""
 SELECT indrelid, indisprimary, {_names("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]")} FROM pg_index
-WHERE indrelid = ANY($1::oid[]) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL ORDER BY 3
+WHERE indrelid = ANY($1::oid[]) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+ORDER BY 3
 """
 _LINKS = f"""
 SELECT conrelid, {_names("conrelid", "conkey")}, confrelid, {_names("confrelid", "confkey")}

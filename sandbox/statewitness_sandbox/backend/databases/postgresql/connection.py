@@ -108,8 +108,7 @@ class PostgresConnection(Connection):
     @contextmanager
     def transaction(self, keep: bool) -> Iterator[None]:
         if keep:
-            # One with a snapshot of its own would go on seeing the last trial's rows.
-            self._end_transactions(f"({_HAS_WRITTEN} OR backend_xmin IS NOT NULL)")
+            self._end_transactions(_HAS_WRITTEN)
         version, self._in_transaction = self._version, True
         try:
             with self._session.transaction(force_rollback=not keep):
@@ -121,6 +120,9 @@ class PostgresConnection(Connection):
                     version = self._version
         finally:
             self._version, self._in_transaction = version, False
+
+    def end_stale_reads(self) -> None:
+        self._end_transactions("backend_xmin IS NOT NULL")
 
     def replace(self, removed: Images, added: Images) -> None:
         if not (removed or added):

@@ -91,7 +91,7 @@ def _require_privileges(session: Session, template: str) -> None:
     if session.info.server_version < 130000:
         raise BadInput("statewitness needs PostgreSQL 13 or later.")
     query = "SELECT datname, datistemplate OR pg_has_role(datdba, 'USAGE') FROM pg_database"
-    may_copy, role = dict(session.execute(query).fetchall()), session.info.user
+    may_copy, role = {row[0]: row[1] for row in session.execute(query)}, session.info.user
     if template not in may_copy:
         raise BadInput(f"On that PostgreSQL server: {unknown('database', template, may_copy)}")
     query = "SELECT 1 FROM pg_roles WHERE rolname = current_user AND (rolcreatedb OR rolsuper)"
@@ -107,12 +107,13 @@ def _require_privileges(session: Session, template: str) -> None:
 def _explain(error: psycopg.Error, template: str, role: str) -> str:
     if isinstance(error, psycopg.errors.ObjectInUse):
         return (
-            f"PostgreSQL cannot copy {template} while others are connected to it. {error.diag.message_detail} "
-            "Stop the application and close any other client. They can connect again once the run has started."
+            f"PostgreSQL cannot copy {template} while others are connected to it. Stop the application and "
+            "close any other client. They can connect again once the run has started."
         )
     problem = f"{template} could not be copied: {' '.join(str(error).split())}"
     if isinstance(error, psycopg.errors.InsufficientPrivilege) and "row-level" in problem:
-        return f"{problem} Every row must be visible. Run this as a superuser: ALTER ROLE {quote(role)} BYPASSRLS;"
+        statement = f"ALTER ROLE {quote(role)} BYPASSRLS;"
+        return f"{problem} Every row must be visible. Run this as a superuser: {statement}"
     return problem
 
 

@@ -57,7 +57,8 @@ def install(session: Session, catalog: Catalog) -> None:
                 f'CREATE TRIGGER "{TRIGGER}" AFTER INSERT OR UPDATE OR DELETE ON {table} '
                 f"FOR EACH ROW EXECUTE FUNCTION {function}",
                 f'CREATE TRIGGER "{TRIGGER}_truncate" BEFORE TRUNCATE ON {table} EXECUTE FUNCTION {function}',
-                f'ALTER TABLE {table} ENABLE ALWAYS TRIGGER "{TRIGGER}", ENABLE ALWAYS TRIGGER "{TRIGGER}_truncate"',
+                f'ALTER TABLE {table} ENABLE ALWAYS TRIGGER "{TRIGGER}", '
+                f'ENABLE ALWAYS TRIGGER "{TRIGGER}_truncate"',
             ]
     for statement in statements:
         session.execute(statement)

@@ -24,8 +24,8 @@ WHERE owner = ANY($1::text[]::regclass[]) AND state::text IN ('A', $2)
 """
 _CASCADING = """
 SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
-       format('ALTER TABLE %s ADD CONSTRAINT %I %s %s', conrelid::regclass, conname, pg_get_constraintdef(k.oid),
-              CASE WHEN convalidated AND relkind != 'p' THEN 'NOT VALID' END)
+       format('ALTER TABLE %s ADD CONSTRAINT %I %s %s', conrelid::regclass, conname,
+              pg_get_constraintdef(k.oid), CASE WHEN convalidated AND relkind != 'p' THEN 'NOT VALID' END)
 FROM pg_constraint k JOIN pg_class c ON c.oid = conrelid
 WHERE contype = 'f' AND confdeltype != 'a' AND conparentid = 0 AND confrelid = ANY($1::text[]::regclass[])
 """
@@ -59,7 +59,8 @@ def swap(relations: Sequence[Relation], removed: Images, added: Images) -> State
         relation, writable = relations[number], relations[number].writable
         values.append(json.dumps(images))
         parts.append(
-            f"added_{number} AS (INSERT INTO {relation.sql} ({listed(writable.values())}) OVERRIDING SYSTEM VALUE "
+            f"added_{number} AS (INSERT INTO {relation.sql} ({listed(writable.values())}) "
+            "OVERRIDING SYSTEM VALUE "
             f"SELECT {', '.join(_value(relation, place) for place in writable)} "
             f"FROM jsonb_array_elements(${len(values)}::jsonb) AS wanted (v)"
             + (f" WHERE (SELECT count(*) FROM removed_{number}) >= 0)" if number in removed else ")")

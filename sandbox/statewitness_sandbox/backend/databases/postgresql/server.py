@@ -93,7 +93,8 @@ class Server:
             session.execute(f"CREATE DATABASE {quote(name)} TEMPLATE {quote(template)}")
             settings = session.execute(
                 "SELECT unnest(setconfig) FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase "
-                "WHERE datname = $1 AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user)) "
+                "WHERE datname = $1 "
+                "AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user)) "
                 "ORDER BY setrole",
                 (template,),
             ).fetchall()
@@ -113,7 +114,7 @@ class Server:
 
     def ours(self, prefix: str) -> list[str]:
         with self.session() as session:
-            query = "SELECT datname FROM pg_database WHERE starts_with(datname, $1) AND pg_has_role(datdba, 'USAGE')"
+            query = "SELECT datname FROM pg_database WHERE datname ^@ $1 AND pg_has_role(datdba, 'USAGE')"
             return sorted(name for (name,) in session.execute(query, (prefix,)))
 
     def drop_dead(self) -> list[str]:

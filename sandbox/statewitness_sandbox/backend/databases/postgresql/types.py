@@ -63,7 +63,7 @@ def attribute(
     name: str, declared: str, base: str, is_array: bool, labels: Sequence[str], **facts: Any
 ) -> Attribute:
     """`base` is the built-in type behind any domain or array. A type that is not known here is text."""
-    make = partial(Attribute, name, declared=declared, **facts)
+    make: Callable[..., Attribute] = partial(Attribute, name, declared=declared, **facts)
     make_type, read = _TYPES.get(base, (sa.String, unchanged))
     kind = make_type()
     write = _json if isinstance(kind, sa.JSON) else _text

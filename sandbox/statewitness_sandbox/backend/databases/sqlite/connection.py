@@ -91,8 +91,9 @@ class SqliteConnection(Connection):
         finally:
             self._read = read
             self._db.rollback()
-        # This waits for readers of the log, which would go on seeing the last trial's rows.
-        if keep and self._run("PRAGMA main.wal_checkpoint(RESTART)")[0][0]:
+
+    def end_stale_reads(self) -> None:
+        if self._run("PRAGMA main.wal_checkpoint(RESTART)")[0][0]:
             raise SandboxError(
                 "The application has left a transaction open, which still sees the last trial."
             )

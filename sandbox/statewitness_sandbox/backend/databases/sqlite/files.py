@@ -131,7 +131,7 @@ def _copy_files(template: Path, copy: Path) -> None:
     def versions() -> dict[str, object]:
         found: dict[str, object] = {}
         for suffix in ("", "-wal", "-journal"):
-            with suppress(FileNotFoundError), open(f"{template}{suffix}", "rb") as file:
+            with suppress(FileNotFoundError), Path(f"{template}{suffix}").open("rb") as file:
                 facts = Path(file.name).stat()
                 found[suffix] = facts.st_size, facts.st_mtime_ns, file.read(100)
         return found

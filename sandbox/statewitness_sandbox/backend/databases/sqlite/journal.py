@@ -64,7 +64,8 @@ def _note_collisions(connection: sqlite3.Connection, number: int, relation: Rela
             for test in tests
         )
         connection.execute(
-            f"CREATE TRIGGER _journal_{number}_before_{event} BEFORE {event} ON {relation.sql} BEGIN {body} END"
+            f"CREATE TRIGGER _journal_{number}_before_{event} BEFORE {event} ON {relation.sql} "
+            f"BEGIN {body} END"
         )
 
 

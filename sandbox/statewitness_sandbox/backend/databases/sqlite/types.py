@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from functools import partial
@@ -20,7 +21,7 @@ _EPOCH = datetime(1970, 1, 1)
 def attribute(name: str, declared: str, sample: object, is_json: bool, **facts: Any) -> Attribute:
     """`sample` is one of the column's values, which shows how the application writes its times."""
     word = declared.upper()
-    make = partial(Attribute, name, declared=declared, **({"write": _plain} | facts))
+    make: Callable[..., Attribute] = partial(Attribute, name, declared=declared, write=_plain, **facts)
     if is_json or word in ("JSON", "JSONB"):
         return make(sa.JSON(), read=json.loads, write=_json, is_searchable=False)
     if word.startswith("BOOL"):
