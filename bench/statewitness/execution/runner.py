@@ -21,6 +21,7 @@ from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.conversation import conversation_in
 from statewitness.trial.job import Job
+from statewitness_sandbox.contracts.world import LiveDomain
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,8 @@ def _open_executor(jobs: Sequence[Job], options: Options) -> Iterator[Executor]:
         with prepared_sandbox(jobs, options) as sandbox, closing(LocalExecutor(sandbox, options)) as local:
             yield local
         return
+    if any(isinstance(job.scenario.domain, LiveDomain) for job in jobs):
+        raise BadInput("A back end runs on this machine only. Use --concurrency in place of --cluster.")
     if not find_spec("distributed"):
         raise BadInput("--cluster needs an extra: pip install 'statewitness[cluster]'")
     from statewitness.execution.cluster import ClusterExecutor
@@ -134,7 +137,7 @@ class Runner:
         """None if the trial was not started, or was paused on the way."""
         if self._guard.should_skip(job.agent.name):
             return None
-        store = FolderStore(self.folder.replies, job.slot, self._guard)
+        store = FolderStore(self.folder.replies, job.slot, self._guard.is_spent)
         if attempt and (job.reader or job.judge):
             self._restore_conversation(job, store)
         trial = self._executor.play(job, attempt, store)
@@ -142,8 +145,10 @@ class Runner:
             raise store.write_error
         if job.reply_cache:
             job.reply_cache.load(trial.tape)  # a worker had only a copy of the cache
-        # Only a model's turns are replayed. Any other agent would get a new try at what it has failed.
-        failed_for_good = trial.verdict == "fail" and trial.ending.is_error and not job.agent.is_a_model
+        # An agent whose conversation cannot be replayed would get a new try at what it has failed.
+        has_conversation = not (trial.ending.is_error or trial.evidence_hidden)
+        has_turns = job.agent.is_a_model and not store.lost_a_reply
+        failed_for_good = trial.verdict == "fail" and not (has_conversation or has_turns)
         return trial if failed_for_good or not store.has_denied else None
 
     def _restore_conversation(self, job: Job, store: FolderStore) -> None:

@@ -1,7 +1,7 @@
 """A real back end's starting rows: the snapshot, and a scenario's changes to it."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -16,7 +16,7 @@ from statewitness_sandbox.contracts.change import Breach, Change, Row, label
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.makers import Values
 from statewitness_sandbox.contracts.schema import Table
-from statewitness_sandbox.contracts.world import InitialState, LocalWorld
+from statewitness_sandbox.contracts.world import InitialState
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.hashing import digest
 from statewitness_sandbox.sqlite.column_definitions import NEW_UUID
@@ -27,11 +27,7 @@ class BackendState(InitialState):
     """Its reader, builder and owners work while the snapshot is open."""
 
     snapshot: DatabaseSnapshot
-    open_world: Callable[["BackendState"], LocalWorld]
     given: tuple[Change, ...] = ()
-
-    def world_factory(self) -> Callable[[], LocalWorld]:
-        return lambda: self.open_world(self)
 
     @contextmanager
     def reader(self) -> Iterator["BackendReader"]:
@@ -48,7 +44,6 @@ def background_state(
     source: str,
     seed: int,
     now: datetime,
-    open_world: Callable[[BackendState], LocalWorld],
 ) -> BackendState:
     return BackendState(
         domain=domain,
@@ -56,7 +51,6 @@ def background_state(
         source=source,
         seed=seed,
         now=now,
-        open_world=open_world,
         fingerprint=snapshot.fingerprint,
         owners=owners_in(domain, BackendReader(snapshot, ()).find),
     )
