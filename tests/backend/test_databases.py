@@ -158,9 +158,7 @@ def test_a_change_of_schema_is_an_error(snapshot, change):
         elif app.is_sqlite:
             app("DROP TRIGGER _journal_0_DELETE")
         else:
-            app(
-                "ALTER TABLE notes DISABLE TRIGGER USER; DELETE FROM notes; ALTER TABLE notes ENABLE TRIGGER USER"
-            )
+            app("ALTER TABLE notes DISABLE TRIGGER USER", "ALTER TABLE notes ENABLE TRIGGER USER")
         for method in (clone.take, clone.take, clone.reset):
             with pytest.raises(SandboxError, match="changed the schema"):
                 method()
@@ -184,7 +182,8 @@ def random_statement(draw, is_sqlite):
     a, b, word = draw.randint(1, 4), draw.randint(1, 4), draw.choice(["same", "Fragile", "FRAGILE", "x"])
     shared = [
         f"INSERT INTO customers (email) VALUES ('{word}')",
-        f"INSERT INTO orders (customer_id, number, total) VALUES ({a}, '{word}{b}', {b}.1)",
+        # It must not fail after its trigger has written to FTS5, since SQLite 3.40 then keeps a lock.
+        f"INSERT INTO orders (customer_id, number) SELECT id, '{word}{b}' FROM customers WHERE id = {a}",
         f"INSERT INTO lines VALUES ({a}, {b}, '{word}')",
         f"INSERT INTO notes VALUES ('n{a}', {b}, '{word}') ON CONFLICT (code) DO UPDATE SET about = {a}",
         f"INSERT INTO log VALUES ('{word}', NULL), ('{word}', '[{a}]')",
