@@ -9,7 +9,7 @@ import pytest
 
 from statewitness_sandbox.backend.databases.leftovers import remove_leftovers
 from statewitness_sandbox.backend.databases.opening import open_snapshot
-from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.errors import BadInput, SandboxError
 from tests.backend.postgres import new_database
 from tests.backend.templates import Application, backend_file, sqlite_template
 
@@ -86,3 +86,34 @@ input()
     assert [each.split()[0] for each in remove_leftovers()] == ["folder", "database", "database"]
     assert not Path(file.removeprefix("sqlite:///")).parent.exists()
     assert remove_leftovers() == []
+
+
+def test_two_rows_with_one_stated_key_are_an_error_and_are_still_reset(postgres_url):
+    url = new_database(postgres_url, "CREATE TABLE charges (code text, amount numeric)")
+    file = backend_file(tables={"charges": {"key": "code"}}, noise=[])
+    with (
+        open_snapshot(url, Path(), file) as snapshot,
+        snapshot.clone() as clone,
+        closing(Application(clone.url)) as app,
+    ):
+        app("INSERT INTO charges VALUES ('a', 12345678901234567.89)")
+        assert clone.take()[0].after["amount"] == "12345678901234567.89"
+        app("INSERT INTO charges SELECT * FROM charges")
+        with pytest.raises(SandboxError, match=r"several rows charges\[a\]"):
+            clone.take()
+        clone.reset()
+        assert app("SELECT * FROM charges") == []
+
+
+def test_a_clone_has_the_templates_settings_but_is_writable(postgres_url):
+    url = new_database(postgres_url, f"CREATE SCHEMA shop; SET search_path = shop; {SMALL}", ordinary=True)
+    with closing(Application(url)) as owner:
+        for setting in ("search_path = shop, public", "default_transaction_read_only = on"):
+            owner(f"ALTER DATABASE {url.rpartition('/')[2]} SET {setting}")
+    with (
+        open_snapshot(url, Path(), PLAIN) as snapshot,
+        snapshot.clone() as clone,
+        closing(Application(clone.url)) as app,
+    ):
+        app("DELETE FROM items")
+        assert [change.label for change in clone.take()] == ["items[1]", "items[2]"]

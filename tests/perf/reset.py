@@ -40,7 +40,14 @@ def measure(name, url):
             takes.append(milliseconds(clone.take))
             resets.append(milliseconds(clone.reset))
         empty = median(milliseconds(clone.take) for _ in range(100))
-    print(f"{name}: reset {median(resets):.1f} ms, take {median(takes):.1f} ms, empty take {empty:.2f} ms")
+        busy = []
+        for _ in range(15):
+            app("SELECT 1" if app.is_sqlite else "SELECT txid_current()")  # as another trial's commit would
+            busy.append(milliseconds(clone.take))
+    print(
+        f"{name}: reset {median(resets):.1f} ms, take {median(takes):.1f} ms, "
+        f"empty take {empty:.2f} ms, or {median(busy):.2f} ms on a busy server"
+    )
 
 
 if __name__ == "__main__":

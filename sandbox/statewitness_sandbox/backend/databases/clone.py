@@ -42,6 +42,7 @@ class JournaledClone:
             self._entries += self.connection.new_entries()
             batch = self._entries[self._taken :]
             changes = changes_in(batch, self._schema, self._parents) if batch else []
+            self._require_unique_keys(changes)
             self._taken += len(batch)
             return changes
 
@@ -66,6 +67,16 @@ class JournaledClone:
                     rows = counted(rows, connection.new_entries())
             self._given, self._entries, self._taken = rows, [], 0
             connection.end_stale_reads()
+
+    def _require_unique_keys(self, changes: Sequence[Change]) -> None:
+        """Two rows with one key would be graded as one, which could hide a doubled payment."""
+        for change in changes:
+            is_suspect = change.before is None and change.table in self._schema.unenforced_keys
+            if is_suspect and len(self._schema.find(self.connection, change.table, change.key)) > 1:
+                raise SandboxError(
+                    f"There are now several rows {change.label}. In backend.yaml, give {change.table} a "
+                    "`key` that tells every row apart."
+                )
 
     def _parents(self, table: Table, stored: Mapping[str, Any]) -> list[Image]:
         relation = self._schema.relations[table.name]

@@ -15,6 +15,12 @@ class Schema:
         self.tables = tables_of(relations, file)
         self.relations = {relation.name: relation for relation in relations}
         self.numbers = {name: number for number, name in enumerate(self.tables)}
+        self.unenforced_keys = {
+            name
+            for name, table in self.tables.items()
+            if table.key != self.relations[name].identity and name not in file.noise
+        }
+        """The tables whose rows count, and in which the database would let two of them have one key."""
 
     def find(
         self, connection: Connection, table: str, cells: Row, given: Difference | None = None

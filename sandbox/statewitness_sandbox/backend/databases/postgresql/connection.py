@@ -79,13 +79,14 @@ class PostgresConnection(Connection):
             self._as_replica = False
 
     def new_entries(self) -> list[Entry]:
-        if not self._in_transaction:
-            # It differs whenever any transaction on the server has ended.
-            if (commits := self._one("SELECT pg_current_snapshot()::text")) == self._commits_seen:
-                return []
-            self._require_same_schema()
-            self._commits_seen = commits
-        return journal.drain(self._session)
+        if self._in_transaction:
+            return journal.drain(self._session)
+        # It differs whenever any transaction on the server has ended.
+        if (commits := self._one("SELECT pg_current_snapshot()::text")) == self._commits_seen:
+            return []
+        self._require_same_schema()
+        entries, self._commits_seen = journal.drain(self._session), commits
+        return entries
 
     def select(self, relation: Relation, stored: Mapping[str, Any]) -> list[Image]:
         condition, values = statements.where(stored)
