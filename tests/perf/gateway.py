@@ -15,11 +15,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.backend.projects import desk_project
-
 from statewitness import load_suite, run_trial
 from statewitness.workflows.serve import serve
 from statewitness_sandbox.contracts.http import RawRequest
+from tests.backend.projects import desk_project
 from tests.stories import write_scenario
 
 CALLS = 500

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from statewitness.core.codes import CODES
 from statewitness.core.document import read_document, validate
-from statewitness.core.files import read_text
+from statewitness.core.files import missing, read_text
 from statewitness.core.history import Ending
 from statewitness.core.place import Place
 from statewitness.scenario import read_calls

@@ -47,6 +47,8 @@ class Backend(LiveDomain):
         file = self.deployment.file
         stubs = f", other than requests to {', '.join(file.stubs)}" if file.stubs else ""
         yield f"State outside the application's database, such as files, caches and queues{stubs}."
+        if unwatched := self.deployment.snapshot.copy.unwatched:
+            yield f"Changes to these, which can have no trigger: {', '.join(unwatched)}."
         if file.noise:
             yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
         yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
