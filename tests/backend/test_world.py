@@ -146,6 +146,23 @@ def test_no_write_is_sent_until_the_network_is_accepted(desk):
     assert {line.split()[0] for line in (desk / "log").read_text().splitlines()} == {"GET"}
 
 
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"network": None}, "network: unconfined"),
+        ({"ready": "/nothing"}, "does not seem to use the database"),
+    ],
+)
+def test_a_login_to_read_the_document_counts_as_a_write(desk, keys, said):
+    login = {"request": "POST /login", "with": {"email": "ada@example.com", "password": "desk-password-1"}}
+    configure(desk, openapi="/private.json", login=login, env={"REQUEST_LOG": str(desk / "log")}, **keys)
+
+    with pytest.raises(BadInput, match=said):
+        play(desk, cancels)
+
+    assert "POST" not in (desk / "log").read_text()
+
+
 def test_the_application_inherits_only_what_is_named(desk, monkeypatch):
     monkeypatch.setenv("STRIPE_KEY", "live")
     monkeypatch.setenv("REGION", "north")

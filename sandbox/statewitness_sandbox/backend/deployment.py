@@ -15,6 +15,7 @@ from statewitness_sandbox.backend.hosts.interface import Host
 from statewitness_sandbox.backend.hosts.local import LocalHost
 from statewitness_sandbox.backend.instance import Instance
 from statewitness_sandbox.backend.scope import wants_docker
+from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.errors import BadInput, SandboxError
 
 
@@ -40,27 +41,38 @@ class Deployment:
 
     @contextmanager
     def reading(self) -> Iterator[Send]:
-        """A running application, for requests that change nothing."""
-        with self._borrow(wants_docker()) as instance:
-            yield instance.send
+        """A running application, to ask for its operations. A login that this needs counts as a write."""
+        in_docker = wants_docker()
+        with self._borrow(in_docker) as instance:
+
+            def send(request: RawRequest) -> RawResponse:
+                is_listing = request.target.rstrip("/") == str(self.file.mcp).rstrip("/")
+                if request.method not in ("GET", "HEAD") and not is_listing:
+                    self._require_network_accepted(in_docker)
+                    instance.prove_clone(None)
+                return instance.send(request)
+
+            yield send
 
     @contextmanager
     def instance(self, *, in_docker: bool) -> Iterator[Instance]:
         """One that may be sent writes."""
         in_docker = in_docker or wants_docker()
+        self._require_network_accepted(in_docker)
+        if self.halt:
+            raise SandboxError(self.halt)
+        api = self.api
+        with self._borrow(in_docker) as instance:
+            instance.prove_clone(api)
+            yield instance
+
+    def _require_network_accepted(self, in_docker: bool) -> None:
         if not in_docker and self.file.network != "unconfined":
             raise BadInput(
                 "Outside Docker the application can reach any network, and a sweep sends refunds twice on "
                 "purpose, so nothing was sent. Use --sandbox docker. Or make sure that it holds no real "
                 "credentials, and set `network: unconfined` in backend.yaml."
             )
-        if self.halt:
-            raise SandboxError(self.halt)
-        api = self.api
-        with self._borrow(in_docker) as instance:
-            if not instance.is_proved:
-                instance.prove_clone(api)
-            yield instance
 
     @contextmanager
     def _borrow(self, in_docker: bool) -> Iterator[Instance]:

@@ -49,12 +49,17 @@ class Instance:
         if failure := self._application.failure():
             raise self.error(failure)
 
-    def prove_clone(self, api: Api) -> None:
+    def prove_clone(self, api: Api | None) -> None:
         """Raises `BadInput` unless one of these harmless requests makes the application read our clone."""
-        requests = [*([self._get(self._file.ready)] if self._file.ready else []), *api.reads()]
+        if self.is_proved:
+            return
+        requests = [
+            *([self._get(self._file.ready)] if self._file.ready else []),
+            *(api.reads() if api else ()),
+        ]
         # One at a time, since a read may write too, and that could be to the user's own database.
-        self.is_proved = any(self._reads_clone(request) for request in requests) or self.clone.is_read_by(
-            lambda: api.call_read_tools(self.send)
+        self.is_proved = any(self._reads_clone(request) for request in requests) or (
+            api is not None and self.clone.is_read_by(lambda: api.call_read_tools(self.send))
         )
         if not self.is_proved:
             tried = ", ".join(request.target for request in requests[:8]) or "nothing, for want of a GET"
