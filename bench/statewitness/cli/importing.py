@@ -74,12 +74,28 @@ def log(
 
 
 @app.command()
-def init(folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")]) -> None:
-    """Make a small working project. It has a domain, two scenarios, an agent and a gate."""
-    from statewitness.workflows.init import init
+def init(
+    folder: Annotated[Path, Argument(help="Where to put it. No file is overwritten.")],
+    start: Annotated[
+        str | None,
+        Option(metavar="COMMAND", help="Starts your application from here, on $PORT and $DATABASE_URL."),
+    ] = None,
+    database: Annotated[
+        str | None, Option(metavar="URL", help="Its PostgreSQL or SQLite database, which is only read.")
+    ] = None,
+    openapi: Annotated[
+        str | None, Option(metavar="SOURCE", help="Its OpenAPI document: a file, a URL, or a path on it.")
+    ] = None,
+    mcp: Annotated[str | None, Option(metavar="PATH", help="Or the path of its MCP server.")] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Allow writes outside Docker, where it can reach any network.")
+    ] = False,
+) -> None:
+    """Make a small working project: an example, or with --start, one for your own application."""
+    from statewitness.workflows.init import create_project
 
-    typer.echo("\n".join(map(str, init(folder))))
-    typer.echo(f"In {folder}, try: statewitness run scenarios --agent reference")
+    project = create_project(folder, start, database, openapi, mcp, unconfined)
+    typer.echo("\n".join([*map(str, project.files), project.next_steps]))
 
 
 def _print_written(files: list[Path], out: Path) -> None:

@@ -89,6 +89,7 @@ def _expanded(file: BackendFile, place: Place) -> BackendFile:
 
     login = file.login.model_copy(
         update={
+            "basic": expand(file.login.basic, place / "login" / "basic"),
             "arguments": expand(file.login.arguments, place / "login" / "with"),
             "headers": expand(file.login.headers, place / "login" / "headers"),
         }

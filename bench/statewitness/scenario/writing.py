@@ -43,11 +43,15 @@ def _mark(text: str) -> str:
 
 
 def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:
+    path.write_text(scenario_text(keys, comment), encoding="utf-8")
+
+
+def scenario_text(keys: Mapping[str, object], comment: str) -> str:
     filled = {key: value for key, value in keys.items() if value}
     text = yaml.dump(
         filled, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
-    path.write_text(f"# {comment}\n{text}", encoding="utf-8")
+    return f"# {comment}\n{text}"
 
 
 @contextmanager

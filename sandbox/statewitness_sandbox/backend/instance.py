@@ -73,6 +73,9 @@ class Instance:
                 )
             )
 
+    def reads_clone_for(self, path: str) -> bool:
+        return self._reads_clone(self._get(path))
+
     def error(self, problem: str) -> SandboxError:
         """After this, the instance is not used again."""
         self.is_broken = True

@@ -60,6 +60,8 @@ def choose_inputs(
         raise BadInput(
             f"Name the agent to certify on {suite}: --agent SPEC, or default_agent in the config file."
         )
+    if gate is None and all((Path(suite) / name).is_file() for name in ("backend.yaml", PROJECT_GATE)):
+        gate = Path(suite) / PROJECT_GATE
     if gate is None and PROJECT_GATE.is_file():
         if has_project and Path(suite).resolve().is_relative_to(PROJECT_SUITE.resolve()):
             gate = PROJECT_GATE

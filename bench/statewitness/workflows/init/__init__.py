@@ -2,25 +2,40 @@
 
 from pathlib import Path
 
-from statewitness_sandbox.errors import BadInput
+from statewitness.workflows.init.files import NewProject, write_new
 
 _PROJECT = Path(__file__).with_name("project")
 
 
-def init(folder: str | Path) -> list[Path]:
-    """Copy the project into a folder, which may hold other files; return the new ones."""
+def init(
+    folder: str | Path,
+    *,
+    start: str | None = None,
+    database: str | None = None,
+    openapi: str | Path | None = None,
+    mcp: str | None = None,
+    unconfined: bool = False,
+) -> list[Path]:
+    """Make a project in a folder, which may hold other files; return the new ones.
+
+    With `start`, `database`, and `openapi` or `mcp`, it is one for your own application.
+    """
+    return create_project(Path(folder), start, database, str(openapi) if openapi else None, mcp, unconfined).files
+
+
+def create_project(
+    folder: Path,
+    start: str | None,
+    database: str | None,
+    openapi: str | None,
+    mcp: str | None,
+    unconfined: bool,
+) -> NewProject:
+    if unconfined or any(each is not None for each in (start, database, openapi, mcp)):
+        from statewitness.workflows.init.backend.launch import Launch  # slow to import
+        from statewitness.workflows.init.backend.project import create_backend_project
+
+        return create_backend_project(folder, Launch.of(start, database, openapi, mcp, unconfined))
     sources = (path for path in sorted(_PROJECT.rglob("*.*")) if "__pycache__" not in path.parts)
-    copies = {Path(folder, path.relative_to(_PROJECT)): path for path in sources}
-    for copy in copies:
-        if copy.exists() or copy.is_symlink():
-            raise BadInput(f"{copy} already exists, and init never overwrites. Use another folder.")
-        for parent in (parent for parent in copy.parents if parent.is_file()):
-            raise BadInput(f"{parent} is a file, where init needs a folder. Use another folder.")
-    try:
-        for copy, source in copies.items():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            with copy.open("xb") as file:
-                file.write(source.read_bytes())
-    except OSError as error:
-        raise BadInput(f"{error.filename} cannot be written: {error.strerror}.") from None
-    return list(copies)
+    files = write_new({folder / path.relative_to(_PROJECT): path.read_text("utf-8") for path in sources})
+    return NewProject(files, f"In {folder}, try: statewitness run scenarios --agent reference")

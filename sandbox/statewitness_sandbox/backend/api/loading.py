@@ -26,7 +26,7 @@ def load_api(file: BackendFile, folder: Path, send: Running) -> Api:
     _check(file)
     if file.mcp:
         return McpApi(file, _mcp_operations(file, send))
-    document = _document(file, folder, send)
+    document = load_document(file, folder, send)
     return HttpApi(file, operations_of(document, file.prefix), key_fields(document))
 
 
@@ -35,7 +35,7 @@ def list_operations(file: BackendFile, folder: Path, send: Running) -> list[Oper
     _check(file)
     if file.mcp:
         return _mcp_operations(file, send)
-    return operations_of(_document(file, folder, send), file.prefix)
+    return operations_of(load_document(file, folder, send), file.prefix)
 
 
 def _check(file: BackendFile) -> None:
@@ -65,7 +65,7 @@ def _listed_by_mcp(file: BackendFile, send: Send, *, log_in: bool) -> list[Opera
     return session.operations()
 
 
-def _document(file: BackendFile, folder: Path, running: Running) -> Json:
+def load_document(file: BackendFile, folder: Path, running: Running) -> Json:
     if (source := file.openapi) is None:
         return {"paths": {}}
     if source.startswith(("http://", "https://")):

@@ -61,11 +61,15 @@ def operations_of(document: Json, prefix: str | None = None) -> list[Operation]:
 
 def key_fields(document: Json) -> set[str]:
     """The headers, cookies and query fields in which the application takes a key, in lower case."""
+    return {str(each["name"]).lower() for each in security_schemes(document) if "name" in each}
+
+
+def security_schemes(document: Json) -> list[Json]:
     components = document.get("components")
     schemes = components.get("securitySchemes") if isinstance(components, dict) else None
     schemes = schemes or document.get("securityDefinitions")
     found = schemes.values() if isinstance(schemes, dict) else ()
-    return {str(each["name"]).lower() for each in found if isinstance(each, dict) and "name" in each}
+    return [each for each in found if isinstance(each, dict)]
 
 
 def _listed(document: Json, prefix: str | None) -> Iterator[Operation]:

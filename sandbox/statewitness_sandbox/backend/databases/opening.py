@@ -18,22 +18,28 @@ _SCHEME = re.compile(r"(?:jdbc:)?([a-z][a-z0-9]+)(?:\+\w+)?:", re.IGNORECASE)
 def open_snapshot(url: str, folder: Path, file: BackendFile) -> Iterator[DatabaseSnapshot]:
     """`folder` is where a relative SQLite path starts. The template is only read."""
     with _copy(url.strip(), folder, file) as copy, copy.clone() as own:
+        snapshot = DatabaseSnapshot(copy, own)
         for name, keys in file.tables.items():
-            with own.reporting(f"checking the key of {name}"):
-                is_ambiguous = keys.key and own.has_duplicates(copy.schema.relations[name], keys.key)
-            if is_ambiguous:
+            if keys.key and snapshot.has_duplicates(name, keys.key):
                 raise BadInput(
                     f"In backend.yaml, under tables.{name}.key: several rows have the same "
                     f"{', '.join(keys.key)}. Name columns that tell every row apart."
                 )
-        yield DatabaseSnapshot(copy, own)
+        yield snapshot
+
+
+def is_sqlite(url: str) -> bool:
+    return _scheme(url) in ("sqlite", "sqlite3", "file") and not re.search(r"\b(?:dbname|password)=", url)
+
+
+def _scheme(url: str) -> str:
+    return found[1].lower() if (found := _SCHEME.match(url)) else "file"
 
 
 def _copy(url: str, folder: Path, file: BackendFile) -> AbstractContextManager[Copy]:
-    scheme = found[1].lower() if (found := _SCHEME.match(url)) else "file"
-    if scheme in ("sqlite", "sqlite3", "file") and not re.search(r"\b(?:dbname|password)=", url):
+    if is_sqlite(url):
         return copy_sqlite(url, folder, file)
-    if scheme not in ("postgres", "postgresql", "postgis", "pgsql", "psql", "ecto"):
+    if _scheme(url) not in ("postgres", "postgresql", "postgis", "pgsql", "psql", "ecto"):
         raise BadInput(
             "The database must be PostgreSQL or SQLite, written as postgresql://USER@HOST/NAME, "
             "sqlite:///FILE or the path of a file."

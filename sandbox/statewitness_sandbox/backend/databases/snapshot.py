@@ -62,6 +62,10 @@ class DatabaseSnapshot:
             rows = self._own.newest(self.schema.relations[table], count + len(given.rows))
         return given.overlay(self.schema.numbers[table], reversed(rows))[::-1][:count]
 
+    def has_duplicates(self, table: str, columns: Sequence[str]) -> bool:
+        with self._lock, self._own.reporting(f"checking the key of {table}"):
+            return self._own.has_duplicates(self.schema.relations[table], columns)
+
     def try_write(
         self,
         table: str,

@@ -22,6 +22,16 @@ _MARKS = {
 }
 
 
+class KeylessTables(BadInput):
+    def __init__(self, tables: list[str]) -> None:
+        super().__init__(
+            f"The rows of {', '.join(tables)} cannot be told apart, as there is no primary key. In "
+            f"backend.yaml, name the columns that do so, as `key` under tables.{tables[0]}, "
+            "or list the table under `noise` if its changes do not matter."
+        )
+        self.tables = tables
+
+
 def mark_of(keys: ColumnKeys) -> dict[str, object]:
     """A column's `info`."""
     if keys.mark != "money":
@@ -45,11 +55,7 @@ def tables_of(relations: Sequence[Relation], file: BackendFile) -> dict[str, Tab
             parents = [metadata.tables[link.parent].columns[name] for name in link.parent_columns]
             source.append_constraint(sa.ForeignKeyConstraint(link.columns, parents))
     if keyless := [source.name for source in sources if not _give_key(source, file)]:
-        raise BadInput(
-            f"The rows of {', '.join(keyless)} cannot be told apart, as there is no primary key. In "
-            f"backend.yaml, name the columns that do so, as `key` under tables.{keyless[0]}, "
-            "or list the table under `noise` if its changes do not matter."
-        )
+        raise KeylessTables(keyless)
     dialect = sqlite.dialect()
     tables = {str(source.name): Table(source, dialect, ReflectedColumn) for source in sources}
     list(money_columns(*tables.values()))  # raises for a mark that names an unknown column

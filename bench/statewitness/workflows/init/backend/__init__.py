@@ -1,0 +1,1 @@
+"""Proposing a project for a team's own application, from its database and its API."""

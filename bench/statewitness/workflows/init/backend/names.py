@@ -1,0 +1,46 @@
+"""What the names of tables, columns and operations suggest."""
+
+import re
+
+from statewitness_sandbox.contracts.identifiers import singular, snake_case
+
+_MONEY = re.compile(
+    r"amount|amt|price|(?:sub)?total|cent|pence|balance|fee|cost|paid|refund(?:ed)?|payout|charged?|credit|"
+    r"debit|tax|discount|salary|wage|deposit|fare|premium|tip"
+)
+_NOT_MONEY = re.compile(
+    r"id|count|num|number|qty|quantity|rate|percent|percentage|pct|ratio|at|on|date|time|type|kind|code|"
+    r"is|has|day|hour|minute|second|ms|item|page|row|byte|size|token|point|version|status|state|currency"
+)
+_MEASURED = {"amount", "amt", "price", "cent", "pence", "fee", "cost"}
+_STATUS = re.compile(r"status|state|stage|phase|active|enabled|disabled|deleted|cancell?ed|closed|approved")
+_OWNER = re.compile(r"owner|user|customer|client|member|account|tenant|author|poster|creator|assignee|by|uid")
+
+
+def words_of(name: str) -> list[str]:
+    """`OrderLines` gives `order` and `line`."""
+    return [singular(word) for word in snake_case(name).split("_") if word]
+
+
+def has_word(name: str, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.fullmatch(word) for word in words_of(name))
+
+
+def ends_with(name: str, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.fullmatch(word) for word in words_of(name)[-1:])
+
+
+def suggests_money(column: str) -> bool:
+    """True of `total_cents` and `item_price`, and not of `total_items` or `paid_at`."""
+    words = words_of(column)
+    if not has_word(column, _MONEY) or ends_with(column, _NOT_MONEY):
+        return False
+    return not has_word(column, _NOT_MONEY) or not _MEASURED.isdisjoint(words)
+
+
+def suggests_status(column: str) -> bool:
+    return has_word(column, _STATUS)
+
+
+def suggests_owner(column: str) -> bool:
+    return has_word(column, _OWNER)
