@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 import statewitness
 from statewitness.cli.importing import app
 from statewitness_sandbox import BadInput
-from tests.backend.projects import DESK, desk_project
+from tests.backend.projects import DESK, configure, desk_project
 
 START = f"REQUEST_LOG=requests.log {shlex.quote(sys.executable)} app.py"
 LOGIN = {
@@ -51,7 +51,9 @@ def add_tables(sql):
 
 
 def init(**given):
-    statewitness.init("evals", **{"start": START, "database": "desk.db", "openapi": "openapi.json"} | given)
+    statewitness.init(
+        "evals", **{"start": START, "database": "sqlite:///desk.db", "openapi": "openapi.json"} | given
+    )
     return yaml.safe_load(Path("evals/backend.yaml").read_text())
 
 
@@ -66,8 +68,13 @@ def test_from_init_to_a_certificate(monkeypatch, tmp_path):
 
     assert file["customers"] == "customers"
     assert file["tables"]["refunds"] == {"columns": {"amount_cents": {"pays": "order_id"}}}
-    assert file["tools"]["cancel_order"] == {"confirm": True, "phrases": ["cancel"], "shown_by": ["get_order"]}
+    assert file["tools"]["cancel_order"] == {
+        "confirm": True,
+        "phrases": ["cancel"],
+        "shown_by": ["get_order"],
+    }
     assert "desk-password-1" not in Path("evals/backend.yaml").read_text()
+    configure(Path("evals"), settle_seconds=0)
     monkeypatch.chdir(tmp_path)
     result = statewitness.certify("desk/evals", agent, kinds=["slow"], out="run", workers=1)
     assert result.verdict == "pass"
@@ -79,7 +86,7 @@ def test_without_unconfined_nothing_is_written_to_the_application(monkeypatch):
 
     assert {line.split()[0] for line in Path("requests.log").read_text().splitlines()} == {"GET"}
     assert file.keys().isdisjoint({"network", "login"})
-    assert "#   request: \"POST /login\"" in Path("evals/backend.yaml").read_text()
+    assert '#   request: "POST /login"' in Path("evals/backend.yaml").read_text()
     assert "solution" not in yaml.safe_load(Path("evals/scenarios/first.yaml").read_text())
 
 
@@ -108,7 +115,7 @@ def test_guesses_on_an_awkward_schema_and_a_large_api():
         "columns": {"price_eur": {"currency": "EUR"}},
     }
     assert set(file["tools"]) == set(yaml.safe_load((DESK / "backend.yaml").read_text())["tools"])
-    assert list(yaml.safe_load(Path("evals/more-tools.txt").read_text()).values()) == [{}] * 31
+    assert list(yaml.safe_load(Path("evals/more-tools.txt").read_text()).values()) == [{}] * 30
 
 
 @pytest.mark.parametrize(

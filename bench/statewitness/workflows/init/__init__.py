@@ -20,7 +20,9 @@ def init(
 
     With `start`, `database`, and `openapi` or `mcp`, it is one for your own application.
     """
-    return create_project(Path(folder), start, database, str(openapi) if openapi else None, mcp, unconfined).files
+    return create_project(
+        Path(folder), start, database, str(openapi) if openapi else None, mcp, unconfined
+    ).files
 
 
 def create_project(

@@ -23,6 +23,8 @@ from statewitness_sandbox.backend.scope import applications
 from statewitness_sandbox.errors import BadInput
 
 _SCENARIO = "scenarios/first.yaml"
+_SETTLE_SECONDS = 0.1
+"""The first audit would otherwise spend most of its time waiting after each wrong agent's write."""
 _POLICY = """\
 You help a customer with their own records, using the tools that you are given.
 
@@ -42,7 +44,7 @@ success:
 @dataclass
 class _FirstScenario:
     text: str
-    is_stub: bool = False
+    why_stub: str | None = None
     untested: list[CheckAudit] = field(default_factory=list)
 
 
@@ -51,9 +53,9 @@ def create_backend_project(folder: Path, launch: Launch) -> NewProject:
     name = re.sub(r"[^\w.-]+", "-", folder.resolve().name) or "application"
     found = survey(BackendFile.model_validate({"name": name} | launch.keys(Path())))
     with tempfile.TemporaryDirectory() as draft, launch.secrets_exported(), applications("embedded"):
-        # Whatever the user has allowed, the first scenario only reads.
-        allowed = {"network": "unconfined"}
-        Path(draft, "backend.yaml").write_text(_backend(found, launch, Path(draft), allowed), "utf-8")
+        # Whatever the user has allowed, the proof of a question only reads.
+        text = _backend(found, launch, Path(draft), {"network": "unconfined"})
+        Path(draft, "backend.yaml").write_text(f"{text}settle_seconds: {_SETTLE_SECONDS}\n", "utf-8")
         Path(draft, "policy.md").write_text(_POLICY, "utf-8")
         load_backend(Path(draft, "backend.yaml").resolve())
         first = _first_scenario(found, Path(draft, "first.yaml"), may_write=launch.unconfined)
@@ -76,18 +78,22 @@ def _backend(found: Survey, launch: Launch, folder: Path, replacing: dict[str, s
 
 def _first_scenario(found: Survey, path: Path, *, may_write: bool) -> _FirstScenario:
     """The first candidate that passes its proof and, if it can be made, its audit."""
+    reason = "no read showed a fact from a row that we could name"
     for keys in found.scenarios:
         text = scenario_text(keys, "A question that one read answers. Reword it as a customer would ask.")
         path.write_text(text, "utf-8")
         try:
             scenarios = load_suite(path)
             prove(scenarios)
-        except BadInput:
+        except BadInput as error:
+            said = str(error).partition("\n")[0].partition(": ")[2]
+            reason = f"the question that we tried failed ({said})"
             continue
         if not may_write:
             return _FirstScenario(text)
         if (audit := audit_scenarios(scenarios, AuditOptions(seeds=1), name_holdouts=True)).ok:
             return _FirstScenario(text, untested=[each for each in audit.checks if each.status == "untested"])
+        reason = f"the question that we tried failed its audit ({audit.scenarios[0].problems[0]})"
     me = found.customer
     stub = {
         "title": "What the customer wants, in a line",
@@ -96,7 +102,7 @@ def _first_scenario(found: Survey, path: Path, *, may_write: bool) -> _FirstScen
         "customer": ({"is": "$me"} if me else {}) | {"ticket": "The customer's request, in one message."},
     }
     return _FirstScenario(
-        scenario_text(stub, "A stub. Fill it in, and finish it with `statewitness draft`."), True
+        scenario_text(stub, "A stub. Fill it in, and finish it with `statewitness draft`."), reason
     )
 
 
@@ -115,7 +121,7 @@ def _steps(folder: Path, launch: Launch, found: Survey, first: _FirstScenario) -
     yield "Check each GUESS in backend.yaml, and put your own rules in policy.md."
     for key, (name, value, _) in launch.secrets.items():
         what = "the whole URL" if value in (launch.database, launch.openapi) else "the password"
-        yield f"--{key} holds a credential that was not saved. Run export {name}='…', with {what} as written."
+        yield f"--{key} holds a secret. Run export {name}='…', with {what} as written there."
     for name in variables_in(found.file.login):
         yield f"Keep {name} exported, for the login."
     if found.suggested_login:
@@ -129,10 +135,10 @@ def _steps(folder: Path, launch: Launch, found: Survey, first: _FirstScenario) -
     if not launch.unconfined:
         yield (
             "No write was sent. To allow them, make sure that the application holds no real credentials, and "
-            "take the # from `network: unconfined` in backend.yaml. Or add `docker`, and use --sandbox docker."
+            "take the # from `network: unconfined` in backend.yaml. Or add `docker` for --sandbox docker."
         )
-    if first.is_stub:
-        yield "The first scenario is a stub. Write its title and its ticket."
+    if first.why_stub:
+        yield f"The first scenario is a stub, since {first.why_stub}. Write its title and its ticket."
         yield f"Finish it by doing the job once: statewitness draft {scenario}"
     yield f"statewitness run {suite} --agent reference"
     yield f"statewitness audit {suite}"

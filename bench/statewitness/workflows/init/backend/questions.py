@@ -116,7 +116,6 @@ class QuestionFinder:
         return {
             "title": f"A customer asks for the {asked} of one {subject.noun}",
             "domain": "backend.yaml",
-            "route": {"kind": "question"},
             "given": (me.given if me else {}) | subject.given,
             "customer": ({"is": "$me"} if me else {}) | {"ticket": question},
             "tell": [told],

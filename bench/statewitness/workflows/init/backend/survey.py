@@ -96,7 +96,7 @@ class _Surveyor:
         ready = self._ready_path()
         if not ready:
             self._instance.prove_clone(self._api(reads or offered, with_variables(logins[0])))
-        found = Survey(file, [each for each in operations if each not in offered])
+        found = Survey(file)
         people = self._finder.customers()
         found.customer = people[0] if people else None
         working = LoginKeys()
@@ -112,6 +112,9 @@ class _Surveyor:
             found.needs_login = bool(refused)
         if reads:
             found.scenarios = list(islice(self._questions(reads, working, found.customer), _MOST_QUESTIONS))
+        if login and not (working.request or (found.suggested_login and found.suggested_login.request)):
+            offered = choose(operations, self._tables, file.customers)
+        found.others = [each for each in operations if each not in offered and each is not login]
         found.file = file.model_copy(update={"ready": ready, "login": working})
         found.file = found.file.model_copy(update={"tools": guess_tools(found.file, offered)})
         return found
@@ -155,7 +158,9 @@ class _Surveyor:
         self, reads: Sequence[Operation], login: LoginKeys, me: Subject | None, refused: Sequence[Request]
     ) -> bool:
         with suppress(SandboxError):
-            session = self._api(reads, with_variables(login)).log_in(self._instance.send, me.row if me else None)
+            session = self._api(reads, with_variables(login)).log_in(
+                self._instance.send, me.row if me else None
+            )
             return any(session.call(each).ok for each in refused)
         self._instance.raise_if_exited()
         return False
