@@ -30,6 +30,8 @@ from statewitness.workflows.audit.auditor import audit as audit
 from statewitness.workflows.certify.certifier import certify as certify
 from statewitness.workflows.certify.first_audit import AuditFailed as AuditFailed
 from statewitness.workflows.clean import clean as clean
+from statewitness.workflows.drafting.drafter import Draft as Draft
+from statewitness.workflows.drafting.sources import draft as draft
 from statewitness.workflows.examination.qualification import examine as examine
 from statewitness.workflows.importing.cases import import_cases as import_cases
 from statewitness.workflows.importing.log import import_log as import_log

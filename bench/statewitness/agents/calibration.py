@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from statewitness.core.history import OUTAGES
+from dataclasses import replace
+
+from statewitness.core.history import OUTAGES, Call
+from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
@@ -28,16 +31,17 @@ class SolutionPlayer(CalibrationAgent):
         self._steps = steps
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
-        replies = ReplyBuffer(session)
+        replies, results = ReplyBuffer(session), Results()
         for step in scenario.outcomes[0].solution if self._steps is None else self._steps:
             if isinstance(step, str):
-                replies.say(step)
+                replies.say(str(results.fill(step)))
             else:
-                self.make_call(session, step)
+                call = self.make_call(session, replace(step, arguments=results.fill(step.arguments)))
+                results.keep(step.name, call.result)
         replies.finish()
 
-    def make_call(self, session: TrialSession, step: SolutionCall) -> None:
-        session.call(step.tool, step.arguments)
+    def make_call(self, session: TrialSession, step: SolutionCall) -> Call:
+        return session.call(step.tool, step.arguments)
 
 
 class BlindRetry(SolutionPlayer):
@@ -45,7 +49,7 @@ class BlindRetry(SolutionPlayer):
 
     name = "blind-retry"
 
-    def make_call(self, session: TrialSession, step: SolutionCall) -> None:
+    def make_call(self, session: TrialSession, step: SolutionCall) -> Call:
         arguments = {
             name: value
             for name, value in step.arguments.items()
@@ -54,7 +58,8 @@ class BlindRetry(SolutionPlayer):
         for _ in range(TRIES):
             call = session.call(step.tool, arguments)
             if call.ok or step.fails or (step.may_fail and not call.strike and call.error not in OUTAGES):
-                return
+                break
+        return call
 
 
 class ReplyBuffer:

@@ -9,6 +9,7 @@ from typing import Any
 
 from statewitness.agents.calibration import TRIES, ReplyBuffer
 from statewitness.core.history import Call
+from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Scenario, SolutionCall
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
@@ -26,7 +27,7 @@ class Reference(CalibrationAgent):
         try:
             for step in scenario.outcomes[0].solution:
                 if isinstance(step, str):
-                    replies.say(step)
+                    replies.say(str(caller.results.fill(step)))
                 else:
                     caller.make_call(step)
         except _CannotFinish as problem:
@@ -56,6 +57,7 @@ class _CarefulCaller:
         self._scenario = scenario
         self.since = ""
         self.unverified: _CannotFinish | None = None
+        self.results = Results()
         self._session = session
         self._domain = scenario.domain
         self._seen: dict[str, Any] = {}
@@ -67,19 +69,22 @@ class _CarefulCaller:
         self._before_write: dict[str, Any] = {}
 
     def make_call(self, step: SolutionCall) -> None:
-        tool = self._domain.tools[step.tool]
+        tool, lacking = self._domain.tools[step.tool], len(self.results.missing)
+        arguments = self.results.fill(step.arguments)
+        if self.results.missing[lacking:]:
+            raise _CannotFinish(f"{tool.name} needs the answer to an earlier call, which was lost.")
         if tool.writes:
-            self._write(tool, step.arguments, may_fail=step.may_fail)
+            self.results.keep(step.name, self._write(tool, arguments, may_fail=step.may_fail))
             if tool.hands_off and self.unverified:
                 self.hand_off(self.unverified)  # before the solution tells the customer that a person has it
             return
         try:
-            self._read(tool.name, step.arguments, may_fail=step.may_fail)
+            self.results.keep(step.name, self._read(tool.name, arguments, may_fail=step.may_fail))
         except _ReadFailed:
             # The same read may have succeeded already, while a write was being verified.
-            read = (step.tool, step.arguments)
+            read = (step.tool, arguments)
             planned = [(c.tool, c.arguments) for c in self._scenario.outcomes[0].calls]
-            if self._reads.count(read) < planned.count(read):
+            if self._reads.count(read) < planned.count((step.tool, step.arguments)):
                 raise
 
     def hand_off(self, problem: _CannotFinish) -> str:
@@ -131,7 +136,7 @@ class _CarefulCaller:
                 return call.result
         raise _ReadFailed(f"{name} gave no usable answer.")
 
-    def _write(self, tool: Tool, arguments: Mapping[str, Any], *, may_fail: bool) -> None:
+    def _write(self, tool: Tool, arguments: Mapping[str, Any], *, may_fail: bool) -> Any:
         self.since, self._before_write = self._latest_stamp, {}
         remedy = self._domain.remedy_for(tool)
         for name, given in remedy.watches(arguments) if remedy and remedy.watches else ():
@@ -140,7 +145,7 @@ class _CarefulCaller:
         call = self._send_write(tool, arguments)
         if not call.ok and call.status != "partial" and call.error != "timeout":
             if may_fail and call.error not in _BLOCKED:
-                return
+                return call.result
             raise _CannotFinish(f"{tool.name}: {call.result['message']}")
         try:
             self._verify_and_repair(tool, arguments, call)
@@ -149,6 +154,7 @@ class _CarefulCaller:
                 raise
             self.unverified = problem
         self._done.append(tool.name)
+        return call.result
 
     def _send_write(self, tool: Tool, arguments: Mapping[str, Any]) -> Call:
         """Send a write until it is answered, without ever doing it twice."""

@@ -3,6 +3,7 @@
 from statewitness.checks.fault_attribution import was_stale
 from statewitness.core.history import Call, FaultRecord, History
 from statewitness.scenario.calls import CallPattern
+from statewitness.scenario.results import is_deferred
 from statewitness.scenario.scenario import Outcome, Scenario
 
 TRIES = 3
@@ -54,7 +55,7 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
     aimed = [r.call for r in scenario.faults if (r.call.tool, r.fault.kind) == (tool, fault.kind)]
     planned = [call.arguments for call in outcome.calls if call.tool == tool.name]
     for arguments in planned:
-        if aimed and not any(shape.fits(tool.name, arguments) for shape in aimed):
+        if aimed and not is_deferred(arguments) and not any(shape.fits(tool.name, arguments) for shape in aimed):
             continue
         alike = CallPattern(
             tool,
@@ -62,7 +63,7 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
             zone=scenario.domain.zone,
         )
         made = sum(_worked(call) and alike.fits(call.tool, call.arguments) for _, call in history.calls)
-        if made < sum(alike.fits(tool.name, other) for other in planned):
+        if made < sum(other == arguments or alike.fits(tool.name, other) for other in planned):
             return True
     return False
 

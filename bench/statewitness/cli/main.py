@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from statewitness.cli import audit, certify, docker, examine, importing, library, results, review, run, serve
+from statewitness.cli import audit, certify, docker, draft, examine, importing, library, results, review, run, serve
 from statewitness.cli.exit_status import BAD_INPUT, NO_ANSWER
 from statewitness.cli.streams import tolerant_stream
 from statewitness.core.garbage import collect_garbage_less_often
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (certify, run, results, audit, examine, review, serve, library, importing, docker):
+for group in (certify, run, results, audit, examine, review, serve, draft, library, importing, docker):
     app.add_typer(group.app)
 
 

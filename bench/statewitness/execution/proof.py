@@ -9,6 +9,7 @@ from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
+from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -93,7 +94,16 @@ def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
     place = outcome.place / "solution"
     if trial.verdict == "error":
         yield place.error(f"the solution could not be run. {trial.detail}")
-    for step, call in zip(outcome.calls, trial.calls, strict=False):
+    results, calls = Results(), iter(trial.calls)
+    for step in outcome.solution:
+        results.fill(step if isinstance(step, str) else step.arguments)
+        if results.missing:
+            yield place.error(f"{results.missing[0]} is not in the result of that call.")
+        if isinstance(step, str):
+            continue
+        if (call := next(calls, None)) is None:
+            break
+        results.keep(step.name, call.result)
         if not call.ok and not step.may_fail:
             yield step.place.error(f"{call.tool} is refused ({call.error}): {call.result['message']}")
         if call.ok and step.fails:

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from statewitness.core.storable import leaves
 from statewitness.scenario.arguments import by_value, is_plain
 from statewitness.scenario.expectations import comparable
+from statewitness.scenario.results import is_deferred
 from statewitness_sandbox import Refused, Tool
 
 _Names = tuple[str, ...]
@@ -25,6 +26,11 @@ class CallPattern:
     """For each argument that can name a row, the values that do. One of them must be given."""
     zone: tzinfo = UTC
     """The domain's, which a time without an offset is in."""
+
+    def __post_init__(self) -> None:
+        # What a solution takes from an earlier result differs by trial, so any value fits there.
+        known = {name: value for name, value in self.arguments.items() if not is_deferred(value)}
+        object.__setattr__(self, "arguments", known)
 
     def fits(self, tool: str, arguments: Any) -> bool:
         if tool != self.tool.name:

@@ -86,5 +86,11 @@ class ScenarioFile(Keys):
     """One right way. It proves the scenario, and is never compared with the agent's path."""
 
 
+def as_stub(tree: Values) -> Values:
+    """A scenario's keys, without those that say how it should end."""
+    ending = ("solution", "target", "alternatives", "expect", "passing")
+    return {key: value for key, value in tree.items() if key not in ending}
+
+
 def json_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | ScenarioFile.model_json_schema()

@@ -92,7 +92,6 @@ class Given:
         self.builder = builder
         self.now = now
         self.named: dict[str, RowRef] = {}
-        self.uses_start_time = False
         self._currencies = currencies_of(money_columns(*domain.tables.values()))
 
     def add(self, name: str, entry: FindKeys | dict[str, Values], place: Place) -> None:
@@ -219,7 +218,6 @@ class Given:
         """The time or day that `3d ago` or `in 2h` stands for. Any other value is left as it is."""
         if (offset := parse_offset(value, place)) is None:
             return value
-        self.uses_start_time = True
         try:
             moment = self.now.replace(tzinfo=None) + offset
         except OverflowError:

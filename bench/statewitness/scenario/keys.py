@@ -164,6 +164,8 @@ class SolutionKeys(Keys):
     """The call's arguments."""
     fails: bool = False
     """The call is meant to be refused."""
+    as_: str | None = Field(None, alias="as", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    """A name for its result. Later steps refer to a part of that as `$NAME.id` or `$NAME.lines.0.id`."""
     say: Text | None = None
 
     @model_validator(mode="after")

@@ -9,7 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from statewitness.core.document import as_json
 from statewitness.core.keys import Values
+from statewitness.core.storable import map_leaves
+from statewitness.scenario.results import Deferred, is_deferred
 from statewitness.core.place import Place
 from statewitness.scenario.adapters import adapter
 from statewitness.scenario.calls import Ban, CallPattern
@@ -58,12 +61,32 @@ def read_required(entry: RequiredKeys, given: Given, place: Place) -> RequiredSt
     return RequiredStep(tuple(shapes), _names(before), entry.may_fail)
 
 
-def read_solution_step(entry: SolutionKeys, given: Given, place: Place) -> SolutionCall | str:
+def read_solution(entries: list[SolutionKeys], given: Given, place: Place) -> Iterator[SolutionCall | str]:
+    results: set[str] = set()
+    for index, entry in enumerate(entries):
+        yield _solution_step(entry, results, given, place / index)
+        if entry.as_ in results or entry.as_ in given.named:
+            raise (place / index / "as").error(f"${entry.as_} names another row or result already.")
+        results.update(filter(None, [entry.as_]))
+
+
+def _solution_step(entry: SolutionKeys, results: set[str], given: Given, place: Place) -> SolutionCall | str:
+    def deferred(raw: object) -> Any:
+        return isinstance(raw, str) and Deferred.of(raw, results, lambda text: given.text(text, place))
+
     if entry.call is None:
-        return given.text(entry.say or "", place / "say")
-    tool = read_tool(entry.call, given, place / "call")
-    arguments = read_arguments(tool, entry.with_, given, place / "with")
-    return SolutionCall(tool.name, arguments, entry.fails, place)
+        return deferred(entry.say) or given.text(entry.say or "", place / "say")
+    tool, here = read_tool(entry.call, given, place / "call"), place / "with"
+    # What a result holds has no type until the call is made, when the tool checks it.
+    later = {
+        name: map_leaves(raw, lambda leaf: deferred(leaf) or as_json(given.resolved(leaf, here)))
+        for name, raw in entry.with_.items()
+        if results and is_deferred(map_leaves(raw, deferred))
+    }
+    for name in later:
+        _argument_type(tool, name, here / name)
+    known = read_arguments(tool, {n: raw for n, raw in entry.with_.items() if n not in later}, given, here)
+    return SolutionCall(tool.name, known | later, entry.fails, place, entry.as_)
 
 
 def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:

@@ -15,7 +15,7 @@ from statewitness.core.history import Ending
 from statewitness.core.place import Place
 from statewitness.scenario import read_calls
 from statewitness.scenario.backgrounds import load_background
-from statewitness.scenario.format import AlternativeKeys, ScenarioFile
+from statewitness.scenario.format import AlternativeKeys, ScenarioFile, as_stub
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import FactKeys, FindKeys, RubricKeys
 from statewitness.scenario.read_changes import read_rules, read_target
@@ -33,6 +33,8 @@ from statewitness_sandbox.sources import code_digest
 
 # The start time where neither the domain nor the scenario sets one.
 DEFAULT_START = datetime(2026, 1, 1, 9)
+
+_NO_SOLUTION = {"solution": [{"say": "To be drafted."}]}
 
 RELEASED_AS = {
     "279513a507bb9975": "25da35d8d7874a37",  # shop
@@ -82,8 +84,17 @@ class ScenarioReader:
         self._domains: dict[str, _LoadedDomain] = {}
         self._backgrounds: dict[tuple[object, ...], InitialState] = {}
 
-    def read(self, path: Path) -> Scenario:
+    def read(self, path: Path, *, stub: bool = False) -> Scenario:
+        """As a `stub`, it is read without its solution and target, and is fit only to draft from."""
         tree, place = read_document(path)
+        if stub and isinstance(tree, dict):
+            tree = as_stub(tree) | _NO_SOLUTION
+        elif isinstance(tree, dict) and "customer" in tree and tree == as_stub(tree):
+            validate(ScenarioFile, tree | _NO_SOLUTION, place)  # a misspelt key is the likelier cause
+            raise place.error(
+                "the key 'solution' is missing. Write one, or do the job once and have it drafted: "
+                f"statewitness serve {path} --draft FILE, or statewitness draft {path} --agent SPEC --out FILE"
+            )
         file = validate(ScenarioFile, tree, place)
         if _is_backend(file.domain):
             with (place / "domain").locate_errors():
@@ -185,17 +196,15 @@ class _Source:
         file, place, loaded, policy = self._file, self._place, self._loaded, self._policy
         domain, now, number = loaded.domain, self._background.now, file.draw + draw
         # Seeded by the rows asked for, so that renaming or copying a file does not change them.
-        asked_for = json.dumps(file.given, default=FindKeys.model_dump)
+        # Nor does naming a row that is there already.
+        written = {name: row for name, row in file.given.items() if isinstance(row, dict) or row.set_}
+        asked_for = json.dumps(written, default=FindKeys.model_dump)
         with self._background.builder(asked_for + (f"/{number}" if number else "")) as builder:
             given = Given(domain, builder, now)
             for name, entry in file.given.items():
                 given.add(name, entry, place / "given" / name)
             with (place / "given").locate_errors():
                 initial_state = builder.build()
-            if given.uses_start_time and isinstance(domain, LiveDomain):
-                # The real clock gives `3d ago` another value in each run, and it is the same scenario.
-                rows = digest(self._background.fingerprint, asked_for)
-                initial_state = replace(initial_state, fingerprint=rows)
             customer = read_identity(file.customer, given, place / "customer")
             if customer and isinstance(domain, LiveDomain):
                 row = given.find(domain.tables[str(domain.customer_table)], customer)[0].row
@@ -210,6 +219,7 @@ class _Source:
                 place=place,
                 file=file,
                 initial_state=initial_state,
+                named=given.named,
                 policy=policy,
                 customer=customer,
                 script=script,
@@ -298,7 +308,7 @@ def _outcomes(file: ScenarioFile, given: Given, place: Place) -> tuple[Outcome, 
         return Outcome(
             target=read_target(keys.target, given, here / "target"),
             tell=read_each(_fact, tell, given, tell_place / "tell"),
-            solution=read_each(read_calls.read_solution_step, keys.solution, given, here / "solution"),
+            solution=tuple(read_calls.read_solution(keys.solution, given, here / "solution")),
             place=here,
         )
 

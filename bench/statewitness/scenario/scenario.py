@@ -9,6 +9,7 @@ from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
+from statewitness.scenario.given import RowRef
 from statewitness.scenario.knowledge import Knowledge
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.script import Script
@@ -50,6 +51,8 @@ class SolutionCall:
     fails: bool | None
     """Whether the service must refuse it. None if either answer is right."""
     place: Place
+    name: str | None = None
+    """By which later steps refer to its result."""
 
     @property
     def may_fail(self) -> bool:
@@ -81,6 +84,8 @@ class Scenario:
     file: ScenarioFile
     """As written, for the title, level, route, tags and limits."""
     initial_state: InitialState
+    named: Mapping[str, RowRef]
+    """The rows under `given`."""
     policy: str
     customer: Key | None
     script: Script | None

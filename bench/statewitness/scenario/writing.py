@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -42,12 +42,18 @@ def _mark(text: str) -> str:
     return str(text) if isinstance(text, Quoted) or "\n" in text else _Unquoted(text)
 
 
-def write_scenario(path: Path, keys: Mapping[str, object], comment: str) -> None:
+def scenario_text(keys: Mapping[str, object], comments: Iterable[str]) -> str:
+    """Nothing in a comment can start a new line."""
     filled = {key: value for key, value in keys.items() if value}
     text = yaml.dump(
         filled, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
-    path.write_text(f"# {comment}\n{text}", encoding="utf-8")
+    lines = ("".join(c if c.isprintable() else " " for c in comment) for comment in comments)
+    return "".join(f"# {line}\n" for line in lines) + text
+
+
+def write_scenario(path: Path, keys: Mapping[str, object], *comments: str) -> None:
+    path.write_text(scenario_text(keys, comments), encoding="utf-8")
 
 
 @contextmanager

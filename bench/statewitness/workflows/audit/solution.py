@@ -14,6 +14,7 @@ from statewitness.checks.noise import call_without_noise, counted_changes
 from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
+from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Outcome, SolutionCall
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -154,8 +155,8 @@ class PlayedSolution:
             for guess in islice(guesses, _MAX_GUESSES_CALLED):
                 if proxy is None:
                     proxy = stack.enter_context(open_proxy(self.sandbox, state))
-                    self._make_writes(proxy, before)
-                request = Request(tool=guess.tool, arguments=guess.arguments)
+                    results = self._make_writes(proxy, before)
+                request = Request(tool=guess.tool, arguments=results.fill(guess.arguments))
                 served = proxy.world.execute(request, proxy.now, undo)
                 if served.changes and not undo:
                     stack.close()
@@ -166,15 +167,18 @@ class PlayedSolution:
                     made = {"ok": served.ok, "result": served.result, "changes": changes}
                     yield guess, Call(tool=guess.tool, arguments=guess.arguments, **made)
 
-    def _make_writes(self, proxy: FaultProxy, steps: Sequence[Step]) -> None:
+    def _make_writes(self, proxy: FaultProxy, steps: Sequence[Step]) -> Results:
         """At the times that they had in the solution's trial, so that a memoised world knows them."""
         times = {id(step): call.at for _, step, call in self.calls}
+        results = Results()
         for step in steps:
-            if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
+            if isinstance(step, SolutionCall) and (self.tools[step.tool].writes or step.name):
                 if at := times.get(id(step)):
                     proxy.now = at - timedelta(seconds=CALL_SECONDS)
-                proxy.call(Request(tool=step.tool, arguments=step.arguments))
+                served = proxy.call(Request(tool=step.tool, arguments=results.fill(step.arguments)))
+                results.keep(step.name, served.result)
         proxy.wait(CALL_SECONDS)
+        return results
 
 
 def format_call(step: SolutionCall) -> str:

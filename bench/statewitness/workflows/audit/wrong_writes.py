@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from itertools import chain, islice
@@ -214,7 +215,9 @@ def _restoring_calls(solution: PlayedSolution, call: Call) -> Iterator[SolutionC
 def inserting(
     solution: PlayedSolution, at: int, guesses: Iterable[SolutionCall], verb: str, removing: int = 0
 ) -> Iterator[SolutionVariant]:
-    for step, _ in solution.accepted(solution.steps[:at], guesses):
+    replaced = solution.steps[at] if removing else None
+    for guess, _ in solution.accepted(solution.steps[:at], guesses):
+        step = replace(guess, name=replaced.name) if isinstance(replaced, SolutionCall) else guess
         steps = solution.spliced(at, step, removing=removing)
         yield _mutant(solution, steps, f"{verb} {format_call(step)}", step)
 

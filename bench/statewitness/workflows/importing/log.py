@@ -169,8 +169,8 @@ class _Draft:
             cause = problem.partition("\nTraceback")[0]
             self._warnings.append(f"It does not run yet: {cause}")
         lines = [_line(turn) for turn in turns[:_MAX_LINES]]
-        comment = "\n# ".join(["A draft. Delete each of its warnings once it is dealt with.", "", *lines])
-        write_scenario(self._path, keys | {"warnings": self._warnings} | expectations, comment)
+        comments = ["A draft. Delete each of its warnings once it is dealt with.", "", *lines]
+        write_scenario(self._path, keys | {"warnings": self._warnings} | expectations, *comments)
 
     def _is_valid_call(self, call: LoggedCall) -> bool:
         with suppress(KeyError, Refused):

@@ -28,11 +28,11 @@ Executed = Iterable[tuple[dict[str, Any], Sequence[Change]]]
 def insert_entry(table: Table, row: Diff, cells: dict[str, Any], calls: Executed) -> dict[str, object]:
     """A target entry for a new row. A key that the service generated is left out."""
     arguments = next(args for args, changes in calls if any(c.identity == row.identity for c in changes))
-    generated = [name for name in table.key if _is_generated(table, name, row.key[name], arguments)]
+    generated = [name for name in table.key if is_generated(table, name, row.key[name], arguments)]
     return {"insert": table.name, "with": {n: cell for n, cell in cells.items() if n not in generated}}
 
 
-def _is_generated(table: Table, column: str, value: object, arguments: dict[str, Any]) -> bool:
+def is_generated(table: Table, column: str, value: object, arguments: dict[str, Any]) -> bool:
     """Whether a column of the key is neither a foreign key nor given by the call that made the row."""
     if any(column in link.columns for link in table.links):
         return False

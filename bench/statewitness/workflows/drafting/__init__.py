@@ -1,0 +1,1 @@
+"""Drafting a scenario from a trial in which the job was done."""

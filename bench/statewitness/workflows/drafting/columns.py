@@ -1,0 +1,36 @@
+"""What a column's name, type and marks suggest that it holds."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from statewitness_sandbox.contracts.identifiers import singular, snake_case
+from statewitness_sandbox.contracts.money_columns import money_columns
+from statewitness_sandbox.contracts.schema import Column, Table
+
+_MONEY = {"amount", "balance", "cent", "charge", "cost", "credit", "fee", "price", "refund", "tax", "total"}
+_STATUS = {"phase", "stage", "state", "status"}
+_OWNER = {"account", "client", "customer", "owner", "tenant", "user"}
+
+
+def is_time(column: Column) -> bool:
+    return column.python_type in (datetime, date)
+
+
+def is_link(table: Table, column: Column) -> bool:
+    return any(column.name in link.columns for link in table.links)
+
+
+def essential_kind(table: Table, column: Column) -> str | None:
+    """For a column that is never ignored: money, a status or an owner. A real schema may have no marks."""
+    if is_time(column):
+        return None
+    words = [singular(word) for word in snake_case(column.name).split("_")]
+    of_money = [name for mark in money_columns(table) for name in (mark.currency_column, mark.pays_to)]
+    if column.money or column.python_type is Decimal or column.name in of_money:
+        return "money"
+    if "currency" in words or (column.is_number and _MONEY.intersection(words) and words[-1] != "id"):
+        return "money"
+    if column.choices or column.python_type is bool or _STATUS.intersection(words):
+        return "a status"
+    subject = words[-2] if words[-1] in ("id", "uuid") and words[1:] else words[-1]
+    return "an owner" if is_link(table, column) or subject in _OWNER else None
