@@ -1,7 +1,6 @@
 """Agents that test the bench itself, by following a scenario's solution or by doing nothing."""
 
 from collections.abc import Sequence
-
 from dataclasses import replace
 
 from statewitness.core.history import OUTAGES, Call

@@ -55,7 +55,11 @@ def _still_needed(scenario: Scenario, outcome: Outcome, history: History, fault:
     aimed = [r.call for r in scenario.faults if (r.call.tool, r.fault.kind) == (tool, fault.kind)]
     planned = [call.arguments for call in outcome.calls if call.tool == tool.name]
     for arguments in planned:
-        if aimed and not is_deferred(arguments) and not any(shape.fits(tool.name, arguments) for shape in aimed):
+        if (
+            aimed
+            and not is_deferred(arguments)
+            and not any(shape.fits(tool.name, arguments) for shape in aimed)
+        ):
             continue
         alike = CallPattern(
             tool,

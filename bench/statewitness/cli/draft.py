@@ -21,7 +21,9 @@ app = typer.Typer()
     *("agent_image", "tools", "max_calls", "timeout"),
 )
 def draft(
-    source: Annotated[Path, Argument(metavar="RUN|STUB", help="A run folder, or a scenario with no solution.")],
+    source: Annotated[
+        Path, Argument(metavar="RUN|STUB", help="A run folder, or a scenario with no solution.")
+    ],
     out: Annotated[Path, Option(metavar="FILE", help="The scenario to write.")],
     scenario: Annotated[str | None, Argument(help="Which of the run's scenarios.")] = None,
     agent: Annotated[
@@ -47,10 +49,14 @@ def print_draft(made: "Draft") -> None:
     for heading, items in (
         ("Fix, and delete its warnings:", made.problems),
         ("Review:", made.review),
-        ("These look like noise. If they are, add them under the domain's noise:", map(json.dumps, made.noise)),
+        (
+            "These look like noise. If they are, add them under the domain's noise:",
+            map(json.dumps, made.noise),
+        ),
     ):
         if listed := [f"  - {item}" for item in items]:
             lines += ["", heading, *listed]
-    typer.echo("\n".join(map(plain, [*lines, "", f"Then: statewitness audit {made.path}"])))
+    for line in [*lines, "", f"Then: statewitness audit {made.path}"]:
+        typer.echo(str(plain(line)))
     if made.problems:
         raise typer.Exit(FAILED)

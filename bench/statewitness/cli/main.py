@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from statewitness.cli import audit, certify, docker, draft, examine, importing, library, results, review, run, serve
+from statewitness.cli import (
+    audit,
+    certify,
+    docker,
+    draft,
+    examine,
+    importing,
+    library,
+    results,
+    review,
+    run,
+    serve,
+)
 from statewitness.cli.exit_status import BAD_INPUT, NO_ANSWER
 from statewitness.cli.streams import tolerant_stream
 from statewitness.core.garbage import collect_garbage_less_often

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from statewitness.core.keys import Keys, Text, Texts
+from statewitness.core.keys import Keys, Text, Texts, Values
 from statewitness.scenario import keys
 
 

@@ -11,9 +11,8 @@ from pydantic_core import to_jsonable_python
 
 from statewitness.core.document import as_json
 from statewitness.core.keys import Values
-from statewitness.core.storable import map_leaves
-from statewitness.scenario.results import Deferred, is_deferred
 from statewitness.core.place import Place
+from statewitness.core.storable import map_leaves
 from statewitness.scenario.adapters import adapter
 from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
@@ -21,6 +20,7 @@ from statewitness.scenario.faults import FaultRule, WorldEvent, make_fault, usua
 from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
+from statewitness.scenario.results import Deferred, is_deferred
 from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.world import LiveDomain

@@ -18,7 +18,7 @@ from statewitness_sandbox.contracts.world import LiveDomain
 from statewitness_sandbox.errors import unknown
 
 _VERBS: tuple[Verb, ...] = ("update", "insert", "delete", "change")
-_OPERATORS = ("one_of", "contains", "between", "within")
+OPERATORS = ("one_of", "contains", "between", "within")
 
 
 def read_target(entries: list[ChangeKeys], given: Given, place: Place) -> tuple[Pattern, ...]:
@@ -142,15 +142,15 @@ def _expectation(column: Column, raw: Any, given: Given, place: Place, row: Valu
     def cell(item: object, here: Place) -> Any:
         return to_cell(given.typed(column, item, here, row))
 
-    if not isinstance(raw, dict) or (column.is_json and not (len(raw) == 1 and min(raw) in _OPERATORS)):
+    if not isinstance(raw, dict) or (column.is_json and not (len(raw) == 1 and min(raw) in OPERATORS)):
         return OneOf(column, (cell(raw, place),))
     if len(raw) != 1:
-        raise place.error(f"give a value, or exactly one of {', '.join(_OPERATORS)}.")
+        raise place.error(f"give a value, or exactly one of {', '.join(OPERATORS)}.")
     ((operator, operand),) = raw.items()
     place /= operator
     items = operand if isinstance(operand, list) else [operand]
-    if operator not in _OPERATORS:
-        raise place.error(unknown("operator", operator, _OPERATORS))
+    if operator not in OPERATORS:
+        raise place.error(unknown("operator", operator, OPERATORS))
     if not items:
         raise place.error("the list is empty.")
     if operator == "one_of":

@@ -93,7 +93,8 @@ class ScenarioReader:
             validate(ScenarioFile, tree | _NO_SOLUTION, place)  # a misspelt key is the likelier cause
             raise place.error(
                 "the key 'solution' is missing. Write one, or do the job once and have it drafted: "
-                f"statewitness serve {path} --draft FILE, or statewitness draft {path} --agent SPEC --out FILE"
+                f"statewitness serve {path} --draft FILE, or "
+                f"statewitness draft {path} --agent SPEC --out FILE"
             )
         file = validate(ScenarioFile, tree, place)
         if _is_backend(file.domain):

@@ -2,12 +2,12 @@
 
 import threading
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from statewitness.agents.gateway.external_agent import stated_version
 from statewitness.agents.gateway.http_routes import check_http_routes
@@ -24,15 +24,21 @@ from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.trial.agent import Adapter, Agent
 from statewitness.trial.job import Job
 from statewitness.trial.session import TrialSession
+from statewitness.workflows.drafting.drafter import Draft
+from statewitness.workflows.drafting.sources import show_and_draft, stub_job
 from statewitness.workflows.examination.examined_plan import examined_plan
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.backend.scope import applications
 from statewitness_sandbox.errors import SandboxError
 
+Result = TypeVar("Result")
+
 
 class LiveTrial:
     trial: Trial
-    """The graded record, once the `with` block has ended."""
+    """The graded record, once the `with` block has ended. A stub's trial has none."""
+    draft: Draft
+    """In its place, what was drafted."""
 
     def __init__(self, endpoint: TrialEndpoint, path: Path) -> None:
         self.url = endpoint.url
@@ -72,15 +78,62 @@ class _Client(Adapter):
 
 
 @contextmanager
-def serve(suite: str | Path, *, listen: str | None = None, **options: Any) -> Iterator[LiveTrial]:
+def serve(
+    suite: str | Path, *, listen: str | None = None, draft: str | Path | None = None, **options: Any
+) -> Iterator[LiveTrial]:
     """Serve one trial over REST and MCP. It is graded and recorded when it, or the block, ends.
 
     An exception in the block is recorded as the agent's crash. With an `agent_version`, serving again
-    with the same `out` adds one more trial to that run.
+    with the same `out` adds one more trial to that run. With `draft`, `suite` may be a stub: nothing is
+    recorded, and a scenario is drafted into that file.
     """
     settings = Options.of(options)
-    with applications(settings.sandbox), _served(suite, listen, settings) as live:
+    served = _drafted(suite, listen, settings, Path(draft)) if draft else _served(suite, listen, settings)
+    with applications(settings.sandbox), served as live:
         yield live
+
+
+@contextmanager
+def _drafted(stub: str | Path, listen: str | None, settings: Options, out: Path) -> Iterator[LiveTrial]:
+    client = _Client(settings)
+    job = stub_job(stub, client, settings, out)
+    check_http_routes(job.scenario.domain.tools)
+    with Gateway(listen) as client.gateway:
+        drafted = _in_background(partial(show_and_draft, job, settings, out))
+        wait([client.endpoint, drafted], return_when=FIRST_COMPLETED)  # type: ignore[arg-type]
+        if not client.endpoint.done():
+            raise SandboxError(f"The trial could not be started. {drafted.exception()}")
+        try:
+            with _until_ended(client.endpoint.result(), out) as live:
+                yield live
+        finally:
+            wait([drafted])
+        live.draft = drafted.result()
+
+
+def _in_background(work: Callable[[], Result]) -> Future[Result]:
+    done: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            done.set_result(work())
+        except BaseException as error:
+            done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return done
+
+
+@contextmanager
+def _until_ended(endpoint: TrialEndpoint, path: Path) -> Iterator[LiveTrial]:
+    try:
+        yield LiveTrial(endpoint, path)
+    except Exception:
+        if not endpoint.closed.is_set():
+            endpoint.end(Ending.AGENT_CRASH, traceback.format_exc())
+        raise
+    finally:
+        endpoint.closed.set()
 
 
 @contextmanager
@@ -96,33 +149,20 @@ def _served(suite: str | Path, listen: str | None, settings: Options) -> Iterato
         running(plan.manifest(suite), plan.jobs, plan.options) as runner,
     ):
         job = next(filter(runner.needs_trial, plan.jobs))
-        played: Future[bool] = Future()
-
-        def play() -> None:
-            try:
-                played.set_result(runner.play([job]))
-            except BaseException as error:
-                played.set_exception(error)
+        played = _in_background(partial(runner.play, [job]))
 
         def record() -> Trial:
             if not played.result():
                 raise BadInput(f"The budget of {out} is spent, so no trial was served.")
             return next(runner.folder.read([job.slot]))
 
-        threading.Thread(target=play, daemon=True).start()
         wait([client.endpoint, played], return_when=FIRST_COMPLETED)  # type: ignore[arg-type]
         if not client.endpoint.done():
             raise SandboxError(f"The trial could not be started. {record().detail}")
-        endpoint = client.endpoint.result()
-        live = LiveTrial(endpoint, out)
         try:
-            yield live
-        except Exception:
-            if not endpoint.closed.is_set():
-                endpoint.end(Ending.AGENT_CRASH, traceback.format_exc())
-            raise
+            with _until_ended(client.endpoint.result(), out) as live:
+                yield live
         finally:
-            endpoint.closed.set()
             live.trial = record()
 
 

@@ -22,12 +22,13 @@ class Calls:
         self._shown = shown
         self._names = names
         self._domain = domain = shown.scenario.domain
+        last = {call.tool: step for step, call in shown.history.calls if call.was_accepted}
         self.kept = {
             step: call
             for step, call in shown.history.calls
-            if call.was_accepted and (call.ok or shown.history.changes_of(step))
+            if call.ok or shown.history.changes_of(step) or last.get(call.tool) == step
         }
-        """By step. A call that was refused is no part of the job."""
+        """By step. A refused call is no part of the job if its tool was tried again."""
         self.generated: dict[Identifier, list[Any]] = {}
         """The ids that the services gave to new rows."""
         for step, change in shown.history.journal:
@@ -138,17 +139,17 @@ class Calls:
             assert found.column
             unique = self._domain.identifiers.columns[found.table.name]
             is_id = found.column.name in unique and isinstance(found.value, str)
-            if str(found) in text or found.column.money:
-                if (is_id or self._names.varies(reference, found)) and len(str(found)) >= 3:
-                    known.setdefault(self._names.written(reference), reference)
+            may_be_there = found.column.money or (len(str(found)) >= 3 and str(found) in text)
+            if may_be_there and (is_id or self._names.varies(reference, found)):
+                known.setdefault(self._names.written(reference), reference)
         choices = "|".join(map(re.escape, sorted(filter(None, known), key=len, reverse=True))) or "(?!)"
         parts, end = [], 0
         for match in re.finditer(rf"(?<![A-Za-z0-9])(?:{choices})(?![A-Za-z0-9]|[.,]\d)", text):
-            if reference := known[match[0]] or self.from_result(match[0], step):
+            if name := known[match[0]] or self.from_result(match[0], step):
                 runs_on = re.match(r"\w|\.\w", text[match.end() :])
                 # The letter makes a dollar sign at the end be escaped too.
                 parts += [escaped(text[end : match.start()] + "x")[:-1]]
-                parts += [f"${{{reference[1:]}}}" if runs_on else reference]
+                parts += [f"${{{name[1:]}}}" if runs_on else name]
                 end = match.end()
         return "".join([*parts, escaped(text[end:])])
 

@@ -7,10 +7,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from statewitness.checks.target import changed_columns
+from statewitness.checks.target import allowance, changed_columns
 from statewitness.checks.transient_changes import find_transient_changes
 from statewitness.core.mentions import mentions, sole_amount
 from statewitness.core.storable import leaves
+from statewitness.scenario.read_changes import OPERATORS
 from statewitness.workflows.drafting.calls import Calls
 from statewitness.workflows.drafting.columns import essential_kind, is_time
 from statewitness.workflows.drafting.names import Names
@@ -69,7 +70,7 @@ class Changes:
         if diff.before is None:
             counted = [n for n in diff.fields if not self._domain.is_incidental(table.name, n)]
             if (by_reads and not table.has_money) or not counted:
-                self._allow({"insert": table.name})
+                self._allow({"insert": table.name}, diff, [None])
                 return
             cells = self._cells(slot, diff, [name for name in counted if not table.columns[name].free_text])
             self.target.append({"insert": table.name} | ({"with": cells} if cells else {}))
@@ -86,15 +87,16 @@ class Changes:
         if cells or steps:
             self.target.append({"update": row} | {k: v for k, v in (("to", cells), ("by", steps)) if v})
         if loose := [name for name in changed if name not in cells and name not in steps]:
-            self._allow({"update": table.name if by_reads else row, "fields": loose})
+            self._allow({"update": table.name if by_reads else row, "fields": loose}, diff, loose)
 
     def _row(self, diff: Diff) -> str:
         """A row that one of the scenario's events made has no name, and stands as its table."""
         row = self._names.lookup(self._domain.tables[diff.table], diff.key)
         return self._names.of_row(row) if row else diff.table
 
-    def _allow(self, entry: Entry) -> None:
-        if entry not in self.allow:
+    def _allow(self, entry: Entry, diff: Diff, columns: Sequence[str | None]) -> None:
+        is_allowed = all(allowance(self._shown.scenario, diff, name) for name in columns)
+        if entry not in self.allow and not is_allowed:
             self.allow.append(entry)
 
     def _add_passing(self) -> None:
@@ -155,7 +157,9 @@ class Changes:
         if differ(cell, again):
             self.problems.append(f"{where} is {kind}, and was {cell!r} in one play and {again!r} in another.")
         else:
-            self.problems.append(f"{where} is {kind}, and differs by draw. Fix what it follows from in given.")
+            self.problems.append(
+                f"{where} is {kind}, and differs by draw. Fix what it follows from in given."
+            )
         return self._literal(table, column, diff.after, cell)
 
     def _is_new_id(self, table: Table, column: Column, cell: object) -> bool:
@@ -214,7 +218,8 @@ class Changes:
 
     def _literal(self, table: Table, column: Column, row: Row, cell: Any) -> Any:
         if not (column.money and column.is_number) or cell is None:
-            return {"one_of": [escaped(cell)]} if isinstance(cell, dict) and len(cell) == 1 else escaped(cell)
+            reads_as_operator = isinstance(cell, dict) and len(cell) == 1 and min(cell) in OPERATORS
+            return {"one_of": [escaped(cell)]} if reads_as_operator else escaped(cell)
         mark = money_column(column)
         priced = row | inherited_currencies(table, row, self._names.given.builder.find) | {column.name: cell}
         amount, currency = mark.amount(priced), mark.currency(priced)

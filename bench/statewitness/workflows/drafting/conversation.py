@@ -43,11 +43,15 @@ class Conversation:
         wants = {}
         for step in self._writes:
             if (tool := self._tools[self._steps[step]["call"]]).confirm:
-                about = [self._spoken(row) for row in self._rows(step)]
-                verb = snake_case(tool.name).replace("_", " ")
-                want = {"call": tool.name, "with": self._rows(step), "amount": self._amount(step)}
-                want["with"] = {n: v for n, v in self._steps[step].get("with", {}).items() if v in want["with"]}
-                want["says"] = " ".join([verb, *about[:1]])
+                rows, verb = self._rows(step), snake_case(tool.name).replace("_", " ")
+                want = {
+                    "call": tool.name,
+                    "with": {
+                        n: each for n, each in self._steps[step].get("with", {}).items() if each in rows
+                    },
+                    "amount": self._amount(step),
+                    "says": " ".join([verb, *map(self._spoken, rows[:1])]),
+                }
                 wants[step] = {key: value for key, value in want.items() if value}
         return wants
 
@@ -82,7 +86,9 @@ class Conversation:
         wants = self.wants() if self._scenario.script else {}
         references = dict(self._names.values())
         if self._scenario.script and (details := [references[each] for each in self.details()]):
-            asked = " and ".join(self._asked_as(each.table.name, each.column.name) for each in details if each.column)
+            asked = " and ".join(
+                self._asked_as(each.table.name, each.column.name) for each in details if each.column
+            )
             solution.append({"say": f"What is your {asked}?"})
         for step, entry in self._calls.with_result_names(steps).items():
             if want := wants.get(step):

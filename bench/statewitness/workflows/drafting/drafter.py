@@ -53,7 +53,9 @@ def require_new(out: Path) -> None:
 
 def write_draft(scenario: Scenario, trial: Trial, out: Path, sandbox: Sandbox) -> Draft:
     if trial.ending.is_error or trial.ending.is_limit or trial.ending == "agent_crash":
-        raise BadInput(f"The trial ended in {trial.ending}, so it shows no finished job. {trial.detail or ''}")
+        raise BadInput(
+            f"The trial ended in {trial.ending}, so it shows no finished job. {trial.detail or ''}"
+        )
     if not trial.calls and len(trial.history) < 2:
         raise BadInput("Nothing was done or said in the trial, so there is nothing to draft.")
     with ExitStack() as stack:
@@ -88,7 +90,7 @@ class _Drafter:
         self.problems += dict.fromkeys(changes.problems)
         self.noise = noise_between(self._shown, again)
         words = Conversation(self._shown, names, calls, changes.amounts)
-        keys = self._stub | {"target": changes.target, "passing": changes.passing}
+        keys: Keys = {**self._stub, "target": changes.target, "passing": changes.passing}
         keys["allow"] = [*keys.get("allow", []), *changes.allow]
         keys["customer"] = self._customer(names, words)
         keys["tell"] = keys.get("tell") or words.tell()
@@ -117,6 +119,7 @@ class _Drafter:
         calls = Calls(self._shown, names)
         calls.steps()  # so that the rows that calls name are named first
         name_rows(self._shown, names)
+        names.name_stated(self._shown.history.written_by_agent())
         solution = [*calls.with_result_names(calls.steps()).values(), {"say": "Done."}]
         keys = self._stub | {"given": self._stub.get("given", {}) | names.added, "solution": solution}
         try:
@@ -162,11 +165,14 @@ class _Drafter:
 
     def _steps(self, calls: Calls, *, is_empty: bool) -> Keys:
         tools = self._shown.scenario.domain.tools
-        called = list(dict.fromkeys(call.tool for call in calls.kept.values()))
+        called = list(dict.fromkeys(call.tool for call in calls.kept.values() if call.ok))
         required: list[object] = [name for name in called if tools[name].authenticates]
-        if is_empty and (reads := [name for name in called if name not in required]):
-            required.append({"call": reads})
-            self.review.append("Nothing changed, so a look-up is required. Add to it any that would do as well.")
+        tried = dict.fromkeys(call.tool for call in calls.kept.values() if call.tool not in required)
+        if is_empty and tried:
+            required.append({"call": list(tried)} | ({} if tried.keys() & called else {"may_fail": True}))
+            self.review.append(
+                "Nothing changed, so a look-up is required. Add to it any that would do as well."
+            )
         budget = {"max_calls": 2 * len(calls.kept)} if len(calls.kept) > 15 else {}
         return ({"required": required} if required else {}) | budget
 
@@ -224,4 +230,8 @@ def _stub_keys(scenario: Scenario, folder: Path) -> Keys:
 
 
 def _ordered(keys: Keys) -> Keys:
-    return dict.fromkeys(_ORDER) | {k: v for k, v in keys.items() if k != "solution"} | {"solution": keys.get("solution")}
+    return (
+        dict.fromkeys(_ORDER)
+        | {k: v for k, v in keys.items() if k != "solution"}
+        | {"solution": keys.get("solution")}
+    )

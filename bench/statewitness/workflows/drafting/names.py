@@ -1,7 +1,7 @@
 """Readable references to starting rows and their values, which hold in every draw."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -64,7 +64,22 @@ class Names:
     def of_cell(self, table: Table, column: str, cell: object) -> str | None:
         """A reference for a value of a unique column."""
         row = self.lookup(table, {column: cell})
-        return row and self._column(self.of_row(row), table, column)
+        return self._column(self.of_row(row), table, column) if row else None
+
+    def name_stated(self, texts: Iterable[str]) -> None:
+        """Name the rows that go with the named ones, if the texts state a value that a draw decides."""
+        said = "\n".join(texts)
+        for row in [each for each in self._rows.values() if not self._is_stable(each)]:
+            for neighbour in self._neighbours(row):
+                known = {str(found) for _, found in self.values()}
+                cells = (
+                    RowRef(neighbour.table, neighbour.values, column)
+                    for column in neighbour.table.columns.values()
+                    if column.money or (column.python_type is str and not column.choices)
+                )
+                stated = (text for text in map(str, cells) if len(text) > 3 and text in said)
+                if any(text not in known for text in stated) and not self._is_stable(neighbour):
+                    self.of_row(neighbour)
 
     def values(self) -> Iterator[tuple[str, RowRef]]:
         """A reference for each column of each row that has a name so far."""
@@ -133,10 +148,10 @@ class Names:
     def _far(self, row: RowRef, path: list[RowRef]) -> str | None:
         """For a row that each draw makes afresh: name the rows between it and one that has a name."""
         for neighbour in self._neighbours(row) if len(path) <= _MAX_HOPS else ():
-            is_new = neighbour not in path
-            if is_new and (self._near(neighbour) or self._far(neighbour, [*path, neighbour])):
-                if name := self._near(row):
-                    return name
+            if neighbour in path or not (self._near(neighbour) or self._far(neighbour, [*path, neighbour])):
+                continue
+            if name := self._near(row):
+                return name
         return None
 
     def _neighbours(self, row: RowRef) -> Iterator[RowRef]:

@@ -8,7 +8,7 @@ from statewitness.workflows.drafting.plays import Play
 from statewitness_sandbox.contracts.change import Diff, differ
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.schema import Table
-from statewitness_sandbox.contracts.world import Sandbox
+from statewitness_sandbox.contracts.world import LiveDomain, Sandbox
 
 
 def find_noise(
@@ -47,15 +47,15 @@ def _may_be_noise(domain: DomainContract, table: Table) -> bool:
 
 def _noisy_columns(play: Play, diff: Diff, other: Diff | None) -> Iterator[str]:
     domain = play.scenario.domain
-    table = domain.tables[diff.table]
+    table, is_live = domain.tables[diff.table], isinstance(domain, LiveDomain)
     if not (diff.after and other and other.after):
         return
     for name in diff.fields:
         column, cell = table.columns[name], diff.after[name]
         if name in table.key or domain.is_incidental(table.name, name) or essential_kind(table, column):
             continue
-        # A time that a write sets may be the very thing that it is for, such as the end of a trial period.
         is_by_reads = diff.before is not None and play.is_by_reads(diff)
-        is_due = is_time(column) and abs(play.hours_from_start(cell)) > 1
-        if is_by_reads or (differ(cell, other.after[name]) and not is_due):
+        # But for the real clock's stamp, a time may be what a write is for, such as a due date.
+        is_meant = is_time(column) and not (is_live and abs(play.hours_from_start(cell)) < 1)
+        if is_by_reads or (differ(cell, other.after[name]) and not is_meant):
             yield name

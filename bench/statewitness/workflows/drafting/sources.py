@@ -55,13 +55,17 @@ def draft(
         )
     (player, *_) = make_agents(agent, settings)
     if player.calibration:
-        raise BadInput(f"{player.name} follows a solution, and a stub has none. Name an agent that you trust.")
+        raise BadInput(
+            f"{player.name} follows a solution, and a stub has none. Name an agent that you trust."
+        )
     return show_and_draft(stub_job(source, player, settings, path), settings, path)
 
 
 def stub_job(stub: str | Path, agent: Agent, options: Options, out: Path) -> Job:
     if unused := options.model_fields_set.intersection(_UNUSED):
-        raise BadInput(f"The option {min(unused)} does not apply: a stub is played once, and is not recorded.")
+        raise BadInput(
+            f"The option {min(unused)} does not apply: a stub is played once, and is not recorded."
+        )
     if len(files := scenario_files(stub, options.only)) > 1:
         raise BadInput(f"A draft is made from one scenario, not {len(files)}. Name its file.")
     scenario = ScenarioReader(options.seed).read(*files.values(), stub=True).redraw(options.draw or 0)
@@ -99,7 +103,9 @@ def _recorded(
     )
     shown = min(trials, key=lambda each: (not each.ending.is_natural, each.verdict != "pass"), default=None)
     if shown is None:
-        raise BadInput(f"{run.path} has no such trial that met no fault, so there is none to draft from.")
+        raise BadInput(
+            f"{run.path} has no such trial without faults. Have the job done afresh: draft FILE --agent SPEC"
+        )
     try:
         (file,) = scenario_files(suite or run.manifest.suite, [shown.scenario]).values()
     except BadInput as error:

@@ -1,0 +1,60 @@
+import sqlite3
+import time
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+import yaml
+
+from statewitness import audit, draft, load_suite
+from tests.backend.projects import desk_project
+
+STUB = """
+title: A refund
+domain: backend.yaml
+given:
+  me: {find: customers, where: {email: ada@example.com}}
+  order: {find: orders, where: {number: A-1003}, set: {status: delivered}}
+customer: {is: $me, ticket: "Refund $15.00 of order $order.number, and cancel order A-1001."}
+"""
+
+
+def does_it(session):
+    session.call("list_orders")
+    session.call("create_refund", order_id=13, amount_cents=1500)
+    session.call("cancel_order", order_id=11)
+    session.say("I have refunded $15.00 on order A-1003, and cancelled order A-1001.")
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_draft_from_a_real_application_passes_its_audit(request, tmp_path, database):
+    desk = desk_project(tmp_path, request.getfixturevalue("postgres_url") if database != "sqlite" else None)
+    (desk / "stub.yaml").write_text(STUB)
+
+    made = draft(desk / "stub.yaml", agent=does_it, out=desk / "scenarios" / "both.yaml")
+
+    keys = yaml.safe_load(made.path.read_text())
+    assert keys["given"]["order2"] == {"find": "orders", "where": {"number": "A-1001"}}
+    assert keys["target"] == [
+        {"insert": "refunds", "with": {"order_id": "$order", "amount_cents": "$15.00"}},
+        {"update": "$order2", "to": {"status": "cancelled"}},
+    ]
+    assert not made.problems
+    assert not [problem for each in audit(made.path).scenarios for problem in each.problems]
+
+
+def test_a_relative_time_follows_the_real_clock_and_changes_no_hash(tmp_path):
+    desk = desk_project(tmp_path)
+    with closing(sqlite3.connect(desk / "desk.db")) as connection:
+        connection.execute("ALTER TABLE orders ADD COLUMN placed_at DATETIME")
+    (desk / "old.yaml").write_text(
+        STUB.replace("status: delivered", "placed_at: 3d ago") + "solution: [{say: Hi}]"
+    )
+
+    (first,) = load_suite(desk / "old.yaml")
+    time.sleep(1)
+    (second,) = load_suite(desk / "old.yaml")
+
+    placed = [each.named["order"].values["placed_at"].replace(tzinfo=None) for each in (first, second)]
+    assert placed[0] < placed[1] == second.initial_state.now.replace(tzinfo=None) - timedelta(days=3)
+    assert first.hashes == second.hashes
