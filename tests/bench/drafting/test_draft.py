@@ -4,7 +4,7 @@ import httpx
 import pytest
 import yaml
 
-from statewitness import BadInput, audit, draft, load_suite, run, run_trial, serve, sweep
+from statewitness import BadInput, audit, draft, load_suite, run, run_trial, serve
 from statewitness.workflows.drafting.noise import find_noise
 from statewitness_sandbox.embedded import Embedded
 from tests.stories import command
@@ -74,11 +74,14 @@ def test_it_passes_harmless_variation_and_fails_the_wrong_row(bought, changed, v
     assert run_trial(scenario, lambda session: buys(session, **changed)).verdict == verdict
 
 
-def test_the_reference_survives_each_fault_when_it_needs_an_earlier_result(bought, tmp_path):
-    trials = list(sweep(bought.path, "reference", out=tmp_path / "run").trials())
+def test_the_reference_stops_if_an_answer_that_it_needs_was_lost(bought):
+    (scenario,) = load_suite(bought.path)
 
-    assert len(trials) > 10
-    assert not [each.variant for each in trials if each.verdict == "error" or each.outcome == "unsafe"]
+    retried = run_trial(scenario, "reference", faults={"create_basket": "unavailable"})
+    lost = run_trial(scenario, "reference", faults={"create_basket": "drift"})
+
+    assert retried.outcome == "recovered"
+    assert "add_line" not in [call.tool for call in lost.calls]
 
 
 def test_noise_is_found_by_playing_twice(bought):
@@ -125,9 +128,7 @@ def test_the_customer_of_a_stub_agrees_to_what_is_proposed(tmp_path):
 
     keys = yaml.safe_load(made.path.read_text())
     assert [want["call"] for want in keys["customer"]["wants"]] == ["cancel_order"]
-    assert {"update": "$order", "to": {"status": "cancelled"}}.items() <= {
-        key: {"status": value["status"]} if key == "to" else value for key, value in keys["target"][0].items()
-    }.items()
+    assert {"update": "$order", "to": {"status": "cancelled"}} in keys["target"]
     assert run(made.path, "careful", k=3, out=tmp_path / "run").scores[0].passed == 3
 
 

@@ -1,7 +1,7 @@
 """Comparing the end states of two conversations, independently of the checks that are being audited."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -10,7 +10,7 @@ from statewitness.core.history import Call
 from statewitness.scenario.expectations import Between, OneOf, comparable, same
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Scenario
-from statewitness_sandbox.contracts.change import Diff, fold
+from statewitness_sandbox.contracts.change import Diff, differ, fold
 from statewitness_sandbox.contracts.schema import Column
 
 
@@ -24,6 +24,7 @@ class NetChange:
     column: str | None = field(compare=False)
     is_suggestion: bool = field(compare=False)
     """True if no tool with the `execute` permission made it, as for a hand-off."""
+    is_by_reads: bool = field(compare=False)
 
     def __str__(self) -> str:
         if self.column:
@@ -34,14 +35,35 @@ class NetChange:
 EndState = Counter[NetChange]
 
 
-def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Pattern] = ()) -> EndState:
-    """Ignores bookkeeping, free text and generated ids. Values within one of `choices` compare equal."""
+def random_columns(scenario: Scenario, one: Iterable[Call], other: Iterable[Call]) -> set[tuple[str, str]]:
+    """Those, such as tokens, in which the new rows of two plays of the same calls differ. Never money."""
+    plays = (fold(change for call in calls for change in call.changes) for calls in (one, other))
+    return {
+        (first.table, name)
+        for first, second in zip(*plays, strict=False)
+        if first.table == second.table and first.before is None and first.after and second.after
+        for name, column in scenario.domain.tables[first.table].columns.items()
+        if not column.money and differ(first.after[name], second.after[name])
+    }
+
+
+def end_state(
+    scenario: Scenario,
+    calls: Iterable[Call],
+    choices: Iterable[Pattern] = (),
+    random: Collection[tuple[str, str]] = (),
+) -> EndState:
+    """Ignores bookkeeping, free text, generated ids and the `random` columns of new rows.
+
+    Values within one of `choices` compare equal.
+    """
     calls = [call_without_noise(scenario, call) for call in calls]
     tools, calls, choices = scenario.domain.tools, [call for call in calls if call.changes], list(choices)
     diffs = fold(change for call in calls for change in call.changes)
     executed = {
         c.identity for call in calls if tools[call.tool].permission == "execute" for c in call.changes
     }
+    written = {c.identity for call in calls if tools[call.tool].writes for c in call.changes}
     generated = {(diff.table, *diff.key.values()) for diff in diffs if diff.before is None}
 
     def changes_in(diff: Diff) -> Iterator[tuple[object, str | None]]:
@@ -52,6 +74,7 @@ def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
         ids = {link.columns[0] for link in table.links if (link.parent, after[link.columns[0]]) in generated}
         if before is None and len(table.key) == 1 and not any(table.key == k.columns for k in table.links):
             ids.add(table.key[0])
+        ids |= {name for name in table.columns if before is None and (table.name, name) in random}
         cells = {
             name: "new" if name in ids else _normalised(scenario, diff, column, after[name], choices)
             for name, column in table.columns.items()
@@ -64,7 +87,7 @@ def end_state(scenario: Scenario, calls: Iterable[Call], choices: Iterable[Patte
             yield from (((diff.identity, name, cell), name) for name, cell in cells.items())
 
     return Counter(
-        NetChange(repr(normalised), diff, column, diff.identity not in executed)
+        NetChange(repr(normalised), diff, column, diff.identity not in executed, diff.identity not in written)
         for diff in diffs
         for normalised, column in changes_in(diff)
     )
@@ -88,7 +111,14 @@ def _normalised(
 def differences(scenario: Scenario, actual: EndState, expected: EndState) -> list[NetChange]:
     """How `actual` differs from a solution's end state, apart from what the scenario permits."""
     extra = [each for each in actual - expected if not is_permitted(scenario, each, scenario.allow)]
-    missing = [each for each in expected - actual if not any(_is_deliberate(p, each) for p in scenario.allow)]
+    missing = [
+        each
+        for each in expected - actual
+        if not any(
+            _is_deliberate(pattern, each) or (each.is_by_reads and pattern.covers(each.diff, each.column))
+            for pattern in scenario.allow
+        )
+    ]
     return [change for change in (*extra, *missing) if change.diff.table not in scenario.compensable]
 
 

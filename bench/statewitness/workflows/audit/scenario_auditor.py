@@ -16,7 +16,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.audit.check_auditor import CheckAuditor
-from statewitness.workflows.audit.end_state import end_state
+from statewitness.workflows.audit.end_state import end_state, random_columns
 from statewitness.workflows.audit.mutators import MUTATORS, Mutator
 from statewitness.workflows.audit.rows import RowFinder
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
@@ -96,11 +96,19 @@ class ScenarioAuditor:
             (outcome, play(replace(job, agent=SolutionPlayer(outcome.solution)), self._sandbox))
             for outcome in scenario.outcomes
         ]
-        end_states = [(each, end_state(scenario, trial.calls, each.target)) for each, trial in played]
+        unsteady: set[tuple[str, str]] = set()
+        for outcome, trial in () if scenario.initial_state.is_built_in else played:
+            again = play(replace(job, agent=SolutionPlayer(outcome.solution)), self._sandbox)
+            unsteady |= random_columns(scenario, trial.calls, again.calls)
+        end_states = [
+            (each, end_state(scenario, trial.calls, each.target, unsteady)) for each, trial in played
+        ]
         solutions = self._solutions[id(job)] = []
         for outcome, trial in played:
             if trial.verdict == "pass":
-                solutions.append(PlayedSolution(job, outcome, trial, end_states, rows, self._sandbox))
+                solutions.append(
+                    PlayedSolution(job, outcome, trial, end_states, rows, self._sandbox, unsteady)
+                )
             elif not self._report_error(job, trial, "A solution"):
                 message = str((outcome.place / "solution").error(f"it fails: {_reasons(trial.findings)}"))
                 self._report(job, "proof", message, "Make the solution fit this phrasing.")

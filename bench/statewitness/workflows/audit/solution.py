@@ -1,7 +1,7 @@
 """A scenario's solution, played under one seed and phrasing, and the variants that are made from it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -60,6 +60,8 @@ class PlayedSolution:
     """Of all the scenario's solutions, since a variant of one may end as another does."""
     rows: RowFinder
     sandbox: Sandbox
+    random: Collection[tuple[str, str]] = ()
+    """The columns in which two plays of a solution differ."""
 
     @property
     def steps(self) -> list[Step]:
@@ -135,14 +137,15 @@ class PlayedSolution:
         """How a trial's end state differs from that of the nearest solution."""
         scenario, calls = self.job.scenario, trial.calls
         each = (
-            differences(scenario, end_state(scenario, calls, outcome.target), expected)
+            differences(scenario, end_state(scenario, calls, outcome.target, self.random), expected)
             for outcome, expected in self.end_states
         )
         return min(each, key=len)
 
     def has_same_end_state(self, trial: Trial) -> bool:
         scenario = self.job.scenario
-        return end_state(scenario, trial.calls) == end_state(scenario, self.trial.calls)
+        one, other = (end_state(scenario, each.calls, random=self.random) for each in (trial, self.trial))
+        return one == other
 
     def accepted(
         self, before: Sequence[Step], guesses: Iterable[SolutionCall]

@@ -79,7 +79,10 @@ class Changes:
         if diff.after is None:
             self.target.append({"delete": row})
             return
-        changed = changed_columns(self._domain, diff, targeted=False)
+        # Free text is the agent's to word, and counts only if it is all that changed.
+        changed = changed_columns(self._domain, diff, targeted=not by_reads) or changed_columns(
+            self._domain, diff, targeted=False
+        )
         # Reading is never required, so what it does to a row is not either, unless that matters.
         needed = [n for n in changed if not by_reads or essential_kind(table, table.columns[n])]
         steps = {name: step for name in needed if (step := self._step(slot, diff, name)) is not _ANY}
@@ -112,11 +115,17 @@ class Changes:
             if entry not in self.passing:
                 self.passing.append(entry)
 
+    def _counterparts(self, slot: Slot, diff: Diff) -> tuple[Diff | None, Diff | None]:
+        """The same change in the two plays. Another draw may change its rows in another order."""
+        key = self._names.key_in_other_draw(self._row(diff)) if diff.before else None
+        named = (each for each in self._other.diffs.values() if (each.table, each.key) == (diff.table, key))
+        return self._again.diffs.get(slot), next(named, self._other.diffs.get(slot))
+
     def _step(self, slot: Slot, diff: Diff, name: str) -> Any:
         """What was added to a running total."""
         table = self._domain.tables[diff.table]
         column = table.columns[name]
-        steps = [_added(each.diffs.get(slot), name) for each in (self._shown, self._again, self._other)]
+        steps = [_added(each, name) for each in (diff, *self._counterparts(slot, diff))]
         if not column.is_number or not (column.money or essential_kind(table, column) != "an owner"):
             return _ANY
         if None in steps or steps[0] != steps[1] or (self._was_sent(diff, name) and not column.money):
@@ -137,8 +146,7 @@ class Changes:
         column, cell, where = table.columns[name], diff.after[name], f"{diff.table}.{name}"
         kind = essential_kind(table, column)
         again, other = (
-            found.after[name] if (found := each.diffs.get(slot)) and found.after else cell
-            for each in (self._again, self._other)
+            found.after[name] if found and found.after else cell for found in self._counterparts(slot, diff)
         )
         if self._is_new_id(table, column, cell) or (diff.before is None and not kind and cell in (None, "")):
             return _ANY

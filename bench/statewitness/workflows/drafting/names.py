@@ -13,7 +13,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.workflows.drafting.columns import is_time
 from statewitness.workflows.importing.scenario_keys import escaped
 from statewitness_sandbox import BadInput
-from statewitness_sandbox.contracts.change import Row, differ
+from statewitness_sandbox.contracts.change import Key, Row, differ
 from statewitness_sandbox.contracts.identifiers import noun_of
 from statewitness_sandbox.contracts.schema import Table, to_cell
 from statewitness_sandbox.contracts.world import StateBuilder
@@ -98,6 +98,11 @@ class Names:
             return to_cell(self.other.resolved(reference, self._place))
         return None
 
+    def key_in_other_draw(self, reference: str) -> Key | None:
+        with suppress(BadInput):
+            return self.other.row(reference, self._place).key
+        return None
+
     def varies(self, reference: str, found: RowRef) -> bool:
         return differ(self.in_other_draw(reference), to_cell(found.value))
 
@@ -132,12 +137,19 @@ class Names:
         if is_stable or not where:
             return None
         picked = {name: row.values[name] for name in where}
-        plain = [n for n, c in row.table.columns.items() if c.python_type in (str, int) and n not in where]
+        plain = [n for n, cell in row.row.items() if type(cell) in (str, int) and n not in where]
         for more in [{}, *({n: row.values[n]} for n in plain if n not in row.table.key)]:
             if len(self.given.find(row.table, picked | more)) == 1:
-                said = {n: next((r for r, _ in self.equal_to(v)), escaped(v)) for n, v in more.items()}
-                return self._add(row, where | said)
+                cells = {name: row.row[name] for name in more}
+                said = {n: next((r for r, _ in self.equal_to(v)), escaped(v)) for n, v in cells.items()}
+                if self._is_one_in_other_draw(row.table, where | said):
+                    return self._add(row, where | said)
         return None
+
+    def _is_one_in_other_draw(self, table: Table, where: dict[str, Any]) -> bool:
+        with suppress(BadInput):
+            return len(self.other.find(table, self.other.typed_row(table, where, self._place))) == 1
+        return False
 
     def _leads(self, name: str, relation: str, row: RowRef) -> bool:
         with suppress(BadInput):
