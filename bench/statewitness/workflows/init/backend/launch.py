@@ -51,7 +51,7 @@ class Launch:
         return launch
 
     def keys(self, folder: Path) -> dict[str, Any]:
-        """For a file in that folder. They hold credentials, which `without_secrets` takes out."""
+        """For a file in that folder. They may hold credentials."""
 
         def seen_from_folder(path: str | Path) -> str:
             return str(path) if Path(path).is_absolute() else os.path.relpath(path, folder.resolve())
@@ -84,6 +84,10 @@ class Launch:
             "openapi": openapi,
             "mcp": self.mcp,
         }
+
+    def saved_keys(self, folder: Path) -> dict[str, Any]:
+        """With a variable in the place of each credential."""
+        return self.keys(folder) | {key: text for key, (_, _, text) in self.secrets.items()}
 
     @property
     def secrets(self) -> dict[str, tuple[str, str, str]]:

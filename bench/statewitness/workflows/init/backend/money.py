@@ -7,8 +7,8 @@ from statewitness.workflows.init.backend.names import ends_with, has_word, sugge
 from statewitness_sandbox.backend.config import ColumnKeys
 from statewitness_sandbox.contracts.schema import Table
 
-_PAYS = re.compile(r"refund|payout|withdrawal|reimbursement|disbursement|transfer|credit|compensation|rebate")
-_CHARGES = re.compile(r"charge|payment|purchase|order|invoice|booking|reservation")
+_PAYS = re.compile(r"\w*refund|payout|withdrawal|reimbursement|disbursement|transfer|credit|rebate")
+_CHARGES = re.compile(r"charge|\w*payment|purchase|order|invoice|booking|reservation")
 _RECIPIENT = re.compile(r"to|recipient|payee|destination|beneficiary|target")
 _PART = re.compile(r"excl|net|sub|subtotal|shipping|discount|fee|refund(?:ed)?|unit")
 _COMMON_CURRENCIES = {"usd", "eur", "gbp", "jpy", "cny", "cad", "aud", "chf", "inr"}

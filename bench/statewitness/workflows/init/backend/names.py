@@ -13,8 +13,6 @@ _NOT_MONEY = re.compile(
     r"is|has|day|hour|minute|second|ms|item|page|row|byte|size|token|point|version|status|state|currency"
 )
 _MEASURED = {"amount", "amt", "price", "cent", "pence", "fee", "cost"}
-_STATUS = re.compile(r"status|state|stage|phase|active|enabled|disabled|deleted|cancell?ed|closed|approved")
-_OWNER = re.compile(r"owner|user|customer|client|member|account|tenant|author|poster|creator|assignee|by|uid")
 
 
 def words_of(name: str) -> list[str]:
@@ -36,11 +34,3 @@ def suggests_money(column: str) -> bool:
     if not has_word(column, _MONEY) or ends_with(column, _NOT_MONEY):
         return False
     return not has_word(column, _NOT_MONEY) or not _MEASURED.isdisjoint(words)
-
-
-def suggests_status(column: str) -> bool:
-    return has_word(column, _STATUS)
-
-
-def suggests_owner(column: str) -> bool:
-    return has_word(column, _OWNER)

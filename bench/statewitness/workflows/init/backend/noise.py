@@ -3,11 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from statewitness.workflows.drafting.columns import essential_kind
 from statewitness.workflows.init.backend.names import (
     has_word,
     suggests_money,
-    suggests_owner,
-    suggests_status,
     words_of,
 )
 from statewitness_sandbox.contracts.schema import Table
@@ -23,7 +22,7 @@ _LOGS = re.compile(
 _SESSIONS = re.compile(r"(?:.*_)?(?:session|(?:refresh|outstanding)_?token)")
 _OF_A_LOGIN = re.compile(r"token|jti|sid|cookie|expire[sd]?|expiry|expiration")
 _STAMP = re.compile(
-    r"(?:date_|last_)?(?:updated?|modified)(?:_at|_on|_date|_time|_unix|_ts)?|(?:mtime)|"
+    r"(?:date_|last_)?(?:updated?|modified)(?:_at|_on|_date|_time|_unix|_ts)?|mtime|"
     r"last_(?:login|seen|used|accessed|access|activity|sign_in)(?:_at|_on|_date|_time|_unix|_ip)?"
 )
 
@@ -41,12 +40,9 @@ def guess_noise(tables: Mapping[str, Table], customers: str | None, stated: Coll
 
 
 def may_be_noise(table: Table) -> bool:
-    return not any(suggests_money(column) or suggests_status(column) for column in table.columns)
-
-
-def may_be_noise_column(table: Table, column: str) -> bool:
-    is_structure = column in table.key or bool(table.columns[column].source.foreign_keys)
-    return not (is_structure or suggests_money(column) or suggests_status(column) or suggests_owner(column))
+    """A log may say whose each entry is."""
+    kinds = {essential_kind(table, column) for column in table.columns.values()}
+    return kinds <= {None, "an owner"} and not any(map(suggests_money, table.columns))
 
 
 def _is_plumbing(table: Table) -> bool:
@@ -58,6 +54,6 @@ def _is_plumbing(table: Table) -> bool:
 
 def _stamps(table: Table) -> Iterator[str]:
     for name, column in table.columns.items():
-        is_stamp = _STAMP.fullmatch("_".join(words_of(name))) and column.python_type is not bool
-        if is_stamp and may_be_noise_column(table, name):
+        is_stamp = _STAMP.fullmatch("_".join(words_of(name))) and name not in table.key
+        if is_stamp and not essential_kind(table, column):
             yield name

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from statewitness.core.storable import leaves
-from statewitness.workflows.init.backend.names import has_word, suggests_status, words_of
+from statewitness.workflows.init.backend.names import has_word, words_of
 from statewitness_sandbox.backend.api.secrets import is_secret_name
 from statewitness_sandbox.backend.state import BackendReader
 from statewitness_sandbox.contracts.change import Row
@@ -19,6 +19,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLAIN_KEY = re.compile(r"\w[\w.@:-]{0,79}")
 _FACT = re.compile(r"(?!\d{4}-\d\d)\w[\w .,'@&/-]{1,58}\w")
 _NOT_A_FACT = re.compile(r"id|uuid|hash|\w*key|salt|slug|url|path|type|kind|lower|at|date|time|currency")
+_STATUS = re.compile(r"status|state|stage")
 _TELLING = re.compile(r"name|title|subject|number|reference|description|memo|email|city")
 _MOST_CUSTOMERS = 3
 _SAMPLE = 30
@@ -99,7 +100,8 @@ class QuestionFinder:
         facts = [c for c in shown if c not in labels and _is_fact(subject, c, labels)]
         if not facts or not labels:
             return None
-        fact = min(facts, key=lambda column: (suggests_status(column), not has_word(column, _TELLING)))
+        # To state a status can read as a claim to have set it.
+        fact = min(facts, key=lambda c: (has_word(c, _STATUS), not has_word(c, _TELLING)))
         asked, told = " ".join(words_of(fact)), f"${subject.name}.{fact}"
         if subject is me:
             question, answer = f"What {asked} do you have on file for me?", f"The {asked} on file is {told}."

@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +32,7 @@ from statewitness_sandbox.backend.state import BackendReader
 from statewitness_sandbox.contracts.messages import Answer, Request
 from statewitness_sandbox.errors import BadInput, SandboxError
 
-_HEALTH = re.compile(r"healthz?|healthcheck|readyz?|readiness|ping|status")
+_HEALTH = re.compile(r"healthz?|healthcheck|readyz?|readiness|ping")
 _USUAL_PATHS = ("/health", "/healthz", "/")
 _MOST_PATHS = 25
 _MOST_CALLS = 60
@@ -57,6 +56,8 @@ class Survey:
     customer: Subject | None = None
     scenarios: list[dict[str, Any]] = field(default_factory=list)
     """Candidates for the first, best first."""
+    reads: list[Request] = field(default_factory=list)
+    """For each read that could be called, one call that worked."""
 
 
 def survey(file: BackendFile) -> Survey:
@@ -111,7 +112,7 @@ class _Surveyor:
             found.suggested_login = next(each for each in logins if each.request or variables_in(each))
             found.needs_login = bool(refused)
         if reads:
-            found.scenarios = list(islice(self._questions(reads, working, found.customer), _MOST_QUESTIONS))
+            self._find_questions(reads, working, found)
         if login and not (working.request or (found.suggested_login and found.suggested_login.request)):
             offered = choose(operations, self._tables, file.customers)
         found.others = [each for each in operations if each not in offered and each is not login]
@@ -127,7 +128,8 @@ class _Surveyor:
             if each.method and is_harmless(each) and re.fullmatch(r"[\w./-]+", each.path, re.ASCII)
             if not any(argument.required for argument in each.arguments)
         )
-        paths = sorted(dict.fromkeys([*plain, *_USUAL_PATHS]), key=lambda path: not has_word(path, _HEALTH))
+        paths = list(dict.fromkeys([*plain, *_USUAL_PATHS]))
+        paths.sort(key=lambda path: (not has_word(path, _HEALTH), path.count("/")))
         return next(filter(self._instance.reads_clone_for, paths[:_MOST_PATHS]), None)
 
     def _api(self, operations: Sequence[Operation], login: LoginKeys) -> Api:
@@ -165,22 +167,21 @@ class _Surveyor:
         self._instance.raise_if_exited()
         return False
 
-    def _questions(
-        self, reads: Sequence[Operation], login: LoginKeys, me: Subject | None
-    ) -> Iterator[dict[str, Any]]:
-        api = self._api(reads, with_variables(login))
+    def _find_questions(self, reads: Sequence[Operation], login: LoginKeys, found: Survey) -> None:
+        api, me = self._api(reads, with_variables(login)), found.customer
         session = api.log_in(self._instance.send, me.row if me else None)
         answers: dict[str, Answer] = {}
-        used = set()
+        worked: dict[str, Request] = {}
+        questions: dict[str, dict[str, Any]] = {}
         for read in self._finder.reads(me, api.tools):
-            call = repr((read.tool.name, read.arguments))
-            if call not in answers and len(answers) < _MOST_CALLS:
-                answers[call] = session.call(Request(tool=read.tool.name, arguments=read.arguments))
-            if read.tool.name in used or call not in answers or not answers[call].ok:
-                continue
-            if scenario := self._finder.scenario(read, me, answers[call].result):
-                used.add(read.tool.name)
-                yield scenario
+            request = Request(tool=read.tool.name, arguments=read.arguments)
+            if (call := repr(request)) not in answers and len(answers) < _MOST_CALLS:
+                answers[call] = session.call(request)
+            if call in answers and answers[call].ok:
+                worked.setdefault(request.tool, request)
+                if scenario := self._finder.scenario(read, me, answers[call].result):
+                    questions.setdefault(request.tool, scenario)
+        found.reads, found.scenarios = list(worked.values()), list(questions.values())[:_MOST_QUESTIONS]
 
 
 def _is_refusal(answer: Answer) -> bool:

@@ -79,9 +79,12 @@ def choose(
 
 
 def _mixed(operations: list[Operation]) -> list[Operation]:
-    """Reads and writes in equal parts, as far as there are both."""
+    """A few of its reads, and of its writes, with one of each method first."""
     reads, writes = ([each for each in operations if is_read(each) is wanted] for wanted in (True, False))
-    reads = reads[: max(_MOST_PER_TABLE // 2, _MOST_PER_TABLE - len(writes))]
+    methods = [each.method for each in writes]
+    turns = {each.name: methods[:at].count(each.method) for at, each in enumerate(writes)}
+    writes.sort(key=lambda each: turns[each.name])
+    reads = reads[: max(_MOST_PER_TABLE // 3, _MOST_PER_TABLE - len(writes))]
     return [*reads, *writes][:_MOST_PER_TABLE]
 
 
