@@ -1,8 +1,9 @@
 """A domain whose ids and tokens are random, whose reads write, and whose prices can drift."""
 
 import itertools
+import json
 import secrets
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
@@ -17,6 +18,7 @@ class Base(DeclarativeBase):
 class Shopper(Base):
     __tablename__ = "shoppers"
     id: Mapped[int] = mapped_column(primary_key=True)
+    api_token: Mapped[str] = mapped_column(unique=True)
     email: Mapped[str] = mapped_column(unique=True)
 
 
@@ -43,6 +45,8 @@ class Line(Base):
     product_id: Mapped[int] = mapped_column(ForeignKey("products.id"))
     price_cents: Mapped[int] = mapped_column(info=MONEY)
     note: Mapped[str]
+    code: Mapped[str]
+    terms: Mapped[str | None]
 
 
 class Visit(Base):
@@ -80,13 +84,29 @@ def add_line(ctx: Context, basket_id: str, proof: str, product_id: int, note: st
     if not (basket and product and basket.token == proof):
         raise Refused("not_found", "No such basket or product.")
     price = product.price_cents - (next(drift) if haggle else 0)
-    ctx.db.add(Line(basket_id=basket.id, product_id=product.id, price_cents=price, note=note))
+    terms = json.dumps({"fee": 100, "offer": secrets.token_hex(6)}) if haggle else None
+    ctx.db.add(
+        Line(
+            basket_id=basket.id,
+            product_id=product.id,
+            price_cents=price,
+            note=note,
+            code=product.code,
+            terms=terms,
+        )
+    )
     return {"price_cents": price}
+
+
+@store.read()
+def list_slots(ctx: Context, day: date, after: datetime | None = None):
+    """Delivery times."""
+    return ["09:00"]
 
 
 def background(seeder):
     for number, name in enumerate(("ann", "bob"), 1):
-        seeder.insert(Shopper, id=number, email=f"{name}@example.com")
+        seeder.insert(Shopper, id=number, api_token=f"{name}-5150", email=f"{name}@example.com")
         seeder.insert(Product, id=number, code=f"LAMP-{number}", price_cents=2000 * number)
 
 

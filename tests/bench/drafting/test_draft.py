@@ -54,7 +54,10 @@ def test_a_draft_names_rows_and_results_and_leaves_out_what_is_generated(bought)
     assert keys["given"]["product"] == {"find": "products", "where": {"code": "LAMP-2"}}
     assert keys["target"] == [
         {"insert": "baskets", "with": {"shopper_id": "$shopper", "status": "open"}},
-        {"insert": "lines", "with": {"product_id": "$product", "price_cents": "$40.00"}},
+        {
+            "insert": "lines",
+            "with": {"product_id": "$product", "price_cents": "$40.00", "code": "$product.code"},
+        },
     ]
     assert keys["solution"][2]["with"]["basket_id"] == "$basket.baskets.0.id"
     assert keys["solution"][2]["with"]["proof"] == "$basket.baskets.0.pass"
@@ -94,7 +97,8 @@ def test_money_that_differs_from_play_to_play_is_kept_and_reported(tmp_path):
 
     assert "lines.price_cents is money" in made.problems[0]
     assert "price_cents" in yaml.safe_load(made.path.read_text())["target"][1]["with"]
-    assert "lines.price_cents" not in made.noise
+    assert "nothing checks the fee" in made.problems[1]
+    assert not {"lines.price_cents", "lines.terms"} & set(made.noise)
     assert problems(made.path)
 
 
@@ -181,3 +185,14 @@ def test_a_wrong_reference_to_a_result_is_explained(bought, old, new, says):
 
     with pytest.raises(BadInput, match=says):
         run_trial(load_suite(path)[0], "reference")
+
+
+def test_a_row_is_not_named_by_a_credential(bought):
+    assert "5150" not in bought.path.read_text()
+
+
+def test_an_argument_can_be_relative_to_the_start(tmp_path):
+    solution = "solution: [{call: list_slots, with: {day: in 2d, after: 3h ago}}]"
+    (scenario,) = load_suite(stub(tmp_path, BUY + solution))
+
+    assert scenario.outcomes[0].calls[0].arguments == {"day": "2026-03-12", "after": "2026-03-10T06:00:00"}

@@ -13,7 +13,7 @@ from statewitness.core.mentions import mentions, sole_amount
 from statewitness.core.storable import leaves
 from statewitness.scenario.read_changes import OPERATORS
 from statewitness.workflows.drafting.calls import Calls
-from statewitness.workflows.drafting.columns import essential_kind, is_time
+from statewitness.workflows.drafting.columns import essential_fields, essential_kind, is_time
 from statewitness.workflows.drafting.names import Names
 from statewitness.workflows.drafting.plays import Play, Slot
 from statewitness.workflows.importing.scenario_keys import escaped
@@ -161,6 +161,8 @@ class Changes:
                 return expression
         if not kind:
             self._left_out.append(where)
+            if fields := essential_fields(cell):
+                self.problems.append(f"{where} differs by trial, so nothing checks the {fields[0]} in it.")
             return _ANY
         if differ(cell, again):
             self.problems.append(f"{where} is {kind}, and was {cell!r} in one play and {again!r} in another.")
@@ -178,16 +180,24 @@ class Changes:
                 parent = link.parent_columns[link.columns.index(column.name)]
                 is_new = self._names.lookup(self._domain.tables[link.parent], {parent: cell}) is None
                 return cell is not None and is_new and len(link.columns) == 1
+        if self._is_starting_text(cell):
+            return False
         if cell in generated.get(Identifier(table.name, column.name), ()):
             return True
         is_id = looks_like_id(column.name) and essential_kind(table, column) is None
-        return is_id and str(cell) in map(str, self._calls.new_ids())
+        if is_new := is_id and str(cell) in map(str, self._calls.new_ids()):
+            self._left_out.append(f"{table.name}.{column.name}")
+        return is_new
+
+    def _is_starting_text(self, cell: object) -> bool:
+        """Such as `LAMP-1`, which holds a new row's id only by chance."""
+        return isinstance(cell, str) and any(self._names.equal_to(cell))
 
     def _is_incidental_text(self, column: Column, cell: object) -> bool:
         """Whether it holds a new id, the real date, or wording that was the agent's to choose."""
         now = self._shown.scenario.initial_state.now
         days = (f"{now:%Y-%m-%d}", f"{now:%Y%m%d}") if isinstance(self._domain, LiveDomain) else ()
-        texts = [] if is_time(column) else leaves(cell, str)
+        texts = [text for text in leaves(cell, str) if not (is_time(column) or self._is_starting_text(text))]
         if any(self._calls.holds_new_id(text) or any(day in text for day in days) for text in texts):
             return True
         said = "\n".join(message.text for _, message in self._shown.history.said_by("customer"))

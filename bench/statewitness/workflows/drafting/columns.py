@@ -1,8 +1,11 @@
 """What a column's name, type and marks suggest that it holds."""
 
+import json
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 
+from statewitness.core.storable import leaves
 from statewitness_sandbox.contracts.identifiers import singular, snake_case
 from statewitness_sandbox.contracts.money_columns import money_columns
 from statewitness_sandbox.contracts.schema import Column, Table
@@ -24,7 +27,7 @@ def essential_kind(table: Table, column: Column) -> str | None:
     """For a column that is never ignored: money, a status or an owner. A real schema may have no marks."""
     if is_time(column):
         return None
-    words = [singular(word) for word in snake_case(column.name).split("_")]
+    words = _words(column.name)
     of_money = [name for mark in money_columns(table) for name in (mark.currency_column, mark.pays_to)]
     if column.money or column.python_type is Decimal or column.name in of_money:
         return "money"
@@ -34,3 +37,16 @@ def essential_kind(table: Table, column: Column) -> str | None:
         return "a status"
     subject = words[-2] if words[-1] in ("id", "uuid") and words[1:] else words[-1]
     return "an owner" if is_link(table, column) or subject in _OWNER else None
+
+
+def essential_fields(cell: object) -> list[str]:
+    """The fields of a JSON value, or of text that holds one, whose names suggest such a thing."""
+    if isinstance(cell, str):
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(cell)
+    fields = (field for each in leaves(cell, dict) for field in each)
+    return [field for field in fields if (_MONEY | _STATUS | _OWNER).intersection(_words(field))]
+
+
+def _words(name: str) -> list[str]:
+    return [singular(word) for word in snake_case(name).split("_")]

@@ -20,6 +20,7 @@ from statewitness_sandbox.contracts.world import StateBuilder
 
 _MAX_HOPS = 3
 _MAX_CHILDREN = 20
+_CREDENTIAL = re.compile(r"token|secret|passw|hash|key", re.IGNORECASE)
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
@@ -182,9 +183,10 @@ class Names:
         return bool(twins) and cells.items() <= twins[0].row.items()
 
     def _own_id(self, row: RowRef) -> dict[str, Any] | None:
-        """By a unique text, which says more to a reader than a serial key does."""
+        """By a unique text, which says more to a reader than a serial key does, and is not a credential."""
         unique = self.given.domain.identifiers.columns[row.table.name]
-        return next(({n: escaped(row.row[n])} for n in unique if isinstance(row.row[n], str)), None)
+        texts = (n for n in unique if isinstance(row.row[n], str) and not _CREDENTIAL.search(n))
+        return next(({name: escaped(row.row[name])} for name in texts), None)
 
     def _add(self, row: RowRef, where: dict[str, Any]) -> str:
         name = self.unused(noun_of(row.table.name).rpartition("_")[2])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from statewitness.scenario.scenario import Scenario, SolutionCall
-from statewitness.workflows.drafting.columns import essential_kind, is_time
+from statewitness.workflows.drafting.columns import essential_fields, essential_kind, is_time
 from statewitness.workflows.drafting.plays import Play
 from statewitness_sandbox.contracts.change import Diff, differ
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -53,6 +53,8 @@ def _noisy_columns(play: Play, diff: Diff, other: Diff | None) -> Iterator[str]:
     for name in diff.fields:
         column, cell = table.columns[name], diff.after[name]
         if name in table.key or domain.is_incidental(table.name, name) or essential_kind(table, column):
+            continue
+        if essential_fields(cell):
             continue
         is_by_reads = diff.before is not None and play.is_by_reads(diff)
         # But for the real clock's stamp, a time may be what a write is for, such as a due date.
