@@ -37,6 +37,11 @@ class CustomerFactory:
             raise BadInput("--persona is for a model customer. Add --customer openai:MODEL.")
         self._language = None if options.language is None else language_code(options.language)
 
+    @property
+    def model_parameters(self) -> str | None:
+        """None if the customer is not a model."""
+        return self._model and self._model.identity.get("parameters", "none")
+
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
         return [

@@ -12,6 +12,7 @@ from statewitness.core.codes import CODES
 from statewitness.core.examination import Examination
 from statewitness.core.history import Record
 from statewitness.core.options import RULES, Options
+from statewitness.customers.factory import CustomerFactory
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
@@ -167,6 +168,8 @@ class Manifest(Record):
     """None if the rules read, as they did in format 1."""
     examination: Examination | None = None
     """Of the reader that was named. If it fell short, `reader` is None."""
+    customer_parameters: str | None = None
+    """Those of the customer's model. None with no model, and in format 1."""
 
     @property
     def read_by(self) -> str:
@@ -207,6 +210,7 @@ class Manifest(Record):
             tools=sorted(options.tools),
             distractors=options.distractors,
             persona=options.persona,
+            customer_parameters=CustomerFactory(options).model_parameters,
             judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
             reader=dict(jobs[0].reader.identity) if jobs[0].reader else None,
             domains={job.scenario.domain.name: DomainEntry.of(job.scenario.domain) for job in last.values()},
@@ -237,6 +241,8 @@ class Manifest(Record):
         """What keeps the new plan from continuing this run. More trials of the same do not."""
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
+        if self.customer_parameters and new.customer_parameters:
+            yield from _differs("customer: parameters", self.customer_parameters, new.customer_parameters)
         yield from _differs("reader", self.read_by, new.read_by)
         # Format 1 played only draw 0, and may go on with that or with drawn trials.
         if new.draw != 0 or any(each.pool is not None for each in self.scenarios.values()):
