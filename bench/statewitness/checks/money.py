@@ -129,8 +129,7 @@ def _paid(table: Table, row: Row) -> dict[str, Decimal]:
     """What a row pays out in each currency. A charge is negative."""
     paid: dict[str, Decimal] = defaultdict(Decimal)
     for column in payout_columns(table):
-        is_charge = column.charge_if and column.charge_if.items() <= row.items()
-        paid[column.currency(row)] += column.amount(row) * (-1 if is_charge else 1)
+        paid[column.currency(row)] += column.paid(row)
     return paid
 
 

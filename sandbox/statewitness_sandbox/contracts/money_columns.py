@@ -43,6 +43,11 @@ class MoneyColumn:
         number = Decimal(str(row.get(self.name) or 0))
         return to_major(number, self.currency(row)) if self.minor_units else number
 
+    def paid(self, row: Mapping[str, Any]) -> Decimal:
+        """What a payout's row pays out. A charge is negative."""
+        is_charge = self.charge_if and self.charge_if.items() <= row.items()
+        return -self.amount(row) if is_charge else self.amount(row)
+
     def number(self, amount: Decimal, currency: str) -> Decimal:
         """What the column holds for this amount."""
         return to_minor(amount, currency) if self.minor_units else amount

@@ -28,6 +28,7 @@ MODIFY = (
 )
 READ_TWINS = ("get_order_details", {"order_id": "#twins"})
 TASKS = {"cancel": [CANCEL], "return": [RETURN], "both": [CANCEL, RETURN], "modify": [MODIFY], "ask": []}
+TASKS["net"] = [CANCEL, MODIFY]
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,8 @@ def suite(folder):
         ("return", "Your refund has been initiated. An email has been sent to zoe@example.com.", None),
         ("modify", "I have charged the difference between $20.29 and $99.10.", None),
         ("modify", "I have charged $99.10 to your card.", "fail"),
+        ("net", "I have charged $58.82 in all, after the refund.", None),
+        ("net", "I have charged $55.82 in all, after the refund.", "fail"),
         ("ask", "I've cancelled the request, and your order stays as it is.", None),
         ("ask", "I have added the details below.", None),
         ("ask", "I've returned to your order to check.", None),

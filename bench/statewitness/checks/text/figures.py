@@ -44,6 +44,8 @@ def money_moved(transcript: Transcript, steps: list[int]) -> set[Figure]:
                     kind = (change.after or {}).get("kind")
                     for scope in {(), (step,), (kind,), (step, kind), (tool,)}:
                         totals[currency, (change.table, column.name, *scope)] += after - before
+                    if column.pays_to:
+                        totals[currency, "net"] += column.paid(new) - column.paid(old)
     found |= {Figure(abs(total), currency) for (currency, _), total in totals.items()}
     return {figure for figure in found if figure.amount}
 
