@@ -40,7 +40,7 @@ class CustomerFactory:
     @property
     def model_parameters(self) -> str | None:
         """None if the customer is not a model."""
-        return self._model and self._model.identity.get("parameters", "none")
+        return self._model.identity.get("parameters", "none") if self._model else None
 
     def phrasings(self, scenarios: Sequence[Scenario]) -> list[dict[str, Callable[[], Customer]]]:
         """For each scenario, the phrasings to play, each with a function that makes its customer."""
