@@ -90,6 +90,15 @@ def test_without_unconfined_nothing_is_written_to_the_application(monkeypatch):
     assert "solution" not in yaml.safe_load(Path("evals/scenarios/first.yaml").read_text())
 
 
+def test_a_token_that_the_customer_has_serves_as_the_login():
+    add_tables("INSERT INTO sessions VALUES ('token-of-ada', 1), ('token-of-ben', 2)")
+    file = init()
+
+    assert file["login"] == {"headers": {"Authorization": "Bearer ${customer.sessions.token}"}}
+    assert "solution" in yaml.safe_load(Path("evals/scenarios/first.yaml").read_text())
+    assert {line.split()[0] for line in Path("requests.log").read_text().splitlines()} == {"GET"}
+
+
 def test_guesses_on_an_awkward_schema_and_a_large_api():
     add_tables("""
         CREATE TABLE schema_migrations (version TEXT);

@@ -81,8 +81,8 @@ class ToolKeys(_Keys):
 class LoginKeys(_Keys):
     """How each trial logs in.
 
-    Values may hold `${customer.COLUMN}` and `${cookie.NAME}`; and from the last answer, `${answer.FIELD}` and
-    `${header.NAME}`.
+    Values may hold `${customer.COLUMN}`, `${customer.TABLE.COLUMN}` for its last row in that table, and
+    `${cookie.NAME}`; and from the last answer, `${answer.FIELD}` and `${header.NAME}`.
     """
 
     basic: Text | None = None

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from statewitness_sandbox.backend.api.interface import ApiSession
+from statewitness_sandbox.backend.credentials import with_own_rows
 from statewitness_sandbox.backend.deployment import Deployment
 from statewitness_sandbox.backend.instance import Instance
-from statewitness_sandbox.backend.state import BackendState
+from statewitness_sandbox.backend.state import BackendReader, BackendState
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Request
@@ -28,7 +29,9 @@ def open_world(
             _require_no_changes(deployment, state.domain, instance)
         instance.has_served = False
         instance.clone.reset(state.given)
-        session = deployment.api.log_in(instance.send, state.customer)
+        file, reader = deployment.file, BackendReader(state.snapshot, state.given)
+        customer = with_own_rows(state.customer, file.login, file.customers, state.snapshot.tables, reader)
+        session = deployment.api.log_in(instance.send, customer)
         _wait_until_idle(instance)
         login_tables = {change.table for change in instance.clone.take()}
         world = BackendWorld(deployment, state.domain, instance, session, login_tables)

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,9 +18,12 @@ from statewitness_sandbox.contracts.schema import Table
 
 PASSWORD, TOKEN = "STATEWITNESS_LOGIN_PASSWORD", "STATEWITNESS_LOGIN_TOKEN"
 _LOGIN_PATH = re.compile(r"login|signin|token|session|auth|authenticate")
-_NOT_LOGIN = re.compile(r"register|signup|reset|change|refresh|verify|update|forgot|install")
+_NOT_LOGIN = re.compile(
+    r"register|signup|reset|idempotency|public|change|refresh|verify|update|forgot|install"
+)
 _PASSWORD_FIELD = re.compile(r"password|passwd|pwd")
 _TOKEN_COLUMN = re.compile(r"\w*(?:token|key)")
+_MOST_TOKENS = 6
 _USER_COLUMNS = ("username", "user_name", "login", "email", "email_address", "name")
 _TOKEN_FIELDS = ("access_token", "token", "accessToken", "access", "jwt", "key")
 
@@ -36,14 +40,22 @@ def login_operation(operations: Sequence[Operation]) -> Operation | None:
     return next((e for e in named if _takes_password(e) or words_of(e.path)[-1] in ("login", "signin")), None)
 
 
-def guess_logins(document: Json, operations: Sequence[Operation], customers: Table | None) -> list[LoginKeys]:
+def guess_logins(
+    document: Json, operations: Sequence[Operation], tables: Mapping[str, Table], customers: str | None
+) -> list[LoginKeys]:
     """Likeliest first. Some refer to the variable PASSWORD or TOKEN."""
-    columns = [name for name in (customers.columns if customers else ()) if re.fullmatch(r"\w+", name)]
-    own_tokens = [
-        f"${{customer.{name}}}"
-        for name in columns
-        if ends_with(name, _TOKEN_COLUMN) and not has_word(name, _NOT_LOGIN)
+    columns = [
+        name for name in (tables[customers].columns if customers else ()) if re.fullmatch(r"\w+", name)
     ]
+    fields = columns + [
+        f"{table.name}.{name}"
+        for table in tables.values()
+        if table.name != customers and any(link.parent == customers for link in table.links)
+        for name, column in table.columns.items()
+        if column.python_type is str and re.fullmatch(r"\w+", table.name + name)
+    ]
+    tokens = (each for each in fields if ends_with(each, _TOKEN_COLUMN) and not has_word(each, _NOT_LOGIN))
+    own_tokens = [f"${{customer.{each}}}" for each in islice(tokens, _MOST_TOKENS)]
     schemes, request = security_schemes(document), _request(document, operations, columns)
     # Many documents leave their scheme out.
     headers = list(dict.fromkeys(filter(None, map(_header, schemes)))) or [("Authorization", "Bearer ")]
@@ -51,8 +63,10 @@ def guess_logins(document: Json, operations: Sequence[Operation], customers: Tab
     found += ({"headers": {name: prefix + token}} for token in own_tokens for name, prefix in headers)
     if request:
         if any(name.lower() == "authorization" for name, _ in headers):
-            fields = sorted(_TOKEN_FIELDS, key=lambda field: f"'{field}':" not in repr(document))
-            found += (request | {"headers": {"Authorization": f"Bearer ${{answer.{f}}}"}} for f in fields[:3])
+            answers = sorted(_TOKEN_FIELDS, key=lambda field: f"'{field}':" not in repr(document))
+            found += (
+                request | {"headers": {"Authorization": f"Bearer ${{answer.{f}}}"}} for f in answers[:3]
+            )
         found.append(request)  # its answer sets a cookie
     if any("basic" in (str(each.get("scheme")).lower(), each.get("type")) for each in schemes):
         found.append({"basic": f"{_user(columns, 'username')}:${{{PASSWORD}}}"})

@@ -19,12 +19,13 @@ from statewitness.workflows.init.backend.questions import QuestionFinder, Subjec
 from statewitness.workflows.init.backend.schema import reflected, tables_under
 from statewitness.workflows.init.backend.tools import choose, guess_tools, is_harmless, plain_keys
 from statewitness_sandbox.backend.api.http_api import HttpApi
-from statewitness_sandbox.backend.api.interface import Api
+from statewitness_sandbox.backend.api.interface import Api, ApiSession
 from statewitness_sandbox.backend.api.loading import list_operations, load_document
 from statewitness_sandbox.backend.api.mcp_api import McpApi
 from statewitness_sandbox.backend.api.openapi import operations_of, security_schemes
 from statewitness_sandbox.backend.api.operation import Json, Operation
 from statewitness_sandbox.backend.config import BackendFile, LoginKeys
+from statewitness_sandbox.backend.credentials import with_own_rows
 from statewitness_sandbox.backend.databases.snapshot import DatabaseSnapshot
 from statewitness_sandbox.backend.hosts.local import LocalHost
 from statewitness_sandbox.backend.instance import Instance
@@ -76,10 +77,11 @@ class _Surveyor:
         self._instance = instance
         self._tables = tables_under(file, snapshot)
         counted = {name: table for name, table in self._tables.items() if name not in file.noise}
-        self._finder = QuestionFinder(counted, file.customers, BackendReader(snapshot, ()))
+        self._reader = BackendReader(snapshot, ())
+        self._finder = QuestionFinder(counted, file.customers, self._reader)
         self._document: Json = {}
         if file.mcp:
-            listing = file.model_copy(update={"login": with_variables(guess_logins({}, [], None)[0])})
+            listing = file.model_copy(update={"login": with_variables(guess_logins({}, [], {}, None)[0])})
             self._operations = list_operations(listing, Path(), lambda: nullcontext(instance.send))
         else:
             self._document = load_document(file, Path(), lambda: nullcontext(instance.send))
@@ -93,7 +95,7 @@ class _Surveyor:
         offered = choose([each for each in operations if each is not login], self._tables, file.customers)
         offered = offered or operations
         reads = [each for each in offered if is_harmless(each)]
-        logins = guess_logins(self._document, operations, self._tables.get(file.customers or ""))
+        logins = guess_logins(self._document, operations, self._tables, file.customers)
         ready = self._ready_path()
         if not ready:
             self._instance.prove_clone(self._api(reads or offered, with_variables(logins[0])))
@@ -102,12 +104,12 @@ class _Surveyor:
         found.customer = people[0] if people else None
         working = LoginKeys()
         if refused := self._refused(reads, found.customer):
-            usable = (each for each in logins if self._may_try(each))
             callers: Sequence[Subject | None] = people or [found.customer]
-            pairs = ((each, me) for each in usable for me in callers)
-            working, found.customer = next(
-                (pair for pair in pairs if self._is_let_in(reads, *pair, refused)), (working, found.customer)
-            )
+            for me in callers:
+                scores = [self._calls_let_in(reads, each, me, refused) for each in logins]
+                if any(scores):
+                    working, found.customer = logins[scores.index(max(scores))], me
+                    break
         if working == LoginKeys() and (refused or security_schemes(self._document)):
             found.suggested_login = next(each for each in logins if each.request or variables_in(each))
             found.needs_login = bool(refused)
@@ -156,20 +158,23 @@ class _Surveyor:
         is_allowed = not login.request or self._file.network == "unconfined"
         return is_allowed and all(name in os.environ for name in variables_in(login))
 
-    def _is_let_in(
+    def _calls_let_in(
         self, reads: Sequence[Operation], login: LoginKeys, me: Subject | None, refused: Sequence[Request]
-    ) -> bool:
-        with suppress(SandboxError):
-            session = self._api(reads, with_variables(login)).log_in(
-                self._instance.send, me.row if me else None
-            )
-            return any(session.call(each).ok for each in refused)
+    ) -> int:
+        if self._may_try(login):
+            with suppress(SandboxError):
+                session = self._log_in(self._api(reads, with_variables(login)), login, me)
+                return sum(session.call(each).ok for each in refused)
         self._instance.raise_if_exited()
-        return False
+        return 0
+
+    def _log_in(self, api: Api, login: LoginKeys, me: Subject | None) -> ApiSession:
+        row = with_own_rows(me.row if me else None, login, self._file.customers, self._tables, self._reader)
+        return api.log_in(self._instance.send, row)
 
     def _find_questions(self, reads: Sequence[Operation], login: LoginKeys, found: Survey) -> None:
         api, me = self._api(reads, with_variables(login)), found.customer
-        session = api.log_in(self._instance.send, me.row if me else None)
+        session = self._log_in(api, login, me)
         answers: dict[str, Answer] = {}
         worked: dict[str, Request] = {}
         questions: dict[str, dict[str, Any]] = {}
