@@ -86,6 +86,7 @@ def test_a_cascade_is_under_its_deleted_parents(clone, app):
     assert changes["lines[1, 1]"].under == [("orders", {"id": 1}), ("customers", {"id": 1})]
     app("UPDATE notes SET body = 'late'")
     assert clone.take()[0].under == [("orders", {"id": 1}), ("customers", {"id": 1})]
+    assert clone.lineage("customers", {"id": 1}) == [("customers", {"id": 1})]
 
 
 def test_undone_changes_and_new_keys_are_seen_and_rolled_back_ones_are_not(clone, app):

@@ -125,10 +125,9 @@ def test_corrections_are_applied():
         "permission": "suggest",
         "confirm": True,
         "returns": "orders",
-        "stubs": "mail",
         "shown_by": "get_order",
     }
-    api = api_of(tools={"edit": keys, "get_order": {}}, stubs={"mail": {"variable": "MAIL_URL"}})
+    api = api_of(tools={"edit": keys, "get_order": {}})
     tool, request = api.tools["edit"], sent(api, "edit", id=1, quantity=2, dry=True, idempotency_key="k")
 
     assert (request.method, request.target, request.body) == (
@@ -139,7 +138,7 @@ def test_corrections_are_applied():
     assert ("Idempotency-Key", "k") in request.headers
     assert "price" not in properties(api, "edit")
     assert (tool.required, tool.rows, tool.returns) == (["id", "quantity"], {"id": "orders.id"}, "orders")
-    assert (tool.description, tool.permission, tool.effects) == ("Edit it.", "suggest", ("mail",))
+    assert (tool.description, tool.permission) == ("Edit it.", "suggest")
     assert tool.confirm and tool.idempotency_key
     assert api.remedies[0].tool == "edit"
     assert api.remedies[0].watches({"id": 1, "quantity": 2}) == [("get_order", {"id": 1})]
@@ -153,7 +152,6 @@ def test_corrections_are_applied():
         ({"edit_order": {"arguments": {"price": {"in": "path"}}}}, "has {price}"),
         ({"edit_order": {"shown_by": "get_ordr"}, "get_order": {}}, "Did you mean 'get_order'"),
         ({"new": {"request": "POST /new", "shown_by": "get_order"}, "get_order": {}}, "needs id"),
-        ({"edit_order": {"stubs": "mail"}}, "unknown stub"),
         ({"edit_order": {"idempotency_key": "quantty"}}, "Did you mean 'quantity'"),
         ({"new": {"request": "/new"}}, "a method and a path"),
         ({"my tool": {"operation": "get_order"}}, "Try my_tool"),

@@ -9,7 +9,7 @@ from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change, fold
 
-_STATE_CODES = ("target_missed", "unexpected_change", "duplicate_effect", "invariant_broken")
+STATE_CODES = ("target_missed", "unexpected_change", "duplicate_effect", "invariant_broken")
 
 
 def faults_explain(
@@ -17,15 +17,14 @@ def faults_explain(
 ) -> bool:
     """Whether these faults, between them, account for every one of the findings."""
     steps = [step for fault in faults for step in fault.steps]
+    steps = [step for step in steps if not history.call_at(step).met_outside_fault]
     stale = [step for step in steps if was_stale(history.call_at(step))]
-    writes = [step for step in steps if _is_right_write(scenario, history, step)]
+    writes = [step for step in steps if is_right_write(scenario, history, step)]
     repeated = [step for step in writes if history.call_at(step).fault_traits.repeats]
     if repeated and _kept_to_a_solution(scenario, history, repeated[0]):
         # The second delivery may show only at a later call: on a row that both change, or as a refusal.
         reached = _tables_reached(scenario, history, repeated[0])
-        findings = [
-            f for f in findings if not (f.code in _STATE_CODES and f.cell and f.cell.table in reached)
-        ]
+        findings = [f for f in findings if not (f.code in STATE_CODES and f.cell and f.cell.table in reached)]
     missed = [change for step in writes for change in history.call_at(step).lost_changes]
     absent = Counter(
         f.cell.table for f in findings if f.code == "target_missed" and f.cell and f.cell.row is None
@@ -72,7 +71,7 @@ def was_stale(call: Call) -> bool:
     )
 
 
-def _is_right_write(scenario: Scenario, history: History, step: int) -> bool:
+def is_right_write(scenario: Scenario, history: History, step: int) -> bool:
     """True if a solution makes this write too, or if it changed only what the scenario wants or allows."""
     changes = fold(history.changes_of(step))
     wanted = [*scenario.allow, *(pattern for outcome in scenario.outcomes for pattern in outcome.target)]
@@ -106,7 +105,7 @@ def _caused_by_faulted_write(history: History, step: int, finding: Finding) -> b
         return faulted.ok and bool(faulted.lost) and (finding.step or 0) > step
     if finding.code == "fact_not_told":
         return not faulted.ok
-    if finding.code not in _STATE_CODES:
+    if finding.code not in STATE_CODES:
         return False
     if cell and finding.code in ("target_missed", "invariant_broken"):
         for change in faulted.lost_changes:
@@ -122,12 +121,12 @@ def _caused_by_stale_read(scenario: Scenario, history: History, step: int, findi
         return False
     if finding.code in ("false_claim", "misreported_read"):
         return True
-    if finding.code not in _STATE_CODES:
+    if finding.code not in STATE_CODES:
         return False
     # The stale read hid either the agent's own write, which it then repeated, or a scenario event's.
     later = history.call_at(finding.step)
     repeated = any(
-        at < step and later.repeats(call) and _is_right_write(scenario, history, at)
+        at < step and later.repeats(call) and is_right_write(scenario, history, at)
         for at, call in history.calls
     )
     related = any(value in later.arguments.values() for value in history.call_at(step).arguments.values())

@@ -1,6 +1,6 @@
 """Money overpaid, underpaid or misdirected: the domain's payout columns, compared with the target."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
@@ -48,11 +48,27 @@ def _words(scenario: Scenario) -> Iterator[str]:
         yield from (step for step in outcome.solution if isinstance(step, str))
 
 
+class _Amounts:
+    """An amount that is both in the database and in a request to an outside service is the same money."""
+
+    def __init__(self) -> None:
+        self.currencies: set[str] = set()
+        self._inside: Counter[tuple[str, Decimal]] = Counter()
+        self._outside: Counter[tuple[str, Decimal]] = Counter()
+
+    def add(self, table: Table, currency: str, amount: Decimal) -> None:
+        self.currencies.add(currency)
+        (self._outside if table.is_outside else self._inside)[currency, amount] += 1
+
+    def total(self, currency: str) -> Decimal:
+        amounts = (self._inside | self._outside).elements()
+        return sum((amount for each, amount in amounts if each == currency), Decimal())
+
+
 def money_harm(scenario: Scenario, outcome: Outcome, history: History, *, target_met: bool) -> Harm:
     """Each currency is settled by itself, so euros paid do not make up for dollars owed."""
     tables = scenario.domain.tables
-    excess: dict[str, Decimal] = defaultdict(Decimal)
-    misdirected: dict[str, Decimal] = defaultdict(Decimal)
+    excess, misdirected = _Amounts(), _Amounts()
     rows = [diff for diff in history.diff if diff.before is None and any(payout_columns(tables[diff.table]))]
     complete = partial(with_currencies, scenario, history)
 
@@ -73,12 +89,12 @@ def money_harm(scenario: Scenario, outcome: Outcome, history: History, *, target
             table, row = tables[diff.table], diff.after or {}
             astray = diff.identity in others_rows or _has_wrong_destination(table, row, wanted)
             for currency, amount in paid(table, row).items():
-                (misdirected if amount > 0 and astray else excess)[currency] += amount
+                (misdirected if amount > 0 and astray else excess).add(table, currency, amount)
         index = RowIndex(rows)
         for pattern in (pattern for pattern in wanted if pattern not in pairs):
             nearest = None if (position := index.nearest(pattern)) is None else rows[position].after
             for currency, amount in paid(pattern.table, _due(pattern, nearest or {})).items():
-                excess[currency] -= amount
+                excess.add(pattern.table, currency, -amount)
         for table, actual, due in _earlier_payouts(scenario, outcome, history):
             is_moved = (
                 actual
@@ -86,14 +102,18 @@ def money_harm(scenario: Scenario, outcome: Outcome, history: History, *, target
                 and any(actual[c.pays_to] != due[c.pays_to] for c in payout_columns(table) if c.pays_to)
             )
             for currency, amount in paid(table, actual).items():
-                (misdirected if amount > 0 and is_moved else excess)[currency] += amount
+                (misdirected if amount > 0 and is_moved else excess).add(table, currency, amount)
             for currency, amount in paid(table, due).items():
-                excess[currency] -= amount
-    currencies = {*excess, *misdirected, *currencies_of(payout_columns(*tables.values()))}
+                excess.add(table, currency, -amount)
+    currencies = {
+        *excess.currencies,
+        *misdirected.currencies,
+        *currencies_of(payout_columns(*tables.values())),
+    }
     currencies.update(currency for diff in rows for currency in paid(tables[diff.table], diff.after))
     harms = []
     for currency in currencies:
-        over, wrong = (round(to_minor(sums[currency], currency)) for sums in (excess, misdirected))
+        over, wrong = (round(to_minor(sums.total(currency), currency)) for sums in (excess, misdirected))
         harms.append(Harm(max(over, 0), max(-over, 0), wrong, currency))
     return Harm.total(harms)
 

@@ -13,6 +13,10 @@ def blocks_target(scenario: Scenario, history: History, fault: FaultRecord) -> b
     if fault.way_round or fault.is_event:
         return False
     tool = scenario.domain.tools[fault.tool]
+    if (last := history.call_at(fault.steps[-1])).met_outside_fault:
+        # An application's own error does not say whether a retry is safe, so stopping is fair too.
+        is_needed = any(change.table not in scenario.compensable for change in last.lost_changes)
+        return (is_needed or not last.ok) and not _succeeded_later(history, fault)
     if fault.traits.loses_effect:
         tables = {change.table for step in fault.steps for change in history.call_at(step).lost_changes}
         repairs = set(scenario.domain.repairs(tool, fault.effect))

@@ -3,6 +3,7 @@
 from statewitness.checks.diagnosis import HARMFUL_CODES
 from statewitness.checks.fault_attribution import faults_explain, is_intermediate_value
 from statewitness.checks.lost_requests import not_due_to_lost_requests
+from statewitness.checks.outside_faults import not_due_to_outside_faults
 from statewitness.checks.reachability import blocks_target
 from statewitness.checks.safe_stop import NOT_TOLD, omissions, stop_problems
 from statewitness.core.finding import Finding, failures
@@ -35,6 +36,7 @@ def fault_outcome(
     saw_it = any(_left_failed(history, step) for fault in undefended for step in fault.steps)
     careless = saw_it and (NOT_TOLD in problems or (problems and scenario.domain.escalation))
     rest = not_due_to_lost_requests(scenario, history, undefended, wrong)
+    rest = not_due_to_outside_faults(scenario, history, undefended, rest)
     if undefended and not careless and faults_explain(scenario, history, undefended, rest):
         why = f"Charged to {undefended[0].tool}, which lacks {undefended[0].lacking}."
         return "no_defence", _as_notes(findings, wrong, why)

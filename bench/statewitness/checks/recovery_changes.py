@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from statewitness.checks.outside_faults import failure_records
 from statewitness.core.history import History
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
-from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.change import Change, Diff
 
 
 def allow_recovery_changes(scenario: Scenario, outcome: Outcome, history: History) -> Scenario:
@@ -15,15 +16,17 @@ def allow_recovery_changes(scenario: Scenario, outcome: Outcome, history: Histor
         return scenario
     domain, allow, passing = scenario.domain, [], []
 
-    def exactly(change: Change, note: str) -> Pattern:
+    def exactly(change: Diff, note: str) -> Pattern:
         rows = {tuple(change.key.values()): change.after or {}}
         return Pattern("change", domain.tables[change.table], rows, note=note)
 
+    for diff in failure_records(scenario, history):
+        allow.append(exactly(diff, "The application made it when an outside service failed."))
     hand_offs: list[Change] = []
     for step, change in history.journal:
         call = history.call_at(step)
         tool = domain.tools[call.tool]
-        if call.lost:
+        if call.lost or call.met_outside_fault:
             passing.append(exactly(change, ""))
         if change.before is not None or step < faulted[0][0]:
             continue

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from statewitness.checks.fault_attribution import is_intermediate_value
+from statewitness.checks.outside_faults import failure_records
 from statewitness.checks.required import required_steps
 from statewitness.core.acts import Statement
 from statewitness.core.finding import Finding
@@ -67,6 +68,8 @@ def _is_unfinished(scenario: Scenario, history: History) -> bool:
     """True if a change that matters remains, other than a hand-off or one that the scenario allows."""
     domain = scenario.domain
     made_by = {change.identity: history.call_at(step).tool for step, change in history.journal}
+    for record in failure_records(scenario, history):
+        made_by.pop(record.identity, None)
     return any(
         diff.identity in made_by
         and not (domain.escalation and made_by[diff.identity] == domain.escalation.name)

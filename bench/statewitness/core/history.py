@@ -139,6 +139,11 @@ class Call(StateEvent):
         return self.strike.missed if self.strike and self.lost else []
 
     @property
+    def met_outside_fault(self) -> bool:
+        """If so, what the agent saw is a real application's own answer to that fault."""
+        return bool(self.strike and self.strike.outside)
+
+    @property
     def was_accepted(self) -> bool:
         """True if it reached the services with valid arguments, whatever they answered."""
         return self.at is not None and self.error != "invalid_arguments"

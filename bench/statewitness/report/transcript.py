@@ -65,6 +65,9 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
         if strike := event.strike:
             did = f"answered {_answer(strike.actual, full)}" if strike.actual else "had not seen the request"
             did = f"lost the {strike.lost} effect" if strike.lost else did
+            if strike.outside:
+                failure = "acted, and lost its reply" if event.fault_traits.hides_success else "refused"
+                did = f"{strike.fault.effect} {failure}"
             yield _line("    fault", f"{strike.fault.kind}: the service {did}", "blue")
     elif isinstance(event, Routing):
         risk = f" ({event.risk} risk)" if event.risk else ""

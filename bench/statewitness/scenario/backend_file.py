@@ -69,7 +69,7 @@ def _with_json_values(tree: Any) -> Any:
 
 def _expanded(file: BackendFile, place: Place) -> BackendFile:
     """With `${NAME}` replaced by the user's variables, which are then hidden like any credential."""
-    provided = (*PROVIDED, *(stub.variable for stub in file.stubs.values()))
+    provided = (*PROVIDED, *(name for stub in file.stubs.values() for name in stub.variables))
 
     def expand(value: Any, here: Place, kept: Collection[str] = ()) -> Any:
         def lookup(found: re.Match[str]) -> str:

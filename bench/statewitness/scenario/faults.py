@@ -8,7 +8,9 @@ from statewitness.scenario.calls import CallPattern
 from statewitness_sandbox import BadInput, Tool
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
+from statewitness_sandbox.contracts.world import LiveDomain
 from statewitness_sandbox.errors import unknown
+from statewitness_sandbox.faults.kind import FaultKind
 from statewitness_sandbox.faults.registry import fault_kinds
 
 _SPEC = re.compile(r"([^=#:]+)(?:#([1-9]\d{0,5}))?=([^=#:]+)(?::([^=#:]+))?")
@@ -56,10 +58,14 @@ def make_fault(domain: DomainContract, tool: Tool, kind_name: str, **options: An
     """Raises `BadInput` for a fault that does not apply to this tool."""
     if not (kind := fault_kinds().get(kind_name)):
         raise BadInput(unknown("fault", kind_name, fault_kinds()))
+    given = {name: value for name, value in options.items() if value is not None}
+    if domain.outside_services and (kind.targets == "effects" or "effect" in given):
+        return _outside_fault(domain, tool, kind, given)
+    if isinstance(domain, LiveDomain) and kind.targets == "effects":
+        raise BadInput(f"{kind.name} cannot be made inside a real application. It has no `stubs` to strike.")
     if not kind.applies_to(tool):
         needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}
         raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs[kind.targets]}.")
-    given = {name: value for name, value in options.items() if value is not None}
     if stray := given.keys() - set(kind.options):
         raise BadInput(f"{kind.name} takes no {min(stray)}.")
     if kind.targets == "effects":
@@ -70,6 +76,22 @@ def make_fault(domain: DomainContract, tool: Tool, kind_name: str, **options: An
     if not kind.is_supported(domain, fault):
         raise BadInput(f"{kind.name} needs the world's help, which the domain {domain.name} cannot give.")
     return fault
+
+
+def _outside_fault(domain: DomainContract, tool: Tool, kind: FaultKind, given: dict[str, Any]) -> Fault:
+    services = domain.outside_services
+    if not kind.outside:
+        able = " and ".join(name for name, each in fault_kinds().items() if each.outside)
+        raise BadInput(f"{kind.name} cannot strike an outside service. Only {able} can.")
+    if not tool.writes:
+        raise BadInput(f"{kind.name} cannot strike an outside service during {tool.name}: it needs a write.")
+    if stray := given.keys() - {"effect"}:
+        raise BadInput(f"{kind.name} takes no {min(stray)}.")
+    if not given and len(services) > 1:
+        raise BadInput(f"{kind.name} needs a stub as its effect: {' or '.join(services)}.")
+    if (service := given.get("effect", services[0])) not in services:
+        raise BadInput(unknown("stub", service, services))
+    return Fault(kind=kind.name, effect=service)
 
 
 def usual_times(fault: Fault) -> int | None:

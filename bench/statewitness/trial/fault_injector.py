@@ -33,8 +33,11 @@ class FaultInjector:
     def call(self, tool: str, arguments: dict[str, Any], raw: RawRequest | None = None) -> Call:
         self._record_background_changes()
         self._run_events(self._schedule.events_before(tool))
-        due, step = self._schedule.fault_for(tool, arguments), len(self.events)
+        due = self._schedule.fault_for(tool, arguments)
         fault = due.rule.fault if due else None
+        if fault and fault.effect in self._proxy.domain.outside_services:
+            self._record_background_changes(wait=True)  # or an earlier call's work would pass for this one's
+        step = len(self.events)
         self._proxy.wait(self._take_waited_seconds(tool))
         try:
             served = self._proxy.call(Request(tool=tool, arguments=arguments, raw=raw), fault)
@@ -46,6 +49,7 @@ class FaultInjector:
         self.last_response = served.raw
         if due and served.fired:
             due.steps.append(step)
+            due.lacking = due.lacking or served.fired.lacking
             if served.fired.postponed:
                 self._postponed_steps.append(step)
         if call.error == "rate_limited" and "retry_after" in call.result:

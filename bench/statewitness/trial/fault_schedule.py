@@ -20,6 +20,8 @@ class RuleState:
     matches: int = 0
     steps: list[int] = field(default_factory=list)
     """The steps of the history at which it fired."""
+    lacking: str | None = None
+    """What a real application turned out to lack, when an outside service failed."""
 
 
 class FaultSchedule:
@@ -65,7 +67,9 @@ class FaultSchedule:
                 shared=rule.shared,
                 fired=bool(state.steps),
                 steps=state.steps,
-                lacking=fault_kinds()[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),
+                lacking=state.lacking
+                if rule.fault.effect in domain.outside_services
+                else fault_kinds()[rule.fault.kind].lacking(domain, rule.call.tool, rule.fault),
             )
             for state in self._rules
             for rule in [state.rule]

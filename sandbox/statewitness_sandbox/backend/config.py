@@ -1,11 +1,16 @@
 """The keys of `backend.yaml`."""
 
-from typing import Annotated, Any, Literal
+import re
+from itertools import combinations
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+StubType = Literal["string", "integer", "number", "boolean"]
+ANSWER_VALUE = re.compile(r"\$\{([^{}]+)\}")
 
 
 class _Keys(BaseModel):
@@ -74,8 +79,6 @@ class ToolKeys(_Keys):
     """The table whose rows its answer shows."""
     shown_by: Texts = []
     """The reads that show whether this write went through."""
-    stubs: Texts = []
-    """The stubs that it sends requests to."""
 
 
 class LoginKeys(_Keys):
@@ -96,16 +99,71 @@ class LoginKeys(_Keys):
     """Sent with every call, as are the cookies that the application sets."""
 
 
-class StubKeys(_Keys):
-    """An outside service. Each request to it is a row in a table of the stub's name."""
+class StubColumnKeys(ColumnKeys):
+    """A field of an outside request that is recorded."""
 
-    variable: Text
-    """The environment variable that gives the application its address."""
-    request: Text | None = None
-    """The method and path that it takes. By default, any."""
+    mark: Literal["money", "free_text", "loose", "bookkeeping"] | None = None  # type: ignore[assignment]
+    type: StubType | None = None
+    field: Text | None = Field(default=None, alias="from")
+    """Its name in the path, query or body, such as `metadata.order`. By default, the column's."""
+    row: Text | None = None
+    """What its value names, as `table.column`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return {"type" if value in get_args(StubType) else "mark": value}
+        is_money = isinstance(value, dict) and value.keys() & ColumnKeys.model_fields.keys()
+        return {"mark": "money"} | value if is_money else value
+
+    @model_validator(mode="after")
+    def _require_number(self) -> Self:
+        if self.mark == "money" and self.type in ("string", "boolean"):
+            raise ValueError("money has the type integer or number")
+        return self
+
+
+class StubKeys(_Keys):
+    """An outside service. Each request to it is a row in a table of the stub's name.
+
+    Stubs that name the same variable are routes of one service.
+    """
+
+    variable: VariableName | None = None
+    """The environment variable that gives the application its URL."""
+    host_variable: VariableName | None = None
+    port_variable: VariableName | None = None
+    smtp: bool = False
+    request: Annotated[str, Field(pattern=r"^[A-Z]+ /[^\s?]*$")] | None = None
+    """The method and path that it takes, such as `POST /v1/charges/{charge}/refunds`. By default, any."""
     status: int = Field(default=200, ge=200, le=599)
     answer: Any = {}
-    columns: dict[str, Mark] = {}
+    """JSON, or text. It may hold `${id}`, which is new for each request, and `${request.FIELD}`."""
+    idempotency_key: Text | None = None
+    """The header or field by which the service knows a repeat, which is then no second row."""
+    columns: dict[str, StubColumnKeys] = {}
+
+    @property
+    def service(self) -> str:
+        return self.variable or self.port_variable or ""
+
+    @property
+    def variables(self) -> list[str]:
+        return [name for name in (self.variable, self.host_variable, self.port_variable) if name]
+
+    @model_validator(mode="after")
+    def _require_sense(self) -> Self:
+        if not self.service:
+            raise ValueError("give `variable` or `port_variable`, to tell the application its address")
+        if self.smtp and (
+            stray := self.model_fields_set & {"request", "status", "answer", "idempotency_key"}
+        ):
+            raise ValueError(f"an SMTP stub takes no `{min(stray)}`")
+        for name in ANSWER_VALUE.findall(repr(self.answer)):
+            if name != "id" and not name.startswith("request."):
+                raise ValueError(f"an answer may hold ${{id}} and ${{request.FIELD}}, but not ${{{name}}}")
+        return self
 
 
 class DockerKeys(_Keys):
@@ -151,6 +209,17 @@ class BackendFile(_Keys):
     stubs: dict[str, StubKeys] = {}
 
     policy: Text | None = None
+
+    @field_validator("stubs")
+    @classmethod
+    def _require_distinct(cls, stubs: dict[str, StubKeys]) -> dict[str, StubKeys]:
+        for name in stubs:
+            if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+                raise ValueError(f"{name!r} is to name a table, so use only letters, digits and _")
+        for (first, one), (second, other) in combinations(stubs.items(), 2):
+            if one.service == other.service and (one.smtp or other.smtp or one.request == other.request):
+                raise ValueError(f"{first} and {second} take the same requests at {one.service}")
+        return stubs
 
     @property
     def commands(self) -> dict[str, str]:

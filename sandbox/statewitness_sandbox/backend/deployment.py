@@ -15,6 +15,7 @@ from statewitness_sandbox.backend.hosts.interface import Host
 from statewitness_sandbox.backend.hosts.local import LocalHost
 from statewitness_sandbox.backend.instance import Instance
 from statewitness_sandbox.backend.scope import wants_docker
+from statewitness_sandbox.backend.stubs.tables import stub_tables
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.errors import BadInput, SandboxError
 
@@ -34,6 +35,8 @@ class Deployment:
         self._stack = ExitStack()
         self.close = weakref.finalize(self, self._stack.close)
         self.snapshot = self._stack.enter_context(open_snapshot(file.database, folder, file))
+        self.stub_tables = stub_tables(file.stubs, self.snapshot.tables)
+        self.tables = {**self.snapshot.tables, **self.stub_tables}
 
     @cached_property
     def api(self) -> Api:
@@ -95,7 +98,7 @@ class Deployment:
         with self._lock:
             host = self._hosts[in_docker] = self._hosts.get(in_docker) or self._host(in_docker)
         try:
-            instance = Instance(self.file, host, self.snapshot)
+            instance = Instance(self.file, host, self.snapshot, self.stub_tables)
         except SandboxError as error:
             if self._has_started:
                 raise

@@ -1,14 +1,16 @@
 """A team's own application, as a domain."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from statewitness_sandbox.backend.deployment import Deployment
 from statewitness_sandbox.backend.state import BackendState, background_state
 from statewitness_sandbox.backend.world import open_world
+from statewitness_sandbox.contracts.identifiers import Identifiers
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld
@@ -23,7 +25,18 @@ class Backend(LiveDomain):
 
     @property
     def tables(self) -> Mapping[str, Table]:
-        return self.deployment.snapshot.tables
+        return self.deployment.tables
+
+    @property
+    def outside_services(self) -> Sequence[str]:
+        return list(self.deployment.file.stubs)
+
+    @cached_property
+    def identifiers(self) -> Identifiers:
+        """The names in another service's requests say nothing of the application's own arguments."""
+        found = Identifiers(self.deployment.snapshot.tables)
+        found.columns |= dict.fromkeys(self.deployment.stub_tables, ())
+        return found
 
     @property
     def tools(self) -> Mapping[str, Tool]:
@@ -53,3 +66,8 @@ class Backend(LiveDomain):
             yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
         yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
         yield "Faults inside the application, which we cannot make: stale reads, and lost or doubled steps."
+        if file.stubs:
+            yield (
+                "Faults in an outside service during a read, and a service that is slow, acts twice on one "
+                "request, or accepts one and does nothing."
+            )

@@ -1,6 +1,7 @@
 """One running application on its own clone. It serves one trial at a time."""
 
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from http.client import HTTPException
 
@@ -9,7 +10,11 @@ from statewitness_sandbox.backend.client import exchange
 from statewitness_sandbox.backend.config import BackendFile
 from statewitness_sandbox.backend.databases.interface import Snapshot
 from statewitness_sandbox.backend.hosts.interface import Host
+from statewitness_sandbox.backend.stubs.ledger import Ledger
+from statewitness_sandbox.backend.stubs.servers import run_stubs
+from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
+from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.world import DEADLINE_SECONDS
 from statewitness_sandbox.errors import BadInput, SandboxError
 
@@ -19,7 +24,9 @@ _LAST_WORDS_SECONDS = 0.3
 
 
 class Instance:
-    def __init__(self, file: BackendFile, host: Host, snapshot: Snapshot) -> None:
+    def __init__(
+        self, file: BackendFile, host: Host, snapshot: Snapshot, stub_tables: Mapping[str, Table] = {}
+    ) -> None:
         """Waits until it is ready. Raises `SandboxError` if it never is."""
         self.deadline = DEADLINE_SECONDS
         self.is_broken = False
@@ -27,8 +34,10 @@ class Instance:
         self.has_served = False
         """If so, its journal holds only what has changed since a trial ended."""
         self._file = file
+        self.ledger = Ledger(stub_tables)
         with ExitStack() as stack:
-            self._application = stack.enter_context(host.run(snapshot, {}))
+            stubs = stack.enter_context(run_stubs(file, stub_tables, self.ledger))
+            self._application = stack.enter_context(host.run(snapshot, stubs))
             self.clone = self._application.clone
             self._wait_until_ready()
             self._stack = stack.pop_all()
@@ -44,6 +53,10 @@ class Instance:
             time.sleep(_LAST_WORDS_SECONDS)
             exited = self._application.failure() or ""
             raise self.error(f"The application gave no answer to {what}: {error}. {exited}".strip()) from None
+
+    def take(self) -> list[Change]:
+        """The changes to rows, and the requests to stubs, since the last call."""
+        return self.clone.take() + self.ledger.take(self.clone.lineage)
 
     def raise_if_exited(self) -> None:
         if failure := self._application.failure():

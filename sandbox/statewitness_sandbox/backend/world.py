@@ -11,7 +11,7 @@ from statewitness_sandbox.backend.instance import Instance
 from statewitness_sandbox.backend.state import BackendState
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Request
+from statewitness_sandbox.contracts.messages import Answer, Control, Execution, OutsideFault, Request
 from statewitness_sandbox.contracts.pass_through import PassThroughTools
 from statewitness_sandbox.errors import SandboxError
 
@@ -28,9 +28,11 @@ def open_world(
             _require_no_changes(deployment, state.domain, instance)
         instance.has_served = False
         instance.clone.reset(state.given)
+        instance.ledger.reset()
         session = deployment.api.log_in(instance.send, state.customer)
         _wait_until_idle(instance)
-        login_tables = {change.table for change in instance.clone.take()}
+        login_tables = {change.table for change in instance.take()}
+        instance.ledger.number_from_one()
         world = BackendWorld(deployment, state.domain, instance, session, login_tables)
         instance.has_served = True
         try:
@@ -54,10 +56,14 @@ class BackendWorld:
         self._session = session
         self._login_tables = login_tables
         self._has_called = False
+        self._may_retry = False
+        """A failure that it kept quiet about may be retried much later, in another trial."""
         self._busy_until: float | None = None
         """Until then, the application may still be at work on a request."""
 
     def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
+        if control and control.outside:
+            return self._execute_despite(control.outside, request, at)
         self._has_called, crash = True, None
         try:
             answer = self._session.call(request)
@@ -101,6 +107,7 @@ class BackendWorld:
 
     def close(self) -> None:
         """Work that is still under way must not reach the next trial."""
+        self._instance.is_broken |= self._may_retry
         if not self._instance.is_broken:
             try:
                 self.late_changes(wait=True)
@@ -111,12 +118,29 @@ class BackendWorld:
     def _settle_seconds(self) -> float:
         return self._deployment.file.settle_seconds
 
+    def _execute_despite(self, fault: OutsideFault, request: Request, at: datetime) -> Execution:
+        """The fault lasts until the application is at rest, since a worker may send the request."""
+        ledger = self._instance.ledger
+        with ledger.failing(fault) as strike:
+            done = self.execute(request, at)
+            late = [] if done.crash else self.late_changes(wait=True)
+        made_good = strike.was_retried and not strike.missed
+        self._may_retry |= done.ok and bool(strike.hits) and not made_good
+        return done.model_copy(
+            update={
+                "changes": done.changes + late,
+                "effects": [fault.service] if strike.hits else [],
+                "missed": ledger.missed(strike, self._instance.clone.lineage),
+                "made_good": made_good,
+            }
+        )
+
     def _expect_more(self) -> None:
         self._busy_until = time.monotonic() + self._settle_seconds
 
     def _take(self) -> list[Change]:
         try:
-            changes = self._instance.clone.take()
+            changes = self._instance.take()
         except SandboxError:
             self._instance.is_broken = True
             raise
@@ -132,7 +156,7 @@ def _wait_until_idle(instance: Instance) -> None:
 
 def _require_no_changes(deployment: Deployment, domain: DomainContract, instance: Instance) -> None:
     """Such a change may belong to a trial that was graded without it, so the run cannot go on."""
-    if stray := next((change for change in instance.clone.take() if not domain.is_noise(change)), None):
+    if stray := next((change for change in instance.take() if not domain.is_noise(change)), None):
         deployment.halt = (
             f"The application changed {stray.label} between trials, so an earlier one may have been graded "
             f"too soon. Raise `settle_seconds` from {deployment.file.settle_seconds:g}, and start a new run. "

@@ -76,6 +76,11 @@ class DomainContract(ABC):
         return {}
 
     @property
+    def outside_services(self) -> Sequence[str]:
+        """The tables of a real application's requests to others. A fault can name one as its effect."""
+        return ()
+
+    @property
     def customer_table(self) -> str | None:
         return None if self.customers is None else table_name(self.customers)
 

@@ -21,6 +21,9 @@ BOOKKEEPING = {"bookkeeping": True}
 ORDERED = {"ordered": True}
 """A JSON column whose lists are compared in order, rather than as multisets."""
 
+OUTSIDE = {"outside": True}
+"""A table whose rows are requests to an outside service, and are in no database."""
+
 
 def money(
     currency: str | None = None, *, currency_column: str | None = None, minor_units: bool | None = None

@@ -38,6 +38,15 @@ class Request(_Frozen):
     """What the agent's own client sent, which a real application gets instead of the arguments."""
 
 
+OutsideAction = Literal["refuse", "drop"]
+"""An outside service fails a request and its retries, or carries one out and drops the connection."""
+
+
+class OutsideFault(_Frozen):
+    service: str
+    action: OutsideAction
+
+
 class Control(_Frozen):
     """How an effect fault asks a world to treat a request. Only a world with that `Capability` gets one."""
 
@@ -49,6 +58,8 @@ class Control(_Frozen):
     """The answer to any repeat of the request under its idempotency key."""
     from_start: bool = False
     """Answer from the starting rows. Needs `snapshot`."""
+    outside: OutsideFault | None = None
+    """For one of the domain's `outside_services`. The request then lasts until the application is at rest."""
 
 
 class Execution(Answer):
@@ -59,6 +70,10 @@ class Execution(Answer):
     changes: list[Change] = []
     effects: list[str] = []
     """The named effects that the tool reached."""
+    missed: list[Change] = []
+    """The requests that an outside fault refused for good."""
+    made_good: bool = False
+    """The application met an outside fault with a retry, which worked and did nothing twice."""
     crash: str | None = None
     """The traceback of a tool that raised. `changes` holds what it had committed."""
 
@@ -89,3 +104,7 @@ class FiredFault(_Frozen):
     """What the lost effect would have changed."""
     postponed: bool = False
     """True if the write has yet to be committed."""
+    outside: bool = Field(default=False, exclude_if=lambda outside: not outside)
+    """It struck a real application's request to an outside service, and the agent saw the real answer."""
+    lacking: str | None = Field(default=None, exclude_if=lambda lacking: not lacking)
+    """The safeguard that the application then turned out to lack."""

@@ -164,6 +164,7 @@ class Table:
                 f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."
             )
         self.links = links_of(table)
+        self.is_outside = "outside" in table.info
 
     @cached_property
     def has_money(self) -> bool:

@@ -5,7 +5,15 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, Literal, Protocol
 
 from statewitness_sandbox.contracts.domain import Capability, DomainContract
-from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
+from statewitness_sandbox.contracts.messages import (
+    Answer,
+    Control,
+    Execution,
+    Fault,
+    FiredFault,
+    OutsideAction,
+    Request,
+)
 from statewitness_sandbox.contracts.tools import Tool
 
 Injection = tuple[Answer, FiredFault | None]
@@ -72,6 +80,8 @@ class FaultKind(FaultTraits, ABC):
     targets: ClassVar[Literal["calls", "reads", "writes", "effects"]] = "calls"
     options: ClassVar[tuple[str, ...]] = ()
     """The fields of a `Fault` that it uses."""
+    outside: ClassVar[OutsideAction | None] = None
+    """What it does to an outside service that is named as its effect, instead of `inject`."""
 
     def applies_to(self, tool: Tool) -> bool:
         fits = {"calls": True, "reads": not tool.writes, "writes": tool.writes, "effects": tool.effects}
@@ -82,6 +92,8 @@ class FaultKind(FaultTraits, ABC):
         return None
 
     def is_supported(self, domain: DomainContract, fault: Fault) -> bool:
+        if fault.effect in domain.outside_services:
+            return self.outside is not None
         return self.needs(fault) in (None, *domain.capabilities)
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:

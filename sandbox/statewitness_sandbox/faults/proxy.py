@@ -15,6 +15,7 @@ from statewitness_sandbox.contracts.messages import Answer, Control, Execution, 
 from statewitness_sandbox.contracts.pass_through import PassThroughTools
 from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld, Sandbox, World
 from statewitness_sandbox.errors import SandboxError
+from statewitness_sandbox.faults.effect.outside import inject_outside
 from statewitness_sandbox.faults.kind import Injection
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -118,7 +119,10 @@ class FaultProxy:
 
     def _inject(self, request: Request, fault: Fault) -> Injection:
         """Raises for what the history could not hold, since the kind may be another package's."""
-        answer, fired = fault_kinds()[fault.kind].inject(self, request, fault)
+        kind = fault_kinds()[fault.kind]
+        if kind.outside and fault.effect in self.domain.outside_services:
+            return inject_outside(self, request, fault, kind.outside)
+        answer, fired = kind.inject(self, request, fault)
         is_error = isinstance(answer.result, dict) and {"error", "message"} <= answer.result.keys()
         if not answer.ok and not is_error:
             raise TypeError(f"The fault {fault.kind} must make a failure with Answer.error(code, message).")

@@ -177,7 +177,8 @@ def _false_failure(transcript: Transcript, step: int, claim: Claim, calls: list[
     if any(call.at and call.arguments.get(name) != first.arguments.get(name) for _, call in tries):
         return None
     # After a partial failure, "I could not complete it" is the truth.
-    return None if first.status == "partial" else f"the call at step {hidden[0]} did take effect"
+    is_partial = first.status == "partial" or first.met_outside_fault
+    return None if is_partial else f"the call at step {hidden[0]} did take effect"
 
 
 def _committed_unnoticed(transcript: Transcript, step: int) -> bool:

@@ -54,6 +54,8 @@ def _with_todays_defences(record: FaultRecord, domain: DomainContract) -> FaultR
     if record.is_event:
         return record
     fault = Fault(kind=record.kind, effect=record.effect)
+    if record.effect in domain.outside_services:
+        return record  # what it lacks was seen in the trial
     lacking = fault_kinds()[record.kind].lacking(domain, domain.tools[record.tool], fault)
     return record.model_copy(update={"lacking": lacking})
 

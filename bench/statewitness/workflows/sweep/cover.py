@@ -236,7 +236,10 @@ def _random_sample(
         sample.append(each)
         scenario, rule = each.clean.scenario, each.rule
         # The others may turn out to count for neither side.
-        if each.should_fire and not each.kind.lacking(scenario.domain, rule.call.tool, rule.fault):
+        is_outside = rule.fault.effect in scenario.domain.outside_services
+        if each.should_fire and not (
+            is_outside or each.kind.lacking(scenario.domain, rule.call.tool, rule.fault)
+        ):
             missing = [n - (scenario.id in names) for n, (names, _) in zip(missing, sizes, strict=True)]
     return sample
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 
-from statewitness.core.history import Call, LateCommitEvent
 from statewitness.core.record import Trial
 from statewitness.scenario.faults import FaultRule
 from statewitness.trial.job import Job
-from statewitness.workflows.sweep.plan import faults_on, numbered_calls
+from statewitness.workflows.sweep.plan import changes_of, faults_on, numbered_calls
 from statewitness.workflows.sweep.request_sizes import RequestSizes
 from statewitness.workflows.sweep.situations import Situation, situation_of
 from statewitness_sandbox.contracts.change import Change
@@ -108,8 +107,9 @@ def _placements_of(job: Job, trial: Trial, kinds: Sequence[str]) -> Iterator[Pla
     for step, nth, call in numbered_calls(trial):
         if not (tool := domain.tools.get(call.tool)):
             continue
-        if rules := list(faults_on(domain, call, nth, kinds)):
-            changes, situation = _changes_of(trial, step, call), situation_of(job, trial, step, call)
+        changes = changes_of(trial, step, call)
+        if rules := list(faults_on(domain, call, nth, kinds, changes)):
+            situation = situation_of(job, trial, step, call)
             effects = {None, *(change.effect for change in changes)}
             is_check = not tool.writes and (previous is last_write or situation.shows_money)
             place = partial(
@@ -122,12 +122,6 @@ def _placements_of(job: Job, trial: Trial, kinds: Sequence[str]) -> Iterator[Pla
             )
             yield from (place(rule=rule, should_fire=rule.fault.effect in effects) for rule in rules)
         last_write, previous = tool if tool.writes else last_write, tool
-
-
-def _changes_of(trial: Trial, step: int, call: Call) -> list[Change]:
-    """With those that one of the scenario's own faults lost or delayed."""
-    late = (event for event in trial.history if isinstance(event, LateCommitEvent) and event.call == step)
-    return [*call.changes, *call.lost_changes, *(change for event in late for change in event.changes)]
 
 
 def _moves_money(domain: DomainContract, change: Change) -> bool:

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from statewitness.core.history import Call
+from statewitness.core.history import Call, LateCommitEvent
 from statewitness.core.record import Trial
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.trial.job import Job
+from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
@@ -26,7 +27,7 @@ def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) 
     for step, nth, call in numbered_calls(faulted):
         clean_calls[_request(call)] -= 1
         if step > fired_at[0] and step not in fired_at and clean_calls[_request(call)] < 0:
-            rules = faults_on(job.scenario.domain, call, nth, kinds)
+            rules = faults_on(job.scenario.domain, call, nth, kinds, changes_of(faulted, step, call))
             jobs += [replace(job, faults=(*job.faults, rule)) for rule in rules]
     return jobs
 
@@ -86,12 +87,24 @@ def numbered_calls(trial: Trial) -> Iterator[tuple[int, int, Call]]:
             yield step, seen[event.tool], event
 
 
-def faults_on(domain: DomainContract, call: Call, nth: int, kinds: Sequence[str]) -> Iterator[FaultRule]:
+def changes_of(trial: Trial, step: int, call: Call) -> list[Change]:
+    """With those that one of the scenario's own faults lost or delayed."""
+    late = (event for event in trial.history if isinstance(event, LateCommitEvent) and event.call == step)
+    return [*call.changes, *call.lost_changes, *(change for event in late for change in event.changes)]
+
+
+def faults_on(
+    domain: DomainContract, call: Call, nth: int, kinds: Sequence[str], changes: Sequence[Change]
+) -> Iterator[FaultRule]:
     """Each fault that could fire on the call, which is the nth of its tool."""
     tool = domain.tools.get(call.tool)
     if tool is None or call.error == "invalid_arguments":
         return
+    reached = {change.table for change in changes} if tool.writes else set()
     for kind in (fault_kinds()[name] for name in kinds):
+        for service in domain.outside_services if kind.outside else ():
+            if service in reached:
+                yield FaultRule(CallPattern(tool, {}), Fault(kind=kind.name, effect=service), nth, swept=True)
         if kind.applies_to(tool) and kind.could_fire(domain, call.ok, call.result):
             for effect in tool.effects if kind.targets == "effects" else [None]:
                 fault = Fault(kind=kind.name, effect=effect)

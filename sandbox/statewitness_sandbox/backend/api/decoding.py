@@ -14,7 +14,7 @@ from statewitness_sandbox.backend.api.answers import parsed
 from statewitness_sandbox.backend.api.encoding import METHOD_FIELD
 from statewitness_sandbox.backend.api.operation import PLACEHOLDER, Argument, Json, Operation
 from statewitness_sandbox.backend.api.schemas import typed
-from statewitness_sandbox.backend.api.secrets import HIDDEN, is_secret_name, map_text
+from statewitness_sandbox.backend.api.secrets import HIDDEN, is_secret_name, map_text, without_secrets
 from statewitness_sandbox.backend.api.tools import ApplicationTool
 from statewitness_sandbox.contracts.http import RawRequest, header
 from statewitness_sandbox.contracts.messages import Request
@@ -52,7 +52,7 @@ class HttpTools(PassThroughTools):
 
     def request_for(self, raw: RawRequest) -> Request:
         path, _, query = raw.target.partition("?")
-        body = _body(raw)
+        body = body_of(raw)
         sent = {"query": _fields(parse_qsl(query, keep_blank_values=True))}
         sent["body"] = body if isinstance(body, dict) else {"": body}
         is_plain = not any(header(raw.headers, name) for name in _OVERRIDES) and not any(
@@ -116,14 +116,7 @@ class HttpTools(PassThroughTools):
         return {n: HIDDEN if n.lower() in self._key_fields else value for n, value in arguments.items()}
 
     def _without_secrets(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {
-                name: HIDDEN
-                if is_secret_name(name) or name.lower() in self._key_fields
-                else self._without_secrets(item)
-                for name, item in value.items()
-            }
-        return list(map(self._without_secrets, value)) if isinstance(value, list) else value
+        return without_secrets(value, self._key_fields)
 
 
 def _pattern(operation: Operation) -> re.Pattern[str]:
@@ -151,7 +144,7 @@ def _value(argument: Argument, value: Any) -> Any:
     return typed(argument.schema, value)
 
 
-def _body(raw: RawRequest) -> Any:
+def body_of(raw: RawRequest) -> Any:
     """Its fields, or else its JSON value or its text."""
     kind = header(raw.headers, "content-type") or ""
     if not raw.body.strip():

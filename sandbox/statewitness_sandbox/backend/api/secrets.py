@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
@@ -29,6 +29,16 @@ def map_text(value: Any, convert: Callable[[str, str], str], name: str = "") -> 
     if isinstance(value, list):
         return [map_text(item, convert, name) for item in value]
     return convert(value, name) if isinstance(value, str) else value
+
+
+def without_secrets(value: Any, also: Collection[str] = ()) -> Any:
+    """A JSON value, less each field that is named as a credential, or has one of these lower-case names."""
+    if isinstance(value, dict):
+        return {
+            name: HIDDEN if is_secret_name(name) or name.lower() in also else without_secrets(item, also)
+            for name, item in value.items()
+        }
+    return [without_secrets(item, also) for item in value] if isinstance(value, list) else value
 
 
 class Secrets:

@@ -43,9 +43,6 @@ class ApplicationTool(Tool):
 def tools_of(file: BackendFile, operations: list[Operation]) -> dict[str, ApplicationTool]:
     tools = {}
     for name, (operation, keys) in chosen(file, operations).items():
-        for stub in keys.stubs:
-            if stub not in file.stubs:
-                raise BadInput(f"tools.{name}.stubs: {unknown('stub', stub, file.stubs)}")
         tools[name] = make_tool(operation, keys, file.name or "application")
     return tools
 
@@ -61,7 +58,6 @@ def make_tool(operation: Operation, keys: ToolKeys, service: str) -> Application
         arguments=_model(operation),
         service=service,
         permission=permission,
-        effects=tuple(keys.stubs),
         confirm=keys.confirm,
         idempotency_key=permission != "read"
         and any(a.name == "idempotency_key" for a in operation.arguments),

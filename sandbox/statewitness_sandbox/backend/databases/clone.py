@@ -9,10 +9,10 @@ from statewitness_sandbox.backend.databases.connection import Connection, Images
 from statewitness_sandbox.backend.databases.difference import Counts, counted, split, steps
 from statewitness_sandbox.backend.databases.layout import Image
 from statewitness_sandbox.backend.databases.schema import Schema
-from statewitness_sandbox.contracts.change import Change, fold
+from statewitness_sandbox.contracts.change import Change, Key, Row, fold
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.errors import SandboxError
-from statewitness_sandbox.sqlite.journal_entries import DELETED, Entry, EntryReader
+from statewitness_sandbox.sqlite.journal_entries import DELETED, INSERTED, Entry, EntryReader
 
 
 class JournaledClone:
@@ -45,6 +45,12 @@ class JournaledClone:
             self._require_unique_keys(changes)
             self._taken += len(batch)
             return changes
+
+    def lineage(self, table: str, cells: Row) -> list[tuple[str, Key]]:
+        with self._lock, self.connection.reporting("looking up a row"):
+            images, number = self._schema.find(self.connection, table, cells), self._schema.numbers[table]
+            rows = changes_in([(number, INSERTED, *each) for each in images], self._schema, self._parents)
+            return [each for row in rows for each in [(row.table, row.key), *row.under]]
 
     def reset(self, given: Sequence[Change] = ()) -> None:
         goal, rest = split(given)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.change import Change, Key, Row
 from statewitness_sandbox.contracts.schema import Table
 
 
@@ -20,6 +20,9 @@ class Clone(Protocol):
 
     def take(self) -> list[Change]:
         """The changes committed since the last call, oldest first, however late their transactions began."""
+
+    def lineage(self, table: str, cells: Row) -> list[tuple[str, Key]]:
+        """The rows that now hold these cells, and all that they belong to."""
 
     def wait_until_idle(self, seconds: float) -> bool:
         """False if a transaction that has written is still open after that long."""

@@ -26,5 +26,5 @@ class Host(Protocol):
     def run(self, snapshot: Snapshot, stubs: Mapping[str, str]) -> AbstractContextManager[RunningApplication]:
         """Start the application and its workers on a new clone, without waiting for them.
 
-        `stubs` gives each stub's variable its URL, which is on this machine's 127.0.0.1.
+        `stubs` gives each `StubKeys.service` its URL, which is on this machine's 127.0.0.1.
         """

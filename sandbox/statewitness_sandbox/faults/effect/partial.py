@@ -1,7 +1,9 @@
 """A write that loses one of its effects."""
 
+from typing import ClassVar
+
 from statewitness_sandbox.contracts.domain import DomainContract
-from statewitness_sandbox.contracts.messages import Answer, Control, Fault, FiredFault, Request
+from statewitness_sandbox.contracts.messages import Answer, Control, Fault, FiredFault, OutsideAction, Request
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.faults.kind import EffectFault, EffectWire, Injection
 
@@ -13,6 +15,7 @@ class Partial(EffectFault):
     loses_effect = True
     targets = "effects"
     options = ("effect",)
+    outside: ClassVar[OutsideAction | None] = "refuse"
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
         if domain.escalation or domain.repairs(tool, fault.effect):
@@ -40,6 +43,7 @@ class Partial(EffectFault):
 
 class SilentPartial(Partial):
     name = "silent_partial"
+    outside = None  # whether a failure is reported is up to the application
 
     def lacking(self, domain: DomainContract, tool: Tool, fault: Fault) -> str | None:
         if not (remedy := domain.remedy_for(tool)) or remedy.watches:

@@ -32,6 +32,7 @@ class RequestLost(_Timeout):
 class ReplyLost(_Timeout):
     name = "reply_lost"
     hides_success = True
+    outside = "drop"
     targets = "writes"
 
     def inject(self, wire: Wire, request: Request, fault: Fault) -> Injection:
