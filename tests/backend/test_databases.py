@@ -78,6 +78,11 @@ def test_the_journal_and_the_reader_give_the_same_cells(snapshot, clone, app):
         assert reader.find("orders", {"id": "seven"}) == reader.find("orders", {"id": 10**30}) == []
 
 
+def test_a_row_is_found_with_its_parents(clone):
+    assert clone.lineage("orders", {"id": "1"}) == [("orders", {"id": 1}), ("customers", {"id": 1})]
+    assert clone.lineage("orders", {"id": "one"}) == []
+
+
 def test_a_cascade_is_under_its_deleted_parents(clone, app):
     app("DELETE FROM customers WHERE id = 1")
     changes = {change.label: change for change in clone.take()}
@@ -86,7 +91,6 @@ def test_a_cascade_is_under_its_deleted_parents(clone, app):
     assert changes["lines[1, 1]"].under == [("orders", {"id": 1}), ("customers", {"id": 1})]
     app("UPDATE notes SET body = 'late'")
     assert clone.take()[0].under == [("orders", {"id": 1}), ("customers", {"id": 1})]
-    assert clone.lineage("customers", {"id": 1}) == [("customers", {"id": 1})]
 
 
 def test_undone_changes_and_new_keys_are_seen_and_rolled_back_ones_are_not(clone, app):
