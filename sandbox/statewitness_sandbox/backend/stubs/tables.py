@@ -27,7 +27,7 @@ _MAIL_COLUMNS = {
     "sender": StubColumnKeys(),
     "subject": StubColumnKeys(mark="loose"),
 }
-_HTTP_COLUMNS = ("method", "path", "fields")
+_HTTP_COLUMNS: dict[str, Mapping[str, object]] = {"method": {}, "path": {}, "fields": marks.BOOKKEEPING}
 _TYPES: dict[str, sa.types.TypeEngine[Any]] = {
     "string": sa.Text(),
     "integer": sa.BigInteger(),
@@ -51,7 +51,7 @@ def stub_tables(stubs: Mapping[str, StubKeys], database: Mapping[str, Table]) ->
         raise BadInput(f"stubs: there is already a table {min(taken)}. Give the stub another name.")
     tables = {}
     for name, columns in sources.items():
-        key = sa.Column(KEY, sa.Integer(), primary_key=True)
+        key = sa.Column(KEY, sa.Integer(), primary_key=True, info=dict(marks.BOOKKEEPING))
         tables[name] = Table(sa.Table(name, metadata, key, *columns, info=marks.OUTSIDE), sqlite.dialect())
     list(money_columns(*tables.values()))  # raises for a mark that names an unknown column
     return tables
@@ -69,7 +69,9 @@ def cell_of(column: Column, value: object) -> Any:
 
 def _columns(stub: str, keys: StubKeys, database: Mapping[str, Table]) -> list[sa.Column[Any]]:
     given = () if keys.smtp else _HTTP_COLUMNS
-    columns: list[sa.Column[Any]] = [sa.Column(name, sa.Text()) for name in given]
+    columns: list[sa.Column[Any]] = [
+        sa.Column(name, sa.Text(), info=dict(_HTTP_COLUMNS[name])) for name in given
+    ]
     for name, column in columns_of(keys).items():
         place = f"stubs.{stub}.columns.{name}"
         if name in (KEY, *given):
