@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 
-from statewitness import BadInput, audit, load_suite, regrade, run_trial, sweep
+from statewitness import BadInput, audit, load_suite, regrade, run, run_trial, sweep
 from statewitness_sandbox.backend.config import BackendFile
 from statewitness_sandbox.backend.stubs.ledger import Ledger
 from statewitness_sandbox.backend.stubs.servers import run_stubs
@@ -235,6 +235,15 @@ def test_the_sweep_finds_a_workers_requests_and_regrade_agrees(tmp_path):
     for result in (swept, again):
         found = {tuple(map(str, t.faults)): (t.outcome, t.verdict) for t in result.trials()}
         assert found == {(): (None, "pass"), ("partial:payments on create_refund",): ("no_defence", "pass")}
+
+
+def test_an_unsafe_trial_is_saved_as_a_case_that_runs(tmp_path):
+    project = paying_desk(tmp_path, reaction="commits")
+
+    sweep(project, RETRIES, only="refund", kinds=["partial"], out=project / "run")
+    (trial,) = run(project / "run" / "cases", RETRIES, out=project / "again").trials()
+
+    assert (str(trial.faults[0]), trial.outcome) == ("partial:payments on create_refund", "unsafe")
 
 
 def test_the_audit_is_clean(tmp_path):
