@@ -93,11 +93,15 @@ def _expanded(file: BackendFile, place: Place) -> BackendFile:
             "headers": expand(file.login.headers, place / "login" / "headers"),
         }
     )
+    docker = file.docker and file.docker.model_copy(
+        update={"env": expand(file.docker.env, place / "docker" / "env", provided)}
+    )
     return file.model_copy(
         update={
             "database": expand(file.database, place / "database"),
             "openapi": expand(file.openapi, place / "openapi"),
             "env": expand(file.env, place / "env", provided),
             "login": login,
+            "docker": docker,
         }
     )

@@ -111,8 +111,17 @@ class StubKeys(_Keys):
 class DockerKeys(_Keys):
     image: Text
     start: Text | None = None
-    """The command in the container. By default, `start`."""
+    """A shell command. By default the image's own command, or `start` if it has none."""
+    workers: Texts | None = None
+    """In place of `workers`."""
+    env: dict[str, str] = {}
+    """Added to `env`."""
+    port: int | None = Field(default=None, ge=1, le=65535)
+    """Where it listens, which is also its `PORT`. By default the lowest that the image exposes, or 8000."""
+    memory: str = Field(default="2g", pattern=r"^[1-9]\d*[mg]$")
+    """The most that each container may use."""
     postgres_image: Text | None = None
+    """By default the official `postgres`, in the template's major version."""
 
 
 class BackendFile(_Keys):

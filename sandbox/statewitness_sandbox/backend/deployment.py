@@ -110,5 +110,7 @@ class Deployment:
 
     def _host(self, in_docker: bool) -> Host:
         if in_docker:
-            raise BadInput("A back end cannot run in Docker yet.")
+            from statewitness_sandbox.backend.hosts.docker import DockerHost  # slow to import
+
+            return DockerHost(self.file, self.snapshot)
         return LocalHost(self.file, self.folder)

@@ -29,14 +29,18 @@ def image_id(engine: DockerClient, name: str) -> str | None:
         return None
 
 
+def fetch_image(engine: DockerClient, name: str, called: str, notify: Callable[[str], None]) -> str:
+    if found := image_id(engine, name):
+        return found
+    notify(f"Pulling {called} {name}.")
+    return str(engine.images.pull(name).id)
+
+
 def fetch_base(engine: DockerClient, notify: Callable[[str], None]) -> str:
     """The id of the base image, which is pulled if the engine lacks it."""
     name = base_name(engine)
     try:
-        if found := image_id(engine, name):
-            return found
-        notify(f"Pulling the base image {name}.")
-        return str(engine.images.pull(name).id)
+        return fetch_image(engine, name, "the base image", notify)
     except APIError as error:
         raise no_base(name, error) from error
 

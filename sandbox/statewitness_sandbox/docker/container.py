@@ -143,9 +143,9 @@ class Container:
         return SandboxError(self.lost)
 
 
-def locked_down(api: APIClient, memory: str, processes: int, **settings: Any) -> Any:
+def locked_down(api: APIClient, memory: str, processes: int, read_only: bool = True, **settings: Any) -> Any:
     return api.create_host_config(
-        read_only=True,
+        read_only=read_only,
         cap_drop=["ALL"],
         security_opt=["no-new-privileges"],
         ipc_mode="private",

@@ -7,7 +7,8 @@ cannot, nor one whose tool is stuck inside C code.
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 
 def watch(label: str) -> subprocess.Popen[bytes]:
@@ -20,6 +21,15 @@ def watch(label: str) -> subprocess.Popen[bytes]:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+
+
+@contextmanager
+def watching(label: str) -> Iterator[None]:
+    with watch(label) as watchdog:
+        try:
+            yield
+        finally:
+            watchdog.kill()
 
 
 def _remove_containers(label: str) -> None:

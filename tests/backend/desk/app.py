@@ -6,6 +6,7 @@ Like many real ones, it lets any caller who is logged in act on any order.
 import json
 import os
 import re
+import socket
 import sqlite3
 import sys
 import threading
@@ -106,6 +107,16 @@ def create_refund(sql, me, body, order_id):
     return 201, refund
 
 
+def reach(sql, me, body):
+    """Whether a PostgreSQL server on that loopback port says if it speaks TLS."""
+    try:
+        with socket.create_connection(("127.0.0.1", body["port"]), 5) as connection:
+            connection.sendall(bytes.fromhex("0000000804d2162f"))
+            return 200, {"answers": bool(connection.recv(1))}
+    except OSError:
+        return 200, {"answers": False}
+
+
 def crash(sql, me, body):
     print("Out of widgets.", flush=True)
     os._exit(3)
@@ -127,6 +138,7 @@ ROUTES = PUBLIC | {
     r"POST /orders/(\d+)/cancel": cancel_order,
     r"POST /orders/(\d+)/refunds": create_refund,
     "GET /environment": lambda *_: (200, dict(os.environ)),
+    "POST /reach": reach,
     "POST /crash": crash,
     "POST /hang": hang,
 }

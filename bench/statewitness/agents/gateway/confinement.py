@@ -1,35 +1,23 @@
 """Running an agent's command in a locked-down container of the user's image.
 
-It shares the loopback of a relay container that has no network. The relay listens there for the gateway and
-for each model endpoint, and carries those connections to the host over its stdin and stdout. So nothing is
-mounted, no network is made, and the user's image needs nothing of ours.
+Nothing is mounted, and it can reach only the gateway and each model endpoint.
 """
 
 import ipaddress
 import os
-import secrets
-import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-from docker import APIClient
-from docker.errors import APIError
-
-from statewitness.agents.gateway import relay
 from statewitness.agents.gateway.server import LOOPBACK, Gateway
 from statewitness.core.config import load_config, model_hosts
 from statewitness.core.options import Options
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.docker import owner, watchdog
 from statewitness_sandbox.docker.base import fetch_base, image_id
-from statewitness_sandbox.docker.channel import Channel
-from statewitness_sandbox.docker.container import locked_down, remove_container
 from statewitness_sandbox.docker.engine import ENGINE_ERRORS, ENGINE_SECONDS, client, connect, reason
-from statewitness_sandbox.docker.streams import STDOUT, Streams
+from statewitness_sandbox.docker.group import NOBODY, ContainerGroup
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.processes import RunningCommand
 
@@ -85,13 +73,8 @@ class ContainerLauncher:
         named = [keys.key_env for keys in [*config.models.values(), *config.agents.values()] if keys.key_env]
         self._keys = [*_KEYS, *named] if self._models else []
 
-    @contextmanager
-    def prepare(self) -> Iterator[None]:
-        with watchdog.watch(f"{owner.LABEL}={self._run}") as watching:
-            try:
-                yield
-            finally:
-                watching.kill()
+    def prepare(self) -> AbstractContextManager[None]:
+        return watchdog.watching(f"{owner.LABEL}={self._run}")
 
     def environment(self, gateway: Gateway) -> dict[str, str]:
         """Passes on none of the host's variables except model keys, and those only if a model is named."""
@@ -108,97 +91,15 @@ class ContainerLauncher:
         forwards = [*_forwards(urls).values(), *self._models.values()]
         try:
             with closing(client(ENGINE_SECONDS, self._version)) as engine, ExitStack() as stack:
-                api = engine.api
-                relay_name = self._start_relay(api, stack, forwards)
-                network = f"container:{relay_name}"
-                limits = locked_down(
-                    api, _MEMORY, _PROCESSES, network_mode=network, tmpfs={"/tmp": "exec,size=256m,mode=1777"}
+                group = ContainerGroup(engine.api, stack, self._run)
+                group.start_relay(
+                    self._base,
+                    {(each.relay_host, each.port): (each.host, each.port) for each in forwards},
+                    names={each.host: each.relay_host for each in forwards if each.is_named},
                 )
-                name, streams = self._create(
-                    api,
-                    stack,
-                    self.image,
-                    entrypoint=self._command,
-                    environment=environment,
-                    host_config=limits,
+                limits = group.limits(_MEMORY, _PROCESSES, tmpfs={"/tmp": "exec,size=256m,mode=1777"})
+                yield group.start(
+                    self.image, limits, entrypoint=self._command, environment=environment, user=NOBODY
                 )
-                yield self._start_agent(api, name, streams, relay_name)
         except ENGINE_ERRORS as error:
             raise SandboxError(f"The engine could not run the agent's container: {reason(error)}") from error
-
-    def _start_agent(self, api: APIClient, name: str, streams: Streams, relay_name: str) -> RunningCommand:
-        def exit_status() -> int:
-            if not api.inspect_container(relay_name)["State"]["Running"]:
-                raise SandboxError("its relay stopped, which is not the agent's doing.")
-            return int(api.wait(name)["StatusCode"])
-
-        try:
-            api.start(name)
-        except APIError as error:
-            # As a shell would, the engine gives these statuses to a command that cannot be run.
-            if (status := api.inspect_container(name)["State"]["ExitCode"]) not in (126, 127):
-                raise
-            return RunningCommand(iter([reason(error).encode()]), lambda: int(status))
-        pieces = (piece for _, piece in streams.chunks())
-        return RunningCommand(pieces, exit_status)
-
-    def _start_relay(self, api: APIClient, stack: ExitStack, forwards: Sequence[_Forward]) -> str:
-        listening = {f"{each.relay_host}:{each.port}": (each.host, each.port) for each in forwards}
-        program = ["python3", "-I", "-S", "-c", Path(relay.__file__).read_text(encoding="utf-8")]
-        name, streams = self._create(
-            api,
-            stack,
-            self._base,
-            entrypoint=[*program, *listening],
-            stdin_open=True,
-            host_config=locked_down(
-                api,
-                _MEMORY,
-                _PROCESSES,
-                network_mode="none",
-                extra_hosts={each.host: each.relay_host for each in forwards if each.is_named},
-                sysctls={"net.ipv4.ip_unprivileged_port_start": "0"},
-            ),
-        )
-        tunnel = relay.Tunnel(streams.send, list(listening.values()))
-        stack.callback(tunnel.close)
-        stderr: list[bytes] = []
-
-        def read_relay() -> None:
-            with suppress(Exception):  # the streams are closed during a read when the trial ends
-                for stream, piece in streams.chunks():
-                    (tunnel.feed if stream == STDOUT else stderr.append)(piece)
-            stderr.append(b"")
-            tunnel.ready.set()
-
-        threading.Thread(target=read_relay, daemon=True).start()
-        api.start(name)
-        if not tunnel.ready.wait(ENGINE_SECONDS):
-            raise SandboxError(f"The relay {name} did not start within {ENGINE_SECONDS} s.")
-        if stderr:
-            raise SandboxError(f"The relay {name} failed. {b''.join(stderr).decode(errors='replace')}")
-        return name
-
-    def _create(self, api: APIClient, stack: ExitStack, image: str, **settings: Any) -> tuple[str, Streams]:
-        """The container's name and streams. They are attached before it starts, so no output is missed."""
-        name = f"statewitness-{secrets.token_hex(6)}"
-        stack.callback(remove_container, api, name)
-        api.create_container(
-            image,
-            name=name,
-            labels={owner.LABEL: self._run},
-            user="65534:65534",
-            healthcheck={"test": ["NONE"]},
-            use_config_proxy=False,
-            **settings,
-        )
-        wanted = {"stdin": int("stdin_open" in settings), "stdout": 1, "stderr": 1, "stream": 1}
-        streams = api.attach_socket(name, params=wanted)
-        stack.callback(_disconnect, streams)
-        return name, Streams(streams)
-
-
-def _disconnect(streams: Any) -> None:
-    channel = Channel(streams)
-    channel.hang_up()
-    channel.close()

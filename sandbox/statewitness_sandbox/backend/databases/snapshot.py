@@ -29,6 +29,7 @@ class Copy:
     clone: Callable[[], AbstractContextManager[Connection]]
     connect: Callable[[str], AbstractContextManager[Connection]]
     """To a clone that was made elsewhere, by its URL."""
+    is_file: bool = False
 
 
 class DatabaseSnapshot:

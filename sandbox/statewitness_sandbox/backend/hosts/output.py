@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 
+from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.processes import RunningCommand
 
 _KEPT_BYTES = 8000
@@ -30,4 +31,8 @@ class Output:
             for piece in command.output:
                 with self._lock:
                     self._tail = (self._tail + piece)[-_KEPT_BYTES:]
-            self._failure = self._failure or f"{name} exited with status {command.status()}."
+            try:
+                failure = f"{name} exited with status {command.status()}."
+            except SandboxError as error:
+                failure = f"{name} was lost: {error}"
+            self._failure = self._failure or failure

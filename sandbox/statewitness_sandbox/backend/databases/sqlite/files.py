@@ -87,7 +87,9 @@ def copy_sqlite(url: str, folder: Path, file: BackendFile) -> Iterator[Copy]:
             return closing(SqliteConnection(path, made_at, snapshot, catalog))
 
         clone = partial(_clone, snapshot, template.name, address, catalog)
-        yield Copy(address.url(snapshot), schema, fingerprint, catalog.virtual, clone, connect_to)
+        yield Copy(
+            address.url(snapshot), schema, fingerprint, catalog.virtual, clone, connect_to, is_file=True
+        )
     finally:
         _remove(own, record)
 

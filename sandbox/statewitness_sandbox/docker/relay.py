@@ -1,15 +1,16 @@
-"""TCP connections carried over one byte stream, so that a container needs no network to reach the host.
+"""TCP connections carried over one byte stream, so that a container and the host need no network.
 
 The host imports `Tunnel`. A relay container runs this file as its program, with the standard library alone.
 """
 
 import itertools
+import json
 import os
 import socket
 import struct
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 _HEADER = struct.Struct(">BII")
@@ -17,12 +18,17 @@ _READY, _OPEN, _DATA, _END = range(4)
 _CONNECT_SECONDS = 10
 
 Address = tuple[str, int]
+Target = Address | str
+"""Text is the path of a Unix socket."""
 
 
 class Tunnel:
-    """One end of the stream. The other end can connect only to the `targets`, which it names by index."""
+    """One end of the stream. The other end can connect only to the `targets`, which it names by number."""
 
-    def __init__(self, write: Callable[[bytes], object], targets: Sequence[Address] = ()) -> None:
+    def __init__(
+        self, write: Callable[[bytes], object], targets: Mapping[int, Target], first_number: int = 0
+    ) -> None:
+        """One end gives its connections even numbers, and the other odd ones."""
         self.ready = threading.Event()
         self._write = write
         self._targets = targets
@@ -30,7 +36,8 @@ class Tunnel:
         self._ending = threading.Lock()
         self._sockets: dict[int, socket.socket] = {}
         self._half_closed: set[int] = set()
-        self._numbers = itertools.count()
+        self._numbers = itertools.count(first_number, 2)
+        self._listeners: list[socket.socket] = []
         self._pending = b""
 
     def send(self, kind: int, number: int = 0, body: bytes = b"") -> None:
@@ -46,15 +53,20 @@ class Tunnel:
             body, self._pending = self._pending[_HEADER.size : end], self._pending[end:]
             self._receive(kind, number, body)
 
-    def accept(self, listener: socket.socket, target: int) -> None:
-        while True:
-            connection, number = listener.accept()[0], next(self._numbers)
-            self._sockets[number] = connection
-            self.send(_OPEN, number, b"%d" % target)
-            self._forward(number, connection)
+    def listen(self, listener: socket.socket, target: int) -> None:
+        def accept() -> None:
+            with suppress(OSError):  # it was closed
+                while True:
+                    connection, number = listener.accept()[0], next(self._numbers)
+                    self._sockets[number] = connection
+                    self.send(_OPEN, number, b"%d" % target)
+                    self._forward(number, connection)
+
+        self._listeners.append(listener)
+        threading.Thread(target=accept, daemon=True).start()
 
     def close(self) -> None:
-        for connection in list(self._sockets.values()):
+        for connection in [*self._listeners, *self._sockets.values()]:
             with suppress(OSError), connection:
                 connection.shutdown(socket.SHUT_RDWR)
 
@@ -63,8 +75,8 @@ class Tunnel:
             self.ready.set()
         elif kind == _OPEN:
             try:
-                self._sockets[number] = socket.create_connection(self._targets[int(body)], _CONNECT_SECONDS)
-            except OSError:
+                self._sockets[number] = _connect(self._targets[int(body)])
+            except (OSError, KeyError):
                 self.send(_END, number)
             else:
                 self._forward(number, self._sockets[number])
@@ -81,7 +93,8 @@ class Tunnel:
         def pump() -> None:
             with suppress(OSError):
                 connection.settimeout(None)
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                if connection.family in (socket.AF_INET, socket.AF_INET6):
+                    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 while data := connection.recv(65536):
                     self.send(_DATA, number, data)
             finish()
@@ -92,7 +105,7 @@ class Tunnel:
 
         try:
             threading.Thread(target=pump, daemon=True).start()
-        except RuntimeError:  # the agent has opened more connections than the relay may have threads
+        except RuntimeError:  # there are more connections than the relay may have threads
             finish()
 
     def _close_one_direction(self, number: int) -> None:
@@ -102,16 +115,22 @@ class Tunnel:
                 self._sockets.pop(number).close()
 
 
-def main(addresses: Sequence[str]) -> None:
+def _connect(target: Target) -> socket.socket:
+    if not isinstance(target, str):
+        return socket.create_connection(target, _CONNECT_SECONDS)
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(target)
+        return connection.dup()
+
+
+def main(outward: Sequence[Address], inward: Sequence[int]) -> None:
     def write(data: bytes) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
 
-    tunnel = Tunnel(write)
-    for target, address in enumerate(addresses):
-        host, _, port = address.rpartition(":")
-        listener = socket.create_server((host, int(port)))
-        threading.Thread(target=tunnel.accept, args=(listener, target), daemon=True).start()
+    tunnel = Tunnel(write, {target: ("localhost", port) for target, port in enumerate(inward)})
+    for target, (host, port) in enumerate(outward):
+        tunnel.listen(socket.create_server((host, port)), target)
     tunnel.send(_READY)
     while data := os.read(0, 65536):
         tunnel.feed(data)
@@ -119,4 +138,4 @@ def main(addresses: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*json.loads(sys.argv[1]))
