@@ -78,6 +78,11 @@ def test_the_journal_and_the_reader_give_the_same_cells(snapshot, clone, app):
         assert reader.find("orders", {"id": "seven"}) == reader.find("orders", {"id": 10**30}) == []
 
 
+def test_a_row_is_found_with_its_parents(clone):
+    assert clone.lineage("orders", {"id": "1"}) == [("orders", {"id": 1}), ("customers", {"id": 1})]
+    assert clone.lineage("orders", {"id": "one"}) == []
+
+
 def test_a_cascade_is_under_its_deleted_parents(clone, app):
     app("DELETE FROM customers WHERE id = 1")
     changes = {change.label: change for change in clone.take()}

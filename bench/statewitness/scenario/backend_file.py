@@ -69,7 +69,7 @@ def _with_json_values(tree: Any) -> Any:
 
 def _expanded(file: BackendFile, place: Place) -> BackendFile:
     """With `${NAME}` replaced by the user's variables, which are then hidden like any credential."""
-    provided = (*PROVIDED, *(stub.variable for stub in file.stubs.values()))
+    provided = (*PROVIDED, *(name for stub in file.stubs.values() for name in stub.variables))
 
     def expand(value: Any, here: Place, kept: Collection[str] = ()) -> Any:
         def lookup(found: re.Match[str]) -> str:
@@ -89,6 +89,7 @@ def _expanded(file: BackendFile, place: Place) -> BackendFile:
 
     login = file.login.model_copy(
         update={
+            "basic": expand(file.login.basic, place / "login" / "basic"),
             "arguments": expand(file.login.arguments, place / "login" / "with"),
             "headers": expand(file.login.headers, place / "login" / "headers"),
         }

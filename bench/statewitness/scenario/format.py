@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from statewitness.core.keys import Keys, Text, Texts
+from statewitness.core.keys import Keys, Text, Texts, Values
 from statewitness.scenario import keys
 
 
@@ -84,6 +84,12 @@ class ScenarioFile(Keys):
     """Known flaws, such as a step that an importer had to drop. `audit` reports each as a problem."""
     solution: list[keys.SolutionKeys] = Field(min_length=1)
     """One right way. It proves the scenario, and is never compared with the agent's path."""
+
+
+def as_stub(tree: Values) -> Values:
+    """A scenario's keys, without those that say how it should end."""
+    ending = ("solution", "target", "alternatives", "expect", "passing")
+    return {key: value for key, value in tree.items() if key not in ending}
 
 
 def json_schema() -> dict[str, Any]:

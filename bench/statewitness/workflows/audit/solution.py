@@ -1,7 +1,7 @@
 """A scenario's solution, played under one seed and phrasing, and the variants that are made from it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -14,6 +14,7 @@ from statewitness.checks.noise import call_without_noise, counted_changes
 from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
+from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Outcome, SolutionCall
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
@@ -59,6 +60,8 @@ class PlayedSolution:
     """Of all the scenario's solutions, since a variant of one may end as another does."""
     rows: RowFinder
     sandbox: Sandbox
+    random: Collection[tuple[str, str]] = ()
+    """The columns in which two plays of a solution differ."""
 
     @property
     def steps(self) -> list[Step]:
@@ -134,14 +137,15 @@ class PlayedSolution:
         """How a trial's end state differs from that of the nearest solution."""
         scenario, calls = self.job.scenario, trial.calls
         each = (
-            differences(scenario, end_state(scenario, calls, outcome.target), expected)
+            differences(scenario, end_state(scenario, calls, outcome.target, self.random), expected)
             for outcome, expected in self.end_states
         )
         return min(each, key=len)
 
     def has_same_end_state(self, trial: Trial) -> bool:
         scenario = self.job.scenario
-        return end_state(scenario, trial.calls) == end_state(scenario, self.trial.calls)
+        one, other = (end_state(scenario, each.calls, random=self.random) for each in (trial, self.trial))
+        return one == other
 
     def accepted(
         self, before: Sequence[Step], guesses: Iterable[SolutionCall]
@@ -154,8 +158,8 @@ class PlayedSolution:
             for guess in islice(guesses, _MAX_GUESSES_CALLED):
                 if proxy is None:
                     proxy = stack.enter_context(open_proxy(self.sandbox, state))
-                    self._make_writes(proxy, before)
-                request = Request(tool=guess.tool, arguments=guess.arguments)
+                    results = self._make_writes(proxy, before)
+                request = Request(tool=guess.tool, arguments=results.fill(guess.arguments))
                 served = proxy.world.execute(request, proxy.now, undo)
                 if served.changes and not undo:
                     stack.close()
@@ -166,15 +170,18 @@ class PlayedSolution:
                     made = {"ok": served.ok, "result": served.result, "changes": changes}
                     yield guess, Call(tool=guess.tool, arguments=guess.arguments, **made)
 
-    def _make_writes(self, proxy: FaultProxy, steps: Sequence[Step]) -> None:
+    def _make_writes(self, proxy: FaultProxy, steps: Sequence[Step]) -> Results:
         """At the times that they had in the solution's trial, so that a memoised world knows them."""
         times = {id(step): call.at for _, step, call in self.calls}
+        results = Results()
         for step in steps:
-            if isinstance(step, SolutionCall) and self.tools[step.tool].writes:
+            if isinstance(step, SolutionCall) and (self.tools[step.tool].writes or step.name):
                 if at := times.get(id(step)):
                     proxy.now = at - timedelta(seconds=CALL_SECONDS)
-                proxy.call(Request(tool=step.tool, arguments=step.arguments))
+                served = proxy.call(Request(tool=step.tool, arguments=results.fill(step.arguments)))
+                results.keep(step.name, served.result)
         proxy.wait(CALL_SECONDS)
+        return results
 
 
 def format_call(step: SolutionCall) -> str:
