@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 from statewitness_sandbox.backend.databases.opening import open_snapshot
+from statewitness_sandbox.backend.databases.sqlite.types import attribute
 from statewitness_sandbox.contracts.change import fold
 from statewitness_sandbox.contracts.identifiers import Identifier
 from statewitness_sandbox.contracts.money_columns import payout_columns
@@ -76,6 +77,11 @@ def test_the_journal_and_the_reader_give_the_same_cells(snapshot, clone, app):
         for name, cell in row.items():
             assert reader.find("kinds", {name: cell}) == [row], name
         assert reader.find("orders", {"id": "seven"}) == reader.find("orders", {"id": 10**30}) == []
+
+
+def test_a_row_is_found_with_its_parents(clone):
+    assert clone.lineage("orders", {"id": "1"}) == [("orders", {"id": 1}), ("customers", {"id": 1})]
+    assert clone.lineage("orders", {"id": "one"}) == []
 
 
 def test_a_cascade_is_under_its_deleted_parents(clone, app):
@@ -303,3 +309,11 @@ def test_owners_follow_foreign_keys_and_starting_rows(snapshot):
 def test_a_starting_row_that_does_not_fit_is_refused(snapshot, table, values, message):
     with background(snapshot).builder("bad") as builder, pytest.raises(BadInput, match=message):
         builder.insert(table, values)
+
+
+@pytest.mark.parametrize("stored", [1767225600, 1767225600000, 1767225600.25])
+def test_sqlite_may_hold_a_time_as_a_number(stored):
+    column = attribute("at", "TIMESTAMP", stored, is_json=False)
+
+    assert column.read(stored).isoformat().startswith("2026-01-01T00:00:00")
+    assert column.write(column.read(stored)) == stored

@@ -69,7 +69,7 @@ def _with_json_values(tree: Any) -> Any:
 
 def _expanded(file: BackendFile, place: Place) -> BackendFile:
     """With `${NAME}` replaced by the user's variables, which are then hidden like any credential."""
-    provided = (*PROVIDED, *(stub.variable for stub in file.stubs.values()))
+    provided = (*PROVIDED, *(name for stub in file.stubs.values() for name in stub.variables))
 
     def expand(value: Any, here: Place, kept: Collection[str] = ()) -> Any:
         def lookup(found: re.Match[str]) -> str:
@@ -94,11 +94,15 @@ def _expanded(file: BackendFile, place: Place) -> BackendFile:
             "headers": expand(file.login.headers, place / "login" / "headers"),
         }
     )
+    docker = file.docker and file.docker.model_copy(
+        update={"env": expand(file.docker.env, place / "docker" / "env", provided)}
+    )
     return file.model_copy(
         update={
             "database": expand(file.database, place / "database"),
             "openapi": expand(file.openapi, place / "openapi"),
             "env": expand(file.env, place / "env", provided),
             "login": login,
+            "docker": docker,
         }
     )

@@ -150,7 +150,7 @@ class Changes:
         )
         if self._is_new_id(table, column, cell) or (diff.before is None and not kind and cell in (None, "")):
             return _ANY
-        if is_time(column) and cell is not None and not self._shown.was_sent(cell[:10]):
+        if is_time(column) and cell is not None and not self._shown.was_sent(str(cell)[:10]):
             is_now = column.python_type is datetime and 0 <= self._shown.hours_from_start(cell) < 1
             if diff.before and is_now and not isinstance(self._domain, LiveDomain):
                 return {"within": "1h"}

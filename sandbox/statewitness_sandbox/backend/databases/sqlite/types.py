@@ -84,7 +84,7 @@ def _unit(number: float) -> timedelta:
 
 
 def _read_time(stored: Any) -> Any:
-    if isinstance(stored, int):
+    if isinstance(stored, int | float):
         return _EPOCH + stored * _unit(stored)
     return local_time(datetime.fromisoformat(stored), UTC)
 
@@ -95,6 +95,8 @@ def _write_time(sample: object, value: Any) -> Any:
     value = local_time(value, UTC)
     if isinstance(sample, int):
         return (value - _EPOCH) // _unit(sample)
+    if isinstance(sample, float):
+        return (value - _EPOCH) / _unit(sample)
     text = sample if isinstance(sample, str) else ""
     written = value.isoformat("T" if text[10:11] == "T" else " ")
     if zone := re.search(r"( ?)(Z|[+-]\d\d:\d\d)$", text[16:]):
