@@ -15,6 +15,7 @@ from statewitness_sandbox.docker.base import image_id
 from statewitness_sandbox.docker.owner import LABEL
 from tests.backend.postgres import new_database
 from tests.backend.projects import DESK, configure, desk_project
+from tests.backend.test_stubs import paying_desk
 from tests.backend.test_world import cancels, play
 
 pytestmark = pytest.mark.docker
@@ -110,6 +111,15 @@ def test_on_sqlite_the_image_keeps_its_environment_and_a_crash_shows_its_log(tmp
     assert seen["PATH"] != os.environ["PATH"]
     assert trial.verdict == "error"
     assert "Out of widgets." in trial.detail
+
+
+def test_the_stubs_are_within_reach(tmp_path, keys):
+    start = "cd /tmp && printf 'rolls back' >reaction && python3 /desk/paying.py"
+    desk = paying_desk(tmp_path, docker=keys | {"start": start})
+
+    result = run(desk, "reference", concurrency=1, sandbox="docker", out=desk / "run")
+
+    assert [trial.verdict for trial in result.trials()] == ["pass", "pass"]
 
 
 @pytest.mark.parametrize(

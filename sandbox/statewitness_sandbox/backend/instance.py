@@ -56,7 +56,12 @@ class Instance:
 
     def take(self) -> list[Change]:
         """The changes to rows, and the requests to stubs, since the last call."""
-        return self.clone.take() + self.ledger.take(self.clone.lineage)
+        try:
+            return self.clone.take() + self.ledger.take(self.clone.lineage)
+        except SandboxError:
+            time.sleep(_LAST_WORDS_SECONDS)
+            self.raise_if_exited()  # the database's container may have
+            raise
 
     def raise_if_exited(self) -> None:
         if failure := self._application.failure():
@@ -119,7 +124,8 @@ class Instance:
             time.sleep(_POLL_SECONDS)
         raise self.error(
             f"The application was not ready after {seconds:g} seconds. {seen}. "
-            "`start` must listen on 127.0.0.1:$PORT. If it only needs longer, raise `start_seconds`."
+            "`start` must listen on 127.0.0.1:$PORT, and in Docker `docker.port` sets that. "
+            "If it only needs longer, raise `start_seconds`."
         )
 
     def _get(self, path: str) -> RawRequest:

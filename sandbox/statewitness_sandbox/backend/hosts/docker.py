@@ -13,7 +13,7 @@ from docker import DockerClient
 from docker.types import Mount
 
 from statewitness_sandbox.backend.config import BackendFile, DockerKeys
-from statewitness_sandbox.backend.databases.interface import Clone
+from statewitness_sandbox.backend.databases.interface import Clone, Snapshot
 from statewitness_sandbox.backend.databases.snapshot import DatabaseSnapshot
 from statewitness_sandbox.backend.databases.sqlite.connection import SqliteConnection
 from statewitness_sandbox.backend.hosts.environment import environment_of
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 _PROCESSES = 1024
 _DEFAULT_PORT = 8000
+_KILLED = 137
 _CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "SETGID", "SETUID"]
 """What an image needs that starts as root, prepares its files, and then becomes another user."""
 _OF_THIS_MACHINE = re.compile(
@@ -41,6 +42,12 @@ _OF_THIS_MACHINE = re.compile(
 class ContainedApplication(Output):
     clone: Clone
     port: int
+
+    def failure(self) -> str | None:
+        failure = super().failure()
+        if failure and failure.endswith(f" {_KILLED}."):
+            return f"{failure} It was killed, perhaps for using more than `docker.memory`."
+        return failure
 
 
 class DockerHost:
@@ -70,7 +77,8 @@ class DockerHost:
         self._file = _in_image(file, keys)
 
     @contextmanager
-    def run(self, snapshot: object, stubs: Mapping[str, str]) -> Iterator[ContainedApplication]:
+    def run(self, snapshot: Snapshot, stubs: Mapping[str, str]) -> Iterator[ContainedApplication]:
+        assert snapshot is self._snapshot
         run, application = owner.new_run(), ContainedApplication()
         addresses = [(LOOPBACK, urlsplit(url).port or 80) for url in stubs.values()]
         with _engine_errors(), ExitStack() as stack:

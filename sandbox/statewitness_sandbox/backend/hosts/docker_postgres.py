@@ -70,29 +70,34 @@ class ContainedPostgres:
 
     def start(self, group: ContainerGroup, output: Output) -> tuple[str, str]:
         """The clone's URL for us, and for the application."""
-        server = group.start(
-            self._image,
-            group.limits(self._memory, _PROCESSES, tmpfs={"/tmp": "mode=1777"}, shm_size="256m"),
-            entrypoint=["/bin/sh", "-c", _PROGRAM.read_text(encoding="utf-8")],
-            user="postgres",
-            environment=self._environment,
-            volumes=["/var/lib/postgresql"],
-        )
+        try:
+            server = group.start(
+                self._image,
+                group.limits(self._memory, _PROCESSES, tmpfs={"/tmp": "mode=1777"}, shm_size="256m"),
+                entrypoint=["/bin/sh", "-c", _PROGRAM.read_text(encoding="utf-8")],
+                user="postgres",
+                environment=self._environment,
+                volumes=["/var/lib/postgresql"],
+            )
+        except APIError as error:
+            raise self._not_copied(reason(error)) from error
         output.follow("PostgreSQL", server)
         deadline = time.monotonic() + _COPY_SECONDS
         while _READY not in output.log():
             if output.failure() or time.monotonic() > deadline:
-                raise SandboxError(
-                    f"The template could not be copied into a container of {self._name}. "
-                    f"{output.failure() or f'It took over {_COPY_SECONDS} seconds.'} `docker.postgres_image` "
-                    f"must have PostgreSQL {self._major}, with the template's extensions and locale.\n"
-                    f"The end of its log:\n{output.log()}"
-                )
+                cause = output.failure() or f"It took over {_COPY_SECONDS} seconds."
+                raise self._not_copied(f"{cause} The end of its log:\n{output.log()}")
             time.sleep(_POLL_SECONDS)
         group.close_outward(_SOURCE)
         ours = replace(self._at(group.ports[self.port]), query=("sslmode=disable",))
         name = self._environment["DATABASE"]
         return ours.url(name), self._at(self.port).url(name)
+
+    def _not_copied(self, cause: str) -> SandboxError:
+        return SandboxError(
+            f"The template could not be copied into a container of {self._name}. `docker.postgres_image` "
+            f"must have PostgreSQL {self._major}, with the template's extensions and locale.\n{cause}"
+        )
 
     def _at(self, port: int) -> PostgresAddress:
         """In the form that the user wrote, since the application's driver may know no other."""
