@@ -1,7 +1,7 @@
 import os
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import docker
@@ -33,6 +33,20 @@ TOOLS = {
 }
 
 
+@contextmanager
+def desk_image(engine):
+    """Gives the `docker` keys of backend.yaml."""
+    # A Dockerfile would make a layer for each setting, which takes seconds.
+    container = engine.containers.create(POSTGRES, "true")
+    try:
+        container.put_archive("/", tar(DESK.parent, exclude=["*", "!desk"]))
+        image = container.commit(changes=SETTINGS)
+    finally:
+        container.remove()
+    yield {"image": image.id, "postgres_image": POSTGRES}
+    engine.images.remove(image.id)
+
+
 @pytest.fixture(scope="module")
 def engine():
     with closing(docker.from_env()) as engine:
@@ -44,15 +58,8 @@ def keys(engine):
     if not image_id(engine, POSTGRES):
         lacking = pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip
         lacking(f"no {POSTGRES}: run .ci/postgres-image")
-    # A Dockerfile would make a layer for each setting, which takes seconds.
-    container = engine.containers.create(POSTGRES, "true")
-    try:
-        container.put_archive("/", tar(DESK.parent, exclude=["*", "!desk"]))
-        image = container.commit(changes=SETTINGS)
-    finally:
-        container.remove()
-    yield {"image": image.id, "postgres_image": POSTGRES}
-    engine.images.remove(image.id)
+    with desk_image(engine) as keys:
+        yield keys
 
 
 def containers_of(engine, pid):
