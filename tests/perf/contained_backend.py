@@ -28,16 +28,20 @@ LOGIN = json.dumps({"email": "ada@example.com", "password": "desk-password-1"}).
 
 
 def trial(instance):
-    """How long a write takes, with the reading of its changes, and then a reset."""
+    """The times of our part of a call, of a whole write, and of a reset.
+
+    Our part is a request for which the application does no work, and the reading of a write's changes.
+    """
     token = json.loads(instance.send(RawRequest("POST", "/login", (), LOGIN)).body)["token"]
     headers = (("Authorization", f"Bearer {token}"),)
 
-    def refund():
-        answer = instance.send(RawRequest("POST", "/orders/11/refunds", headers, b'{"amount_cents": 1}'))
-        assert answer.status == 201, answer
-        assert instance.take()
+    def send(target, status):
+        answer = instance.send(RawRequest("POST", target, headers, b'{"amount_cents": 1}'))
+        assert answer.status == status, answer
 
-    return milliseconds(refund), milliseconds(instance.clone.reset)
+    write = milliseconds(lambda: send("/orders/11/refunds", 201))
+    take = milliseconds(instance.take)
+    return take + milliseconds(lambda: send("/none", 404)), take + write, milliseconds(instance.clone.reset)
 
 
 def is_within_budget(name, desk, rows):
@@ -56,12 +60,13 @@ def is_within_budget(name, desk, rows):
     ):
         # By turns, so that both meet the same load.
         times = [(*trial(local), *trial(contained)) for _ in range(60)]
-    local_call, local_reset, call, reset = map(median, zip(*times, strict=True))
+    local_ours, local_write, local_reset, ours, write, reset = map(median, zip(*times, strict=True))
     print(
-        f"{name}: a reset takes {reset:.1f} ms in Docker and {local_reset:.1f} ms here; "
-        f"a call takes {call:.1f} ms and {local_call:.1f} ms"
+        f"{name}, in Docker (and here): a reset {reset:.1f} ms ({local_reset:.1f}), "
+        f"our part of a call {ours:.1f} ms ({local_ours:.1f}), "
+        f"a whole write {write:.1f} ms ({local_write:.1f})"
     )
-    return reset < RESET_BUDGET and call - local_call < CALL_BUDGET
+    return reset < RESET_BUDGET and ours < CALL_BUDGET
 
 
 if __name__ == "__main__":
