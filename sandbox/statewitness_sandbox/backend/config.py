@@ -33,6 +33,8 @@ Mark = Annotated[ColumnKeys, BeforeValidator(lambda v: {"mark": v} if isinstance
 class TableKeys(_Keys):
     called: Text | None = None
     """The word for one of its rows, in the API and in conversation, if the table's name does not give it."""
+    known_as: Texts = []
+    """The columns by which people name a row, such as an address's street, if they would not say its id."""
     key: Texts = []
     """The columns that tell its rows apart, if it has no primary key."""
     links: dict[str, Text] = {}
