@@ -29,6 +29,7 @@ class Copy:
     clone: Callable[[], AbstractContextManager[Connection]]
     connect: Callable[[str], AbstractContextManager[Connection]]
     """To a clone that was made elsewhere, by its URL."""
+    is_file: bool = False
 
 
 class DatabaseSnapshot:
@@ -61,6 +62,10 @@ class DatabaseSnapshot:
         with self._lock, self._own.reporting("reading the starting rows"):
             rows = self._own.newest(self.schema.relations[table], count + len(given.rows))
         return given.overlay(self.schema.numbers[table], reversed(rows))[::-1][:count]
+
+    def has_duplicates(self, table: str, columns: Sequence[str]) -> bool:
+        with self._lock, self._own.reporting(f"checking the key of {table}"):
+            return self._own.has_duplicates(self.schema.relations[table], columns)
 
     def try_write(
         self,
