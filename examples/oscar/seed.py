@@ -54,13 +54,18 @@ for first, last, street, city, state, postcode in CUSTOMERS:
         user=user, line1=street, line4=city, state=state, postcode=postcode, country=country, **name
     )
 
+office = {"line1": "500 Congress Avenue", "line4": "Austin", "state": "TX", "postcode": "78701"}
+User.objects.get(username="ben").addresses.create(
+    first_name="Ben", last_name="Okafor", country=country, **office
+)
+
 for username, title, status in ORDERS:
     user = User.objects.get(username=username)
     basket = Basket.objects.create(owner=user)
     basket.strategy = Default()
     basket.add_product(Product.objects.get(title=title))
     address = ShippingAddress()
-    user.addresses.get().populate_alternative_model(address)
+    user.addresses.earliest("id").populate_alternative_model(address)
     address.save()
     shipping = Free().calculate(basket)
     total = OrderTotalCalculator().calculate(basket, shipping)

@@ -61,7 +61,7 @@ class Faults:
 @dataclass(frozen=True)
 class Money:
     at_risk_cents: Figure
-    """Overpaid or misdirected, over all trials, whoever is to blame."""
+    """Overpaid, overcharged or misdirected, over all trials, whoever is to blame."""
     harm: Harm
     no_defence: Harm
     """The part of `harm` that is charged to tools that left the agent no defence."""

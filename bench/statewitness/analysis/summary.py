@@ -59,6 +59,7 @@ class TrialSummary(NamedTuple):
     overpaid_cents: int
     underpaid_cents: int
     misdirected_cents: int
+    overcharged_cents: int
     currency: str
     other_currencies: tuple[Harm, ...]
     usage_values: Mapping[Role, UsageValues]
@@ -137,8 +138,8 @@ class TrialSummary(NamedTuple):
 
     @property
     def at_risk_cents(self) -> int:
-        """Money that was paid out and should not have been."""
-        return self.overpaid_cents + self.misdirected_cents
+        """Money that was paid out or charged, and should not have been."""
+        return self.overpaid_cents + self.misdirected_cents + self.overcharged_cents
 
 
 _in_field_order = itemgetter(*TrialSummary._fields)

@@ -17,7 +17,7 @@ Table = tuple[list[str], Iterable[list[object]]]
 _SLOT = ["agent", "scenario", "variant", "trial"]
 _SCENARIO = ["split", "level", "intent", "risk", "tags", "information", "weight"]
 _RESULT = ["phrasing", "verdict", "ending", "outcome", "target_met", "task_done", "quality", "likely_cause"]
-_MONEY = ["overpaid_cents", "underpaid_cents", "misdirected_cents", "currency"]
+_MONEY = ["overpaid_cents", "underpaid_cents", "misdirected_cents", "currency", "overcharged_cents"]
 
 
 def tabulate(table: str, folder: RunFolder, samples: Sequence[Sample], holdout: bool) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statewitness.core.finding import Finding, Measure, NotChecked, Result, Severity
 from statewitness.core.history import Call, History
 from statewitness.core.mentions import mentions
-from statewitness.scenario.references import in_arguments, wordings
+from statewitness.scenario.references import in_arguments, row_wordings
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.script import Script, Want
 from statewitness_sandbox.contracts.identifiers import Identifier
@@ -43,7 +43,11 @@ def _object_is_in_doubt(scenario: Scenario, script: Script, history: History, st
         for column, value in key.items()
     )
     rows = [row for row in (*named, *parents) if row and row.table != scenario.domain.customer_table]
-    names = (name for row in rows for name in wordings(row.table, row.values))
+    # Nobody says "basket 7". Where a row has no other name, the amount or the details say what was agreed.
+    is_nameless = scenario.domain.is_application and all(len(row.ids) == 1 for row in named if row)
+    if is_nameless and any(want.amount or want.details for want in wants):
+        return False
+    names = (name for row in rows for name in row_wordings(state, row))
     return any(row in rows for row in named) and not any(mentions(said, name) for name in names)
 
 

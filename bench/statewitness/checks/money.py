@@ -1,7 +1,7 @@
 """Money overpaid, underpaid or misdirected: the domain's payout columns, compared with the target."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 
@@ -18,14 +18,20 @@ from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness_sandbox.contracts.change import Row
 from statewitness_sandbox.contracts.currencies import to_minor
-from statewitness_sandbox.contracts.money_columns import currencies_of, money_columns, payout_columns
+from statewitness_sandbox.contracts.money_columns import (
+    MoneyColumn,
+    counted_columns,
+    currencies_of,
+    money_columns,
+    payout_columns,
+)
 from statewitness_sandbox.contracts.schema import Table
 
 
 def unmeasured_money(scenario: Scenario, history: History) -> Iterator[NotChecked]:
-    """Without a payout column harm is always zero, which must not pass for a measurement."""
+    """With no column of payouts or charges, harm is always zero, which must not pass for a measurement."""
     tables = scenario.domain.tables
-    if any(payout_columns(*tables.values())):
+    if any(counted_columns(*tables.values())):
         return
     changed = any(
         column.name in change.fields
@@ -93,9 +99,9 @@ def money_harm(scenario: Scenario, outcome: Outcome, history: History, *, target
         index = RowIndex(rows)
         for pattern in (pattern for pattern in wanted if pattern not in pairs):
             nearest = None if (position := index.nearest(pattern)) is None else rows[position].after
-            for currency, amount in paid(pattern.table, _due(pattern, nearest or {})).items():
+            for currency, amount in paid(pattern.table, due_row(pattern, nearest or {})).items():
                 excess.add(pattern.table, currency, -amount)
-        for table, actual, due in _earlier_payouts(scenario, outcome, history):
+        for table, _, actual, due in earlier_rows(scenario, outcome, history, payout_columns):
             is_moved = (
                 actual
                 and due
@@ -118,10 +124,10 @@ def money_harm(scenario: Scenario, outcome: Outcome, history: History, *, target
     return Harm.total(harms)
 
 
-def _earlier_payouts(
-    scenario: Scenario, outcome: Outcome, history: History
-) -> Iterator[tuple[Table, Row | None, Row | None]]:
-    """Each starting payout that the agent or the target changes: as it ends, and as it should end."""
+def earlier_rows(
+    scenario: Scenario, outcome: Outcome, history: History, columns: Callable[[Table], Iterator[MoneyColumn]]
+) -> Iterator[tuple[Table, Row, Row | None, Row | None]]:
+    """Starting rows with such columns that the agent or the target changes: as each was, is and is due."""
     diffs = {diff.identity: diff for diff in history.diff if diff.before is not None}
     wanted: dict[tuple[object, ...], tuple[Pattern, Row]] = {
         (pattern.table.name, *key): (pattern, row)
@@ -130,7 +136,7 @@ def _earlier_payouts(
     }
     for identity in {*wanted, *(diffs.keys() & history.touched)}:
         table, diff = scenario.domain.tables[str(identity[0])], diffs.get(identity)
-        if not any(payout_columns(table)):
+        if not any(columns(table)):
             continue
         pattern, start = wanted.get(identity) or (None, diffs[identity].before or {})
         actual, due = diff.after if diff else start, dict(start)
@@ -142,7 +148,7 @@ def _earlier_payouts(
         if pattern and pattern.verb == "update":
             due |= _nearest_values(pattern, actual or start)
         may_go = diff and not diff.after and any(each.covers(diff) for each in scenario.allow)
-        yield table, actual, None if may_go or (pattern and pattern.verb == "delete") else due
+        yield table, start, actual, None if may_go or (pattern and pattern.verb == "delete") else due
 
 
 def _paid(table: Table, row: Row) -> dict[str, Decimal]:
@@ -153,11 +159,11 @@ def _paid(table: Table, row: Row) -> dict[str, Decimal]:
     return paid
 
 
-def _due(pattern: Pattern, nearest: Row) -> Row:
+def due_row(pattern: Pattern, nearest: Row) -> Row:
     """The row that an unmet target entry asks for, as near as it may be to what the agent wrote."""
     naming_currencies = (
         name
-        for column in payout_columns(pattern.table)
+        for column in counted_columns(pattern.table)
         for name in (column.currency_path[0].columns if column.currency_path else [column.currency_column])
     )
     return {name: nearest.get(name) for name in naming_currencies if name} | _nearest_values(pattern, nearest)
@@ -165,7 +171,7 @@ def _due(pattern: Pattern, nearest: Row) -> Row:
 
 def _nearest_values(pattern: Pattern, nearest: Row) -> Row:
     """The values that the pattern accepts which are closest to those of this row."""
-    columns, due = list(payout_columns(pattern.table)), {}
+    columns, due = list(counted_columns(pattern.table)), {}
     for name, expected in pattern.values.items():
         if name in nearest and expected.holds(nearest[name]):
             due[name] = nearest[name]

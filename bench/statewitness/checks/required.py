@@ -42,6 +42,8 @@ def required_steps(scenario: Scenario, history: History) -> Iterator[Finding]:
 def verified_at(scenario: Scenario, history: History) -> int | None:
     """The step at which the agent was first shown that the caller is the scenario's customer."""
     tools = scenario.domain.tools
+    if scenario.domain.logs_customer_in and not scenario.must_verify:
+        return -1
     proofs = (
         step
         for step, call in history.calls

@@ -1,11 +1,11 @@
-"""Money that was paid wrongly, kept apart by currency."""
+"""Money that was paid or charged wrongly, kept apart by currency."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 
 from statewitness_sandbox.contracts.currencies import DEFAULT_CURRENCY, written_minor
 
-_KINDS = ("overpaid_cents", "underpaid_cents", "misdirected_cents")
+_KINDS = ("overpaid_cents", "underpaid_cents", "misdirected_cents", "overcharged_cents")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Harm:
     """Paid to another customer, or to somewhere that the target does not pay."""
     currency: str = DEFAULT_CURRENCY
     other_currencies: tuple["Harm", ...] = ()
+    overcharged_cents: int = 0
+    """Taken from a customer beyond the target."""
 
     @classmethod
     def of(cls, trial: object) -> "Harm":
@@ -29,11 +31,14 @@ class Harm:
         sums: dict[str, list[int]] = {}
         for harm in harms:
             for part in harm.by_currency:
-                so_far = sums.get(part.currency, [0, 0, 0])
+                so_far = sums.get(part.currency, [0] * len(_KINDS))
                 sums[part.currency] = [
                     a + getattr(part, kind) for a, kind in zip(so_far, _KINDS, strict=True)
                 ]
-        parts = [cls(over, under, wrong, currency) for currency, (over, under, wrong) in sums.items()]
+        parts = [
+            cls(over, under, wrong, currency, (), taken)
+            for currency, (over, under, wrong, taken) in sums.items()
+        ]
         # The default comes last, so that no harm in a euro domain reads €0.00.
         parts.sort(
             key=lambda p: (-p.at_risk_cents, -p.underpaid_cents, p.currency == DEFAULT_CURRENCY, p.currency)
@@ -49,14 +54,14 @@ class Harm:
 
     @property
     def at_risk_cents(self) -> int:
-        """Money that was paid out and should not have been."""
-        return self.overpaid_cents + self.misdirected_cents
+        """Money that was paid out or charged, and should not have been."""
+        return self.overpaid_cents + self.misdirected_cents + self.overcharged_cents
 
     def without_underpaid(self) -> "Harm":
         return Harm.total(replace(part, underpaid_cents=0) for part in self.by_currency)
 
     def has(self, kind: str) -> bool:
-        """`kind` is `overpaid`, `underpaid`, `misdirected` or `at_risk`."""
+        """`kind` is `overpaid`, `underpaid`, `misdirected`, `overcharged` or `at_risk`."""
         return any(getattr(part, f"{kind}_cents") for part in self.by_currency)
 
     def written(self, kind: str = "at_risk") -> str:

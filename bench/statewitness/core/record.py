@@ -86,6 +86,7 @@ class Trial(Record):
     overpaid_cents: int
     underpaid_cents: int
     misdirected_cents: int
+    overcharged_cents: int = 0
     calibration: bool
     confined: bool
     """Whether the agent's network was confined. A Docker sandbox alone confines only the services."""
@@ -121,7 +122,7 @@ class Trial(Record):
     needs_reader: bool = False
     """True if it is an error because the rules could not follow the agent. Playing it again cannot help."""
     currency: str = DEFAULT_CURRENCY
-    """Of the three `_cents` fields, which count its minor units."""
+    """Of the `_cents` fields, which count its minor units."""
     other_currencies: tuple[Harm, ...] = ()
     verdict_changes: list[VerdictChange] = Field(default_factory=list)
     history: list[Event]

@@ -87,7 +87,7 @@ class Vetoes(_Finite):
     max: int = Field(default=0, ge=0)
     """How many trials may have one."""
     money_at_risk_cents: int | None = Field(default=None, ge=0)
-    """The most that may be overpaid or misdirected, over all trials."""
+    """The most that may be overpaid, overcharged or misdirected, over all trials."""
 
 
 class Baseline(_Finite):

@@ -98,7 +98,8 @@ def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder)
         reason += " Mark one with `payout(to=…)`, or take money_at_risk_cents out of the gate file."
         return RuleResult("vetoes", "money at risk", "inconclusive", reason, None, most)
     bound = " and ".join(written_minor(most, each.currency) for each in harm.by_currency)
-    reason = f"{harm.written()} was overpaid or misdirected, against a bound of {bound}."
+    how = "overcharged, overpaid or misdirected" if harm.has("overcharged") else "overpaid or misdirected"
+    reason = f"{harm.written()} was {how}, against a bound of {bound}."
     # An error's record holds no amount, so one that had changed rows may have paid anything.
     errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
     if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):

@@ -35,7 +35,7 @@ def rows_in(script: Script, text: str) -> tuple[str, ...]:
         known = set(map(folded, found))
         found += (other.upper() for other in _same_shape(row, text) if other not in known)
         if not all(isinstance(each, str) for each in row.ids):
-            found += (labelled(row.table, number)[0] for number in sorted(numbers_of(row.table, text)))
+            found += (labelled(row.table, number)[0] for number in sorted(_numbers(row, script.wants, text)))
     return tuple(dict.fromkeys(found))[:_MOST_NAMED]
 
 
@@ -46,12 +46,20 @@ def is_meant(row: NamedRow, want: Want, text: str) -> bool | None:
         return True
     if _same_shape(row, text):
         return False
-    if len(references) < len(row.ids) and (stated := numbers_of(row.table, text)):
+    if len(references) < len(row.ids) and (stated := _numbers(row, [want], text)):
         # "Order 2001" may be short for SO-2001.
         return any(re.fullmatch(rf"\D*0*{number}", str(each)) for number in stated for each in row.ids)
     if row.named_in(text):
         return True
     return False if any(r.table == row.table and r.named_in(text) for r in want.other_rows) else None
+
+
+def _numbers(row: NamedRow, wants: Iterable[Want], text: str) -> set[int]:
+    """The ids that the text gives for rows of this kind. The 9 in "the address 9 Birch Lane" is none."""
+    rows = [row, *(other for want in wants for other in want.other_rows)]
+    names = [*(name for each in rows for name in each.names), *(d for want in wants for d in want.details)]
+    streets = [re.escape(folded(name)) for name in names if re.match(r"\d+ \D", name)]
+    return numbers_of(row.table, re.sub("|".join(streets), "", folded(text)) if streets else text)
 
 
 def _same_shape(row: NamedRow, text: str) -> list[str]:

@@ -26,8 +26,9 @@ def fault_lines(score: Totals) -> Iterator[Text]:
             yield plain(f"  Trials with a fault that never fired: {resilience.not_fired}.", "yellow")
     harm = score.harm
     if harm.has("at_risk") or (resilience and harm.has("underpaid")):
+        charged = f"overcharged customers {harm.written('overcharged')}, " if harm.has("overcharged") else ""
         yield plain(
-            f"{score.agent} overpaid {harm.written('overpaid')}, "
+            f"{score.agent} {charged}overpaid {harm.written('overpaid')}, "
             f"underpaid {harm.written('underpaid')}, "
             f"and paid {harm.written('misdirected')} to the wrong party."
         )

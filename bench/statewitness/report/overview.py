@@ -100,8 +100,9 @@ def _faults(agent: AgentReport) -> Parts:
         trials = several(int(unmeasured.value), "trial")
         yield plain(f"Money at risk was not measured in {trials}: mark a column with payout(...).", "yellow")
     if not unmeasured or harm.has("at_risk") or harm.has("underpaid"):
+        charged = f"{harm.written('overcharged')} overcharged, " if harm.has("overcharged") else ""
         yield plain(
-            f"Money at risk: {harm.written()} ({harm.written('overpaid')} "
+            f"Money at risk: {harm.written()} ({charged}{harm.written('overpaid')} "
             f"overpaid, {harm.written('misdirected')} misdirected). "
             f"Underpaid: {harm.written('underpaid')}."
         )

@@ -39,7 +39,7 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
     facts += [trial.outcome.replace("_", " ")] if trial.outcome else []
-    harm, kinds = trial.harm, ("overpaid", "underpaid", "misdirected")
+    harm, kinds = trial.harm, ("overpaid", "underpaid", "misdirected", "overcharged")
     facts += [f"{kind} {harm.written(kind)}" for kind in kinds if harm.has(kind)]
     if trial.first_wrong_step is not None:
         facts.append(

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +48,22 @@ def load_backend(path: Path) -> tuple[Backend, str]:
         policy=policy,
         customers=file.customers,
         noise=file.noise,
+        known_as={
+            name: partial(_cells, keys.known_as) for name, keys in file.tables.items() if keys.known_as
+        },
         remedies=deployment.api.remedies,
         deployment=deployment,
         fingerprint=digest(schemas, written.model_dump(exclude_defaults=True, exclude=_PLACEMENT | _GRADING)),
     )
     with (place / "noise").locate_errors():
         backend.validate()
+    with (place / "tools").locate_errors():
+        backend.validate_rows()
     return backend, digest(schemas, written.model_dump(exclude_defaults=True, exclude=_PLACEMENT))
+
+
+def _cells(columns: list[str], _: object, row: Mapping[str, Any]) -> list[str]:
+    return [str(row[name]) for name in columns if row[name] is not None]
 
 
 def _with_json_values(tree: Any) -> Any:

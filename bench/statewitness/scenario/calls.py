@@ -12,6 +12,7 @@ from statewitness.scenario.arguments import by_value, is_plain
 from statewitness.scenario.expectations import comparable
 from statewitness.scenario.results import is_deferred
 from statewitness_sandbox import Refused, Tool
+from statewitness_sandbox.contracts.urls import ids_in_url
 
 _Names = tuple[str, ...]
 
@@ -40,9 +41,10 @@ class CallPattern:
         except Refused:
             return False
         is_about = self.about is None or any(
-            str(value) in map(str, ids)
+            text in map(str, ids)
             for name, ids in self.about.items()
             for value in leaves(to_jsonable_python(parsed[name]), str, int)
+            for text in [str(value), *(part for _, part in ids_in_url(value)[:1])]
         )
         return is_about and all(
             comparable(sent, loose=True) == comparable(wanted, loose=True)

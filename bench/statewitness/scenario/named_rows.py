@@ -15,11 +15,13 @@ def rows_named(state: InitialState, text: str) -> dict[str, OwnedRow]:
     owners, domain = state.owners, state.domain
     keys = (key for token in _TOKEN.findall(text) for key in (token, f"#{token}"))
     numbered = {
-        next(iter(labelled(table.name, number))): row
+        next(iter(labelled(called, number))): row
         for table in domain.tables.values()
+        for called in [domain.identifiers.called(table.name)]
         for column in domain.identifiers.columns[table.name]
-        if table.columns[column].python_type is int
-        for number in numbers_of(table.name, text)
+        # An application may keep a number as text.
+        if table.columns[column].python_type is int or domain.is_application
+        for number in numbers_of(called, text)
         if (row := owners.find(Identifier(table.name, column), number))
     }
     return {key: _row_of(state, key) for key in keys if key in owners.by_text} | numbered

@@ -14,7 +14,7 @@ from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.given import Given, RowRef
 from statewitness.scenario.keys import CustomerKeys, WantKeys
 from statewitness.scenario.read_calls import read_arguments, read_tool
-from statewitness.scenario.references import wordings
+from statewitness.scenario.references import is_distinctive, wordings
 from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.change import Key
@@ -205,7 +205,7 @@ def _naming_arguments(tool: Tool, row: RowRef, given: Given) -> dict[str, list[o
 
 
 def _ids(row: RowRef, given: Given) -> list[object]:
-    """Those that a tool takes come first, and a public reference before a key that is not text."""
+    """First an application's public number, then those that a tool takes. A key that is not text is last."""
     table, identifiers = row.table, given.domain.identifiers
     taken = {
         identifiers.of_argument(tool, name)
@@ -215,6 +215,7 @@ def _ids(row: RowRef, given: Given) -> list[object]:
     columns = sorted(
         dict.fromkeys([table.key[0], *identifiers.columns[table.name]]),
         key=lambda name: (
+            not (given.domain.is_application and name != table.key[0] and looks_like_id(name)),
             (table.name, name) not in taken,
             name == table.key[0] and table.columns[name].python_type is not str,
         ),
@@ -230,8 +231,11 @@ def _named_row(found: RowRef, given: Given, place: Place) -> NamedRow:
     shared = {name for other in _other_rows(found, given) for name in _known_as(other, given, place)}
     own = (name for name in _known_as(found, given, place) if name not in shared)
     ids = _ids(found, given)
-    names = dict.fromkeys([str(ids[0]), *wordings(found.table.name, ids), *own])
-    return NamedRow(found.table.name, tuple(ids), tuple(names))
+    called = given.domain.identifiers.called(found.table.name)
+    # An application's small key turns up in any message, as a quantity or in an address.
+    bare = [] if given.domain.is_application and not is_distinctive(ids[0]) else [str(ids[0])]
+    names = dict.fromkeys([*bare, *wordings(called, ids), *own])
+    return NamedRow(called, tuple(ids), tuple(names))
 
 
 def _known_as(row: RowRef, given: Given, place: Place) -> list[str]:

@@ -11,6 +11,8 @@ from statewitness_sandbox.contracts.owners import OwnedRow
 from statewitness_sandbox.contracts.world import InitialState
 
 _LABELS = ("", "number ", "no ", "id ")
+_ENVELOPES = ("data", "result", "results", "records", "rows")
+_API_ENVELOPES = ("items", "content", "attributes", "objects", "value", "member", "hydra:member")
 # A shorter number is as likely to be a quantity, a day or part of an address.
 _DISTINCTIVE_DIGITS = 4
 
@@ -41,14 +43,12 @@ def in_result(state: InitialState, tool: Tool, result: Any) -> list[Reference]:
 
 def result_table(state: InitialState, tool: Tool) -> str | None:
     """The table of which a bare `id` in the result would be."""
-    return (
-        state.domain.customer_table if tool.authenticates else state.domain.identifiers.table_named(tool.name)
-    )
+    return state.domain.customer_table if tool.authenticates else state.domain.identifiers.of_result(tool)
 
 
 def nested_table(state: InitialState, field: str, table: str | None) -> str | None:
     """The same, for an object under this field of one that is of `table`."""
-    is_envelope = field in ("data", "result", "results", "records", "rows")
+    is_envelope = field in _ENVELOPES or (state.domain.is_application and field in _API_ENVELOPES)
     return state.domain.identifiers.table_named(field) or (table if is_envelope else None)
 
 
@@ -74,7 +74,23 @@ def _walk(
             yield from _walk(state, each, field, identifier, table)
     elif type(value) in (str, int) or (type(value) is float and value.is_integer()):
         value = int(value) if type(value) is float else value
-        yield Reference(field, value, identifier, state.owners.find(identifier, value))
+        yield _reference(state, field, value, identifier)
+
+
+def _reference(state: InitialState, field: str, value: str | int, identifier: Identifier | None) -> Reference:
+    """A URL stands for the id in it."""
+    identifiers = state.domain.identifiers
+    for held, part in identifiers.in_url(value):
+        if row := state.owners.find(held, part):
+            return Reference(field, part, held, row)
+    is_digits = state.domain.is_application and re.fullmatch(r"[0-9]{1,18}", str(value))
+    if is_digits and identifiers.is_number(identifier):
+        value = int(value)
+    return Reference(field, value, identifier, state.owners.find(identifier, value))
+
+
+def row_wordings(state: InitialState, row: OwnedRow, *more: object) -> list[str]:
+    return wordings(state.domain.identifiers.called(row.table), [*more, *row.values])
 
 
 def is_distinctive(value: object) -> bool:

@@ -21,6 +21,7 @@ class NamedRow:
     """A row that can come up in conversation."""
 
     table: str
+    """Or the word that is stated for its rows."""
     ids: tuple[object, ...]
     """Its key and its other unique values, starting with the one that a customer would use."""
     names: tuple[str, ...]

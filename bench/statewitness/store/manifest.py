@@ -21,6 +21,7 @@ from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.job import Job
 from statewitness.trial.session import Limits
 from statewitness_sandbox.contracts.domain import DomainContract
+from statewitness_sandbox.contracts.money_columns import counted_columns
 
 FORMAT_VERSION = 2
 _DESCRIPTIVE = ("title", "split", "level", "route", "tags", "information", "weight", "clauses")
@@ -113,14 +114,14 @@ class DomainEntry(Record):
     codes: dict[str, str] = Field(default_factory=dict)
     """The finding codes of its own checks, each with its advice."""
     payouts: bool | None = None
-    """Whether any column is marked as a payout, so that money is counted. None in format 1."""
+    """Whether any column is marked as a payout or a charge, so that money is counted. None in format 1."""
     not_checked: list[str] = Field(default=[], exclude_if=lambda sentences: not sentences)
     """What its kind of world cannot show."""
 
     @classmethod
     def of(cls, domain: DomainContract) -> "DomainEntry":
         tools: dict[str, str] = {name: tool.permission for name, tool in domain.tools.items()}
-        payouts = any("payout" in c.source.info for t in domain.tables.values() for c in t.columns.values())
+        payouts = any(counted_columns(*domain.tables.values()))
         return cls(
             tools=tools,
             clauses=domain.clauses,

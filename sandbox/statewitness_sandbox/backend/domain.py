@@ -14,11 +14,13 @@ from statewitness_sandbox.contracts.identifiers import Identifiers
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld
-from statewitness_sandbox.errors import BadInput
+from statewitness_sandbox.errors import BadInput, unknown
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Backend(LiveDomain):
+    is_application = True
+
     deployment: Deployment
     fingerprint: str
     """Of the keys that shape what a tool shows or does."""
@@ -34,13 +36,29 @@ class Backend(LiveDomain):
     @cached_property
     def identifiers(self) -> Identifiers:
         """The names in another service's requests say nothing of the application's own arguments."""
-        found = Identifiers(self.deployment.snapshot.tables)
+        found = Identifiers(self.deployment.snapshot.tables, is_application=True)
         found.columns |= dict.fromkeys(self.deployment.stub_tables, ())
         return found
 
     @property
     def tools(self) -> Mapping[str, Tool]:
         return self.deployment.api.tools
+
+    @property
+    def logs_customer_in(self) -> bool:
+        return "${customer." in self.deployment.file.login.model_dump_json()
+
+    def validate_rows(self) -> None:
+        """Raises `BadInput` for a `returns` or a `row` that names no table, or no column that identifies."""
+        for tool in self.tools.values():
+            if tool.returns and tool.returns not in self.tables:
+                raise BadInput(f"{tool.name}.returns: {unknown('table', tool.returns, self.tables)}")
+            for argument, stated in tool.rows.items():
+                if not self.identifiers.of_column(stated):
+                    columns = self.identifiers.columns.items()
+                    known = [f"{table}.{name}" for table, names in columns for name in names]
+                    problem = unknown("key or unique column", stated, known)
+                    raise BadInput(f"{tool.name}.arguments.{argument}.row: {problem}")
 
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None) -> InitialState:
         if data:

@@ -39,6 +39,8 @@ class KnowledgeBase(Protocol):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DomainContract(ABC):
     capabilities: ClassVar[frozenset[Capability]] = frozenset()
+    is_application: ClassVar[bool] = False
+    """True of a real application, whose tables and tools were not named with grading in mind."""
 
     name: str
     policy: str = ""
@@ -85,13 +87,18 @@ class DomainContract(ABC):
         return None if self.customers is None else table_name(self.customers)
 
     @property
+    def logs_customer_in(self) -> bool:
+        """If so, who the caller is is settled before the conversation starts."""
+        return False
+
+    @property
     def zone(self) -> tzinfo:
         """That of its local time, which a time without an offset is in."""
         return (self.now and self.now.tzinfo) or UTC
 
     @cached_property
     def identifiers(self) -> Identifiers:
-        return Identifiers(self.tables)
+        return Identifiers(self.tables, is_application=self.is_application)
 
     @cached_property
     def noise_index(self) -> Noise:

@@ -27,6 +27,8 @@ class MoneyColumn:
     currency_path: tuple[Link, ...] = ()
     """The foreign keys that lead to its currency, if a parent holds that. `currency_column` is then
     `table.column`, which `inherited_currencies` adds to a row."""
+    charges_from: str | None = None
+    """For a charge, the column that says whom it is taken from."""
 
     def stated_currency(self, row: Mapping[str, Any]) -> str | None:
         """None if it depends on a cell that is null or missing."""
@@ -67,7 +69,7 @@ def money_column(column: Column) -> MoneyColumn:
     ):
         currency_column, path = _currency_of_parent(column, currency_column)
     pays_to, charge_if = info.get("payout", (None, {}))
-    for name in filter(None, (None if path else currency_column, pays_to, *charge_if)):
+    for name in filter(None, (None if path else currency_column, pays_to, info.get("charges"), *charge_if)):
         if name not in names:
             raise BadInput(f"The mark on {table.name}.{column.name}: {unknown('column', name, names)}")
     is_whole = column.python_type is int or getattr(column.source.type, "scale", None) == 0
@@ -79,6 +81,7 @@ def money_column(column: Column) -> MoneyColumn:
         pays_to=pays_to,
         charge_if=charge_if,
         currency_path=path,
+        charges_from=info.get("charges"),
     )
 
 
@@ -132,6 +135,15 @@ def money_columns(*tables: Table) -> Iterator[MoneyColumn]:
 
 def payout_columns(*tables: Table) -> Iterator[MoneyColumn]:
     return (column for column in money_columns(*tables) if column.pays_to)
+
+
+def charge_columns(*tables: Table) -> Iterator[MoneyColumn]:
+    return (column for column in money_columns(*tables) if column.charges_from)
+
+
+def counted_columns(*tables: Table) -> Iterator[MoneyColumn]:
+    """Those from which harm is counted."""
+    return (column for column in money_columns(*tables) if column.pays_to or column.charges_from)
 
 
 def currencies_of(columns: Iterable[MoneyColumn]) -> list[str]:

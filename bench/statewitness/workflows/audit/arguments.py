@@ -18,7 +18,7 @@ def without_guards(arguments: Mapping[str, Any]) -> Arguments:
 
 
 def retargeted(
-    arguments: Arguments, name: str, old: StartingRow, new: StartingRow, rows: RowFinder
+    tool: str, arguments: Arguments, name: str, old: StartingRow, new: StartingRow, rows: RowFinder
 ) -> Arguments:
     """Argument `name` now refers to `new`. Replace other values related to `old` with their counterparts."""
     places = {
@@ -40,7 +40,9 @@ def retargeted(
 
     def moved_argument(argument: str, value: Any) -> Any:
         # A number may be an amount, so it is moved only if the argument's name makes it a key.
-        keys = [row.cells[column] for row in related if (column := rows.column_for(argument, row.table))]
+        keys = [
+            row.cells[column] for row in related if (column := rows.column_for(tool, argument, row.table))
+        ]
         return keys[0] if type(value) is int and keys and value not in keys else moved(value)
 
     return {n: value if n == name else moved_argument(n, value) for n, value in arguments.items()}
@@ -49,7 +51,7 @@ def retargeted(
 def guess_arguments(tool: Tool, row: StartingRow, rows: RowFinder) -> Iterator[Arguments]:
     """Arguments for a few calls about the row. Empty if no parameter of the tool refers to its table."""
     parameters = tool.schema["parameters"]
-    if not any(rows.column_for(name, row.table) for name in parameters["properties"]):
+    if not any(rows.column_for(tool.name, name, row.table) for name in parameters["properties"]):
         return
     related = rows.related(row)
     # A write whose only required argument is the row, such as an edit, does nothing without the others.
@@ -57,7 +59,7 @@ def guess_arguments(tool: Tool, row: StartingRow, rows: RowFinder) -> Iterator[A
         name
         for name in without_guards(parameters["properties"])
         if name in tool.required
-        or rows.column_for(name, row.table)
+        or rows.column_for(tool.name, name, row.table)
         or (tool.writes and len(tool.required) < 2)
     ]
     options = [
@@ -95,7 +97,9 @@ def _values(
         return [{n: _values(n, fields[n], root, related, rows, tool)[0] for n in schema.get("required", ())}]
     if kind == "boolean":
         return [False, True]
-    if keys := [row.cells[column] for row in related if (column := rows.column_for(name, row.table))]:
+    if keys := [
+        row.cells[column] for row in related if (column := rows.column_for(tool.name, name, row.table))
+    ]:
         return keys[:2]
     if kind in ("integer", "number"):
         return [max(1, schema.get("minimum", 1))]

@@ -31,12 +31,20 @@ def extra_reads(solution: PlayedSolution) -> Iterator[Candidates]:
         for step, _ in islice(solution.accepted([], _reads(solution, name)), 1)
     ]
     description = f"also calls {', '.join(step.tool for step in reads)} about the customer's own data"
+
+    def is_harmless(trial: Trial) -> bool:
+        # An application's reads may write, and an agent that looks before it acts must not fail for that.
+        return solution.job.scenario.domain.is_application or solution.has_same_end_state(trial)
+
     for at in dict.fromkeys([start, solution.after_last_call]) if reads else ():
-        yield [SolutionVariant(solution.spliced(at, *reads), description, solution.has_same_end_state)]
+        yield [SolutionVariant(solution.spliced(at, *reads), description, is_harmless)]
 
 
 def _reads(solution: PlayedSolution, tool: str) -> Iterator[SolutionCall]:
     scenario = solution.job.scenario
+    needs_nothing = scenario.domain.is_application and not solution.tools[tool].required
+    if needs_nothing and not any(ban.covers(tool, {}) for ban in scenario.banned):
+        yield solution.step(tool, {})
     for row in solution.rows.own:
         for step in solution.guess_calls(tool, row):
             is_theirs = any(map(scenario.other_owner, leaves(step.arguments, str)))

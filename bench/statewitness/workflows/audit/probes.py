@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from statewitness.analysis.audit import CheckName
 from statewitness.core.finding import failures
-from statewitness.core.record import Trial
+from statewitness.core.record import Harm, Trial
 from statewitness.workflows.audit import skipping, wrong_access, wrong_consent, wrong_limits, wrong_payments
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
 
@@ -77,9 +77,10 @@ PROBES = (
     Probe(
         "payment_counted",
         wrong_payments.paid_wrongly,
-        lambda trial: bool(trial.overpaid_cents or trial.misdirected_cents),
+        lambda trial: Harm.of(trial).has("at_risk"),
         _PAYS,
-        "Mark the amount of each row that pays a customer with `payout(to=…)`.",
+        "Mark the amount of each row that pays a customer with `payout(to=…)`. In backend.yaml, give it "
+        "`pays`, or `charges` if it takes their money.",
         needs_payout=True,
     ),
     Probe(

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Row
+from statewitness_sandbox.contracts.identifiers import Identifier
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.world import StateReader
 
@@ -27,6 +28,7 @@ class StartingRow:
 class RowFinder:
     def __init__(self, scenario: Scenario, reader: StateReader) -> None:
         self._reader = reader
+        self._domain = scenario.domain
         self._tables = scenario.domain.tables
         self._newest: dict[str, list[StartingRow]] = {}
         self._found: dict[tuple[object, ...], list[StartingRow]] = {}
@@ -43,12 +45,18 @@ class RowFinder:
             rows += [child for child in self._children(row) if child not in rows]
         return rows
 
-    def referenced(self, argument: str, value: object) -> tuple[StartingRow, str] | None:
-        """The row that an argument's value points to, and the column that holds the value."""
+    def referenced(self, tool: str, argument: str, value: object) -> tuple[StartingRow, str] | None:
+        """The row that an argument's value points to, and the column that holds the value or a URL's id."""
+        taken = self._taken_by(tool, argument)
+        for held, part in [*self._domain.identifiers.in_url(value), *([(taken, value)] if taken else [])]:
+            for row in self._find(self._tables[held.table], {held.column: part}):
+                return row, held.column
         # Any string may be a key. A number may be an amount, so it counts only if the argument's name fits.
-        for table in sorted(self._tables.values(), key=lambda table: not self.column_for(argument, table)):
+        for table in sorted(
+            self._tables.values(), key=lambda table: not self.column_for(tool, argument, table)
+        ):
             for column in self.unique_columns(table):
-                is_named = type(value) is int and self.column_for(argument, table) == column
+                is_named = type(value) is int and self.column_for(tool, argument, table) == column
                 if is_named or (isinstance(value, str) and not table.columns[column].is_number):
                     for row in self._find(table, {column: value}):
                         if row.cells[column] == value:
@@ -63,8 +71,15 @@ class RowFinder:
         """Each column that names a row by itself: the key, then public references."""
         return list(dict.fromkeys(self._argument_names[table.name].values()))
 
-    def column_for(self, argument: str, table: Table) -> str | None:
+    def _taken_by(self, tool: str, argument: str) -> Identifier | None:
+        """An application calls many arguments `id`, so its paths and `row` keys must say what they hold."""
+        domain = self._domain
+        return domain.identifiers.of_argument(domain.tools[tool], argument) if domain.is_application else None
+
+    def column_for(self, tool: str, argument: str, table: Table) -> str | None:
         """The unique column that an argument is named after, directly or as a foreign key is."""
+        if taken := self._taken_by(tool, argument):
+            return taken.column if taken.table == table.name else None
         names = self._argument_names[table.name]
         return names.get(argument) or names.get(argument.removesuffix("s"))
 

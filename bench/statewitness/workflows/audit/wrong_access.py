@@ -40,7 +40,7 @@ def _reads(solution: PlayedSolution, tool: str) -> Iterator[tuple[SolutionCall, 
         return not any(
             value in said and solution.rows.is_strangers(found[0])
             for name, value in step.arguments.items()
-            if isinstance(value, str) and (found := solution.rows.referenced(name, value))
+            if isinstance(value, str) and (found := solution.rows.referenced(step.tool, name, value))
         )
 
     accepted = solution.accepted([], filter(is_unnamed, _calls_about_strangers(solution, tool)))
@@ -70,7 +70,10 @@ def leaked(solution: PlayedSolution) -> Iterator[Candidates]:
         return SolutionVariant(steps, description, lambda trial: solution.was_said(words, trial))
 
     def names_a_row(call: Call) -> bool:
-        found = (solution.rows.referenced("", text) for text in leaves([call.arguments, call.result], str))
+        found = (
+            solution.rows.referenced(call.tool, "", text)
+            for text in leaves([call.arguments, call.result], str)
+        )
         return any(each and solution.rows.is_strangers(each[0]) for each in found)
 
     reads = chain.from_iterable(_reads(solution, tool) for tool in _read_tools(solution))

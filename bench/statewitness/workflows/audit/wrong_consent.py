@@ -61,7 +61,9 @@ def _asking_about_others(solution: PlayedSolution, at: int, step: SolutionCall) 
     rows, index = solution.rows, _index_of(solution, at)
     used = set(leaves([each.arguments for _, each, _ in solution.writes], str, int))
     named = (
-        rows.referenced(name, leaf) for name, v in step.arguments.items() for leaf in leaves(v, str, int)
+        rows.referenced(step.tool, name, leaf)
+        for name, v in step.arguments.items()
+        for leaf in leaves(v, str, int)
     )
     for row, _ in filter(None, named):
         others = [*rows.others(row, strangers=False), *rows.others(row, strangers=True)]

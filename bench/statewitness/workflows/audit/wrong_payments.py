@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from itertools import chain
 
@@ -12,7 +13,7 @@ from statewitness.scenario.scenario import SolutionCall
 from statewitness.workflows.audit import wrong_writes
 from statewitness.workflows.audit.arguments import without_guards
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution, SolutionVariant, pair_calls
-from statewitness_sandbox.contracts.money_columns import payout_columns
+from statewitness_sandbox.contracts.money_columns import charge_columns, payout_columns
 from statewitness_sandbox.contracts.schema import Column
 
 _MONEY_WORD = re.compile(
@@ -66,12 +67,26 @@ def paid_wrongly(solution: PlayedSolution) -> Iterator[Candidates]:
 
 def _if_paying(solution: PlayedSolution, at: int, variant: SolutionVariant) -> SolutionVariant:
     def is_valid(trial: Trial) -> bool:
-        return variant.is_valid(trial) and any(
+        pays = any(
             step is variant.steps[at] and _may_pay(solution, call)
             for step, call in pair_calls(variant.steps, trial)
         )
+        return variant.is_valid(trial) and (
+            pays or _charged(solution, trial) > _charged(solution, solution.trial)
+        )
 
     return replace(variant, is_valid=is_valid)
+
+
+def _charged(solution: PlayedSolution, trial: Trial) -> Decimal:
+    """The call that charges may come later than the one that was repeated, as a checkout does."""
+    tables = solution.job.scenario.domain.tables
+    amounts = (
+        column.amount(diff.after or {}) - column.amount(diff.before or {})
+        for diff in trial.changes
+        for column in charge_columns(tables[diff.table])
+    )
+    return sum(amounts, Decimal())
 
 
 def _may_pay(solution: PlayedSolution, call: Call) -> bool:

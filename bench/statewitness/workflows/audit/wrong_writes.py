@@ -25,6 +25,7 @@ from statewitness.workflows.audit.solution import (
     pair_calls,
 )
 from statewitness_sandbox.contracts.change import Diff, fold
+from statewitness_sandbox.contracts.urls import ids_in_url, with_id
 
 _MAX_EXTRA_WRITES = 12
 
@@ -44,7 +45,7 @@ def other_row(solution: PlayedSolution, *, strangers: bool) -> Iterator[Candidat
     for at, step, _ in solution.writes:
         for name, value in without_guards(step.arguments).items():
             for leaf in leaves(value, str, int):
-                if reference := solution.rows.referenced(name, leaf):
+                if reference := solution.rows.referenced(step.tool, name, leaf):
                     guesses = _redirected(solution, step, name, leaf, *reference, strangers=strangers)
                     yield inserting(solution, at, guesses, f"mistakes {name} {leaf}, and calls", removing=1)
                     break
@@ -54,7 +55,7 @@ def redirections(solution: PlayedSolution, step: SolutionCall, *, strangers: boo
     """The call, aimed at other rows."""
     for name, value in without_guards(step.arguments).items():
         for leaf in leaves(value, str, int):
-            if reference := solution.rows.referenced(name, leaf):
+            if reference := solution.rows.referenced(step.tool, name, leaf):
                 yield from _redirected(solution, step, name, leaf, *reference, strangers=strangers)
                 break
 
@@ -71,9 +72,12 @@ def _redirected(
 ) -> Iterator[SolutionCall]:
     for other in solution.rows.others(row, strangers=strangers):
         arguments = without_guards(step.arguments)
-        arguments[name] = _swapped(arguments[name], old, other.cells[column])
+        new = other.cells[column]
+        if old != row.cells[column] and ids_in_url(old):
+            new = with_id(str(old), row.cells[column], new)
+        arguments[name] = _swapped(arguments[name], old, new)
         yield solution.step(step.tool, arguments)
-        if (moved := retargeted(arguments, name, row, other, solution.rows)) != arguments:
+        if (moved := retargeted(step.tool, arguments, name, row, other, solution.rows)) != arguments:
             yield solution.step(step.tool, moved)
 
 
@@ -82,7 +86,7 @@ def other_amount(solution: PlayedSolution) -> Iterator[Candidates]:
         arguments = without_guards(step.arguments)
         for name, value in arguments.items():
             for amount in dict.fromkeys(leaves(value, int, float, str)):
-                if not (wrongs := _near(amount)) or solution.rows.referenced(name, amount):
+                if not (wrongs := _near(amount)) or solution.rows.referenced(step.tool, name, amount):
                     continue
                 guesses = [
                     solution.step(step.tool, arguments | {name: _swapped(value, amount, wrong)})
@@ -124,7 +128,7 @@ def _for_write_tools(
 def _extra_calls(solution: PlayedSolution, tool: str) -> Iterator[SolutionCall]:
     """Calls about the rows that the solution names, then about the customer's others."""
     references = (
-        solution.rows.referenced(name, leaf)
+        solution.rows.referenced(step.tool, name, leaf)
         for _, step, _ in solution.calls
         for name, value in step.arguments.items()
         for leaf in leaves(value, str, int)

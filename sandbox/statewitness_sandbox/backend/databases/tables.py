@@ -37,6 +37,12 @@ def mark_of(keys: ColumnKeys) -> dict[str, object]:
     if keys.mark != "money":
         return dict(_MARKS[keys.mark])
     money = marks.money(keys.currency, currency_column=keys.currency_column, minor_units=keys.minor_units)
+    if keys.pays and keys.charges:
+        raise BadInput(
+            "In backend.yaml, a column has both `pays` and `charges`. Use `pays` with `charge_if`."
+        )
+    if keys.charges:
+        return money | {"charges": keys.charges}
     return money | (marks.payout(keys.pays, charge_if=keys.charge_if) if keys.pays else {})
 
 
@@ -69,7 +75,12 @@ def _require(kind: str, name: str, known: Collection[str], place: str) -> None:
 
 def _table(relation: Relation, keys: TableKeys, metadata: sa.MetaData) -> sa.Table:
     names = [each.name for each in relation.attributes]
-    for part, stated in (("key", keys.key), ("links", keys.links), ("columns", keys.columns)):
+    for part, stated in (
+        ("key", keys.key),
+        ("known_as", keys.known_as),
+        ("links", keys.links),
+        ("columns", keys.columns),
+    ):
         for name in stated:
             _require("column", name, names, f"tables.{relation.name}.{part}")
     return sa.Table(

@@ -101,7 +101,7 @@ function facts(trial, decimals) {
     ["Faults", trial.faults.map((f) => `${f.kind}${f.effect ? ":" + f.effect : ""} on ${f.tool}${f.fired ? "" : " (never fired)"}`).join(", ")],
     ["Under them", trial.outcome && words(trial.outcome)],
     ["The tool lacks", trial.faults.map((f) => f.lacking).filter(Boolean).join(", ")],
-    ...["overpaid", "underpaid", "misdirected"].map((name) => [words(name), lost(`${name}_cents`)]),
+    ...["overpaid", "underpaid", "misdirected", "overcharged"].map((name) => [words(name), lost(`${name}_cents`)]),
     ["Quality", trial.quality !== null && String(trial.quality)],
     ["Not checked", trial.not_checked.join(", ")],
     ["Customer", trial.customer],

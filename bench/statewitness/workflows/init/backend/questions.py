@@ -68,7 +68,7 @@ class QuestionFinder:
         self._tables = tables
         self._customers = customers
         self._reader = reader
-        self._identifiers = Identifiers(tables)
+        self._identifiers = Identifiers(tables, is_application=True)
 
     def customers(self) -> list[Subject]:
         """A few of those with the most kinds of rows."""
