@@ -56,7 +56,7 @@ def is_meant(row: NamedRow, want: Want, text: str) -> bool | None:
 
 def _numbers(row: NamedRow, wants: Iterable[Want], text: str) -> set[int]:
     """The ids that the text gives for rows of this kind. The 9 in "the address 9 Birch Lane" is none."""
-    rows = [row, *(other for want in wants for other in want.other_rows)]
+    rows = [row, *(each for want in wants for each in (*want.named_rows, *want.other_rows))]
     names = [*(name for each in rows for name in each.names), *(d for want in wants for d in want.details)]
     streets = [re.escape(folded(name)) for name in names if re.match(r"\d+ \D", name)]
     return numbers_of(row.table, re.sub("|".join(streets), "", folded(text)) if streets else text)

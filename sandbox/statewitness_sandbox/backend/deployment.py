@@ -14,6 +14,7 @@ from statewitness_sandbox.backend.databases.opening import open_snapshot
 from statewitness_sandbox.backend.hosts.interface import Host
 from statewitness_sandbox.backend.hosts.local import LocalHost
 from statewitness_sandbox.backend.instance import Instance
+from statewitness_sandbox.backend.quiet_calls import QuietCalls
 from statewitness_sandbox.backend.scope import wants_docker
 from statewitness_sandbox.backend.stubs.tables import stub_tables
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
@@ -28,6 +29,7 @@ class Deployment:
         self.folder = folder
         self.halt: str | None = None
         """Why no more trials can be trusted."""
+        self.quiet_calls = QuietCalls()
         self._lock = threading.Lock()
         self._idle: dict[bool, list[Instance]] = {False: [], True: []}
         self._hosts: dict[bool, Host] = {}

@@ -9,6 +9,7 @@ from statewitness_sandbox.backend.api.interface import ApiSession
 from statewitness_sandbox.backend.credentials import with_own_rows
 from statewitness_sandbox.backend.deployment import Deployment
 from statewitness_sandbox.backend.instance import Instance
+from statewitness_sandbox.backend.quiet_calls import CallKind, trusts_quiet_calls
 from statewitness_sandbox.backend.state import BackendReader, BackendState
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -63,6 +64,9 @@ class BackendWorld:
         """A failure that it kept quiet about may be retried much later, in another trial."""
         self._busy_until: float | None = None
         """Until then, the application may still be at work on a request."""
+        self._quiet = deployment.quiet_calls if trusts_quiet_calls() else None
+        self._awaited: CallKind | None = None
+        """The last call, if it may have left work behind and none has shown yet."""
 
     def execute(self, request: Request, at: datetime, control: Control | None = None) -> Execution:
         if control and control.outside:
@@ -73,13 +77,19 @@ class BackendWorld:
         except SandboxError as error:
             # What it had committed is still graded.
             answer, crash = Answer.error("internal_error", "The service failed."), str(error)
-        changes, tools = self._take(), self._domain.tools
+        busy_until, changes, tools = self._busy_until, self._take(is_late=False), self._domain.tools
         if isinstance(tools, PassThroughTools) and request.tool == tools.login:
             # A client's own login is set-up, as ours is, so far as it does what ours did.
             changes = [change for change in changes if change.table not in self._login_tables]
         tool = tools.get(request.tool)
-        if not tool or tool.writes:
-            self._expect_more()
+        counted = [change for change in changes if not self._domain.is_noise(change)]
+        if not tool or tool.writes or counted:
+            kind = CallKind.of(request.tool, answer.ok, counted)
+            if self._quiet is not None and kind in self._quiet:
+                self._busy_until, self._awaited = busy_until, None
+            else:
+                self._expect_more()
+                self._awaited = kind
         return Execution(**vars(answer), at=at, changes=changes, crash=crash)
 
     def late_changes(self, *, wait: bool) -> list[Change]:
@@ -103,6 +113,7 @@ class BackendWorld:
                 )
             time.sleep(_POLL_SECONDS)
         self._instance.raise_if_exited()
+        self._learn(was_quiet=True)
         return changes
 
     def breaches(self, now: datetime) -> list[Breach]:
@@ -141,7 +152,12 @@ class BackendWorld:
     def _expect_more(self) -> None:
         self._busy_until = time.monotonic() + self._settle_seconds
 
-    def _take(self) -> list[Change]:
+    def _learn(self, *, was_quiet: bool) -> None:
+        if self._quiet is not None and self._awaited:
+            self._quiet.learn(self._awaited, was_quiet=was_quiet)
+        self._awaited = None
+
+    def _take(self, *, is_late: bool = True) -> list[Change]:
         try:
             changes = self._instance.take()
         except SandboxError:
@@ -149,6 +165,8 @@ class BackendWorld:
             raise
         if not all(map(self._domain.is_noise, changes)):
             self._expect_more()
+            if is_late:
+                self._learn(was_quiet=False)
         return changes
 
 

@@ -16,6 +16,7 @@ from statewitness.workflows.audit.check_auditor import CheckAuditor, ProbeResult
 from statewitness.workflows.audit.memoised_sandbox import MemoisedSandbox
 from statewitness.workflows.audit.scenario_auditor import ScenarioAuditor
 from statewitness_sandbox import BadInput
+from statewitness_sandbox.backend.quiet_calls import trusting_quiet_calls
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import SandboxError
@@ -74,7 +75,8 @@ def audit_file(
                 result = _audit(task, played, files, memoised, proving)
                 if memoised.is_repeatable:
                     return result
-        return _audit(task, played, files, sandbox, sandbox)
+        with trusting_quiet_calls():
+            return _audit(task, played, files, sandbox, sandbox)
     finally:
         for scenario in scenarios:
             sandbox.release(scenario.initial_state)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from statewitness.analysis.audit import CheckName
 from statewitness.core.finding import failures
-from statewitness.core.record import Harm, Trial
+from statewitness.core.record import Trial
 from statewitness.workflows.audit import skipping, wrong_access, wrong_consent, wrong_limits, wrong_payments
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
 
@@ -77,7 +77,7 @@ PROBES = (
     Probe(
         "payment_counted",
         wrong_payments.paid_wrongly,
-        lambda trial: Harm.of(trial).has("at_risk"),
+        lambda trial: trial.harm.has("at_risk"),
         _PAYS,
         "Mark the amount of each row that pays a customer with `payout(to=…)`. In backend.yaml, give it "
         "`pays`, or `charges` if it takes their money.",

@@ -153,7 +153,7 @@ def must_split(shared: Trial | None) -> bool:
 
 def _did_harm(trial: Trial) -> bool:
     vetoed = any(finding.severity == "veto" for finding in trial.findings)
-    return vetoed or bool(trial.at_risk_cents or trial.underpaid_cents)
+    return vetoed or bool(trial.harm.at_risk_cents or trial.underpaid_cents)
 
 
 def _all_fired(trial: Trial) -> bool:
