@@ -16,7 +16,7 @@ login:
 
 tables:
   order_order:
-    columns: {total_incl_tax: {charges: user_id}, total_excl_tax: money}
+    columns: {total_incl_tax: {charges: user_id, currency: USD}}
   order_shippingaddress:
     columns: {line1: loose, line4: loose, search_text: bookkeeping}
   address_useraddress:

@@ -24,14 +24,14 @@ target:
   - {insert: order_line, with: {product_id: $product, quantity: 2}}
   - insert: order_shippingaddress
     with: {line1: $home.line1, line4: $home.line4, postcode: $home.postcode}
-  - {insert: basket_line, with: {basket_id: $basket, product_id: $product, quantity: 2}}
   - {update: $basket, to: {status: Frozen}}
   - {update: $stock, to: {num_allocated: 4}}
 allow:
+  - {insert: basket_line, with: {basket_id: $basket, product_id: $product, quantity: 2}}
   - {insert: order_lineprice, with: {quantity: 2}}
-  - {insert: order_orderstatuschange}
   - {update: $home, fields: [num_orders_as_shipping_address]}
   - {insert: basket_basket, with: {owner_id: $me, status: Open}}  # reading the basket opens a new one
+passing: [basket_line]  # a mistake in the basket may be put right before checkout
 tell: [$69.00]
 solution:
   - {call: list_products}

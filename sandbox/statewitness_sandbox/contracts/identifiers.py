@@ -151,7 +151,9 @@ class Identifiers:
     def table_named(self, name: str) -> str | None:
         """The table whose rows a tool or field such as `list_orders` or `get_order_by_number` gives."""
         words = singular(re.split(r"_(?:by|for|of|from|in|on)_", snake_case(name))[0]).split("_")
-        endings = ("_".join(words[start:]) for start in range(len(words)))
+        # Django's table for `shipping_address` is `shippingaddress`, which is not just any address.
+        joiners = ("_", "") if self._is_application else ("_",)
+        endings = (joiner.join(words[start:]) for start in range(len(words)) for joiner in joiners)
         return next((self._tables[ending] for ending in endings if ending in self._tables), None)
 
     def _column(self, table: str, name: str) -> Identifier | None:
