@@ -77,9 +77,10 @@ PROBES = (
     Probe(
         "payment_counted",
         wrong_payments.paid_wrongly,
-        lambda trial: bool(trial.overpaid_cents or trial.misdirected_cents),
+        lambda trial: trial.harm.has("at_risk"),
         _PAYS,
-        "Mark the amount of each row that pays a customer with `payout(to=…)`.",
+        "Mark the amount of each row that pays a customer with `payout(to=…)`. In backend.yaml, give it "
+        "`pays`, or `charges` if it takes their money.",
         needs_payout=True,
     ),
     Probe(
