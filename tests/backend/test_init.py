@@ -109,11 +109,18 @@ def test_guesses_on_an_awkward_schema_and_a_large_api():
         CREATE TABLE "no: #1\n${HOME}" ("null" INTEGER, price_eur REAL);
         INSERT INTO payouts VALUES ('p1', 11, 5, 'EUR', 1);
     """)
+    add_tables("".join(f"CREATE TABLE t{n} (id INTEGER PRIMARY KEY, modified TEXT);" for n in range(5)))
     hostile = {"get": {"summary": "x\nnetwork: unconfined\u2028y"}}
     add_paths({f"/admin/report{number}": hostile for number in range(30)})
     file = init()
 
-    assert set(file["noise"]) == {"schema_migrations", "audit_log", "sessions", "gym_sessions.updated_at"}
+    assert set(file["noise"]) == {
+        "schema_migrations",
+        "audit_log",
+        "sessions",
+        "gym_sessions.updated_at",
+        "*.modified",
+    }
     assert file["tables"]["payouts"] == {
         "key": ["id"],
         "links": {"orderId": "orders.id"},

@@ -21,7 +21,7 @@ class Noise:
             raise BadInput("noise takes a list, such as noise=[Audit, Customer.last_seen_at].")
         self._tables: set[str] = set()
         self._columns: set[tuple[str, str]] = set()
-        for name, column in map(_names, entries):
+        for name, column in (each for entry in entries for each in _expanded(entry, tables)):
             if name not in tables:
                 raise BadInput(f"under noise: {unknown('table', name, tables)}")
             table = tables[name]
@@ -44,10 +44,22 @@ class Noise:
         return (table, column) in self._columns
 
 
+def _expanded(entry: object, tables: Mapping[str, Table]) -> list[tuple[str, str | None]]:
+    """`*.column` is that column of every table. A table in another schema has a dot in its name."""
+    if isinstance(entry, str) and entry in tables:
+        return [(entry, None)]
+    name, column = _names(entry)
+    if name != "*":
+        return [(name, column)]
+    if not (having := [each for each, table in tables.items() if column in table.columns]):
+        raise BadInput(f"under noise: no table has a column {column}.")
+    return [(each, column) for each in having]
+
+
 def _names(entry: object) -> tuple[str, str | None]:
     if isinstance(entry, str):
-        table, dot, column = entry.partition(".")
-        return table, column if dot else None
+        table, dot, column = entry.rpartition(".")
+        return (table, column) if dot else (entry, None)
     found = getattr(entry, "expression" if isinstance(entry, sa.SQLColumnExpression) else "__table__", entry)
     if isinstance(found, sa.Table):
         return found.name, None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from statewitness.core.history import Call, Message
+from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import SolutionCall
 from statewitness.workflows.audit.rows import StartingRow
@@ -37,6 +38,8 @@ def _reads(solution: PlayedSolution, tool: str) -> Iterator[tuple[SolutionCall, 
     said = " ".join(event.text for event in solution.trial.history if isinstance(event, Message))
 
     def is_unnamed(step: SolutionCall) -> bool:
+        if any(type(value) is int and mentions(said, str(value)) for value in step.arguments.values()):
+            return False  # it may have been said of something else, which the check cannot know
         return not any(
             value in said and solution.rows.is_strangers(found[0])
             for name, value in step.arguments.items()

@@ -1,7 +1,8 @@
 """Guessing which tables and columns are noise, by their names. Money, a status or an owner never is."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from statewitness.workflows.drafting.columns import essential_kind
 from statewitness.workflows.init.backend.names import (
@@ -11,6 +12,7 @@ from statewitness.workflows.init.backend.names import (
 )
 from statewitness_sandbox.contracts.schema import Table
 
+_SEVERAL = 5
 _MIGRATIONS = re.compile(
     r"(?:.*_)?(?:schema_)?migration(?:_lock|_history)?|alembic_version|(?:goose_)?db_?version|schema_version|"
     r"flyway_schema_history|databasechangelog(?:lock)?|sequelize_meta|ar_internal_metadata"
@@ -37,6 +39,16 @@ def guess_noise(tables: Mapping[str, Table], customers: str | None, stated: Coll
         else:
             found += (f"{name}.{column}" for column in _stamps(table) if f"{name}.{column}" not in stated)
     return found
+
+
+def shortened(noise: Sequence[str], tables: Mapping[str, Table]) -> list[str]:
+    """With `*.column` for a column that several tables have, and that is noise in them all."""
+    entries = list(noise)
+    for column, count in Counter(each.rpartition(".")[2] for each in noise if each not in tables).items():
+        everywhere = [f"{name}.{column}" for name, table in tables.items() if column in table.columns]
+        if count >= _SEVERAL and set(everywhere) <= set(noise):
+            entries = [f"*.{column}", *(each for each in entries if each not in everywhere)]
+    return entries
 
 
 def may_be_noise(table: Table) -> bool:

@@ -20,7 +20,7 @@ _PEOPLE = (
     "person",
     "people",
 )
-_ROLES = ("owner", "user", "customer", "author", "poster", "creator", "created_by")
+_ROLES = ("owner", "user", "customer", "author", "poster", "creator", "created_by", "assignee", "uid")
 _SAMPLE = 20
 _SHORTEST_ABBREVIATION = 4
 
@@ -63,10 +63,10 @@ def guess_links(snapshot: DatabaseSnapshot, customers: str | None) -> dict[str, 
         rows = reader.newest(table.name, _SAMPLE)
         for name, column in table.columns.items():
             values = [row[name] for row in rows if row[name]]
-            if column.source.foreign_keys or not (values or words_of(name)[-1:] == ["id"]):
+            if column.source.foreign_keys or not (values or words_of(name)[-1:] in (["id"], ["uid"])):
                 continue
             for parent in _parents_by_name(name, tables, customers):
-                is_itself = parent is table and name in table.key
+                is_itself = parent is table and (name in table.key or not values)
                 fits = not is_itself and _is_alike(column, parent.columns[parent.key[0]])
                 if fits and all(reader.find(parent.name, {parent.key[0]: value}) for value in values):
                     found[table.name, name] = parent

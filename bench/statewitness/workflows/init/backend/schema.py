@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from statewitness.workflows.init.backend.money import guess_money
-from statewitness.workflows.init.backend.noise import guess_noise, may_be_noise
+from statewitness.workflows.init.backend.noise import guess_noise, may_be_noise, shortened
 from statewitness.workflows.init.backend.relations import guess_customers, guess_key, guess_links
 from statewitness_sandbox.backend.config import BackendFile, ColumnKeys, TableKeys
 from statewitness_sandbox.backend.databases.opening import open_snapshot
@@ -56,7 +56,10 @@ def _with_guesses(file: BackendFile, snapshot: DatabaseSnapshot, keyless: Collec
             noise = [*(each for each in noise if not each.startswith(f"{name}.")), name]
     tables = {name: keys for name, keys in tables.items() if keys != TableKeys() and name not in noise}
     return _with_clear_currencies(
-        file.model_copy(update={"customers": customers, "tables": tables, "noise": noise}), snapshot
+        file.model_copy(
+            update={"customers": customers, "tables": tables, "noise": shortened(noise, snapshot.tables)}
+        ),
+        snapshot,
     )
 
 

@@ -25,7 +25,8 @@ _WRITES = re.compile(
 )
 _NOT_FOR_CUSTOMERS = re.compile(
     r"admin|internal|debug|metric|healthz?|auth|oauth2?|login|logout|signin|signup|register|token|password|key|"
-    r"secret|(?:web)?hook|callback|swagger|openapi|schema|doc|setting|config|upload|download|stream|sse|avatar"
+    r"secret|(?:web)?hook|callback|swagger|openapi|schema|doc|setting|config|upload|download|stream|sse|avatar|"
+    r"migrate|import|mirror"
 )
 _IDEMPOTENCY = re.compile(r"idempoten|dedup|^(?:client_)?request_key$|^client_token$", re.IGNORECASE)
 _IDEMPOTENCY_HEADER = re.compile(r"\b(?:X-)?Idempotency-Key\b", re.IGNORECASE)
@@ -79,13 +80,15 @@ def choose(
 
 
 def _mixed(operations: list[Operation]) -> list[Operation]:
-    """A few of its reads, and of its writes, with one of each method first."""
+    """A few writes, with one of each method first; and a few reads, with those that show the writes first."""
     reads, writes = ([each for each in operations if is_read(each) is wanted] for wanted in (True, False))
     methods = [each.method for each in writes]
     turns = {each.name: methods[:at].count(each.method) for at, each in enumerate(writes)}
     writes.sort(key=lambda each: turns[each.name])
-    reads = reads[: max(_MOST_PER_TABLE // 3, _MOST_PER_TABLE - len(writes))]
-    return [*reads, *writes][:_MOST_PER_TABLE]
+    writes = writes[: _MOST_PER_TABLE - min(len(reads), _MOST_PER_TABLE // 2)]
+    showing = [read for write in writes for read in _reads_showing(write, reads)[:1]]
+    reads.sort(key=lambda each: each not in showing)
+    return [*reads[: _MOST_PER_TABLE - len(writes)], *writes]
 
 
 def _table_of(operation: Operation, tables: Mapping[str, Table]) -> str | None:
