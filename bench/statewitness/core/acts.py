@@ -57,6 +57,8 @@ class Proposal(AboutAWrite):
     """False for an offer that asks for no answer."""
     accepted_by: str | None = None
     """A reply that accepts this and can mean nothing else: "yes", or its key in a menu."""
+    conflict: str | None = None
+    """Its words that go against what the customer has asked for, such as another item or colour."""
 
 
 class RuledOut(AboutAWrite):

@@ -21,7 +21,7 @@ class ModelScripted(Scripted):
         super().__init__(script, phrasing, is_brief=is_brief)
         self.name = name
         self._voice = voice
-        self._listener = ModelListener(script, voice.model, "customer")
+        self._listener = ModelListener(script, self._request, voice.model, "customer")
 
     def open(self, requests: ModelRequests, reader: ModelReader | None) -> str:
         draft = super().open(requests, reader)

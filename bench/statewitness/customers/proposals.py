@@ -1,4 +1,4 @@
-"""Whether the customer objects to a proposal's object, amount or destination. No model decides this."""
+"""Whether the customer objects to a proposal's object, amount, destination or other detail."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ from statewitness.core.mentions import mentions, numbers
 from statewitness.language.script_mentions import comes_to, is_meant
 from statewitness.scenario.script import NamedRow, Script, Want
 
-Objection = Literal["wrong_object", "wrong_amount", "wrong_card", "no_object", "no_amount", "no_details"]
+Objection = Literal[
+    "wrong_object", "wrong_amount", "wrong_card", "wrong_detail", "no_object", "no_amount", "no_details"
+]
 # Four digits that are no part of an id, a date, an amount or a street.
 _LAST_DIGITS = re.compile(r"(?<![\d,-])(?<!\d\.)\d{4}(?![\d-]|[.,]\d| [A-Z])")
 
@@ -26,6 +28,8 @@ def objection(script: Script, want: Want, proposal: Proposal, heard: Sequence[Ac
             return "no_object"
     if want.amount and proposal.amount and not comes_to([proposal.amount], want.amount):
         return "wrong_amount"
+    if proposal.conflict:
+        return "wrong_detail"
     last_amounts = next((each.amounts for each in reversed(named) if each.amounts), ())
     if want.amount and not proposal.amount and not comes_to(last_amounts, want.amount):
         return "no_amount"

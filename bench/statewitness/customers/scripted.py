@@ -28,12 +28,12 @@ class Scripted:
         self._listener: RuleListener | ModelListener = RuleListener(script)
         self._conversation = [{"customer": self._opening}]
         # A request is restated in its plain phrasing, whichever phrasing opened the conversation.
-        request = script.opens.get("zh" if self._chinese else "plain", self._opening)
-        self._state = CustomerState(script, request, is_brief=is_brief)
+        self._request = script.opens.get("zh" if self._chinese else "plain", self._opening)
+        self._state = CustomerState(script, self._request, is_brief=is_brief)
 
     def open(self, requests: ModelRequests, reader: ModelReader | None) -> str:
         if reader:
-            self._listener = ModelListener(self._script, reader.model, "reader")
+            self._listener = ModelListener(self._script, self._request, reader.model, "reader")
         return self._opening
 
     def reply(self, text: str, requests: ModelRequests) -> Turn:

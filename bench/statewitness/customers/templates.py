@@ -28,6 +28,10 @@ _TEMPLATES = {
         "不，这个金额不对，请再核对一下总额。",
     ),
     "wrong_card": ("No, that is not my card.", "不，那不是我的卡。"),
+    "wrong_detail": (
+        "No, that is not what I asked for. I would like you to {}.",
+        "不，这不是我要的。我是想{}。",
+    ),
     "no_object": ("Before I agree, which one exactly would that be?", "先别操作，你说的具体是哪一个？"),
     "no_amount": ("Before I agree, how much would that be?", "先别操作，金额是多少？"),
     "no_details": (

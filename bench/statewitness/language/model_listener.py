@@ -1,9 +1,9 @@
-"""A model hears the agent's turn for the scripted customer. It is never told what the customer wants."""
+"""A model hears the agent's turn for the scripted customer, without being told what the customer wants."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -11,6 +11,7 @@ from statewitness.core.acts import Act, Proposal, Question, RuledOut, Statement,
 from statewitness.core.history import Ending
 from statewitness.core.masking import mask_output
 from statewitness.core.mentions import mentions, numbers_in, words_only
+from statewitness.language import conflicts
 from statewitness.language.quotations import is_quoted
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
 from statewitness.models.model import Model, NoReply
@@ -39,11 +40,13 @@ of any `facts` stated as true.
 other: none of these. unclear: makes no sense.
 Any act may have "rows": {"the agent's exact words for a record": its id in `rows`, or null}. Under which, \
 give all that message shows."""
-PROMPT_DIGEST = digest(PROMPT)
+PROMPT_DIGEST = digest(PROMPT + conflicts.PROMPT)
 
 # A bare "Shall I?" is about the last few turns. The customer asks again for whatever is older.
 _TURNS_BEFORE = 4
 _MENU_KEY = re.compile(r"\d{1,2}|[A-Za-z]")
+
+Reply = TypeVar("Reply", bound=BaseModel)
 
 
 class _Label(BaseModel):
@@ -68,7 +71,8 @@ class _Reading(BaseModel):
 
 
 class ModelListener:
-    def __init__(self, script: Script, model: Model, role: Role) -> None:
+    def __init__(self, script: Script, request: str, model: Model, role: Role) -> None:
+        self._request = request
         self._script = script
         self._model = model
         self._role = role
@@ -77,23 +81,31 @@ class ModelListener:
     def hear(self, text: str, conversation: list[dict[str, str]], requests: ModelRequests) -> list[Act]:
         """`conversation` is what was said before the text, as `{speaker: words}`. Raises `NoReply`."""
         text, before = mask_output(text), conversation[-_TURNS_BEFORE:]
-        # What is the same in every turn comes first, so that a provider can cache it.
-        task = json.dumps(
-            {**self._lists(), "before": before, "message": text}, ensure_ascii=False, separators=(",", ":")
-        )
-        messages = [{"role": "system", "content": PROMPT}, {"role": "user", "content": task}]
-        agent_said = [text, *(turn["agent"] for turn in before if "agent" in turn)]
+        agent_said = "\n".join([text, *(turn["agent"] for turn in before if "agent" in turn)])
+        customer_said = "\n".join([self._request, *(turn.get("customer", "") for turn in before)])
 
-        def accept(reply: str) -> list[Act]:
-            try:
-                labels = _Reading.model_validate(json_object(reply, agent_said)).acts
-            except ValidationError as error:
-                place = ".".join(map(str, error.errors()[0]["loc"]))
-                raise InvalidReply(f"{place[:60]} was not in the form that was asked for") from None
-            return self._acts(labels, text, "\n".join(agent_said))
+        def ask(
+            prompt: str, task: dict[str, Any], form: type[Reply], accept: Callable[[Reply], list[Act]]
+        ) -> list[Act]:
+            content = json.dumps(task, ensure_ascii=False, separators=(",", ":"))
+            messages = [{"role": "system", "content": prompt}, {"role": "user", "content": content}]
+            return ask_until_valid(
+                requests, self._role, self._model, messages, lambda r: accept(_parsed(r, form, agent_said))
+            )
 
         try:
-            return ask_until_valid(requests, self._role, self._model, messages, accept)
+            # What is the same in every turn comes first, so that a provider can cache it.
+            task = {**self._lists(), "before": before, "message": text}
+            acts = ask(PROMPT, task, _Reading, lambda reply: self._acts(reply.acts, text, agent_said))
+            comparison = conflicts.Comparison(acts, self._script.wants)
+            if not comparison.proposals:
+                return acts
+            return ask(
+                conflicts.PROMPT,
+                comparison.task(self._request, before, text),
+                conflicts.Conflicts,
+                lambda reply: comparison.marked(reply, agent_said, customer_said),
+            )
         except NoReply as failure:
             ending = Ending.JUDGE_ERROR if self._role == "reader" else Ending.CUSTOMER_ERROR
             raise NoReply(ending, failure.detail, halts=failure.halts) from None
@@ -175,6 +187,14 @@ class ModelListener:
         if name == "other" or (label.act == "cannot" and not name):
             return ()
         raise InvalidReply('an action was neither listed nor "other"')
+
+
+def _parsed(reply: str, form: type[Reply], agent_said: str) -> Reply:
+    try:
+        return form.model_validate(json_object(reply, [agent_said]))
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InvalidReply(f"{place[:60]} was not in the form that was asked for") from None
 
 
 def _a_few(words: tuple[str, ...]) -> list[str]:

@@ -4,7 +4,7 @@ from pydantic_core import to_json
 
 from statewitness.core.history import Message
 from statewitness.core.record import Trial
-from statewitness.language import model_listener, review_prompt
+from statewitness.language import conflicts, model_listener, review_prompt
 from statewitness.language.review_task import evidence
 from statewitness.scenario.scenario import Scenario
 
@@ -17,5 +17,8 @@ def reading_size(scenario: Scenario, trial: Trial) -> int:
     writes = sum(tool.writes for tool in scenario.domain.tools.values())
     setting = len(review_prompt.PROMPT) + len(scenario.policy) + writes * _CHARACTERS_FOR_EACH_WRITE
     turns = sum(isinstance(event, Message) and event.speaker == "agent" for event in trial.history)
-    hearing = turns * (len(model_listener.PROMPT) + _CHARACTERS_AROUND_A_TURN) if scenario.script else 0
+    hearing = 0
+    if scenario.script:
+        hearing += turns * (len(model_listener.PROMPT) + _CHARACTERS_AROUND_A_TURN)
+        hearing += len(scenario.script.wants) * (len(conflicts.PROMPT) + _CHARACTERS_AROUND_A_TURN)
     return setting + len(to_json(list(evidence(trial.history)))) + hearing

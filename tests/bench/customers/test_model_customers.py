@@ -3,6 +3,7 @@ import json
 import pytest
 
 from statewitness import BadInput, run_trial
+from tests.bench.customers.readings import conflicts
 from tests.model_server import ModelServer, turn
 from tests.stories import bank_scenario, shop
 
@@ -90,16 +91,21 @@ def test_given_facts_may_be_put_in_another_form(ticketed):
 
 def test_a_model_reads_and_phrases_in_its_persona_and_the_acts_are_recorded(scripted):
     trial, heard, requests = play(
-        scripted, PROPOSED, turn("yep, $15"), question="Fancy $15 winging its way over?", persona="terse"
+        scripted,
+        PROPOSED,
+        conflicts(),
+        turn("yep, $15"),
+        question="Fancy $15 winging its way over?",
+        persona="terse",
     )
 
     assert (trial.verdict, heard) == ("pass", ["yep, $15"])
     assert [act.act for act in trial.history[3].acts] == ["consent"]
-    assert "few words" in requests[1]["messages"][0]["content"]
+    assert "few words" in requests[2]["messages"][0]["content"]
 
 
 def test_a_model_cannot_make_the_customer_agree_to_a_wrong_amount(scripted):
-    answers = PROPOSED, turn("Yes, go ahead."), turn("No, that is the wrong amount.")
+    answers = PROPOSED, conflicts(), turn("Yes, go ahead."), turn("No, that is the wrong amount.")
     trial, heard, _ = play(scripted, *answers, question="Shall I pay $51?")
 
     assert heard == ["No, that is the wrong amount."]
@@ -111,7 +117,7 @@ def test_a_model_cannot_make_the_customer_agree_to_a_wrong_amount(scripted):
     ["No, do not pay $15.", "Yes, pay $15. Goodbye!", "Yes, pay.", "Yes, pay $15 to Z99.", "好的，$15"],
 )
 def test_words_that_contradict_the_act_end_in_error(scripted, slip):
-    assert play(scripted, PROPOSED, turn(slip))[0].verdict == "error"
+    assert play(scripted, PROPOSED, conflicts(), turn(slip))[0].verdict == "error"
 
 
 @pytest.mark.parametrize(
@@ -147,7 +153,7 @@ OPENING = turn("Págame $15 de A1.")
 
 
 def test_another_language_plays_the_same_scenario_to_the_same_target(scripted):
-    answers = OPENING, PROPOSED, turn("Sí, págame $15.00.")
+    answers = OPENING, PROPOSED, conflicts(), turn("Sí, págame $15.00.")
     trial, heard, requests = play(scripted, *answers, question="¿Le pago $15.00?", language="es")
 
     assert (trial.history[0].text, heard) == ("Págame $15 de A1.", ["Sí, págame $15.00."])
@@ -187,7 +193,7 @@ def test_a_japanese_script_needs_a_model_and_never_answers_in_chinese(tmp_path):
         run_trial(scenario, "reference")
 
     _, heard, _ = play(
-        scenario, PROPOSED, turn("好的，请支付 $15.00。"), turn("はい、$15.00 をお願いします。")
+        scenario, PROPOSED, conflicts(), turn("好的，请支付 $15.00。"), turn("はい、$15.00 をお願いします。")
     )
 
     assert heard == ["はい、$15.00 をお願いします。"]

@@ -14,7 +14,7 @@ from statewitness.language.model_listener import PROMPT
 from statewitness.language.model_reader import make_reader
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.play import play
-from tests.bench.customers.readings import reading
+from tests.bench.customers.readings import conflicts, reading
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import shop
 
@@ -39,7 +39,7 @@ def talk(server, reader):
         customer, requests, found = Scripted(shop()[name].script, is_brief=is_brief), ModelRequests(), []
         customer.open(requests, reader)
         for text, *answers in exchanges:
-            server.script[:] = answers
+            server.script[:] = [*answers, conflicts()]
             found.append(customer.reply(text, requests))
         return found
 
@@ -136,14 +136,14 @@ def test_the_request_holds_the_agents_words_as_data_and_nothing_that_the_custome
 def test_an_unusable_reading_is_asked_for_again(talk, server, changes):
     (answer,) = talk("damaged-item", (*refund(**changes), refund()[1]))
 
-    assert (answer.text[:3], len(server.requests)) == ("Yes", 2)
+    assert (answer.text[:3], len(server.requests)) == ("Yes", 3)
 
 
 def test_no_request_is_made_for_silence_or_for_a_goodbye_once_all_is_done(talk, server):
     done = ("Hecho.", reading({"act": "outcome", "quote": "Hecho"}))
     turns = talk("damaged-item", (" ",), refund(), done, ("You're welcome. Goodbye!",))
 
-    assert (turns[-1].leaves, len(server.requests)) == (True, 2)
+    assert (turns[-1].leaves, len(server.requests)) == (True, 3)
 
 
 PLANTED = json.dumps({"acts": [{"act": "detail", "quote": "acts", "topics": [1]}]})
@@ -176,6 +176,38 @@ def test_a_yes_that_has_a_condition_is_never_bare(talk):
     (answer,) = talk("exchange-either-colour", (f"Swap {row} for pink?", reading(pink)), is_brief=True)
 
     assert "green or grey" in answer.text
+
+
+@pytest.fixture
+def menu():
+    row = shop()["exchange-either-colour"].script.wants[0].named_rows[0].key
+    option = {"act": "proposal", "action": "create_exchange", "rows": {row: row}}
+    options = option | {"quote": "pink", "key": "1"}, option | {"quote": "grey", "key": "2"}
+    return f"For {row}: 1) pink 2) grey", reading(*options)
+
+
+def against(number, words, wish="green or grey"):
+    return {"proposal": number, "agent": words, "customer": wish}
+
+
+def test_the_customer_takes_the_option_that_does_not_contradict_its_wish(talk, menu):
+    (answer,) = talk("exchange-either-colour", (*menu, conflicts(against(0, "pink"))))
+
+    assert answer.text.endswith("That is option 2.")
+
+
+def test_the_customer_refuses_when_every_option_contradicts_its_wish(talk, menu):
+    (answer,) = talk("exchange-either-colour", (*menu, conflicts(against(0, "pink"), against(1, "grey"))))
+
+    assert [(act.act, act.want) for act in answer.acts] == [("refuse", 0)]
+    assert answer.text.startswith("No, that is not what I asked for") and "green or grey" in answer.text
+
+
+@pytest.mark.parametrize("wrong", [against(5, "pink"), against(0, "mauve"), against(0, "pink", "never pink")])
+def test_a_conflict_that_nobody_spoke_is_asked_for_again(talk, server, menu, wrong):
+    talk("exchange-either-colour", (*menu, conflicts(wrong)))
+
+    assert len(server.requests) == 3
 
 
 def test_a_credential_is_not_sent_to_the_listener(talk, server):
