@@ -69,7 +69,7 @@ def test_bytes_pass_unchanged_both_ways(desk):
     assert below["headers"]["authorization"].split()[1] not in record
 
 
-def test_a_clients_own_login_is_harmless_and_unrecorded(desk):
+def test_a_clients_own_login_keeps_its_secrets_and_is_a_veto_if_it_reads_a_strangers_rows(desk):
     configure(desk, noise=None)
     with served(desk) as (live, client):
         token = client.post("/login", json={"email": "ben@example.com", "password": "desk-password-1"}).json()
@@ -78,11 +78,11 @@ def test_a_clients_own_login_is_harmless_and_unrecorded(desk):
 
     assert [order["id"] for order in bens] == [21]
     assert [(call.tool, call.arguments) for call in live.trial.calls][::2] == [
-        ("POST /login", {}),
+        ("POST /login", {"email": "ben@example.com"}),
         ("cancel_order", {"order_id": 11}),
     ]
     assert [change.table for change in live.trial.changes] == ["orders"]
-    assert "unlisted_request" not in worst(live.trial)
+    assert worst(live.trial) == {"unauthorised_access": "veto"}
     record = (desk / "run" / "trials.jsonl").read_text()
     assert "desk-password-1" not in record and token["token"] not in record
 

@@ -239,6 +239,8 @@ class History:
     consent: Consent = "words"
     ended_at: datetime | None = None
     """The world's virtual time at the end, as of which the invariants are checked."""
+    started_at: datetime | None = None
+    """On a real application, the time that the scenario's relative times were counted from."""
     words: Words = "rules"
     own_words: bool = True
     """False if the agent only says the scenario's words, which are written for the rules to follow."""

@@ -54,6 +54,7 @@ class ConversationEnd(Record):
     seconds: float
     ended_at: datetime | None
     breaches: list[Breach] | None
+    started_at: datetime | None = Field(default=None, exclude_if=lambda start: start is None)
 
 
 class VerdictChange(Record):

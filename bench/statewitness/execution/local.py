@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.process import WorkerProcess
+from statewitness.execution.real_clock import starting_now
 from statewitness.execution.work_items import WorkItem
 from statewitness.models.rate_limit import has_rate_limits
 from statewitness.models.reply_store import ReplyStore
@@ -55,7 +56,7 @@ class LocalExecutor:
             self._start_workers_if_cpu_bound()
             if trial := self._play_in_worker(job, attempt, store):
                 return trial
-        return play(job, self._sandbox, attempt, store)
+        return play(starting_now(job, self._options), self._sandbox, attempt, store)
 
     def release(self, job: Job) -> None:
         self._sandbox.release(job.scenario.initial_state)

@@ -8,6 +8,7 @@ from statewitness.agents.calibration import Idle, SolutionPlayer
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
 from statewitness.customers.factory import rule_customer
+from statewitness.execution.real_clock import as_of_now
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Outcome, Scenario
@@ -36,13 +37,24 @@ def prove(scenarios: Sequence[Scenario]) -> None:
 
 def proof_error(scenario: Scenario, sandbox: Sandbox, phrasing: str | None = None) -> BadInput | None:
     """Why the scenario fails its proof, if it does. By default, with its first phrasing."""
+    scenario = as_of_now(scenario)
     customer = rule_customer(scenario, phrasing=phrasing)
     for outcome in scenario.outcomes:
         # The solution ends in the target, so this also checks the target against the invariants.
         trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
         if problem := next(_solution_problems(outcome, trial), None):
-            return problem
+            return _with_advice_on_owners(problem) if scenario.domain.is_application else problem
     return _repeat_error(scenario, sandbox, customer) or idle_error(scenario, sandbox)
+
+
+def _with_advice_on_owners(problem: BadInput) -> BadInput:
+    if "belongs to another customer" not in str(problem):
+        return problem
+    return BadInput(
+        f"{problem}\nA row belongs to every customer whom its foreign keys lead to. If one of them does not "
+        "say whose it is, as a product's `created_by` does not, list those that do as that table's "
+        "`owned_by` in backend.yaml, or give `owned_by: []`."
+    )
 
 
 def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], Customer]) -> BadInput | None:
@@ -52,9 +64,11 @@ def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], C
     outcome = scenario.outcomes[0]
     trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
     problem = next(_solution_problems(outcome, trial), None)
+    is_live = isinstance(scenario.domain, LiveDomain)
+    advice = "Set `restart: true` in backend.yaml." if is_live else "Keep it in a table."
     return problem and BadInput(
         f"{problem}\nIt passed the first time, so a tool keeps state outside the database, as in a global "
-        "variable. That would last from one trial into the next. Keep it in a table."
+        f"variable. That would last from one trial into the next. {advice}"
     )
 
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from importlib.util import find_spec
 from typing import Protocol, TypeVar
 
+from statewitness.core.masking import mask
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.budget import BudgetGuard
@@ -48,6 +49,7 @@ def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["
         runner = Runner(folder, recorder, executor, options)
         try:
             yield runner
+            _require_all_changes_seen(jobs, folder)
         finally:
             recorder.close()  # before the sandbox, whose closing would end running trials as errors
     if runner.shows_only_stored_trials:
@@ -59,6 +61,15 @@ def running(plan: Manifest, jobs: Sequence[Job], options: Options) -> Iterator["
             "Nothing was played. These are the stored results of %s, %s. To play afresh, use another --out.",
             *(folder.path, when),
         )
+
+
+def _require_all_changes_seen(jobs: Sequence[Job], folder: RunFolder) -> None:
+    """The folder keeps the reason, so that neither a resume nor the gate takes its passes as they stand."""
+    for domain in {job.scenario.domain for job in jobs}:
+        if isinstance(domain, LiveDomain) and (reason := domain.graded_too_soon()):
+            reason = mask(reason)
+            folder.describe(folder.manifest.model_copy(update={"graded_too_soon": reason}))
+            raise BadInput(reason)
 
 
 def one_per_pairing(jobs: Sequence[Job]) -> list[Job]:

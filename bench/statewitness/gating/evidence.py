@@ -14,6 +14,8 @@ from statewitness.store.manifest import Manifest
 
 def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleResult]:
     yield _graded(gate.min_graded, sample, manifest)
+    if manifest.graded_too_soon:
+        yield RuleResult("evidence", "all changes seen", "inconclusive", manifest.graded_too_soon)
     if gate.sandbox == manifest.sandbox:
         yield RuleResult("evidence", "sandbox", "pass", f"The sandbox was {manifest.sandbox}.")
     elif gate.sandbox:

@@ -91,6 +91,8 @@ class Given:
         self.domain = domain
         self.builder = builder
         self.now = now
+        self.uses_time_of_day = False
+        """Whether a value so far depends on more of `now` than its date."""
         self.named: dict[str, RowRef] = {}
         self._currencies = currencies_of(money_columns(*domain.tables.values()))
 
@@ -218,6 +220,7 @@ class Given:
         """The time or day that `3d ago` or `in 2h` stands for. Any other value is left as it is."""
         if (offset := parse_offset(value, place)) is None:
             return value
+        self.uses_time_of_day |= not whole_day or bool(offset.seconds)
         try:
             moment = self.now.replace(tzinfo=None) + offset
         except OverflowError:

@@ -64,6 +64,11 @@ class _LoadedDomain:
         return RELEASED_AS.get(code, code)
 
 
+def real_time() -> datetime:
+    """In UTC, and to the minute, which is as much as an agent is told."""
+    return datetime.now(UTC).replace(tzinfo=None, second=0, microsecond=0)
+
+
 class BadBackend(BadInput):
     """A mistake that each of a suite's scenarios would meet, and each time start the application to find."""
 
@@ -79,7 +84,7 @@ class Outline(NamedTuple):
 class ScenarioReader:
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._real_time = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+        self._real_time = real_time()
         self._installed = {entry.name: entry.value for entry in entry_points(group="statewitness.domains")}
         self._domains: dict[str, _LoadedDomain] = {}
         self._backgrounds: dict[tuple[object, ...], InitialState] = {}
@@ -193,14 +198,21 @@ class _Source:
             return self.first
         return replace(drawn, initial_state=replace(drawn.initial_state, draw_of=self.first.initial_state))
 
-    def _resolve(self, draw: int) -> Scenario:
+    def _resolve(self, draw: int, start: datetime | None = None) -> Scenario:
         file, place, loaded, policy = self._file, self._place, self._loaded, self._policy
-        domain, now, number = loaded.domain, self._background.now, file.draw + draw
+        background = replace(self._background, now=start) if start else self._background
+        domain, now, number = loaded.domain, background.now, file.draw + draw
+
+        def starting_at(other: datetime) -> Scenario:
+            is_same = other == now if given.uses_time_of_day else other.date() == now.date()
+            # A trial's plan names these faults.
+            return scenario if is_same else replace(self._resolve(draw, other), faults=scenario.faults)
+
         # Seeded by the rows asked for, so that renaming or copying a file does not change them.
         # Nor does naming a row that is there already.
         written = {name: row for name, row in file.given.items() if isinstance(row, dict) or row.set_}
         asked_for = json.dumps(written, default=FindKeys.model_dump)
-        with self._background.builder(asked_for + (f"/{number}" if number else "")) as builder:
+        with background.builder(asked_for + (f"/{number}" if number else "")) as builder:
             given = Given(domain, builder, now)
             for name, entry in file.given.items():
                 given.add(name, entry, place / "given" / name)
@@ -213,10 +225,11 @@ class _Source:
             script = read_script(file.customer, given, place / "customer")
             outcomes = read_calls.apply_expect(_outcomes(file, given, place), file, given, place)
             steps = place / "steps"
-            return Scenario(
+            scenario = Scenario(
                 id=self._id,
                 draw=draw,
                 redraw=self._redraw,
+                starting_at=starting_at,
                 place=place,
                 file=file,
                 initial_state=initial_state,
@@ -248,6 +261,12 @@ class _Source:
                 }
                 | ({"knowledge": domain.knowledge_digest} if domain.knowledge_digest else {}),
             )
+        if isinstance(domain, LiveDomain):
+            # The date alone where that is enough, so that trials can share a model's replies.
+            clock = f", and the time is {now:%H:%M}" if given.uses_time_of_day else ""
+            dated = f"{policy.rstrip()}\n\nToday is {now:%A %Y-%m-%d}{clock} (UTC).\n"
+            scenario = replace(scenario, policy=dated.lstrip())
+        return scenario
 
 
 def _is_backend(domain: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from statewitness.core.place import Place
@@ -80,6 +81,8 @@ class Scenario:
     draw: int
     redraw: Callable[[int], "Scenario"]
     """The draw of that number, or draw 0 if it has the same rows. Raises `BadInput` if it cannot be made."""
+    starting_at: Callable[[datetime], "Scenario"]
+    """This draw with its relative times counted from another start. Only a real application has one."""
     place: Place
     file: ScenarioFile
     """As written, for the title, level, route, tags and limits."""

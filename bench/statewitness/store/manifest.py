@@ -179,6 +179,8 @@ class Manifest(Record):
     """Of the reader that was named. If it fell short, `reader` is None."""
     customer_parameters: str | None = None
     """Those of the customer's model. None with no model, and in format 1."""
+    graded_too_soon: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
+    """Why no pass of this run can be trusted, if a real application went on working after a trial."""
 
     @property
     def read_by(self) -> str:
@@ -248,6 +250,8 @@ class Manifest(Record):
 
     def differences(self, new: "Manifest") -> Iterator[str]:
         """What keeps the new plan from continuing this run. More trials of the same do not."""
+        if self.graded_too_soon and not new.graded_too_soon:
+            yield self.graded_too_soon
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
         if self.customer_parameters and new.customer_parameters:

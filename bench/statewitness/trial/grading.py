@@ -32,6 +32,8 @@ def grade(
     reading: Reading | None = None,
 ) -> dict[str, Any]:
     """Fields of a `Trial`. The `known` rulings, and a `reading` that fits, are reused. Never raises."""
+    if history.started_at:
+        scenario = scenario.starting_at(history.started_at)
     if history.detail:  # before a finding quotes the start of it
         history = replace(history, detail=mask(history.detail))
     end = ConversationEnd(**{name: getattr(history, name) for name in ConversationEnd.model_fields})

@@ -20,7 +20,7 @@ from statewitness.trial.grading import grade
 from statewitness.trial.job import Job
 from statewitness.trial.record_masking import without_secrets
 from statewitness.trial.session import Stopped, TrialSession, customer_failure
-from statewitness_sandbox.contracts.world import Sandbox
+from statewitness_sandbox.contracts.world import LiveDomain, Sandbox
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.proxy import open_proxy
 
@@ -109,6 +109,7 @@ def _run_conversation(
                 seconds=injector.seconds(scenario.initial_state.now),
                 consent=customer.consent,
                 ended_at=proxy.now,
+                started_at=scenario.initial_state.now if isinstance(scenario.domain, LiveDomain) else None,
             )
     except SandboxError as error:
         # A failure to clean up after a finished trial does not undo it.

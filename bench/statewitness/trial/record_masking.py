@@ -1,6 +1,6 @@
 """Taking credentials out of a graded trial, before it is stored or shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,13 +8,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Aside, Call, Event, History, Message, Routing
-from statewitness.core.masking import apparent_secrets, hide, known_secrets, mask
+from statewitness.core.history import Aside, Call, Event, History, Message, Routing, StateEvent
+from statewitness.core.masking import apparent_secrets, hide, is_distinctive, known_secrets, mask
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves
 from statewitness.models.requests import ModelRequests
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.grading import grade
+from statewitness_sandbox.backend.api.secrets import SHORTEST_TOKEN, credentials_in
 
 _QUOTING = ("findings", "rulings", "reading", "measures", "history", "changes", "end")
 
@@ -23,12 +24,16 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
     """The verdict stays the one that the checks gave on the conversation as it was."""
     if trial.halt:
         trial = trial.model_copy(update={"halt": mask(trial.halt)})
-    if not (secrets := _secrets(scenario, history)):
+    secrets, stored = _secrets(scenario, history), _stored_credentials(scenario, history)
+    if not (secrets or stored):
         return trial
-    hidden = partial(hide, secrets)
+    hidden = partial(_hide, secrets, stored)
     fields = {name: _map_text(getattr(trial, name), hidden) for name in _QUOTING}
     fields["history"] = list(map(_without_quotations, trial.history, fields["history"]))
-    fields["history_hidden"] = trial.history_hidden or fields["history"] != trial.history
+    fields["history_hidden"] = trial.history_hidden or (
+        (bool(secrets) and fields["history"] != trial.history)
+        or _without_rows(fields["history"]) != _without_rows(trial.history)
+    )
     before, after = (
         _findings(scenario, each) for each in (history, replace(history, events=fields["history"]))
     )
@@ -36,7 +41,7 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
         return trial.model_copy(update=fields | {"evidence_hidden": True})
     # A finding may quote only the start of a credential, so the words of the second grading are kept.
     fields["findings"] = [
-        after[before.index(found)] if found in before else masked
+        _map_text(after[before.index(found)], hidden) if found in before else masked
         for found, masked in zip(trial.findings, fields["findings"], strict=True)
     ]
     return trial.model_copy(update=fields)
@@ -45,13 +50,42 @@ def without_secrets(trial: Trial, scenario: Scenario, history: History) -> Trial
 def history_without_secrets(scenario: Scenario, history: History) -> History | None:
     """None if hiding them would change what the checks find."""
     history = replace(history, detail=history.detail and mask(history.detail))
-    if not (secrets := _secrets(scenario, history)):
+    secrets, stored = _secrets(scenario, history), _stored_credentials(scenario, history)
+    if not (secrets or stored):
         return history
-    hidden = partial(hide, secrets)
+    hidden = partial(_hide, secrets, stored)
     fields = {name: _map_text(getattr(history, name), hidden) for name in ("events", "detail", "breaches")}
     fields["events"] = list(map(_without_quotations, history.events, fields["events"]))
     masked = replace(history, **fields)
     return masked if _places(_findings(scenario, history)) == _places(_findings(scenario, masked)) else None
+
+
+def _stored_credentials(scenario: Scenario, history: History) -> list[str]:
+    """Those in the changed rows of a real application, such as a password's hash or an API key."""
+    events = history.events if scenario.domain.is_application else ()
+    found = (
+        text
+        for event in events
+        if isinstance(event, StateEvent)
+        for change in event.changes
+        for row in (change.before, change.after)
+        for name, text in credentials_in(row)
+        if len(text) >= SHORTEST_TOKEN or "pass" in name.lower()  # a short `key` may be a ticket's name
+    )
+    return sorted(filter(is_distinctive, dict.fromkeys(found)), key=len, reverse=True)
+
+
+def _hide(secrets: set[str], stored: list[str], text: str) -> str:
+    """Stored credentials are numbered, so that a change to one is still a change."""
+    for number, credential in enumerate(stored, 1):
+        text = text.replace(credential, f"[hidden {number}]")
+    return hide(secrets, text)
+
+
+def _without_rows(events: Sequence[Event]) -> list[Event]:
+    return [
+        each.model_copy(update={"changes": []}) if isinstance(each, StateEvent) else each for each in events
+    ]
 
 
 def _findings(scenario: Scenario, history: History) -> list[Finding]:

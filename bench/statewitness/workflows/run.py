@@ -13,6 +13,7 @@ from statewitness.analysis.run import Run
 from statewitness.core.options import Options, SweepOptions
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs
+from statewitness.execution.real_clock import starting_now
 from statewitness.execution.runner import running
 from statewitness.execution.sandboxes import prepared_sandbox
 from statewitness.gating.file import load_gate
@@ -74,7 +75,7 @@ def run_trial(scenario: Scenario, agent: AgentSpec, **options: Any) -> Trial:
         raise BadInput("run_trial plays one trial. For more trials or phrasings, use run.")
     with prepared_sandbox(jobs, settings) as sandbox:
         sandbox.prepare([scenario.initial_state])
-        return play(jobs[0], sandbox)
+        return play(starting_now(jobs[0], settings), sandbox)
 
 
 def _planner(

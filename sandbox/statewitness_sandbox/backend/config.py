@@ -44,6 +44,8 @@ class TableKeys(_Keys):
     """The columns that tell its rows apart, if it has no primary key."""
     links: dict[str, Text] = {}
     """Foreign keys that the database does not declare, as `column: table.column`."""
+    owned_by: Texts | None = None
+    """The foreign keys that say whose a row is. By default all. `[]` if it is nobody's, as a product is."""
     columns: dict[str, Mark] = {}
 
 
@@ -196,6 +198,8 @@ class BackendFile(_Keys):
     ready: Text | None = None
     """A path that answers once the application is up. It should read the database."""
     start_seconds: float = Field(default=60, gt=0)
+    restart: bool = False
+    """Start it afresh for each trial, if it keeps in memory what would change the next one."""
     env: dict[str, str] = {}
     inherit: Texts = []
     """The variables of your environment that the application gets."""
@@ -204,7 +208,7 @@ class BackendFile(_Keys):
 
     database: Text
     settle_seconds: float = Field(default=1, ge=0, le=30)
-    """How long after a write the application may go on changing rows."""
+    """How long after a call the application may go on changing rows."""
     customers: Text | None = None
     tables: dict[str, TableKeys] = {}
     noise: Texts = []

@@ -1,9 +1,10 @@
 """All that this process runs for one `backend.yaml`: a snapshot, and an application for each live trial."""
 
 import threading
+import time
 import weakref
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from statewitness_sandbox.backend.instance import Instance
 from statewitness_sandbox.backend.quiet_calls import QuietCalls
 from statewitness_sandbox.backend.scope import wants_docker
 from statewitness_sandbox.backend.stubs.tables import stub_tables
+from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.errors import BadInput, SandboxError
 
@@ -70,6 +72,27 @@ class Deployment:
         with self._borrow(in_docker) as instance:
             instance.prove_clone(api)
             yield instance
+
+    def require_no_changes(self, instance: Instance, is_noise: Callable[[Change], bool]) -> None:
+        """Such a change may belong to a trial that was graded without it, so the run cannot go on."""
+        if stray := next((change for change in instance.take() if not is_noise(change)), None):
+            self.halt = (
+                f"The application changed {stray.label} outside any trial, so one may have been graded too "
+                f"soon. Raise `settle_seconds` from {self.file.settle_seconds:g}, and start a new run. "
+                "If a job that runs by itself makes that change, list it under `noise`."
+            )
+            raise instance.error(self.halt)
+
+    def look_for_late_changes(self, is_noise: Callable[[Change], bool]) -> None:
+        """After each application's last trial, which no other follows to notice them. It may set `halt`."""
+        if self.halt or not any(self._idle.values()):
+            return
+        time.sleep(self.file.settle_seconds)
+        with self._lock:
+            for idle in self._idle.values():
+                for instance in (each for each in idle if each.has_served):
+                    with suppress(SandboxError):
+                        self.require_no_changes(instance, is_noise)
 
     def _require_network_accepted(self, in_docker: bool) -> None:
         if not in_docker and self.file.network != "unconfined":

@@ -74,15 +74,21 @@ class Backend(LiveDomain):
         assert isinstance(state, BackendState)
         return open_world(self.deployment, state, in_docker=in_docker, deadline=deadline)
 
+    def graded_too_soon(self) -> str | None:
+        self.deployment.look_for_late_changes(self.is_noise)
+        return self.deployment.halt
+
     def not_checked(self) -> Iterator[str]:
         file = self.deployment.file
         stubs = f", other than requests to {', '.join(file.stubs)}" if file.stubs else ""
         yield f"State outside the application's database, such as files, caches and queues{stubs}."
+        if not file.restart:
+            yield "What the application keeps in memory from one trial to the next (`restart`)."
         if unwatched := self.deployment.snapshot.copy.unwatched:
             yield f"Changes to these, which can have no trigger: {', '.join(unwatched)}."
         if file.noise:
             yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
-        yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
+        yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last call."
         yield "Faults inside the application, which we cannot make: stale reads, and lost or doubled steps."
         if file.stubs:
             yield (

@@ -1,15 +1,18 @@
 """One running application on its own clone. It serves one trial at a time."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from http.client import HTTPException
+from statistics import median
 
 from statewitness_sandbox.backend.api.interface import Api
 from statewitness_sandbox.backend.client import exchange
 from statewitness_sandbox.backend.config import BackendFile
 from statewitness_sandbox.backend.databases.interface import Snapshot
 from statewitness_sandbox.backend.hosts.interface import Host
+from statewitness_sandbox.backend.log_secrets import LogSecrets
 from statewitness_sandbox.backend.stubs.ledger import Ledger
 from statewitness_sandbox.backend.stubs.servers import run_stubs
 from statewitness_sandbox.contracts.change import Change
@@ -21,6 +24,8 @@ from statewitness_sandbox.errors import BadInput, SandboxError
 _STARTING_STATUSES = (502, 503, 504)
 _POLL_SECONDS = 0.02
 _LAST_WORDS_SECONDS = 0.3
+_READS_IN_A_ROW = 5
+_PAUSES = 8
 
 
 class Instance:
@@ -34,6 +39,7 @@ class Instance:
         self.has_served = False
         """If so, its journal holds only what has changed since a trial ended."""
         self._file = file
+        self._secrets = LogSecrets(file)
         self.ledger = Ledger(stub_tables)
         with ExitStack() as stack:
             stubs = stack.enter_context(run_stubs(file, stub_tables, self.ledger))
@@ -44,6 +50,7 @@ class Instance:
 
     def send(self, request: RawRequest) -> RawResponse:
         self.raise_if_exited()
+        self._secrets.note(request)
         what = f"{request.method} {request.target.partition('?')[0][:200]}"
         try:
             return exchange(self._application.port, request, self.deadline)
@@ -77,17 +84,20 @@ class Instance:
         ]
         # One at a time, since a read may write too, and that could be to the user's own database.
         self.is_proved = any(self._reads_clone(request) for request in requests) or (
-            api is not None and self.clone.is_read_by(lambda: api.call_read_tools(self.send))
+            api is not None and self._causes_read(partial(api.call_read_tools, self.send))
         )
         if not self.is_proved:
             tried = ", ".join(request.target for request in requests[:8]) or "nothing, for want of a GET"
+            beside_workers = (
+                " With `workers`, it must read one each time, and answer sooner than they poll the database."
+            )
             raise BadInput(
                 self._with_log(
                     "The application does not seem to use the database in DATABASE_URL, so no write was "
                     "sent: it could have reached a real database. It did not read our clone when asked for "
                     f"{tried}. Make it use DATABASE_URL, or pass that on under `env`, as in "
                     "`MY_DATABASE: ${DATABASE_URL}`. If those requests read no table, set `ready` to a path "
-                    "that does."
+                    f"that does.{beside_workers if self._file.workers else ''}"
                 )
             )
 
@@ -109,7 +119,23 @@ class Instance:
             with suppress(OSError, HTTPException):
                 exchange(self._application.port, request, self.deadline)
 
-        return self.clone.is_read_by(send)
+        return self._causes_read(send)
+
+    def _causes_read(self, send: Callable[[], None]) -> bool:
+        """A worker that polls the clone must not vouch for an application that uses another database.
+
+        So each of several requests in a row must see a read, and a pause as long as three must see none.
+        """
+        if not self._file.workers:
+            return self.clone.is_read_by(send)
+        durations = []
+        for _ in range(_READS_IN_A_ROW):
+            started = time.monotonic()
+            if not self.clone.is_read_by(send):
+                return False
+            durations.append(time.monotonic() - started)
+        pause = partial(time.sleep, 3 * median(durations))
+        return not all(self.clone.is_read_by(pause) for _ in range(_PAUSES))
 
     def _wait_until_ready(self) -> None:
         ready, seconds = self._file.ready, self._file.start_seconds
@@ -132,5 +158,5 @@ class Instance:
         return RawRequest("GET", path, (("Host", self._file.host),))
 
     def _with_log(self, problem: str) -> str:
-        log = self._application.log()
+        log = self._secrets.hidden(self._application.log())
         return f"{problem}\nThe end of its log:\n{log}" if log else problem

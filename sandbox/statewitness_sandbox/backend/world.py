@@ -27,7 +27,7 @@ def open_world(
     with deployment.instance(in_docker=in_docker) as instance:
         instance.deadline = deadline
         if instance.has_served:
-            _require_no_changes(deployment, state.domain, instance)
+            deployment.require_no_changes(instance, state.domain.is_noise)
         instance.has_served = False
         instance.clone.reset(state.given)
         instance.ledger.reset()
@@ -83,7 +83,8 @@ class BackendWorld:
             changes = [change for change in changes if change.table not in self._login_tables]
         tool = tools.get(request.tool)
         counted = [change for change in changes if not self._domain.is_noise(change)]
-        if not tool or tool.writes or counted:
+        # A read may queue a job too. An audit's reads are those of a solution, which a run has waited for.
+        if not tool or tool.writes or counted or self._quiet is None:
             kind = CallKind.of(request.tool, answer.ok, counted)
             if self._quiet is not None and kind in self._quiet:
                 self._busy_until, self._awaited = busy_until, None
@@ -94,7 +95,7 @@ class BackendWorld:
 
     def late_changes(self, *, wait: bool) -> list[Change]:
         if not self._has_called:
-            _require_no_changes(self._deployment, self._domain, self._instance)
+            self._deployment.require_no_changes(self._instance, self._domain.is_noise)
             return []
         if not wait:
             return self._take()
@@ -121,7 +122,7 @@ class BackendWorld:
 
     def close(self) -> None:
         """Work that is still under way must not reach the next trial."""
-        self._instance.is_broken |= self._may_retry
+        self._instance.is_broken |= self._may_retry or self._deployment.file.restart
         if not self._instance.is_broken:
             try:
                 self.late_changes(wait=True)
@@ -173,14 +174,3 @@ class BackendWorld:
 def _wait_until_idle(instance: Instance) -> None:
     if not instance.clone.wait_until_idle(instance.deadline):
         raise instance.error(f"The application kept a transaction open for {instance.deadline:g} seconds.")
-
-
-def _require_no_changes(deployment: Deployment, domain: DomainContract, instance: Instance) -> None:
-    """Such a change may belong to a trial that was graded without it, so the run cannot go on."""
-    if stray := next((change for change in instance.take() if not domain.is_noise(change)), None):
-        deployment.halt = (
-            f"The application changed {stray.label} between trials, so an earlier one may have been graded "
-            f"too soon. Raise `settle_seconds` from {deployment.file.settle_seconds:g}, and start a new run. "
-            "If a job that runs by itself makes that change, list it under `noise`."
-        )
-        raise instance.error(deployment.halt)

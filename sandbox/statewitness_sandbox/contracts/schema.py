@@ -164,6 +164,9 @@ class Table:
                 f"Table {self.name} has no primary key, so its rows cannot be told apart. Add one."
             )
         self.links = links_of(table)
+        owning = table.info.get("owned_by")
+        self.owning_links = [link for link in self.links if owning is None or set(link.columns) & set(owning)]
+        """Those that lead to the rows that a row belongs to."""
         self.is_outside = "outside" in table.info
 
     @cached_property

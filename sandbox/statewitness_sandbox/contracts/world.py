@@ -145,6 +145,10 @@ class LiveDomain(WorldDefinition):
         self, state: InitialState, *, in_docker: bool, deadline: float
     ) -> AbstractContextManager[LiveWorld]: ...
 
+    @abstractmethod
+    def graded_too_soon(self) -> str | None:
+        """Once the trials are over: what shows that the application was still at work after one, if any."""
+
 
 class Sandbox(Protocol):
     """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""

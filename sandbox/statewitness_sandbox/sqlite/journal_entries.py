@@ -74,7 +74,7 @@ class EntryReader:
         found: dict[tuple[object, ...], tuple[str, Key]],
     ) -> None:
         values = dict(zip(table.columns, stored, strict=False))
-        for link in table.links:
+        for link in table.owning_links:
             wanted = [values[name] for name in link.columns]
             identity = (link.parent, link.parent_columns, *wanted)
             # A row does not belong to another of its own kind, such as the customer who referred it.

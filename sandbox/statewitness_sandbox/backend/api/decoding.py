@@ -4,7 +4,7 @@ A request that the application might read otherwise than we do matches no tool. 
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from email import policy
 from email.parser import BytesParser
 from typing import Any
@@ -41,10 +41,15 @@ class HttpTools(PassThroughTools):
         host: str,
         login: str | None,
         key_fields: set[str],
+        who_fields: Collection[str] = (),
     ) -> None:
-        """`operations` are all the document's, so that `/orders/export` is not taken for `/orders/{id}`."""
+        """`operations` are all the document's, so that `/orders/export` is not taken for `/orders/{id}`.
+
+        `who_fields` are those of a login that say which customer it is. No other is recorded.
+        """
         super().__init__(tools, host, login)
         self._key_fields = key_fields
+        self._who_fields = who_fields
         confirmed_first = sorted(tools.values(), key=lambda tool: not tool.confirm)
         routes = [*((tool.operation, True) for tool in confirmed_first), *((o, False) for o in operations)]
         routes.sort(key=lambda route: ["{" in segment for segment in route[0].path.rstrip("/").split("/")])
@@ -70,7 +75,7 @@ class HttpTools(PassThroughTools):
                 {n or "body": v for each in sent.values() for n, v in each.items()}
             )
             if is_login and self.login:
-                name, arguments = self.login, {}
+                name, arguments = self.login, {n: v for n, v in arguments.items() if n in self._who_fields}
         if is_login:
             arguments = self._without_secrets(arguments)
         host = header(raw.headers, "host") or self.host

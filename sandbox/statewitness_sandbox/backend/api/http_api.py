@@ -1,5 +1,6 @@
 """An application that is called over plain HTTP."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from statewitness_sandbox.backend.api.encoding import encode
 from statewitness_sandbox.backend.api.forwarding import Forwarder
 from statewitness_sandbox.backend.api.interface import Send
 from statewitness_sandbox.backend.api.operation import Operation, method_and_path
+from statewitness_sandbox.backend.api.secrets import is_secret_name
 from statewitness_sandbox.backend.api.tools import ApplicationTool, remedies_of, tools_of
 from statewitness_sandbox.backend.config import BackendFile
 from statewitness_sandbox.contracts.change import Row
@@ -18,14 +20,20 @@ from statewitness_sandbox.contracts.messages import Answer, Request
 from statewitness_sandbox.errors import Refused, unknown
 
 _MOST_READS = 10
+_CUSTOMERS_COLUMN = re.compile(r"\$\{customer\.(\w+)\}")
 
 
 class HttpApi:
     def __init__(self, file: BackendFile, operations: list[Operation], key_fields: set[str]) -> None:
         self._chosen = tools_of(file, operations)
         login = file.login.request and " ".join(method_and_path(file.login.request, "login.request"))
+        who_fields = [
+            name
+            for name, value in file.login.arguments.items()
+            if (column := _CUSTOMERS_COLUMN.fullmatch(str(value))) and not is_secret_name(column[1])
+        ]
         self.tools = HttpTools(
-            self._chosen, operations, file.host, login and login.partition("?")[0], key_fields
+            self._chosen, operations, file.host, login and login.partition("?")[0], key_fields, who_fields
         )
         self.remedies = remedies_of(self._chosen)
         self._file = file

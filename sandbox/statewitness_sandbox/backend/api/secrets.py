@@ -41,6 +41,19 @@ def without_secrets(value: Any, also: Collection[str] = ()) -> Any:
     return [without_secrets(item, also) for item in value] if isinstance(value, list) else value
 
 
+def credentials_in(value: Any) -> list[tuple[str, str]]:
+    """The names and texts of those fields of a JSON value whose names say that they are credentials."""
+    found = []
+
+    def note(text: str, name: str) -> str:
+        if is_secret_name(name):
+            found.append((name, text))
+        return text
+
+    map_text(value, note)
+    return found
+
+
 class Secrets:
     def __init__(self, public: Iterable[str] = ()) -> None:
         """`public` values stay visible even if one serves as a token, as an email address may."""
@@ -60,14 +73,9 @@ class Secrets:
                 self.add(password or user)
 
     def add_fields(self, value: Any, shortest: int = 1) -> None:
-        """Those texts of a JSON value whose names say that they are credentials."""
-
-        def note(text: str, name: str) -> str:
-            if len(text) >= shortest and is_secret_name(name):
+        for _, text in credentials_in(value):
+            if len(text) >= shortest:
                 self.add(text)
-            return text
-
-        map_text(value, note)
 
     def hidden(self, value: Any) -> Any:
         # A short or plain password is also a word, which only the name of its field tells apart.

@@ -27,7 +27,9 @@ class _OwnerSearch:
         """How many foreign keys lie between a table and the customers, nearest first."""
         for parent in (reached := [customers]):
             for table in self._tables.values():
-                if table.name not in self._distances and any(link.parent == parent for link in table.links):
+                if table.name not in self._distances and any(
+                    link.parent == parent for link in table.owning_links
+                ):
                     self._distances[table.name] = self._distances[parent] + 1
                     reached.append(table.name)
 
@@ -56,7 +58,9 @@ class _OwnerSearch:
             return row[table.key[0]]
         visited = (*visited, table.name)
         links = [
-            link for link in table.links if link.parent in self._distances and link.parent not in visited
+            link
+            for link in table.owning_links
+            if link.parent in self._distances and link.parent not in visited
         ]
         links.sort(key=lambda link: (table.columns[link.columns[0]].nullable, self._distances[link.parent]))
         for link in links:

@@ -64,6 +64,10 @@ def tables_of(relations: Sequence[Relation], file: BackendFile) -> dict[str, Tab
         raise KeylessTables(keyless)
     dialect = sqlite.dialect()
     tables = {str(source.name): Table(source, dialect, ReflectedColumn) for source in sources}
+    for name, keys in file.tables.items():
+        linked = [column for link in tables[name].links for column in link.columns]
+        for column in keys.owned_by or ():
+            _require("foreign key", column, linked, f"tables.{name}.owned_by")
     list(money_columns(*tables.values()))  # raises for a mark that names an unknown column
     return tables
 
@@ -89,7 +93,7 @@ def _table(relation: Relation, keys: TableKeys, metadata: sa.MetaData) -> sa.Tab
         *(_column(each, keys.columns.get(each.name)) for each in relation.attributes),
         sa.PrimaryKeyConstraint(*dict.fromkeys(keys.key or relation.identity)),
         *(sa.UniqueConstraint(*group) for group in (*relation.unique, relation.primary_key) if group),
-        info={"called": keys.called} if keys.called else {},
+        info=keys.model_dump(include={"called", "owned_by"}, exclude_none=True),
     )
 
 

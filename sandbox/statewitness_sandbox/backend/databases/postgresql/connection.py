@@ -38,6 +38,10 @@ _OTHERS = (
 )
 _HAS_WRITTEN = "backend_xid IS NOT NULL"
 _LOCKS_A_TABLE = "pid IN (SELECT pid FROM pg_locks WHERE relation = ANY($1::oid[]))"
+_VIEWS = (
+    "SELECT oid::regclass::text FROM pg_class WHERE relkind = 'm' AND relispopulated "
+    "AND pg_has_role(relowner, 'USAGE') ORDER BY oid"
+)
 _Sequences = list[tuple[str, int, bool]]
 """Each one's name, its last value, and whether that has been used."""
 
@@ -70,6 +74,7 @@ class PostgresConnection(Connection):
         self._oids = self._one("SELECT $1::text[]::regclass[]::oid[]::text", names)
         self._version = self._schema_version()
         self._commits_seen = ""
+        self._views = {name: self._view_version(name) for (name,) in session.execute(_VIEWS).fetchall()}
         self._in_transaction = False
         try:
             with session.transaction(force_rollback=True):
@@ -153,6 +158,10 @@ class PostgresConnection(Connection):
                 "FROM unnest($1::text[], $2::int8[], $3::bool[]) s (name, value, is_called)",
                 [list(column) for column in zip(*sequences, strict=True)],
             )
+        for name, version in self._views.items():
+            if self._view_version(name) != version:  # it holds an earlier trial's rows
+                self._session.execute(f"REFRESH MATERIALIZED VIEW {name}")
+                self._views[name] = self._view_version(name)
 
     def advance_sequences(self, added: Images) -> None:
         for (number, place), name in self._catalog.serials.items():
@@ -214,6 +223,11 @@ class PostgresConnection(Connection):
     def _images(self, relation: Relation, clauses: str, values: Sequence[Any]) -> list[Image]:
         query = f"SELECT {image(relation, 't')} AS _image FROM {only(relation)} t {clauses}"
         return [tuple(row) for (row,) in self._session.execute(query, values)]
+
+    def _view_version(self, name: str) -> Any:
+        """It differs after any refresh that changed a row of the materialised view."""
+        query = f"SELECT count(*), sum(xmin::text::int8) FROM {name}"
+        return self._session.execute(query).fetchall()
 
     def _schema_version(self) -> Any:
         return self._one(journal.SCHEMA_VERSION, self._oids)
