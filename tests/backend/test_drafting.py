@@ -1,5 +1,4 @@
 import sqlite3
-import time
 from contextlib import closing
 from datetime import timedelta
 
@@ -7,6 +6,7 @@ import pytest
 import yaml
 
 from statewitness import audit, draft, load_suite
+from statewitness.scenario import reader
 from tests.backend.projects import desk_project
 
 STUB = """
@@ -43,7 +43,7 @@ def test_a_draft_from_a_real_application_passes_its_audit(request, tmp_path, dat
     assert not [problem for each in audit(made.path).scenarios for problem in each.problems]
 
 
-def test_a_relative_time_follows_the_real_clock_and_changes_no_hash(tmp_path):
+def test_a_relative_time_follows_the_real_clock_and_changes_no_hash(tmp_path, monkeypatch):
     desk = desk_project(tmp_path)
     with closing(sqlite3.connect(desk / "desk.db")) as connection:
         connection.execute("ALTER TABLE orders ADD COLUMN placed_at DATETIME")
@@ -52,7 +52,7 @@ def test_a_relative_time_follows_the_real_clock_and_changes_no_hash(tmp_path):
     )
 
     (first,) = load_suite(desk / "old.yaml")
-    time.sleep(1)
+    monkeypatch.setattr(reader, "real_time", lambda: first.initial_state.now + timedelta(minutes=1))
     (second,) = load_suite(desk / "old.yaml")
 
     placed = [each.named["order"].values["placed_at"].replace(tzinfo=None) for each in (first, second)]
