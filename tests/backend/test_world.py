@@ -4,12 +4,14 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from statewitness import BadInput, audit, certify, load_suite, regrade, run, run_trial, sweep
 from statewitness_sandbox.backend.leftovers import clean_backends
+from statewitness_sandbox.backend.quiet_calls import trusting_quiet_calls
 from tests.backend.projects import configure, desk_project
 
 
@@ -114,6 +116,24 @@ def test_a_late_change_is_seen_and_belongs_to_the_call_that_caused_it(desk):
     assert any("receipts" in finding.message for finding in trial.findings if finding.severity == "fail")
 
 
+def test_an_audit_waits_after_a_call_that_was_quiet_only_for_another_row(desk):
+    configure(desk, env={"RECEIPT_DELAY": "0.05", "NO_RECEIPT_FOR": "A-1001"}, settle_seconds=0.3)
+    (scenario,) = load_suite(desk, only="cancel")
+
+    with closing(scenario.domain.deployment), trusting_quiet_calls():
+        run_trial(scenario, cancels)
+        trial = run_trial(scenario, lambda session: session.call("cancel_order", order_id=13))
+
+    assert any("receipts" in finding.message for finding in trial.findings)
+
+
+def test_tools_can_be_given_with_no_document(desk):
+    cancel = {"request": "POST /orders/{order_id}/cancel", "arguments": {"order_id": {"type": "integer"}}}
+    configure(desk, openapi=None, tools={"list_orders": {"request": "GET /orders"}, "cancel_order": cancel})
+
+    assert play(desk, "reference").verdict == "pass"
+
+
 def test_a_change_between_trials_stops_the_run(desk):
     configure(desk, env={"RECEIPT_DELAY": "0.2"})
     (scenario,) = load_suite(desk, only="cancel")
@@ -203,7 +223,7 @@ def test_a_crash_or_a_hang_is_an_error_and_the_next_trial_has_a_new_application(
         ({"customers": "customer"}, r"backend.yaml:\d+.*Did you mean 'customers'"),
         ({"noise": ["refunds"]}, "holds money"),
         ({"env": {"KEY": "${NOT_SET_ANYWHERE}"}}, "NOT_SET_ANYWHERE is not set"),
-        ({"mcp": "/mcp"}, "either `openapi` or `mcp`"),
+        ({"mcp": "/mcp"}, "`openapi` or `mcp`, not both"),
     ],
 )
 def test_a_mistake_is_named(desk, keys, said):

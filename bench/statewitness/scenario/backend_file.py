@@ -29,8 +29,6 @@ def load_backend(path: Path) -> tuple[Backend, str]:
     """The domain, and a hash that changes with anything that could change a verdict, but the rows."""
     tree, place = read_document(path)
     written = validate(BackendFile, _with_json_values(tree), place)
-    if bool(written.openapi) == bool(written.mcp):
-        raise place.error("give either `openapi` or `mcp`, to say where the tools are described.")
     file = _expanded(written, place)
     with (place / "policy").locate_errors():
         policy = read_text(path.parent / file.policy) if file.policy else ""

@@ -8,20 +8,24 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, Self
 
-from statewitness_sandbox.contracts.change import Change
+from statewitness_sandbox.contracts.change import Change, Row
+from statewitness_sandbox.contracts.messages import Request
 
 _trusted = ContextVar("trusted", default=False)
 
 
 class CallKind(NamedTuple):
     tool: str
+    sent: str
+    """A success's caller and arguments. A write to another's row may notify them, unlike one to its own."""
     ok: bool
     changed: frozenset[tuple[str, bool, bool]]
     """Each table, and whether the row was there before and after."""
 
     @classmethod
-    def of(cls, tool: str, ok: bool, changes: Iterable[Change]) -> Self:
-        return cls(tool, ok, frozenset((each.table, bool(each.before), bool(each.after)) for each in changes))
+    def of(cls, request: Request, caller: Row | None, ok: bool, changes: Iterable[Change]) -> Self:
+        changed = frozenset((each.table, bool(each.before), bool(each.after)) for each in changes)
+        return cls(request.tool, repr((caller, request.arguments)) if ok else "", ok, changed)
 
 
 class QuietCalls:

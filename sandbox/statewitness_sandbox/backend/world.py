@@ -37,7 +37,7 @@ def open_world(
         _wait_until_idle(instance)
         login_tables = {change.table for change in instance.take()}
         instance.ledger.number_from_one()
-        world = BackendWorld(deployment, state.domain, instance, session, login_tables)
+        world = BackendWorld(deployment, state, instance, session, login_tables)
         instance.has_served = True
         try:
             yield world
@@ -49,13 +49,14 @@ class BackendWorld:
     def __init__(
         self,
         deployment: Deployment,
-        domain: DomainContract,
+        state: BackendState,
         instance: Instance,
         session: ApiSession,
         login_tables: set[str],
     ) -> None:
         self._deployment = deployment
-        self._domain = domain
+        self._domain = state.domain
+        self._customer = state.customer
         self._instance = instance
         self._session = session
         self._login_tables = login_tables
@@ -84,7 +85,7 @@ class BackendWorld:
         tool = tools.get(request.tool)
         counted = [change for change in changes if not self._domain.is_noise(change)]
         if not tool or tool.writes or counted:
-            kind = CallKind.of(request.tool, answer.ok, counted)
+            kind = CallKind.of(request, self._customer, answer.ok, counted)
             if self._quiet is not None and kind in self._quiet:
                 self._busy_until, self._awaited = busy_until, None
             else:
