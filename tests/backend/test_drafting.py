@@ -43,6 +43,43 @@ def test_a_draft_from_a_real_application_passes_its_audit(request, tmp_path, dat
     assert not [problem for each in audit(made.path).scenarios for problem in each.problems]
 
 
+def test_a_draft_pins_a_flag_and_not_a_unix_time(tmp_path):
+    desk = desk_project(tmp_path)
+    with closing(sqlite3.connect(desk / "desk.db")) as connection:
+        # The times are coarse, so that every play gives the same.
+        connection.executescript("""
+            ALTER TABLE orders ADD COLUMN is_closed INTEGER DEFAULT 0;
+            ALTER TABLE orders ADD COLUMN closed INTEGER DEFAULT 0;
+            ALTER TABLE refunds ADD COLUMN made INTEGER;
+            CREATE TRIGGER closes AFTER UPDATE OF status ON orders WHEN new.status = 'cancelled' BEGIN
+                UPDATE orders SET is_closed = 1, closed = strftime('%s') / 600 * 600 WHERE id = new.id;
+                UPDATE refunds SET made = strftime('%s') / 600 * 600000;
+            END;
+        """)
+    (desk / "stub.yaml").write_text(STUB)
+
+    keys = yaml.safe_load(draft(desk / "stub.yaml", agent=does_it, out=desk / "both.yaml").path.read_text())
+
+    assert keys["target"] == [
+        {"insert": "refunds", "with": {"order_id": "$order", "amount_cents": "$15.00"}},
+        {"update": "$order2", "to": {"status": "cancelled", "is_closed": 1}},
+    ]
+    assert keys["allow"] == [{"update": "$order2", "fields": ["closed"]}]
+
+
+def test_a_number_that_is_not_unique_names_no_row(tmp_path):
+    tools = {"get_line": {"request": "GET /orders/{order}/lines/{number}"}}
+    desk = desk_project(tmp_path, tools=tools)
+    with closing(sqlite3.connect(desk / "desk.db")) as connection:
+        connection.execute("CREATE TABLE lines (id TEXT PRIMARY KEY, order_id INTEGER, number TEXT)")
+    (desk / "one.yaml").write_text(STUB + "solution: [{say: Hi}]")
+
+    domain = load_suite(desk / "one.yaml")[0].domain
+
+    holds = [domain.identifiers.of_argument(domain.tools["get_line"], each) for each in ("order", "number")]
+    assert holds == [("orders", "number"), None]
+
+
 def test_a_relative_time_follows_the_real_clock_and_changes_no_hash(tmp_path):
     desk = desk_project(tmp_path)
     with closing(sqlite3.connect(desk / "desk.db")) as connection:

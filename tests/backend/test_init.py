@@ -99,6 +99,21 @@ def test_a_token_that_the_customer_has_serves_as_the_login():
     assert {line.split()[0] for line in Path("requests.log").read_text().splitlines()} == {"GET"}
 
 
+def test_no_question_rests_on_a_number_that_a_list_holds_by_chance():
+    add_tables("""
+        INSERT INTO sessions VALUES ('token-of-ada', 1), ('token-of-ben', 2);
+        CREATE TABLE badges (id INTEGER PRIMARY KEY, customer_id INTEGER REFERENCES customers, name TEXT);
+        INSERT INTO badges VALUES (11, 1, 'paid');
+    """)
+    document = json.loads(Path("openapi.json").read_text())
+    Path("openapi.json").write_text(
+        json.dumps(document | {"paths": {"/orders": document["paths"]["/orders"]}})
+    )
+    init()
+
+    assert yaml.safe_load(Path("evals/scenarios/first.yaml").read_text())["given"].keys() == {"me", "order"}
+
+
 def test_guesses_on_an_awkward_schema_and_a_large_api():
     add_tables("""
         CREATE TABLE schema_migrations (version TEXT);
@@ -107,6 +122,7 @@ def test_guesses_on_an_awkward_schema_and_a_large_api():
         CREATE TABLE gym_sessions (id INTEGER PRIMARY KEY, coach TEXT, updated_at TEXT, updated_by TEXT);
         CREATE TABLE payouts (id TEXT, orderId INTEGER, amount REAL, currency_code TEXT, total_items INTEGER);
         CREATE TABLE "no: #1\n${HOME}" ("null" INTEGER, price_eur REAL);
+        CREATE TABLE deals (id INTEGER PRIMARY KEY, value_aed REAL, top_score REAL);
         INSERT INTO payouts VALUES ('p1', 11, 5, 'EUR', 1);
     """)
     add_tables("".join(f"CREATE TABLE t{n} (id INTEGER PRIMARY KEY, modified TEXT);" for n in range(5)))
@@ -130,6 +146,7 @@ def test_guesses_on_an_awkward_schema_and_a_large_api():
         "key": ["null", "price_eur"],
         "columns": {"price_eur": {"currency": "EUR"}},
     }
+    assert file["tables"]["deals"] == {"columns": {"value_aed": {"currency": "AED"}}}
     assert set(file["tools"]) == set(yaml.safe_load((DESK / "backend.yaml").read_text())["tools"])
     assert list(yaml.safe_load(Path("evals/more-tools.txt").read_text()).values()) == [{}] * 30
 

@@ -46,6 +46,7 @@ class Identifiers:
         self._is_application = is_application
         self.columns = {name: _identifying_columns(table) for name, table in tables.items()}
         """For each table, its key if that is one column, and then its other unique columns."""
+        self._nouns = {name: set(map(noun_of, table.columns)) for name, table in tables.items()}
         self._called = {name: str(table.source.info.get("called", name)) for name, table in tables.items()}
         self._tables = (
             (_inferred_nouns(tables) if is_application else {})
@@ -128,6 +129,9 @@ class Identifiers:
             table = in_path or tool.returns or table
             if table and self.columns[table]:
                 return Identifier(table, self.columns[table][0])
+        if self._is_application and in_path and noun_of(argument) in self._nouns[in_path]:
+            # Unless it is unique, the `number` in /projects/{project}/tickets/{number} names no one row.
+            return self._column(in_path, noun_of(argument)) or self.of_column(f"{in_path}.{argument}")
         is_tables_name = self._is_application and noun_of(argument) in self._tables
         if not is_tables_name and (found := self.of_field(argument, table)):
             return found

@@ -128,6 +128,7 @@ class Calls:
                     return reference
             elif found.row[found.column.name] == value:
                 is_text = isinstance(value, str)
+                is_its_name |= is_text and reference.startswith(f"${field}.")
                 if (is_its_name and is_text) or ((is_its_name or is_text) and names.varies(reference, found)):
                     return reference
         return None

@@ -1,5 +1,6 @@
 """A scenario's `target`, `allow` and `passing`, from what a trial changed and what other plays did."""
 
+import time
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -26,6 +27,7 @@ from statewitness_sandbox.contracts.world import LiveDomain
 
 Entry = dict[str, Any]
 _ANY = object()
+_HOUR = 3600
 
 
 def name_rows(shown: Play, names: Names) -> None:
@@ -126,7 +128,9 @@ class Changes:
         table = self._domain.tables[diff.table]
         column = table.columns[name]
         steps = [_added(each, name) for each in (diff, *self._counterparts(slot, diff))]
-        if not column.is_number or not (column.money or essential_kind(table, column) != "an owner"):
+        if not column.is_number or essential_kind(table, column) in ("an owner", "a status"):
+            return _ANY
+        if self._is_clock_reading(table, column, (diff.after or {})[name]):
             return _ANY
         if None in steps or steps[0] != steps[1] or (self._was_sent(diff, name) and not column.money):
             return _ANY
@@ -156,6 +160,9 @@ class Changes:
                 return {"within": "1h"}
             self._left_out += [] if is_now and not diff.before else [where]
             return _ANY
+        if self._is_clock_reading(table, column, cell):
+            self._left_out += [where] if diff.before else []
+            return _ANY
         if not differ(cell, again) and (kind or not self._is_incidental_text(column, cell)):
             for expression in self._expressions(table, column, diff.after, cell, other):
                 return expression
@@ -171,6 +178,13 @@ class Changes:
                 f"{where} is {kind}, and differs by draw. Fix what it follows from in given."
             )
         return self._literal(table, column, diff.after, cell)
+
+    def _is_clock_reading(self, table: Table, column: Column, cell: object) -> bool:
+        """Whether it is the real time as a Unix number. Two plays in one second would agree on it."""
+        if not (isinstance(self._domain, LiveDomain) and isinstance(cell, int | float)):
+            return False
+        is_now = any(abs(cell / unit - time.time()) < _HOUR for unit in (1, 1e3, 1e6, 1e9))
+        return is_now and not essential_kind(table, column) and not self._shown.was_sent(str(cell))
 
     def _is_new_id(self, table: Table, column: Column, cell: object) -> bool:
         """Of this row or another new one. An agent that made one row more would get other ids."""

@@ -12,6 +12,7 @@ from statewitness_sandbox.contracts.schema import Column, Table
 
 _MONEY = {"amount", "balance", "cent", "charge", "cost", "credit", "fee", "price", "refund", "tax", "total"}
 _STATUS = {"phase", "stage", "state", "status"}
+_FLAG = {singular("is"), singular("has")}
 _OWNER = {"account", "client", "customer", "owner", "tenant", "user"}
 
 
@@ -33,7 +34,8 @@ def essential_kind(table: Table, column: Column) -> str | None:
         return "money"
     if "currency" in words or (column.is_number and _MONEY.intersection(words) and words[-1] != "id"):
         return "money"
-    if column.choices or column.python_type is bool or _STATUS.intersection(words):
+    is_flag = column.python_type is bool or (column.is_number and words[0] in _FLAG)
+    if column.choices or is_flag or _STATUS.intersection(words):
         return "a status"
     subject = words[-2] if words[-1] in ("id", "uuid") and words[1:] else words[-1]
     return "an owner" if is_link(table, column) or subject in _OWNER else None

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Collection
 
-from statewitness.workflows.init.backend.names import ends_with, has_word, suggests_money, words_of
+from statewitness.workflows.init.backend.names import (
+    currency_in,
+    ends_with,
+    has_word,
+    suggests_money,
+    words_of,
+)
 from statewitness_sandbox.backend.config import ColumnKeys
 from statewitness_sandbox.contracts.schema import Table
 
@@ -11,7 +17,6 @@ _PAYS = re.compile(r"\w*refund|payout|withdrawal|reimbursement|disbursement|tran
 _CHARGES = re.compile(r"charge|\w*payment|purchase|order|invoice|booking|reservation")
 _RECIPIENT = re.compile(r"to|recipient|payee|destination|beneficiary|target")
 _PART = re.compile(r"excl|net|sub|subtotal|shipping|discount|fee|refund(?:ed)?|unit")
-_COMMON_CURRENCIES = {"usd", "eur", "gbp", "jpy", "cny", "cad", "aud", "chf", "inr"}
 
 
 def guess_money(table: Table, links: Collection[str]) -> dict[str, ColumnKeys]:
@@ -33,8 +38,8 @@ def guess_money(table: Table, links: Collection[str]) -> dict[str, ColumnKeys]:
 
 
 def _currency(table: Table, money: str) -> dict[str, str]:
-    if codes := [word for word in words_of(money) if word in _COMMON_CURRENCIES]:
-        return {"currency": codes[0].upper()}
+    if code := currency_in(money):
+        return {"currency": code}
     named = [
         name
         for name, column in table.columns.items()

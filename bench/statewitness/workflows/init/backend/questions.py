@@ -96,7 +96,10 @@ class QuestionFinder:
         shown = [c for c, cell in subject.row.items() if cell and (str(cell) in texts or str(cell) in prose)]
         shown = [column for column in shown if _NAME.fullmatch(column) and not is_secret_name(column)]
         given = [column for each, column in read.sources.values() if each is subject]
-        labels = given or [c for c in self._identifiers.columns[subject.table.name] if c in shown][:1]
+        # A list of other things may hold this row's number by chance.
+        is_its_list = self._identifiers.of_result(read.tool) == subject.table.name
+        ids = (c for c in self._identifiers.columns[subject.table.name] if c in shown)
+        labels = given or [c for c in ids if is_its_list or not str(subject.row[c]).isdigit()][:1]
         facts = [c for c in shown if c not in labels and _is_fact(subject, c, labels)]
         if not facts or not labels:
             return None
