@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from statewitness.core.place import Place
 from statewitness.scenario.calls import Ban, CallPattern
 from statewitness.scenario.expected import Expected
 from statewitness.scenario.faults import FaultRule, WorldEvent
 from statewitness.scenario.format import ScenarioFile
-from statewitness.scenario.given import RowRef
 from statewitness.scenario.knowledge import Knowledge
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.script import Script
@@ -18,6 +17,9 @@ from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.owners import OwnedRow
 from statewitness_sandbox.contracts.world import InitialState
+
+if TYPE_CHECKING:  # a domain may import this module in a container, which has no YAML reader
+    from statewitness.scenario.given import RowRef
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Scenario:
     file: ScenarioFile
     """As written, for the title, level, route, tags and limits."""
     initial_state: InitialState
-    named: Mapping[str, RowRef]
+    named: Mapping[str, "RowRef"]
     """The rows under `given`."""
     policy: str
     customer: Key | None
