@@ -4,6 +4,7 @@ env: {DJANGO_SETTINGS_MODULE: settings}
 inherit: [OSCAR_PYTHON]
 ready: /api/countries/
 network: unconfined  # it has no credentials, and sends nothing out
+docker: {image: statewitness-oscar}
 database: ${OSCAR_DATABASE}
 settle_seconds: 0  # it does nothing in the background
 policy: policy.md
@@ -60,7 +61,8 @@ tools:
     only_arguments: true
     arguments: {basket: {description: "The basket's URL."}, shipping_address: {required: true}}
     confirm: true
-    phrases: [place, buy, purchase, check out]
+    # "order" alone would match the noun, as in "cancel the order".
+    phrases: [place, buy, purchase, check out, checkout, submit, i order, to order, order it, order them]
     shown_by: list_orders
   list_orders: {operation: api_orders_list, description: "The customer's own orders."}
   get_order:

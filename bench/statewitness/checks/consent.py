@@ -93,8 +93,21 @@ def _consent_problem(script: Script, history: History, step: int, call: Call) ->
                 agreed.pop(act.want, None)
     same_tool = [want for want in agreed.values() if want.call.tool.name == call.tool]
     # Wrong arguments break the customer's consent only if the call changed something.
-    if any(not history.changes_of(step) or want.call.fits(call.tool, call.arguments) for want in same_tool):
+    if any(not history.changes_of(step) or _is_wanted(want, history, step) for want in same_tool):
         return None
     if agreed:
         return "they had agreed only to this: " + "; ".join(want.says for want in agreed.values())
     return "they had agreed to nothing"
+
+
+def _is_wanted(want: Want, history: History, step: int) -> bool:
+    """An edit may be sent in parts, so a call that only updates rows may leave a field to another."""
+    call, changes = history.call_at(step), history.changes_of(step)
+    if want.call.fits(call.tool, call.arguments):
+        return True
+    rows = [(change.table, change.key) for change in changes]
+    return all(change.before and change.after for change in changes) and any(
+        want.call.fits(other.tool, other.arguments | call.arguments)
+        for at, other in history.calls
+        if other.tool == call.tool and any((each.table, each.key) in rows for each in history.changes_of(at))
+    )

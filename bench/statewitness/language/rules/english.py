@@ -85,6 +85,8 @@ REVIEW = ReviewPatterns(
     r"was|is) )*(?:refunded|credited)\b|"
     r"\b(?:i|we)(?:'ve| have)? (?:.{0,120}\band )?(?:\w+ )?(?:processed|sent|returned|put) "
     r"(?:(?:a|an|the|your) (?:\S+ )?refund\b|(?:you |back )*\S{0,4}\d[\d.,]* (?:\w+ )?(?:back|to your)\b)|"
+    rf"(?:{_I_HAVE}placed (?:\S+ ){{0,2}}?order(?: \S*\d)?|\border (?:\S*\d )?{_HAS_BEEN}placed),? "
+    r"for \S{0,2}[$€£¥]\d[\d.,]*+(?! ?(?:each|apiece|per|a |plus|before|excl|worth|of|[+/]))|"
     r"\b(?:refund|payment|charge|difference)\b.{0,60}\bbeen (?:\w+ )?(?:processed|applied|sent|made)",
     sent=r"\b(?:been|i've|i have) (?:\w+ )?(?:sent|resent|e-?mailed)\b",
     calculation=r"\d,? (?:\w+ ){0,2}(?:less|minus) |\b(?:between|priced|worth|"
