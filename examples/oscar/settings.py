@@ -5,7 +5,7 @@ import oscar
 from oscar.defaults import *  # noqa: F403
 
 SECRET_KEY = "for-tests-only"
-ALLOWED_HOSTS = ["localhost"]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1"]  # tool calls, and an agent's own HTTP client
 SITE_ID = 1
 STATIC_URL = "/static/"
 TIME_ZONE = "UTC"

@@ -11,6 +11,7 @@ from statewitness.core.mentions import mentions, numbers
 from statewitness.core.record import Source
 from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import Scenario
+from statewitness_sandbox.contracts.urls import ids_in_url
 
 _MOST_SUMMED = 12
 
@@ -49,6 +50,7 @@ class _Sources:
         self._confirmed = ""
         self._earlier = [scenario.policy]
         self._shown: set[object] = set()
+        self._in_urls: set[str] = set()
         self._derived: dict[float, set[float]] = defaultdict(set)
         """By their whole part."""
         self._not_yet_derived: list[object] = []
@@ -57,6 +59,7 @@ class _Sources:
         events, self._step = self._history.events[self._step : step], step
         results = [event.result for event in events if isinstance(event, Call) and event.ok]
         self._shown.update(leaves(results, str, int, float, keys=True))
+        self._in_urls.update(part for text in leaves(results, str) for _, part in ids_in_url(text))
         self._not_yet_derived += results
         if any(isinstance(event, Message) for event in events):
             said = list(self._history.said_by("customer", before=step))
@@ -69,7 +72,7 @@ class _Sources:
     def source(self, value: str | float) -> Source:
         if _states(self._confirmed, value):
             return "confirmed"
-        if value in self._shown:
+        if value in self._shown or str(value) in self._in_urls:
             return "system"
         if any(_states(text, value) for text in self._earlier):
             return "history"
