@@ -3,7 +3,7 @@ FROM $BASE
 WORKDIR /shop
 COPY requirements.txt .
 RUN python3 -m pip install --quiet --no-cache-dir --break-system-packages --requirement requirements.txt
-COPY --chown=nobody settings.py urls.py ./
-USER nobody
+COPY --chown=65534 settings.py urls.py ./
+USER 65534
 EXPOSE 8000
 CMD ["python3", "-m", "gunicorn", "--no-control-socket", "django.core.wsgi:get_wsgi_application()"]
