@@ -45,7 +45,8 @@ def shortened(noise: Sequence[str], tables: Mapping[str, Table]) -> list[str]:
     """With `*.column` for a column that several tables have, and that is noise in them all."""
     entries = list(noise)
     for column, count in Counter(each.rpartition(".")[2] for each in noise if each not in tables).items():
-        everywhere = [f"{name}.{column}" for name, table in tables.items() if column in table.columns]
+        having = (name for name, table in tables.items() if column in table.columns and name not in noise)
+        everywhere = [f"{name}.{column}" for name in having]
         if count >= _SEVERAL and set(everywhere) <= set(noise):
             entries = [f"*.{column}", *(each for each in entries if each not in everywhere)]
     return entries

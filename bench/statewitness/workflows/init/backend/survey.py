@@ -92,8 +92,7 @@ class _Surveyor:
     def survey(self) -> Survey:
         file, operations = self._file, self._operations
         login = login_operation(operations)
-        offered = choose([each for each in operations if each is not login], self._tables, file.customers)
-        offered = offered or operations
+        offered = self._choose([each for each in operations if each is not login]) or operations
         reads = [each for each in offered if is_harmless(each)]
         logins = guess_logins(self._document, operations, self._tables, file.customers)
         ready = self._ready_path()
@@ -116,11 +115,15 @@ class _Surveyor:
         if reads:
             self._find_questions(reads, working, found)
         if login and not (working.request or (found.suggested_login and found.suggested_login.request)):
-            offered = choose(operations, self._tables, file.customers)
+            offered = self._choose(operations)
         found.others = [each for each in operations if each not in offered and each is not login]
         found.file = file.model_copy(update={"ready": ready, "login": working})
         found.file = found.file.model_copy(update={"tools": guess_tools(found.file, offered)})
         return found
+
+    def _choose(self, operations: Sequence[Operation]) -> list[Operation]:
+        empty = {name for name in self._tables if not self._reader.newest(name, 1)}
+        return choose(operations, self._tables, self._file.customers, empty)
 
     def _ready_path(self) -> str | None:
         """One that reads our clone with no login."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from statewitness.workflows.init.backend.names import has_word, words_of
 from statewitness.workflows.init.backend.relations import distances
@@ -16,6 +16,7 @@ from statewitness_sandbox.errors import BadInput
 _MOST_SELECTED = 20
 _MOST_PER_TABLE = 6
 _READS = re.compile(r"get|list|search|find|show|read|lookup|look|view|describe|fetch")
+_QUERIES = re.compile(r"_?(?:search|filter|count|paginate|lookup)")
 _NEEDS_CONFIRMATION = re.compile(
     r"cancel|refund|delete|remove|pay|charge|transfer|withdraw|checkout|purchase|close|return|revoke|book|place"
 )
@@ -33,7 +34,11 @@ _IDEMPOTENCY_HEADER = re.compile(r"\b(?:X-)?Idempotency-Key\b", re.IGNORECASE)
 
 
 def is_read(operation: Operation) -> bool:
-    """Few MCP servers say which of their tools only read."""
+    """Few MCP servers say which of their tools only read, and many APIs search with a POST."""
+    if operation.method == "POST":
+        return _QUERIES.fullmatch(_last_segment(operation)) is not None and not has_word(
+            operation.name, _WRITES
+        )
     if operation.method or operation.reads:
         return operation.reads
     first, second, *rest = [*words_of(operation.name), "", ""]
@@ -42,17 +47,21 @@ def is_read(operation: Operation) -> bool:
     return any(_READS.fullmatch(word) for word in (first, second))
 
 
+def _last_segment(operation: Operation) -> str:
+    return PLACEHOLDER.sub("", operation.path).rstrip("/").rpartition("/")[2]
+
+
 def is_harmless(operation: Operation) -> bool:
     """Whether `init` may call it. Some applications log out or shut down on a GET, or answer for ever."""
-    last = PLACEHOLDER.sub("", operation.path).rstrip("/").rpartition("/")[2]
+    last = _last_segment(operation)
     is_action = bool(_WRITES.fullmatch(last.lower().replace("-", ""))) or last in ("sse", "stream", "events")
     return is_read(operation) and operation.method in ("GET", "") and not (operation.problem or is_action)
 
 
 def choose(
-    operations: Sequence[Operation], tables: Mapping[str, Table], customers: str | None
+    operations: Sequence[Operation], tables: Mapping[str, Table], customers: str | None, empty: Collection[str]
 ) -> list[Operation]:
-    """All, if they are few. Otherwise those about the tables nearest to the customers, and to money."""
+    """All, if they are few. Otherwise those about the customers' tables, money, and tables with rows."""
     if len(operations) <= MOST_BY_DEFAULT:
         return list(operations)
     edges = [(table.name, link.parent) for table in tables.values() for link in table.links]
@@ -65,10 +74,11 @@ def choose(
         if is_plain and not has_word(each.path or each.name, _NOT_FOR_CUSTOMERS):
             by_table.setdefault(_table_of(each, tables), []).append(each)
 
-    def rank(name: str | None) -> tuple[bool, ...] | tuple[bool, bool, bool, int, int]:
+    def rank(name: str | None) -> tuple[int, ...]:
         if name is None:
             return (True,)
-        return False, name not in near, not tables[name].has_money, -children[name], near.get(name, 0)
+        unlikely = name not in near, not tables[name].has_money, name in empty
+        return False, *unlikely, -children[name], near.get(name, 0)
 
     ranked = [
         each
@@ -123,8 +133,7 @@ def plain_keys(operation: Operation) -> ToolKeys:
     keys: dict[str, object] = {"only_arguments": bool(operation.problem)}
     if is_read(operation):
         return ToolKeys.model_validate(keys | {"permission": None if operation.reads else "read"})
-    last = PLACEHOLDER.sub("", operation.path).rstrip("/").rpartition("/")[2]
-    words = [*words_of(operation.name), *words_of(last), operation.method.lower()]
+    words = [*words_of(operation.name), *words_of(_last_segment(operation)), operation.method.lower()]
     verbs = [word for word in words if _NEEDS_CONFIRMATION.fullmatch(word)]
     keys |= {"confirm": bool(verbs) or not {"payment", "payout"}.isdisjoint(words), "phrases": verbs[:1]}
     named = [
