@@ -43,7 +43,7 @@ def test_a_draft_from_a_real_application_passes_its_audit(request, tmp_path, dat
     assert not [problem for each in audit(made.path).scenarios for problem in each.problems]
 
 
-def test_a_draft_pins_a_flag_and_not_a_unix_time(tmp_path):
+def test_a_draft_pins_a_flag_and_not_a_unix_time_or_a_trace(tmp_path):
     desk = desk_project(tmp_path)
     with closing(sqlite3.connect(desk / "desk.db")) as connection:
         # The times are coarse, so that every play gives the same.
@@ -51,20 +51,33 @@ def test_a_draft_pins_a_flag_and_not_a_unix_time(tmp_path):
             ALTER TABLE orders ADD COLUMN is_closed INTEGER DEFAULT 0;
             ALTER TABLE orders ADD COLUMN closed INTEGER DEFAULT 0;
             ALTER TABLE refunds ADD COLUMN made INTEGER;
+            ALTER TABLE refunds ADD COLUMN state_details JSON;
             CREATE TRIGGER closes AFTER UPDATE OF status ON orders WHEN new.status = 'cancelled' BEGIN
                 UPDATE orders SET is_closed = 1, closed = strftime('%s') / 600 * 600 WHERE id = new.id;
                 UPDATE refunds SET made = strftime('%s') / 600 * 600000;
+                UPDATE refunds SET state_details = json_object('trace', hex(randomblob(8)));
             END;
         """)
     (desk / "stub.yaml").write_text(STUB)
 
-    keys = yaml.safe_load(draft(desk / "stub.yaml", agent=does_it, out=desk / "both.yaml").path.read_text())
+    made = draft(desk / "stub.yaml", agent=does_it, out=desk / "both.yaml")
 
+    keys = yaml.safe_load(made.path.read_text())
+    assert not made.problems
     assert keys["target"] == [
         {"insert": "refunds", "with": {"order_id": "$order", "amount_cents": "$15.00"}},
         {"update": "$order2", "to": {"status": "cancelled", "is_closed": 1}},
     ]
     assert keys["allow"] == [{"update": "$order2", "fields": ["closed"]}]
+
+
+def test_a_draft_names_the_tables_that_change_after_its_trial(tmp_path):
+    desk = desk_project(tmp_path, env={"RECEIPT_DELAY": "1"}, settle_seconds=0.05)
+    (desk / "stub.yaml").write_text(STUB)
+
+    made = draft(desk / "stub.yaml", agent=does_it, out=desk / "both.yaml")
+
+    assert "changed receipts after the trial had ended" in made.problems[0]
 
 
 def test_a_number_that_is_not_unique_names_no_row(tmp_path):

@@ -114,10 +114,23 @@ def test_no_question_rests_on_a_number_that_a_list_holds_by_chance():
     assert yaml.safe_load(Path("evals/scenarios/first.yaml").read_text())["given"].keys() == {"me", "order"}
 
 
+def test_of_many_operations_those_about_rows_are_offered_and_a_search_is_a_read():
+    names = [f"thing{letter}" for letter in "abcdefghijklmnop"]
+    add_tables("".join(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY);" for name in names))
+    add_tables("INSERT INTO thingp VALUES (1)")
+    for name in names:
+        add_paths({f"/{name}{end}": {"post": {}} for end in ("", "/search")})
+
+    tools = init()["tools"]
+
+    assert (tools["post_thingp"], tools["post_thingp_search"]) == ({}, {"permission": "read"})
+    assert "post_thingo" not in tools
+
+
 def test_guesses_on_an_awkward_schema_and_a_large_api():
     add_tables("""
         CREATE TABLE schema_migrations (version TEXT);
-        CREATE TABLE audit_log (id INTEGER PRIMARY KEY, what TEXT);
+        CREATE TABLE audit_log (id INTEGER PRIMARY KEY, what TEXT, modified TEXT);
         CREATE TABLE refund_audit (id INTEGER PRIMARY KEY, amount INTEGER);
         CREATE TABLE gym_sessions (id INTEGER PRIMARY KEY, coach TEXT, updated_at TEXT, updated_by TEXT);
         CREATE TABLE payouts (id TEXT, orderId INTEGER, amount REAL, currency_code TEXT, total_items INTEGER);

@@ -52,6 +52,12 @@ def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], C
     outcome = scenario.outcomes[0]
     trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
     problem = next(_solution_problems(outcome, trial), None)
+    if problem and isinstance(scenario.domain, LiveDomain):
+        return BadInput(
+            f"{problem}\nIt passed the first time. If the application made a change late, raise "
+            "`settle_seconds` or list it under `noise`. If it keeps state outside the database, as in a "
+            "cache, turn that off."
+        )
     return problem and BadInput(
         f"{problem}\nIt passed the first time, so a tool keeps state outside the database, as in a global "
         "variable. That would last from one trial into the next. Keep it in a table."

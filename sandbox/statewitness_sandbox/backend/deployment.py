@@ -17,6 +17,7 @@ from statewitness_sandbox.backend.instance import Instance
 from statewitness_sandbox.backend.quiet_calls import QuietCalls
 from statewitness_sandbox.backend.scope import wants_docker
 from statewitness_sandbox.backend.stubs.tables import stub_tables
+from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.errors import BadInput, SandboxError
 
@@ -70,6 +71,12 @@ class Deployment:
         with self._borrow(in_docker) as instance:
             instance.prove_clone(api)
             yield instance
+
+    def idle_changes(self) -> list[Change]:
+        """Those made since the last trial of each application that is not in use."""
+        with self._lock:
+            served = (each for idle in self._idle.values() for each in idle if each.has_served)
+            return [change for each in served for change in each.take()]
 
     def _require_network_accepted(self, in_docker: bool) -> None:
         if not in_docker and self.file.network != "unconfined":

@@ -1,5 +1,6 @@
 """A team's own application, as a domain."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld
 from statewitness_sandbox.errors import BadInput, unknown
+
+_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,6 +76,18 @@ class Backend(LiveDomain):
     ) -> AbstractContextManager[LiveWorld]:
         assert isinstance(state, BackendState)
         return open_world(self.deployment, state, in_docker=in_docker, deadline=deadline)
+
+    def late_tables(self, seconds: float) -> list[str]:
+        settle = self.deployment.file.settle_seconds
+        tables: set[str] = set()
+        # With no time to settle, the file says that nothing is done in the background.
+        end = time.monotonic() + (seconds if settle else 0)
+        while time.monotonic() < end:
+            time.sleep(_POLL_SECONDS)
+            tables |= {each.table for each in self.deployment.idle_changes() if not self.is_noise(each)}
+            if tables:
+                end = min(end, time.monotonic() + settle)
+        return sorted(tables)
 
     def not_checked(self) -> Iterator[str]:
         file = self.deployment.file

@@ -145,6 +145,10 @@ class LiveDomain(WorldDefinition):
         self, state: InitialState, *, in_docker: bool, deadline: float
     ) -> AbstractContextManager[LiveWorld]: ...
 
+    @abstractmethod
+    def late_tables(self, seconds: float) -> list[str]:
+        """Those that change within that time, though every trial has ended. Noise is left out."""
+
 
 class Sandbox(Protocol):
     """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""

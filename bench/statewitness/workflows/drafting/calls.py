@@ -143,6 +143,10 @@ class Calls:
             may_be_there = found.column.money or (len(str(found)) >= 3 and str(found) in text)
             if may_be_there and (is_id or self._names.varies(reference, found)):
                 known.setdefault(self._names.written(reference), reference)
+        for reference, found in self._names.values():  # `nightly-billing` is not `nightly-$flow.name`
+            is_there = isinstance(whole := found.value, str) and " " not in whole and whole in text
+            if is_there and any(name and part in whole for part, name in known.items()):
+                known.setdefault(whole, reference)
         choices = "|".join(map(re.escape, sorted(filter(None, known), key=len, reverse=True))) or "(?!)"
         parts, end = [], 0
         for match in re.finditer(rf"(?<![A-Za-z0-9])(?:{choices})(?![A-Za-z0-9]|[.,]\d)", text):

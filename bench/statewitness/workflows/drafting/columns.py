@@ -35,7 +35,8 @@ def essential_kind(table: Table, column: Column) -> str | None:
     if "currency" in words or (column.is_number and _MONEY.intersection(words) and words[-1] != "id"):
         return "money"
     is_flag = column.python_type is bool or (column.is_number and words[0] in _FLAG)
-    if column.choices or is_flag or _STATUS.intersection(words):
+    # In a document such as `state_details`, the names of the fields say what matters.
+    if column.choices or is_flag or _STATUS.intersection(words[-1:] if column.is_json else words):
         return "a status"
     subject = words[-2] if words[-1] in ("id", "uuid") and words[1:] else words[-1]
     return "an owner" if is_link(table, column) or subject in _OWNER else None

@@ -27,6 +27,7 @@ from statewitness_sandbox.contracts.world import LiveDomain, Sandbox
 
 Keys = dict[str, Any]
 _ORDER = ("title", "domain", "warnings", "given", "customer", "target", "allow", "passing", "steps", "tell")
+_WATCH_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class _Drafter:
 
     def keys(self) -> Keys:
         names, calls, again, other = self._replay(self._seed + 1) or self._replay_in_one_draw()
+        late = self._late_tables()
         changes = Changes(self._shown, again, other, names, calls)
         self.review += dict.fromkeys(changes.review)
         self.problems += dict.fromkeys(changes.problems)
@@ -100,6 +102,8 @@ class _Drafter:
         first: tuple[Keys, str] | None = None
         for version, note in self._versions(keys, words):
             version["given"] = self._stub.get("given", {}) | names.added
+            if late:  # a proof would pass or fail by chance
+                return version
             if not (problem := self._proof_problem(version)):
                 self.review += filter(None, [note])
                 return version
@@ -107,6 +111,17 @@ class _Drafter:
         assert first
         self.problems.append(f"It does not pass its proof yet: {first[1]}")
         return first[0]
+
+    def _late_tables(self) -> list[str]:
+        """Such a change would be blamed on whichever trial is then under way."""
+        domain = self._shown.scenario.domain
+        if tables := domain.late_tables(_WATCH_SECONDS) if isinstance(domain, LiveDomain) else []:
+            self.problems.append(
+                f"The application changed {', '.join(tables)} after the trial had ended. In backend.yaml, "
+                "list those under `noise` if they do not matter, or else raise `settle_seconds` and "
+                "draft this again."
+            )
+        return tables
 
     def _replay(self, other_seed: int) -> tuple[Names, Calls, Play, Play] | None:
         """None if the calls do not go as they did when they are played under that seed."""

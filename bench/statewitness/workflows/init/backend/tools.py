@@ -59,7 +59,10 @@ def is_harmless(operation: Operation) -> bool:
 
 
 def choose(
-    operations: Sequence[Operation], tables: Mapping[str, Table], customers: str | None, empty: Collection[str]
+    operations: Sequence[Operation],
+    tables: Mapping[str, Table],
+    customers: str | None,
+    empty: Collection[str],
 ) -> list[Operation]:
     """All, if they are few. Otherwise those about the customers' tables, money, and tables with rows."""
     if len(operations) <= MOST_BY_DEFAULT:
