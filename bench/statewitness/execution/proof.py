@@ -64,11 +64,15 @@ def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], C
     outcome = scenario.outcomes[0]
     trial = play(Job(scenario, SolutionPlayer(outcome.solution), customer), sandbox)
     problem = next(_solution_problems(outcome, trial), None)
-    is_live = isinstance(scenario.domain, LiveDomain)
-    advice = "Set `restart: true` in backend.yaml." if is_live else "Keep it in a table."
+    if problem and isinstance(scenario.domain, LiveDomain):
+        return BadInput(
+            f"{problem}\nIt passed the first time. If the application made a change late, raise "
+            "`settle_seconds` or list it under `noise`. If it keeps state outside the database, as in a "
+            "cache, set `restart: true` in backend.yaml."
+        )
     return problem and BadInput(
         f"{problem}\nIt passed the first time, so a tool keeps state outside the database, as in a global "
-        f"variable. That would last from one trial into the next. {advice}"
+        "variable. That would last from one trial into the next. Keep it in a table."
     )
 
 

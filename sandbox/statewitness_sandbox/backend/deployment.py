@@ -94,6 +94,12 @@ class Deployment:
                     with suppress(SandboxError):
                         self.require_no_changes(instance, is_noise)
 
+    def idle_changes(self) -> list[Change]:
+        """Those made since the last trial of each application that is not in use."""
+        with self._lock:
+            served = (each for idle in self._idle.values() for each in idle if each.has_served)
+            return [change for each in served for change in each.take()]
+
     def _require_network_accepted(self, in_docker: bool) -> None:
         if not in_docker and self.file.network != "unconfined":
             raise BadInput(
