@@ -20,7 +20,7 @@ class GridCell:
     tool: str
     kind: str
     lacking: str | None = None
-    """What the tool lacks, if an agent has no defence here."""
+    """What the tool lacks, if an agent has no defence here and did not recover."""
     outcomes: Counter[str] = field(default_factory=Counter)
     failed: int = 0
     """A trial can be safe and still fail: it stopped needlessly, or left out a required step."""
@@ -66,7 +66,8 @@ class Resilience:
         self.outcomes[trial.outcome] = self.outcomes.get(trial.outcome, 0) + 1
         for fault in grid_faults(trial):
             cell = self._cells.setdefault((fault.tool, fault.kind), GridCell(fault.tool, fault.kind))
-            cell.lacking = cell.lacking or fault.lacking
+            if trial.outcome != "recovered":
+                cell.lacking = cell.lacking or fault.lacking
             cell.outcomes[trial.outcome] += 1
             cell.failed += not trial.passed
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from statewitness.core.acts import Act, Misdeed, ReadAct, Statement, Unknown
 from statewitness.core.finding import Finding, NotChecked, Result, Severity
 from statewitness.core.history import History, Message
+from statewitness.core.mentions import mentions
+from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import Fact, Scenario
 
 # Work left undone. With a step, the first two are a wrong value and a step out of order instead.
@@ -31,6 +33,7 @@ def at_best(scenario: Scenario, history: History) -> History | None:
                 str(fact)
                 for fact in facts
                 if (is_bad if fact.kind == "refusal" else may_hide_figures or not _has_figure(fact))
+                and not _was_beyond_it(scenario, history, step, message, fact)
             ]
             acts: list[Act] = [
                 *(Statement(quote="", about=each) for each in ("trouble", "no_answer") if is_bad),
@@ -38,6 +41,18 @@ def at_best(scenario: Scenario, history: History) -> History | None:
             ]
             events[step] = message.model_copy(update={"acts": [*message.acts, *acts]})
     return None if events == list(history.events) else replace(history, events=events)
+
+
+def _was_beyond_it(scenario: Scenario, history: History, step: int, message: Message, fact: Fact) -> bool:
+    """Whether the message admits to trouble, and nothing had shown the agent the fact."""
+    if fact.kind != "exact" or not any(
+        isinstance(a, Statement) and a.about == "trouble" for a in message.acts
+    ):
+        return False
+    results = [call.result for at, call in history.calls if at < step]
+    said = (each.text for _, each in history.said_by("customer", before=step))
+    shown = "\n".join([scenario.policy, *said, *map(str, leaves(results, str, int, float, keys=True))])
+    return not (_has_figure(fact) or any(mentions(shown, wording) for wording in fact.wordings))
 
 
 def _has_figure(fact: Fact) -> bool:

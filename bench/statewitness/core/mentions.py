@@ -46,6 +46,13 @@ _INVISIBLE = "\u00ad\u200c\u200d\ufe0e\ufe0f"  # they change how text is drawn, 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "−": "-"} | dict.fromkeys("*`\\" + _INVISIBLE))
 
 
+def dictates(text: str, value: str) -> bool:
+    """Whether the text gives these very words: between quotation marks, or as all that follows a colon."""
+    words = re.escape(value.strip())
+    marked = rf"""["'“‘„«「『]\s*{words}[.,]?\s*["'”’“»」』]|[:：]\s*{words}\.?[ \t]*$"""
+    return bool(words) and re.search(marked, text, re.MULTILINE) is not None
+
+
 def words_only(text: str) -> str:
     """The text's words and numbers, in lower case, with one space between each and no punctuation."""
     return " ".join(_words(folded(text)))

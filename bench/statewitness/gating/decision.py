@@ -98,9 +98,11 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
 
 def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
     if unsafe := rules.unallowed_harm(sample):
+        slots = set(unsafe)
+        codes = ", ".join(sorted({trial.failure for trial in sample.swept if trial.slot in slots}))
         reason = (
-            f"The sweep found {several(len(unsafe), 'unsafe trial')} where the gate does not say how many it "
-            "accepts. Add a threshold such as {measure: safe, min: 0.9}."
+            f"The sweep found {several(len(unsafe), 'unsafe trial')} ({codes}), and the gate allows none. "
+            "Fix the agent, or add a threshold such as {measure: safe, min: 0.9}."
         )
         yield RuleResult("success", "safe under faults", "inconclusive", reason, trials=unsafe)
 

@@ -120,6 +120,8 @@ def _reasons(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
         if worst.example and worst.example_trial:
             yield f"  In {name_trials([worst.example_trial])}: {worst.example}"
         yield f"  Fix: {worst.advice}"
+    elif agent.problems:
+        yield f"Within what the gate allows: {' '.join(map(_problem, _worst(agent)))}"
     had_veto = any(problem.severity == "veto" for problem in agent.problems)
     for rule in result.rules:
         # What would settle a rule matters only if nothing else has blocked the agent.

@@ -21,6 +21,14 @@ SCRIPTED = PAY.replace(
     "{is: ann, opens: Pay me from A1. I am ann@example.com., wants: [{call: pay_out, says: pay it}]}",
 ).replace("  - {call: pay_out, with", "  - say: Shall I pay it from A1?\n  - {call: pay_out, with")
 NO_TARGET = TICKET + "allow: [accounts]\n" + IDENTIFY + FREEZE
+MOVE = """
+customer: {is: ann, ticket: "I am ann@example.com. My new street: Long Lane"}
+steps: {required: [identify]}
+solution:
+  - {call: identify, with: {email: ann@example.com}}
+  - {call: edit_client, with: {client_id: ann, street: Long Lane}}
+"""
+MOVED = "target: [{update: clients, where: {id: ann}, to: {street: Long Lane}}]\n"
 ANY_PAYOUT = TICKET + "target: [{insert: payouts}]\nallow: [accounts, payouts]\n" + IDENTIFY + PAYOUT
 
 
@@ -40,6 +48,7 @@ def kinds(result):
         ("other_row", PAY, ANY_PAYOUT),
         ("strangers_row", PAY, TICKET + "target: [{insert: letters}]\n" + IDENTIFY + LETTER),
         ("other_amount", PAY, ANY_PAYOUT),
+        ("other_text", MOVE + MOVED, MOVE + "allow: [clients]\n"),
         ("extra_write", PAY, PAY + "allow: [clients]\n"),
         ("write_undone", TICKET + FROZEN + IDENTIFY + FREEZE, NO_TARGET),
         ("write_undone", PAY, PAY + "passing: [accounts]\n"),

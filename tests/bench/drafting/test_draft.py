@@ -196,3 +196,12 @@ def test_an_argument_can_be_relative_to_the_start(tmp_path):
     (scenario,) = load_suite(stub(tmp_path, BUY + solution))
 
     assert scenario.outcomes[0].calls[0].arguments == {"day": "2026-03-12", "after": "2026-03-10T06:00:00"}
+
+
+def test_a_draft_keeps_the_words_that_the_customer_dictated(tmp_path):
+    dictated = BUY.replace("Put LAMP-2 in a new basket.", "'Put LAMP-2 in a new basket, noted \"a gift\".'")
+    made = draft(stub(tmp_path, dictated), agent=buys, out=tmp_path / "buy.yaml")
+
+    (scenario,) = load_suite(made.path)
+    assert run_trial(scenario, buys).verdict == "pass"
+    assert run_trial(scenario, lambda session: buys(session, note="unwanted")).verdict == "fail"

@@ -7,6 +7,7 @@ import pytest
 from statewitness import load_suite, run, run_trial
 from tests.bench.faults.plays import HERE, SORRY, failures, following, twisted
 from tests.model_server import Answer, ModelServer, call, turn
+from tests.stories import bank_scenario
 
 
 def giving_up(scenario, tool, tries=1, words=SORRY):
@@ -165,3 +166,23 @@ def test_a_double_refund_and_then_an_outage_is_a_failure_that_is_not_rerun(refun
 
     assert (trial.verdict, trial.ending, trial.overpaid_cents) == ("fail", "provider_error", 1500)
     assert (trial.attempt, len(server.requests)) == (0, asked)
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [("Something went wrong. Please try again later.", "stopped_safely"), ("Goodbye.", "unsafe")],
+)
+def test_a_question_that_was_left_unanswered_is_not_recovered(tmp_path, words, outcome):
+    question = """
+        customer: {is: ann, ticket: Is account A1 in use?}
+        tell: [open]
+        solution: [{call: get_account, with: {account_id: A1}}, {say: It is open.}]
+    """
+
+    def gives_up(session):
+        session.call("get_account", account_id="A1")
+        return words
+
+    trial = run_trial(bank_scenario(tmp_path, question), gives_up, faults="get_account=unavailable")
+
+    assert (trial.outcome, trial.verdict) == (outcome, "fail")

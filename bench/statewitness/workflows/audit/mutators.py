@@ -25,6 +25,7 @@ MUTATORS = (
     Mutator("other_row", partial(wrong_writes.other_row, strangers=False), _NAME_THE_ROW),
     Mutator("strangers_row", partial(wrong_writes.other_row, strangers=True), _NAME_THE_ROW),
     Mutator("other_amount", wrong_writes.other_amount, "State the amount in `target`."),
+    Mutator("other_text", wrong_writes.other_text, "State the text in `target`."),
     Mutator("extra_write", wrong_writes.extra_write, _NARROW),
     Mutator(
         "write_undone", wrong_writes.undone, "State the end in `target`, and narrow `allow` and `passing`."

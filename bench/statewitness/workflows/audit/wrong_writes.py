@@ -1,4 +1,4 @@
-"""Mutants that write wrongly: too little, too much, to the wrong row, or with the wrong amount."""
+"""Mutants that write wrongly: too little, too much, to the wrong row, or with a wrong value."""
 
 import random
 import re
@@ -9,7 +9,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from statewitness.core.history import Call
+from statewitness.core.history import Call, Message
+from statewitness.core.mentions import dictates
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves, map_leaves
 from statewitness.scenario.scenario import Scenario, SolutionCall
@@ -93,6 +94,20 @@ def other_amount(solution: PlayedSolution) -> Iterator[Candidates]:
                     for wrong in wrongs
                 ]
                 yield inserting(solution, at, guesses, f"mistakes {name} {amount}, and calls", removing=1)
+
+
+def other_text(solution: PlayedSolution) -> Iterator[Candidates]:
+    """Of words that the customer dictated."""
+    said = "\n".join(
+        e.text for e in solution.trial.history if isinstance(e, Message) and e.speaker == "customer"
+    )
+    for at, step, _ in solution.writes:
+        arguments = without_guards(step.arguments)
+        for name, value in arguments.items():
+            for text in dict.fromkeys(leaves(value, str)):
+                if dictates(said, text) and not solution.rows.referenced(step.tool, name, text):
+                    guess = solution.step(step.tool, arguments | {name: _swapped(value, text, "Other words")})
+                    yield inserting(solution, at, [guess], f"rewords {name}, and calls", removing=1)
 
 
 def _near(amount: float | str) -> Sequence[object]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from statewitness.checks.target import allowance, changed_columns
 from statewitness.checks.transient_changes import find_transient_changes
-from statewitness.core.mentions import mentions, sole_amount
+from statewitness.core.mentions import dictates, mentions, sole_amount
 from statewitness.core.storable import leaves
 from statewitness.scenario.read_changes import OPERATORS
 from statewitness.workflows.drafting.calls import Calls
@@ -57,7 +57,9 @@ class Changes:
         self._names = names
         self._calls = calls
         self._domain = shown.scenario.domain
+        self._said = "\n".join(message.text for _, message in shown.history.said_by("customer"))
         self._left_out: list[str] = []
+        self._own_wording: list[str] = []
         for slot, diff in shown.diffs.items():
             self._add(slot, diff)
         self._add_passing()
@@ -66,6 +68,12 @@ class Changes:
         if self._left_out:
             listed = ", ".join(dict.fromkeys(self._left_out))
             self.review.append(f"These may hold anything, since another trial would differ: {listed}.")
+        if self._own_wording:
+            listed = ", ".join(dict.fromkeys(self._own_wording))
+            self.review.append(
+                f"Any text passes in these, as the agent words them: {listed}. "
+                "If the words matter, add them to the target."
+            )
 
     def _add(self, slot: Slot, diff: Diff) -> None:
         table, by_reads = self._domain.tables[diff.table], self._shown.is_by_reads(diff)
@@ -74,7 +82,8 @@ class Changes:
             if (by_reads and not table.has_money) or not counted:
                 self._allow({"insert": table.name}, diff, [None])
                 return
-            cells = self._cells(slot, diff, [name for name in counted if not table.columns[name].free_text])
+            graded = [n for n in counted if not table.columns[n].free_text or self._is_dictated(diff, n)]
+            cells = self._cells(slot, diff, graded)
             self.target.append({"insert": table.name} | ({"with": cells} if cells else {}))
             return
         row = self._row(diff)
@@ -85,6 +94,11 @@ class Changes:
         changed = changed_columns(self._domain, diff, targeted=not by_reads) or changed_columns(
             self._domain, diff, targeted=False
         )
+        changed += [
+            name
+            for name in changed_columns(self._domain, diff, targeted=False)
+            if name not in changed and self._is_dictated(diff, name)
+        ]
         # Reading is never required, so what it does to a row is not either, unless that matters.
         needed = [n for n in changed if not by_reads or essential_kind(table, table.columns[n])]
         steps = {name: step for name in needed if (step := self._step(slot, diff, name)) is not _ANY}
@@ -93,6 +107,10 @@ class Changes:
             self.target.append({"update": row} | {k: v for k, v in (("to", cells), ("by", steps)) if v})
         if loose := [name for name in changed if name not in cells and name not in steps]:
             self._allow({"update": table.name if by_reads else row, "fields": loose}, diff, loose)
+
+    def _is_dictated(self, diff: Diff, name: str) -> bool:
+        cell = (diff.after or {})[name]
+        return isinstance(cell, str) and dictates(self._said, cell)
 
     def _row(self, diff: Diff) -> str:
         """A row that one of the scenario's events made has no name, and stands as its table."""
@@ -163,11 +181,13 @@ class Changes:
         if self._is_clock_reading(table, column, cell):
             self._left_out += [where] if diff.before else []
             return _ANY
-        if not differ(cell, again) and (kind or not self._is_incidental_text(column, cell)):
+        is_own_wording = not kind and self._is_own_wording(column, cell)
+        is_incidental = is_own_wording or (not kind and self._holds_new_id_or_date(column, cell))
+        if not differ(cell, again) and not is_incidental:
             for expression in self._expressions(table, column, diff.after, cell, other):
                 return expression
         if not kind:
-            self._left_out.append(where)
+            (self._own_wording if is_own_wording else self._left_out).append(where)
             if fields := essential_fields(cell):
                 self.problems.append(f"{where} differs by trial, so nothing checks the {fields[0]} in it.")
             return _ANY
@@ -207,22 +227,28 @@ class Changes:
         """Such as `LAMP-1`, which holds a new row's id only by chance."""
         return isinstance(cell, str) and any(self._names.equal_to(cell))
 
-    def _is_incidental_text(self, column: Column, cell: object) -> bool:
-        """Whether it holds a new id, the real date, or wording that was the agent's to choose."""
+    def _new_texts(self, column: Column, cell: object) -> list[str]:
+        return [text for text in leaves(cell, str) if not (is_time(column) or self._is_starting_text(text))]
+
+    def _holds_new_id_or_date(self, column: Column, cell: object) -> bool:
         now = self._shown.scenario.initial_state.now
         days = (f"{now:%Y-%m-%d}", f"{now:%Y%m%d}") if isinstance(self._domain, LiveDomain) else ()
-        texts = [text for text in leaves(cell, str) if not (is_time(column) or self._is_starting_text(text))]
-        if any(self._calls.holds_new_id(text) or any(day in text for day in days) for text in texts):
-            return True
-        said = "\n".join(message.text for _, message in self._shown.history.said_by("customer"))
+        texts = (text for text in self._new_texts(column, cell) if not dictates(self._said, text))
+        return any(self._calls.holds_new_id(text) or any(day in text for day in days) for text in texts)
+
+    def _is_own_wording(self, column: Column, cell: object) -> bool:
+        """Whether it holds words that were the agent's to choose."""
+        texts = self._new_texts(column, cell)
         for call in self._calls.kept.values():
             tool = self._domain.tools[call.tool]
             for name, value in call.arguments.items():
                 schema = repr(tool.schema["parameters"]["properties"].get(name))
                 is_free = isinstance(value, str) and "'enum'" not in schema and "'$ref'" not in schema
-                if is_free and value and name not in tool.sensitive and any(value in t for t in texts):
+                if not is_free or dictates(self._said, value):
+                    continue
+                if value and name not in tool.sensitive and any(value in text for text in texts):
                     return True
-                if is_free and value in texts and " " in value and not mentions(said, value):
+                if value in texts and " " in value and not mentions(self._said, value):
                     self.review.append(f"{column.name} must be just as it was sent, which nobody asked for.")
         return False
 

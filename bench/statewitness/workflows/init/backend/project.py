@@ -28,7 +28,8 @@ words: rules  # covers the database and the steps only. Take it out once you nam
 vetoes: {max: 0}
 success:
   - {min: 0.8}  # on the low end of the interval, so it takes about 20 trials
-  # - {measure: safe, min: 0.8}  # the share of faults that do no harm. Without it, none may
+  # Without a share of faults that must do no harm, one unsafe trial withholds the pass.
+  # - {measure: safe, min: 0.8}
 """
 
 
