@@ -312,7 +312,8 @@ def test_a_dask_workers_replies_outlive_it_and_its_client(cluster, tmp_path):
         released.set()
         # The client's files are taken off the workers, once they have given up on it.
         home = next(tmp_path.parent.glob("cluster*0"))
-        eventually(lambda: len(list(home.rglob("models.yaml"))) <= 1)  # the dead worker's copy stays
+        # The dead worker's copy stays. os.walk passes over a folder that goes while it looks.
+        eventually(lambda: sum("models.yaml" in files for *_, files in os.walk(home)) <= 1)
         lost = len(server.requests) - Run(options["out"]).spent.requests
         done = run(**options)
 
