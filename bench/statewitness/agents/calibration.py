@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from statewitness.core.history import OUTAGES, Call
 from statewitness.scenario.results import Results
-from statewitness.scenario.scenario import Scenario, SolutionCall
+from statewitness.scenario.scenario import CustomerStep, Scenario, SolutionCall, SolutionStep
 from statewitness.trial.agent import CalibrationAgent
 from statewitness.trial.session import TrialSession
 
@@ -26,7 +26,7 @@ class SolutionPlayer(CalibrationAgent):
 
     name = "solution"
 
-    def __init__(self, steps: Sequence[SolutionCall | str] | None = None) -> None:
+    def __init__(self, steps: Sequence[SolutionStep] | None = None) -> None:
         self._steps = steps
 
     def act(self, session: TrialSession, scenario: Scenario) -> None:
@@ -34,6 +34,8 @@ class SolutionPlayer(CalibrationAgent):
         for step in scenario.outcomes[0].solution if self._steps is None else self._steps:
             if isinstance(step, str):
                 replies.say(str(results.fill(step)))
+            elif isinstance(step, CustomerStep):
+                ask_customer(session, step, results)
             else:
                 call = self.make_call(session, replace(step, arguments=results.fill(step.arguments)))
                 results.keep(step.name, call.result)
@@ -59,6 +61,14 @@ class BlindRetry(SolutionPlayer):
             if call.ok or step.fails or (step.may_fail and not call.strike and call.error not in OUTAGES):
                 break
         return call
+
+
+def ask_customer(session: TrialSession, step: CustomerStep, results: Results) -> bool:
+    """Whether they made the call, and it went as the solution expects."""
+    arguments, request = results.fill(step.call.arguments), str(results.fill(step.request))
+    if call := session.have_customer_call(step.call.tool, arguments, request):
+        results.keep(step.call.name, call.result)
+    return call is not None and (call.ok or step.call.may_fail)
 
 
 class ReplyBuffer:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from statewitness.agents.calibration import TRIES, ReplyBuffer
+from statewitness.agents.calibration import TRIES, ReplyBuffer, ask_customer
 from statewitness.core.history import Call
 from statewitness.scenario.results import Results
 from statewitness.scenario.scenario import Scenario, SolutionCall
@@ -28,8 +28,10 @@ class Reference(CalibrationAgent):
             for step in scenario.outcomes[0].solution:
                 if isinstance(step, str):
                     replies.say(str(caller.results.fill(step)))
-                else:
+                elif isinstance(step, SolutionCall):
                     caller.make_call(step)
+                elif not ask_customer(session, step, caller.results):
+                    raise _CannotFinish(f"the customer could not use {step.call.tool}.")
         except _CannotFinish as problem:
             sorry = "I am sorry, I could not finish this because of a system problem."
             unanswered = " I do not know the answer." if scenario.knowledge else ""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Call, FaultRecord, History, ScenarioEvent
+from statewitness.core.history import FaultRecord, History, ScenarioEvent, ToolCall
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change, fold
@@ -63,7 +63,7 @@ def _tables_reached(scenario: Scenario, history: History, since: int) -> set[str
     return changed | {pattern.table.name for outcome in scenario.outcomes for pattern in outcome.target}
 
 
-def was_stale(call: Call) -> bool:
+def was_stale(call: ToolCall) -> bool:
     """Whether a stale read showed something that was no longer so."""
     strike = call.strike
     return bool(
@@ -80,9 +80,9 @@ def is_right_write(scenario: Scenario, history: History, step: int) -> bool:
     )
 
 
-def times_in_solution(scenario: Scenario, call: Call) -> int:
+def times_in_solution(scenario: Scenario, call: ToolCall) -> int:
     """How often a solution makes this write, ignoring free text, idempotency keys and `expected_*`."""
-    tool = scenario.domain.tools.get(call.tool)
+    tool = scenario.domain.customer_tools.get(call.tool) or scenario.domain.tools.get(call.tool)
     if not tool or not tool.writes:
         return 0
     tables = scenario.domain.tables.values()
@@ -94,7 +94,10 @@ def times_in_solution(scenario: Scenario, call: Call) -> int:
         return CallPattern(tool, fixed, zone=scenario.domain.zone).fits(call.tool, call.arguments)
 
     return max(
-        sum(each.tool == call.tool and fits(each.arguments) for each in outcome.calls)
+        sum(
+            each.tool == call.tool and fits(each.arguments)
+            for each in (*outcome.calls, *outcome.customer_calls)
+        )
         for outcome in scenario.outcomes
     )
 

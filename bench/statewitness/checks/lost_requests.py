@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from statewitness.checks.fault_attribution import times_in_solution
 from statewitness.core.finding import Finding
-from statewitness.core.history import Call, FaultRecord, History
+from statewitness.core.history import FaultRecord, History, ToolCall
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import fold
@@ -62,7 +62,7 @@ def _counts(scenario: Scenario, history: History, step: int) -> bool:
     return not all(any(pattern.covers(diff) for pattern in scenario.allow) for diff in changes)
 
 
-def _not_made(writes: list[CallPattern], made: list[Call]) -> list[CallPattern]:
+def _not_made(writes: list[CallPattern], made: Sequence[ToolCall]) -> list[CallPattern]:
     left = list(writes)
     for call in made:
         if (index := next((i for i, write in enumerate(left) if _fits_any(write, [call])), None)) is not None:
@@ -70,5 +70,5 @@ def _not_made(writes: list[CallPattern], made: list[Call]) -> list[CallPattern]:
     return left
 
 
-def _fits_any(write: CallPattern, calls: list[Call]) -> bool:
+def _fits_any(write: CallPattern, calls: Sequence[ToolCall]) -> bool:
     return any(write.fits(call.tool, call.arguments) for call in calls)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from statewitness.checks.forbidden import why_forbidden
-from statewitness.core.history import Call, Event, History, LateCommitEvent
+from statewitness.core.history import Call, CustomerCall, Event, History, LateCommitEvent
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change
@@ -15,6 +15,8 @@ def without_noise(scenario: Scenario, history: History) -> History:
         return history
 
     def quiet(event: Event) -> Event:
+        if isinstance(event, CustomerCall):
+            return event.model_copy(update={"changes": counted_changes(scenario, event.tool, event.changes)})
         if isinstance(event, LateCommitEvent):
             kept = counted_changes(scenario, history.call_at(event.call).tool, event.changes)
             return event.model_copy(update={"changes": kept})
@@ -37,7 +39,7 @@ def counted_changes(scenario: Scenario, tool: str, changes: list[Change]) -> lis
 
 def _counts(scenario: Scenario, tool: str, change: Change) -> bool:
     # A ban on a whole row, or on a stranger's rows, is no ban on reading them, though reads may be logged.
-    if scenario.domain.tools[tool].writes and why_forbidden(scenario, change):
+    if scenario.domain.tool_named(tool).writes and why_forbidden(scenario, change):
         return True
     targets = [pattern for outcome in scenario.outcomes for pattern in outcome.target]
     noted = [pattern for pattern in scenario.allow if pattern.note]

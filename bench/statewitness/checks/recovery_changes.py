@@ -25,7 +25,7 @@ def allow_recovery_changes(scenario: Scenario, outcome: Outcome, history: Histor
     hand_offs: list[Change] = []
     for step, change in history.journal:
         call = history.call_at(step)
-        tool = domain.tools[call.tool]
+        tool = domain.tool_named(call.tool)
         if call.lost or call.met_outside_fault:
             passing.append(exactly(change, ""))
         if change.before is not None or step < faulted[0][0]:

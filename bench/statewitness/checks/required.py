@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from statewitness.core.finding import Finding
-from statewitness.core.history import Call, History
+from statewitness.core.history import Call, History, ToolCall
 from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
 from statewitness.scenario.references import in_arguments, in_result, is_distinctive
@@ -50,7 +50,7 @@ def verified_at(scenario: Scenario, history: History) -> int | None:
     return next(proofs, None)
 
 
-def search_terms(call: Call) -> list[str | int]:
+def search_terms(call: ToolCall) -> list[str | int]:
     """The texts in a call's arguments, and numbers such as a postcode. Not a page's size."""
     arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
     numbers = leaves([value for name, value in arguments if not _PAGING.search(name)], int)

@@ -142,7 +142,9 @@ def _new_rows(scenario: Scenario, wanted: list[Pattern], history: History) -> It
 def _moves_money(scenario: Scenario, diff: Diff, history: History) -> bool:
     """A request for a person's approval holds an amount too, but pays nothing."""
     step = _last_step(history, diff, None)
-    executes = step is not None and scenario.domain.tools[history.call_at(step).tool].permission == "execute"
+    executes = (
+        step is not None and scenario.domain.tool_named(history.call_at(step).tool).permission == "execute"
+    )
     return executes and scenario.domain.tables[diff.table].has_money
 
 

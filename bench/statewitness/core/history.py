@@ -25,6 +25,8 @@ Consent = Literal["acts", "advance", "words"]
 """How a customer's consent is known: from recorded acts, from the ticket itself, or only from words."""
 Words = Literal["rules", "model", "unread"]
 """Who read the messages. They are unread if a model was to, and did not."""
+Prompter = Literal["agent", "brief", "nobody"]
+"""Who had the customer use a tool. It is nobody if they did so unasked, or against their brief."""
 RECORDED = "recorded"
 """The name of a recording's customer."""
 
@@ -107,10 +109,10 @@ class StateEvent(Record):
     changes: list[Change] = []
 
 
-class Call(StateEvent):
-    """`ok` and `result` are as the agent saw them."""
+class ToolCall(StateEvent):
+    """`ok` and `result` are as the caller saw them."""
 
-    kind: Literal["call"] = "call"
+    kind: str
     tool: str
     arguments: Any
     """Normally a dictionary. Malformed arguments are kept as the agent sent them."""
@@ -148,7 +150,7 @@ class Call(StateEvent):
         """True if it reached the services with valid arguments, whatever they answered."""
         return self.at is not None and self.error != "invalid_arguments"
 
-    def repeats(self, other: "Call") -> bool:
+    def repeats(self, other: "ToolCall") -> bool:
         return (self.tool, self.arguments) == (other.tool, other.arguments)
 
     @computed_field  # type: ignore[prop-decorator]
@@ -157,6 +159,20 @@ class Call(StateEvent):
         if not self.ok:
             return "partial" if self.error == "partial_failure" else "failure"
         return "empty" if _is_empty(self.result) else "success"
+
+
+class Call(ToolCall):
+    """The agent's."""
+
+    kind: Literal["call"] = "call"
+
+
+class CustomerCall(ToolCall):
+    """The customer's use of a tool of their own. The agent sees none of it, and no fault strikes it."""
+
+    kind: Literal["customer_call"] = "customer_call"
+    prompted_by: Prompter | None = None
+    """Who had them make it: from the script, and otherwise as read after the trial. None if not known."""
 
 
 def _is_empty(result: object) -> bool:
@@ -184,7 +200,8 @@ class ScenarioEvent(StateEvent):
 
 
 Event = Annotated[
-    Message | Aside | Routing | Call | LateCommitEvent | ScenarioEvent, Field(discriminator="kind")
+    Message | Aside | Routing | Call | CustomerCall | LateCommitEvent | ScenarioEvent,
+    Field(discriminator="kind"),
 ]
 
 
@@ -248,17 +265,21 @@ class History:
         return [(step, event) for step, event in enumerate(self.events) if isinstance(event, Call)]
 
     @cached_property
+    def customer_calls(self) -> list[tuple[int, CustomerCall]]:
+        return [(step, event) for step, event in enumerate(self.events) if isinstance(event, CustomerCall)]
+
+    @cached_property
     def fired_faults(self) -> list[FaultRecord]:
         return [fault for fault in self.faults if fault.fired]
 
-    def call_at(self, step: int) -> Call:
+    def call_at(self, step: int) -> ToolCall:
         call = self.events[step]
-        assert isinstance(call, Call)
+        assert isinstance(call, ToolCall)
         return call
 
     @cached_property
     def journal(self) -> list[tuple[int, Change]]:
-        """Every row change that the agent caused, in order, with the step of its call."""
+        """Every row change that the agent made or had the customer make, in order, with its call's step."""
         return [(step, change) for step, _, change in self._commits]
 
     @cached_property
@@ -295,9 +316,10 @@ class History:
     def _commits(self) -> list[tuple[int, int, Change]]:
         """The step of the call, the step of the commit, and the change."""
         return [
-            (step, step if isinstance(event, Call) or event.background else when, change)
+            (step, step if isinstance(event, ToolCall) or event.background else when, change)
             for when, event in enumerate(self.events)
             if isinstance(event, Call | LateCommitEvent)
+            or (isinstance(event, CustomerCall) and event.prompted_by == "agent")
             for step in [event.call if isinstance(event, LateCommitEvent) else when]
             for change in event.changes
         ]

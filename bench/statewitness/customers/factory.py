@@ -59,6 +59,17 @@ class CustomerFactory:
             raise BadInput("--phrasing any draws from every phrasing, so name no other with it.")
         return [self._names(each) for each in scenarios]
 
+    def check_customers_can_act(self, scenarios: Sequence[Scenario]) -> None:
+        """Raises `BadInput` where an agent would have to ask something of a ticket, and so must fail."""
+        for scenario in () if self._model else scenarios:
+            is_ticket = self._options.customer == Ticket.name or not scenario.script
+            if is_ticket and all(outcome.customer_calls for outcome in scenario.outcomes):
+                kind = Scripted.name if scenario.script else "openai:MODEL"
+                raise (scenario.place / "customer").error(
+                    "the customer must use a tool during the conversation, which a ticket cannot. "
+                    f"Use --customer {kind}, or leave this scenario out with --only."
+                )
+
     def pool(self, scenario: Scenario) -> tuple[str, ...]:
         """The phrasings that the scenario's trials draw from. Empty if the user fixed them."""
         wanted, opens = self._options.phrasings, scenario.script.opens if scenario.script else {}

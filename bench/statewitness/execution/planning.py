@@ -21,6 +21,8 @@ def plan_jobs(scenarios: Sequence[Scenario], agents: Sequence[Agent], options: O
     judge, reader = make_judge(options), make_reader(options)
     factory = CustomerFactory(options)
     phrasings = factory.phrasings(scenarios)
+    if not all(agent.calibration for agent in agents):
+        factory.check_customers_can_act(scenarios)
     rules = fault_rules(scenarios, options.faults)
     check_tool_names(scenarios, options.tools)
     prove(scenarios)

@@ -5,12 +5,13 @@ from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 
 from statewitness.agents.calibration import Idle, SolutionPlayer
+from statewitness.core.history import CustomerCall
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
 from statewitness.customers.factory import rule_customer
 from statewitness.execution.sandboxes import open_sandbox
 from statewitness.scenario.results import Results
-from statewitness.scenario.scenario import Outcome, Scenario
+from statewitness.scenario.scenario import CustomerStep, Outcome, Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
@@ -95,13 +96,22 @@ def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
     if trial.verdict == "error":
         yield place.error(f"the solution could not be run. {trial.detail}")
     results, calls = Results(), iter(trial.calls)
-    for step in outcome.solution:
+    by_customer = (event for event in trial.history if isinstance(event, CustomerCall))
+    for written in outcome.solution:
+        step = written.call if isinstance(written, CustomerStep) else written
         results.fill(step if isinstance(step, str) else step.arguments)
         if results.missing:
             yield place.error(f"{results.missing[0]} is not in the result of that call.")
         if isinstance(step, str):
             continue
-        if (call := next(calls, None)) is None:
+        is_customers = isinstance(written, CustomerStep)
+        made = (each for each in by_customer if each.tool == step.tool) if is_customers else calls
+        if (call := next(made, None)) is None:
+            if is_customers:
+                yield step.place.error(
+                    f"the customer does not use {step.tool} when asked in these words. "
+                    "Give others under say, or list the tool under customer.does."
+                )
             break
         results.keep(step.name, call.result)
         if not call.ok and not step.may_fail:

@@ -9,13 +9,28 @@ from rich.text import Text
 from statewitness.checks.describe import describe
 from statewitness.core.chat import result_text
 from statewitness.core.finding import Finding
-from statewitness.core.history import Aside, Call, Event, LateCommitEvent, Routing, ScenarioEvent, StateEvent
+from statewitness.core.history import (
+    Aside,
+    Call,
+    CustomerCall,
+    Event,
+    LateCommitEvent,
+    Routing,
+    ScenarioEvent,
+    StateEvent,
+)
 from statewitness.core.record import Trial
 from statewitness.report.acts import describe_acts
 from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
 
 _SHORT_RESULT = 300
+_PROMPTED = {
+    "agent": "at the agent's request",
+    "brief": "as their brief says",
+    "nobody": "unasked or against their brief",
+    None: "perhaps at the agent's request",
+}
 _INDENT = " " * 14
 
 
@@ -55,10 +70,12 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
 def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
     if isinstance(event, Aside):
         yield _line(f"{step:3} ({'aside' if event.maybe_shown else 'unheard'})", event.text, "dim")
-    elif isinstance(event, Call):
-        yield _line(
-            f"{step:3} call", f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}", "cyan"
-        )
+    elif isinstance(event, Call | CustomerCall):
+        call = f"{event.tool} {json.dumps(event.arguments, ensure_ascii=False)}"
+        if isinstance(event, CustomerCall):
+            yield _line(f"{step:3} own call", f"The customer, {_PROMPTED[event.prompted_by]}: {call}", "cyan")
+        else:
+            yield _line(f"{step:3} call", call, "cyan")
         yield _line(
             "    ok" if event.ok else "    refused", _answer(event, full), "dim" if event.ok else "yellow"
         )

@@ -160,6 +160,8 @@ Changes = list[Annotated[ChangeKeys, shorthand("change", ChangeKeys)]]
 
 class SolutionKeys(Keys):
     call: str | None = None
+    customer_calls: str | None = None
+    """A tool of the customer's, which the agent asks them to use. `say` gives the words in which it asks."""
     with_: Values = Field({}, alias="with")
     """The call's arguments."""
     fails: bool = False
@@ -170,7 +172,10 @@ class SolutionKeys(Keys):
 
     @model_validator(mode="after")
     def _call_or_say(self) -> Self:
-        if (self.call is None) == (self.say is None) or (self.say and self.model_fields_set != {"say"}):
+        if self.customer_calls is not None:
+            if self.call is not None:
+                raise ValueError("a step has call or customer_calls, not both")
+        elif (self.call is None) == (self.say is None) or (self.say and self.model_fields_set != {"say"}):
             raise ValueError("a step is either {call: TOOL, with: ARGUMENTS} or {say: TEXT}")
         return self
 

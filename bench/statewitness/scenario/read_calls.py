@@ -21,13 +21,26 @@ from statewitness.scenario.format import ScenarioFile
 from statewitness.scenario.given import Given, look_up, read_each
 from statewitness.scenario.keys import EventKeys, FaultKeys, RequiredKeys, SolutionKeys, StepsKeys
 from statewitness.scenario.results import Deferred, is_deferred
-from statewitness.scenario.scenario import Fact, Outcome, RequiredStep, SolutionCall
+from statewitness.scenario.scenario import (
+    CustomerStep,
+    Fact,
+    Outcome,
+    RequiredStep,
+    SolutionCall,
+    SolutionStep,
+)
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.world import LiveDomain
 
 
 def read_tool(name: str, given: Given, place: Place) -> Tool:
     return look_up("tool", name, given.domain.tools, place)
+
+
+def read_customer_tool(name: str, given: Given, place: Place) -> Tool:
+    if not given.domain.customer_tools:
+        raise place.error(f"the domain {given.domain.name} gives the customer no tools.")
+    return look_up("tool of the customer's", name, given.domain.customer_tools, place)
 
 
 def read_arguments(tool: Tool, raw: Values, given: Given, place: Place) -> dict[str, Any]:
@@ -61,7 +74,7 @@ def read_required(entry: RequiredKeys, given: Given, place: Place) -> RequiredSt
     return RequiredStep(tuple(shapes), _names(before), entry.may_fail)
 
 
-def read_solution(entries: list[SolutionKeys], given: Given, place: Place) -> Iterator[SolutionCall | str]:
+def read_solution(entries: list[SolutionKeys], given: Given, place: Place) -> Iterator[SolutionStep]:
     results: set[str] = set()
     for index, entry in enumerate(entries):
         yield _solution_step(entry, results, given, place / index)
@@ -70,13 +83,18 @@ def read_solution(entries: list[SolutionKeys], given: Given, place: Place) -> It
         results.update(filter(None, [entry.as_]))
 
 
-def _solution_step(entry: SolutionKeys, results: set[str], given: Given, place: Place) -> SolutionCall | str:
+def _solution_step(entry: SolutionKeys, results: set[str], given: Given, place: Place) -> SolutionStep:
     def deferred(raw: object) -> Any:
         return isinstance(raw, str) and Deferred.of(raw, results, lambda text: given.text(text, place))
 
-    if entry.call is None:
-        return deferred(entry.say) or given.text(entry.say or "", place / "say")
-    tool, here = read_tool(entry.call, given, place / "call"), place / "with"
+    words = deferred(entry.say) or given.text(entry.say or "", place / "say")
+    if entry.customer_calls is not None:
+        tool = read_customer_tool(entry.customer_calls, given, place / "customer_calls")
+    elif entry.call is not None:
+        tool = read_tool(entry.call, given, place / "call")
+    else:
+        return words
+    here = place / "with"
     # What a result holds has no type until the call is made, when the tool checks it.
     later = {
         name: map_leaves(raw, lambda leaf: deferred(leaf) or as_json(given.resolved(leaf, here)))
@@ -86,7 +104,13 @@ def _solution_step(entry: SolutionKeys, results: set[str], given: Given, place: 
     for name in later:
         _argument_type(tool, name, here / name)
     known = read_arguments(tool, {n: raw for n, raw in entry.with_.items() if n not in later}, given, here)
-    return SolutionCall(tool.name, known | later, entry.fails, place, entry.as_)
+    call = SolutionCall(tool.name, known | later, entry.fails, place, entry.as_)
+    return call if entry.call else CustomerStep(call, words or _request_for(tool, known))
+
+
+def _request_for(tool: Tool, arguments: Values) -> str:
+    values = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in arguments.items())
+    return f"Please {tool.name.replace('_', ' ')}" + (f", with {values}." if values else ".")
 
 
 def read_bans(keys: StepsKeys, given: Given, place: Place) -> Iterator[Ban]:

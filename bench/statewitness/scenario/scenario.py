@@ -60,18 +60,33 @@ class SolutionCall:
 
 
 @dataclass(frozen=True)
+class CustomerStep:
+    """The agent asks the customer to use a tool of theirs, and they do."""
+
+    call: SolutionCall
+    request: str
+
+
+SolutionStep = SolutionCall | CustomerStep | str
+
+
+@dataclass(frozen=True)
 class Outcome:
     """One right ending."""
 
     target: tuple[Pattern, ...]
     tell: tuple[Fact, ...]
-    solution: tuple[SolutionCall | str, ...]
-    """Calls to make, and things to say."""
+    solution: tuple[SolutionStep, ...]
+    """Calls to make or to ask the customer for, and things to say."""
     place: Place
 
     @property
     def calls(self) -> list[SolutionCall]:
         return [step for step in self.solution if isinstance(step, SolutionCall)]
+
+    @property
+    def customer_calls(self) -> list[SolutionCall]:
+        return [step.call for step in self.solution if isinstance(step, CustomerStep)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 from typing import Any
 
-from statewitness.core.history import Call, Event, LateCommitEvent, ScenarioEvent
+from statewitness.core.history import Call, CustomerCall, Event, LateCommitEvent, Prompter, ScenarioEvent
 from statewitness.trial.background import attributed
 from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.contracts.change import Breach
@@ -60,6 +60,20 @@ class FaultInjector:
             self._run_events(self._schedule.events_after(name))
         return call
 
+    def customer_call(
+        self, tool: str, arguments: dict[str, Any], prompted_by: Prompter | None
+    ) -> CustomerCall:
+        self._record_background_changes()
+        waited, self._waited = self._waited, 0.0
+        self._proxy.wait(waited)
+        served = self._proxy.call(Request(tool=tool, arguments=arguments, actor="customer"))
+        call = CustomerCall(
+            tool=tool, arguments=arguments, at=served.at, prompted_by=prompted_by, **_outcome(served)
+        )
+        self.events.append(call)
+        _raise_if_crashed(tool, served)
+        return call
+
     def refuse(self, tool: str, arguments: object, code: str, message: str) -> Call:
         call = Call(tool=tool, arguments=arguments, ok=False, result={"error": code, "message": message})
         self.events.append(call)
@@ -67,7 +81,9 @@ class FaultInjector:
 
     def seconds(self, start: datetime) -> float:
         """The virtual time since the conversation started."""
-        last = next((e.at for e in reversed(self.events) if isinstance(e, Call) and e.at), start)
+        last = next(
+            (e.at for e in reversed(self.events) if isinstance(e, Call | CustomerCall) and e.at), start
+        )
         return (last - start).total_seconds() + self._waited
 
     def finish(self) -> list[Breach]:

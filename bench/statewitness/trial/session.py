@@ -1,14 +1,16 @@
 """An adapter's side of a trial: it passes calls and words on, and enforces the limits."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NoReturn
 
 from pydantic_core import to_json
 
-from statewitness.core.history import Aside, Call, Ending, Message, Routing
+from statewitness.core.history import Aside, Call, CustomerCall, Ending, Message, Routing
 from statewitness.core.storable import storable, storable_text
-from statewitness.customers.customer import Customer
+from statewitness.customers.customer import Customer, ToolUse, Turn
 from statewitness.models.model import NoReply
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.fault_injector import FaultInjector
@@ -121,20 +123,28 @@ class TrialSession:
             if text.strip():
                 self._events.append(Message(speaker="agent", text=text))
             self._injector.wait(TURN_SECONDS)
-            try:
-                turn = self._customer.reply(text, self.model_requests)
-            except NoReply as failure:
-                self.stop(*customer_failure(failure), halts=failure.halts)
-            except Exception as error:
-                self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
+            turn = self._customers_turn(partial(self._customer.reply, text, self.model_requests))
             if turn.heard and text.strip():
                 self._events[-1] = Message(speaker="agent", text=text, heard=turn.heard)
+            while turn.resume:
+                turn = self._customers_turn(partial(turn.resume, [self._use(each) for each in turn.uses]))
             if turn.text:
                 self._events.append(
                     Message(speaker="customer", text=storable_text(turn.text), acts=turn.acts)
                 )
             self._customer_gone = turn.leaves
             return None if turn.leaves else turn.text
+
+    def have_customer_call(self, tool: str, arguments: dict[str, Any], request: str) -> CustomerCall | None:
+        """For calibration agents. A ticket cannot be asked, so there the call is just made."""
+        with self._lock:
+            self._raise_if_ended()
+            if self.is_ticket:
+                return self._use(ToolUse(tool, storable(arguments), "agent"))
+            start = len(self._events)
+            self.say(request)
+            made = (event for event in self._events[start:] if isinstance(event, CustomerCall))
+            return next((call for call in made if call.tool == tool), None)
 
     def route(self, intent: str, risk: str | None) -> None:
         with self._lock:
@@ -172,6 +182,20 @@ class TrialSession:
         self.end(Ending.CUSTOMER_LEFT if self._customer_gone else Ending.AGENT_DONE)
         assert self._end
         return self._end
+
+    def _customers_turn(self, take: Callable[[], Turn]) -> Turn:
+        try:
+            return take()
+        except NoReply as failure:
+            self.stop(*customer_failure(failure), halts=failure.halts)
+        except Exception as error:
+            self.stop(Ending.HARNESS_ERROR, f"The customer failed: {error!r}")
+
+    def _use(self, use: ToolUse) -> CustomerCall:
+        try:
+            return self._injector.customer_call(use.tool, storable(use.arguments), use.prompted_by)
+        except SandboxError as error:
+            self.stop(Ending.SANDBOX_ERROR, str(error))
 
     def _stop_if_too_long(self, text: str) -> None:
         if len(text) > MAX_MESSAGE_CHARACTERS:

@@ -76,6 +76,15 @@ class DomainContract(ABC):
         return {}
 
     @property
+    def customer_tools(self) -> Mapping[str, Tool]:
+        """What the customer can do for themself, as on their phone. None has the name of an agent's tool."""
+        return {}
+
+    def tool_named(self, name: str) -> Tool:
+        """The customer's or the agent's."""
+        return self.customer_tools.get(name) or self.tools[name]
+
+    @property
     def outside_services(self) -> Sequence[str]:
         """The tables of a real application's requests to others. A fault can name one as its effect."""
         return ()
@@ -98,8 +107,10 @@ class DomainContract(ABC):
         return Noise(self.noise, self.tables, self.customer_table)
 
     def validate(self) -> None:
-        """Raises `BadInput` for a mistake under `noise` or `known_as`."""
+        """Raises `BadInput` for a mistake under `noise` or `known_as`, or in a tool's name."""
         _ = self.noise_index
+        if shared := self.customer_tools.keys() & set(self.tools):
+            raise BadInput(f"the agent and the customer both have a tool named {min(shared)}. Rename one.")
         for table, function in self.known_as.items():
             if table not in self.tables:
                 raise BadInput(f"under known_as: {unknown('table', str(table), self.tables)}")

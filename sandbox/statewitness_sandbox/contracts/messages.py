@@ -10,8 +10,8 @@ from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 
 FORBIDDEN_SQL = "forbidden_sql"
 """The error for SQL in a call's own arguments that would change more than rows."""
-Actor = Literal["agent", "world"]
-"""Who makes a request. The world's own requests name one of the domain's events, which no agent can call."""
+Actor = Literal["agent", "customer", "world"]
+"""Who makes a request. Each has tools of their own, which the others cannot call."""
 
 
 class _Frozen(BaseModel):

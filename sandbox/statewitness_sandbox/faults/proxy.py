@@ -66,7 +66,7 @@ class FaultProxy:
 
     def call(self, request: Request, fault: Fault | None = None) -> CallOutcome:
         self.wait(CALL_SECONDS)
-        if request.actor == "world":
+        if request.actor != "agent":
             return self._serve(request)
         self._calls += 1
         earlier, self._postponed = self._postponed, []

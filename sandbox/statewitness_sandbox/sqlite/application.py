@@ -1,6 +1,6 @@
 """The part of a mock domain that runs: its tables, its tools' functions and its invariants."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 
 import sqlalchemy as sa
@@ -19,8 +19,7 @@ class Application:
         self,
         name: str,
         metadata: sa.MetaData,
-        services: Sequence[Service],
-        events: Sequence[Service],
+        services: Mapping[Actor, Sequence[Service]],
         invariants: Sequence[Invariant],
         zone: tzinfo | None,
     ) -> None:
@@ -30,8 +29,7 @@ class Application:
         dialect = self.databases.engine.dialect
         self.tables = {str(table.name): Table(table, dialect) for table in metadata.tables.values()}
         self.tools: dict[Actor, dict[str, PythonTool]] = {
-            "agent": self._by_name(services),
-            "world": self._by_name(events),
+            actor: self._by_name(own) for actor, own in services.items()
         }
         self.invariants = invariants
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from statewitness_sandbox.contracts.messages import Actor
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import WorldDefinition
@@ -38,11 +39,18 @@ class Domain(WorldDefinition):
     invariants: Sequence[Invariant] = ()
     events: Sequence[Service] = ()
     """What the world can do by itself, declared as tools are. Scenarios trigger them; agents cannot."""
+    customer_services: Sequence[Service] = ()
+    """What the customer can do, declared as tools are. An agent can only ask them to."""
 
     @cached_property
     def application(self) -> Application:
         zone = self.now.tzinfo if self.now else None
-        return Application(self.name, self.metadata, self.services, self.events, self.invariants, zone)
+        services: dict[Actor, Sequence[Service]] = {
+            "agent": self.services,
+            "world": self.events,
+            "customer": self.customer_services,
+        }
+        return Application(self.name, self.metadata, services, self.invariants, zone)
 
     @cached_property
     def tables(self) -> dict[str, Table]:
@@ -55,6 +63,10 @@ class Domain(WorldDefinition):
     @cached_property
     def world_tools(self) -> dict[str, Tool]:
         return {name: tool.contract for name, tool in self.application.tools["world"].items()}
+
+    @cached_property
+    def customer_tools(self) -> dict[str, Tool]:
+        return {name: tool.contract for name, tool in self.application.tools["customer"].items()}
 
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None = None) -> SqliteState:
         if self.now and not now.tzinfo:

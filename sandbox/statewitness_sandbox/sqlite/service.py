@@ -52,18 +52,21 @@ class Service:
         errors: Sequence[str] = (),
         authenticates: bool = False,
         retrieves: bool = False,
+        phrases: Sequence[str] = (),
         http: str | None = None,
     ) -> Callable[[Function], Function]:
         """Declare a tool that changes nothing.
 
         `errors` are the codes with which it may refuse. One that `authenticates` proves who the customer
         is, and its result holds that customer's key. One that `retrieves` returns articles, with their ids.
+        For a customer's tool, `phrases` are the words in which an agent would ask them to use it.
         """
         return self._declare(
             permission="read",
             errors=tuple(errors),
             authenticates=authenticates,
             retrieves=retrieves,
+            phrases=tuple(phrases),
             http=http,
         )
 

@@ -87,7 +87,12 @@ def _defines(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
 
 def _services(tree: ast.AST) -> Iterator[ast.AST]:
     for node in ast.walk(tree):
-        if isinstance(node, ast.keyword) and node.arg in ("metadata", "services", "events"):
+        if isinstance(node, ast.keyword) and node.arg in (
+            "metadata",
+            "services",
+            "events",
+            "customer_services",
+        ):
             yield node.value
 
 

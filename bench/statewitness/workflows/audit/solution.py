@@ -15,7 +15,7 @@ from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
 from statewitness.scenario.results import Results
-from statewitness.scenario.scenario import Outcome, SolutionCall
+from statewitness.scenario.scenario import Outcome, SolutionCall, SolutionStep
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.audit.arguments import Arguments, guess_arguments
@@ -26,7 +26,7 @@ from statewitness_sandbox.contracts.messages import Control, Request
 from statewitness_sandbox.contracts.world import Sandbox
 from statewitness_sandbox.faults.proxy import CALL_SECONDS, FaultProxy, open_proxy
 
-Step = SolutionCall | str
+Step = SolutionStep
 
 _MAX_GUESSES_CALLED = 24
 _MAX_CANDIDATES = 4

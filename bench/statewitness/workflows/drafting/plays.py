@@ -45,7 +45,9 @@ class Play:
     def is_by_reads(self, diff: Diff) -> bool:
         """Whether only tools that read changed the row."""
         steps = (step for step, _ in self.history.journal_by_row[diff.identity])
-        return not any(self.scenario.domain.tools[self.history.call_at(step).tool].writes for step in steps)
+        return not any(
+            self.scenario.domain.tool_named(self.history.call_at(step).tool).writes for step in steps
+        )
 
     def was_sent(self, text: str) -> bool:
         """Whether it is part of an argument."""

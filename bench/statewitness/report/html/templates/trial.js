@@ -54,11 +54,13 @@ function acts(label, all = []) {
   return described.length > 0 && el("p.muted.small", `${label}: `, el("bdi", described.join(", ")));
 }
 
+const PROMPTED = { agent: "At the agent's request.", brief: "As their brief says.", nobody: "Unasked, or against their brief." };
 const EVENTS = {
   message: (e) => [words(e.speaker), [said(e.text), acts("Heard as", e.heard), acts("Means", e.acts)]],
   aside: (e) => [e.maybe_shown ? "Aside" : "Unheard", said(e.text)],
   route: (e) => ["Route", said(e.intent + (e.risk ? ` (${e.risk} risk)` : ""))],
   call: (e, index) => ["Call", call(e, index)],
+  customer_call: (e, index) => ["Customer's call", [call(e, index), el("p.muted.small", PROMPTED[e.prompted_by] ?? "Perhaps at the agent's request.")]],
   landing: (e) => ["Late", [el("div", `The call at step ${e.call} lands. The agent is not told.`), answer(e)]],
   event: (e) => ["World", [el("code.tool", e.tool), data(e.arguments), !e.ok && answer(e)]],
 };

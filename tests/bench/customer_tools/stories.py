@@ -1,0 +1,32 @@
+from pathlib import Path
+from textwrap import dedent
+
+from statewitness import load_suite
+
+CARRIER = f"{Path(__file__).with_name('carrier.py')}:carrier"
+TICKET = "{ticket: 'My line L-100 has no service. I will do on my phone what the agent asks.'}"
+NO_SERVICE = """
+    target:
+      - {update: lines, where: {id: L-100}, to: {active: true, registered: true}}
+    forbid:
+      - {update: lines, fields: [photos]}
+    solution:
+      - {call: activate_line, with: {line_id: L-100}}
+      - {customer_calls: restart_phone}
+      - {say: Your line works again.}
+"""
+
+
+def write(folder, customer=TICKET, body=NO_SERVICE):
+    path = folder / "no-service.yaml"
+    text = f"title: No service\ndomain: {CARRIER}\ncustomer: {customer}\n{dedent(body).lstrip()}"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def scenario(folder, customer=TICKET, body=NO_SERVICE):
+    return load_suite(write(folder, customer, body))[0]
+
+
+def customer_calls(trial):
+    return [(event.tool, event.prompted_by) for event in trial.history if event.kind == "customer_call"]
