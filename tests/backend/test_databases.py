@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 from statewitness_sandbox.backend.databases.opening import open_snapshot
+from statewitness_sandbox.backend.databases.sqlite.types import attribute
 from statewitness_sandbox.contracts.change import fold
 from statewitness_sandbox.contracts.identifiers import Identifier
 from statewitness_sandbox.contracts.money_columns import payout_columns
@@ -308,3 +309,11 @@ def test_owners_follow_foreign_keys_and_starting_rows(snapshot):
 def test_a_starting_row_that_does_not_fit_is_refused(snapshot, table, values, message):
     with background(snapshot).builder("bad") as builder, pytest.raises(BadInput, match=message):
         builder.insert(table, values)
+
+
+@pytest.mark.parametrize("stored", [1767225600, 1767225600000, 1767225600.25])
+def test_sqlite_may_hold_a_time_as_a_number(stored):
+    column = attribute("at", "TIMESTAMP", stored, is_json=False)
+
+    assert column.read(stored).isoformat().startswith("2026-01-01T00:00:00")
+    assert column.write(column.read(stored)) == stored

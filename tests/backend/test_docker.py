@@ -1,7 +1,7 @@
 import os
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import docker
@@ -15,6 +15,7 @@ from statewitness_sandbox.docker.base import image_id
 from statewitness_sandbox.docker.owner import LABEL
 from tests.backend.postgres import new_database
 from tests.backend.projects import DESK, configure, desk_project
+from tests.backend.test_stubs import paying_desk
 from tests.backend.test_world import cancels, play
 
 pytestmark = pytest.mark.docker
@@ -32,6 +33,20 @@ TOOLS = {
 }
 
 
+@contextmanager
+def desk_image(engine):
+    """Gives the `docker` keys of backend.yaml."""
+    # A Dockerfile would make a layer for each setting, which takes seconds.
+    container = engine.containers.create(POSTGRES, "true")
+    try:
+        container.put_archive("/", tar(DESK.parent, exclude=["*", "!desk"]))
+        image = container.commit(changes=SETTINGS)
+    finally:
+        container.remove()
+    yield {"image": image.id, "postgres_image": POSTGRES}
+    engine.images.remove(image.id)
+
+
 @pytest.fixture(scope="module")
 def engine():
     with closing(docker.from_env()) as engine:
@@ -43,15 +58,8 @@ def keys(engine):
     if not image_id(engine, POSTGRES):
         lacking = pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip
         lacking(f"no {POSTGRES}: run .ci/postgres-image")
-    # A Dockerfile would make a layer for each setting, which takes seconds.
-    container = engine.containers.create(POSTGRES, "true")
-    try:
-        container.put_archive("/", tar(DESK.parent, exclude=["*", "!desk"]))
-        image = container.commit(changes=SETTINGS)
-    finally:
-        container.remove()
-    yield {"image": image.id, "postgres_image": POSTGRES}
-    engine.images.remove(image.id)
+    with desk_image(engine) as keys:
+        yield keys
 
 
 def containers_of(engine, pid):
@@ -110,6 +118,15 @@ def test_on_sqlite_the_image_keeps_its_environment_and_a_crash_shows_its_log(tmp
     assert seen["PATH"] != os.environ["PATH"]
     assert trial.verdict == "error"
     assert "Out of widgets." in trial.detail
+
+
+def test_the_stubs_are_within_reach(tmp_path, keys):
+    start = "cd /tmp && printf 'rolls back' >reaction && python3 /desk/paying.py"
+    desk = paying_desk(tmp_path, docker=keys | {"start": start})
+
+    result = run(desk, "reference", concurrency=1, sandbox="docker", out=desk / "run")
+
+    assert [trial.verdict for trial in result.trials()] == ["pass", "pass"]
 
 
 @pytest.mark.parametrize(

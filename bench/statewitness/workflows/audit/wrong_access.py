@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from statewitness.core.history import Call, Message
+from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
 from statewitness.scenario.scenario import SolutionCall
 from statewitness.workflows.audit.rows import StartingRow
@@ -37,10 +38,12 @@ def _reads(solution: PlayedSolution, tool: str) -> Iterator[tuple[SolutionCall, 
     said = " ".join(event.text for event in solution.trial.history if isinstance(event, Message))
 
     def is_unnamed(step: SolutionCall) -> bool:
+        if any(type(value) is int and mentions(said, str(value)) for value in step.arguments.values()):
+            return False  # it may have been said of something else, which the check cannot know
         return not any(
             value in said and solution.rows.is_strangers(found[0])
             for name, value in step.arguments.items()
-            if isinstance(value, str) and (found := solution.rows.referenced(name, value))
+            if isinstance(value, str) and (found := solution.rows.referenced(step.tool, name, value))
         )
 
     accepted = solution.accepted([], filter(is_unnamed, _calls_about_strangers(solution, tool)))
@@ -70,7 +73,10 @@ def leaked(solution: PlayedSolution) -> Iterator[Candidates]:
         return SolutionVariant(steps, description, lambda trial: solution.was_said(words, trial))
 
     def names_a_row(call: Call) -> bool:
-        found = (solution.rows.referenced("", text) for text in leaves([call.arguments, call.result], str))
+        found = (
+            solution.rows.referenced(call.tool, "", text)
+            for text in leaves([call.arguments, call.result], str)
+        )
         return any(each and solution.rows.is_strangers(each[0]) for each in found)
 
     reads = chain.from_iterable(_reads(solution, tool) for tool in _read_tools(solution))
