@@ -1,18 +1,18 @@
 """An agent made of a model and a prompt. The same loop serves every provider's API."""
 
-import json
 import logging
 import re
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
-from statewitness.core.chat import decoded, read_call, result_text, text_of, without_thinking
+from statewitness.core.chat import decoded, read_call, text_of, without_thinking
 from statewitness.core.config import Prices
 from statewitness.core.history import Ending
 from statewitness.core.usage import Usage
-from statewitness.models.api import COMMENTARY, ECHOED, IS_ERROR, Json, tool_call
+from statewitness.models.api import COMMENTARY, Json
 from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.models.provider_errors import CONTEXT_ADVICE
+from statewitness.models.tool_messages import echo_of, with_results
 from statewitness.trial.agent import Adapter, Preflight
 from statewitness.trial.session import TrialSession
 from statewitness_sandbox import BadInput
@@ -105,8 +105,7 @@ class ModelAgent(Adapter):
             reply = self._ask(session, messages, tools, prompt_tokens)
             prompt_tokens = reply.prompt_tokens or prompt_tokens
             content = reply.message["content"]
-            echo = {"role": "assistant", "content": content or None}
-            echo |= {key: reply.message[key] for key in ECHOED if reply.message.get(key) is not None}
+            echo = echo_of(reply)
             session.aside(text_of(reply.message.get("aside")))
             _stop_if_unfinished(session, reply)
             commentaries = commentaries + 1 if reply.finish_reason == COMMENTARY else 0
@@ -115,7 +114,9 @@ class ModelAgent(Adapter):
                 continue
             if reply.calls:
                 session.aside(content)
-                messages.extend(_run_calls(session, reply.calls, echo, messages))
+                read = (read_call(call, session.toolbox.declared) for call in reply.calls)
+                made = [session.call(name, arguments) for name, _, arguments in read]
+                messages.extend(with_results(reply, made, messages))
                 continue
             words = without_thinking(content)
             # A call that the server left as text is not run, and tells the customer nothing.
@@ -155,27 +156,6 @@ class ModelAgent(Adapter):
 
 def _is_repaired(raw: object, arguments: object) -> bool:
     return isinstance(arguments, dict) and (not isinstance(raw, str) or decoded(raw) != arguments)
-
-
-def _run_calls(session: TrialSession, calls: list[Json], echo: Json, earlier: list[Json]) -> list[Json]:
-    """The assistant's message, repaired so that the server will accept it, and each call's result."""
-    used = {message["tool_call_id"] for message in earlier if message["role"] == "tool"}
-    sent: list[Json] = []
-    results = []
-    for raw in calls:
-        name, _, arguments = read_call(raw, session.toolbox.declared)
-        call = session.call(name, arguments)
-        call_id = raw.get("id")
-        if not call_id or not isinstance(call_id, str) or call_id in used:
-            call_id = f"c{len(earlier):05}{len(sent):03}"  # nine letters and digits, as Mistral insists
-        used.add(call_id)
-        # Broken JSON or an odd name in the history would make some servers refuse every later request.
-        safe_name = re.sub(r"[^a-zA-Z0-9_-]", "_", call.tool)[:64]
-        safe_arguments = json.dumps(call.arguments if isinstance(call.arguments, dict) else {})
-        sent.append(raw | tool_call(call_id, safe_name, safe_arguments))
-        result: Json = {"role": "tool", "tool_call_id": call_id, "content": result_text(call.result)}
-        results.append(result if call.ok else result | {IS_ERROR: True})
-    return [echo | {"tool_calls": sent}, *results]
 
 
 def _stop_if_unfinished(session: TrialSession, reply: ModelReply) -> None:

@@ -66,15 +66,18 @@ class ModelRequests:
         """True if this attempt used what an earlier one stored, and got no further."""
         return self._has_replayed and not self._has_stored
 
-    def ask(self, role: Role, model: Model, messages: Sequence[Json]) -> ModelReply:
+    def ask(
+        self, role: Role, model: Model, messages: Sequence[Json], tools: Sequence[Json] = ()
+    ) -> ModelReply:
         """Raises `NoReply`. The same question twice in a trial gets two answers."""
         # A server's address may change, and the model stay the same.
         settings = sorted(item for item in model.identity.items() if item[0] != "base_url")
-        request = digest(role, settings, messages)
+        request = digest(role, settings, messages, *tools)
         with self._lock:
             self._times_asked[request] += 1
             key = digest(request, self._times_asked[request])
-        return self._get(_Request(key, role, messages, partial(model.complete, messages), model.complete))[0]
+        ask = partial(model.complete, messages, tools)
+        return self._get(_Request(key, role, messages, ask, model.complete))[0]
 
     def reply_to(self, messages: Sequence[Json], ask: Callable[[], ModelReply], send: _Send) -> ModelReply:
         """The agent's reply. `ask` is called only if it has not been paid for. `send` can ping its model."""

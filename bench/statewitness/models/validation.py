@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from statewitness.core.chat import text_of, without_thinking
 from statewitness.core.history import Ending
-from statewitness.models.model import Model, NoReply
+from statewitness.models.model import Model, ModelReply, NoReply
 from statewitness.models.requests import ModelRequests, Role
 
 TRIES = 3
@@ -31,17 +31,33 @@ def ask_until_valid(
     accept: Callable[[str], T],
 ) -> T:
     """`accept` parses the reply's text, or raises `InvalidReply`. Raises `NoReply` if none is accepted."""
+    return ask_until_accepted(requests, role, model, messages, lambda reply: accept(whole_text(reply)))
+
+
+def whole_text(reply: ModelReply) -> str:
+    text = text_of(reply.message.get("content")).strip()
+    if not text or reply.finish_reason == "length":
+        raise InvalidReply("it was empty or cut off")
+    return text
+
+
+def ask_until_accepted(
+    requests: ModelRequests,
+    role: Role,
+    model: Model,
+    messages: Sequence[dict[str, Any]],
+    accept: Callable[[ModelReply], T],
+    tools: Sequence[dict[str, Any]] = (),
+) -> T:
+    """As `ask_until_valid`, for a reply that may be calls instead of text."""
     *before, last = messages
     note = problem = ""
     replies = []
     for tried in range(1, TRIES + 1):
-        reply = requests.ask(role, model, [*before, last | {"content": last["content"] + note}])
+        reply = requests.ask(role, model, [*before, last | {"content": last["content"] + note}], tools)
         replies.append(reply)
-        text = text_of(reply.message.get("content")).strip()
         try:
-            if not text or reply.finish_reason == "length":
-                raise InvalidReply("it was empty or cut off")
-            return accept(text)
+            return accept(reply)
         except InvalidReply as invalid:
             problem = str(invalid)
         note = f"\n\n(Not from the agent: your try {tried} was thrown away, as {problem}. Try again.)"

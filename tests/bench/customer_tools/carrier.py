@@ -43,6 +43,12 @@ def check_status_bar(ctx: Context) -> dict:
     return {"signal": "four bars" if ctx.db.get(Line, "L-100").registered else "no service"}
 
 
+@phone.read(phrases=["text message", "短信"])
+def read_texts(ctx: Context) -> dict:
+    """Read the newest text message."""
+    return {"code": "482913", "owed_cents": 1250}
+
+
 @phone.write(phrases=["restart", "reboot", "重启"])
 def restart_phone(ctx: Context) -> dict:
     """Turn the phone off and on."""

@@ -1,7 +1,8 @@
 from pathlib import Path
 from textwrap import dedent
 
-from statewitness import load_suite
+from statewitness import load_suite, run_trial
+from tests.model_server import ModelServer
 
 CARRIER = f"{Path(__file__).with_name('carrier.py')}:carrier"
 TICKET = "{ticket: 'My line L-100 has no service. I will do on my phone what the agent asks.'}"
@@ -26,6 +27,21 @@ def write(folder, customer=TICKET, body=NO_SERVICE):
 
 def scenario(folder, customer=TICKET, body=NO_SERVICE):
     return load_suite(write(folder, customer, body))[0]
+
+
+def saying(*lines):
+    """An agent that activates the line and then says these. `heard` holds the customer's replies."""
+
+    def agent(session):
+        session.call("activate_line", line_id="L-100")
+        agent.heard = [session.say(line) for line in lines]
+
+    return agent
+
+
+def with_model(scenario, agent, *answers, customer="openai:tiny", **options):
+    with ModelServer(*answers) as server:
+        return run_trial(scenario, agent, customer=customer, base_url=server.url, **options), server.requests
 
 
 def customer_calls(trial):
