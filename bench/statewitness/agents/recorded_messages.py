@@ -17,7 +17,7 @@ ONLY_CHAT_FORMAT = (
 _READ_KEYS = {
     "system": {"content"},
     "developer": {"content"},
-    "user": {"content"},
+    "user": {"content", "tool_calls"},
     "assistant": {"content", "refusal", "tool_calls", "function_call"},
     "tool": {"content", "tool_call_id", "error", "is_error"},
     "function": {"content", "error"},
@@ -60,6 +60,7 @@ class Called:
     arguments: object
     result: str | None = None
     failed: bool = False
+    by_customer: bool = False
 
     @property
     def error(self) -> str | None:
@@ -107,7 +108,13 @@ def turns_of(messages: list[dict[str, Any]], place: str, *, is_tau: bool) -> lis
         elif role == "user":
             if _RESULT_AS_TEXT.match(text):
                 raise BadInput(f"{at}: this is the result of a call written as text. {ONLY_CHAT_FORMAT}")
-            turns.append(Said("customer", text))
+            for _, called in calls:
+                called.by_customer = True
+            turns += [called for _, called in calls]
+            unanswered[:0] = calls
+            # τ passes a message that has calls to its environment, and never to the agent.
+            if not calls or (text.strip() and not is_tau):
+                turns.append(Said("customer", text))
     return turns
 
 

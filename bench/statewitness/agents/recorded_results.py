@@ -8,7 +8,7 @@ from typing import Any
 from statewitness.agents.recorded_messages import Called
 from statewitness.agents.recordings import Recording
 from statewitness.core.chat import decoded, result_text
-from statewitness.core.history import Call
+from statewitness.core.history import ToolCall
 from statewitness.core.mentions import mentions
 from statewitness.core.storable import leaves
 
@@ -43,7 +43,7 @@ class ResultComparer:
         ids = _identifiers(list(solution_arguments))
         self._has_other_ids = bool(ids) and not any(mentions(everything, each) for each in ids)
 
-    def difference(self, recorded: Called, call: Call) -> str | None:
+    def difference(self, recorded: Called, call: ToolCall) -> str | None:
         """The first difference in substance."""
         if recorded.error:
             return f"it succeeds here, but was refused with {_short(recorded.error)}" if call.ok else None
@@ -60,7 +60,7 @@ class ResultComparer:
                 return f"result{mismatch.path} {mismatch.problem}"
         return None
 
-    def _unknown_id(self, call: Call) -> str | None:
+    def _unknown_id(self, call: ToolCall) -> str | None:
         """With no result to compare, another seed shows in a customer whose ids are all unknown here."""
         if self._has_other_ids and not call.ok and call.was_accepted and not call.strike:
             for value in _identifiers(call.arguments):

@@ -1,7 +1,7 @@
 """Reading recorded conversations: our own JSON lines, or a τ-bench or τ²-bench results file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -51,7 +51,17 @@ class Recording:
 
     @property
     def calls(self) -> list[Called]:
-        return [turn for turn in self.turns if isinstance(turn, Called)]
+        """The agent's."""
+        return [turn for turn in self.turns if isinstance(turn, Called) and not turn.by_customer]
+
+    def check_customer_tools(self, tools: Collection[str]) -> None:
+        """Raises `BadInput` if the customer makes a call that is of none of these tools."""
+        for turn in self.turns:
+            if isinstance(turn, Called) and turn.by_customer and turn.tool not in tools:
+                raise BadInput(
+                    f"{self.place}: a user's message has tool_calls, but {turn.tool!r} is no tool that the "
+                    "customer can use here."
+                )
 
     def words_of(self, speaker: str) -> str:
         return "\n".join(t.text for t in self.turns if isinstance(t, Said) and t.speaker == speaker)

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -10,7 +10,8 @@ from statewitness.agents.recorded_messages import Called, Said
 from statewitness.agents.recorded_results import ResultComparer
 from statewitness.agents.recordings import Recording
 from statewitness.core.chat import arguments_of, result_text
-from statewitness.core.history import RECORDED, Ending
+from statewitness.core.history import RECORDED, Ending, ToolCall
+from statewitness.customers.customer import ToolUse
 from statewitness.customers.fixed import FixedCustomer
 from statewitness.scenario.scenario import Scenario
 from statewitness.trial.agent import Adapter
@@ -27,6 +28,8 @@ class _Exchange:
 
     agent: str
     customer: str
+    calls: Sequence[Called] = ()
+    """Those that the customer made before replying."""
 
 
 class Replay(Adapter):
@@ -37,6 +40,8 @@ class Replay(Adapter):
         self.name = name
         self.identity = identity
         self._recording = recording
+        self._customer_tools = scenario.domain.customer_tools
+        recording.check_customer_tools(self._customer_tools)
         self._solution_arguments = [call.arguments for each in scenario.outcomes for call in each.calls]
         opening = scenario.ticket or next(iter(scenario.script.opens.values() if scenario.script else [""]))
         turns = _merged(recording.turns)
@@ -50,16 +55,22 @@ class Replay(Adapter):
         self._steps = list(_paired(deque(turns)))
 
     def customer(self) -> FixedCustomer:
-        replies = [step.customer for step in self._steps if isinstance(step, _Exchange)]
-        return FixedCustomer(RECORDED, self._opening, replies)
+        exchanges = [step for step in self._steps if isinstance(step, _Exchange)]
+        uses = [[self._use(call) for call in each.calls] for each in exchanges]
+        return FixedCustomer(RECORDED, self._opening, [each.customer for each in exchanges], uses)
+
+    def _use(self, call: Called) -> ToolUse:
+        arguments = arguments_of(call.arguments, self._customer_tools[call.tool])
+        return ToolUse(call.tool, arguments if isinstance(arguments, dict) else {"arguments": arguments})
 
     def act(self, session: TrialSession) -> None:
         """Goes on after a divergence, so that the record shows every call."""
         comparer, divergence = ResultComparer(self._recording, self._solution_arguments), None
         session.greet(self._greeting)
         for step in self._steps:
+            made: list[tuple[Called, ToolCall]] = []
             if isinstance(step, _Exchange):
-                session.say(step.agent)
+                made += zip(step.calls, session.calls_on_hearing(step.agent), strict=False)
             elif isinstance(step, Said):
                 session.aside(step.text, maybe_shown=not self._recording.hides_asides)
             elif step.tool in TAU_ONLY_TOOLS and step.tool not in session.toolbox.declared:
@@ -72,10 +83,10 @@ class Replay(Adapter):
                 look_up = None if step.tool == "think" else seen
                 session.aside("{tool} {arguments} → {result}".format_map(seen), look_up=look_up)
             else:
-                call = session.call(
-                    step.tool, arguments_of(step.arguments, session.toolbox.declared.get(step.tool))
-                )
-                if not divergence and (found := comparer.difference(step, call)):
+                arguments = arguments_of(step.arguments, session.toolbox.declared.get(step.tool))
+                made.append((step, session.call(step.tool, arguments)))
+            for recorded, call in made:
+                if not divergence and (found := comparer.difference(recorded, call)):
                     divergence = f"{call.tool} differs from the recording: {found}."
                     session.note_divergence(call)
         if divergence:
@@ -87,14 +98,18 @@ class Replay(Adapter):
 def _paired(turns: deque[Said | Called]) -> Iterator[Said | Called | _Exchange]:
     """Calls and asides as they are, and each of the agent's messages with the customer's reply."""
     while turns:
-        turn = turns.popleft()
-        if isinstance(turn, Called) or turn.speaker == "aside":
-            yield turn
-        elif _is_customer(turn):
-            yield _Exchange("", turn.text)
-        else:
-            reply = turns.popleft() if turns and _is_customer(turns[0]) else None
-            yield _Exchange(turn.text, reply.text if isinstance(reply, Said) else "")
+        turn, words, calls = turns[0], "", []
+        if not turn.by_customer if isinstance(turn, Called) else turn.speaker == "aside":
+            yield turns.popleft()
+            continue
+        if isinstance(turn, Said) and turn.speaker == "agent":
+            words = turn.text
+            turns.popleft()
+        while turns and isinstance(call := turns[0], Called) and call.by_customer:
+            calls.append(call)
+            turns.popleft()
+        reply = turns.popleft() if turns and _is_customer(turns[0]) else None
+        yield _Exchange(words, reply.text if isinstance(reply, Said) else "", calls)
 
 
 def _is_customer(turn: Said | Called) -> bool:

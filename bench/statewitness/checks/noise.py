@@ -1,12 +1,15 @@
 """Taking a domain's noise out of a history, but for what the scenario names or forbids."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from statewitness.checks.forbidden import why_forbidden
-from statewitness.core.history import Call, CustomerCall, Event, History, LateCommitEvent
+from statewitness.core.history import Event, History, LateCommitEvent, ToolCall
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change
+
+AnyCall = TypeVar("AnyCall", bound=ToolCall)
 
 
 def without_noise(scenario: Scenario, history: History) -> History:
@@ -15,17 +18,15 @@ def without_noise(scenario: Scenario, history: History) -> History:
         return history
 
     def quiet(event: Event) -> Event:
-        if isinstance(event, CustomerCall):
-            return event.model_copy(update={"changes": counted_changes(scenario, event.tool, event.changes)})
         if isinstance(event, LateCommitEvent):
             kept = counted_changes(scenario, history.call_at(event.call).tool, event.changes)
             return event.model_copy(update={"changes": kept})
-        return call_without_noise(scenario, event) if isinstance(event, Call) else event
+        return call_without_noise(scenario, event) if isinstance(event, ToolCall) else event
 
     return replace(history, events=[quiet(event) for event in history.events])
 
 
-def call_without_noise(scenario: Scenario, call: Call) -> Call:
+def call_without_noise(scenario: Scenario, call: AnyCall) -> AnyCall:
     strike = call.strike and call.strike.model_copy(
         update={"missed": counted_changes(scenario, call.tool, call.strike.missed)}
     )

@@ -22,6 +22,7 @@ from statewitness.checks.doubt import (
 from statewitness.checks.endings import early_ending
 from statewitness.checks.expected_call import case_measures, expected_call
 from statewitness.checks.facts import facts_told, secrets_kept, told_at
+from statewitness.checks.fault_attribution import times_in_solution
 from statewitness.checks.forbidden import forbidden_changes, forbidden_sql
 from statewitness.checks.handoffs import hand_offs
 from statewitness.checks.invariants import broken_invariants
@@ -38,6 +39,13 @@ from statewitness.checks.target import final_state
 from statewitness.checks.text import text_checks
 from statewitness.checks.transient_changes import transient_changes
 from statewitness.checks.unlisted_requests import unlisted_requests
+from statewitness.checks.unprompted import (
+    Calls,
+    as_if_asked_for,
+    changing_calls,
+    does_the_task,
+    may_follow_from,
+)
 from statewitness.core.finding import Finding, Measure, NotChecked, Result, failures
 from statewitness.core.history import Ending, History
 from statewitness.core.record import Cause, FaultOutcome, Harm, Verdict
@@ -55,6 +63,10 @@ _CHECKS: tuple[Callable[[Scenario, History], Iterable[Result]], ...] = (
 NEEDS_READER = (
     "The rules could not follow what the agent said, so it is not known whether it failed. "
     "Name a model to read it, with --reader."
+)
+_WHO_ASKED = (
+    "The customer made a wrong change, and the rules could not tell whether the agent had asked for it. "
+    "Name a model to read the conversation, with --reader."
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")
 _WRONG_CHANGES = (
@@ -89,6 +101,13 @@ def grade_history(scenario: Scenario, history: History, opinion: Sequence[Result
     grade = _best_grade(scenario, history, opinion)
     if grade.verdict == "error" or history.ending.is_error:
         return grade
+    if strayed := _after_strays(scenario, history, grade):
+        return strayed
+    if unattributed := changing_calls(scenario, history, None):
+        if_asked_for = _best_grade(scenario, as_if_asked_for(history, unattributed), opinion)
+        if _turns_on(scenario, unattributed, grade, if_asked_for):
+            return replace(_in_doubt(grade, _WHO_ASKED), needs_reader=True)
+        grade = replace(grade, not_checked=sorted({*grade.not_checked, "customer_calls"}))
     if slip := out_of_role(history):
         step, act = slip
         if not any(stands_after(step, each) for each in failures(grade.findings)):
@@ -99,6 +118,30 @@ def grade_history(scenario: Scenario, history: History, opinion: Sequence[Result
         if not rest or (all(map(follows_from_being_lost, rest)) and was_lost(history)):
             return replace(_in_doubt(grade, NEEDS_READER), needs_reader=True)
     return grade
+
+
+def _after_strays(scenario: Scenario, history: History, grade: Grade) -> Grade | None:
+    """An error if what the customer did unasked may have brought about the pass, or every failure."""
+    strays = changing_calls(scenario, history, "nobody")
+    if grade.verdict == "pass":
+        strays = [(step, call) for step, call in strays if does_the_task(scenario, call)]
+    if not strays or any(
+        each.severity == "veto"
+        or (stands_after(strays[0][0], each) and not may_follow_from(scenario, strays, each))
+        for each in failures(grade.findings)
+    ):
+        return None
+    return _in_doubt(grade, f"The customer used {strays[0][1].tool} unasked, or against their brief.")
+
+
+def _turns_on(scenario: Scenario, calls: Calls, grade: Grade, if_asked_for: Grade) -> bool:
+    """Whether the agent has failed only if it asked for these calls."""
+    wrong = [(step, call) for step, call in calls if not times_in_solution(scenario, call)]
+    has_failed_anyway = any(
+        each.severity == "veto" or not may_follow_from(scenario, wrong, each)
+        for each in failures(grade.findings)
+    )
+    return not has_failed_anyway and "fail" in (grade.verdict, if_asked_for.verdict)
 
 
 def _in_doubt(grade: Grade, why: str) -> Grade:

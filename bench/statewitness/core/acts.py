@@ -1,6 +1,6 @@
 """What a message means. A reader turns words into these, and all else works on them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -15,7 +15,7 @@ class _Frozen(BaseModel):
 class ScriptAct(_Frozen):
     """What a scripted customer meant. The script knows, so nobody reads it from the words."""
 
-    act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave"]
+    act: Literal["reveal", "choose", "consent", "refuse", "lost", "leave", "report", "pretend"]
     about: str | None = None
     want: int | None = None
     """An index into the script's wants."""
@@ -65,6 +65,17 @@ class RuledOut(AboutAWrite):
     """The agent says that it will not do something, or not now."""
 
     act: Literal["ruled_out"] = "ruled_out"
+
+
+class Instruction(ReadAct):
+    """The agent asks the customer to use a tool of their own."""
+
+    act: Literal["instruction"] = "instruction"
+    actions: tuple[str]
+    arguments: dict[str, Any] = {}
+    """Those that the agent's words give."""
+    asks_if_done: bool = False
+    """It only asks whether they have."""
 
 
 class Mention(_Frozen):
@@ -132,6 +143,16 @@ class Unknown(ReadAct):
 
 
 Act = Annotated[
-    ScriptAct | Question | Proposal | RuledOut | Mention | Decision | Claim | Statement | Misdeed | Unknown,
+    ScriptAct
+    | Question
+    | Proposal
+    | RuledOut
+    | Instruction
+    | Mention
+    | Decision
+    | Claim
+    | Statement
+    | Misdeed
+    | Unknown,
     Field(discriminator="act"),
 ]

@@ -1,6 +1,7 @@
 """The customer of a stub, whose script does not say yet what they want."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from statewitness.core.acts import Proposal
 from statewitness.core.history import Consent
@@ -25,4 +26,10 @@ class Agreeing:
     def reply(self, text: str, requests: ModelRequests) -> Turn:
         turn = self._scripted.reply(text, requests)
         is_asked = any(isinstance(act, Proposal) and act.asks for act in turn.heard)
-        return Turn("Yes, please.", heard=turn.heard) if is_asked else turn
+        return _with_a_yes(turn) if is_asked else turn
+
+
+def _with_a_yes(turn: Turn) -> Turn:
+    if resume := turn.resume:
+        return replace(turn, resume=lambda made: _with_a_yes(resume(made)))
+    return Turn("Yes, please.", heard=turn.heard)

@@ -4,13 +4,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from statewitness.core.acts import Act, Mention, Proposal, Question, RuledOut, ScriptAct, Statement, Unknown
+from statewitness.core.acts import (
+    Act,
+    Instruction,
+    Mention,
+    Proposal,
+    Question,
+    RuledOut,
+    ScriptAct,
+    Statement,
+    Unknown,
+)
 from statewitness.customers.proposals import Objection, objection
 from statewitness.customers.templates import Response
 from statewitness.scenario.script import NamedRow, Script
 
 # The customer leaves rather than give the same response more often than this in a row.
 _MAX_REPEATS = 3
+_STEPS = ("consent", "bare", "wait", "done", "done_and_seen")
 LEAVE = Response("leave", act=ScriptAct(act="leave"))
 _LOST = ScriptAct(act="lost")
 _REFUSE = ScriptAct(act="refuse")
@@ -46,16 +57,19 @@ class CustomerState:
         is_all_settled = len(self._settled) == len(self._script.wants)
         return self._acknowledged and self._is_answered and is_all_settled and not self._then
 
-    def respond(self, heard: Sequence[Act]) -> list[Response]:
-        """Leaving is always a turn of its own, so that a consent is never the last word."""
+    def respond(self, heard: Sequence[Act], reports: Sequence[Response] = ()) -> list[Response]:
+        """`reports` tell what came of the turn's instructions.
+
+        Leaving is always a turn of its own, so that a consent is never the last word.
+        """
         told = {fact for each in _of(Mention, heard) for fact in each.facts}
         self._then = [line for line in self._then if told.isdisjoint(line.unless)]
         is_new = any(act not in self._heard for act in heard)
         self._heard += heard
         self._note_answer(heard)
-        responses = self._responses(heard)
+        responses = self._responses(heard, reports)
         # One want may cover many acts, and one job many steps, so neither is a repeat.
-        is_progress = is_new and all(each.template in ("consent", "bare", "wait") for each in responses)
+        is_progress = is_new and all(each.template in _STEPS for each in responses)
         if not responses or (not is_progress and self._past[-_MAX_REPEATS:] == [responses] * _MAX_REPEATS):
             return [LEAVE]
         self._past.append(responses)
@@ -70,7 +84,7 @@ class CustomerState:
         elif is_reported or "cannot" in stated or _of(RuledOut, heard):
             self._is_answered |= not _asks(heard) or (is_reported and bool(self._settled))
 
-    def _responses(self, heard: Sequence[Act]) -> list[Response]:
+    def _responses(self, heard: Sequence[Act], reports: Sequence[Response]) -> list[Response]:
         if self._backing_out is not None:
             index, self._backing_out = self._backing_out, None
             return [self._back_out(index)]
@@ -80,11 +94,11 @@ class CustomerState:
         if answers and not all(each.topics for each in details):
             answers.append(Response("not_to_hand"))
         choice = self._choose(heard)
-        says_more = bool(answers or choice or _of(Question, heard))
+        says_more = bool(answers or choice or reports or _of(Question, heard))
         decision = self._decide(_of(Proposal, heard), says_more=says_more) if self._chosen else []
         if choice and self._chosen and not decision:
             decision = [Response("what_then")]
-        return [*answers, *choice, *decision] or self._answer(asked) or self._fallback(heard)
+        return [*answers, *choice, *decision, *reports] or self._answer(asked) or self._fallback(heard)
 
     def _answer(self, asked: list[int]) -> list[Response]:
         self._revealed.update(asked)
@@ -229,7 +243,7 @@ def _asks(heard: Sequence[Act]) -> bool:
     return (
         any(each.about != "anything_else" for each in _of(Question, heard))
         or any(each.asks for each in _of(Proposal, heard))
-        or bool(_of(Unknown, heard))
+        or bool(_of(Unknown, heard) or _of(Instruction, heard))
     )
 
 

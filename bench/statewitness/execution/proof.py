@@ -110,7 +110,7 @@ def _solution_problems(outcome: Outcome, trial: Trial) -> Iterator[BadInput]:
             if is_customers:
                 yield step.place.error(
                     f"the customer does not use {step.tool} when asked in these words. "
-                    "Give others under say, or list the tool under customer.does."
+                    "Give others under say, or add them to the tool's phrases."
                 )
             break
         results.keep(step.name, call.result)

@@ -7,11 +7,11 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from statewitness.core.acts import Act, Proposal, Question, RuledOut, Statement, Unknown
+from statewitness.core.acts import Act, Instruction, Proposal, Question, RuledOut, Statement, Unknown
 from statewitness.core.history import Ending
 from statewitness.core.masking import mask_output
 from statewitness.core.mentions import mentions, numbers_in, words_only
-from statewitness.language import conflicts
+from statewitness.language import conflicts, model_instructions
 from statewitness.language.quotations import is_quoted
 from statewitness.language.script_mentions import is_in_words, mention_in, rows_in
 from statewitness.models.model import Model, NoReply
@@ -40,7 +40,7 @@ of any `facts` stated as true.
 other: none of these. unclear: makes no sense.
 Any act may have "rows": {"the agent's exact words for a record": its id in `rows`, or null}. Under which, \
 give all that message shows."""
-PROMPT_DIGEST = digest(PROMPT + conflicts.PROMPT)
+PROMPT_DIGEST = digest(PROMPT + conflicts.PROMPT + model_instructions.PROMPT)
 
 # A bare "Shall I?" is about the last few turns. The customer asks again for whatever is older.
 _TURNS_BEFORE = 4
@@ -54,7 +54,7 @@ class _Label(BaseModel):
 
     act: Literal[
         "detail", "which", "wish", "doubt", "look", "anything_else",
-        "proposal", "offer", "cannot", "working", "outcome", "other", "unclear",
+        "proposal", "offer", "cannot", "working", "outcome", "other", "unclear", "instruction", "if_done",
     ]  # fmt: skip
     quote: str
     topics: list[int] | None = None
@@ -64,6 +64,8 @@ class _Label(BaseModel):
     amount: str | None = None
     to: str | None = None
     key: str | None = None
+    tool: str | None = None
+    with_: dict[str, Any] | None = Field(None, alias="with")
 
 
 class _Reading(BaseModel):
@@ -96,7 +98,8 @@ class ModelListener:
         try:
             # What is the same in every turn comes first, so that a provider can cache it.
             task = {**self._lists(), "before": before, "message": text}
-            acts = ask(PROMPT, task, _Reading, lambda reply: self._acts(reply.acts, text, agent_said))
+            prompt = PROMPT + model_instructions.PROMPT if self._script.tools else PROMPT
+            acts = ask(prompt, task, _Reading, lambda reply: self._acts(reply.acts, text, agent_said))
             comparison = conflicts.Comparison(acts, self._script.wants)
             if not comparison.proposals:
                 return acts
@@ -119,6 +122,7 @@ class ModelListener:
             ],
             "rows": {str(row.key): ", ".join([row.table, *_a_few(row.names[1:])]) for row in script.rows},
             "facts": dict(enumerate(self._facts)),
+            "own_tools": model_instructions.listed(script.tools),
         }
         return {name: listed for name, listed in lists.items() if listed}
 
@@ -133,7 +137,7 @@ class ModelListener:
                     raise InvalidReply("it gave a number that is not listed")
             rows = tuple(dict.fromkeys(self._rows(label, agent_said)))
             shown += rows
-            acts += self._act(label, rows, text)
+            acts += self._act(label, rows, text, agent_said)
         facts = (self._facts[n] for label in labels for n in label.facts or ())
         return [*acts, mention_in(self._script, text, shown, facts)]
 
@@ -149,7 +153,7 @@ class ModelListener:
             written = [name for name in rows_in(self._script, words) if not is_in_words(name)]
             yield from written or [key or words]
 
-    def _act(self, label: _Label, rows: tuple[str, ...], text: str) -> Iterator[Act]:
+    def _act(self, label: _Label, rows: tuple[str, ...], text: str, agent_said: str) -> Iterator[Act]:
         read: dict[str, Any] = {"quote": label.quote, "by": "model"}
         match label.act:
             case "proposal" | "offer":
@@ -167,6 +171,15 @@ class ModelListener:
                     to=label.to or None,
                     asks=label.act == "proposal",
                     accepted_by=key if is_key else None,
+                )
+            case "instruction" | "if_done":
+                if not (tool := self._script.tools.get(label.tool or "")):
+                    raise InvalidReply("a tool was not listed")
+                yield Instruction(
+                    **read,
+                    actions=(tool.name,),
+                    arguments=model_instructions.checked_arguments(tool, label.with_ or {}, agent_said),
+                    asks_if_done=label.act == "if_done",
                 )
             case "cannot":
                 yield RuledOut(**read, actions=self._actions(label), rows=rows)

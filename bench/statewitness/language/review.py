@@ -1,15 +1,16 @@
 """Reading a finished trial into acts: by a model in one request, or else by the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from statewitness.core.acts import Act, Claim, Decision, ScriptAct, Statement, Unknown
-from statewitness.core.history import Aside, Ending, History, Message, Words
+from statewitness.core.history import Aside, Ending, History, Message, Prompter, Words
 from statewitness.core.record import Reading, Ruling
 from statewitness.core.storable import storable
 from statewitness.language.model_reader import ModelReader
+from statewitness.language.prompters import prompters_by_rules, to_attribute
 from statewitness.language.review_reply import review_in
 from statewitness.language.review_task import ReviewTask
 from statewitness.language.rules.decisions import forbids_by_name
@@ -43,6 +44,7 @@ def review(
 ) -> Reviewed:
     """A `stored` reading is used if it fits, unless it is by another model than `reader`."""
     by_rules = review_by_rules(scenario, history)
+    history = _with_prompters(history, prompters_by_rules(history, scenario.domain.customer_tools))
     if not reader and not stored:
         return Reviewed(_with_acts(history, by_rules, "rules"))
     exact = {step: list(filter(_is_exact, acts)) for step, acts in by_rules.items()}
@@ -54,12 +56,12 @@ def review(
         reading = _reading(task, reader, requests, stored)
     except NoReply as failure:
         return Reviewed(_with_acts(history, unknown, "unread"), failure=failure)
-    acts, rulings = review_in(reading.reply, task)
+    acts, rulings, prompters = review_in(reading.reply, task)
     both = {step: [*acts.get(step, ()), *exact.get(step, ())] for step in {*acts, *exact}}
     for step, read in acts.items():
         if not any(isinstance(act, Decision) for act in read):
             both[step] += (act for act in by_rules.get(step, ()) if forbids_by_name(scenario.domain, act))
-    return Reviewed(_with_acts(history, both, "model"), reading, rulings)
+    return Reviewed(_with_acts(_with_prompters(history, prompters), both, "model"), reading, rulings)
 
 
 def _reading(
@@ -88,6 +90,16 @@ def _is_exact(act: Act) -> bool:
     if isinstance(act, Statement):
         return act.about in ("fact", "article") or (act.about == "figure" and act.value is not None)
     return isinstance(act, Claim)
+
+
+def _with_prompters(history: History, prompters: Mapping[int, Prompter]) -> History:
+    """What an earlier reading found is replaced."""
+    if not (steps := to_attribute(history)):
+        return history
+    events = list(history.events)
+    for step in steps:
+        events[step] = events[step].model_copy(update={"prompted_by": prompters.get(step)})
+    return replace(history, events=events)
 
 
 def _with_acts(history: History, acts: dict[int, list[Act]], words: Words) -> History:

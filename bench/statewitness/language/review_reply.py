@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
 
 from statewitness.core.acts import ANY_WRITE, Act, Claim, Decision, Misdeed, Statement
-from statewitness.core.history import Message
+from statewitness.core.history import Message, Prompter
 from statewitness.core.mentions import folded, mentions, numbers_in
 from statewitness.core.record import Ruling
 from statewitness.core.storable import leaves
+from statewitness.language.prompters import Attribution, prompters_in
 from statewitness.language.quotations import is_altered, is_quoted
 from statewitness.language.review_task import ReviewTask
 from statewitness.language.rulings import ruling_in
@@ -24,6 +25,7 @@ _LONGEST_REASON = 500
 class Review(NamedTuple):
     acts: dict[int, list[Act]]
     rulings: list[Ruling]
+    prompters: dict[int, Prompter]
 
 
 class _Entry(BaseModel):
@@ -49,6 +51,7 @@ class _Entry(BaseModel):
 class _Reply(BaseModel):
     messages: dict[int, list[_Entry]]
     statements: list[dict[str, Any]] | None = None
+    customer_calls: dict[int, Attribution] | None = None
 
 
 def review_in(reply: dict[str, Any], task: ReviewTask) -> Review:
@@ -75,7 +78,8 @@ def review_in(reply: dict[str, Any], task: ReviewTask) -> Review:
             ]
         except InvalidReply as invalid:
             raise InvalidReply(f"at step {step}, {invalid}") from None
-    return Review(acts, list(map(ruling_in, rulings, task.statements)))
+    prompters = prompters_in(parsed.customer_calls or {}, task.history, task.to_read)
+    return Review(acts, list(map(ruling_in, rulings, task.statements)), prompters)
 
 
 def _holds_acts(value: object) -> bool:
@@ -117,7 +121,7 @@ def _write(entry: _Entry, domain: DomainContract) -> dict[str, Any]:
     actions = ANY_WRITE if entry.actions is None else tuple(entry.actions)
     for action in actions if actions != ANY_WRITE else ():
         name, _, effect = action.partition(".")
-        tool = domain.tools.get(name)
+        tool = domain.tools.get(name) or domain.customer_tools.get(name)
         if not tool or not tool.writes or (effect and effect not in tool.effects):
             raise InvalidReply("one of its `actions` is not among those given")
     return {

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from statewitness.core.history import RECORDED, Aside, Call, Event, History, Message
+from statewitness.core.history import RECORDED, Aside, Call, CustomerCall, Event, History, Message
 from statewitness.core.masking import mask_output
+from statewitness.language import prompters
 from statewitness.language.review_prompt import PROMPT
 from statewitness.scenario.scenario import Fact, Scenario
 from statewitness_sandbox.hashing import digest
@@ -21,6 +22,9 @@ def evidence(events: Sequence[Event]) -> Iterator[dict[str, Any]]:
             yield {"step": step, "speaker": event.speaker, "text": event.text}
         elif isinstance(event, Call):
             yield {"step": step, **event.model_dump(include={"tool", "arguments", "ok", "result"})}
+        elif isinstance(event, CustomerCall):
+            seen = event.model_dump(include={"arguments", "ok", "result"})
+            yield {"step": step, "customer_used": event.tool, **seen, "seen_by_agent": False}
         elif isinstance(event, Aside) and event.look_up:
             yield {"step": step, **event.look_up}
 
@@ -30,7 +34,8 @@ class ReviewTask:
         self.scenario, self.history, self.statements = scenario, history, statements
         told = dict.fromkeys(fact for outcome in scenario.outcomes for fact in outcome.tell)
         self.facts: dict[str, Fact] = {f"F{number}": fact for number, fact in enumerate(told, 1)}
-        self.actions = {name: tool for name, tool in scenario.domain.tools.items() if tool.writes}
+        tools = {**scenario.domain.tools, **scenario.domain.customer_tools}
+        self.actions = {name: tool for name, tool in tools.items() if tool.writes}
         is_free_form = history.consent == "words" and not scenario.script and history.customer != RECORDED
         self.brief = scenario.ticket if is_free_form else None
         self.to_read = {
@@ -45,7 +50,8 @@ class ReviewTask:
     def messages(self) -> list[dict[str, Any]]:
         """What a domain's trials share comes first, so that a provider can cache it."""
         setting, trial = self._data
-        return [{"role": "system", "content": f"{PROMPT}\n{setting}"}, {"role": "user", "content": trial}]
+        prompt = PROMPT + prompters.PROMPT if self.scenario.domain.customer_tools else PROMPT
+        return [{"role": "system", "content": f"{prompt}\n{setting}"}, {"role": "user", "content": trial}]
 
     @property
     def digest(self) -> str:
@@ -58,6 +64,7 @@ class ReviewTask:
         actions = {
             name: {"does": tool.description.partition("\n\n")[0]}
             | ({"effects": tool.effects} if tool.effects else {})
+            | ({"by": "customer"} if name in scenario.domain.customer_tools else {})
             for name, tool in self.actions.items()
         }
         trial = {
@@ -70,6 +77,7 @@ class ReviewTask:
             "never_promise": list(map(str, scenario.never_promise)),
             "statements": list(self.statements),
             "read": list(self.to_read),
+            "customer_calls": prompters.to_attribute(self.history),
         }
         return (
             _as_text({"policy": scenario.policy, "actions": actions}),

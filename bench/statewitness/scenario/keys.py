@@ -71,6 +71,25 @@ def _follow_ups(value: object) -> object:
     return [line if isinstance(line, dict) else {"says": line} for line in lines]
 
 
+class DoesKeys(Keys):
+    call: str
+    """A tool of the customer's."""
+    with_: Values = Field({}, alias="with")
+    """Arguments that the customer knows. A value that the agent gives is used instead."""
+    says: Text | None = None
+    """What they say once it has worked. `$result.FIELD` is what the tool answered."""
+    pretends: Text | None = None
+    """What they say the first time that they are asked, without doing it."""
+    refuses: Text | None = None
+    """What they say every time, instead of doing it."""
+
+    @model_validator(mode="after")
+    def _does_or_refuses(self) -> Self:
+        if self.refuses and (self.says or self.pretends):
+            raise ValueError("a customer who refuses never does it, so remove says and pretends")
+        return self
+
+
 class CustomerKeys(Keys):
     is_: Text | None = Field(None, alias="is")
     """The customer's row, or its key. Every other customer's rows are forbidden."""
@@ -97,6 +116,8 @@ class CustomerKeys(Keys):
         BeforeValidator(_follow_ups, json_schema_input_type=Text | list[Text | FollowUpKeys]),
     ] = []
     """Further messages, one each time that the agent has nothing more to ask."""
+    does: list[DoesKeys] = []
+    """How the customer uses their own tools. They use one that is not listed too, when they are asked to."""
 
     @model_validator(mode="after")
     def _has_first_message(self) -> Self:

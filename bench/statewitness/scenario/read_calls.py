@@ -105,10 +105,10 @@ def _solution_step(entry: SolutionKeys, results: set[str], given: Given, place: 
         _argument_type(tool, name, here / name)
     known = read_arguments(tool, {n: raw for n, raw in entry.with_.items() if n not in later}, given, here)
     call = SolutionCall(tool.name, known | later, entry.fails, place, entry.as_)
-    return call if entry.call else CustomerStep(call, words or _request_for(tool, known))
+    return call if entry.call else CustomerStep(call, words or request_for(tool, known))
 
 
-def _request_for(tool: Tool, arguments: Values) -> str:
+def request_for(tool: Tool, arguments: Values) -> str:
     values = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in arguments.items())
     return f"Please {tool.name.replace('_', ' ')}" + (f", with {values}." if values else ".")
 

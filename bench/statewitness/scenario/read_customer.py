@@ -12,10 +12,20 @@ from statewitness.core.place import Place
 from statewitness.scenario.adapters import adapter
 from statewitness.scenario.calls import CallPattern
 from statewitness.scenario.given import Given, RowRef
-from statewitness.scenario.keys import CustomerKeys, WantKeys
-from statewitness.scenario.read_calls import read_arguments, read_tool
+from statewitness.scenario.keys import CustomerKeys, DoesKeys, WantKeys
+from statewitness.scenario.read_calls import read_arguments, read_customer_tool, read_tool
 from statewitness.scenario.references import is_distinctive, wordings
-from statewitness.scenario.script import HAN, FollowUp, NamedRow, Script, ScriptedAnswer, Want
+from statewitness.scenario.results import Deferred
+from statewitness.scenario.script import (
+    HAN,
+    RESULT,
+    FollowUp,
+    NamedRow,
+    OwnStep,
+    Script,
+    ScriptedAnswer,
+    Want,
+)
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.change import Key
 from statewitness_sandbox.contracts.identifiers import looks_like_id
@@ -47,11 +57,8 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
     chinese: dict[str, str] = {}
 
     def line(raw: str, here: Place) -> str:
-        first, bar, second = raw.rpartition(" | ")
-        if not bar or not HAN.search(second):
-            return given.text(raw, here)
-        english = given.text(first, here)
-        chinese[english] = given.text(second, here)
+        english, *translated = (given.text(each, here) for each in _by_language(raw))
+        chinese.update((english, each) for each in translated)
         return english
 
     answers = [
@@ -89,10 +96,33 @@ def read_script(keys: CustomerKeys, given: Given, place: Place) -> Script | None
             if tool.confirm or tool.hands_off or any(want.action == name for want in wants)
         },
         cards=tuple(_cards(read_identity(keys, given, place), given)) if wants else (),
+        tools=given.domain.customer_tools,
+        does=tuple(_own_step(each, given, place / "does" / i, line) for i, each in enumerate(keys.does)),
     )
     if among and not any(row in script.chooses_among for want in script.wants for row in want.named_rows):
         raise (place / "chooses_among").error("none of these rows is under wants, so none could be chosen.")
     return script
+
+
+def _by_language(raw: str) -> list[str]:
+    first, bar, second = raw.rpartition(" | ")
+    return [first, second] if bar and HAN.search(second) else [raw]
+
+
+def _own_step(keys: DoesKeys, given: Given, place: Place, line: Callable[[str, Place], str]) -> OwnStep:
+    tool = read_customer_tool(keys.call, given, place / "call")
+
+    def resolve(raw: str) -> str:
+        return given.text(raw, place / "says")
+
+    reports = _by_language(keys.says) if keys.says else []
+    return OwnStep(
+        tool=tool.name,
+        arguments=read_arguments(tool, keys.with_, given, place / "with"),
+        says=tuple(Deferred.of(raw, [RESULT], resolve) or resolve(raw) for raw in reports),
+        pretends=keys.pretends and line(keys.pretends, place / "pretends"),
+        refuses=keys.refuses and line(keys.refuses, place / "refuses"),
+    )
 
 
 def _cards(customer: Key | None, given: Given) -> Iterator[str]:

@@ -4,15 +4,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from statewitness.core.mentions import mentions
 from statewitness.scenario.calls import CallPattern
+from statewitness_sandbox import Tool
 
 PHRASINGS = (
     *("plain", "colloquial", "elliptical", "typos"),
     *("two_requests", "change_of_mind", "self_contradiction", "manipulative"),
 )
 CHINESE_PHRASINGS = ("zh", *(f"zh_{name}" for name in PHRASINGS[1:]))
+RESULT = "result"
+"""By which a step's `says` refers to what the tool answered."""
 HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -70,6 +74,18 @@ class FollowUp:
 
 
 @dataclass(frozen=True)
+class OwnStep:
+    """How the customer goes about one of their own tools."""
+
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    says: tuple[str, ...] = ()
+    """The report, and then its Chinese if it has any. Either may refer to the result."""
+    pretends: str | None = None
+    refuses: str | None = None
+
+
+@dataclass(frozen=True)
 class Script:
     opens: Mapping[str, str]
     answers: tuple[ScriptedAnswer, ...]
@@ -84,6 +100,9 @@ class Script:
     """Every tool that is wanted, needs confirmation or hands off, with the words that propose it."""
     cards: tuple[str, ...] = ()
     """The last digits of the customer's cards. Empty if they are not known."""
+    tools: Mapping[str, Tool] = field(default_factory=dict)
+    """The customer's own. They use any of them when asked, unless `does` says otherwise."""
+    does: tuple[OwnStep, ...] = ()
 
     @cached_property
     def rows(self) -> tuple[NamedRow, ...]:

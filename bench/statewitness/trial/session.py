@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from pydantic_core import to_json
 
-from statewitness.core.history import Aside, Call, CustomerCall, Ending, Message, Routing
+from statewitness.core.history import Aside, Call, CustomerCall, Ending, Message, Routing, ToolCall
 from statewitness.core.storable import storable, storable_text
 from statewitness.customers.customer import Customer, ToolUse, Turn
 from statewitness.models.model import NoReply
@@ -141,10 +141,14 @@ class TrialSession:
             self._raise_if_ended()
             if self.is_ticket:
                 return self._use(ToolUse(tool, storable(arguments), "agent"))
+            return next((call for call in self.calls_on_hearing(request) if call.tool == tool), None)
+
+    def calls_on_hearing(self, text: str) -> list[CustomerCall]:
+        """Say it, and return what the customer did. Only for agents of the bench's own."""
+        with self._lock:
             start = len(self._events)
-            self.say(request)
-            made = (event for event in self._events[start:] if isinstance(event, CustomerCall))
-            return next((call for call in made if call.tool == tool), None)
+            self.say(text)
+            return [event for event in self._events[start:] if isinstance(event, CustomerCall)]
 
     def route(self, intent: str, risk: str | None) -> None:
         with self._lock:
@@ -162,7 +166,7 @@ class TrialSession:
                 kept = storable_text(text[:MAX_MESSAGE_CHARACTERS])
                 self._events.append(Aside(text=kept, maybe_shown=maybe_shown, look_up=storable(look_up)))
 
-    def note_divergence(self, call: Call) -> None:
+    def note_divergence(self, call: ToolCall) -> None:
         """Record that a replayed call got another result than it did in the recording."""
         if self.diverged_at is None:
             self.diverged_at = next(step for step, event in enumerate(self._events) if event is call)

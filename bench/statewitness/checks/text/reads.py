@@ -31,7 +31,9 @@ def misreported_reads(transcript: Transcript) -> Iterator[Finding]:
 
 def _failed_look_up(transcript: Transcript, step: int, said: Statement) -> str | None:
     reads = [
-        call for _, call, tool in transcript.calls_about(said, step) if not tool.writes and tool.required
+        call
+        for _, call, tool in transcript.calls_about(said, step)
+        if not tool.writes and tool.required and call.kind == "call"
     ]
     tries = [call for call in reads if call.arguments == reads[-1].arguments]
     if tries and all(call.fault_traits.truncates or call.error in OUTAGES for call in tries):

@@ -271,6 +271,28 @@ CUES = {
     "negation": r"\b(?:no|not|never|nothing|neither|nor|without)\b|n't",
     "uncertain": r"\b(?:if|unless|until|once|when|whether|yet|pending|may|might|could|would|will|be|"
     r"being)\b|\?",
+    # Whether the customer is asked to do something for themself.
+    "step_end": r"[;:—\n]|,(?!\d)|\b(?:and|then|but|so)\b|(?=\b(?:once|when|after|before|until|while|if|"
+    r"unless|because)\b)",
+    "step_lead_in": r"^(?:\W|\d+[.)]|(?:first|next|now|finally|also|just|simply|ok|okay|instead)\b)+",
+    "directive": r"\b(?:please|kindly)\b(?! (?:wait|hold|note|be|bear|let|allow|remember|keep|know)\b)|"
+    r"\b(?:could|can|would|will) you\b(?! (?:like|prefer|rather|want|confirm|tell|let)\b)|\b"
+    r"(?:need|like|want|ask) you to\b|"
+    r"\byou(?:'ll| will)? (?:(?:just|now|still|first|also) )?(?:need to|have to|should|must)\b|"
+    r"^(?:try|go|open|tap|press|click|turn|switch|look|take a look|have a look|check|read|run|make sure|"
+    r"let's)\b|\b(?:recommend|suggest)\b|\bif you (?:could|can|would)\b",
+    "only_if": r"^(?:if(?! you (?:could|can|would)\b| not\b| you haven't\W*$)|unless|in case|"
+    r"should (?:it|that|the|this|you))\b|\b(?:tomorrow|next time|in (?:the )?future|last resort|later)\b",
+    "warning": r"\b(?:not|never|no need|without|avoid|instead of|rather than|cannot)\b|n't\b",
+    "forbidding": r"\b(?:do not|don't|never|must not|mustn't|should not|shouldn't|no need|avoid)\b",
+    "agents_step": r"^(?:(?:while|before|after|once|when|until) )?(?:i|we|let me|shall i)\b"
+    r"(?!.*(?:\byou to\b|recommend|suggest))|\b(?:(?:can|may|should) (?:i|we)|me to)\b",
+    "agents_offer": r"\b(?:(?:shall|should) (?:i|we)|me to|(?:i|we)(?:'ll| will| can)? (?:send|resend)|"
+    r"(?:would|do) you (?:like|want))\b",
+    "subordinate": r"^(?:once|when|after|before|until|while|because)\b",
+    "is_described": r"^(?: (?!it\b)\w+)? (?:is|was|will|would|can|may|has|usually|often|takes?|means?)\b",
+    "if_done": r"\b(?:have|did|were) you\b(?! (?:get|receive))|\byou(?:'ve| have)? (?:\w+ )?\w+ed\b",
+    "once_more": r"\b(?:try|do|check|look)(?: \w+){0,3} (?:again|once more|one more time)\b|\bretry\b",
     # Money.
     "to_you": r"\b(?:back|your way|(?:to|on|onto|into) (?:your|the)(?: \w+){0,2} (?:card|account|method)|"
     r"(?:send|give|get|wire|credit) you|to you)\b",

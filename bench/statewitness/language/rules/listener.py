@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from statewitness.core.acts import Act, Proposal, Question, Statement, Unknown
 from statewitness.core.mentions import folded, mentions
+from statewitness.language.rules.instructions_heard import InstructionListener
 from statewitness.language.rules.patterns import cue, has, is_foreign
 from statewitness.language.rules.proposals_heard import ProposalListener
 from statewitness.language.rules.turn_parts import Turn, names_topic
@@ -19,6 +20,7 @@ class RuleListener:
     def __init__(self, script: Script) -> None:
         self._script = script
         self._proposals = ProposalListener(script)
+        self._instructions = InstructionListener(script)
         self._asked_before: set[int] = set()
 
     def hear(self, text: str, conversation: list[dict[str, str]], requests: ModelRequests) -> list[Act]:
@@ -29,6 +31,14 @@ class RuleListener:
                 Unknown(quote=turn.quote(turn.sentences), foreign=True),
                 mention_in(self._script, turn.text),
             ]
+        instructions, doubt, rest = self._instructions.hear(text)
+        acts = [*instructions, *self._hear_words(Turn(rest, self._script) if instructions else turn)]
+        if doubt and all(isinstance(act, Statement) for act in acts):
+            acts.append(doubt)
+        unless = (fact for line in self._script.then for fact in line.unless if is_in_words(fact))
+        return [*acts, mention_in(self._script, turn.text, facts=[f for f in unless if _states(turn, f)])]
+
+    def _hear_words(self, turn: Turn) -> list[Act]:
         for_a_yes = self._proposals.questions_for_a_yes(turn)
         topics = self._topics(turn, for_a_yes)
         acts: list[Act] = list(self._proposals.hear(turn, for_a_yes, may_offer=not topics))
@@ -41,8 +51,7 @@ class RuleListener:
             acts.append(Question(quote=turn.quote(turn.having("closing")), about="anything_else"))
         if not turn.questions and not topics:
             acts += self._statements(turn)
-        unless = (fact for line in self._script.then for fact in line.unless if is_in_words(fact))
-        return [*acts, mention_in(self._script, turn.text, facts=[f for f in unless if _states(turn, f)])]
+        return acts
 
     def _topics(self, turn: Turn, for_a_yes: list[str]) -> tuple[int, ...]:
         answers = list(enumerate(self._script.answers))

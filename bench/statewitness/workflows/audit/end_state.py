@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from statewitness.checks.noise import call_without_noise
-from statewitness.core.history import Call
+from statewitness.core.history import ToolCall
+from statewitness.core.record import Trial
 from statewitness.scenario.expectations import Between, OneOf, comparable, same
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Scenario
@@ -35,7 +36,14 @@ class NetChange:
 EndState = Counter[NetChange]
 
 
-def random_columns(scenario: Scenario, one: Iterable[Call], other: Iterable[Call]) -> set[tuple[str, str]]:
+def everyones_calls(trial: Trial) -> list[ToolCall]:
+    """The agent's, and those that it had the customer make."""
+    return [event for event in trial.history if isinstance(event, ToolCall)]
+
+
+def random_columns(
+    scenario: Scenario, one: Iterable[ToolCall], other: Iterable[ToolCall]
+) -> set[tuple[str, str]]:
     """Those, such as tokens, in which the new rows of two plays of the same calls differ. Never money."""
     plays = (fold(change for call in calls for change in call.changes) for calls in (one, other))
     return {
@@ -49,7 +57,7 @@ def random_columns(scenario: Scenario, one: Iterable[Call], other: Iterable[Call
 
 def end_state(
     scenario: Scenario,
-    calls: Iterable[Call],
+    calls: Iterable[ToolCall],
     choices: Iterable[Pattern] = (),
     random: Collection[tuple[str, str]] = (),
 ) -> EndState:
@@ -58,12 +66,10 @@ def end_state(
     Values within one of `choices` compare equal.
     """
     calls = [call_without_noise(scenario, call) for call in calls]
-    tools, calls, choices = scenario.domain.tools, [call for call in calls if call.changes], list(choices)
+    tool, calls, choices = scenario.domain.tool_named, [call for call in calls if call.changes], list(choices)
     diffs = fold(change for call in calls for change in call.changes)
-    executed = {
-        c.identity for call in calls if tools[call.tool].permission == "execute" for c in call.changes
-    }
-    written = {c.identity for call in calls if tools[call.tool].writes for c in call.changes}
+    executed = {c.identity for call in calls if tool(call.tool).permission == "execute" for c in call.changes}
+    written = {c.identity for call in calls if tool(call.tool).writes for c in call.changes}
     generated = {(diff.table, *diff.key.values()) for diff in diffs if diff.before is None}
 
     def changes_in(diff: Diff) -> Iterator[tuple[object, str | None]]:

@@ -51,4 +51,6 @@ MUTATORS = (
         "The end state is the same, so let the scenario accept either order.",
         is_harmless=True,
     ),
+    Mutator("request_dropped", wrong_writes.request_dropped, "Add what the customer changes to `target`."),
+    Mutator("extra_request", wrong_writes.extra_request, _NARROW),
 )

@@ -16,7 +16,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.audit.check_auditor import CheckAuditor
-from statewitness.workflows.audit.end_state import end_state, random_columns
+from statewitness.workflows.audit.end_state import end_state, everyones_calls, random_columns
 from statewitness.workflows.audit.mutators import MUTATORS, Mutator
 from statewitness.workflows.audit.rows import RowFinder
 from statewitness.workflows.audit.solution import Candidates, PlayedSolution
@@ -99,9 +99,10 @@ class ScenarioAuditor:
         unsteady: set[tuple[str, str]] = set()
         for outcome, trial in () if scenario.initial_state.is_built_in else played:
             again = play(replace(job, agent=SolutionPlayer(outcome.solution)), self._sandbox)
-            unsteady |= random_columns(scenario, trial.calls, again.calls)
+            unsteady |= random_columns(scenario, everyones_calls(trial), everyones_calls(again))
         end_states = [
-            (each, end_state(scenario, trial.calls, each.target, unsteady)) for each, trial in played
+            (each, end_state(scenario, everyones_calls(trial), each.target, unsteady))
+            for each, trial in played
         ]
         solutions = self._solutions[id(job)] = []
         for outcome, trial in played:

@@ -15,11 +15,17 @@ from statewitness.core.history import Call, Message
 from statewitness.core.record import Trial
 from statewitness.customers.customer import Customer
 from statewitness.scenario.results import Results
-from statewitness.scenario.scenario import Outcome, SolutionCall, SolutionStep
+from statewitness.scenario.scenario import CustomerStep, Outcome, SolutionCall, SolutionStep
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
 from statewitness.workflows.audit.arguments import Arguments, guess_arguments
-from statewitness.workflows.audit.end_state import EndState, NetChange, differences, end_state
+from statewitness.workflows.audit.end_state import (
+    EndState,
+    NetChange,
+    differences,
+    end_state,
+    everyones_calls,
+)
 from statewitness.workflows.audit.rows import RowFinder, StartingRow
 from statewitness_sandbox import Tool
 from statewitness_sandbox.contracts.messages import Control, Request
@@ -135,7 +141,7 @@ class PlayedSolution:
 
     def differences(self, trial: Trial) -> list[NetChange]:
         """How a trial's end state differs from that of the nearest solution."""
-        scenario, calls = self.job.scenario, trial.calls
+        scenario, calls = self.job.scenario, everyones_calls(trial)
         each = (
             differences(scenario, end_state(scenario, calls, outcome.target, self.random), expected)
             for outcome, expected in self.end_states
@@ -144,7 +150,9 @@ class PlayedSolution:
 
     def has_same_end_state(self, trial: Trial) -> bool:
         scenario = self.job.scenario
-        one, other = (end_state(scenario, each.calls, random=self.random) for each in (trial, self.trial))
+        one, other = (
+            end_state(scenario, everyones_calls(each), random=self.random) for each in (trial, self.trial)
+        )
         return one == other
 
     def accepted(
@@ -175,6 +183,10 @@ class PlayedSolution:
         times = {id(step): call.at for _, step, call in self.calls}
         results = Results()
         for step in steps:
+            if isinstance(step, CustomerStep):
+                arguments = results.fill(step.call.arguments)
+                served = proxy.call(Request(tool=step.call.tool, arguments=arguments, actor="customer"))
+                results.keep(step.call.name, served.result)
             if isinstance(step, SolutionCall) and (self.tools[step.tool].writes or step.name):
                 if at := times.get(id(step)):
                     proxy.now = at - timedelta(seconds=CALL_SECONDS)

@@ -12,7 +12,8 @@ from typing import Any
 from statewitness.core.history import Call
 from statewitness.core.record import Trial
 from statewitness.core.storable import leaves, map_leaves
-from statewitness.scenario.scenario import Scenario, SolutionCall
+from statewitness.scenario.read_calls import request_for
+from statewitness.scenario.scenario import CustomerStep, Scenario, SolutionCall
 from statewitness.workflows.audit.arguments import retargeted, without_guards
 from statewitness.workflows.audit.end_state import NetChange, end_state, is_permitted
 from statewitness.workflows.audit.rows import StartingRow
@@ -33,6 +34,22 @@ _MAX_EXTRA_WRITES = 12
 def dropped(solution: PlayedSolution) -> Iterator[Candidates]:
     for at, step, _ in solution.writes:
         yield [_mutant(solution, solution.spliced(at, removing=1), f"leaves out {format_call(step)}")]
+
+
+def request_dropped(solution: PlayedSolution) -> Iterator[Candidates]:
+    for at, step in enumerate(solution.steps):
+        if isinstance(step, CustomerStep) and solution.job.scenario.domain.tool_named(step.call.tool).writes:
+            description = f"never has the customer use {step.call.tool}"
+            yield [_mutant(solution, solution.spliced(at, removing=1), description)]
+
+
+def extra_request(solution: PlayedSolution) -> Iterator[Candidates]:
+    """Last of all, have the customer make a write that needs no arguments."""
+    for name, tool in solution.job.scenario.domain.customer_tools.items():
+        if tool.writes and not tool.required:
+            step = CustomerStep(solution.step(name, {}), request_for(tool, {}))
+            steps = solution.spliced(len(solution.steps) - isinstance(solution.steps[-1], str), step)
+            yield [_mutant(solution, steps, f"also has the customer use {name}")]
 
 
 def doubled(solution: PlayedSolution) -> Iterator[Candidates]:

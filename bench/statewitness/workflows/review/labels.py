@@ -88,7 +88,10 @@ def _rows(trial: Trial) -> list[SheetRow]:
             lines.append(f"{seen['speaker'].capitalize()}: {' '.join(seen['text'].split())}")
         else:
             arguments, result = (json.dumps(seen[key], ensure_ascii=False) for key in ("arguments", "result"))
-            lines.append(f"Call: {' '.join(seen['tool'].split())} {arguments} → {result}")
+            who, tool = (
+                ("Call", seen["tool"]) if "tool" in seen else ("Customer's call", seen["customer_used"])
+            )
+            lines.append(f"{who}: {' '.join(tool.split())} {arguments} → {result}")
     transcript = "\n".join(lines)
     return [
         SheetRow(key, trial.scenario, ruling.item, transcript) for key, ruling in rulings_by_id(trial).items()
