@@ -1,5 +1,6 @@
 """A team's own application, as a domain."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
 from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld
 from statewitness_sandbox.errors import BadInput, unknown
+
+_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,15 +77,33 @@ class Backend(LiveDomain):
         assert isinstance(state, BackendState)
         return open_world(self.deployment, state, in_docker=in_docker, deadline=deadline)
 
+    def graded_too_soon(self) -> str | None:
+        self.deployment.look_for_late_changes(self.is_noise)
+        return self.deployment.halt
+
+    def late_tables(self, seconds: float) -> list[str]:
+        settle = self.deployment.file.settle_seconds
+        tables: set[str] = set()
+        # With no time to settle, the file says that nothing is done in the background.
+        end = time.monotonic() + (seconds if settle else 0)
+        while time.monotonic() < end:
+            time.sleep(_POLL_SECONDS)
+            tables |= {each.table for each in self.deployment.idle_changes() if not self.is_noise(each)}
+            if tables:
+                end = min(end, time.monotonic() + settle)
+        return sorted(tables)
+
     def not_checked(self) -> Iterator[str]:
         file = self.deployment.file
         stubs = f", other than requests to {', '.join(file.stubs)}" if file.stubs else ""
         yield f"State outside the application's database, such as files, caches and queues{stubs}."
+        if not file.restart:
+            yield "What the application keeps in memory from one trial to the next (`restart`)."
         if unwatched := self.deployment.snapshot.copy.unwatched:
             yield f"Changes to these, which can have no trigger: {', '.join(unwatched)}."
         if file.noise:
             yield f"Changes to these, which backend.yaml ignores as noise: {', '.join(file.noise)}."
-        yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last write."
+        yield f"Changes that the application makes over {file.settle_seconds:g} s after a trial's last call."
         yield "Faults inside the application, which we cannot make: stale reads, and lost or doubled steps."
         if file.stubs:
             yield (
