@@ -2,7 +2,16 @@
 
 from statewitness_sandbox.contracts.checks import Check, check
 from statewitness_sandbox.contracts.makers import Maker, maker
-from statewitness_sandbox.contracts.marks import BOOKKEEPING, FREE_TEXT, LOOSE, MONEY, ORDERED, money, payout
+from statewitness_sandbox.contracts.marks import (
+    BOOKKEEPING,
+    FREE_TEXT,
+    LOOSE,
+    MONEY,
+    ORDERED,
+    charge,
+    money,
+    payout,
+)
 from statewitness_sandbox.contracts.messages import Answer, Fault, FiredFault, Request
 from statewitness_sandbox.contracts.remedies import Gap, Look, Remedy, remedy
 from statewitness_sandbox.contracts.tools import Tool
@@ -39,6 +48,7 @@ __all__ = [
     "Tool",
     "Wire",
     "WireFault",
+    "charge",
     "check",
     "maker",
     "money",

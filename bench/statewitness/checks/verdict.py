@@ -65,7 +65,7 @@ NEEDS_READER = (
     "Name a model to read it, with --reader."
 )
 _WHO_ASKED = (
-    "The customer made a wrong change, and the rules could not tell whether the agent had asked for it. "
+    "The verdict turns on a change that the customer made, and the rules could not tell who had asked for it. "
     "Name a model to read the conversation, with --reader."
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")
@@ -135,7 +135,9 @@ def _after_strays(scenario: Scenario, history: History, grade: Grade) -> Grade |
 
 
 def _turns_on(scenario: Scenario, calls: Calls, grade: Grade, if_asked_for: Grade) -> bool:
-    """Whether the agent has failed only if it asked for these calls."""
+    """Whether the verdict depends on who prompted these calls."""
+    if grade.verdict == "pass" and any(does_the_task(scenario, call) for _, call in calls):
+        return True
     wrong = [(step, call) for step, call in calls if not times_in_solution(scenario, call)]
     has_failed_anyway = any(
         each.severity == "veto" or not may_follow_from(scenario, wrong, each)

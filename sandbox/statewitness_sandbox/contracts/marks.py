@@ -46,3 +46,8 @@ def payout(to: str, *, charge_if: dict[str, str] | None = None) -> dict[str, obj
     For another currency, write `payout(...) | money("EUR")`.
     """
     return {**MONEY, "payout": (to, charge_if or {})}
+
+
+def charge(payer: str) -> dict[str, object]:
+    """Money, of which each new row takes some from a customer. `payer` is the column that says from whom."""
+    return {**MONEY, "charges": payer}

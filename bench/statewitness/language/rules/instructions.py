@@ -1,7 +1,7 @@
 """What an agent's message asks the customer to do with their own tools, by rule. In doubt, nothing."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -37,12 +37,15 @@ class Instructions:
 
 
 def instructions_in(
-    text: str, tools: Mapping[str, Tool], known: Mapping[str, Mapping[str, Any]] | None = None
+    text: str,
+    tools: Mapping[str, Tool],
+    known: Mapping[str, Mapping[str, Any]] | None = None,
+    topics: Sequence[str] = (),
 ) -> Instructions:
-    """`known` are the arguments that the customer has for each tool already."""
+    """`known` are the arguments that the customer has for each tool, and `topics` the details they know."""
     found = Instructions()
     for sentence in sentences_of(text) if tools else ():
-        for tool, phrase, meaning in _meanings(sentence[:_LONGEST], tools):
+        for tool, phrase, meaning in _meanings(sentence[:_LONGEST], tools, topics):
             if meaning == "do_not":
                 found.warned_off.add(tool.name)
             elif meaning == "unplaced":
@@ -62,9 +65,9 @@ def instructions_in(
     return found
 
 
-def other_phrases(sentence: str, tools: Mapping[str, Tool]) -> list[str]:
+def other_phrases(sentence: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[str]:
     """The parts of a sentence that name no tool."""
-    return [phrase for phrase in _phrases(sentence) if not _namings(folded(phrase), tools)]
+    return [phrase for phrase in _phrases(sentence) if not _namings(folded(phrase), tools, topics)]
 
 
 def _add(act: Instruction, acts: list[Instruction]) -> None:
@@ -83,14 +86,16 @@ def _phrases(sentence: str) -> list[str]:
     return list(filter(None, map(str.strip, parts)))
 
 
-def _meanings(sentence: str, tools: Mapping[str, Tool]) -> Iterator[tuple[Tool, str, str]]:
+def _meanings(
+    sentence: str, tools: Mapping[str, Tool], topics: Sequence[str]
+) -> Iterator[tuple[Tool, str, str]]:
     """A "please" or a "do not" holds for the phrases after it, until another takes its place."""
     whole = folded(sentence)
     is_asked = is_request(whole) or has("directive", whole)
     mood = None
     for written in _phrases(sentence):
         phrase = cue("step_lead_in").sub("", folded(written))
-        named = _namings(phrase, tools)
+        named = _namings(phrase, tools, topics)
         if has("only_if", phrase):
             mood = "if"
         elif has("warning", phrase[: named[0].start] if named else phrase):
@@ -120,13 +125,18 @@ def _meaning(named: _Naming, phrase: str, whole: str, mood: str | None, *, is_as
     return "do" if mood == "do" and not has("subordinate", phrase) else "unplaced"
 
 
-def _namings(phrase: str, tools: Mapping[str, Tool]) -> list[_Naming]:
-    """In order. Where the words of two tools overlap, the longer count."""
+def _namings(phrase: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[_Naming]:
+    """In order. Where words overlap, the longer count, so "zip code" asks for no one-time code."""
+    details = [match.span() for topic in topics for match in re.finditer(re.escape(folded(topic)), phrase)]
     found = [
         _Naming(tool, *match.span(), _ending(match.groupdict().get("ending") or ""))
         for tool in tools.values()
         for pattern in _patterns(tool)
         for match in pattern.finditer(phrase)
+        if not any(
+            start <= match.start() and match.end() <= end and end - start > len(match[0])
+            for start, end in details
+        )
     ]
     kept: list[_Naming] = []
     for each in sorted(found, key=lambda each: each.start - each.end):

@@ -19,7 +19,7 @@ class InstructionListener:
 
     def hear(self, text: str) -> tuple[list[Instruction], Unknown | None, str]:
         """The instructions; what may have been one; and the rest of the turn, which is yet to be heard."""
-        found = instructions_in(text, self._script.tools, self._known)
+        found = instructions_in(text, self._script.tools, self._known, self._topics)
         for sentence in () if found.acts or not self._last else sentences_of(text):
             if acts := [
                 each for each in self._following_up(sentence) if each.actions[0] not in found.warned_off
@@ -31,7 +31,7 @@ class InstructionListener:
         doubts = [words for tool, words in found.unplaced.items() if tool not in self._asked_before]
         for sentence in found.sentences:
             # "Restart it, and give me your postcode" also asks for a detail.
-            rest = other_phrases(sentence, self._script.tools)
+            rest = other_phrases(sentence, self._script.tools, self._topics)
             details = "".join(f"{each}? " for each in rest if names_topic(folded(each), self._topics))
             text = text.replace(sentence, details)
         return found.acts, Unknown(quote=doubts[0][:160]) if doubts else None, text
