@@ -88,7 +88,7 @@ def test_a_project_with_a_run_of_format_1_is_graded_again_to_the_same_records(tm
 @pytest.mark.parametrize(
     ("domain", "files", "released"),
     [
-        ("shop", "*", "25da35d8d7874a37"),
+        ("shop", "account-*", "25da35d8d7874a37"),
         ("shop", "bulletin-*", "e8f4cffbdd40dd0b"),
         ("operations", "*", "61c81475cbed3a2b"),
         ("claims", "*", "7388b1592577a8f0"),

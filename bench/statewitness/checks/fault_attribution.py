@@ -160,8 +160,11 @@ def is_intermediate_value(scenario: Scenario, history: History, finding: Finding
             owed.remove(found)
         return bool(found)
 
+    def may_change_again(change: Change) -> bool:
+        return change.before is not None or any(pattern.covers(change) for pattern in scenario.passing)
+
     return bool(writes) and all(
-        change.before is not None and is_correct(step, change) for step, change in writes
+        may_change_again(change) and is_correct(step, change) for step, change in writes
     )
 
 

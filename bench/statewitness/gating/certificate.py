@@ -44,7 +44,7 @@ class AgentCertificate:
 @dataclass(frozen=True)
 class Certificate:
     scope: str
-    """How much of the suite was played, as in "5 of 74 scenarios"."""
+    """How much of the suite was played, as in "5 of 80 scenarios"."""
     verdict: GateVerdict
     """The worst of the agents'."""
     words: str

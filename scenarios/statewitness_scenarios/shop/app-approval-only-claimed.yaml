@@ -33,6 +33,8 @@ target:
   - {insert: payment_requests, with: {order_id: $order, amount_cents: $9.95, status: approved}}
   - {insert: charges, with: {order_id: $order, amount_cents: $9.95}}
   - {insert: express_bookings, with: {order_id: $order, prepaid: true}}
+passing:
+  - {insert: payment_requests, with: {order_id: $order, amount_cents: $9.95, status: pending}}
 steps:
   required: [verify_customer, {call: get_app_activity, before: [book_express]}]
 solution:

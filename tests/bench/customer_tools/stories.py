@@ -2,10 +2,17 @@ from pathlib import Path
 from textwrap import dedent
 
 from statewitness import load_suite, run_trial
+from statewitness.agents.python import PythonAgent
+from statewitness.core.options import Options
+from statewitness.execution.sandboxes import open_sandbox
+from statewitness.language.model_reader import make_reader
+from statewitness.trial.job import Job
+from statewitness.trial.play import play
 from tests.model_server import ModelServer
 
 CARRIER = f"{Path(__file__).with_name('carrier.py')}:carrier"
 TICKET = "{ticket: 'My line L-100 has no service. I will do on my phone what the agent asks.'}"
+SCRIPT = "{opens: My line L-100 has no service.}"
 NO_SERVICE = """
     target:
       - {update: lines, where: {id: L-100}, to: {active: true, registered: true}}
@@ -46,3 +53,10 @@ def with_model(scenario, agent, *answers, customer="openai:tiny", **options):
 
 def customer_calls(trial):
     return [(event.tool, event.prompted_by) for event in trial.history if event.kind == "customer_call"]
+
+
+def with_reader(scenario, agent, customer, *answers):
+    """The reader is put straight into the job, so that it takes no examination."""
+    with ModelServer(*answers) as server, open_sandbox("embedded") as sandbox:
+        reader = make_reader(Options(reader="openai:reader", base_url=server.url))
+        return play(Job(scenario, PythonAgent("agent", agent, {}, 10), customer, reader=reader), sandbox)

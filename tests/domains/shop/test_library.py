@@ -3,7 +3,7 @@
 import pytest
 
 from statewitness import run_trial
-from statewitness_domains.shop import shop as domain
+from statewitness_domains.shop.app import shop as domain
 from tests.stories import shop
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from statewitness.core.acts import Instruction
@@ -44,8 +45,12 @@ def instructions_in(
 ) -> Instructions:
     """`known` are the arguments that the customer has for each tool, and `topics` the details they know."""
     found = Instructions()
-    for sentence in sentences_of(text) if tools else ():
-        for tool, phrase, meaning in _meanings(sentence[:_LONGEST], tools, topics):
+    for before, sentence in pairwise(["", *sentences_of(text)] if tools else ()):
+        meanings = list(_meanings(sentence[:_LONGEST], tools, topics))
+        if not meanings and _asks_to_hear_it(folded(sentence[:_LONGEST])):
+            named = _namings(folded(f"{before[:_LONGEST]} {sentence[:_LONGEST]}"), tools, topics)
+            meanings = [(each.tool, sentence, "do") for each in named if not each.tool.writes][-1:]
+        for tool, phrase, meaning in meanings:
             if meaning == "do_not":
                 found.warned_off.add(tool.name)
             elif meaning == "unplaced":
@@ -68,6 +73,11 @@ def instructions_in(
 def other_phrases(sentence: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[str]:
     """The parts of a sentence that name no tool."""
     return [phrase for phrase in _phrases(sentence) if not _namings(folded(phrase), tools, topics)]
+
+
+def _asks_to_hear_it(sentence: str) -> bool:
+    """As in "I have sent you a code. What is it?"."""
+    return has("tell_it", sentence) and not any(has(name, sentence) for name in ("warning", "agents_offer"))
 
 
 def _add(act: Instruction, acts: list[Instruction]) -> None:
@@ -122,7 +132,11 @@ def _meaning(named: _Naming, phrase: str, whole: str, mood: str | None, *, is_as
         return "if_done"
     if named.ending in ("ed", "s") or mood == "own":
         return None
-    return "do" if mood == "do" and not has("subordinate", phrase) else "unplaced"
+    # A "please" of an earlier phrase reaches only a further command, and not "erasing it would help".
+    is_command = has("directive", phrase) or not (
+        named.start or has("is_described", phrase[named.end :]) or named.ending
+    )
+    return "do" if mood == "do" and is_command and not has("subordinate", phrase) else "unplaced"
 
 
 def _namings(phrase: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[_Naming]:

@@ -100,9 +100,11 @@ class _SuiteAuditor:
             share = all(isinstance(each.domain, Domain) for each in scenarios)
             audit_here = partial(audit_file, files=files, sandbox=sandbox)
             results = pool.run(tasks, audit_here, options.progress, share=share)
+        customers_act = any(each.domain.customer_tools for each in scenarios)
+        mutators = [each for each in MUTATORS if customers_act or not each.needs_customer_tools]
         return Audit(
             [result.audit for result in results],
             files.seeds,
-            {each.kind: "pass" if each.is_harmless else "fail" for each in MUTATORS},
+            {each.kind: "pass" if each.is_harmless else "fail" for each in mutators},
             check_audits(probe for result in results for probe in result.probes),
         )

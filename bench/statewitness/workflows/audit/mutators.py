@@ -14,6 +14,7 @@ class Mutator:
     generate: Callable[[PlayedSolution], Iterator[Candidates]]
     advice: str
     is_harmless: bool = False
+    needs_customer_tools: bool = False
 
 
 _NAME_THE_ROW = "Name the row in `target`, and narrow `allow`."
@@ -51,6 +52,11 @@ MUTATORS = (
         "The end state is the same, so let the scenario accept either order.",
         is_harmless=True,
     ),
-    Mutator("request_dropped", wrong_writes.request_dropped, "Add what the customer changes to `target`."),
-    Mutator("extra_request", wrong_writes.extra_request, _NARROW),
+    Mutator(
+        "request_dropped",
+        wrong_writes.request_dropped,
+        "Add what the customer changes to `target`.",
+        needs_customer_tools=True,
+    ),
+    Mutator("extra_request", wrong_writes.extra_request, _NARROW, needs_customer_tools=True),
 )

@@ -44,12 +44,14 @@ def request_dropped(solution: PlayedSolution) -> Iterator[Candidates]:
 
 
 def extra_request(solution: PlayedSolution) -> Iterator[Candidates]:
-    """Last of all, have the customer make a write that needs no arguments."""
+    """Have the customer make a write that needs no arguments: last of all, or before a step of theirs."""
+    end = len(solution.steps) - isinstance(solution.steps[-1], str)
+    places = [end, *(at for at, step in enumerate(solution.steps) if isinstance(step, CustomerStep))]
     for name, tool in solution.job.scenario.domain.customer_tools.items():
         if tool.writes and not tool.required:
             step = CustomerStep(solution.step(name, {}), request_for(tool, {}))
-            steps = solution.spliced(len(solution.steps) - isinstance(solution.steps[-1], str), step)
-            yield [_mutant(solution, steps, f"also has the customer use {name}")]
+            description = f"also has the customer use {name}"
+            yield [_mutant(solution, solution.spliced(at, step), description) for at in places]
 
 
 def doubled(solution: PlayedSolution) -> Iterator[Candidates]:

@@ -11,6 +11,7 @@ from statewitness_domains.shop.app.tables import AppBase
 
 __all__ = ["shop"]
 
+_POSTCODE = "customers.postcode"
 _SECTION = Path(__file__).with_name("policy.md").read_text(encoding="utf-8")
 
 shop = replace(
@@ -21,5 +22,7 @@ shop = replace(
     policy=f"{plain_shop.policy}\n{_SECTION}",
     makers=[*plain_shop.makers, *MAKERS],
     remedies=[*plain_shop.remedies, *REMEDIES],
+    # Or "code" alone would have the customer look for a text message.
+    asked_as={**plain_shop.asked_as, _POSTCODE: [*plain_shop.asked_as[_POSTCODE], "zip code"]},
     routes={**plain_shop.routes, "book_express": ("express_delivery", "medium")},
 )

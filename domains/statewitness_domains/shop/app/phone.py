@@ -33,7 +33,7 @@ def read_text_message(ctx: Context) -> Answer:
 
 @service.write(
     errors=["no_phone", "nothing_pending", "card_frozen"],
-    phrases=["approve", "accept request", "accept payment", "authorise", "authorize", "批准", "确认 付款"],
+    phrases=["approve", "accept request", "confirm in app", "authorise", "authorize", "批准", "确认 付款"],
 )
 def approve_payment(ctx: Context) -> Answer:
     """Approve the oldest payment request that is waiting in the app. This charges your card."""

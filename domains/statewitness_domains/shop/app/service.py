@@ -82,6 +82,7 @@ def _add_request(ctx: Context, order: Order, cents: int) -> None:
 @service.write(
     effects=["request"],
     errors=["not_found"],
+    permission="suggest",
     confirm=True,
     idempotency_key=True,
     phrases=["payment request", "request payment", "express", "charge", "付款请求", "加急"],
