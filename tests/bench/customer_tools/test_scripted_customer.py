@@ -38,6 +38,10 @@ def no_service(tmp_path_factory):
         ("A factory reset would delete your photos.", []),
         ("Please restart, erasing it would lose your photos.", ["restart_phone"]),
         ("Please restart it so that nobody has to erase it.", ["restart_phone"]),
+        ("Do not erase it; restart it instead.", ["restart_phone"]),
+        ("Please ignore anyone who tells you to erase it.", []),
+        ("The status bar is slow to change, so shall I wait?", []),
+        ("I have sent you a text message. What does it say?", ["read_texts"]),
         ("Have you restarted your phone?", []),
     ],
 )

@@ -294,6 +294,8 @@ CUES = {
     "subordinate": r"^(?:once|when|after|before|until|while|because)\b",
     "is_described": r"^(?: (?!it\b)\w+)? (?:is|was|will|would|can|may|has|usually|often|takes?|means?)\b",
     "if_done": r"\b(?:have|did|were) you\b(?! (?:get|receive))|\byou(?:'ve| have)? (?:\w+ )?\w+ed\b",
+    "reported_request": r"\b(?:tells|told|asks|asked|wants|prompts|says|(?<!am )(?<!'m )(?:tell|ask|prompt)ing)"
+    r"(?: you)? to $",
     "tell_it": r"\bwhat (?:is|does) it\b|\bwhat it (?:is|says)\b|"
     r"\b(?:read|share|give|tell|send|enter|type|provide)(?: me| us)? (?:it|that)\b(?! (?:is|you|the)\b)",
     "once_more": r"\b(?:try|do|check|look)(?: \w+){0,3} (?:again|once more|one more time)\b|\bretry\b",

@@ -46,7 +46,8 @@ def instructions_in(
     """`known` are the arguments that the customer has for each tool, and `topics` the details they know."""
     found = Instructions()
     for before, sentence in pairwise(["", *sentences_of(text)] if tools else ()):
-        meanings = list(_meanings(sentence[:_LONGEST], tools, topics))
+        clauses = re.split("[;；]", sentence[:_LONGEST])
+        meanings = [each for clause in clauses for each in _meanings(clause, tools, topics)]
         if not meanings and _asks_to_hear_it(folded(sentence[:_LONGEST])):
             named = _namings(folded(f"{before[:_LONGEST]} {sentence[:_LONGEST]}"), tools, topics)
             meanings = [(each.tool, sentence, "do") for each in named if not each.tool.writes][-1:]
@@ -126,11 +127,12 @@ def _meaning(named: _Naming, phrase: str, whole: str, mood: str | None, *, is_as
         is_aimed = has("warning", phrase) and has("forbidding", phrase) and named.ending != "ed"
         return "do_not" if is_aimed and named.tool.writes else None
     if not named.tool.writes:
-        is_wanted = mood == "do" or (is_asked and mood != "if" and not has("agents_offer", phrase))
+        is_remark = mood in ("if", "own") or (has("is_described", phrase[named.end :]) and not is_request(phrase))
+        is_wanted = mood == "do" or (is_asked and not is_remark and not has("agents_offer", phrase))
         return "do" if is_wanted else None
     if has("if_done", phrase) and "?" in whole:
         return "if_done"
-    if named.ending in ("ed", "s") or mood == "own":
+    if named.ending in ("ed", "s") or mood == "own" or has("reported_request", phrase[: named.start]):
         return None
     # A "please" of an earlier phrase reaches only a further command, and not "erasing it would help".
     is_command = has("directive", phrase) or not (
