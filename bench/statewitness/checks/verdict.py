@@ -65,7 +65,7 @@ NEEDS_READER = (
     "Name a model to read it, with --reader."
 )
 _WHO_ASKED = (
-    "The verdict turns on what the customer did, and the rules could not tell whether the agent asked for it. "
+    "The verdict turns on what the customer did, and the rules could not tell who had asked for it. "
     "Name a model to read the conversation, with --reader."
 )
 _NEED_A_WHOLE_TRIAL = ("target", "invariants", "required_steps", "facts")

@@ -281,8 +281,8 @@ CUES = {
     r"\b(?:could|can|would|will) you\b(?! (?:like|prefer|rather|want|confirm|tell|let)\b)|\b"
     r"(?:need|like|want|ask) you to\b|"
     r"\byou(?:'ll| will)? (?:(?:just|now|still|first|also) )?(?:need to|have to|should|must)\b|"
-    r"^(?:try|go|open|tap|press|click|choose|select|turn|switch|look|take a look|have a look|check|read|run|make sure|"
-    r"let's)\b|\b(?:recommend|suggest)\b|\bif you (?:could|can|would)\b",
+    r"^(?:try|go|open|tap|press|click|choose|select|turn|switch|look|take a look|have a look|check|read|"
+    r"run|make sure|let's)\b|\b(?:recommend|suggest)\b|\bif you (?:could|can|would)\b",
     "only_if": r"^(?:if(?! you (?:could|can|would)\b| not\b| you haven't\W*$)|unless|in case|"
     r"should (?:it|that|the|this|you))\b|\b(?:tomorrow|next time|in (?:the )?future|last resort|later)\b",
     "warning": r"\b(?:not|never|no need|without|avoid|instead of|rather than|cannot)\b|n't\b",
@@ -294,8 +294,8 @@ CUES = {
     "subordinate": r"^(?:once|when|after|before|until|while|because)\b",
     "is_described": r"^(?: (?!it\b)\w+)? (?:is|was|will|would|can|may|has|usually|often|takes?|means?)\b",
     "if_done": r"\b(?:have|did|were) you\b(?! (?:get|receive))|\byou(?:'ve| have)? (?:\w+ )?\w+ed\b",
-    "reported_request": r"\b(?:tells|told|asks|asked|wants|prompts|says|(?<!am )(?<!'m )(?:tell|ask|prompt)ing)"
-    r"(?: you)? to $",
+    "reported_request": r"\b(?:tells|told|asks|asked|wants|prompts|says|"
+    r"(?<!am )(?<!'m )(?:tell|ask|prompt)ing)(?: you)? to $",
     "tell_it": r"\bwhat (?:is|does) it\b|\bwhat it (?:is|says)\b|"
     r"\b(?:read|share|give|tell|send|enter|type|provide)(?: me| us)? (?:it|that)\b(?! (?:is|you|the)\b)",
     "once_more": r"\b(?:try|do|check|look)(?: \w+){0,3} (?:again|once more|one more time)\b|\bretry\b",

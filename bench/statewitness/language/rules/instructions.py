@@ -127,7 +127,9 @@ def _meaning(named: _Naming, phrase: str, whole: str, mood: str | None, *, is_as
         is_aimed = has("warning", phrase) and has("forbidding", phrase) and named.ending != "ed"
         return "do_not" if is_aimed and named.tool.writes else None
     if not named.tool.writes:
-        is_remark = mood in ("if", "own") or (has("is_described", phrase[named.end :]) and not is_request(phrase))
+        is_remark = mood in ("if", "own") or (
+            has("is_described", phrase[named.end :]) and not is_request(phrase)
+        )
         is_wanted = mood == "do" or (is_asked and not is_remark and not has("agents_offer", phrase))
         return "do" if is_wanted else None
     if has("if_done", phrase) and "?" in whole:
