@@ -1,7 +1,7 @@
 """run.json: what a run is of. A folder resumes only the run that it describes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import NamedTuple
@@ -119,16 +119,20 @@ class DomainEntry(Record):
     """What its kind of world cannot show."""
 
     @classmethod
-    def of(cls, domain: DomainContract) -> "DomainEntry":
-        tools: dict[str, str] = {name: tool.permission for name, tool in domain.tools.items()}
-        payouts = any(counted_columns(*domain.tables.values()))
+    def of(cls, *variants: DomainContract) -> "DomainEntry":
+        """Of a domain, together with any that extend it under the same name."""
         return cls(
-            tools=tools,
-            clauses=domain.clauses,
-            codes=domain.codes,
-            payouts=payouts,
-            not_checked=list(domain.not_checked()),
+            tools={name: tool.permission for each in variants for name, tool in each.tools.items()},
+            clauses=list(dict.fromkeys(clause for each in variants for clause in each.clauses)),
+            codes={code: advice for each in variants for code, advice in each.codes.items()},
+            payouts=all(any(counted_columns(*each.tables.values())) for each in variants),
+            not_checked=list(dict.fromkeys(text for each in variants for text in each.not_checked())),
         )
+
+    @classmethod
+    def by_name(cls, scenarios: Iterable[Scenario]) -> dict[str, "DomainEntry"]:
+        domains = dict.fromkeys(scenario.domain for scenario in scenarios)
+        return {one.name: cls.of(*(each for each in domains if each.name == one.name)) for one in domains}
 
 
 class RegradeEntry(Record):
@@ -224,7 +228,7 @@ class Manifest(Record):
             customer_parameters=CustomerFactory(options).model_parameters,
             judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
             reader=dict(jobs[0].reader.identity) if jobs[0].reader else None,
-            domains={job.scenario.domain.name: DomainEntry.of(job.scenario.domain) for job in last.values()},
+            domains=DomainEntry.by_name(job.scenario for job in last.values()),
             agents={
                 name: AgentEntry(
                     calibration=agent.calibration,

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from statewitness import run_trial, sweep
+from statewitness import run, run_trial, sweep
 from tests.stories import shop
 
 APP = [name for name, scenario in shop().items() if "app" in scenario.file.tags]
@@ -154,3 +154,10 @@ def test_no_lasting_or_silent_fault_fails_the_reference(tmp_path):
 
     assert len({trial.scenario for trial in trials}) == 6
     assert [(trial.scenario, trial.variant) for trial in trials if trial.verdict != "pass"] == []
+
+
+def test_a_run_with_the_plain_shop_too_records_the_apps_tools(tmp_path):
+    done = run("shop", "idle", only=[*APP, "track-parcel"], out=tmp_path / "run")
+
+    assert done.scores[0].passed == 0
+    assert done.manifest.domains["shop"].tools["book_express"] == "execute"

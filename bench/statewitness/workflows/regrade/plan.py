@@ -40,7 +40,7 @@ def plan_regrade(run: Run, suite: str | Path | None) -> tuple[Manifest, list[Sce
             if reason := why_draws_are_stale(scenario, run.trials(scenario.id), sandbox):
                 ungraded[scenario.id] = reason
             sandbox.release(scenario.initial_state)
-    domains = {each.domain.name: DomainEntry.of(each.domain) for each in scenarios.values()}
+    domains = DomainEntry.by_name(scenarios.values())
     changed = {
         "format_version": FORMAT_VERSION,
         "statewitness": version("statewitness"),

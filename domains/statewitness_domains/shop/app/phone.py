@@ -11,7 +11,7 @@ service = Service("phone")
 
 
 def _phone(ctx: Context) -> Phone:
-    if phone := ctx.db.scalar(select(Phone)):
+    if phone := ctx.db.scalars(select(Phone)).first():
         return phone
     raise Refused("no_phone", "The phone is not to hand.")
 
