@@ -59,8 +59,8 @@ class Recording:
         for turn in self.turns:
             if isinstance(turn, Called) and turn.by_customer and turn.tool not in tools:
                 raise BadInput(
-                    f"{self.place}: a user's message has tool_calls, but {turn.tool!r} is no tool that the "
-                    "customer can use here."
+                    f"{self.place}: a user's message has 'tool_calls', but {turn.tool!r} is no tool that "
+                    "the customer can use here."
                 )
 
     def words_of(self, speaker: str) -> str:
