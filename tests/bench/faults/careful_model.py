@@ -1,13 +1,14 @@
 """A scripted model that plays shop scenarios as `reference` does, and bills for the length of its prompt."""
 
 import json
+import re
 from collections import deque
 from contextlib import contextmanager
 from unittest import mock
 
 from statewitness.agents import specs
 from statewitness.agents.reference import Reference
-from statewitness.core.history import Call
+from statewitness.core.history import Call, CustomerCall
 from statewitness.core.usage import Usage
 from statewitness.customers.factory import rule_customer
 from statewitness.execution import local
@@ -47,6 +48,12 @@ class _ReplayedSession:
         if not self._answers:
             raise _NextMove(text)
         return self._answers.popleft()
+
+    def have_customer_call(self, tool, arguments, request):
+        """It has only the customer's word, from which the shop's solutions need no more than a code."""
+        reply = self.say(request)
+        result = {"code": "".join(re.findall(r"\d{6}", reply))}
+        return CustomerCall(tool=tool, arguments=arguments, ok="did not work" not in reply, result=result)
 
 
 def next_turn(scenario, request):
