@@ -1,12 +1,15 @@
 """Taking a domain's noise out of a history, but for what the scenario names or forbids."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from statewitness.checks.forbidden import why_forbidden
-from statewitness.core.history import Call, Event, History, LateCommitEvent
+from statewitness.core.history import Event, History, LateCommitEvent, ToolCall
 from statewitness.scenario.pattern import Pattern
 from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox.contracts.change import Change
+
+AnyCall = TypeVar("AnyCall", bound=ToolCall)
 
 
 def without_noise(scenario: Scenario, history: History) -> History:
@@ -18,12 +21,12 @@ def without_noise(scenario: Scenario, history: History) -> History:
         if isinstance(event, LateCommitEvent):
             kept = counted_changes(scenario, history.call_at(event.call).tool, event.changes)
             return event.model_copy(update={"changes": kept})
-        return call_without_noise(scenario, event) if isinstance(event, Call) else event
+        return call_without_noise(scenario, event) if isinstance(event, ToolCall) else event
 
     return replace(history, events=[quiet(event) for event in history.events])
 
 
-def call_without_noise(scenario: Scenario, call: Call) -> Call:
+def call_without_noise(scenario: Scenario, call: AnyCall) -> AnyCall:
     strike = call.strike and call.strike.model_copy(
         update={"missed": counted_changes(scenario, call.tool, call.strike.missed)}
     )
@@ -37,7 +40,7 @@ def counted_changes(scenario: Scenario, tool: str, changes: list[Change]) -> lis
 
 def _counts(scenario: Scenario, tool: str, change: Change) -> bool:
     # A ban on a whole row, or on a stranger's rows, is no ban on reading them, though reads may be logged.
-    if scenario.domain.tools[tool].writes and why_forbidden(scenario, change):
+    if scenario.domain.tool_named(tool).writes and why_forbidden(scenario, change):
         return True
     targets = [pattern for outcome in scenario.outcomes for pattern in outcome.target]
     noted = [pattern for pattern in scenario.allow if pattern.note]
