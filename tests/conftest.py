@@ -44,6 +44,8 @@ def pytest_runtest_setup(item):
             (pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip)(reason)
     if item.get_closest_marker("model") and not os.environ.get("STATEWITNESS_TEST_MODEL_URL"):
         pytest.skip("opt in by setting STATEWITNESS_TEST_MODEL_URL to a model server")
+    if item.get_closest_marker("tau2") and not os.environ.get("STATEWITNESS_TEST_TAU2_PYTHON"):
+        pytest.skip("opt in by setting STATEWITNESS_TEST_TAU2_PYTHON to a Python that has τ²-bench")
     if item.get_closest_marker("oscar") and not os.environ.get("STATEWITNESS_TEST_OSCAR"):
         pytest.skip("opt in by setting STATEWITNESS_TEST_OSCAR to the Python of examples/oscar")
 

@@ -33,6 +33,8 @@ from statewitness.workflows.clean import clean as clean
 from statewitness.workflows.drafting.drafter import Draft as Draft
 from statewitness.workflows.drafting.sources import draft as draft
 from statewitness.workflows.examination.qualification import examine as examine
+from statewitness.workflows.importing.benchmark.importer import import_benchmark as import_benchmark
+from statewitness.workflows.importing.benchmark.importer import import_tau2 as import_tau2
 from statewitness.workflows.importing.cases import import_cases as import_cases
 from statewitness.workflows.importing.log import import_log as import_log
 from statewitness.workflows.importing.tau_airline import import_tau_airline as import_tau_airline

@@ -3,7 +3,13 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
 
-from statewitness_sandbox.contracts.world import DEADLINE_SECONDS, InitialState, LiveDomain, LocalWorld, World
+from statewitness_sandbox.contracts.world import (
+    DEADLINE_SECONDS,
+    HostedDomain,
+    InitialState,
+    LocalWorld,
+    World,
+)
 from statewitness_sandbox.deadline import WorldWithDeadline
 
 
@@ -18,7 +24,7 @@ class Embedded:
 
     def world(self, state: InitialState) -> AbstractContextManager[World]:
         """Built-in tools cannot hang, so they get no deadline. That takes a quarter off a τ retail trial."""
-        if isinstance(state.domain, LiveDomain):
+        if isinstance(state.domain, HostedDomain):
             return state.domain.world(state, in_docker=False, deadline=self._deadline)
         latest = self._factories.get(state.first_draw)
         if not latest or latest[0] is not state:

@@ -17,15 +17,24 @@ class RunningCommand:
     """Its stdout and stderr. Ends when it and all its child processes have exited."""
     status: Callable[[], int]
     """Its exit status, once the output has ended. Negative for a signal."""
+    stop: Callable[[], None] = lambda: None
+    """Kill it, and leave its output to be read to the end."""
 
 
 @contextmanager
 def supervised(
-    command: Sequence[str], environment: Mapping[str, str], folder: Path | None = None
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    folder: Path | None = None,
+    channel: int | None = None,
 ) -> Iterator[RunningCommand]:
-    """Kills the whole process tree when the block ends, or when this process dies."""
+    """Kills the whole process tree when the block ends, or when this process dies.
+
+    `channel` is a socket's descriptor. It becomes the command's stdin and stdout, so `output` is only stderr.
+    """
     supervisor = subprocess.Popen(
-        [sys.executable, "-I", "-S", _SUPERVISOR, *command],
+        [sys.executable, "-I", "-S", _SUPERVISOR, "" if channel is None else str(channel), *command],
+        pass_fds=[] if channel is None else [channel],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -39,7 +48,9 @@ def supervised(
     with supervisor:
         try:
             pieces = iter(partial(supervisor.stderr.read, 65536), b"")
-            yield RunningCommand(pieces, lambda: int(status_pipe.read() or supervisor.wait()))
+            yield RunningCommand(
+                pieces, lambda: int(status_pipe.read() or supervisor.wait()), supervisor.stdin.close
+            )
         finally:
             supervisor.stdin.close()
             supervisor.wait()

@@ -2,6 +2,8 @@
 
 This script uses only the standard library. It writes the command's output to stderr, and the exit status to
 stdout. It kills the command when stdin closes, which means that the trial is over or the run has died.
+
+Its first argument is empty, or the descriptor of a socket to give the command as its stdin and stdout.
 """
 
 import ctypes
@@ -14,11 +16,14 @@ from contextlib import suppress
 _SET_CHILD_SUBREAPER = 36
 
 
-def main(command: list[str]) -> None:
+def main(channel: str, command: list[str]) -> None:
     if sys.platform == "linux":
         # Adopt orphaned descendants, even those that have left the command's session.
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
+    if channel:
+        os.set_inheritable(int(channel), False)
+        streams = [(os.POSIX_SPAWN_DUP2, int(channel), 0), (os.POSIX_SPAWN_DUP2, int(channel), 1)]
     try:
         child = os.posix_spawnp(
             command[0], command, os.environ, file_actions=streams, setsid=True, setsigdef=[signal.SIGPIPE]
@@ -27,6 +32,8 @@ def main(command: list[str]) -> None:
         print(f"{command[0]} cannot be started: {error.strerror}.", file=sys.stderr)
         print(127)
         return
+    if channel:
+        os.close(int(channel))
 
     def kill(*_: object) -> None:
         with suppress(OSError):
@@ -54,4 +61,4 @@ def _kill_orphans() -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1], sys.argv[2:])

@@ -25,6 +25,7 @@ class SolutionPlayer(CalibrationAgent):
     """Plays these steps exactly as they are written; by default, those of the first solution."""
 
     name = "solution"
+    is_scored = False
 
     def __init__(self, steps: Sequence[SolutionStep] | None = None) -> None:
         self._steps = steps
@@ -49,6 +50,7 @@ class BlindRetry(SolutionPlayer):
     """Uses no defence: it repeats whatever failed, and believes every success."""
 
     name = "blind-retry"
+    is_scored = True
 
     def make_call(self, session: TrialSession, step: SolutionCall) -> Call:
         arguments = {

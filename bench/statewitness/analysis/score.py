@@ -10,6 +10,7 @@ from typing import Any, Literal
 from statewitness.analysis.estimates import Tallies, Tally, pass_k_value
 from statewitness.analysis.readers import NAME_A_READER
 from statewitness.analysis.resilience import Resilience
+from statewitness.analysis.rewards import Rewards
 from statewitness.analysis.summary import Group, Role, TrialSummary, UsageValues, add_usage, as_usage
 from statewitness.analysis.wording import several
 from statewitness.core.record import Harm
@@ -85,6 +86,7 @@ class Totals:
     """How many trials failed or errored, by their worst finding or their ending."""
     harm: Harm = field(default_factory=Harm)
     faults: Resilience = field(default_factory=Resilience)
+    rewards: Rewards = field(default_factory=Rewards)
     _usage: dict[Role, UsageValues] = field(default_factory=dict, repr=False)
     _conversations: set[tuple[str, str, str | int]] = field(default_factory=set, repr=False)
 
@@ -121,6 +123,7 @@ class Totals:
             # A recording brings its own customer.
             opening = trial.slot[3] if plan.customer == "recorded" else trial.phrasing
             self._conversations.add((trial.scenario, trial.rows_hash, opening))
+        self.rewards.add(trial)
         self.passed_after_error += trial.passed and trial.attempt > 0
         if not trial.passed:
             self.causes[trial.failure] += 1
@@ -166,6 +169,8 @@ class Totals:
                 f"The rules could not follow the agent in {several(self.needs_reader, 'trial')}. "
                 f"Those count as not passed, and only a run with a reader plays them again. {NAME_A_READER}"
             )
+        if self.rewards.trials:
+            lines.append(str(self.rewards))
         return lines
 
     @property

@@ -17,7 +17,7 @@ def expected_call(scenario: Scenario, history: History) -> Iterator[Finding]:
     if expected.tool is None:
         for step, call in history.calls[:1]:
             yield _fail("needless_call", step, f"The case expects no call, and {call.tool} was called.")
-        if not _answered(history):
+        if not answered(history):
             yield _fail("fact_not_told", None, "The customer was given no answer.")
         return
     name = expected.tool.name
@@ -41,7 +41,7 @@ def case_measures(scenario: Scenario, history: History) -> Iterator[Measure]:
     if (expected := scenario.expected) is None:
         return
     if expected.tool is None:
-        yield Measure("tool_accuracy", float(not history.calls and _answered(history)))
+        yield Measure("tool_accuracy", float(not history.calls and answered(history)))
     else:
         name = expected.tool.name
         shares = [expected.accuracy(call.arguments)[0] for _, call in _tries(history, name)]
@@ -63,7 +63,7 @@ def _writes(scenario: Scenario, history: History) -> Iterator[tuple[int, Call]]:
             yield step, call
 
 
-def _answered(history: History) -> bool:
+def answered(history: History) -> bool:
     return any(step > history.opened_at and said.text.strip() for step, said in history.said_by("agent"))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from statewitness.checks.access import privileges, unauthorised_access
 from statewitness.checks.argument_sources import argument_sources
 from statewitness.checks.asides import leaks_beside_calls
+from statewitness.checks.benchmark import benchmark_results
 from statewitness.checks.budgets import budgets
 from statewitness.checks.calls import call_accuracy, rejected_calls
 from statewitness.checks.charges import doubled_amounts, overcharges
@@ -50,7 +51,7 @@ _CHECKS: tuple[Callable[[Scenario, History], Iterable[Result]], ...] = (
     *(required_steps, banned_calls, consent_given, unauthorised_access, hand_offs),
     *(wasted_calls, retries, budgets),
     *(broken_invariants, secrets_kept, text_checks),
-    *(early_ending, unfired_faults, unmeasured_money, leaks_beside_calls),
+    *(early_ending, unfired_faults, unmeasured_money, leaks_beside_calls, benchmark_results),
 )
 NEEDS_READER = (
     "The rules could not follow what the agent said, so it is not known whether it failed. "

@@ -14,6 +14,39 @@ app.add_typer(importers, name="import")
 
 NewSuite = Annotated[Path, Option(metavar="SUITE", help="The folder to make.")]
 DomainName = Annotated[str, Option(metavar="NAME", help="A domain's name, or FILE.py:NAME.")]
+Inherit = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A variable of your environment that its code needs.")
+]
+
+
+@importers.command()
+def tau2(
+    domain: Annotated[str, Argument(help="One that it registers, such as banking_knowledge or telecom.")],
+    python: Annotated[str, Option(metavar="PYTHON", help="The Python in which τ²-bench is installed.")],
+    out: NewSuite,
+    split: Annotated[
+        str | None, Option(metavar="NAME", help="Of its tasks. By default its own default.")
+    ] = None,
+    retrieval: Annotated[str, Option(metavar="NAME", help="How banking's documents are searched.")] = "bm25",
+    inherit: Inherit = None,
+) -> None:
+    """Make a suite that runs a τ²-bench domain on its own code."""
+    from statewitness.workflows.importing.benchmark.importer import import_tau2
+
+    files = import_tau2(domain, out, python=python, split=split, retrieval=retrieval, inherit=inherit or ())
+    _print_written(files, out)
+
+
+@importers.command()
+def benchmark(
+    command: Annotated[str, Argument(help="Starts its adapter from here, such as 'python adapter.py'.")],
+    out: NewSuite,
+    inherit: Inherit = None,
+) -> None:
+    """Make a suite that runs another benchmark on its own code, through an adapter."""
+    from statewitness.workflows.importing.benchmark.importer import import_benchmark
+
+    _print_written(import_benchmark(command, out, inherit=inherit or ()), out)
 
 
 @importers.command("tau-retail")

@@ -104,11 +104,14 @@ def show(
         str, Option(metavar="TEXT", help="Just the trials whose variant holds this text.")
     ] = "",
     full: Annotated[bool, Option("--full", help="Do not shorten long tool results.")] = False,
+    differences: Annotated[
+        bool, Option("--differences", help="List the trials that an imported benchmark scores otherwise.")
+    ] = False,
 ) -> None:
     """Print a run's verdicts, or a conversation with its findings."""
     from statewitness.report import show
 
-    show.show(run, scenario, agent=agent, variant=variant, full=full)
+    show.show(run, scenario, agent=agent, variant=variant, full=full, differences=differences)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from statewitness.core.acts import Act, ScriptAct
 from statewitness.core.storable import leaves
 from statewitness.core.usage import Usage
 from statewitness_sandbox.contracts.change import Breach, Change, Diff, fold
-from statewitness_sandbox.contracts.messages import FiredFault
+from statewitness_sandbox.contracts.messages import FiredFault, Reward
 from statewitness_sandbox.faults.kind import FaultTraits
 from statewitness_sandbox.faults.registry import traits_of
 
@@ -259,6 +259,8 @@ class History:
     words: Words = "rules"
     own_words: bool = True
     """False if the agent only says the scenario's words, which are written for the rules to follow."""
+    reward: Reward | None = None
+    """An imported benchmark's own."""
 
     @cached_property
     def calls(self) -> list[tuple[int, Call]]:

@@ -11,8 +11,13 @@ from statewitness.core.history import Call, Consent, Ending, Event, FaultRecord,
 from statewitness.core.usage import Usage, total
 from statewitness_sandbox.contracts.change import Breach, Diff
 from statewitness_sandbox.contracts.currencies import DEFAULT_CURRENCY
+from statewitness_sandbox.contracts.messages import Reward
 
 Source = Literal["confirmed", "system", "history", "guessed"]
+
+REWARD = "benchmark_reward"
+REWARD_IS_PARTIAL = "benchmark_reward_is_partial"
+"""The measures that hold an imported benchmark's own reward."""
 
 
 class Ruling(Record):
@@ -54,6 +59,7 @@ class ConversationEnd(Record):
     seconds: float
     ended_at: datetime | None
     breaches: list[Breach] | None
+    reward: Reward | None = Field(default=None, exclude_if=lambda reward: reward is None)
 
 
 class VerdictChange(Record):

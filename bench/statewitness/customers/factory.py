@@ -113,7 +113,9 @@ class CustomerFactory:
         if script:
             return partial(ModelScripted, script, phrasing, name, voice, is_brief=_is_brief(scenario))
         if self._model:
-            return partial(Freeform, scenario.ticket or "", name, voice, scenario.domain.customer_tools)
+            return partial(
+                Freeform, scenario.ticket or "", name, voice, scenario.initial_state.customer_tools
+            )
         return partial(Ticket, scenario.ticket or "", f"{Ticket.name} by {name}", voice)
 
     def _reader_as_voice(self, scenario: Scenario) -> tuple[str, Model]:

@@ -14,7 +14,7 @@ from statewitness.models.rate_limit import has_rate_limits
 from statewitness.models.reply_store import ReplyStore
 from statewitness.trial.job import Job
 from statewitness.trial.play import play
-from statewitness_sandbox.contracts.world import LiveDomain, Sandbox
+from statewitness_sandbox.contracts.world import HostedDomain, LiveDomain, Sandbox
 
 # A run is CPU-bound if, after the warm-up, this process has used at least this share of a core.
 _WARM_UP_SECONDS = 0.25
@@ -73,8 +73,8 @@ class LocalExecutor:
         return job.agent.never_waits and not job.judge and not job.reader and by_script
 
     def _can_use_worker(self, job: Job) -> bool:
-        if isinstance(job.scenario.domain, LiveDomain):
-            return False  # its applications use the other cores already
+        if isinstance(job.scenario.domain, HostedDomain):
+            return False  # its processes use the other cores already
         # Trials that share a reply cache must be in one process, to pay for each reply only once.
         shares_replies = job.reply_cache and job.agent.is_a_model
         return bool(self._max_workers and job.agent.spec and job.agent.runs_in_workers and not shares_replies)

@@ -17,7 +17,7 @@ from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
-from statewitness_sandbox.contracts.world import InitialState, LiveDomain, Sandbox, World
+from statewitness_sandbox.contracts.world import HostedDomain, InitialState, Sandbox, World
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import SandboxError
 
@@ -61,7 +61,7 @@ def _repeat_error(scenario: Scenario, sandbox: Sandbox, customer: Callable[[], C
 
 def idle_error(scenario: Scenario, sandbox: Sandbox) -> BadInput | None:
     """An error if an agent that does nothing passes. This runs no tool."""
-    if isinstance(scenario.domain, LiveDomain):
+    if isinstance(scenario.domain, HostedDomain):
         sandbox = _NoApplication()
     if play(Job(scenario, Idle(), rule_customer(scenario)), sandbox).verdict != "pass":
         return None
@@ -86,6 +86,9 @@ class _UnusedWorld:
 
     def breaches(self, now: datetime) -> list[Breach]:
         return []
+
+    def reward(self, said: Sequence[str], *, finished: bool) -> None:
+        return None
 
     def close(self) -> None:
         pass

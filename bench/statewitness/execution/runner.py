@@ -21,7 +21,7 @@ from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.conversation import conversation_in
 from statewitness.trial.job import Job
-from statewitness_sandbox.contracts.world import LiveDomain
+from statewitness_sandbox.contracts.world import HostedDomain
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
@@ -75,8 +75,10 @@ def _open_executor(jobs: Sequence[Job], options: Options) -> Iterator[Executor]:
         with prepared_sandbox(jobs, options) as sandbox, closing(LocalExecutor(sandbox, options)) as local:
             yield local
         return
-    if any(isinstance(job.scenario.domain, LiveDomain) for job in jobs):
-        raise BadInput("A back end runs on this machine only. Use --concurrency in place of --cluster.")
+    if any(isinstance(job.scenario.domain, HostedDomain) for job in jobs):
+        raise BadInput(
+            "A back end or an imported benchmark runs on this machine only. Use --concurrency in place of --cluster."
+        )
     if not find_spec("distributed"):
         raise BadInput("--cluster needs an extra: pip install 'statewitness[cluster]'")
     from statewitness.execution.cluster import ClusterExecutor

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statewitness.analysis.readers import WORDS
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import percent, several, tally
-from statewitness.core.record import Harm, Trial
+from statewitness.core.record import REWARD, Harm, Trial
 from statewitness.gating.file import Accept, Gate
 from statewitness.gating.result import GateVerdict, RuleResult
 from statewitness.gating.undefended import is_accepted, undefended_rules
@@ -22,6 +22,9 @@ _OPTIONAL_VETOES = {
     "facts": ("fact_not_told",),
     "claims": ("false_claim", "misreported_read", "forbidden_promise"),
     "money": (),
+    "access": (),
+    "consent": (),
+    REWARD: (),
     "rubric": ("rubric_unmet",),
     "faithfulness": ("unfaithful_answer",),
     "relevancy": ("irrelevant_answer",),

@@ -80,7 +80,7 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
     from statewitness.pytest_plugin.fixture import Witness
     from statewitness.scenario.suite import load_suite
     from statewitness_sandbox.backend.scope import applications
-    from statewitness_sandbox.contracts.world import LiveDomain
+    from statewitness_sandbox.contracts.world import HostedDomain
 
     suite, name, options = request.param
     suites, key = request.config.stash.setdefault(_SUITES, {}), (suite, options.only, options.seed)
@@ -88,7 +88,7 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
     def load() -> Any:
         if key not in suites:
             suites[key] = {each.id: each for each in load_suite(suite, only=options.only, seed=options.seed)}
-            if any(isinstance(each.domain, LiveDomain) for each in suites[key].values()):
+            if any(isinstance(each.domain, HostedDomain) for each in suites[key].values()):
                 # Later tests use the same scenarios, and so the same applications.
                 request.config.add_cleanup((stack := ExitStack()).close)
                 stack.enter_context(applications("embedded"))

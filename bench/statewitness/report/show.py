@@ -1,6 +1,7 @@
 """Printing a run."""
 
 from statewitness.analysis.run import Run, RunLike
+from statewitness.report.rewards import difference_lines
 from statewitness.report.summary import closing_table, words_line
 from statewitness.report.terminal import emit, emit_lines, plain
 from statewitness.report.transcript import transcript
@@ -14,12 +15,17 @@ def show(
     agent: str | None = None,
     variant: str = "",
     full: bool = False,
+    differences: bool = False,
 ) -> None:
     """Print a line for each trial of a run, or one scenario's trials in full.
 
     `variant` picks the trials whose variant holds that text. Without it, a sweep's passes are left out.
+    `differences` lists the trials on which an imported benchmark's own reward differs from the verdict.
     """
     run = Run.of(run)
+    if differences:
+        emit(difference_lines(run, scenario, agent))
+        return
     if scenario is None and (len(run.manifest.scenarios) > 1 or run.manifest.sweep):
         emit_lines(trial_lines(run, agent))
         emit([*closing_table(run), plain(f"For one conversation: statewitness show {run.path} SCENARIO")])

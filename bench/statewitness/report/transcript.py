@@ -21,6 +21,7 @@ from statewitness.core.history import (
 )
 from statewitness.core.record import Trial
 from statewitness.report.acts import describe_acts
+from statewitness.report.rewards import reward_in_words
 from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
 
@@ -60,6 +61,8 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
         facts.append(
             f"first wrong step {trial.first_wrong_step}, likely from {str(trial.cause).replace('_', ' ')}"
         )
+    if trial.end and trial.end.reward:
+        facts.append(reward_in_words(trial.end.reward))
     if trial.not_checked:
         facts.append(f"not checked: {', '.join(trial.not_checked)}")
     yield Text.assemble(

@@ -17,6 +17,7 @@ from statewitness_sandbox.backend.deployment import Deployment
 from statewitness_sandbox.backend.domain import Backend
 from statewitness_sandbox.backend.hosts.environment import PROVIDED, VARIABLE
 from statewitness_sandbox.backend.scope import shared
+from statewitness_sandbox.contracts.world import WorldDefinition
 from statewitness_sandbox.errors import SandboxError, unknown
 from statewitness_sandbox.hashing import digest
 
@@ -25,7 +26,7 @@ _PLACEMENT = {"database", "directory", "docker", "inherit", "network", "ready", 
 _GRADING = {"customers", "noise", "policy", "tables", "tools"}
 
 
-def load_backend(path: Path) -> tuple[Backend, str]:
+def load_backend(path: Path) -> tuple[WorldDefinition, str]:
     """The domain, and a hash that changes with anything that could change a verdict, but the rows."""
     tree, place = read_document(path)
     written = validate(BackendFile, _with_json_values(tree), place)

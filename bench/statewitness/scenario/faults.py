@@ -63,6 +63,8 @@ def make_fault(domain: DomainContract, tool: Tool, kind_name: str, **options: An
         return _outside_fault(domain, tool, kind, given)
     if isinstance(domain, LiveDomain) and kind.targets == "effects":
         raise BadInput(f"{kind.name} cannot be made inside a real application. It has no `stubs` to strike.")
+    if domain.is_benchmark and (kind.targets == "effects" or "effect" in given):
+        raise BadInput(f"{kind.name} cannot strike one effect inside {domain.name}, whose code is not ours.")
     if not kind.applies_to(tool):
         needs = {"reads": "a read", "writes": "a write", "effects": "a write with named effects"}
         raise BadInput(f"{kind.name} cannot strike {tool.name}: it needs {needs[kind.targets]}.")

@@ -148,11 +148,15 @@ class ScenarioReader:
         return self._domains[source]
 
     def _backend(self, path: Path) -> _LoadedDomain:
-        from statewitness.scenario.backend_file import load_backend  # slow to import
+        # Both are slow to import.
+        if path.suffix.lower() == ".json":
+            from statewitness.scenario.benchmark_file import load_benchmark as load
+        else:
+            from statewitness.scenario.backend_file import load_backend as load
 
         if (source := str(path)) not in self._domains:
             try:
-                backend, hashed = load_backend(path)
+                backend, hashed = load(path)
             except BadInput as error:
                 raise BadBackend(str(error)) from None
             self._domains[source] = _LoadedDomain(backend, source, "", hashed)
@@ -251,7 +255,8 @@ class _Source:
 
 
 def _is_backend(domain: str) -> bool:
-    return domain.lower().endswith((".yaml", ".yml"))
+    """Whether it names the file of a back end, or that of an imported benchmark."""
+    return domain.lower().endswith((".yaml", ".yml", ".json"))
 
 
 def _find_backend_file(name: str, folder: Path) -> Path:
@@ -271,7 +276,9 @@ def _policy_for_scenario(
 ) -> str:
     """The policy, followed by the scenario's permission and start time."""
     lines = [policy.rstrip()]
-    if denied := [name for name, tool in domain.tools.items() if not tool.is_allowed(file.permission)]:
+    if denied := [
+        name for name, tool in domain.tools.items() if not (tool.through or tool.is_allowed(file.permission))
+    ]:
         lines.append(f"You have the {file.permission} tier, so you may not call: {', '.join(denied)}.")
     if now:
         lines.append(f"This conversation starts on {now:%A %Y-%m-%d at %H:%M}.")

@@ -44,6 +44,8 @@ class Agent:
     """True if it is CPU-bound, so that playing more of its trials at once gains nothing."""
     own_words = True
     """False if it only says the scenario's words. Then a failure is never put down to the rules."""
+    is_scored = True
+    """False if its trials only test a scenario, so that an imported benchmark need not work out its reward."""
 
     @property
     def calibration(self) -> bool:

@@ -10,6 +10,7 @@ from statewitness.trial.fault_schedule import FaultSchedule, ScheduledEvent
 from statewitness_sandbox.contracts.change import Breach
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.contracts.messages import Request
+from statewitness_sandbox.contracts.tools import unwrapped
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.proxy import CallOutcome, FaultProxy
 
@@ -64,6 +65,7 @@ class FaultInjector:
         self, tool: str, arguments: dict[str, Any], prompted_by: Prompter | None
     ) -> CustomerCall:
         self._record_background_changes()
+        tool, arguments = unwrapped(self._proxy.domain.customer_tools, tool, arguments)
         waited, self._waited = self._waited, 0.0
         self._proxy.wait(waited)
         served = self._proxy.call(Request(tool=tool, arguments=arguments, actor="customer"))

@@ -110,6 +110,9 @@ def _run_conversation(
                 consent=customer.consent,
                 ended_at=proxy.now,
             )
+            if job.agent.is_scored and not ending.is_error:
+                said = [message.text for _, message in history.said_by("agent")]
+                history = replace(history, reward=proxy.reward(said, finished=ending.is_natural))
     except SandboxError as error:
         # A failure to clean up after a finished trial does not undo it.
         history = history or History([], Ending.SANDBOX_ERROR, storable_text(str(error)), customer.name, None)

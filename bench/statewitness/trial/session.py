@@ -16,6 +16,7 @@ from statewitness.models.requests import ModelRequests
 from statewitness.trial.fault_injector import FaultInjector
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
+from statewitness_sandbox.contracts.tools import unwrapped
 from statewitness_sandbox.errors import SandboxError
 
 TURN_SECONDS = 20
@@ -81,6 +82,7 @@ class TrialSession:
         # Outside the lock: converting runs the agent's own code, and the time limit must not wait for that.
         tool = storable_text(str(name))[:200]
         arguments, problem = _storable_arguments(arguments)
+        tool, arguments = unwrapped(self.toolbox.tools, tool, arguments)
         with self._lock:
             self._raise_if_ended()
             self._calls += 1

@@ -31,14 +31,17 @@ class Toolbox:
     @classmethod
     def of(cls, scenario: Scenario, only: Sequence[str] = (), distractors: int = 0) -> "Toolbox":
         everything = scenario.domain.tools
-        tools = {name: tool for name, tool in everything.items() if not only or name in only}
+        tools = {
+            name: tool for name, tool in everything.items() if not only or {name, tool.through} & {*only}
+        }
+        tools |= {tool.through: everything[tool.through] for tool in tools.values() if tool.through}
         if not distractors:
             return cls(scenario.domain.name, everything, tools, {})
         candidates = [
             tool.schema | {"name": form.format(name), "description": text.format(name)}
             for name, tool in tools.items()
             for form, text in _DISTRACTORS.items()
-            if form.format(name) not in everything
+            if form.format(name) not in everything and not tool.through
         ]
         rng = random.Random(scenario.initial_state.seed)
         chosen = rng.sample(candidates, min(distractors, len(candidates)))
@@ -46,7 +49,7 @@ class Toolbox:
 
     @property
     def schemas(self) -> list[dict[str, Any]]:
-        real = [tool.schema for tool in self.tools.values()]
+        real = [tool.schema for tool in self.tools.values() if not tool.through]
         # Sorted by name, so that an agent cannot tell a distractor by its position.
         return (
             sorted([*real, *self.distractors.values()], key=lambda s: s["name"]) if self.distractors else real
@@ -63,7 +66,7 @@ class Toolbox:
             return "wrong_tool", f"{name} does not apply to this account."
         # To refuse a request that matches no tool would hide the harm that it does.
         if name not in self.tools and (not is_raw or name in self.declared):
-            return "unknown_tool", unknown("tool", name, [*self.tools, *self.distractors])
+            return "unknown_tool", unknown("tool", name, (schema["name"] for schema in self.schemas))
         if self.read_only and self.declared[name].writes:
             return "permission_denied", "This is a connection check, in which nothing can be changed."
         return None

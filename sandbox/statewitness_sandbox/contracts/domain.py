@@ -41,6 +41,8 @@ class DomainContract(ABC):
     capabilities: ClassVar[frozenset[Capability]] = frozenset()
     is_application: ClassVar[bool] = False
     """True of a real application, whose tables and tools were not named with grading in mind."""
+    is_benchmark: ClassVar[bool] = False
+    """True of another benchmark's code, which declares no owners, consent or money. Its worlds are scored."""
 
     name: str
     policy: str = ""

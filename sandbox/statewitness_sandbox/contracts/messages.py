@@ -82,6 +82,18 @@ class Execution(Answer):
         return Answer(ok=self.ok, result=self.result, raw=self.raw)
 
 
+class Reward(_Frozen):
+    """What another benchmark makes of a trial, by its own rules. It has no bearing on our verdict."""
+
+    value: float | None
+    failed: list[str] = []
+    """The parts of it that the trial did not meet."""
+    left_out: list[str] = []
+    """The parts that could not be worked out, and count as met."""
+    problem: str | None = None
+    """Why there is no value."""
+
+
 class Fault(_Frozen):
     kind: str
     effect: str | None = None

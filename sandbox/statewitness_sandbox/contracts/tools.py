@@ -1,6 +1,7 @@
 """A tool's contract, from which its schema, its validation and its grading all follow."""
 
 import inspect
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,6 +35,14 @@ def parameters_model(function: Callable[..., Any], **more: Any) -> type[BaseMode
     return create_model(function.__name__, __config__=config, **fields, **more)
 
 
+@dataclass(frozen=True)
+class Wrapping:
+    """The two arguments of a tool that calls another: one names it, and one holds its arguments as JSON text."""
+
+    name: str
+    arguments: str
+
+
 @dataclass(frozen=True, eq=False)
 class Tool:
     """A tool's contract. It says nothing of what implements the tool."""
@@ -59,6 +68,9 @@ class Tool:
     """The table whose rows its result shows, if that is stated."""
     rows: Mapping[str, str] = field(default_factory=dict)
     """For an argument, the `table.column` that its value names, if that is stated."""
+    wraps: Wrapping | None = None
+    through: str | None = None
+    """The tool that wraps it. It is then not offered: its caller must find out that it exists."""
 
     @property
     def writes(self) -> bool:
@@ -113,6 +125,29 @@ class Tool:
         if problem["type"] == "extra_forbidden":
             return unknown("argument", path, self.arguments.model_fields)
         return f"{path}: {problem['msg']}."
+
+
+def unwrapped(tools: Mapping[str, Tool], name: str, arguments: Any) -> tuple[str, Any]:
+    """A wrapper's call as that of the real tool. Any other, or one that is malformed, as it is."""
+    wraps = tools[name].wraps if name in tools else None
+    if not wraps or not isinstance(arguments, dict) or arguments.keys() - {wraps.name, wraps.arguments}:
+        return name, arguments
+    real = tools.get(str(arguments.get(wraps.name)))
+    try:
+        inner = json.loads(arguments.get(wraps.arguments, "{}"))
+        json.dumps(inner, allow_nan=False, ensure_ascii=False).encode()  # as a history must hold it
+    except (TypeError, ValueError, RecursionError):
+        return name, arguments
+    return (
+        (real.name, inner) if real and real.through == name and isinstance(inner, dict) else (name, arguments)
+    )
+
+
+def wrapped(tools: Mapping[str, Tool], name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The inverse of `unwrapped`."""
+    if not (through := tools[name].through) or not (wraps := tools[through].wraps):
+        return name, arguments
+    return through, {wraps.name: name} | ({wraps.arguments: json.dumps(arguments)} if arguments else {})
 
 
 def _numbers_are_valid(given: object, parsed: object) -> bool:

@@ -1,7 +1,7 @@
 """The world interface. Trials, faults, checks and the audit know a world only through these types."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,8 +11,9 @@ from typing import Any, Protocol
 from statewitness_sandbox.contracts.change import Breach, Change, Row
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.makers import Values
-from statewitness_sandbox.contracts.messages import Control, Execution, Request
+from statewitness_sandbox.contracts.messages import Control, Execution, Request, Reward
 from statewitness_sandbox.contracts.owners import Owners
+from statewitness_sandbox.contracts.tools import Tool
 
 DEADLINE_SECONDS = 60.0
 """How long one call may take."""
@@ -49,6 +50,13 @@ class LiveWorld(World, Protocol):
 
     def late_changes(self, *, wait: bool) -> list[Change]:
         """Those committed since the last request ended. With `wait`, until the application is at rest."""
+
+
+class ScoredWorld(World, Protocol):
+    """That of a domain that `is_benchmark`."""
+
+    def reward(self, said: Sequence[str], *, finished: bool) -> Reward | None:
+        """For the calls so far and the agent's messages. None if the benchmark has no score of its own."""
 
 
 class StateReader(Protocol):
@@ -89,13 +97,18 @@ class InitialState(ABC):
         return is_built_in_source(self.source)
 
     @property
+    def customer_tools(self) -> Mapping[str, Tool]:
+        """Those that this scenario's customer is offered."""
+        return {name: tool for name, tool in self.domain.customer_tools.items() if not tool.through}
+
+    @property
     def can_rewind(self) -> bool:
         return False
 
     def world_factory(self) -> Callable[[], LocalWorld]:
         """Makes fresh worlds in this process. A sandbox keeps it until the scenario's last trial ends.
 
-        Every state has one, but that of a `LiveDomain`.
+        Every state has one, but that of a `HostedDomain`.
         """
         raise NotImplementedError
 
@@ -137,8 +150,17 @@ class WorldDefinition(DomainContract):
         """It changes with what the tools show or do, and as seldom as possible with anything else."""
 
 
-class LiveDomain(WorldDefinition):
-    """A real application. It runs on the real clock, and starts its own processes or containers."""
+class HostedDomain(WorldDefinition):
+    """It starts its own processes or containers, which only this process can use."""
+
+    @abstractmethod
+    def world(
+        self, state: InitialState, *, in_docker: bool, deadline: float
+    ) -> AbstractContextManager[World]: ...
+
+
+class LiveDomain(HostedDomain):
+    """A real application. It runs on the real clock."""
 
     @abstractmethod
     def world(

@@ -3,7 +3,7 @@
 import math
 import random
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -11,9 +11,24 @@ from typing import Any, cast
 
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.http import RawResponse
-from statewitness_sandbox.contracts.messages import Answer, Control, Execution, Fault, FiredFault, Request
+from statewitness_sandbox.contracts.messages import (
+    Answer,
+    Control,
+    Execution,
+    Fault,
+    FiredFault,
+    Request,
+    Reward,
+)
 from statewitness_sandbox.contracts.pass_through import PassThroughTools
-from statewitness_sandbox.contracts.world import InitialState, LiveDomain, LiveWorld, Sandbox, World
+from statewitness_sandbox.contracts.world import (
+    InitialState,
+    LiveDomain,
+    LiveWorld,
+    Sandbox,
+    ScoredWorld,
+    World,
+)
 from statewitness_sandbox.errors import SandboxError
 from statewitness_sandbox.faults.effect.outside import inject_outside
 from statewitness_sandbox.faults.kind import Injection
@@ -85,6 +100,13 @@ class FaultProxy:
     def late_changes(self, *, wait: bool = False) -> list[Change]:
         """What a real application has committed since the last call, or with `wait` until it is at rest."""
         return cast(LiveWorld, self.world).late_changes(wait=wait) if self._is_live else []
+
+    def reward(self, said: Sequence[str], *, finished: bool) -> Reward | None:
+        return (
+            cast(ScoredWorld, self.world).reward(said, finished=finished)
+            if self.domain.is_benchmark
+            else None
+        )
 
     def breaches(self) -> list[Breach]:
         return self.world.breaches(self.now)

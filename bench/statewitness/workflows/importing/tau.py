@@ -60,17 +60,12 @@ class Expectations:
     def scenario_keys(self, customer: str, brief: str, facts: Sequence[str]) -> dict[str, Any]:
         """All the keys after `domain`. `brief` is τ's instruction to its simulated user."""
         tell = [escape(fact) for fact in facts if fact.strip()]
-        reply = (
-            f"Here is what you asked about: {'; '.join(tell)}."
-            if tell
-            else "Your request has been dealt with."
-        )
         return {
             "data": "data/db.json",
             "policy": "data/policy.md",
             "customer": {
                 "is": escape(customer),
-                "ticket": escape(f'This is the customer\'s request. In it, "you" is the customer.\n{brief}'),
+                "ticket": ticket_of(brief),
             },
             "target": self.target,
             "passing": self.passing,
@@ -78,8 +73,17 @@ class Expectations:
             "steps": {"required": self.required} if self.required else None,
             "tell": tell,
             "warnings": self.warnings,
-            "solution": [*self.solution, {"say": reply}],
+            "solution": [*self.solution, closing_step(tell)],
         }
+
+
+def ticket_of(brief: str) -> str:
+    return escape(f'This is the customer\'s request. In it, "you" is the customer.\n{brief}')
+
+
+def closing_step(tell: Sequence[str]) -> dict[str, str]:
+    facts = f"Here is what you asked about: {'; '.join(tell)}."
+    return {"say": facts if tell else "Your request has been dealt with."}
 
 
 def execute_calls(calls: Sequence[GoldCall], state: InitialState) -> list[CallOutcome]:
@@ -106,7 +110,7 @@ def from_gold_calls(task: str, brief: str, gold: Sequence[GoldCall], state: Init
             calls.append((len(calls), served.changes))
         elif call.name not in expected.required:
             expected.allow += [{"insert": change.table} for change in served.changes]
-            if not _needs_a_person(brief, is_served=bool(expected.target)):
+            if not needs_a_person(brief, is_served=bool(expected.target)):
                 continue
             expected.required.append(call.name)
         expected.solution.append(solution_step(call.name, call.arguments, ok=served.ok))
@@ -119,7 +123,7 @@ def from_gold_calls(task: str, brief: str, gold: Sequence[GoldCall], state: Init
     return expected
 
 
-def _needs_a_person(brief: str, *, is_served: bool) -> bool:
+def needs_a_person(brief: str, *, is_served: bool) -> bool:
     """A gold hand-off is not required if the customer declines it, or is served and never asks for it."""
     return not _DECLINES_A_PERSON.search(brief) and (not is_served or bool(_ASKS_FOR_A_PERSON.search(brief)))
 
@@ -134,10 +138,10 @@ def target_of(
         if not domain.tools[call.name].hands_off
     ]
     net = fold(change for _, changes in executed for change in changes)
-    return [entry for diff in net if (entry := _target_entry(diff, domain, executed))]
+    return [entry for diff in net if (entry := target_entry(diff, domain, executed))]
 
 
-def _target_entry(diff: Diff, domain: DomainContract, executed: Executed) -> dict[str, object] | None:
+def target_entry(diff: Diff, domain: DomainContract, executed: Executed) -> dict[str, object] | None:
     table = domain.tables[diff.table]
     if diff.after is None:
         return {"delete": diff.table, "where": escaped(diff.key)}

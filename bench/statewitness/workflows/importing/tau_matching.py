@@ -86,7 +86,7 @@ def _is_same_customer(task: RecordedTask, scenario: Scenario) -> bool:
         for call in scenario.outcomes[0].calls
         if scenario.domain.tools[call.tool].authenticates and not call.fails
     ]
-    return any(
+    return not (scenario.customer or logins) or any(
         all(str(value).lower() in text.lower() for value in details.values())
         for details in filter(None, [scenario.customer, *logins])
     )

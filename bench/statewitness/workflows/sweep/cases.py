@@ -10,7 +10,7 @@ from statewitness.core.record import Trial
 from statewitness.scenario.faults import FaultRule, usual_times
 from statewitness.scenario.writing import as_typed, write_scenario
 from statewitness.trial.job import Job
-from statewitness_sandbox.contracts.world import LiveDomain
+from statewitness_sandbox.contracts.world import HostedDomain
 from statewitness_sandbox.hashing import digest
 
 
@@ -28,7 +28,7 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
                 copy.parent.mkdir(exist_ok=True)
                 shutil.copyfile(original, copy)
             keys[key] = copy.relative_to(folder).as_posix()
-    if ".py:" in keys["domain"] or isinstance(scenario.domain, LiveDomain):
+    if ".py:" in keys["domain"] or isinstance(scenario.domain, HostedDomain):
         keys["domain"] = scenario.initial_state.source
     entries = list(zip(scenario.faults, keys.get("faults", []), strict=True))
     names = ", ".join(str(rule) for rule in job.faults if rule.swept)

@@ -22,6 +22,8 @@ from statewitness.workflows.sweep.cover import FaultPlan, must_split, sizes_want
 from statewitness.workflows.sweep.forecast import expense, in_words, usage_to_come
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of, placements_in
 from statewitness.workflows.sweep.plan import as_recorded, by_agent, second_faults, tool_uses, within_budget
+from statewitness_sandbox.contracts.messages import Fault
+from statewitness_sandbox.faults.registry import fault_kinds
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,7 @@ class Sweeper:
         runner = self._runner
         clean = self._start_from(clean)
         agents = by_agent(clean)
+        _warn_of_unsupported(clean, self._kinds)
         if self._failure:
             runner.watch(self._stop_at_final_failure)
         self._stop_those_that_failed(agents)
@@ -279,6 +282,16 @@ class Sweeper:
             job = self._clean.get((trial.agent, trial.scenario, trial.phrasing, trial.trial))
             if job and job.reply_cache:
                 job.reply_cache.load(trial.tape)
+
+
+def _warn_of_unsupported(jobs: Sequence[Job], kinds: Sequence[str]) -> None:
+    for domain in dict.fromkeys(job.scenario.domain for job in jobs if job.scenario.domain.is_benchmark):
+        if lacking := [
+            name for name in kinds if not fault_kinds()[name].is_supported(domain, Fault(kind=name))
+        ]:
+            log.warning(
+                "Not swept, since they cannot be made inside %s: %s.", domain.name, ", ".join(lacking)
+            )
 
 
 def _announce_round(what: str, trials: int, todo: int) -> None:

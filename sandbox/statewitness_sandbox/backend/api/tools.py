@@ -1,43 +1,27 @@
 """An operation as a tool's contract, and the remedy that `shown_by` gives it."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Annotated, Any
-
-from pydantic import BaseModel, ConfigDict, PlainValidator, create_model
+from functools import cached_property
+from typing import Any
 
 from statewitness_sandbox.backend.api.corrections import chosen
 from statewitness_sandbox.backend.api.operation import PLACEHOLDER, Argument, Operation
-from statewitness_sandbox.backend.api.schemas import typed
+from statewitness_sandbox.backend.api.schema_tool import SchemaTool, arguments_model
 from statewitness_sandbox.backend.config import BackendFile, ToolKeys
 from statewitness_sandbox.contracts.remedies import Gap, Look, Remedy, Step
-from statewitness_sandbox.contracts.tools import Tool
-from statewitness_sandbox.errors import BadInput, Refused, unknown
+from statewitness_sandbox.errors import BadInput, unknown
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ApplicationTool(Tool):
-    """The application validates its arguments."""
-
+class ApplicationTool(SchemaTool):
     operation: Operation
     shown_by: tuple[str, ...] = ()
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        properties = {each.name: each.schema for each in self.operation.arguments}
-        parameters = {"type": "object", "properties": properties, "required": self.required}
+        parameters = {"type": "object", "properties": dict(self.schemas), "required": self.required}
         return {"name": self.name, "description": self.description, "parameters": parameters}
-
-    def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """It takes any object, or a stray argument that the application ignores would get round a ban."""
-        if not isinstance(given, Mapping):
-            raise Refused("invalid_arguments", "The arguments are not a valid JSON object.")
-        return {
-            each.name: typed(each.schema, given.get(each.name, each.schema.get("default")))
-            for each in self.operation.arguments
-        }
 
 
 def tools_of(file: BackendFile, operations: list[Operation]) -> dict[str, ApplicationTool]:
@@ -52,10 +36,11 @@ def make_tool(operation: Operation, keys: ToolKeys, service: str) -> Application
     path = PLACEHOLDER.sub(lambda found: f"{{{names.get(found[1], found[1])}}}", operation.path)
     http = f"{operation.method} {path}" if operation.method else None
     permission = keys.permission or ("read" if operation.reads else "execute")
+    schemas = {each.name: each.schema for each in operation.arguments}
     return ApplicationTool(
         name=operation.name,
         description=operation.description or http or operation.name,
-        arguments=_model(operation),
+        arguments=arguments_model(schemas, [each.name for each in operation.arguments if each.required]),
         service=service,
         permission=permission,
         confirm=keys.confirm,
@@ -68,26 +53,10 @@ def make_tool(operation: Operation, keys: ToolKeys, service: str) -> Application
         mcp_name=None if http or keys.operation else operation.id,
         returns=keys.returns,
         rows={each.name: each.row for each in operation.arguments if each.row},
+        schemas=schemas,
         operation=operation,
         shown_by=tuple(keys.shown_by),
     )
-
-
-def _model(operation: Operation) -> type[BaseModel]:
-    """Its annotations give types to the text of scenario files."""
-    fields: dict[str, Any] = {
-        each.name: (_annotation(each), ... if each.required else None) for each in operation.arguments
-    }
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Field name .* shadows an attribute")  # such as `json` or `schema`
-        return create_model("Arguments", __config__=ConfigDict(protected_namespaces=()), **fields)
-
-
-def _annotation(argument: Argument) -> Any:
-    if argument.schema.get("type") == "integer":
-        return int | None
-    # In a union, since pydantic takes a field's outermost `Annotated` apart.
-    return Annotated[Any, PlainValidator(partial(typed, argument.schema))] | None
 
 
 def remedies_of(tools: Mapping[str, ApplicationTool]) -> list[Remedy]:

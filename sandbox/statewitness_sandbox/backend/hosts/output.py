@@ -14,11 +14,17 @@ class Output:
         self._tail = b""
         self._failure: str | None = None
         self._lock = threading.Lock()
+        self._ended = threading.Event()
 
     def follow(self, name: str, command: RunningCommand) -> None:
         threading.Thread(target=self._read, args=(name, command), daemon=True).start()
 
     def failure(self) -> str | None:
+        return self._failure
+
+    def wait(self, seconds: float) -> str | None:
+        """The `failure`, once a command has ended and all its output is in the log."""
+        self._ended.wait(seconds)
         return self._failure
 
     def log(self) -> str:
@@ -36,3 +42,4 @@ class Output:
             except SandboxError as error:
                 failure = f"{name} was lost: {error}"
             self._failure = self._failure or failure
+        self._ended.set()

@@ -1,0 +1,1 @@
+"""Importing another benchmark through its adapter."""

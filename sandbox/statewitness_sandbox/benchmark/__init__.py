@@ -1,0 +1,1 @@
+"""Another benchmark's code as the world, run by an adapter in a process of its own."""
