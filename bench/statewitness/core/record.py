@@ -60,6 +60,7 @@ class ConversationEnd(Record):
     ended_at: datetime | None
     breaches: list[Breach] | None
     reward: Reward | None = Field(default=None, exclude_if=lambda reward: reward is None)
+    started_at: datetime | None = Field(default=None, exclude_if=lambda start: start is None)
 
 
 class VerdictChange(Record):

@@ -167,6 +167,14 @@ class LiveDomain(HostedDomain):
         self, state: InitialState, *, in_docker: bool, deadline: float
     ) -> AbstractContextManager[LiveWorld]: ...
 
+    @abstractmethod
+    def graded_too_soon(self) -> str | None:
+        """Once the trials are over: what shows that the application was still at work after one, if any."""
+
+    @abstractmethod
+    def late_tables(self, seconds: float) -> list[str]:
+        """Those that change within that time, though every trial has ended. Noise is left out."""
+
 
 class Sandbox(Protocol):
     """Where worlds run. Safe to use from many threads. One conformance suite tests every implementation."""
