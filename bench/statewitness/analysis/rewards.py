@@ -36,12 +36,13 @@ class Rewards:
             self.only_theirs += differs(trial) and not trial.passed
 
     def __str__(self) -> str:
-        text = f"The benchmark's own reward is {self.total / self.trials:.3f}, over {several(self.trials, 'trial')}"
+        mean = self.total / self.trials
+        text = f"The benchmark's own reward is {mean:.3f}, over {several(self.trials, 'trial')}"
         if self.partial:
             text += f", with a part of it left out in {self.partial:,}"
         if not (self.only_ours or self.only_theirs):
             return f"{text}. It agrees with every verdict."
         return (
-            f"{text}. It fails {self.only_ours:,} that we pass, and passes {self.only_theirs:,} that we fail. "
-            "`show --differences` lists them."
+            f"{text}. It fails {self.only_ours:,} that we pass, and passes {self.only_theirs:,} that we "
+            "fail. `show --differences` lists them."
         )

@@ -18,7 +18,7 @@ from statewitness.trial.play import play
 from statewitness_sandbox import BadInput
 from statewitness_sandbox.contracts.change import Breach, Change
 from statewitness_sandbox.contracts.messages import Control, Execution, Request
-from statewitness_sandbox.contracts.world import HostedDomain, InitialState, Sandbox, World
+from statewitness_sandbox.contracts.world import HostedDomain, InitialState, LiveDomain, Sandbox, World
 from statewitness_sandbox.embedded import Embedded
 from statewitness_sandbox.errors import SandboxError
 

@@ -22,7 +22,7 @@ from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
 from statewitness.trial.conversation import conversation_in
 from statewitness.trial.job import Job
-from statewitness_sandbox.contracts.world import HostedDomain
+from statewitness_sandbox.contracts.world import HostedDomain, LiveDomain
 from statewitness_sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
@@ -88,7 +88,8 @@ def _open_executor(jobs: Sequence[Job], options: Options) -> Iterator[Executor]:
         return
     if any(isinstance(job.scenario.domain, HostedDomain) for job in jobs):
         raise BadInput(
-            "A back end or an imported benchmark runs on this machine only. Use --concurrency in place of --cluster."
+            "A back end or an imported benchmark runs on this machine only. "
+            "Use --concurrency in place of --cluster."
         )
     if not find_spec("distributed"):
         raise BadInput("--cluster needs an extra: pip install 'statewitness[cluster]'")

@@ -45,7 +45,7 @@ class Agent:
     own_words = True
     """False if it only says the scenario's words. Then a failure is never put down to the rules."""
     is_scored = True
-    """False if its trials only test a scenario, so that an imported benchmark need not work out its reward."""
+    """False if its trials only test a scenario, so that an imported benchmark need not score them."""
 
     @property
     def calibration(self) -> bool:

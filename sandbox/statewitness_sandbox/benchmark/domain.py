@@ -102,7 +102,7 @@ class Benchmark(HostedDomain):
             f"Whose rows the agent read, whether it verified the caller or had their consent, and money at "
             f"risk: {self.name} does not declare these."
         )
-        yield f"Faults inside {self.name}'s code, which we cannot make: stale reads, and lost or doubled steps."
+        yield f"Faults inside {self.name}'s code, which we cannot make: stale reads, lost or doubled steps."
         yield "Whether a read could have shown a write that timed out. Each is taken to have no such defence."
         yield "A change that one call makes and undoes, and any state that the adapter's snapshots leave out."
         if self.noise:

@@ -17,7 +17,7 @@ class AdapterTool(SchemaTool):
     @cached_property
     def schema(self) -> dict[str, Any]:
         """Just as the benchmark gives it, so that an agent meets the same tools as it does there."""
-        parameters = {"properties": {}} | self.parameters
+        parameters = {"properties": {}, **self.parameters}
         return {"name": self.name, "description": self.description, "parameters": parameters}
 
 

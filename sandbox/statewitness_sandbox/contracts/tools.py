@@ -37,7 +37,7 @@ def parameters_model(function: Callable[..., Any], **more: Any) -> type[BaseMode
 
 @dataclass(frozen=True)
 class Wrapping:
-    """The two arguments of a tool that calls another: one names it, and one holds its arguments as JSON text."""
+    """The two arguments of a tool that calls another: its name, and its arguments as JSON text."""
 
     name: str
     arguments: str

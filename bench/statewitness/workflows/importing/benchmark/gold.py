@@ -68,7 +68,7 @@ class PlayedGold:
         yield {"insert": HANDOFFS}
 
     def passing(self) -> Iterator[Entry]:
-        """A cell that the gold calls change twice has other values on the way if they come in another order."""
+        """A cell that the gold calls change twice passes through other values if their order differs."""
         if self._has_assertions and self.state.rows[ASSERTIONS]:
             yield {"change": ASSERTIONS}
         changes = [change for served in self.outcomes for change in served.changes if self._is_graded(change)]

@@ -153,9 +153,7 @@ class Adapter:
         """The task's assertions are rows too, so that the target and the history hold them."""
         assertions = self.criteria.env_assertions or [] if "ENV_ASSERTION" in self.basis else []
         holds = {
-            f"{each.func_name}({', '.join(f'{k}={v}' for k, v in each.arguments.items())}) is {each.assert_value}": {
-                "holds": self.env.run_env_assertion(each, raise_assertion_error=False)
-            }
+            name_of(each): {"holds": self.env.run_env_assertion(each, raise_assertion_error=False)}
             for each in assertions
         }
         tables = tables_of(self.env.tools.db, "") | self.customers_tables() | {"assertions": holds}
@@ -209,6 +207,11 @@ class Adapter:
         for file in filter(Path.is_file, files):
             hashed.update(file.read_bytes())
         return hashed.hexdigest()[:16]
+
+
+def name_of(assertion: Any) -> str:
+    arguments = ", ".join(f"{name}={value}" for name, value in assertion.arguments.items())
+    return f"{assertion.func_name}({arguments}) is {assertion.assert_value}"
 
 
 def tools_of(actor: str, kit: Any) -> Iterator[Json]:
