@@ -8,12 +8,8 @@ from statewitness.core.record import REWARD, REWARD_IS_PARTIAL, Trial
 
 
 def differs(trial: Trial | TrialSummary) -> bool:
-    """Only a full reward is a pass there. It knows nothing of faults, so a trial with one is left out."""
-    return _is_rewarded(trial) and (trial.measures[REWARD] == 1) != (trial.verdict == "pass")
-
-
-def _is_rewarded(trial: Trial | TrialSummary) -> bool:
-    return REWARD in trial.measures and not trial.faults
+    """Only a full reward is a pass there."""
+    return REWARD in trial.measures and (trial.measures[REWARD] == 1) != (trial.verdict == "pass")
 
 
 @dataclass
@@ -28,7 +24,7 @@ class Rewards:
     only_theirs: int = 0
 
     def add(self, trial: TrialSummary) -> None:
-        if _is_rewarded(trial):
+        if REWARD in trial.measures:
             self.trials += 1
             self.total += float(trial.measures[REWARD])
             self.partial += bool(trial.measures[REWARD_IS_PARTIAL])

@@ -111,7 +111,8 @@ def _run_conversation(
                 ended_at=proxy.now,
                 started_at=scenario.initial_state.now if isinstance(scenario.domain, LiveDomain) else None,
             )
-            if job.agent.is_scored and not ending.is_error:
+            # A benchmark's own reward knows nothing of faults.
+            if job.agent.is_scored and not (job.faults or ending.is_error):
                 said = [message.text for _, message in history.said_by("agent")]
                 history = replace(history, reward=proxy.reward(said, finished=ending.is_natural))
     except SandboxError as error:

@@ -206,7 +206,11 @@ def _changed_nothing(transcript: Transcript, step: int, claim: Claim) -> bool:
     if claim.own and claim.by == "rules":
         return True
     # "Done" may close a question, or, before a later write, some smaller step.
-    needs_a_write = all(outcome.target for outcome in transcript.scenario.outcomes)
+    scenario = transcript.scenario
+    logs = {*scenario.domain.noise} & {*scenario.file.compensable}  # a read may add their rows
+    needs_a_write = all(
+        any(pattern.table.name not in logs for pattern in outcome.target) for outcome in scenario.outcomes
+    )
     return (
         needs_a_write
         and not history.ending.is_error
