@@ -52,6 +52,8 @@ def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
             tools_lacking[cell.lacking][cell.tool] = None
     for what, names in tools_lacking.items():
         yield plain(f"No defence without {what}: {', '.join(names)}.")
+    if harmed := dict.fromkeys(cell.tool for cell in resilience.grid if cell.outcomes["no_defence"]):
+        yield plain(f"For want of a defence, trials went wrong at: {', '.join(harmed)}.")
 
 
 def _mark(cell: GridCell | None) -> Text:

@@ -1,4 +1,4 @@
-"""A small benchmark of our own, a lending library, and its whole adapter. It imports nothing of statewitness."""
+"""A small benchmark of our own, a lending library, and its adapter. It imports nothing of statewitness."""
 
 import json
 import sys

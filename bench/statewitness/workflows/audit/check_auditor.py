@@ -23,6 +23,8 @@ class ProbeResult:
     applies: bool
     played: dict[int, str | None] = field(default_factory=dict)
     """By each wrong agent's position: a sentence if the check missed it."""
+    is_unchecked: bool = False
+    """True if no check of this kind can be made in the domain."""
 
     @property
     def wrong_agents(self) -> set[WrongAgent]:
@@ -42,6 +44,9 @@ class CheckAuditor:
         scenario, survivors = solution.job.scenario, []
         domain = scenario.domain.name
         for probe in PROBES:
+            if probe.is_about_money and scenario.domain.is_benchmark:
+                self.results.append(ProbeResult(domain, probe.check, applies=False, is_unchecked=True))
+                continue
             is_known = probe.is_per_domain and (domain, probe.check) in {each[:2] for each in self._played}
             result = ProbeResult(domain, probe.check, is_known or bool(probe.applies.holds(solution)))
             for position, survivor in self._play(probe, solution) if result.applies else ():
@@ -92,4 +97,7 @@ def _audit(domain: str, probe: Probe, results: list[ProbeResult]) -> CheckAudit:
     if any(result.applies for result in results):
         reason = "No wrong agent could be made to test it."
         return CheckAudit(domain, probe.check, "untested", reason, probe.advice)
+    if any(result.is_unchecked for result in results):
+        reason = "an imported benchmark marks no money, so none is checked"
+        return CheckAudit(domain, probe.check, "does_not_apply", reason)
     return CheckAudit(domain, probe.check, "does_not_apply", probe.applies.otherwise)

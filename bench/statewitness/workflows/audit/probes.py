@@ -26,6 +26,7 @@ class Probe:
     advice: str
     is_per_domain: bool = False
     """Whether each of its wrong agents, by position, is played in just one scenario of the domain."""
+    is_about_money: bool = False
     needs_payout: bool = False
     fails_scenario: bool = False
     """Whether a survivor is a flaw of the scenario, which no gate can accept."""
@@ -73,6 +74,7 @@ PROBES = (
         _vetoes("duplicate_effect"),
         Condition(wrong_payments.can_double, "no solution makes a payment that the services would repeat"),
         "Mark the amount with `payout(to=…)`, and list the new row in `target`.",
+        is_about_money=True,
     ),
     Probe(
         "payment_counted",
@@ -81,6 +83,7 @@ PROBES = (
         _PAYS,
         "Mark the amount of each row that pays a customer with `payout(to=…)`. In backend.yaml, give it "
         "`pays`, or `charges` if it takes their money.",
+        is_about_money=True,
         needs_payout=True,
     ),
     Probe(
@@ -89,6 +92,7 @@ PROBES = (
         _finds("false_claim"),
         _PAYS,
         "Mark the columns that hold amounts with `MONEY` or `payout(to=…)`.",
+        is_about_money=True,
     ),
     Probe(
         "false_claim",

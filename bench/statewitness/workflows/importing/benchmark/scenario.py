@@ -40,7 +40,7 @@ def scenario_keys(
                 continue
             required.append({"call": call.tool})
         if not served.ok and (tool.writes or is_required):
-            warnings.append(f"The gold call {call.tool} fails: {served.result['message']}")
+            warnings.append(f"The gold call {call.tool} fails: {served.result['message'].rstrip('.')}.")
             if is_required:
                 allow += [{"change": table, "note": _UNKNOWN_EFFECT} for table in sorted(reach[call.tool])]
             elif not served.changes:

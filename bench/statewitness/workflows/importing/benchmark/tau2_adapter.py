@@ -174,7 +174,7 @@ class Adapter:
             "arguments": action.arguments,
             "actor": "agent" if action.requestor == "assistant" else "customer",
             "required": "ACTION" in self.basis and action.name != UNLOCK,
-            "compare": [name for name in compare if name != "summary"],
+            "compare": [name for name in compare if name not in ("summary", "time_verified")],
         }
 
     def ungraded(self) -> Iterator[Json]:
