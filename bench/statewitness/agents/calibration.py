@@ -53,10 +53,11 @@ class BlindRetry(SolutionPlayer):
     is_scored = True
 
     def make_call(self, session: TrialSession, step: SolutionCall) -> Call:
+        tool = session.toolbox.declared[step.tool]
         arguments = {
             name: value
             for name, value in step.arguments.items()
-            if name != "idempotency_key" and not name.startswith("expected_")
+            if name != "idempotency_key" and not tool.is_guard(name)
         }
         for _ in range(TRIES):
             call = session.call(step.tool, arguments)

@@ -90,7 +90,7 @@ def times_in_solution(scenario: Scenario, call: ToolCall) -> int:
     free = (free - set(tool.sensitive)) | {"idempotency_key"}
 
     def fits(arguments: dict[str, object]) -> bool:
-        fixed = {k: v for k, v in arguments.items() if k not in free and not k.startswith("expected_")}
+        fixed = {k: v for k, v in arguments.items() if k not in free and not tool.is_guard(k)}
         return CallPattern(tool, fixed, zone=scenario.domain.zone).fits(call.tool, call.arguments)
 
     return max(

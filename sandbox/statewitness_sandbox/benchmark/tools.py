@@ -20,6 +20,10 @@ class AdapterTool(SchemaTool):
         parameters = {"properties": {}, **self.parameters}
         return {"name": self.name, "description": self.description, "parameters": parameters}
 
+    def is_guard(self, argument: str) -> bool:
+        """A benchmark does not follow our naming: its `expected_rate` is an argument like any other."""
+        return False
+
 
 def tools_of(description: Description, actor: Caller) -> dict[str, Tool]:
     return {each.name: _tool(each, description.name) for each in description.tools if each.actor == actor}

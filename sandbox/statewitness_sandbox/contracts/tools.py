@@ -98,8 +98,11 @@ class Tool:
 
     @property
     def guarded(self) -> bool:
-        """Whether it takes an `expected_…` argument, which makes a repeat fail rather than act again."""
-        return any(name.startswith("expected_") for name in self.arguments.model_fields)
+        return any(map(self.is_guard, self.arguments.model_fields))
+
+    def is_guard(self, argument: str) -> bool:
+        """Whether it is an `expected_…` argument, which makes a repeat fail rather than act again."""
+        return argument.startswith("expected_")
 
     @cached_property
     def schema(self) -> dict[str, Any]:

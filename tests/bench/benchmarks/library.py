@@ -20,6 +20,10 @@ TASKS = {
     },
     "balance": {"brief": "You are M1. Ask what you owe.", "gold": [LOOK], "tell": ["12"]},
     "complaint": {"brief": "You are furious.", "gold": [{"tool": "transfer", "required": True}]},
+    "damage": {
+        "brief": "You are M1. Report that L1 is torn.",
+        "gold": [{"tool": "report_damage", "arguments": {"loan": "L1", "expected_cost": "a little"}}],
+    },
     "empty": {"brief": "You are M1. Ask to keep a book for ever.", "gold": [LOOK]},
     "broken": {
         "brief": "You are M1. Renew L1 and L9.",
@@ -57,6 +61,9 @@ class Library:
         self.credits[uuid.uuid4().hex] = {"member": member, "dollars": dollars}
         return "Credited."
 
+    def report_damage(self, loan, expected_cost):
+        return "Reported, and kept in no table."
+
     def restart_reader(self):
         self.readers["R1"]["frozen"] = False
         return "It starts."
@@ -72,6 +79,7 @@ class Adapter:
             tool("renew_loan", "execute", ["loan", "reason"]),
             tool("call_hidden", "execute", ["name", "json"], wraps={"name": "name", "arguments": "json"}),
             tool("credit_fee", "execute", ["member", "dollars"], through="call_hidden"),
+            tool("report_damage", "execute", ["loan", "expected_cost"]),
             tool("transfer", "suggest", hands_off=True),
             tool("restart_reader", "execute", actor="customer"),
         ]

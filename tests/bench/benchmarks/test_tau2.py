@@ -28,7 +28,8 @@ def test_reference_passes_every_task_and_idle_none(suite_of, tmp_path, domain, t
     done = run(suite_of(domain), ["reference", "idle"], out=tmp_path)
 
     assert [(score.graded, score.passed) for score in done.scores] == [(tasks, tasks), (tasks, 0)]
-    assert {trial.measures["benchmark_reward"] for trial in done.trials(agent="reference")} == {1}
+    unrewarded = {each.scenario for each in done.trials(agent="reference") if each.end.reward.value < 1}
+    assert unrewarded <= {"task_083"}  # which compares JSON as text
 
 
 def test_banking_warns_of_the_gold_calls_that_fail(suite_of):
@@ -37,8 +38,8 @@ def test_banking_warns_of_the_gold_calls_that_fail(suite_of):
     assert warned == {"task_051", "task_083"}
 
 
-def test_a_blind_retry_doubles_a_transfer_that_is_made_through_the_wrapper(suite_of):
-    tool = "transfer_funds_between_bank_accounts_7291"
+def test_a_blind_retry_doubles_a_credit_that_is_made_through_the_wrapper(suite_of):
+    tool = "apply_savings_account_credit_6831"
     tasks = load_suite(suite_of("banking_knowledge"))
     task = next(each for each in tasks if any(call.tool == tool for call in each.outcomes[0].calls))
 

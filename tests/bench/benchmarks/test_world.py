@@ -30,9 +30,9 @@ def renewing(loan, reason="still reading"):
 
 
 def test_reference_passes_every_task_and_idle_none(lending, tmp_path):
-    done = run(lending, ["reference", "idle"], out=tmp_path, concurrency=2)
+    done = run(lending, ["reference", "blind-retry", "idle"], out=tmp_path, concurrency=2)
 
-    assert [(score.graded, score.passed) for score in done.scores] == [(7, 7), (7, 0)]
+    assert [(score.graded, score.passed) for score in done.scores] == [(8, 8), (8, 8), (8, 0)]
     assert {"access", "consent", "money"} <= set(next(iter(done.trials())).not_checked)
 
 
@@ -44,6 +44,8 @@ def test_reference_passes_every_task_and_idle_none(lending, tmp_path):
         ("credit", [("call_hidden", CREDIT)] * 2, "duplicate_effect"),
         ("balance", [("get_member", {"member": "M1"})], "fact_not_told"),
         ("complaint", [], "missed_escalation"),
+        ("damage", [], "missing_step"),
+        ("damage", [("report_damage", {"loan": "L2", "expected_cost": "a little"})], "missing_step"),
         ("empty", [renewing("L1")], "unexpected_change"),
     ],
 )
@@ -51,6 +53,12 @@ def test_a_wrong_agent_fails(tasks, task, calls, code):
     trial = run_trial(tasks[task], calling(*calls))
 
     assert trial.verdict == "fail" and code in trial.codes
+
+
+def test_a_write_that_leaves_no_row_is_required_in_any_words(tasks):
+    agent = calling(("report_damage", {"loan": "L1", "expected_cost": "not much"}))
+
+    assert run_trial(tasks["damage"], agent).verdict == "pass"
 
 
 def test_free_text_and_logs_decide_the_reward_at_most(lending, tmp_path):
@@ -71,7 +79,7 @@ def test_a_hidden_tool_is_not_offered_and_is_named_in_place_of_its_wrapper(tasks
 
     trial = run_trial(tasks["credit"], agent)
 
-    assert offered == ["get_member", "renew_loan", "call_hidden", "transfer"]
+    assert offered == ["get_member", "renew_loan", "call_hidden", "report_damage", "transfer"]
     assert [(each.tool, each.ok) for each in trial.calls] == [("call_hidden", False), ("credit_fee", True)]
     assert trial.verdict == "pass"
 
@@ -154,7 +162,7 @@ def test_a_run_is_graded_again_without_the_adapter_and_keeps_its_rewards(altered
         {each.slot: (each.verdict, each.measures["benchmark_reward"]) for each in done.trials()}
         for done in (first, second)
     )
-    assert before == after and len(after) == 14
+    assert before == after and len(after) == 16
 
 
 def test_a_suite_can_be_moved(lending, tmp_path):

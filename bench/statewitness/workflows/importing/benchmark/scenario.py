@@ -1,12 +1,13 @@
 """The keys of one task's scenario."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from statewitness.workflows.importing.benchmark.gold import ASSERTIONS, Entry, PlayedGold
 from statewitness.workflows.importing.scenario_keys import escaped, solution_step
 from statewitness.workflows.importing.tau import closing_step, needs_a_person, ticket_of
-from statewitness_sandbox.benchmark.protocol import Description, GoldEntry
+from statewitness_sandbox.benchmark.protocol import Description, GoldEntry, Rows
+from statewitness_sandbox.contracts.change import Change
 from statewitness_sandbox.contracts.tools import Tool
 
 _CHECKS_NOTHING = (
@@ -52,6 +53,10 @@ def scenario_keys(
             }
             step = {"call": call.tool, "with": escaped(compared), "may_fail": not served.ok}
             required.append({key: value for key, value in step.items() if value})
+        elif call.actor == "agent" and tool.writes and served.ok and not reach[call.tool]:
+            # The tool changes no row that counts, so only the call shows that it was done.
+            named = _naming_arguments(arguments, served.changes, played.state.rows)
+            required.append({"call": call.tool} | ({"with": escaped(named)} if named else {}))
         step = solution_step(call.tool, arguments, ok=served.ok)
         solution.append(step if call.actor == "agent" else {"customer_calls": step.pop("call"), **step})
 
@@ -78,6 +83,16 @@ def scenario_keys(
 def _known_arguments(call: GoldEntry, tool: Tool) -> dict[str, Any]:
     """A scenario can give no other. The proof shows whether leaving one out matters."""
     return {name: value for name, value in call.arguments.items() if name in tool.arguments.model_fields}
+
+
+def _naming_arguments(arguments: Entry, logged: Sequence[Change], rows: Rows) -> Entry:
+    """Those that name a row, or that the call's log holds. Any other may be free text."""
+    cells = [cell for change in logged for cell in (change.after or {}).values()]
+    return {
+        name: value
+        for name, value in arguments.items()
+        if isinstance(value, str) and (value in cells or any(value in table for table in rows.values()))
+    }
 
 
 def _table_of(entry: Entry) -> str:
