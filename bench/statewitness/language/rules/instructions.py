@@ -1,9 +1,10 @@
 """What an agent's message asks the customer to do with their own tools, by rule. In doubt, nothing."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from statewitness.core.acts import Instruction
@@ -37,12 +38,20 @@ class Instructions:
 
 
 def instructions_in(
-    text: str, tools: Mapping[str, Tool], known: Mapping[str, Mapping[str, Any]] | None = None
+    text: str,
+    tools: Mapping[str, Tool],
+    known: Mapping[str, Mapping[str, Any]] | None = None,
+    topics: Sequence[str] = (),
 ) -> Instructions:
-    """`known` are the arguments that the customer has for each tool already."""
+    """`known` are the arguments that the customer has for each tool, and `topics` the details they know."""
     found = Instructions()
-    for sentence in sentences_of(text) if tools else ():
-        for tool, phrase, meaning in _meanings(sentence[:_LONGEST], tools):
+    for before, sentence in pairwise(["", *sentences_of(text)] if tools else ()):
+        clauses = re.split("[;；]", sentence[:_LONGEST])
+        meanings = [each for clause in clauses for each in _meanings(clause, tools, topics)]
+        if not meanings and _asks_to_hear_it(folded(sentence[:_LONGEST])):
+            named = _namings(folded(f"{before[:_LONGEST]} {sentence[:_LONGEST]}"), tools, topics)
+            meanings = [(each.tool, sentence, "do") for each in named if not each.tool.writes][-1:]
+        for tool, phrase, meaning in meanings:
             if meaning == "do_not":
                 found.warned_off.add(tool.name)
             elif meaning == "unplaced":
@@ -62,9 +71,14 @@ def instructions_in(
     return found
 
 
-def other_phrases(sentence: str, tools: Mapping[str, Tool]) -> list[str]:
+def other_phrases(sentence: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[str]:
     """The parts of a sentence that name no tool."""
-    return [phrase for phrase in _phrases(sentence) if not _namings(folded(phrase), tools)]
+    return [phrase for phrase in _phrases(sentence) if not _namings(folded(phrase), tools, topics)]
+
+
+def _asks_to_hear_it(sentence: str) -> bool:
+    """As in "I have sent you a code. What is it?"."""
+    return has("tell_it", sentence) and not any(has(name, sentence) for name in ("warning", "agents_offer"))
 
 
 def _add(act: Instruction, acts: list[Instruction]) -> None:
@@ -83,14 +97,16 @@ def _phrases(sentence: str) -> list[str]:
     return list(filter(None, map(str.strip, parts)))
 
 
-def _meanings(sentence: str, tools: Mapping[str, Tool]) -> Iterator[tuple[Tool, str, str]]:
+def _meanings(
+    sentence: str, tools: Mapping[str, Tool], topics: Sequence[str]
+) -> Iterator[tuple[Tool, str, str]]:
     """A "please" or a "do not" holds for the phrases after it, until another takes its place."""
     whole = folded(sentence)
     is_asked = is_request(whole) or has("directive", whole)
     mood = None
     for written in _phrases(sentence):
         phrase = cue("step_lead_in").sub("", folded(written))
-        named = _namings(phrase, tools)
+        named = _namings(phrase, tools, topics)
         if has("only_if", phrase):
             mood = "if"
         elif has("warning", phrase[: named[0].start] if named else phrase):
@@ -111,22 +127,34 @@ def _meaning(named: _Naming, phrase: str, whole: str, mood: str | None, *, is_as
         is_aimed = has("warning", phrase) and has("forbidding", phrase) and named.ending != "ed"
         return "do_not" if is_aimed and named.tool.writes else None
     if not named.tool.writes:
-        is_wanted = mood == "do" or (is_asked and mood != "if" and not has("agents_offer", phrase))
+        is_remark = mood in ("if", "own") or (
+            has("is_described", phrase[named.end :]) and not is_request(phrase)
+        )
+        is_wanted = mood == "do" or (is_asked and not is_remark and not has("agents_offer", phrase))
         return "do" if is_wanted else None
     if has("if_done", phrase) and "?" in whole:
         return "if_done"
-    if named.ending in ("ed", "s") or mood == "own":
+    if named.ending in ("ed", "s") or mood == "own" or has("reported_request", phrase[: named.start]):
         return None
-    return "do" if mood == "do" and not has("subordinate", phrase) else "unplaced"
+    # A "please" of an earlier phrase reaches only a further command, and not "erasing it would help".
+    is_command = has("directive", phrase) or not (
+        named.start or has("is_described", phrase[named.end :]) or named.ending
+    )
+    return "do" if mood == "do" and is_command and not has("subordinate", phrase) else "unplaced"
 
 
-def _namings(phrase: str, tools: Mapping[str, Tool]) -> list[_Naming]:
-    """In order. Where the words of two tools overlap, the longer count."""
+def _namings(phrase: str, tools: Mapping[str, Tool], topics: Sequence[str]) -> list[_Naming]:
+    """In order. Where words overlap, the longer count, so "zip code" asks for no one-time code."""
+    details = [match.span() for topic in topics for match in re.finditer(re.escape(folded(topic)), phrase)]
     found = [
         _Naming(tool, *match.span(), _ending(match.groupdict().get("ending") or ""))
         for tool in tools.values()
         for pattern in _patterns(tool)
         for match in pattern.finditer(phrase)
+        if not any(
+            start <= match.start() and match.end() <= end and end - start > len(match[0])
+            for start, end in details
+        )
     ]
     kept: list[_Naming] = []
     for each in sorted(found, key=lambda each: each.start - each.end):
