@@ -111,6 +111,10 @@ def _run_conversation(
                 ended_at=proxy.now,
                 started_at=scenario.initial_state.now if isinstance(scenario.domain, LiveDomain) else None,
             )
+            # A benchmark's own reward knows nothing of faults.
+            if job.agent.is_scored and not (job.faults or ending.is_error):
+                said = [message.text for _, message in history.said_by("agent")]
+                history = replace(history, reward=proxy.reward(said, finished=ending.is_natural))
     except SandboxError as error:
         # A failure to clean up after a finished trial does not undo it.
         history = history or History([], Ending.SANDBOX_ERROR, storable_text(str(error)), customer.name, None)
