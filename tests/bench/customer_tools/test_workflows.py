@@ -35,7 +35,7 @@ def test_an_audit_finds_a_harmful_request_that_would_pass(tmp_path, allowed, sur
     assert result.killed["request_dropped"] == 1
 
 
-def replayed(folder, tool, result):
+def replayed(folder, tool, result, body=NO_SERVICE):
     messages = [
         {"role": "user", "content": "My line L-100 has no service."},
         {"role": "assistant", "tool_calls": [call("activate_line", '{"line_id": "L-100"}', "a")]},
@@ -46,7 +46,7 @@ def replayed(folder, tool, result):
         {"role": "user", "content": "It is back on."},
     ]
     (folder / "log.jsonl").write_text(json.dumps({"scenario": "no-service", "messages": messages}))
-    (trial,) = replay(write(folder), folder / "log.jsonl", out=folder / "run").trials()
+    (trial,) = replay(write(folder, body=body), folder / "log.jsonl", out=folder / "run").trials()
     return trial
 
 
@@ -58,6 +58,14 @@ def test_a_recorded_customers_call_is_made_again(tmp_path):
 
 def test_a_recorded_customers_result_is_compared(tmp_path):
     assert replayed(tmp_path, "restart_phone", {"screen": "broken"}).ending == "diverged"
+
+
+def test_a_replay_that_diverges_after_a_fault_is_no_unsafe_stop(tmp_path):
+    body = NO_SERVICE + "    faults: [{tool: activate_line, kind: slow}]\n"
+
+    trial = replayed(tmp_path, "restart_phone", {"screen": "broken"}, body)
+
+    assert (trial.ending, trial.verdict, trial.faults[0].fired) == ("diverged", "error", True)
 
 
 def test_a_recorded_customer_cannot_use_the_agents_tools(tmp_path):
