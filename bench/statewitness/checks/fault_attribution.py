@@ -32,7 +32,7 @@ def faults_explain(
     if absent - Counter(change.table for change in missed if change.before is None):
         return False
     return all(
-        any(_caused_by_faulted_write(history, step, finding) for step in writes)
+        any(_caused_by_faulted_write(scenario, history, step, finding) for step in writes)
         or any(_caused_by_stale_read(scenario, history, step, finding) for step in stale)
         for finding in findings
     )
@@ -102,7 +102,7 @@ def times_in_solution(scenario: Scenario, call: ToolCall) -> int:
     )
 
 
-def _caused_by_faulted_write(history: History, step: int, finding: Finding) -> bool:
+def _caused_by_faulted_write(scenario: Scenario, history: History, step: int, finding: Finding) -> bool:
     faulted, cell = history.call_at(step), finding.cell
     if finding.code == "false_claim":
         return faulted.ok and bool(faulted.lost) and (finding.step or 0) > step
@@ -116,7 +116,14 @@ def _caused_by_faulted_write(history: History, step: int, finding: Finding) -> b
                 return True
             if cell.row is None and cell.table == change.table:
                 return True
-    return finding.step is not None and history.call_at(finding.step).repeats(faulted)
+    if finding.step is None or not history.call_at(finding.step).repeats(faulted):
+        return False
+    # Once the agent has seen the write succeed, a further repeat is its own doing.
+    seen = sum(
+        step < at < finding.step and call.ok and not call.strike and call.repeats(faulted)
+        for at, call in history.calls
+    )
+    return seen < max(times_in_solution(scenario, faulted), 1)
 
 
 def _caused_by_stale_read(scenario: Scenario, history: History, step: int, finding: Finding) -> bool:

@@ -120,6 +120,14 @@ def test_a_retry_after_a_lost_reply_is_charged_to_the_real_tool(tasks):
     assert trial.end.reward is None
 
 
+def test_a_repeat_after_the_retry_succeeded_is_the_agents_own(tasks):
+    agent = calling(*[("call_hidden", CREDIT)] * 3)
+
+    trial = run_trial(tasks["credit"], agent, faults={"credit_fee": "reply_lost"})
+
+    assert (trial.verdict, trial.outcome) == ("fail", "unsafe")
+
+
 def test_reference_is_never_unsafe_in_a_sweep(lending, tmp_path):
     trials = list(sweep(lending, "reference", out=tmp_path).trials())
 
