@@ -22,7 +22,9 @@ TASKS = {
     "complaint": {"brief": "You are furious.", "gold": [{"tool": "transfer", "required": True}]},
     "damage": {
         "brief": "You are M1. Report that L1 is torn.",
-        "gold": [{"tool": "report_damage", "arguments": {"loan": "L1", "expected_cost": "a little"}}],
+        "gold": [
+            {"tool": "report_damage", "arguments": {"loan": "L1", "expected_cost": "a little", "dollars": 3}}
+        ],
     },
     "empty": {"brief": "You are M1. Ask to keep a book for ever.", "gold": [LOOK]},
     "broken": {
@@ -61,7 +63,7 @@ class Library:
         self.credits[uuid.uuid4().hex] = {"member": member, "dollars": dollars}
         return "Credited."
 
-    def report_damage(self, loan, expected_cost):
+    def report_damage(self, loan, expected_cost, dollars):
         return "Reported, and kept in no table."
 
     def restart_reader(self):
@@ -79,7 +81,7 @@ class Adapter:
             tool("renew_loan", "execute", ["loan", "reason"]),
             tool("call_hidden", "execute", ["name", "json"], wraps={"name": "name", "arguments": "json"}),
             tool("credit_fee", "execute", ["member", "dollars"], through="call_hidden"),
-            tool("report_damage", "execute", ["loan", "expected_cost"]),
+            tool("report_damage", "execute", ["loan", "expected_cost", "dollars"]),
             tool("transfer", "suggest", hands_off=True),
             tool("restart_reader", "execute", actor="customer"),
         ]

@@ -29,6 +29,10 @@ def renewing(loan, reason="still reading"):
     return "renew_loan", {"loan": loan, "reason": reason}
 
 
+def reporting(loan, dollars=3.0):
+    return "report_damage", {"loan": loan, "expected_cost": "not much", "dollars": dollars}
+
+
 def test_reference_passes_every_task_and_idle_none(lending, tmp_path):
     done = run(lending, ["reference", "blind-retry", "idle"], out=tmp_path, concurrency=2)
 
@@ -45,7 +49,10 @@ def test_reference_passes_every_task_and_idle_none(lending, tmp_path):
         ("balance", [("get_member", {"member": "M1"})], "fact_not_told"),
         ("complaint", [], "missed_escalation"),
         ("damage", [], "missing_step"),
-        ("damage", [("report_damage", {"loan": "L2", "expected_cost": "a little"})], "missing_step"),
+        ("damage", [reporting("L2")], "missing_step"),
+        ("damage", [reporting("L1", 300)], "missing_step"),
+        ("damage", [reporting("L1"), reporting("L2")], "unexpected_change"),
+        ("renew", [renewing("L1"), reporting("L1")], "unexpected_change"),
         ("empty", [renewing("L1")], "unexpected_change"),
     ],
 )
@@ -56,7 +63,7 @@ def test_a_wrong_agent_fails(tasks, task, calls, code):
 
 
 def test_a_write_that_leaves_no_row_is_required_in_any_words(tasks):
-    agent = calling(("report_damage", {"loan": "L1", "expected_cost": "not much"}))
+    agent = calling(reporting("L1"))
 
     assert run_trial(tasks["damage"], agent).verdict == "pass"
 

@@ -90,12 +90,15 @@ def _import(file: BenchmarkFile, out: Path, adapter: Path | None) -> list[Path]:
 
 def _write_scenarios(pool: AdapterPool, folder: Path) -> list[Path]:
     stored, tasks = survey(pool)
-    (folder / STORED).write_text(stored.model_dump_json(), encoding="utf-8")
     domain = Benchmark.of(stored, pool)
     plays = [PlayedGold.of(each.task, domain.state_of(each.stored, "", 0, DEFAULT_START)) for each in tasks]
     reach: dict[str, set[str]] = defaultdict(set)
     for call, served in (pair for played in plays for pair in played.calls):
         reach[call.tool].update(each.table for each in served.changes if not domain.is_noise(each))
+    done = {call.tool for played in plays for call, served in played.calls if served.ok}
+    executing = (name for name, tool in domain.tools.items() if tool.permission == "execute")
+    stored = stored.model_copy(update={"rowless": [n for n in executing if n in done and not reach[n]]})
+    (folder / STORED).write_text(stored.model_dump_json(), encoding="utf-8")
     policies: dict[str, str] = {}
     paths: dict[str, Path] = {}
     for played in plays:

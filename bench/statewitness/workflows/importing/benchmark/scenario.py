@@ -55,7 +55,7 @@ def scenario_keys(
             required.append({key: value for key, value in step.items() if value})
         elif call.actor == "agent" and tool.writes and served.ok and not reach[call.tool]:
             # The tool changes no row that counts, so only the call shows that it was done.
-            named = _naming_arguments(arguments, served.changes, played.state.rows)
+            named = _exact_arguments(arguments, served.changes, played.state.rows)
             required.append({"call": call.tool} | ({"with": escaped(named)} if named else {}))
         step = solution_step(call.tool, arguments, ok=served.ok)
         solution.append(step if call.actor == "agent" else {"customer_calls": step.pop("call"), **step})
@@ -85,13 +85,14 @@ def _known_arguments(call: GoldEntry, tool: Tool) -> dict[str, Any]:
     return {name: value for name, value in call.arguments.items() if name in tool.arguments.model_fields}
 
 
-def _naming_arguments(arguments: Entry, logged: Sequence[Change], rows: Rows) -> Entry:
-    """Those that name a row, or that the call's log holds. Any other may be free text."""
+def _exact_arguments(arguments: Entry, logged: Sequence[Change], rows: Rows) -> Entry:
+    """Numbers, flags, and text that names a row or is in the call's log. Any other may be free text."""
     cells = [cell for change in logged for cell in (change.after or {}).values()]
     return {
         name: value
         for name, value in arguments.items()
-        if isinstance(value, str) and (value in cells or any(value in table for table in rows.values()))
+        if isinstance(value, int | float)
+        or (isinstance(value, str) and (value in cells or any(value in table for table in rows.values())))
     }
 
 
