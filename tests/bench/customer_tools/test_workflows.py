@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from statewitness import BadInput, audit, load_suite, regrade, replay, run, run_trial, show, write_html
+from statewitness import BadInput, audit, draft, load_suite, regrade, replay, run, run_trial, show, write_html
 from tests.bench.customer_tools.stories import NO_SERVICE, SCRIPT, customer_calls, saying, write
 from tests.model_server import call
 
@@ -33,6 +33,14 @@ def test_an_audit_finds_a_harmful_request_that_would_pass(tmp_path, allowed, sur
 
     assert [problem.kind for problem in result.scenarios[0].problems] == survivors
     assert result.killed["request_dropped"] == 1
+
+
+def test_a_draft_names_the_customers_call_that_it_leaves_out(tmp_path):
+    done = run(write(tmp_path, SCRIPT), saying("Please restart your phone."), out=tmp_path / "run")
+
+    drafted = draft(done.path, "no-service", out=tmp_path / "drafted.yaml")
+
+    assert "The customer used restart_phone" in drafted.problems[0]
 
 
 def replayed(folder, tool, result, body=NO_SERVICE):

@@ -89,6 +89,11 @@ class _Drafter:
         late = self._late_tables()
         changes = Changes(self._shown, again, other, names, calls)
         self.review += dict.fromkeys(changes.review)
+        if used := dict.fromkeys(call.tool for _, call in self._shown.history.customer_calls if call.changes):
+            self.problems.append(
+                f"The customer used {', '.join(used)}, and a draft plays only the agent's calls again. "
+                "Add each to the solution as `customer_calls`, and check that the target has its changes."
+            )
         self.problems += dict.fromkeys(changes.problems)
         self.noise = noise_between(self._shown, again)
         words = Conversation(self._shown, names, calls, changes.amounts)
