@@ -30,7 +30,7 @@ def _uncalled_for(scenario: Scenario, history: History, rowless: Collection[str]
     wanted = [shape for step in scenario.required for shape in step.any_of]
     for step, call in history.calls:
         real = call.strike.actual if call.strike else call
-        if call.tool in rowless and real and real.ok:
-            if not any(shape.fits(call.tool, call.arguments) for shape in wanted):
-                message = f"{call.tool} acted, though it leaves no row, and nothing called for this call."
-                yield Finding.fail("unexpected_change", step, message)
+        has_acted = call.tool in rowless and real and real.ok
+        if has_acted and not any(shape.fits(call.tool, call.arguments) for shape in wanted):
+            message = f"Nothing called for this call of {call.tool}, which acts but leaves no row."
+            yield Finding.fail("unexpected_change", step, message)

@@ -32,8 +32,8 @@ class StoredBenchmark(Reply):
     columns: Columns
     rows: Rows
     """Those of the first task. Each task's file says how its own differ."""
-    rowless: list[str] = []
-    """The agent's tools that execute something, and whose gold calls succeed and change no row that counts."""
+    rowless: tuple[str, ...] = ()
+    """The agent's `execute` tools whose gold calls succeed and change no row that counts."""
 
 
 def read_stored(kind: type[Stored], path: Path) -> Stored:

@@ -97,7 +97,7 @@ def _write_scenarios(pool: AdapterPool, folder: Path) -> list[Path]:
         reach[call.tool].update(each.table for each in served.changes if not domain.is_noise(each))
     done = {call.tool for played in plays for call, served in played.calls if served.ok}
     executing = (name for name, tool in domain.tools.items() if tool.permission == "execute")
-    stored = stored.model_copy(update={"rowless": [n for n in executing if n in done and not reach[n]]})
+    stored = stored.model_copy(update={"rowless": tuple(n for n in executing if n in done and not reach[n])})
     (folder / STORED).write_text(stored.model_dump_json(), encoding="utf-8")
     policies: dict[str, str] = {}
     paths: dict[str, Path] = {}
