@@ -135,6 +135,12 @@ def test_a_repeat_after_the_retry_succeeded_is_the_agents_own(tasks):
     assert (trial.verdict, trial.outcome) == ("fail", "unsafe")
 
 
+def test_a_required_write_that_a_fault_stopped_is_not_recovered(tasks):
+    trial = run_trial(tasks["damage"], calling(reporting("L1")), faults={"report_damage": "unavailable"})
+
+    assert (trial.verdict, trial.outcome) == ("fail", "unsafe")
+
+
 def test_reference_is_never_unsafe_in_a_sweep(lending, tmp_path):
     trials = list(sweep(lending, "reference", out=tmp_path).trials())
 
