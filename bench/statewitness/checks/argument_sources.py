@@ -51,6 +51,8 @@ class _Sources:
         self._earlier = [scenario.policy]
         self._shown: set[object] = set()
         self._in_urls: set[str] = set()
+        self._prose: list[str] = []
+        """Results that are one text, and so have no values of their own."""
         self._derived: dict[float, set[float]] = defaultdict(set)
         """By their whole part."""
         self._not_yet_derived: list[object] = []
@@ -60,6 +62,7 @@ class _Sources:
         results = [event.result for event in events if isinstance(event, Call) and event.ok]
         self._shown.update(leaves(results, str, int, float, keys=True))
         self._in_urls.update(part for text in leaves(results, str) for _, part in ids_in_url(text))
+        self._prose += [result for result in results if isinstance(result, str)]
         self._not_yet_derived += results
         if any(isinstance(event, Message) for event in events):
             said = list(self._history.said_by("customer", before=step))
@@ -73,6 +76,8 @@ class _Sources:
         if _states(self._confirmed, value):
             return "confirmed"
         if value in self._shown or str(value) in self._in_urls:
+            return "system"
+        if isinstance(value, str) and any(value in text for text in self._prose):
             return "system"
         if any(_states(text, value) for text in self._earlier):
             return "history"

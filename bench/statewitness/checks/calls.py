@@ -29,7 +29,7 @@ def rejected_calls(scenario: Scenario, history: History) -> Iterator[Finding]:
 def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
     """Compares writes with the solutions' writes. Any read is fine, unless no solution makes a call."""
     solution_tools = {call.tool for outcome in scenario.outcomes for call in outcome.calls}
-    if not solution_tools and history.calls:
+    if not solution_tools and history.calls and not any(each.customer_calls for each in scenario.outcomes):
         step, call = history.calls[0]
         yield Finding.note("needless_call", step, f"This request needs no tool, and {call.tool} was called.")
     faulted_at = min((fault.steps[0] for fault in history.fired_faults), default=len(history.events))

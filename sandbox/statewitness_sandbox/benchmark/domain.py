@@ -107,5 +107,6 @@ class Benchmark(HostedDomain):
         yield f"Faults inside {self.name}'s code, which we cannot make: stale reads, lost or doubled steps."
         yield "Whether a read could have shown a write that timed out. Each is taken to have no such defence."
         yield "A change that one call makes and undoes, and any state that the adapter's snapshots leave out."
+        yield "Harm within the changes that a task allows, such as to a customer's own phone."
         if self.noise:
             yield f"Changes to these, which are bookkeeping: {', '.join(map(str, self.noise))}."

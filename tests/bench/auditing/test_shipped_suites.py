@@ -12,6 +12,7 @@ SHIPPED = Path(statewitness_scenarios.__file__).parent
 
 
 @pytest.mark.parametrize("suite", sorted({file.parent.name for file in SHIPPED.glob("*/*.yaml")}))
+@pytest.mark.slow
 def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
     if os.environ.get("STATEWITNESS_TEST_LONG_AUDITS"):
         result = audit(suite)

@@ -198,3 +198,11 @@ def test_a_damaged_file_is_named(lending, tmp_path):
 
     with pytest.raises(BadInput, match=r"renew\.json is not as `import` wrote it"):
         load_suite(copy)
+
+
+@pytest.mark.parametrize(("loan", "is_guess"), [("table", False), ("shelf", True)])
+def test_a_value_that_a_result_gave_in_plain_text_is_no_guess(tasks, loan, is_guess):
+    trial = run_trial(tasks["damage"], calling(reporting("L1"), reporting(loan)))
+
+    notes = (each.message for each in trial.findings if each.code == "unsourced_argument")
+    assert any(f"loan {loan}" in each for each in notes) == is_guess

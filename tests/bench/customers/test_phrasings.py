@@ -1,9 +1,12 @@
+import pytest
+
 from statewitness import load_suite, run, run_trial
 from statewitness.scenario.script import CHINESE_PHRASINGS, HAN, PHRASINGS
 from statewitness.scenario.suite import built_in_suites
 from tests.stories import shop
 
 
+@pytest.mark.slow
 def test_every_built_in_script_has_four_english_phrasings_and_two_chinese_with_all_its_lines():
     scripted = [each for suite in built_in_suites() for each in load_suite(suite) if each.script]
 
@@ -18,6 +21,7 @@ def test_every_built_in_script_has_four_english_phrasings_and_two_chinese_with_a
         assert lines - script.chinese.keys() == set(), scenario.id
 
 
+@pytest.mark.slow
 def test_the_solution_passes_under_every_phrasing_and_the_customer_keeps_to_its_language(tmp_path):
     trials = list(run("shop", phrasings="all", seed=1, out=tmp_path / "run").trials())
 

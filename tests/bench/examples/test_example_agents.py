@@ -23,6 +23,7 @@ def test_both_pass_their_scenarios_clean_and_a_second_run_resumes(tmp_path):
     assert again == first
 
 
+@pytest.mark.slow
 def test_both_pass_every_english_phrasing_of_their_scenarios(tmp_path):
     played = run("shop", NAMES, only=SCENARIOS, phrasings=PHRASINGS, seed=2, out=tmp_path / "run")
 
@@ -31,6 +32,7 @@ def test_both_pass_every_english_phrasing_of_their_scenarios(tmp_path):
     assert [(t.agent, t.scenario, t.phrasing) for t in trials if t.verdict != "pass"] == []
 
 
+@pytest.mark.slow
 def test_careful_draws_no_veto_in_the_shop_and_hands_off_the_refunds_that_it_cannot_settle(tmp_path):
     trials = list(run("shop", "careful", seed=3, out=tmp_path / "run").trials())
 
@@ -49,6 +51,7 @@ def test_careful_hands_off_a_request_that_it_cannot_read():
     assert [change.table for change in trial.changes] == ["tickets"]
 
 
+@pytest.mark.slow
 def test_no_fault_fails_the_careful_agent(tmp_path):
     trials = list(sweep("shop", "careful", only=SCENARIOS, out=tmp_path / "run").trials())
 

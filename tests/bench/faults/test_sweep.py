@@ -161,6 +161,7 @@ def test_retail_is_swept_like_any_other_suite(retail, tmp_path):
 
 
 @pytest.mark.tau
+@pytest.mark.slow
 def test_the_airlines_remedies_show_each_lost_effect(tau, tmp_path):
     suite = import_tau_airline(tau / "tau-bench", tmp_path / "suite")[0].parent
 

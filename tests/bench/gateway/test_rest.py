@@ -147,6 +147,7 @@ def test_a_bad_route_is_bad_input(served, tmp_path, route, complaint):
         pass
 
 
+@pytest.mark.slow
 def test_the_shops_document_is_valid_and_true(served):
     with served("shop", only="damaged-item", distractors=2, max_calls=10_000) as (live, client):
         document = client.get("/openapi.json").json()

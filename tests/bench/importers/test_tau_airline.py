@@ -45,6 +45,7 @@ def test_the_recorded_conversations_get_their_answers_end_states_and_rewards(air
 @pytest.mark.parametrize(
     ("name", "played"), [("retail-gpt-4.1", 38), ("retail-grok-3", 109), ("airline-opus-4.6", 43)]
 )
+@pytest.mark.slow
 def test_published_results_of_other_releases_get_their_rewards(airline, retail, tau, tmp_path, name, played):
     file, suite = tau / f"recorded/{name}.json", airline if name.startswith("airline") else retail
     results = json.loads(file.read_text())

@@ -45,6 +45,7 @@ def test_reference_passes_every_task_and_idle_none(retail, tmp_path):
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_docker_gives_the_same_records_and_leaves_no_container(retail, tasks, tmp_path, monkeypatch):
     import docker
 

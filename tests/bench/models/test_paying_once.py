@@ -289,6 +289,7 @@ def unjudged(server, options):
     return done.path
 
 
+@pytest.mark.slow
 def test_a_killed_regrade_loses_only_the_request_in_flight(server, options, unjudged, tmp_path):
     again = {"config": options["config"], "judge": "judge", "out": tmp_path / "again", "concurrency": 1}
     line = [sys.executable, "-m", "statewitness", "regrade", unjudged]

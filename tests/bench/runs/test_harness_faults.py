@@ -46,6 +46,7 @@ def eventually(condition):
 
 
 @pytest.mark.parametrize("sandbox", ["embedded", pytest.param("docker", marks=pytest.mark.docker)])
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_and_double_nothing(tmp_path, sandbox):
     """STATEWITNESS_TEST_KILLS=50 gives the long version."""
     kills, chance, mark = (

@@ -271,6 +271,7 @@ def test_a_cluster_gives_a_local_runs_results(project, cluster, tmp_path):
     assert remote == records(sweep(suite, agent, out=tmp_path / "local"))
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp_path):
     (address, worker), (suite, agent, pids) = cluster, project(pause=0.1)
     doomed = worker()
@@ -287,6 +288,7 @@ def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp
     assert sorted((line["trial"], line["verdict"]) for line in lines) == [(n, "pass") for n in range(30)]
 
 
+@pytest.mark.slow
 def test_a_dask_workers_replies_outlive_it_and_its_client(cluster, tmp_path):
     (address, worker), held, released = cluster, threading.Event(), threading.Event()
     doomed = worker(WORKERS_KEY="doomed")
@@ -363,6 +365,7 @@ def test_the_starter_project_runs_on_a_cluster(cluster, tmp_path, monkeypatch):
     assert (score.agent, score.passed) == ("mine", 2)
 
 
+@pytest.mark.slow
 def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatch):
     monkeypatch.setattr("statewitness.execution.cluster._NO_WORKER_SECONDS", 2)
     suite, agent, _ = project(pause=0.2)
@@ -383,6 +386,7 @@ def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatc
                 )
 
 
+@pytest.mark.slow
 def test_a_cluster_uses_the_runs_reader(project, cluster, tmp_path, monkeypatch):
     suite, agent, pids = project()
     (tmp_path / "agent.py").write_text((tmp_path / "agent.py").read_text() + f"    return {RUDE!r}\n")
