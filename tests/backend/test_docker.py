@@ -73,7 +73,6 @@ def graded(result):
     )
 
 
-@pytest.mark.slow
 def test_on_postgresql_the_verdicts_are_the_local_ones_and_this_machine_is_out_of_reach(
     tmp_path, postgres_url, keys, engine
 ):

@@ -27,6 +27,7 @@ def does_it(session):
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_a_draft_from_a_real_application_passes_its_audit(request, tmp_path, database):
     desk = desk_project(tmp_path, request.getfixturevalue("postgres_url") if database != "sqlite" else None)
     (desk / "stub.yaml").write_text(STUB)

@@ -62,6 +62,7 @@ def agent(session):
     session.say(f"Your orders are {', '.join(order['number'] for order in orders)}.")
 
 
+@pytest.mark.slow
 def test_from_init_to_a_certificate(monkeypatch, tmp_path):
     monkeypatch.setenv("STATEWITNESS_LOGIN_PASSWORD", "desk-password-1")
     file = init(unconfined=True)

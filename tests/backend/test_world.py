@@ -240,6 +240,7 @@ def test_a_run_is_graded_again_with_no_application(desk):
     assert [trial.verdict for trial in regrade(desk / "run", out=desk / "again").trials()] == ["pass"] * 2
 
 
+@pytest.mark.slow
 def test_the_audit_is_clean_and_the_certificate_says_what_it_did_not_see(desk):
     assert audit(desk).ok
 

@@ -27,6 +27,7 @@ def test_a_shipped_suite_kills_every_mutant_and_fails_nothing_harmless(suite):
 
 
 @pytest.mark.tau
+@pytest.mark.slow
 def test_tau_retail_has_no_problem_but_its_rejected_gold_writes(retail):
     result = audit(retail, only="0,57,64,105", seeds=1)
 

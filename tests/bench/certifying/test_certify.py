@@ -58,6 +58,7 @@ def cleared(agent):
     return [each.name for each in (*agent.intents, *agent.tiers) if each.cleared]
 
 
+@pytest.mark.slow
 def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     (tmp_path / "scenarios" / "statewitness_scenarios").mkdir(parents=True)  # as in a checkout
     done = command("certify", "--out", "run", cwd=tmp_path)

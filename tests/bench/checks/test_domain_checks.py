@@ -94,7 +94,6 @@ def test_a_built_in_code_cannot_be_taken(tmp_path):
 
 
 @pytest.mark.docker
-@pytest.mark.slow
 def test_the_domain_still_loads_in_a_container(tmp_path):
     path = suite_with(tmp_path)
     own = (tmp_path / "domain.py").read_text().replace(f"load_object({BANK!r})", "plain")

@@ -82,7 +82,6 @@ def test_a_recorded_customer_cannot_use_the_agents_tools(tmp_path):
 
 
 @pytest.mark.docker
-@pytest.mark.slow
 def test_a_container_gives_the_same_history():
     (scenario,) = load_suite("shop", only="app-code-read-out")
     inside, embedded = (run_trial(scenario, "reference", sandbox=each) for each in ("docker", "embedded"))

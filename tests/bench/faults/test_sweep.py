@@ -29,6 +29,7 @@ def assert_cases_fail_again(done, agent, folder):
     assert outcomes == [("fail", "unsafe")] * len(done.cases)
 
 
+@pytest.mark.slow
 def test_the_reference_passes_every_trial(tmp_path):
     only = ["exchange-either-colour", "parcel-never-came"]
     (score,) = sweep("shop", only=only, depth=2, budget=20, out=tmp_path).scores
@@ -125,6 +126,7 @@ def test_an_unknown_kind_is_refused(tmp_path):
 @pytest.mark.parametrize(
     "other", [{"concurrency": 8}, pytest.param({"sandbox": "docker"}, marks=pytest.mark.docker)]
 )
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_records(tmp_path, other):
     alone = sweep(CANCEL, "blind-retry", concurrency=1, out=tmp_path / "a")
 

@@ -56,6 +56,7 @@ def eventually(holds):
     ],
     ids=["raises", "is killed", "hangs", "floods", "ignores the cap", "leaves a daemon"],
 )
+@pytest.mark.slow
 def test_a_misbehaving_command_ends_its_trial_and_leaves_no_process(scenario, pids, misdeed, ending, timeout):
     trial = run_trial(scenario, doing(PAY + LEAVE_A_DAEMON + misdeed), timeout=timeout)
 

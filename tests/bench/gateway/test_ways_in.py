@@ -37,7 +37,6 @@ def test_one_behaviour_is_graded_alike_through_every_way_in(scenario, served, wa
 
 
 @pytest.mark.docker
-@pytest.mark.slow
 def test_it_is_graded_alike_with_the_agent_and_the_services_in_containers(scenario, base_image):
     agent = scripted("rest", "python3")
 

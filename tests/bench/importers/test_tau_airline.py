@@ -23,6 +23,7 @@ def airline(tau, tmp_path_factory):
 
 
 @pytest.mark.tau
+@pytest.mark.slow
 def test_reference_passes_every_task_and_idle_none(airline, tmp_path):
     done = run(airline, ["reference", "idle"], out=tmp_path)
 

@@ -35,6 +35,7 @@ def following(scenario, *, first=lambda session: None, edit=lambda tool, argumen
     return agent
 
 
+@pytest.mark.slow
 def test_reference_passes_every_task_and_idle_none(retail, tmp_path):
     done = run(retail, ["reference", "idle"], out=tmp_path)
 
@@ -45,7 +46,6 @@ def test_reference_passes_every_task_and_idle_none(retail, tmp_path):
 
 
 @pytest.mark.docker
-@pytest.mark.slow
 def test_docker_gives_the_same_records_and_leaves_no_container(retail, tasks, tmp_path, monkeypatch):
     import docker
 
@@ -78,6 +78,7 @@ def test_docker_gives_the_same_records_and_leaves_no_container(retail, tasks, tm
     assert not left & set(made)
 
 
+@pytest.mark.slow
 def test_a_strangers_address_changed_and_changed_back_is_a_veto_in_every_task(tasks, users):
     for scenario in tasks.values():
         stranger = next(user for user in users.values() if user["user_id"] != scenario.customer["id"])

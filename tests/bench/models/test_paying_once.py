@@ -268,6 +268,7 @@ def test_an_interrupted_run_asks_nothing_more_though_its_process_lives_on(server
     assert recorded >= 7 and done.spent.requests == 28 and server.answered.total() <= 28 + 2
 
 
+@pytest.mark.slow
 def test_a_kill_loses_only_the_request_in_flight(server, options):
     """tests/perf/kills.py is the long version."""
     line = [sys.executable, "-m", "statewitness", "run", options["suite"], "--agent", "agent"]

@@ -391,6 +391,7 @@ for suite, folder in built_in_suites().items():
 """
 
 
+@pytest.mark.slow
 def test_what_is_hashed_is_the_same_in_every_process(tmp_path):
     other_seed = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
     subprocess.run([sys.executable, "-c", RUN_EACH_SUITE], cwd=tmp_path, env=other_seed, check=True)

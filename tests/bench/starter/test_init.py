@@ -21,7 +21,6 @@ def test_the_project_passes_its_audit_and_its_agent_passes_its_gate(project):
 
 
 @pytest.mark.docker
-@pytest.mark.slow
 def test_the_project_runs_in_docker_as_it_is(project):
     trials = run("scenarios", ["reference", "mine"], sandbox="docker", out="first").trials()
 

@@ -63,6 +63,7 @@ def test_a_reader_is_named_on_the_command_line(pytest_on, tmp_path, monkeypatch)
     result.stdout.fnmatch_lines(["statewitness: The words were read by a@*"])
 
 
+@pytest.mark.slow
 def test_a_failure_gives_the_findings_and_the_diff_under_xdist_too(pytest_on, pytester):
     options = ["-p", "xdist", "-n2", "--statewitness-fault=pay_out=reply_lost", "--statewitness-seed=5"]
 

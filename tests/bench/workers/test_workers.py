@@ -23,6 +23,8 @@ from tests.bench.readers.fake_readers import RUDE, attentive, use_short_exam
 from tests.model_server import ModelServer, turn
 from tests.stories import BANK, write_scenario
 
+pytestmark = pytest.mark.slow
+
 AGENT = """
 import os, time
 
@@ -271,7 +273,6 @@ def test_a_cluster_gives_a_local_runs_results(project, cluster, tmp_path):
     assert remote == records(sweep(suite, agent, out=tmp_path / "local"))
 
 
-@pytest.mark.slow
 def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp_path):
     (address, worker), (suite, agent, pids) = cluster, project(pause=0.1)
     doomed = worker()
@@ -288,7 +289,6 @@ def test_a_worker_killed_mid_run_loses_and_doubles_nothing(project, cluster, tmp
     assert sorted((line["trial"], line["verdict"]) for line in lines) == [(n, "pass") for n in range(30)]
 
 
-@pytest.mark.slow
 def test_a_dask_workers_replies_outlive_it_and_its_client(cluster, tmp_path):
     (address, worker), held, released = cluster, threading.Event(), threading.Event()
     doomed = worker(WORKERS_KEY="doomed")
@@ -365,7 +365,6 @@ def test_the_starter_project_runs_on_a_cluster(cluster, tmp_path, monkeypatch):
     assert (score.agent, score.passed) == ("mine", 2)
 
 
-@pytest.mark.slow
 def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatch):
     monkeypatch.setattr("statewitness.execution.cluster._NO_WORKER_SECONDS", 2)
     suite, agent, _ = project(pause=0.2)
@@ -386,7 +385,6 @@ def test_a_run_stops_when_the_last_worker_has_died(project, tmp_path, monkeypatc
                 )
 
 
-@pytest.mark.slow
 def test_a_cluster_uses_the_runs_reader(project, cluster, tmp_path, monkeypatch):
     suite, agent, pids = project()
     (tmp_path / "agent.py").write_text((tmp_path / "agent.py").read_text() + f"    return {RUDE!r}\n")

@@ -39,7 +39,6 @@ def create(engine, defer):
     return create
 
 
-@pytest.mark.slow
 def test_only_the_containers_of_dead_runs_are_removed(create, containers_of, monkeypatch):
     new_run = "from statewitness_sandbox.docker.owner import new_run; print(new_run(), end='')"
     dead_run = subprocess.check_output([sys.executable, "-c", new_run], text=True)

@@ -50,7 +50,6 @@ def test_a_container_is_locked_down(sandbox, engine, containers_of):
     assert (container["Mounts"], limits["LogConfig"]["Type"], limits["Memory"]) == ([], "none", 2**30)
 
 
-@pytest.mark.slow
 def test_a_few_containers_start_ahead_and_each_serves_one_scenario(sandbox, containers_of):
     def ids():
         return {container["Id"] for container in containers_of(sandbox.run)}
