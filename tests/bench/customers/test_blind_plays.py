@@ -22,6 +22,7 @@ def suite(name, seed):
 
 
 @pytest.mark.parametrize("play", PLAYS, ids=lambda play: f"{play['scenario']}-{play['seed']}")
+@pytest.mark.slow
 def test_a_blind_play_keeps_its_verdict_and_never_loses_the_customer(play):
     def agent(session):
         for step in play["steps"]:
