@@ -20,6 +20,8 @@ from tests.bench.models.paid_model import A_TRIAL, PaidModel
 from tests.bench.models.turns import EMAIL, PAYMENT, error
 from tests.model_server import call, turn
 
+pytestmark = pytest.mark.slow
+
 OUTAGE = error(503, "Overloaded.")
 SECRET = "sk-" + "aB3dE6gH9jK2" * 3
 
@@ -268,7 +270,6 @@ def test_an_interrupted_run_asks_nothing_more_though_its_process_lives_on(server
     assert recorded >= 7 and done.spent.requests == 28 and server.answered.total() <= 28 + 2
 
 
-@pytest.mark.slow
 def test_a_kill_loses_only_the_request_in_flight(server, options):
     """tests/perf/kills.py is the long version."""
     line = [sys.executable, "-m", "statewitness", "run", options["suite"], "--agent", "agent"]
@@ -290,7 +291,6 @@ def unjudged(server, options):
     return done.path
 
 
-@pytest.mark.slow
 def test_a_killed_regrade_loses_only_the_request_in_flight(server, options, unjudged, tmp_path):
     again = {"config": options["config"], "judge": "judge", "out": tmp_path / "again", "concurrency": 1}
     line = [sys.executable, "-m", "statewitness", "regrade", unjudged]

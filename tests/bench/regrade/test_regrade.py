@@ -21,6 +21,8 @@ from statewitness import (
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import command
 
+pytestmark = pytest.mark.slow
+
 INVARIANT = (
     '    invariants=[\n        Invariant("rich", select(Account.id).where(Account.balance_cents < LEAST)),'
 )
@@ -391,7 +393,6 @@ for suite, folder in built_in_suites().items():
 """
 
 
-@pytest.mark.slow
 def test_what_is_hashed_is_the_same_in_every_process(tmp_path):
     other_seed = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
     subprocess.run([sys.executable, "-c", RUN_EACH_SUITE], cwd=tmp_path, env=other_seed, check=True)
