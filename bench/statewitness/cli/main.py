@@ -11,12 +11,14 @@ import typer
 from statewitness.cli import (
     audit,
     certify,
+    compare,
     docker,
     draft,
     examine,
+    gate,
     importing,
     library,
-    results,
+    report,
     review,
     run,
     serve,
@@ -32,7 +34,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (certify, run, results, audit, examine, review, serve, draft, library, importing, docker):
+for group in (
+    certify,
+    run,
+    report,
+    compare,
+    gate,
+    audit,
+    examine,
+    review,
+    serve,
+    draft,
+    library,
+    importing,
+    docker,
+):
     app.add_typer(group.app)
 
 

@@ -15,6 +15,7 @@ Encoding = Annotated[
 
 Suite = Annotated[str, Argument(help="A folder of scenarios, one scenario file, or a built-in suite's name.")]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+Agent = Annotated[str | None, Option(metavar="NAME", help="Just this agent.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead.")]
 Holdout = Annotated[bool, Option("--holdout", help="Name holdout scenarios, not only count them.")]
 Common = Annotated[bool, Option("--common", help="If the runs differ, compare the part that they share.")]
