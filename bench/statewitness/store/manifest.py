@@ -185,6 +185,8 @@ class Manifest(Record):
     """Those of the customer's model. None with no model, and in format 1."""
     graded_too_soon: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
     """Why no pass of this run can be trusted, if a real application went on working after a trial."""
+    rerun_of: str | None = Field(default=None, exclude_if=lambda folder: folder is None)
+    """The run folder whose failures were played again, with --failed. Such a run is evidence of no pass."""
 
     @property
     def read_by(self) -> str:
