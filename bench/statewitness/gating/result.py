@@ -11,7 +11,8 @@ from statewitness.analysis.intervals import Scope
 from statewitness.core.record import Slot
 from statewitness.gating.file import Gate
 
-GateVerdict = Literal["pass", "fail", "inconclusive"]
+GateVerdict = Literal["pass", "fail", "inconclusive", "waived"]
+"""`waived`: nothing stands in the way but vetoes that were accepted or overruled. It is not a pass."""
 Stage = Literal["vetoes", "success", "experience", "evidence"]
 """The gate's three stages, and `evidence`: whether the run is complete enough to judge."""
 
@@ -42,6 +43,20 @@ class RuleResult:
 
 
 @dataclass(frozen=True)
+class GateException:
+    """An accepted failure or an overruled verdict, and what became of it. `str` gives a plain sentence."""
+
+    kind: Literal["accepted", "overruled"]
+    status: Literal["applied", "expired", "over_ceiling", "unmatched", "void"]
+    """Only `applied` has any effect."""
+    text: str
+    trials: list[Slot] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class AgentResult:
     agent: str
     calibration: bool
@@ -56,6 +71,8 @@ class AgentResult:
     notes: list[str]
     needs_reader: int = 0
     """Those of the errors in which the rules could not follow the agent."""
+    exceptions: list[GateException] = field(default_factory=list)
+    """Every form of the result shows these first."""
 
     @property
     def deciding(self) -> RuleResult | None:
@@ -73,4 +90,11 @@ class GateResult:
 
 
 def worst(verdicts: Iterable[GateVerdict]) -> GateVerdict:
-    return min(verdicts, key=("fail", "inconclusive", "pass").index)
+    return min(verdicts, key=("fail", "inconclusive", "waived", "pass").index)
+
+
+def verdict_word(verdict: GateVerdict, *, certificate: bool = False) -> str:
+    """The one word for an agent's or a run's verdict. Only a certificate can say Certified."""
+    if verdict == "pass":
+        return "Certified" if certificate else "Passed"
+    return {"fail": "Blocked", "inconclusive": "Inconclusive", "waived": "Waived"}[verdict]

@@ -11,7 +11,7 @@ from statewitness.report.comparison import change_lines
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
 
-STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow", "waived": "yellow"}
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
