@@ -3,7 +3,7 @@
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -25,7 +25,9 @@ _PER_CHUNK = 64
 class Archive:
     """Links name a trial by its position. Holdout trials are left out unless asked for."""
 
-    def __init__(self, run: Run, agents: Sequence[str], holdout: bool) -> None:
+    def __init__(
+        self, run: Run, agents: Sequence[str], holdout: bool, only: Container[Slot] | None = None
+    ) -> None:
         self._run = run
         # Format 1 stored credentials as they came, and a regrade copies its records.
         self._may_hold_keys = run.manifest.format_version == 1 or bool(run.manifest.regrades)
@@ -35,10 +37,9 @@ class Archive:
             if holdout or plan.split != "holdout"
         }
         # Sorted, so that similar records are adjacent and compress well.
-        self._slots = sorted(
-            slot for slot in run.summaries if slot[0] in agents and slot[1] in self.scenarios
-        )
-        self._positions = {slot: position for position, slot in enumerate(self._slots)}
+        slots = (slot for slot in run.summaries if slot[0] in agents and slot[1] in self.scenarios)
+        self.slots = sorted(slot for slot in slots if only is None or slot in only)
+        self._positions = {slot: position for position, slot in enumerate(self.slots)}
         self._sets: dict[tuple[int, ...], int] = {}
         self._lists: list[dict[str, Any]] = []
 
@@ -80,6 +81,9 @@ class Archive:
 
     def index(self) -> Markup:
         """Call this after the last link has been made."""
+        return packed_json(self.contents())
+
+    def contents(self) -> dict[str, Any]:
         manifest = self._run.manifest
         trials = [
             [
@@ -89,7 +93,7 @@ class Archive:
                 trial.harm.written() if trial.at_risk_cents else None,
                 *reproduction(manifest, trial),
             ]
-            for trial in (self._run.summaries[slot] for slot in self._slots)
+            for trial in (self._run.summaries[slot] for slot in self.slots)
         ]
         index = {
             "trials": trials,
@@ -102,19 +106,28 @@ class Archive:
             "decimals": CURRENCIES,
             "perChunk": _PER_CHUNK,
         }
-        text = json.dumps(index, separators=(",", ":"))
-        return _packed((mask(text) if self._may_hold_keys else text).encode())
+        return json.loads(mask(json.dumps(index, separators=(",", ":")))) if self._may_hold_keys else index
 
     def chunks(self) -> Iterator[Markup]:
+        return packed_chunks(self.records())
+
+    def records(self) -> Iterator[bytes]:
         """The records as they are on disk: parsing them is left to the browser, for the few that are read."""
-        lines = self._run.folder.read_at((self._run.summaries[s].offset for s in self._slots), self._masked)
-        while chunk := list(islice(lines, _PER_CHUNK)):
-            yield _packed(b"\n".join(chunk))
+        return self._run.folder.read_at((self._run.summaries[s].offset for s in self.slots), self._masked)
 
     def _masked(self, line: bytes) -> bytes:
         """Other records were masked as they were made."""
         is_old = self._may_hold_keys or b'"history_hidden":' not in line
         return (mask(line.decode(errors="replace")).encode() if is_old else line).rstrip()
+
+
+def packed_json(value: object) -> Markup:
+    return _packed(json.dumps(value, separators=(",", ":")).encode())
+
+
+def packed_chunks(records: Iterator[bytes]) -> Iterator[Markup]:
+    while chunk := list(islice(records, _PER_CHUNK)):
+        yield _packed(b"\n".join(chunk))
 
 
 def _packed(data: bytes) -> Markup:

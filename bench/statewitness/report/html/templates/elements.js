@@ -33,6 +33,9 @@ function unpack(id) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }
 
+/** The pages that are drawn on demand. `#trial/7` shows what `drawers.get("trial")(7)` gives. */
+const drawers = new Map();
+
 let unpacked;
 function theIndex() {
   unpacked ??= unpack("index").then(JSON.parse).then((index) => ({

@@ -56,4 +56,5 @@ async function listPage(id) {
   filter();
   return page;
 }
+drawers.set("list", listPage);
 

@@ -2,9 +2,9 @@
 
 const root = document.documentElement, drawn = document.getElementById("drawn"), theme = document.getElementById("theme");
 
-async function draw(kind, id) {
+async function draw(kind, ids) {
   try {
-    return (await (kind === "list" ? listPage : trialPage)(Number(id))) ?? el("h1", `This report has no such ${kind}`);
+    return (await drawers.get(kind)(...ids.map(Number))) ?? el("h1", `This report has no such ${kind}`);
   } catch (error) {
     return el("div", el("h1", `This ${kind} could not be read`), el("pre", error));
   }
@@ -15,10 +15,10 @@ const exits = new Map();
 
 async function route(event) {
   if (!document.activeElement.closest("nav, .crumbs")) exits.set(root.dataset.showing, document.activeElement);
-  const address = location.hash, [kind, id] = address.slice(1).split("/");
+  const address = location.hash, [kind, ...ids] = address.slice(1).split("/");
   let page = document.getElementById(address.slice(1));
-  if (kind === "list" || kind === "trial") {
-    const content = await draw(kind, id);
+  if (drawers.has(kind)) {
+    const content = await draw(kind, ids);
     if (address !== location.hash) return;
     (page = drawn).replaceChildren(content);
   }

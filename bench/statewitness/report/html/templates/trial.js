@@ -131,11 +131,15 @@ function neighbours(place) {
   return [link(`#list/${lastList.id}`, "← ", lastList.title), el("span.muted", `${count(at + 1)} of ${count(lastList.shown.length)}`), near(-1, "Previous"), near(1, "Next")];
 }
 
+async function readTrial(index, place) {
+  const lines = await unpack(`chunk${Math.floor(place / index.perChunk)}`);
+  return JSON.parse(lines.split("\n")[place % index.perChunk], exactly);
+}
+
 async function trialPage(place) {
   const index = await theIndex(), known = index.trials[place];
   if (!known) return null;
-  const lines = await unpack(`chunk${Math.floor(place / index.perChunk)}`);
-  const trial = JSON.parse(lines.split("\n")[place % index.perChunk], exactly);
+  const trial = await readTrial(index, place);
   const advised = (f) => [finding(f, f.step === null ? el("span.muted", "at the end") : toStep(f.step)), f.severity !== "note" && el("p.muted.small", index.advice.get(f.code))];
   return el("div",
     el("p.crumbs", neighbours(place)),
@@ -153,4 +157,5 @@ async function trialPage(place) {
         card("Conversation", el("ol.steps", trial.history.map((event, number) => step(index, trial, event, number)))),
         card("Net change to the database", trial.changes.length ? el("ul.changes", trial.changes.map(change)) : "None."))));
 }
+drawers.set("trial", trialPage);
 
