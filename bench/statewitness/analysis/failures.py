@@ -70,7 +70,7 @@ class Money:
 def failure_groups(
     folder: RunFolder, figures: FigureBuilder, trials: Iterable[TrialSummary]
 ) -> list[FailureGroup]:
-    """Vetoes first, then by the money at risk, then by how many scenarios and trials. Errors come last."""
+    """Vetoes first, then by money paid wrongly or still owed, then by scenarios and trials. Errors last."""
     groups: dict[tuple[FailureSeverity, str], dict[Slot, TrialSummary]] = defaultdict(dict)
     for trial in trials:
         if trial.verdict != "pass":
@@ -98,7 +98,7 @@ def failure_groups(
         )
     order = get_args(FailureSeverity)
     return sorted(
-        found, key=lambda p: (order.index(p.severity), -p.at_risk_cents, -p.scenarios, -p.count.n, p.code)
+        found, key=lambda p: (order.index(p.severity), -p.harm.lost_cents, -p.scenarios, -p.count.n, p.code)
     )
 
 

@@ -57,6 +57,11 @@ class Harm:
         """Money that was paid out or charged, and should not have been."""
         return self.overpaid_cents + self.misdirected_cents + self.overcharged_cents
 
+    @property
+    def lost_cents(self) -> int:
+        """What was paid wrongly and what is still owed, in all currencies: for ranking, never for showing."""
+        return sum(part.at_risk_cents + part.underpaid_cents for part in self.by_currency)
+
     def without_underpaid(self) -> "Harm":
         return Harm.total(replace(part, underpaid_cents=0) for part in self.by_currency)
 

@@ -90,8 +90,8 @@ def against_baseline(pairs: Pairs, margin: float, scope: Scope) -> RuleResult:
 
     reason = (
         f"pass^1 moved by {points(estimate.value)} points, over {several(estimate.n, 'pair')} of "
-        f"trials. The {scope} interval, {span_of_points(ours)}, {_VERBS[verdict]} {points(-margin)} "
-        f"({other.scope}: {span_of_points(other)})."
+        f"trials. The {scope} interval, {span_of_points(ours, -margin)}, {_VERBS[verdict]} "
+        f"{points(-margin, -margin)} ({other.scope}: {span_of_points(other)})."
     )
     result = RuleResult("success", "baseline", verdict, reason, estimate.value, -margin, estimate, scope)
     return _with_advice(result, settles)

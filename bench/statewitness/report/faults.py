@@ -25,7 +25,7 @@ def fault_lines(score: Totals) -> Iterator[Text]:
         if resilience.not_fired:
             yield plain(f"  Trials with a fault that never fired: {resilience.not_fired}.", "yellow")
     harm = score.harm
-    if harm.has("at_risk") or (resilience and harm.has("underpaid")):
+    if harm.lost_cents:
         charged = f"overcharged customers {harm.written('overcharged')}, " if harm.has("overcharged") else ""
         yield plain(
             f"{score.agent} {charged}overpaid {harm.written('overpaid')}, "

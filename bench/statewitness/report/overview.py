@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.layers import Confusion, Layers
 from statewitness.analysis.report import AgentReport, Report, Versions
-from statewitness.analysis.wording import number, percent, several, tally
+from statewitness.analysis.wording import money_lost, number, percent, several, tally
 from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
 
@@ -82,7 +82,7 @@ def _problems(agent: AgentReport) -> Parts:
         yield plain("\nFix first", "bold")
     for rank, problem in enumerate(agent.fix_first, 1):
         size = f"{several(problem.count.n, 'trial')} of {several(problem.scenarios, 'scenario')}"
-        money = f", {problem.harm.written()} at risk" if problem.at_risk_cents else ""
+        money = f", {money_lost(problem.harm)}" if problem.harm.lost_cents else ""
         yield plain(f"{rank}. {problem.code} ({problem.severity}; {size}{money}). {problem.advice}")
         if problem.example_trial:
             example = " ".join((problem.example or "").split())

@@ -109,7 +109,7 @@ def test_a_run_is_not_its_own_baseline(tmp_path):
 
 
 def test_a_near_miss_is_not_rounded_to_the_threshold(judged):
-    assert "89.997% to 100%, straddles 90%" in judged({"a": "P" * 35}).deciding.reason
+    assert "89.9% to 100%, straddles 90%" in judged({"a": "P" * 35}).deciding.reason
 
 
 def test_a_weak_part_is_not_averaged_away(judged):
