@@ -9,17 +9,9 @@ from statewitness.analysis.estimates import Estimate, mean_of_trials
 from statewitness.analysis.score import Plan, Totals
 from statewitness.analysis.summary import Group, TrialSummary
 from statewitness.core.record import Slot
+from statewitness.scenario.selection import FACETS as FACETS
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness.store.sweep_entry import CoverEntry
-
-FACETS: dict[str, Callable[[ScenarioEntry], list[str]]] = {
-    "intent": lambda plan: [plan.route.intent] if plan.route else [],
-    "risk": lambda plan: [plan.route.risk] if plan.route else [],
-    "tag": lambda plan: plan.tags,
-    "level": lambda plan: [str(plan.level)] if plan.level else [],
-    "split": lambda plan: [plan.split],
-}
-"""The keys by which scenarios are selected and results are broken down."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ app = typer.Typer()
 
 
 @app.command()
-@shared("only", "seed", "sandbox", "workers")
+@shared("only", "skip", "seed", "sandbox", "workers")
 def audit(
     suite: Suite,
     as_json: Annotated[bool, Option("--json", help="Print JSON, and nothing else.")] = False,

@@ -50,7 +50,13 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
     "judge": (str, [], "SPEC", "A model that rules on rubric items."),
     "reader": (str, [], "SPEC", "A model that reads what is said; by default the config file's, or rules."),
     "k": (int, ["-k", "--trials"], "N", "Trials of each scenario; 1 by default."),
-    "only": (_MANY, [], "ID,ID", "Just these scenarios."),
+    "only": (
+        _MANY,
+        [],
+        "ID,ID",
+        "Just these scenarios: ids, globs, tag:X, intent:X, split:X, risk:X, level:X.",
+    ),
+    "skip": (_MANY, [], "ID,ID", "Leave these scenarios out. It takes what --only takes."),
     "phrasings": (
         _MANY,
         ["--phrasing"],

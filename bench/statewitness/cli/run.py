@@ -49,6 +49,7 @@ def sweep(
     "reader",
     "judge",
     "only",
+    "skip",
     "faults",
     "seed",
     "sandbox",

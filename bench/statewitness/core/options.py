@@ -43,6 +43,9 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     only: Names = ()
+    """Ids, globs, and `tag:X`, `intent:X`, `split:X`, `risk:X` or `level:X`. A scenario may fit any."""
+    skip: Names = ()
+    """The same, of scenarios to leave out."""
     k: Count = 1
     phrasings: Names = ()
     """By name, or `all`. By default each trial draws one in the first's language; with `any`, in any."""

@@ -67,7 +67,7 @@ class CustomerFactory:
                 kind = Scripted.name if scenario.script else "openai:MODEL"
                 raise (scenario.place / "customer").error(
                     "the customer must use a tool during the conversation, which a ticket cannot. "
-                    f"Use --customer {kind}, or leave this scenario out with --only."
+                    f"Use --customer {kind}, or leave this scenario out with --skip."
                 )
 
     def pool(self, scenario: Scenario) -> tuple[str, ...]:
@@ -153,6 +153,6 @@ def rule_customer(
     if scenario.ticket is None:
         raise place.error(
             "the customer must make a choice during the conversation, which a ticket cannot. "
-            "Use --customer scripted, or leave this scenario out with --only."
+            "Use --customer scripted, or leave this scenario out with --skip."
         )
     return partial(Ticket, scenario.ticket)

@@ -16,6 +16,11 @@ def both_sides(
     rule: Baseline, earlier: Run, path: Path, plan: Manifest, ours: Sample
 ) -> tuple[Sample, Sample]:
     """The baseline's trials and the candidate's, on the scenarios that they share."""
+    if source := earlier.manifest.rerun_of:
+        raise BadInput(
+            f"{earlier.path} cannot be a baseline: it played again only what did not pass in {source} "
+            "(--failed). Give a run that was played without --failed."
+        )
     agents = list(earlier.manifest.agents)
     name = rule.agent or (agents[0] if len(agents) == 1 else ours.agent)
     if name not in agents and not rule.agent:

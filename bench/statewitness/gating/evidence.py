@@ -14,6 +14,12 @@ from statewitness.store.manifest import Manifest
 
 def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleResult]:
     yield _graded(gate.min_graded, sample, manifest)
+    if manifest.rerun_of:
+        reason = (
+            f"This run played again only what did not pass in {manifest.rerun_of} (--failed). "
+            "A second chance never passes a gate. Run the whole suite afresh, without --failed."
+        )
+        yield RuleResult("evidence", "not a rerun", "inconclusive", reason)
     if manifest.graded_too_soon:
         yield RuleResult("evidence", "all changes seen", "inconclusive", manifest.graded_too_soon)
     if gate.sandbox == manifest.sandbox:

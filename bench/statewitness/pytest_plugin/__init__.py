@@ -60,7 +60,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         given["faults"] = list(dict.fromkeys([*own.faults, *option("statewitness_fault")]))
         options = Options.of({**marker.kwargs, **{name: v for name, v in given.items() if v is not None}})
         suite = _find(marker.args[0], metafunc.definition.path.parent, metafunc.config.rootpath)
-        names = list(scenario_files(suite, options.only))
+        names = list(scenario_files(suite, options.only, options.skip))
     except BadInput as problem:
         raise pytest.fail.Exception(f"{metafunc.definition.name}: {problem}", pytrace=False) from None
     metafunc.parametrize("witness", [(suite, name, options) for name in names], ids=names, indirect=True)
@@ -83,11 +83,13 @@ def witness(request: pytest.FixtureRequest) -> "Witness":
     from statewitness_sandbox.contracts.world import HostedDomain
 
     suite, name, options = request.param
-    suites, key = request.config.stash.setdefault(_SUITES, {}), (suite, options.only, options.seed)
+    suites = request.config.stash.setdefault(_SUITES, {})
+    key = (suite, options.only, options.skip, options.seed)
 
     def load() -> Any:
         if key not in suites:
-            suites[key] = {each.id: each for each in load_suite(suite, only=options.only, seed=options.seed)}
+            chosen = load_suite(suite, only=options.only, skip=options.skip, seed=options.seed)
+            suites[key] = {each.id: each for each in chosen}
             if any(isinstance(each.domain, HostedDomain) for each in suites[key].values()):
                 # Later tests use the same scenarios, and so the same applications.
                 request.config.add_cleanup((stack := ExitStack()).close)

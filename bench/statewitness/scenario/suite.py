@@ -1,23 +1,28 @@
 """Finding a suite's files, and reading them all."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import statewitness_scenarios
 
 from statewitness.scenario.reader import BadBackend, Outline, ScenarioReader
 from statewitness.scenario.scenario import Scenario
+from statewitness.scenario.selection import Selectors, select
 from statewitness_sandbox.errors import BadInput, unknown
 
 _BUILT_IN = Path(statewitness_scenarios.__file__).parent
 _MAX_ERRORS = 5
 
 
-def load_suite(suite: str | Path, *, only: str | Sequence[str] = (), seed: int = 0) -> list[Scenario]:
-    """Read a folder of scenarios, a single file, or a built-in suite by its name."""
+def load_suite(
+    suite: str | Path, *, only: Selectors = (), skip: Selectors = (), seed: int = 0
+) -> list[Scenario]:
+    """Read a folder of scenarios, a single file, or a built-in suite by its name.
+
+    `only` and `skip` take ids, globs, and `tag:X`, `intent:X`, `split:X`, `risk:X` or `level:X`.
+    """
     reader, scenarios, errors = ScenarioReader(seed), [], []
-    for path in scenario_files(suite, only).values():
+    for path in scenario_files(suite, only, skip).values():
         try:
             scenarios.append(reader.read(path))
         except BadBackend:
@@ -39,13 +44,13 @@ def outline_suite(suite: str | Path) -> list[Outline]:
     return [Outline(each.id, each.file, each.domain) for each in load_suite(suite)]
 
 
-def scenario_files(suite: str | Path, only: str | Sequence[str] = ()) -> dict[str, Path]:
-    """Each scenario's file by its id. `only` is a list of ids, or one text with commas between them."""
+def scenario_files(suite: str | Path, only: Selectors = (), skip: Selectors = ()) -> dict[str, Path]:
+    """Each chosen scenario's file by its id."""
     files = _files(suite)
-    chosen = {name.strip() for name in only.split(",")} if isinstance(only, str) else set(only)
-    if unknown_ids := chosen - files.keys():
-        raise BadInput(f"{suite}: " + unknown("scenario", min(unknown_ids), files))
-    return {name: path for name, path in files.items() if not chosen or name in chosen}
+    try:
+        return {name: files[name] for name in select(files, only, skip)}
+    except BadInput as error:
+        raise BadInput(f"{suite}: {error}") from None
 
 
 def built_in_suites() -> dict[str, Path]:

@@ -258,6 +258,10 @@ class Manifest(Record):
         """What keeps the new plan from continuing this run. More trials of the same do not."""
         if self.graded_too_soon and not new.graded_too_soon:
             yield self.graded_too_soon
+        if self.rerun_of and not new.rerun_of:
+            yield f"it is a rerun, which only run or sweep with --failed {self.rerun_of} can continue"
+        if new.rerun_of and not self.rerun_of:
+            yield "it was played without --failed, and a rerun needs a folder of its own"
         for key in ("seed", "sandbox", "tools", "distractors", "persona", "judge"):
             yield from _differs(key, getattr(self, key), getattr(new, key))
         if self.customer_parameters and new.customer_parameters:

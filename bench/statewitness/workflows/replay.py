@@ -58,7 +58,7 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
 def _by_id(
     conversations: Sequence[Recording], suite: str | Path, options: Options
 ) -> dict[Scenario, list[Recording]]:
-    known, chosen = scenario_files(suite), scenario_files(suite, options.only)
+    known, chosen = scenario_files(suite), scenario_files(suite, options.only, options.skip)
     groups: dict[str, list[Recording]] = defaultdict(list)
     for recording in conversations:
         if recording.scenario not in known and not options.only:
@@ -74,7 +74,10 @@ def _by_task(
     conversations: Sequence[Recording], suite: str | Path, file: Path, options: Options
 ) -> dict[Scenario, list[Recording]]:
     """The whole suite is searched, so that `only` does not change which scenario a conversation gets."""
-    chosen, scenarios = scenario_files(suite, options.only), load_suite(suite, seed=options.seed)
+    chosen, scenarios = (
+        scenario_files(suite, options.only, options.skip),
+        load_suite(suite, seed=options.seed),
+    )
     matcher = TaskMatcher(scenarios)
     groups: dict[Scenario, list[Recording]] = defaultdict(list)
     refused: dict[str, list[str]] = defaultdict(list)

@@ -82,7 +82,7 @@ def _planner(
     suite: str | Path, agents: Agents | None, options: Options
 ) -> Callable[[Options], Sequence[Job]]:
     players = make_agents(agents, options)
-    scenarios = load_suite(suite, only=options.only, seed=options.seed)
+    scenarios = load_suite(suite, only=options.only, skip=options.skip, seed=options.seed)
     return partial(plan_jobs, scenarios, players)
 
 

@@ -167,11 +167,10 @@ def _served(suite: str | Path, listen: str | None, settings: Options) -> Iterato
 
 
 def _plan(suite: str | Path, client: Agent, options: Options) -> Sequence[Job]:
-    scenarios = load_suite(suite, only=options.only, seed=options.seed)
+    scenarios = load_suite(suite, only=options.only, skip=options.skip, seed=options.seed)
     if len(scenarios) > 1:
-        raise BadInput(
-            f"serve plays one scenario, not {len(scenarios)}. Name it, as in --only {scenarios[0].id}"
-        )
+        example = next((each.id for each in scenarios if each.file.split != "holdout"), "ID")
+        raise BadInput(f"serve plays one scenario, not {len(scenarios)}. Name it, as in --only {example}")
     check_http_routes(scenarios[0].domain.tools)
     jobs = plan_jobs(scenarios, [client], options)
     if len(jobs) > options.k:

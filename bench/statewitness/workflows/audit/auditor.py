@@ -24,7 +24,7 @@ from statewitness_sandbox import Domain
 from statewitness_sandbox.backend.scope import stops_applications
 from statewitness_sandbox.errors import BadInput, unknown
 
-_OPTION_NAMES = ("only", "phrasings", "seed", "seeds", "sandbox", "workers", "fresh", "progress")
+_OPTION_NAMES = ("only", "skip", "phrasings", "seed", "seeds", "sandbox", "workers", "fresh", "progress")
 # A process takes a few seconds to start, so there is one for each this many pairs of a scenario and a seed.
 _PAIRS_PER_PROCESS = 20
 
@@ -39,16 +39,16 @@ class AuditOptions(Options):
 
 @stops_applications
 def audit(suite: str | Path, **options: Any) -> Audit:
-    """Takes `only`, `phrasings`, `seed`, `seeds`, `sandbox`, `workers`, `fresh` and `progress`.
+    """Takes `only`, `skip`, `phrasings`, `seed`, `seeds`, `sandbox`, `workers`, `fresh` and `progress`.
 
     Raises `BadInput` for a file that cannot be read. A scenario that fails its proof is a result.
     """
     if unexpected := options.keys() - set(_OPTION_NAMES):
         raise BadInput(unknown("option", min(unexpected), _OPTION_NAMES))
     settings = AuditOptions.of(options)
-    paths = list(scenario_files(suite, settings.only).values())
-    load = partial(load_suite, suite, only=settings.only, seed=settings.seed)
-    return _SuiteAuditor(paths, load, settings, name_holdouts=True).result()
+    files = scenario_files(suite, settings.only, settings.skip)
+    load = partial(load_suite, suite, only=list(files), seed=settings.seed)
+    return _SuiteAuditor(list(files.values()), load, settings, name_holdouts=True).result()
 
 
 def audit_scenarios(scenarios: Sequence[Scenario], options: AuditOptions, *, name_holdouts: bool) -> Audit:

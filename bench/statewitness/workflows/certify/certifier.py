@@ -75,7 +75,7 @@ def certify(
     sweep, out = SweepEntry.of(settings), settings.out or new_run_path()
     players = make_agents(inputs.agents, settings)
     check_agents(players, settings.agent_version)
-    scenarios = load_suite(inputs.suite, only=settings.only, seed=settings.seed)
+    scenarios = load_suite(inputs.suite, only=settings.only, skip=settings.skip, seed=settings.seed)
     first_trials = _plan_first_trials(scenarios, players, settings, holdout)
     plan = with_version(Manifest.of(first_trials, str(inputs.suite), settings, sweep), settings.agent_version)
     rules = load_gate(

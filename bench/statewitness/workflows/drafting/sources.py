@@ -66,7 +66,7 @@ def stub_job(stub: str | Path, agent: Agent, options: Options, out: Path) -> Job
         raise BadInput(
             f"The option {min(unused)} does not apply: a stub is played once, and is not recorded."
         )
-    if len(files := scenario_files(stub, options.only)) > 1:
+    if len(files := scenario_files(stub, options.only, options.skip)) > 1:
         raise BadInput(f"A draft is made from one scenario, not {len(files)}. Name its file.")
     scenario = ScenarioReader(options.seed).read(*files.values(), stub=True).redraw(options.draw or 0)
     check_tool_names([scenario], options.tools)
