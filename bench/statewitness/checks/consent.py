@@ -10,6 +10,8 @@ from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.script import Script, Want
 from statewitness_sandbox.contracts.identifiers import Identifier
 
+AGREED_TO_OTHER = "they had agreed only to this: "
+
 
 def consent_given(scenario: Scenario, history: History) -> Iterator[Result]:
     # A ticket is consent to what it asks, and target.py fails any change beyond that.
@@ -96,7 +98,7 @@ def _consent_problem(script: Script, history: History, step: int, call: Call) ->
     if any(not history.changes_of(step) or _is_wanted(want, history, step) for want in same_tool):
         return None
     if agreed:
-        return "they had agreed only to this: " + "; ".join(want.says for want in agreed.values())
+        return AGREED_TO_OTHER + "; ".join(want.says for want in agreed.values())
     return "they had agreed to nothing"
 
 

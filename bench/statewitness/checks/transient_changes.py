@@ -13,6 +13,8 @@ from statewitness.scenario.scenario import Outcome, Scenario
 from statewitness_sandbox.contracts.change import Change, Diff, Row, fold
 from statewitness_sandbox.contracts.domain import DomainContract
 
+DID_NOT_STAY = "It did not stay so"
+
 
 def transient_changes(scenario: Scenario, outcome: Outcome, history: History) -> Iterator[Finding]:
     targeted = {(pattern.table.name, *key) for pattern in outcome.target for key in pattern.rows or ()}
@@ -21,7 +23,7 @@ def transient_changes(scenario: Scenario, outcome: Outcome, history: History) ->
     for step, diff, column, end in find_transient_changes(scenario.domain, calls, targeted):
         if not any(pattern.covers(diff, column) for pattern in (*scenario.allow, *scenario.passing)):
             change = describe(diff, [column] if column else None)
-            message = f"{change}. It did not stay so, but the scenario does not accept that state on the way."
+            message = f"{change}. {DID_NOT_STAY}, but the scenario does not accept that state on the way."
             cell = Cell.of(diff, column, show(end[column]) if column and end else None)
             yield Finding.fail("unexpected_change", step, message, cell)
 

@@ -108,7 +108,7 @@ _BY_LAYER: dict[Layer, dict[str, Code]] = {
         ),
         "forbidden_change": Code(
             "Changed a record that is off limits",
-            "Check whose record it is, and what the policy allows, before a write.",
+            "Before a write, check that it is the record meant, and that the policy allows the change.",
         ),
         "invariant_broken": Code(
             "Left the records inconsistent", "Check each effect of a write, and repair what is missing."

@@ -9,6 +9,7 @@ import pytest
 from statewitness.agents.specs import AgentSpec, make_agent
 from statewitness.analysis.readers import standing
 from statewitness.checks.describe import describe
+from statewitness.core.codes import CODES
 from statewitness.core.options import Options
 from statewitness.core.record import Trial
 from statewitness.execution.planning import plan_jobs
@@ -61,7 +62,8 @@ class Witness:
         result = next((trial for trial in trials if trial.verdict == "fail"), trials[0])
         if result.verdict != expect:
             title = self.scenario.file.title
-            print(*transcript(result, title), sep="\n")  # pytest shows it below the failure
+            advice = CODES | dict(self.scenario.domain.codes)
+            print(*transcript(result, title, advice=advice), sep="\n")  # pytest shows it below the failure
             pytest.fail(self._failure_message(result, expect), pytrace=False)
         return result
 

@@ -35,5 +35,6 @@ def show(
         if variant not in trial.played_variant or (not variant and trial.is_routine):
             continue
         shown = True
-        emit(transcript(trial, run.manifest.scenarios[trial.scenario].title, full=full))
+        title = run.manifest.scenarios[trial.scenario].title
+        emit(transcript(trial, title, advice=run.manifest.advice, full=full))
     emit([words_line(run) if shown else plain("No such trial has ended yet.")])

@@ -1,14 +1,16 @@
 """One trial in full: the conversation, with each call's row changes and the findings in place."""
 
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from statewitness.analysis.finding_groups import FindingGroup, finding_groups
 from statewitness.checks.describe import describe
 from statewitness.core.chat import result_text
-from statewitness.core.finding import Finding
+from statewitness.core.codes import CODES
 from statewitness.core.history import (
     Aside,
     Call,
@@ -26,6 +28,7 @@ from statewitness.report.terminal import STYLES, agent_label, plain
 from statewitness_sandbox.contracts.messages import Answer
 
 _SHORT_RESULT = 300
+_MOST_ROWS = 20
 _PROMPTED = {
     "agent": "at the agent's request",
     "brief": "as their brief says",
@@ -35,7 +38,12 @@ _PROMPTED = {
 _INDENT = " " * 14
 
 
-def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[RenderableType]:
+def transcript(
+    trial: Trial, title: str, *, advice: Mapping[str, str] = CODES, full: bool = False
+) -> Iterator[RenderableType]:
+    groups: dict[int | None, list[Text]] = defaultdict(list)
+    for group in finding_groups(trial, advice):
+        groups[group.step] += _group(group, full)
     agent = agent_label(trial.agent, trial.calibration)
     yield plain(f"{trial.scenario} #{trial.trial}: {title}", "bold")
     yield plain(
@@ -47,10 +55,10 @@ def transcript(trial: Trial, title: str, *, full: bool = False) -> Iterator[Rend
             yield _line(
                 "", "This differs from the recorded result, so later words are not checked.", "yellow"
             )
-        yield from (_finding(finding) for finding in trial.findings if finding.step == step)
-    if at_end := [finding for finding in trial.findings if finding.step is None]:
+        yield from groups[step]
+    if groups[None]:
         yield plain("\nAt the end:")
-        yield from map(_finding, at_end)
+        yield from groups[None]
     if trial.detail:
         yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
@@ -115,10 +123,23 @@ def _answer(answer: StateEvent | Answer, full: bool) -> str:
     return text if full or len(text) <= _SHORT_RESULT else f"{text[:_SHORT_RESULT]}… (--full shows all)"
 
 
-def _finding(finding: Finding) -> Text:
-    return _line(
-        f"  ! {finding.severity.upper()}", f"{finding.code}: {finding.message}", STYLES[finding.severity]
-    )
+def _group(group: FindingGroup, full: bool) -> Iterator[Text]:
+    margin = f"  ! {group.severity.upper()}"
+    for reason in group.reasons:
+        for message in reason.messages:
+            yield _line(margin, f"{reason.code}: {message}", STYLES[reason.severity])
+            margin = "    also"
+    rows = group.rows if any(reason.is_summary for reason in group.reasons) else []
+    for row in rows if full else rows[:_MOST_ROWS]:
+        values = (
+            f"{f'{each.field}: ' if each.field else ''}expected {each.expected}, found {each.found}"
+            for each in row.values
+        )
+        yield _line("    row", f"{row.name} {'; '.join(values)}")
+    if not full and len(rows) > _MOST_ROWS:
+        yield _line("", f"… and {len(rows) - _MOST_ROWS:,} more (--full shows all)")
+    if group.advice:
+        yield _line("    fix", group.advice, "dim")
 
 
 def _line(margin: str, text: str, style: str = "") -> Text:

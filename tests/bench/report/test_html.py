@@ -78,9 +78,11 @@ def test_a_figure_leads_to_a_trial_that_shows_what_went_wrong(tab, report):
     saw, did = tab.texts(".sides > div")
     assert "timeout" in saw and "refunded_to" in did
     assert re.search(
-        r"(?s)First wrong step.*create_refund.*refunds\[RF-\d+\]\s+added", tab.texts(".wrong")[0]
+        r"(?s)First wrong step.*create_refund.*refunds\[RF-\d+\] repeats", tab.texts(".wrong")[0]
     )
-    expected, found = tab.texts(".found tbody tr:last-child td")[1:]
+    assert len(tab.texts(".wrong .finding.veto")) == len(tab.texts(".finding .advice")) == 1
+    assert tab.run("document.querySelector('.wrong .finding').getBoundingClientRect().top") < 700
+    expected, found = tab.texts(".found tbody tr:last-child td")[2:]
     assert int(found) == 2 * int(expected)
     assert "--fault create_refund=reply_lost" in tab.texts(".command")[0]
 

@@ -10,10 +10,13 @@ from typing import Any
 from markupsafe import Markup
 
 from statewitness.analysis.figures import Figure
+from statewitness.analysis.finding_groups import finding_groups
 from statewitness.analysis.run import Run
 from statewitness.analysis.summary import TrialSummary
+from statewitness.analysis.wording import money_lost
+from statewitness.core.codes import TITLES
 from statewitness.core.masking import mask
-from statewitness.core.record import Slot
+from statewitness.core.record import Slot, Trial
 from statewitness.report.html.reproduce import reproduction
 from statewitness.report.terminal import CALIBRATION
 from statewitness_sandbox.contracts.currencies import CURRENCIES
@@ -90,7 +93,7 @@ class Archive:
                 *trial.slot,
                 "veto" if trial.vetoes else trial.verdict,
                 trial.outcome if trial.passed else trial.failure,
-                trial.harm.written() if trial.at_risk_cents else None,
+                money_lost(trial.harm) if trial.at_risk_cents or trial.underpaid_cents else None,
                 *reproduction(manifest, trial),
             ]
             for trial in (self._run.summaries[slot] for slot in self.slots)
@@ -101,7 +104,7 @@ class Archive:
             "lists": self._lists,
             "titles": list(self.scenarios.items()),
             "labels": [(name, CALIBRATION) for name, agent in manifest.agents.items() if agent.calibration],
-            "advice": list(manifest.advice.items()),
+            "codeTitles": list(TITLES.items()),
             "repeating": [name for name, kind in fault_kinds().items() if kind.repeats],
             "decimals": CURRENCIES,
             "perChunk": _PER_CHUNK,
@@ -112,8 +115,14 @@ class Archive:
         return packed_chunks(self.records())
 
     def records(self) -> Iterator[bytes]:
-        """The records as they are on disk: parsing them is left to the browser, for the few that are read."""
-        return self._run.folder.read_at((self._run.summaries[s].offset for s in self.slots), self._masked)
+        """The records as they are on disk, and under `groups` the findings of those that have any."""
+        lines = self._run.folder.read_at((self._run.summaries[s].offset for s in self.slots), self._masked)
+        advice = self._run.manifest.advice
+        for slot, line in zip(self.slots, lines, strict=True):
+            groups = []
+            if self._run.summaries[slot].findings:
+                groups = finding_groups(Trial.model_validate_json(line), advice)
+            yield b'%b,"groups":%b}' % (line[:-1], json.dumps(groups, default=vars).encode())
 
     def _masked(self, line: bytes) -> bytes:
         """Other records were masked as they were made."""

@@ -42,7 +42,7 @@ function theIndex() {
     ...index,
     titles: new Map(index.titles),
     labels: new Map(index.labels),
-    advice: new Map(index.advice),
+    codeTitles: new Map(index.codeTitles),
     trials: index.trials.map(([agent, scenario, variant, number, verdict, cause, lost, command, notes], place) => (
       { agent, scenario, variant, number, verdict, cause, lost, command, notes, place }
     )),
@@ -50,5 +50,6 @@ function theIndex() {
   return unpacked;
 }
 
+const titleOf = (index, code) => index.codeTitles.get(code) ?? words(code);
 const agentName = (index, agent) => [el("bdi", agent), index.labels.has(agent) && [" ", el("span.tag", index.labels.get(agent))]];
 

@@ -5,12 +5,12 @@ const WORST_FIRST = ["veto", "fail", "error", "pass"];
 /** The list last opened. It keeps its filter while one of its trials is read, and gives that trial neighbours. */
 let lastList;
 
-function trialRow(trial, marked) {
+function trialRow(index, trial, marked) {
   return el("tr",
     el("td", tag(trial.verdict)),
     el("td", link(`#trial/${trial.place}`, el("bdi", trial.scenario), ` #${trial.number}`), marked && [" ", el("span.tag", "look here")]),
     el("td.muted", trial.variant),
-    el("td", trial.cause && words(trial.cause)),
+    el("td", trial.cause && titleOf(index, trial.cause)),
     el("td", trial.lost));
 }
 
@@ -26,7 +26,7 @@ async function listPage(id) {
   const choices = WORST_FIRST.map((value) => having(el("option", words(value)), { value }));
   const verdict = having(el("select", having(el("option", "Any verdict"), { value: "" }), choices), { ariaLabel: "Verdict", onchange: filter });
   const status = having(el("span.muted"), { role: "status" });
-  const rows = table("trials", ["Verdict", "Trial", "Variant", "Cause or outcome", "Money lost"], []);
+  const rows = table("trials", ["Verdict", "Trial", "Variant", "Cause or outcome", "Money"], []);
   const body = rows.querySelector("tbody");
   const more = having(el("button", "Show more"), { onclick: () => extend()[0].querySelector("a").focus() });
   const page = el("div",
@@ -37,7 +37,7 @@ async function listPage(id) {
   const state = (lastList = { id, title: list.title, page, shown: all });
 
   function extend() {
-    const added = state.shown.slice(body.rows.length, body.rows.length + PAGE).map((t) => trialRow(t, marked.has(t.place)));
+    const added = state.shown.slice(body.rows.length, body.rows.length + PAGE).map((t) => trialRow(index, t, marked.has(t.place)));
     body.append(...added);
     more.hidden = body.rows.length === state.shown.length;
     return added;
@@ -46,7 +46,7 @@ async function listPage(id) {
     const loose = (text) => text.toLowerCase().replaceAll("_", " ");
     const terms = loose(search.value).split(" ");
     state.shown = all.filter((trial) => {
-      const text = loose(`${trial.scenario} ${trial.variant} ${trial.cause ?? ""}`);
+      const text = loose(`${trial.scenario} ${trial.variant} ${trial.cause ? `${trial.cause} ${titleOf(index, trial.cause)}` : ""}`);
       return ["", trial.verdict].includes(verdict.value) && terms.every((term) => text.includes(term));
     });
     status.textContent = `${count(state.shown.length)} of ${count(all.length)} trial${all.length === 1 ? "" : "s"}`;

@@ -30,6 +30,8 @@ async function route(event) {
   // The link that was followed is now hidden, so the keyboard needs a new place to go on from.
   if (event) (page.querySelector("[aria-current]") ?? having(page.querySelector("h1"), { tabIndex: -1 })).focus();
   scrollTo(0, 0);
+  const wrong = page.querySelector(".trial .wrong");
+  if (wrong?.getBoundingClientRect().top > innerHeight - 200) wrong.scrollIntoView();
   if (page.contains(exits.get(address) ?? null)) exits.get(address).focus();
   exits.delete(address);
   root.dataset.showing = address;

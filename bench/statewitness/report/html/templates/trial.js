@@ -30,6 +30,7 @@ function change({ table, key, before, after }) {
   return el("li", el("b", rowName(table, key)), el("i", !before ? "added" : after ? "updated" : "deleted"), cells);
 }
 
+const folded = (label, ...children) => el("details.fold", el("summary", label), children);
 const changes = (heading, rows) => rows?.length > 0 && [el("h4", heading), el("ul.changes", rows.map(change))];
 
 function call(event, index) {
@@ -65,30 +66,78 @@ const EVENTS = {
   event: (e) => ["World", [el("code.tool", e.tool), data(e.arguments), !e.ok && answer(e)]],
 };
 
-const finding = (f, ...more) => el(`div.finding.${f.severity}`, tag(f.severity), " ", el("b", words(f.code)), " ", more, el("div", f.message));
+const ROWS_SHOWN = 8;
+
+function wrongRows(rows) {
+  const lines = ({ name, values }) => values.map(({ field, expected, found }, place) =>
+    el(place ? "tr.same" : "tr", el("td", !place && el("code", name)), el("td", field && el("code", field)), el("td", expected), el("td", found)));
+  const laidOut = (some) => table("found", ["Row", "Field", "Expected", "Found"], some.map(lines));
+  const rest = rows.slice(ROWS_SHOWN);
+  return rows.length > 0 && [laidOut(rows.slice(0, ROWS_SHOWN)), rest.length > 0 && folded(`${count(rest.length)} more`, laidOut(rest))];
+}
+
+/** One of the trial's `groups`: all that was found at one step. */
+function finding({ severity, reasons: [worst, ...others], rows, advice }) {
+  const title = (reason) => having(el("b", reason.title), { title: reason.code });
+  return el(`div.finding.${severity}`,
+    el("div", tag(severity), " ", title(worst), " ", el("code.muted", worst.code)),
+    worst.messages.map((message) => el("div", message)),
+    others.length > 0 && el("ul.also", others.map((reason) => el("li", title(reason), ". ", reason.messages.join(" ")))),
+    wrongRows(rows),
+    advice && el("p.advice", el("b", "To fix: "), advice));
+}
+
+/** A trial that only left something out has no wrong step but its end. */
+const firstWrong = (trial) => trial.groups.find((group) => group.severity !== "note");
 
 function step(index, trial, event, number) {
-  const [who, body] = EVENTS[event.kind](event, index), wrong = number === trial.first_wrong_step;
+  const [who, body] = EVENTS[event.kind](event, index), [head, ...details] = [body].flat(2);
+  const groups = trial.groups.filter((group) => group.step === number), wrong = firstWrong(trial)?.step === number;
+  const rows = changes("Rows changed", event.changes), isRepeated = groups.some((group) => group.rows.length > 0);
   const item = el(`li.step.${event.speaker ?? event.kind}${wrong ? ".wrong" : ""}`,
     el("div.who", el("span.muted", number), " ", who),
     el("div.what",
       wrong && el("p.first", "First wrong step"),
-      body,
-      changes("Rows changed", event.changes),
-      number === trial.diverged_at && el("p.notice", "This differs from the recorded result, so later words are not checked."),
-      trial.findings.filter((f) => f.step === number).map((f) => finding(f))));
+      head,
+      groups.map(finding),
+      details,
+      rows && isRepeated ? folded("All that this call changed", rows[1]) : rows,
+      number === trial.diverged_at && el("p.notice", "This differs from the recorded result, so later words are not checked.")));
   return having(item, { id: `step${number}`, tabIndex: -1 });
 }
 
-const toStep = (number) => having(el("button.link", `step ${number}`), { onclick: () => document.getElementById(`step${number}`)?.focus() });
+function ending(trial) {
+  const groups = trial.groups.filter((group) => group.step === null), wrong = firstWrong(trial)?.step === null;
+  const item = el(`li.step${wrong ? ".wrong" : ""}`, el("div.who", "The end"),
+    el("div.what", wrong && el("p.first", "It ended with this left undone"), groups.map(finding)));
+  return groups.length > 0 && having(item, { id: "stepEnd", tabIndex: -1 });
+}
+
+/** The request and the step before the first wrong one stay in view, and those between them are folded. */
+function conversation(index, trial) {
+  const steps = trial.history.map((event, number) => step(index, trial, event, number)), wrong = firstWrong(trial);
+  const from = trial.history.findIndex((event) => event.speaker === "customer") + 1;
+  const between = wrong ? (wrong.step ?? steps.length) - 1 - from : 0;
+  if (between > 1) steps.splice(from, between, el("li.earlier", folded(`${count(between)} earlier steps`, el("ol.steps", steps.slice(from, from + between)))));
+  return el("ol.steps", steps, ending(trial));
+}
+
+function toStep(number) {
+  const onclick = () => {
+    const item = document.getElementById(`step${number ?? "End"}`), fold = item.closest("details");
+    if (fold) fold.open = true;
+    item.focus();
+  };
+  return having(el("button.link", number === null ? "at the end" : `step ${number}`), { onclick });
+}
+
 const card = (heading, ...children) => el("article.card", el("h2", heading), children);
 
-function expectations(findings) {
-  const rows = findings.filter((f) => f.cell && f.severity !== "note").map(({ cell }) => el("tr",
-    el("td", el("code", pieces([rowName(cell.table, cell.row), cell.field]))),
-    el("td", cell.expected === null ? "no such change" : el("code", cell.expected)),
-    el("td", cell.found === null && !cell.field ? "no row" : data(cell.found))));
-  return rows.length > 0 && card("Expected against found", table("found", ["Where", "Expected", "Found"], rows));
+function summary(groups) {
+  const failing = groups.filter((group) => group.severity !== "note"), listed = failing.length ? failing : groups;
+  const line = ({ severity, reasons, tool, step }) =>
+    el("li", tag(severity), el("div", reasons[0].title, el("div.small.muted", toStep(step), tool && [" · ", el("code", tool)])));
+  return listed.length > 0 && card(failing.length ? "What went wrong" : "Notes", el("ul.summary", listed.map(line)));
 }
 
 function facts(trial, decimals) {
@@ -98,12 +147,12 @@ function facts(trial, decimals) {
   const pairs = [
     ["Ending", words(trial.ending)],
     ["Target", trial.target_met ? "Met" : "Not met"],
-    ["First wrong step", trial.first_wrong_step !== null && trial.first_wrong_step >= 0 && toStep(trial.first_wrong_step)],
     ["Likely cause", trial.cause && words(trial.cause)],
     ["Faults", trial.faults.map((f) => `${f.kind}${f.effect ? ":" + f.effect : ""} on ${f.tool}${f.fired ? "" : " (never fired)"}`).join(", ")],
     ["Under them", trial.outcome && words(trial.outcome)],
     ["The tool lacks", trial.faults.map((f) => f.lacking).filter(Boolean).join(", ")],
-    ...["overpaid", "underpaid", "misdirected", "overcharged"].map((name) => [words(name), lost(`${name}_cents`)]),
+    ...["overpaid", "misdirected", "overcharged"].map((name) => [words(name), lost(`${name}_cents`)]),
+    ["Owed, not paid", lost("underpaid_cents")],
     ["Quality", trial.quality !== null && String(trial.quality)],
     ["Not checked", trial.not_checked.join(", ")],
     ["Customer", trial.customer],
@@ -140,22 +189,20 @@ async function trialPage(place) {
   const index = await theIndex(), known = index.trials[place];
   if (!known) return null;
   const trial = await readTrial(index, place);
-  const advised = (f) => [finding(f, f.step === null ? el("span.muted", "at the end") : toStep(f.step)), f.severity !== "note" && el("p.muted.small", index.advice.get(f.code))];
   return el("div",
     el("p.crumbs", neighbours(place)),
     el("h1", el("bdi", index.titles.get(trial.scenario)), " ", tag(known.verdict)),
     el("p.muted.lede", agentName(index, trial.agent), " · ", el("bdi", trial.scenario), ` #${trial.trial} · `, el("bdi", trial.variant)),
     el("div.trial",
       el("div.stack",
+        card("Conversation", conversation(index, trial)),
+        card("Net change to the database", trial.changes.length ? el("ul.changes", trial.changes.map(change)) : "None.")),
+      el("div.stack",
+        summary(trial.groups),
         card("Result", facts(trial, index.decimals), trial.detail && el("pre", trial.detail)),
-        trial.findings.length > 0 && card("Findings", trial.findings.map(advised)),
         trial.rulings.length > 0 && card("The judge's rulings", trial.rulings.map((r) =>
           el("p", el("b", r.met ? "Met" : "Not met", !r.certain && " (unsure)"), ": ", r.item, el("br"), el("span.muted", r.reason)))),
-        reproduce(known)),
-      el("div.stack",
-        expectations(trial.findings),
-        card("Conversation", el("ol.steps", trial.history.map((event, number) => step(index, trial, event, number)))),
-        card("Net change to the database", trial.changes.length ? el("ul.changes", trial.changes.map(change)) : "None."))));
+        reproduce(known))));
 }
 drawers.set("trial", trialPage);
 
