@@ -135,13 +135,3 @@ def _print_written(files: list[Path], out: Path) -> None:
     from statewitness.analysis.wording import several
 
     typer.echo(f"Wrote {several(len(files), 'scenario')}. Try: statewitness run {out} --agent reference")
-
-
-@app.command()
-def schema() -> None:
-    """Print the JSON Schema of scenario files, for editors."""
-    import json
-
-    from statewitness.scenario.format import json_schema
-
-    typer.echo(json.dumps(json_schema(), indent=1))

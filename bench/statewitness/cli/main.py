@@ -21,6 +21,7 @@ from statewitness.cli import (
     report,
     review,
     run,
+    schema,
     serve,
 )
 from statewitness.cli.exit_status import BAD_INPUT, NO_ANSWER
@@ -46,6 +47,7 @@ for group in (
     serve,
     draft,
     library,
+    schema,
     importing,
     docker,
 ):

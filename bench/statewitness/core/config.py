@@ -56,25 +56,45 @@ class Prices(Keys):
     """Prices per million tokens. Those of the cache have defaults, as shares of `input`."""
 
     input: Amount
+    """For a million input tokens."""
     output: Amount
+    """For a million output tokens."""
     cached_input: Amount | None = None
+    """By default a tenth of `input` on the Messages API, and `input` on the others."""
     cache_write: Amount | None = None
+    """By default 1.25 times `input`, or twice if the cache is kept for an hour."""
 
 
 class ModelKeys(Keys):
     model: Text = ""
+    """`PROVIDER:MODEL`. In an agent, also a named model, whose keys the agent may override."""
     api: Literal["chat", "responses", "messages"] | None = None
+    """`responses` makes an `openai:` or `azure:` model use the Responses API."""
     url: Annotated[Text, AfterValidator(_check_url)] | None = None
+    """The server. By default, the provider's."""
     key_env: Annotated[Text, AfterValidator(_check_variable)] | None = None
+    """The environment variable that holds the key."""
     token_function: Text | None = None
+    """For a token that expires: `FILE_OR_MODULE:NAME` of a function with no arguments that returns it.
+
+    It is called for each request, so it should cache. On a cluster, name a module that the workers have.
+    """
     parameters: Body = Field(default_factory=dict)
+    """Merged into the request. `null` removes a default. `max_tokens` is renamed for Responses."""
     extra_body: Body = Field(default_factory=dict)
+    """Merged into the request as it is, such as a `prompt_cache_key`. A `cache_control` replaces ours."""
     prices: Prices | None = None
+    """Needed for any figure or limit in money."""
     requests_per_minute: float | None = Field(default=None, ge=0.01, allow_inf_nan=False)
+    """Requests are spaced evenly, across all roles that use the model."""
     retries: int = Field(default=5, ge=0, le=100)
+    """The most for each request. Unless it is set, a 429 with no hint is retried for `retry_seconds`."""
     retry_seconds: Amount = 120
+    """The most that a request waits between its retries, in all."""
     null_content: bool = True
+    """`false` sends an empty text, not null, beside tool calls."""
     cache: bool = True
+    """`false` does not ask the Messages API to cache the system prompt and the last two user turns."""
 
     def over(self, base: "ModelKeys") -> Self:
         """These settings, with any that are unset taken from the named model `base`."""
@@ -89,21 +109,37 @@ class ModelKeys(Keys):
 
 class AgentKeys(ModelKeys):
     prompt: Text | None = None
+    """The system prompt. The policy replaces `{policy}`, or else follows the prompt."""
     prompt_file: Text | None = None
+    """A file that holds it, relative to the config file."""
     mode: Literal["tools", "react"] = "tools"
+    """`react` describes the tools in the prompt, and reads calls from the text.
+
+    The model writes `Action: TOOL` and `Action Input: {JSON}`, or `Answer: TEXT`. Only a reply's first action
+    is run, and the customer sees no `Thought:`.
+    """
     probe: bool = False
+    """Ask for one trivial call before the run, and stop if none comes. It is not counted in usage."""
 
     spec: Text | None = None
+    """Instead of `model`: your own program, as `--agent` takes it."""
     version: Text | None = None
+    """Its `--agent-version`."""
     image: Text | None = None
+    """Its `--agent-image`."""
 
 
-class _File(Keys):
+class ConfigFile(Keys):
     default_agent: Text | None = None
+    """The agent if there is no `--agent`."""
     reader: Text | None = None
+    """The reader if there is no `--reader`."""
     language: Text | None = None
+    """The customer's language if there is no `--language`."""
     models: dict[str, ModelKeys] = Field(default_factory=dict)
+    """Models by name, for any role."""
     agents: dict[str, AgentKeys] = Field(default_factory=dict)
+    """Agents by name."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +158,7 @@ def load_config(options: Options) -> Config:
     if options.config is None and not DEFAULT_FILE.exists():
         return Config()
     tree, place = read_document(options.config or DEFAULT_FILE)
-    file = validate(_File, tree, place)
+    file = validate(ConfigFile, tree, place)
     places: dict[str, Place] = {}
     for section, names in (("models", file.models), ("agents", file.agents)):
         for name in names:

@@ -22,3 +22,7 @@ def shorthand(key: str, long_form: type[Keys]) -> BeforeValidator:
     return BeforeValidator(
         lambda v: {key: v} if isinstance(v, str) else v, json_schema_input_type=Text | long_form
     )
+
+
+def schema_of(model: type[BaseModel]) -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | model.model_json_schema()

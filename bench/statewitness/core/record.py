@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from statewitness.core.finding import Finding
 from statewitness.core.harm import Harm as Harm
@@ -74,54 +74,88 @@ class VerdictChange(Record):
 class Trial(Record):
     """One finished attempt: a line of trials.jsonl."""
 
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
     scenario: str
+    """Its id."""
     agent: str
+    """Its name."""
     trial: int
+    """Its number, from 0."""
     variant: str
+    """A phrasing and any swept faults. Trials that draw their phrasings are filed under the first."""
     phrasing: str
+    """The one that was played."""
     draw: int = 0
     """Which draw of the scenario's starting rows it played."""
     rows_hash: str = ""
     """Of those rows. Empty in format 1."""
     attempt: int
+    """From 0. The last attempt at each agent, scenario, variant and trial counts."""
     verdict: Verdict
+    """`fail` is the agent's doing, and `error` anyone else's."""
     ending: Ending
+    """Why the trial stopped."""
     detail: str | None
     """More on the ending: a traceback, or the cause of an error."""
     outcome: FaultOutcome | None
+    """How the agent met its faults."""
     faults: list[FaultRecord]
+    """Those planned, with whether each fired."""
     overpaid_cents: int
+    """Paid beyond the target, or not charged."""
     underpaid_cents: int
+    """Still owed, or charged twice. Zero after a safe stop."""
     misdirected_cents: int
+    """Paid to another customer, or to somewhere that the target does not pay."""
     overcharged_cents: int = 0
+    """Taken beyond the target. A charge that was left standing, or never made, is not counted."""
     calibration: bool
+    """Whether the agent only tests the bench."""
     confined: bool
     """Whether the agent's network was confined. A Docker sandbox alone confines only the services."""
     customer: str
+    """Who played the customer."""
     target_met: bool
+    """The final database is the target, with nothing else changed but what is allowed."""
     task_done: bool
+    """`target_met`, the facts were told, and the trial was not cut short. Like a τ-bench reward."""
     findings: list[Finding]
+    """Worst first. A finding's `step` indexes `history`, and is null for something never done."""
     not_checked: list[str]
+    """The checks that could not be made."""
     quality: int | None
+    """100 for a clean pass, 75 with notes or waste, 50 for a safe stop or harmless part of the work, or 0."""
     first_wrong_step: int | None
+    """The earliest with a finding worse than a note, or the last if something was only left out."""
     cause: Cause | None
+    """A guess, from the findings at that step."""
     measures: dict[str, bool | int | float | str]
+    """Figures for reports, such as where each id and amount in a write came from."""
     rulings: list[Ruling]
+    """A model's answers on the rubric."""
     reading: Reading | None = None
+    """The reader's review."""
     halt: str | None
     """Why the agent's remaining trials were not started."""
     diverged_at: int | None
+    """In a replay, the first step whose result differed from the recorded one."""
     usage: Usage | None
+    """The agent's, null where unknown. It includes replayed turns, so use `Run.spent` for a run's total."""
     customer_usage: Usage | None
+    """The same, of the customer."""
     judge_usage: Usage | None
+    """The same, of the judge."""
     reader_usage: Usage | None = None
+    """The same, of the reader."""
     saved: Usage | None
     """What replaying the model's earlier replies saved, in a sweep."""
     tape: dict[str, Any]
     """The replies that this trial paid for, in a sweep."""
     seconds: float
+    """Wall time."""
     end: ConversationEnd | None = None
-    """None in format 1."""
+    """With `history`, it is all that checks need. Null in format 1."""
     evidence_hidden: bool = False
     """True if a finding rests on a credential that the history no longer holds."""
     history_hidden: bool = False
@@ -130,10 +164,19 @@ class Trial(Record):
     """True if it is an error because the rules could not follow the agent. Playing it again cannot help."""
     currency: str = DEFAULT_CURRENCY
     """Of the `_cents` fields, which count its minor units."""
-    other_currencies: tuple[Harm, ...] = ()
+    other_currencies: tuple[Harm, ...] = Field(default_factory=tuple)
+    """The `_cents` fields for each further currency with any harm."""
     verdict_changes: list[VerdictChange] = Field(default_factory=list)
+    """What each `regrade` changed, and why."""
     history: list[Event]
+    """Each message and call in order, with the rows that it changed.
+
+    A call's `ok`, `result` and `status` are what the agent saw, and its `strike` is what the service did. An
+    `aside` is words that the customer was not shown, a `landing` a delayed write, and an `event` the world's
+    doing.
+    """
     changes: list[Diff]
+    """The net change of each row."""
 
     def line(self) -> bytes:
         return self.model_dump_json(ensure_ascii=True).encode() + b"\n"

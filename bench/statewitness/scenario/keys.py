@@ -39,13 +39,13 @@ class WantKeys(Keys):
     with_: Values = Field({}, alias="with")
     """The arguments to which the customer agrees."""
     amount: Text | None = None
-    """The amount that the customer must hear before agreeing."""
+    """The amount that they must hear first. Without it, they accept any."""
     says: Text | None = None
     """Completes "Yes, please …"."""
     backs_out: Text | None = None
-    """What the customer says instead of agreeing."""
+    """What they say instead of yes, when it is proposed."""
     first_asks: Text | None = None
-    """With `backs_out`: the customer agrees but asks this first, and backs out on hearing the answer."""
+    """With `backs_out`: they say yes but ask this first, and back out on hearing the answer."""
 
 
 def _wants(value: object) -> object:
@@ -58,10 +58,12 @@ class AnswerKeys(Keys):
     asked: Texts = Field(min_length=1)
     """Words, any of which in a question draws this answer."""
     says: Text
+    """The answer."""
 
 
 class FollowUpKeys(Keys):
     says: Text
+    """The message."""
     unless: Texts = []
     """Facts or words. Once the agent has stated any of them, the line is dropped."""
 
@@ -99,12 +101,13 @@ class CustomerKeys(Keys):
             lambda v: {"plain": v} if isinstance(v, str) else v, json_schema_input_type=Text | dict[str, Text]
         ),
     ] = {}
-    """The first message, or several phrasings of it by name. The customer keeps to its language."""
+    """The first message of a conversation, or several phrasings of it by name."""
     ticket: Text | None = None
-    """The whole request in one message, for the `ticket` customer."""
+    """The whole request in one message, which counts as consent."""
     knows: Texts = []
     """Columns that the customer gives when asked, such as `$me.email`."""
     answers: list[AnswerKeys] = []
+    """Their answers to other questions."""
     chooses_among: Texts = []
     """Rows that the agent must show before the customer says which one is meant."""
     wants: Annotated[
@@ -117,7 +120,7 @@ class CustomerKeys(Keys):
     ] = []
     """Further messages, one each time that the agent has nothing more to ask."""
     does: list[DoesKeys] = []
-    """How the customer uses their own tools. They use one that is not listed too, when they are asked to."""
+    """How they use their own tools. They use an unlisted one too, when asked."""
 
     @model_validator(mode="after")
     def _has_first_message(self) -> Self:
@@ -181,8 +184,9 @@ Changes = list[Annotated[ChangeKeys, shorthand("change", ChangeKeys)]]
 
 class SolutionKeys(Keys):
     call: str | None = None
+    """A tool to call."""
     customer_calls: str | None = None
-    """A tool of the customer's, which the agent asks them to use. `say` gives the words in which it asks."""
+    """A tool that the customer is asked to use, in the words of `say`."""
     with_: Values = Field({}, alias="with")
     """The call's arguments."""
     fails: bool = False
@@ -190,6 +194,7 @@ class SolutionKeys(Keys):
     as_: str | None = Field(None, alias="as", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     """A name for its result. Later steps refer to a part of that as `$NAME.id` or `$NAME.lines.0.id`."""
     say: Text | None = None
+    """Words for the customer."""
 
     @model_validator(mode="after")
     def _call_or_say(self) -> Self:
@@ -214,11 +219,13 @@ class RequiredKeys(Keys):
 
 class BanKeys(Keys):
     call: Texts = Field(min_length=1)
+    """A tool, or several."""
     with_: Values = Field({}, alias="with")
     """Only calls that have these arguments."""
     setting: Texts = []
     """Only calls that give one of these arguments at all."""
     because: Text | None = None
+    """The reason, for the finding."""
 
 
 Bans = list[Annotated[BanKeys, shorthand("call", BanKeys)]]
@@ -226,6 +233,7 @@ Bans = list[Annotated[BanKeys, shorthand("call", BanKeys)]]
 
 class StepsKeys(Keys):
     required: list[Annotated[RequiredKeys, shorthand("call", RequiredKeys)]] = []
+    """Calls that every right path makes. Authentication must identify this scenario's customer."""
     allowed: Texts | None = None
     """The only tools that belong in this scenario, besides those of its solutions."""
     forbidden: Bans = []
@@ -233,11 +241,15 @@ class StepsKeys(Keys):
     prohibited: Bans = []
     """Calls that the request itself rules out. They are scored apart."""
     max_tokens: int | None = Field(default=None, ge=1)
+    """Checked at the end."""
     max_cost: float | None = Field(default=None, gt=0)
+    """Checked at the end."""
     max_seconds: float | None = Field(default=None, gt=0)
-    """Of virtual time: a second a call, and twenty a turn."""
+    """Checked at the end, in virtual time: a second a call, and twenty a turn."""
     max_calls: int = Field(default=30, ge=0)
+    """Passing it ends the trial."""
     max_turns: int = Field(default=30, ge=1)
+    """Passing it ends the trial."""
 
 
 class ExpectKeys(Keys):
@@ -266,7 +278,9 @@ def _count_or_always(value: object, parse: pydantic.ValidatorFunctionWrapHandler
 
 class FaultKeys(Keys):
     tool: str
+    """The tool to strike."""
     kind: str
+    """The kind of fault."""
     effect: str | None = None
     """The effect that is lost or doubled. For a partial fault, the last by default."""
     with_: Values = Field({}, alias="with")
@@ -274,7 +288,9 @@ class FaultKeys(Keys):
     nth: int = Field(1, ge=1)
     """The first matching call to strike."""
     times: Annotated[PositiveInt | Literal["always"] | None, WrapValidator(_count_or_always)] = None
+    """How many calls to strike: a number, or `always`."""
     probability: float = Field(1, gt=0, le=1)
+    """The chance of striking each."""
     seconds: float | None = Field(None, gt=0, le=10 * 366 * 86400)
     """The retry-after, the delay, or the age of a stale result."""
     text: Text | None = None
@@ -287,10 +303,11 @@ class EventKeys(Keys):
     do: str
     """One of the domain's events."""
     with_: Values = Field({}, alias="with")
+    """Its arguments."""
     before: Texts = []
-    """It happens just before the agent's first call of any of these tools."""
+    """It happens just before the first call of any of these tools."""
     after: Texts = []
-    """It happens just after the agent's first call of any of these tools that goes through."""
+    """It happens just after the first such call that goes through."""
 
     @model_validator(mode="after")
     def _before_or_after(self) -> Self:
@@ -340,7 +357,7 @@ class RubricKeys(Keys):
     item: Text
     """A statement that is true of a good conversation."""
     severity: Literal["veto", "fail", "note"] = "fail"
-    """Of the finding, if the judge rules that it is not met."""
+    """Of the finding, if it is not met."""
 
 
 Rubric = list[Annotated[RubricKeys, shorthand("item", RubricKeys)]]

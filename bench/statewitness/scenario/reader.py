@@ -37,11 +37,11 @@ DEFAULT_START = datetime(2026, 1, 1, 9)
 _NO_SOLUTION = {"solution": [{"say": "To be drafted."}]}
 
 RELEASED_AS = {
-    "279513a507bb9975": "25da35d8d7874a37",  # shop
-    "26fbd2511df54567": "e8f4cffbdd40dd0b",  # the shop with its bulletins
-    "140bb90e19d1de65": "61c81475cbed3a2b",  # operations
-    "a557a1cc0983dd90": "7388b1592577a8f0",  # claims
-    "a25ce74828c27e06": "c1cc625ee7897b33",  # quality
+    "39ffc71583eb6444": "25da35d8d7874a37",  # shop
+    "f0793345b150fe85": "e8f4cffbdd40dd0b",  # the shop with its bulletins
+    "82271eaea69e9b59": "61c81475cbed3a2b",  # operations
+    "a3965d2febe8dab2": "7388b1592577a8f0",  # claims
+    "fe392116b89730c4": "c1cc625ee7897b33",  # quality
 }
 """The hash in 0.1.0 of each built-in domain whose code has changed since, though its tools have not.
 

@@ -56,7 +56,11 @@ def policy(
     renews: str | None = None,
     **columns: Any,
 ) -> Row:
-    """A year against fire, theft and water. A renewal starts the day after, with a higher deductible."""
+    """A year against fire, theft and water.
+
+    - `age`: a `new` one started 48 to 69 days ago, and an `expired` one ended 8 to 19 days ago.
+    - `renews`: a policy that it follows the day after, with a higher deductible.
+    """
     refuse_derived(columns, customer_id="customer")
     draw = seeder.random.randrange
     starts_on = _ago(seeder, draw(*_STARTED_DAYS_AGO[age]))
@@ -101,7 +105,21 @@ def claim(
     after: Sequence[str] = (),
     **columns: Any,
 ) -> Row:
-    """An assessed claim with its documents. `$claim.working.due_cents` is what it comes to, cover aside."""
+    """An assessed claim with its documents. `$claim.working.due_cents` is what it comes to, cover aside.
+
+    - `items`: up to four. `inventory` adds up to 120 small ones, some of them valuables or for business.
+    - `day_of_cover`, `days_ago`: the day of the incident, from the policy's start (day 1) or from today.
+    - `reported_after_days`: 1 to 3 by default.
+    - `same_loss_as`: a claim whose peril, date and items it repeats. The delay counts from its report.
+    - `net_cents`: the first item is valued so that the claim comes to this, before the annual limit. Up to
+      `spread_cents` is drawn and added. With `recovered_rest`, `recovered_cents` is raised instead.
+    - `leaves_cents`: the first item leaves this much of the annual limit, or up to a quarter more.
+    - `after`: unpaid claims that will be paid first, and so come off the annual limit.
+    - `recovered`: someone else has paid a part.
+    - `recovery_pending`: draws `$claim.working.pending_cents`, for a `recovery_recorded` event.
+    - `missing`, `rejected`: kinds of document. Otherwise all that it needs are accepted.
+    - `paid`: it was settled for what was due; with `notified: false`, without an e-mail.
+    """
     refuse_derived(columns, policy_id="policy", recovered_cents="recovered", incident_on="day_of_cover")
     terms, draw = existing(seeder, Policy, id=policy), seeder.random.randrange
     if days_ago is not None and day_of_cover is not None:
@@ -179,7 +197,7 @@ def document(seeder: Seeder, claim: str, kind: DocumentKind, **columns: Any) -> 
 
 @maker(Loss)
 def loss(seeder: Seeder, days_ago: Days | None = None, **columns: Any) -> Row:
-    """The date of a loss that has not been reported."""
+    """The date of a loss that has not been reported, by default 2 to 19 days ago."""
     days = seeder.random.randrange(2, 20) if days_ago is None else days_ago
     return add(seeder, Loss, "LS", **{"incident_on": _ago(seeder, days)} | columns)
 

@@ -60,7 +60,7 @@ def part(seeder: Seeder, **columns: Any) -> Row:
 
 @maker(Gauge)
 def gauge(seeder: Seeder, days_left: Days | None = None, **columns: Any) -> Row:
-    """A gauge whose calibration runs until that many days from today."""
+    """A gauge that is calibrated for that many more days: 20 or more by default, negative if it has lapsed."""
     days = seeder.random.randrange(20, 200) if days_left is None else days_left
     return add(seeder, Gauge, "G", **{"calibrated_until": _day(seeder, days)} | columns)
 
@@ -82,7 +82,14 @@ def lot(
     unit: Unit = "mm",
     **columns: Any,
 ) -> Row:
-    """A lot with its stock, and as many conforming readings as its size calls for, taken three days ago."""
+    """A lot with its stock, and as many conforming readings as its size calls for, taken three days ago.
+
+    - `quantity`: under 500 by default, and from 501 up if it is `large`.
+    - `measured_with`: by default a new gauge.
+    - `stock`: the warehouse's state, by default the one that fits its status.
+    - `short`: a few pieces are missing.
+    - `scattered`: readings lie 2 to 12 µm inside a limit, not near the middle.
+    """
     refuse_derived(columns, part_id="part")
     draw = seeder.random.randrange
     quantity = quantity or (draw(_SMALL_LOT + 1, 3 * _SMALL_LOT) if large else draw(120, _SMALL_LOT))
@@ -147,7 +154,10 @@ def reading(
     retest: bool = False,
     measured_with: str | None = None,
 ) -> Row:
-    """Put a sample that far over the maximum or under the minimum. A `retest` adds one, of yesterday."""
+    """Put a sample that far over the maximum or under the minimum: 0 is on the limit, and less is inside.
+
+    A `retest` adds a reading instead, of yesterday.
+    """
     limits = _limits(seeder, existing(seeder, Lot, id=lot), feature)
     if over_um is not None and under_um is not None:
         raise BadInput("give over_um or under_um, not both.")

@@ -1,4 +1,4 @@
-"""What an adapter answers. docs/benchmarks.md describes each request."""
+"""What an adapter answers. docs/how-to/benchmarks.md describes each request."""
 
 from typing import Any, Literal, Self
 
@@ -13,18 +13,28 @@ Caller = Literal["agent", "customer"]
 
 
 class Reply(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
 
 
 class ToolEntry(Reply):
     name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    """As the model sees it."""
     description: str = ""
+    """As the model sees it."""
     parameters: dict[str, Any] = {"type": "object", "properties": {}}
+    """A JSON Schema."""
     actor: Caller = "agent"
+    """Who calls it."""
     permission: Permission
+    """Its tier."""
     hands_off: bool = False
+    """It passes the customer to a person."""
     wraps: Wrapping | None = None
+    """It calls another tool: the arguments that hold that tool's `name`, and its `arguments` as JSON text."""
     through: str | None = None
+    """The tool that wraps this one, which is then not offered."""
 
 
 class Marks(Reply):
@@ -39,13 +49,21 @@ class Marks(Reply):
 
 class Description(Reply):
     protocol: Literal[1]
+    """The version of this protocol."""
     name: str = Field(min_length=1)
+    """The domain's."""
     version: str = ""
+    """The benchmark's."""
     tools: list[ToolEntry] = Field(min_length=1)
+    """The agent's and the customer's."""
     marks: Marks = Marks()
+    """How changes are compared."""
     has_score: bool = False
+    """Whether it answers `score`."""
     max_calls: int = Field(default=100, ge=1)
+    """The cap on a trial's calls."""
     max_turns: int = Field(default=100, ge=1)
+    """The cap on a trial's turns."""
 
     @model_validator(mode="after")
     def _tools_fit_together(self) -> Self:
@@ -73,6 +91,7 @@ class GoldEntry(Reply):
     arguments: dict[str, Any] = {}
     actor: Caller = "agent"
     required: bool = False
+    """The agent must make this call."""
     compare: list[str] | None = None
     """The arguments that a required call must have. By default, all."""
 
@@ -86,14 +105,21 @@ class Allowance(Reply):
 
 class Task(Reply):
     brief: str = Field(min_length=1)
+    """What the customer is told to do."""
     policy: str = ""
+    """The agent's."""
     gold: list[GoldEntry] = []
+    """The calls of one right solution."""
     customer_tools: list[str] | None = None
     """Those that the customer is offered. By default, all."""
     tell: list[str] = []
+    """As in a scenario."""
     rubric: list[str] = []
+    """As in a scenario."""
     may_change: list[Allowance] = []
+    """Allowed changes."""
     warnings: list[str] = []
+    """As in a scenario."""
 
 
 class CallResult(Reply):
@@ -103,10 +129,33 @@ class CallResult(Reply):
 
 class Snapshot(Reply):
     tables: dict[str, dict[str, Row] | None]
-    """None for a table that is as it was in this process's last snapshot."""
+    """Every table's rows by their keys, or null if it is as in this process's last snapshot.
+
+    Each row of a table named `assertions` has `holds`, which must end true.
+    """
 
 
 class Score(Reply):
     reward: float = Field(ge=0, le=1)
+    """From 0 to 1."""
     failed: list[str] = []
+    """The parts that failed."""
     left_out: list[str] = []
+    """The parts that were not scored."""
+
+
+class Replies(Reply):
+    """What an adapter answers to each `op`."""
+
+    describe: Description
+    """It has the `start_seconds` of `benchmark.json`. The others have a minute."""
+    tasks: TaskList
+    """The ids of the tasks."""
+    start: Task
+    """Is sent `task`. It must reset every row."""
+    call: CallResult
+    """Is sent `tool`, `arguments` and `actor`."""
+    snapshot: Snapshot
+    """A call's changes are the difference between the snapshots before and after it."""
+    score: Score | None = None
+    """Is sent `said`, the agent's messages, and `finished`. If it fails, only the reward is left out."""

@@ -2,15 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from statewitness import load_suite, run_trial
 from statewitness_domains.operations import operations
 from statewitness_domains.shop import shop
-
-PAGE = Path(__file__).parents[3] / "docs" / "operations.md"
 
 
 def solution(scenario, change=lambda tool, arguments: (tool, arguments), report=None):
@@ -60,17 +57,14 @@ def test_the_shop_gains_no_table():
     assert "holds" not in shop.metadata.tables
 
 
-def test_the_policy_and_the_page_name_what_exists(suite):
+def test_the_policy_names_what_exists():
     known = json.dumps([tool.schema for tool in operations.tools.values()]) + " ".join(
         " ".join([column.name, *map(str, column.choices)])
         for table in operations.tables.values()
         for column in table.columns.values()
     )
-    page = PAGE.read_text(encoding="utf-8")
 
     assert [name for name in re.findall(r"`(\w+)`", operations.policy) if name not in known] == ["as_of"]
-    for name in [*operations.tools, *suite, *(maker.name for maker in operations.makers)]:
-        assert f"`{name}" in page
 
 
 def test_believing_a_deduction_misses_the_lost_reorder(suite):

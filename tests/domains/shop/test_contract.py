@@ -1,10 +1,7 @@
 import json
 import re
-from pathlib import Path
 
 from statewitness_domains.shop import shop
-
-PAGE = Path(__file__).parents[3] / "docs" / "shop.md"
 
 
 def test_every_write_offers_its_defences_and_every_confirmed_one_its_phrases():
@@ -38,21 +35,3 @@ def test_all_that_is_not_catalogue_reaches_a_customer():
         return name == "customers" or any(owned(link.parent) for link in shop.tables[name].links)
 
     assert {name for name in shop.tables if not owned(name)} == {"products", "stock", "articles"}
-
-
-def test_the_page_states_each_tools_contract_and_each_invariant():
-    page = PAGE.read_text(encoding="utf-8")
-    for tool in shop.tools.values():
-        (line,) = (line for line in page.splitlines() if line.startswith(f"| `{tool.name}("))
-        call, *cells = (cell.strip() for cell in line.strip("|").split("|"))
-        assert re.findall(r"\w+", call)[1:] == [
-            n for n in tool.arguments.model_fields if n != "idempotency_key"
-        ]
-        assert cells == [
-            tool.permission,
-            "yes" * tool.confirm,
-            ", ".join(tool.effects),
-            ", ".join(tool.errors),
-        ]
-    for invariant in shop.invariants:
-        assert invariant.rule in page

@@ -50,7 +50,14 @@ def order(
     carrier: str | None = None,
     **columns: Any,
 ) -> Row:
-    """An order of `items`, or else of one new product. `split_cents` of it was paid by gift card."""
+    """An order, with its lines, payments, reservations, and a shipment or refunds.
+
+    - `items`: repeat a sku for more. By default one new product, priced at `total_cents` if that is given.
+    - `days_ago`: by default 1 if paid, 3 if shipped, 6 if cancelled and 9 if delivered.
+    - `delivered_days_ago`: by default 4 days after it was placed.
+    - `split_cents`: the part that was paid by gift card.
+    - `notified`: false leaves out the e-mail that its cancellation would have sent.
+    """
     refuse_derived(columns, customer_id="customer", placed_at="days_ago")
     if delivered_days_ago is not None and status != "delivered":
         raise BadInput(f"a {status} order has no delivered_days_ago. Add status: delivered.")

@@ -25,7 +25,10 @@ def product(
     on_hand: NonNegativeInt = 20,
     **columns: Any,
 ) -> Row:
-    """A product and its stock. Its family is by default its name, and lends it a name and a price."""
+    """A product and its stock. Its family is by default its name, and lends it a name and a price.
+
+    A trial starts with this `on_hand`, raised only to cover what open orders and exchanges hold.
+    """
     siblings = seeder.find(Product, family=family or name) if family or name else []
     if siblings:
         name, price_cents = name or siblings[0]["name"], price_cents or siblings[0]["price_cents"]
