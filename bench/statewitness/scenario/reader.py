@@ -41,7 +41,7 @@ RELEASED_AS = {
     "f0793345b150fe85": "e8f4cffbdd40dd0b",  # the shop with its bulletins
     "82271eaea69e9b59": "61c81475cbed3a2b",  # operations
     "a3965d2febe8dab2": "7388b1592577a8f0",  # claims
-    "fe392116b89730c4": "c1cc625ee7897b33",  # quality
+    "e55a17f537d654a5": "c1cc625ee7897b33",  # quality
 }
 """The hash in 0.1.0 of each built-in domain whose code has changed since, though its tools have not.
 

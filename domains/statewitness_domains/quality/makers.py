@@ -60,7 +60,7 @@ def part(seeder: Seeder, **columns: Any) -> Row:
 
 @maker(Gauge)
 def gauge(seeder: Seeder, days_left: Days | None = None, **columns: Any) -> Row:
-    """A gauge that is calibrated for that many more days: 20 or more by default, negative if it has lapsed."""
+    """A gauge whose calibration runs for that many more days: by default 20 or more, negative if lapsed."""
     days = seeder.random.randrange(20, 200) if days_left is None else days_left
     return add(seeder, Gauge, "G", **{"calibrated_until": _day(seeder, days)} | columns)
 
