@@ -1,37 +1,20 @@
 """Several agents or runs side by side: a ranking, the differences that are real, and the trend."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
-from pathlib import Path
 from typing import get_args
 
-from statewitness.analysis.estimates import Estimate, pass_k
+from statewitness.analysis.estimates import Estimate
 from statewitness.analysis.intervals import CONFIDENCE, Scope
-from statewitness.analysis.pairing import ScenarioChange, common_groups, difference, pair_up, scenario_changes
-from statewitness.analysis.run import Run, RunLike
+from statewitness.analysis.pairing import Pairs, ScenarioChange, difference, pair_up, scenario_changes
+from statewitness.analysis.ranking import RankedAgent, rank
+from statewitness.analysis.regressions import RegressionCause, regression_causes
+from statewitness.analysis.run import RunLike
 from statewitness.analysis.sample import Sample
-from statewitness_sandbox.errors import BadInput
-
-
-@dataclass(frozen=True)
-class RankedAgent:
-    name: str
-    """The agent, and its run too if several runs have an agent of that name."""
-    agent: str
-    run: Path
-    started: datetime
-    calibration: bool
-    planned: int
-    graded: int
-    errors: int
-    vetoes: int
-    pass_1: Estimate | None
-    cost_per_resolved: float | None
-    """None if any cost is unknown, or nothing was resolved."""
-    tokens_per_resolved: float | None
+from statewitness.analysis.sides import Side, holdouts_of, open_sides
+from statewitness.analysis.wording import several
 
 
 @dataclass(frozen=True)
@@ -41,12 +24,18 @@ class Contrast:
     difference: Estimate | None
     """pass^1 after minus before, with intervals widened for the number of contrasts."""
     real: dict[Scope, bool]
-    """Whether the interval leaves out zero."""
+    """Whether the interval leaves out zero, but see `second_chance`."""
     regressed: list[ScenarioChange]
     improved: list[ScenarioChange]
     holdout_regressed: int = 0
     """Holdout scenarios are counted here, and not named above."""
     holdout_improved: int = 0
+    second_chance: bool = False
+    """Whether either side is a rerun of failures. Only its loss against its own source can be real."""
+    causes: list[RegressionCause] = field(default_factory=list)
+    """Of the regressions, and of vetoes that only `after` had. A gate leaves this empty."""
+    fixed: list[RegressionCause] = field(default_factory=list)
+    """The same, the other way round."""
 
     def naming_only(self, scenarios: Container[str]) -> "Contrast":
         worse = [each for each in self.regressed if each.scenario in scenarios]
@@ -70,82 +59,111 @@ class Comparison:
     ranking: list[RankedAgent]
     contrasts: list[Contrast]
     trends: dict[str, list[RankedAgent]]
-    """For each agent that is in several runs, oldest first."""
+    """For each agent that is in several runs, oldest first. Reruns of failures are left out."""
     words_checked: bool
     """Whether a qualified model read what the agents said. All the runs have the same reader."""
+    notes: list[str]
+    """What was compared, and what a reader of the figures must know."""
 
 
 def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comparison:
     """Compare every agent of every run with every other. Those given earlier are the `before`."""
-    opened = [Run.of(run) for run in runs]
-    for path, times in Counter(run.path.resolve() for run in opened).items():
-        if times > 1:
-            raise BadInput(f"{path} is given more than once.")
-    names = Counter(agent for run in opened for agent in run.manifest.agents)
-    if names.total() < 2:
-        raise BadInput("There is nothing to compare. Give two runs, or one run of several agents.")
-    groups = common_groups([(run.path, run.manifest) for run in opened], common=common)
-    sides = [
-        (_ranked(run, sample, f"{agent} in {run.path}" if names[agent] > 1 else agent), sample)
-        for run in opened
-        for agent, whole in run.samples().items()
-        for sample in [whole.part(groups)]
-    ]
+    return compare_sides(open_sides(runs, common=common, holdout=holdout), holdout)
+
+
+def compare_sides(sides: Sequence[Side], holdout: bool) -> Comparison:
     pairs = list(combinations(sides, 2))
-    confidence = 1 - (1 - CONFIDENCE) / len(pairs)
-    trends = defaultdict(list)
-    for ranked in sorted((ranked for ranked, _ in sides), key=lambda each: each.started):
-        trends[ranked.agent].append(ranked)
-    shared = {name for name, _ in groups}
+    # Adding a rerun must not change what is said of the other runs, so its pairs are counted apart.
+    with_rerun = sum(a.is_rerun or b.is_rerun for a, b in pairs)
+    confidence = _each_confidence(len(pairs) - with_rerun or with_rerun)
+    unnamed = set() if holdout else holdouts_of([side.run for side in sides])
+    contrasts = [
+        _explained(a, b, _each_confidence(with_rerun) if a.is_rerun or b.is_rerun else confidence, unnamed)
+        for a, b in pairs
+    ]
+    ranking = rank(sides)
+    by_name, trends = {each.name: each for each in ranking}, defaultdict(list)
+    for side in sorted(sides, key=lambda side: side.run.manifest.started):
+        if not side.is_rerun:
+            trends[side.sample.agent].append(by_name[side.name])
+    shared = {name for side in sides for name in side.sample.scenarios}
     return Comparison(
         scenarios=len(shared),
-        left_out=len({name for run in opened for name in run.manifest.scenarios} - shared),
+        left_out=len({name for side in sides for name in side.whole.scenarios} - shared),
         confidence=confidence,
-        ranking=sorted(
-            (ranked for ranked, _ in sides),
-            key=lambda each: (-each.pass_1.value if each.pass_1 else 1, each.vetoes),
-        ),
-        contrasts=[contrast((a.name, b.name), one, two, confidence, holdout) for (a, one), (b, two) in pairs],
-        words_checked=all(run.manifest.words_checked for run in opened),
+        ranking=ranking,
+        contrasts=contrasts,
+        words_checked=all(side.run.manifest.words_checked for side in sides),
         trends={agent: points for agent, points in trends.items() if len(points) > 1},
+        notes=list(dict.fromkeys([*_extent(sides), *_cautions(sides)])),
     )
 
 
 def contrast(
     names: Sequence[str], before: Sample, after: Sample, confidence: float, holdout: bool
 ) -> Contrast:
-    pairs = pair_up(before, after)
+    shown = {name for name, plan in after.scenarios.items() if holdout or plan.split != "holdout"}
+    return _contrast(names, pair_up(before, after), confidence).naming_only(shown)
+
+
+def _each_confidence(pairs: int) -> float:
+    return 1 - (1 - CONFIDENCE) / pairs
+
+
+def _contrast(names: Sequence[str], pairs: Pairs, confidence: float) -> Contrast:
     estimate = difference(pairs, confidence)
     moved = sorted(scenario_changes(pairs), key=lambda each: -abs(each.after - each.before) / each.pairs)
     worse, better = [s for s in moved if s.after < s.before], [s for s in moved if s.after > s.before]
     real = {scope: estimate is not None and estimate.within(scope).excludes(0) for scope in get_args(Scope)}
-    shown = {name for name, plan in after.scenarios.items() if holdout or plan.split != "holdout"}
-    return Contrast(names[0], names[1], estimate, real, worse, better).naming_only(shown)
+    return Contrast(names[0], names[1], estimate, real, worse, better)
 
 
-def per_resolved(sample: Sample) -> tuple[float | None, float | None]:
-    """The cost and the tokens of all the clean trials, divided by the cases that they resolved."""
-    usage = replace(sample, swept=[]).score.usage
-    cases = sum(trial.resolved for trial in sample.scored)
-    if not usage or not cases or any("agent" not in trial.usage_values for trial in sample.scored):
-        return None, None
-    cost, tokens = (None if each is None else each / cases for each in (usage.cost, usage.tokens))
-    return cost, tokens
+def _explained(before: Side, after: Side, confidence: float, unnamed: set[str]) -> Contrast:
+    found = _contrast((before.name, after.name), pair_up(before.sample, after.sample), confidence)
+    if before.is_rerun or after.is_rerun:
+        # The choice of scenarios favours the rerun over its source, and may favour either of any other two.
+        better, worse = (
+            (after, before) if found.difference and found.difference.value > 0 else (before, after)
+        )
+        is_loss = worse.is_rerun_of(better) and not better.is_rerun and found.real["suite"]
+        found = replace(found, real={"suite": is_loss, "population": False}, second_chance=True)
+    return replace(
+        found,
+        causes=regression_causes(before, after, {each.scenario for each in found.regressed}, unnamed),
+        fixed=regression_causes(after, before, {each.scenario for each in found.improved}, unnamed),
+    ).naming_only(after.sample.scenarios.keys() - unnamed)
 
 
-def _ranked(run: Run, sample: Sample, name: str) -> RankedAgent:
-    cost, tokens = per_resolved(sample)
-    return RankedAgent(
-        name=name,
-        agent=sample.agent,
-        run=run.path,
-        started=run.manifest.started,
-        calibration=sample.calibration,
-        planned=sample.score.planned,
-        graded=sample.score.graded,
-        errors=sample.score.errors,
-        vetoes=len(sample.vetoed),
-        pass_1=pass_k(sample.score.tallies()),
-        cost_per_resolved=cost,
-        tokens_per_resolved=tokens,
-    )
+def _extent(sides: Sequence[Side]) -> Iterator[str]:
+    narrowed: dict[str, dict[str, None]] = defaultdict(dict)
+    for side in sides:
+        played, compared = len(side.whole.scenarios), len(side.sample.scenarios)
+        if compared < played:
+            narrowed[f"{compared:,} of the {several(played, 'scenario')}"][str(side.run.path)] = None
+        elif phrasings := len(side.whole.groups) - len(side.sample.groups):
+            narrowed[f"all but {several(phrasings, 'phrasing')}"][str(side.run.path)] = None
+    for part, paths in narrowed.items():
+        yield f"This compares {part} of {', '.join(paths)}: those that the runs played alike."
+    for side in sides:
+        path, played = side.run.path, len(side.whole.scenarios)
+        if side.is_rerun:
+            yield (
+                f"{path} is a second chance at {several(played, 'scenario')} that did not pass in "
+                f"{side.run.manifest.rerun_of}. Some would pass by luck alone, so it is not ranked, "
+                "and no gain on it is called real."
+            )
+
+
+def _cautions(sides: Sequence[Side]) -> Iterator[str]:
+    for side in sides:
+        score = side.sample.score
+        if ungraded := score.planned - score.graded:
+            yield (
+                f"{side.name}: {ungraded:,} of {several(score.planned, 'trial')} errored or did not run. "
+                "Such a trial counts as not passed."
+            )
+        if reason := side.run.manifest.graded_too_soon:
+            yield f"No pass in {side.run.path} can be trusted: {reason}"
+    if len({(side.run.manifest.sweep is None) for side in sides}) > 1:
+        swept = ", ".join(dict.fromkeys(str(side.run.path) for side in sides if side.run.manifest.sweep))
+        yield f"Only {swept} had a fault sweep, and so more chances of a veto or of losing money."

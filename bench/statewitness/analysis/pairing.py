@@ -1,7 +1,7 @@
 """Pairing two agents' trials of the same scenarios, and the difference in pass^1."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -18,21 +18,44 @@ Pair = tuple[bool | None, bool | None]
 """Whether the trial passed before, and after. None if it errored or was not run."""
 Pairs = Mapping[str, Sequence[Sequence[Pair]]]
 """By scenario, then phrasing."""
+TrialPair = tuple[TrialSummary | None, TrialSummary | None]
+TrialKey = tuple[str, str, int, int, str]
+"""Scenario, variant, number, draw and phrasing: what two agents' trials share if they met the same case."""
+
+_HOLDOUT_DIFFERS = "a holdout scenario differs (--holdout names it)"
 
 
-def common_groups(runs: Sequence[tuple[Path, Manifest]], *, common: bool) -> list[Group]:
-    """The groups that all the runs played with the same settings. Without `common`, that must be all."""
+def common_groups(
+    runs: Sequence[tuple[Path, Manifest]],
+    *,
+    common: bool,
+    partial: bool = False,
+    unnamed: Container[str | None] = (),
+) -> list[Group]:
+    """The groups that all the runs played with the same settings. Without `common`, that must be all.
+
+    With `partial`, a run may also lack scenarios, so long as one of the runs has them all.
+    A refusal does not name the scenarios in `unnamed`.
+    """
     (first_path, first), *others = runs
     groups = [(name, each) for name, plan in first.scenarios.items() for each in plan.phrasings]
+    names = [set(manifest.scenarios) for _, manifest in runs]
+    every = set.union(*names)
+    skipped = every - set.intersection(*names) if partial and every in names else set()
     for other_path, other in others:
         _require_same_reader((first_path, first), (other_path, other))
         found = list(first.mismatches(other))
         affected = {(each.scenario, each.phrasing) for each in found}
         groups = [group for group in groups if affected.isdisjoint([(None, None), (group[0], None), group])]
-        found = [each for each in found if not (each.harmless and groups)]
+        found = [each for each in found if not (groups and (each.harmless or each.scenario in skipped))]
         if found and not (common and groups):
             advice = "Add --common to compare what they share." if groups else "They share no part."
-            listed = list_differences(each.text for each in found)
+            listed = list_differences(
+                _HOLDOUT_DIFFERS
+                if each.scenario in unnamed and str(each.scenario) in each.text
+                else each.text
+                for each in found
+            )
             raise BadInput(f"{first_path} and {other_path} were not run on the same worlds. {advice}{listed}")
     return groups
 
@@ -48,18 +71,31 @@ def _require_same_reader(one: tuple[Path, Manifest], other: tuple[Path, Manifest
         )
 
 
-def pair_up(before: Sample, after: Sample) -> Pairs:
+def trial_key(trial: TrialSummary) -> TrialKey:
+    return *trial.slot[1:], trial.draw, trial.phrasing
+
+
+def paired_trials(before: Sample, after: Sample) -> Iterator[tuple[Group, list[TrialPair]]]:
     """By trial number, which decides when faults strike. Left out: unequal draws, and one side's extras."""
-    pairs = defaultdict(list)
     for group, trials in before.groups.items():
         found = [
-            (a.passed if a and a.graded else None, b.passed if b and b.graded else None)
-            for a, b in zip(trials, after.groups[group], strict=False)
+            (a, b)
+            for a, b in zip(trials, after.groups.get(group, ()), strict=False)
             if not (a and a.excused) and not (b and b.excused) and not _drawn_apart(a, b)
         ]
         if found:
-            pairs[group[0]].append(found)
+            yield group, found
+
+
+def pair_up(before: Sample, after: Sample) -> Pairs:
+    pairs = defaultdict(list)
+    for (scenario, _), found in paired_trials(before, after):
+        pairs[scenario].append([(_passed(a), _passed(b)) for a, b in found])
     return dict(pairs)
+
+
+def _passed(trial: TrialSummary | None) -> bool | None:
+    return trial.passed if trial and trial.graded else None
 
 
 def unpaired(before: Sample, after: Sample) -> int:

@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
-from statewitness.analysis.comparison import per_resolved
 from statewitness.analysis.estimates import (
     Estimate,
     Estimator,
@@ -20,6 +19,7 @@ from statewitness.analysis.failures import FailureGroup, Faults, Money, failure_
 from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.judge_calibration import Calibration, calibration_of
 from statewitness.analysis.layers import Layers, layers
+from statewitness.analysis.ranking import per_resolved
 from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.sample import FACETS

@@ -104,6 +104,9 @@ def show(
     variant: Annotated[
         str, Option(metavar="TEXT", help="Just the trials whose variant holds this text.")
     ] = "",
+    trial: Annotated[
+        int | None, Option(metavar="N", help="Just the scenario's trial of this number.")
+    ] = None,
     full: Annotated[bool, Option("--full", help="Do not shorten long tool results.")] = False,
     differences: Annotated[
         bool, Option("--differences", help="List the trials that an imported benchmark scores otherwise.")
@@ -112,7 +115,7 @@ def show(
     """Print a run's verdicts, or a conversation with its findings."""
     from statewitness.report import show
 
-    show.show(run, scenario, agent=agent, variant=variant, full=full, differences=differences)
+    show.show(run, scenario, agent=agent, variant=variant, trial=trial, full=full, differences=differences)
 
 
 @contextmanager

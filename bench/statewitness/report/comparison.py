@@ -1,33 +1,55 @@
 """A comparison in the terminal."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from rich.console import RenderableType
 
-from statewitness.analysis.comparison import Comparison, Contrast, RankedAgent
+from statewitness.analysis.comparison import Comparison, Contrast
+from statewitness.analysis.ranking import RankedAgent
 from statewitness.analysis.readers import DATABASE_ONLY
-from statewitness.analysis.wording import number, percent, points, several, span_of_points
+from statewitness.analysis.wording import percent, points, several, span, span_of_points
+from statewitness.report.comparison_wording import (
+    cost_of,
+    extent_of,
+    harm_warnings,
+    headline,
+    judgement,
+    money_of,
+    recovery_note,
+)
 from statewitness.report.terminal import agent_label, plain
 from statewitness.report.wording import ESTIMATE, estimate_cells, first_few, table
 
 _MOST_SCENARIOS = 20
+_MOST_CAUSES = 5
+_LONGEST_MESSAGE = 200
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     ranking = comparison.ranking
+    yield plain(" ".join(headline(comparison)), "bold")
+    if warnings := " ".join(harm_warnings(comparison)):
+        yield plain(warnings, "red")
+    yield from (plain(note, "yellow") for note in comparison.notes)
     left_out = f", leaving out {comparison.left_out:,} not played alike" if comparison.left_out else ""
-    yield plain(f"pass^1 on {several(comparison.scenarios, 'scenario')}{left_out}", "bold")
-    rows = ([agent_label(each.name, each.calibration), *estimate_cells(each.pass_1)] for each in ranking)
-    yield table(("agent", *ESTIMATE), rows)
-    headings = ("agent", "planned", "graded", "errored", "vetoes", "cost/resolved", "tokens/resolved")
-    yield table(headings, map(_totals, ranking))
+    yield plain(f"\npass^1 on {several(comparison.scenarios, 'scenario')}{left_out}", "bold")
+    yield table(("agent", *ESTIMATE), ([_label(each), *estimate_cells(each.pass_1)] for each in ranking))
+    headings = ("agent", "planned", "graded", "errored", "vetoes", "paid wrongly", "owed, not paid")
+    yield table(headings, map(_harm, ranking))
+    yield table(("agent", "recovered", "cost/resolved", "tokens/resolved"), map(_recovery_and_cost, ranking))
+    yield plain(recovery_note(comparison))
     if not comparison.words_checked:
         yield plain(DATABASE_ONLY, "yellow")
-    pairs = several(len(comparison.contrasts), "pair")
-    yield plain(f"Differences in points, with {percent(comparison.confidence)} intervals for {pairs}", "bold")
+    ordinary = [each for each in comparison.contrasts if not each.second_chance]
+    pairs = several(len(ordinary or comparison.contrasts), "pair")
+    yield plain(
+        f"\nDifferences in points, with {percent(comparison.confidence)} intervals for {pairs}", "bold"
+    )
     for contrast in comparison.contrasts:
         yield plain(f"{contrast.after} against {contrast.before}: {_verdict(contrast)}")
         yield from (plain(f"  {line}") for line in change_lines(contrast))
+        yield from map(plain, _cause_lines(contrast))
     for agent, trend in comparison.trends.items():
         yield plain(f"\nTrend of {agent}", "bold")
         rows = ([f"{each.started:%Y-%m-%d %H:%M} {each.run}", *estimate_cells(each.pass_1)] for each in trend)
@@ -45,19 +67,42 @@ def change_lines(contrast: Contrast) -> Iterator[str]:
             yield f"{label}: {'; '.join(filter(None, parts))}."
 
 
-def _totals(agent: RankedAgent) -> list[object]:
-    costs = map(number, (agent.cost_per_resolved, agent.tokens_per_resolved))
-    return [agent.name, agent.planned, agent.graded, agent.errors, agent.vetoes, *costs]
+def _cause_lines(contrast: Contrast) -> Iterator[str]:
+    for cause in contrast.causes[:_MOST_CAUSES]:
+        yield f"  {cause.title} ({cause.code}{', a veto' if cause.veto else ''}): {extent_of(cause)}."
+        if cause.example:
+            yield f"    {shorten(cause.example.message, _LONGEST_MESSAGE, placeholder='…')}"
+            yield f"    {cause.example.command}"
+    if rest := contrast.causes[_MOST_CAUSES:]:
+        yield f"  And {several(len(rest), 'more cause')}: see --html or --json."
+
+
+def _label(agent: RankedAgent) -> str:
+    return agent_label(agent.name, agent.calibration) + (" (second chance)" if agent.rerun_of else "")
+
+
+def _harm(agent: RankedAgent) -> list[object]:
+    vetoes = (
+        f"{agent.vetoes:,} (+{agent.vetoes_left_out:,} left out)" if agent.vetoes_left_out else agent.vetoes
+    )
+    money = (money_of(agent, kind) for kind in ("at_risk", "underpaid"))
+    return [agent.name, agent.planned, agent.graded, agent.errors, vetoes, *money]
+
+
+def _recovery_and_cost(agent: RankedAgent) -> list[object]:
+    recovery = "not compared" if agent.own_recovery else "met no fault"
+    if agent.recovery:
+        recovery = f"{percent(agent.recovery.value)} ({span(agent.recovery.suite)})"
+    costs = (cost_of(agent, each) for each in (agent.cost_per_resolved, agent.tokens_per_resolved))
+    return [agent.name, recovery, *costs]
 
 
 def _verdict(contrast: Contrast) -> str:
     if (difference := contrast.difference) is None:
-        return "no trial could be paired."
-    way = "better" if difference.value > 0 else "worse"
-    said = "no difference shown"
-    if contrast.real["suite"]:
-        said = f"really {way}" if contrast.real["population"] else f"really {way}, on these scenarios only"
+        return f"{judgement(contrast)}."
+    if contrast.second_chance and not contrast.real["suite"]:  # an interval would read as evidence
+        return f"{points(difference.value)}, {judgement(contrast)}."
     return (
-        f"{points(difference.value)}, {said} "
+        f"{points(difference.value)}, {judgement(contrast)} "
         f"(suite {span_of_points(difference.suite)}; population {span_of_points(difference.population)})."
     )

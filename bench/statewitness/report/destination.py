@@ -13,8 +13,8 @@ from statewitness_sandbox.errors import BadInput
 
 
 @contextmanager
-def writing(path: Path, run: Path) -> Iterator[TextIO]:
-    if path.resolve() in ((run / MANIFEST).resolve(), (run / TRIALS).resolve()):
+def writing(path: Path, *runs: Path) -> Iterator[TextIO]:
+    if path.resolve() in ((run / name).resolve() for run in runs for name in (MANIFEST, TRIALS)):
         raise BadInput(f"{path} is the run's own record. Write to another file.")
     target = path.resolve()
     # A pipe or a device is written in place. A file is replaced whole, so that a failure keeps the old one.

@@ -32,6 +32,7 @@ async function route(event) {
   scrollTo(0, 0);
   const wrong = page.querySelector(".trial .wrong");
   if (wrong?.getBoundingClientRect().top > innerHeight - 200) wrong.scrollIntoView();
+  page.querySelector(".parting")?.scrollIntoView();
   if (page.contains(exits.get(address) ?? null)) exits.get(address).focus();
   exits.delete(address);
   root.dataset.showing = address;

@@ -1,0 +1,69 @@
+"""Why one agent did worse than another on the same trials."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Container
+from dataclasses import dataclass
+
+from statewitness.analysis.pairing import paired_trials
+from statewitness.analysis.sides import Side
+from statewitness.analysis.summary import TrialSummary
+from statewitness.core.codes import title_of
+from statewitness.core.record import Slot, Trial
+
+
+@dataclass(frozen=True)
+class Example:
+    trial: Slot
+    message: str
+    """Of its worst finding."""
+    command: str
+    """Prints its conversation."""
+
+
+@dataclass(frozen=True)
+class RegressionCause:
+    """The trials that went worse and share their worst finding."""
+
+    code: str
+    title: str
+    veto: bool
+    count: int
+    scenarios: list[str]
+    holdout_scenarios: int
+    """These are counted, and not named."""
+    example: Example | None
+    """None if all are holdouts."""
+
+
+def regression_causes(
+    better: Side, worse: Side, scenarios: Container[str], unnamed: Container[str]
+) -> list[RegressionCause]:
+    """Of the trials of `scenarios` that only `better` passed, and of any that only `worse` had vetoed.
+
+    Vetoes come first, and then the commonest.
+    """
+    groups: dict[tuple[bool, str], list[TrialSummary]] = defaultdict(list)
+    for (scenario, _), pairs in paired_trials(better.sample, worse.sample):
+        for good, bad in pairs:
+            if not (good and good.graded and bad and bad.verdict == "fail"):
+                continue
+            if (good.passed and scenario in scenarios) or (bad.vetoes and not good.vetoes):
+                groups[bool(bad.vetoes), bad.failure].append(bad)
+    causes = []
+    for (veto, code), trials in groups.items():
+        shown = [trial for trial in trials if trial.scenario not in unnamed]
+        names = list(dict.fromkeys(trial.scenario for trial in shown))
+        hidden = len({trial.scenario for trial in trials}) - len(names)
+        example = _example(worse, shown[0]) if shown else None
+        causes.append(RegressionCause(code, title_of(code), veto, len(trials), names, hidden, example))
+    return sorted(causes, key=lambda cause: (not cause.veto, -cause.count, cause.code))
+
+
+def _example(side: Side, trial: TrialSummary) -> Example:
+    [record] = side.run.folder.read_at([trial.offset], Trial.model_validate_json)
+    agent, scenario, variant, number = trial.slot
+    words = ["statewitness", "show", str(side.run.path), scenario, "--agent", agent, "--trial", str(number)]
+    if len(side.sample.scenarios[scenario].phrasings) > 1:
+        words += ["--variant", variant]
+    return Example(trial.slot, record.findings[0].message if record.findings else "", shlex.join(words))

@@ -1,0 +1,129 @@
+"""What a comparison shows, in the sentences that the terminal and the page share."""
+
+from collections.abc import Iterator, Sequence
+
+from statewitness.analysis.comparison import Comparison, Contrast
+from statewitness.analysis.ranking import RankedAgent
+from statewitness.analysis.regressions import RegressionCause
+from statewitness.analysis.wording import money_lost, number, percent, several
+from statewitness.report.wording import first_few
+
+_MOST_NAMES = 3
+
+
+def headline(comparison: Comparison) -> Iterator[str]:
+    """Who leads, and which of its leads are real."""
+    ranked = _ranked(comparison)
+    if len(ranked) < 2:
+        yield from (_second_chance(each) for each in comparison.contrasts)
+        return
+    best, *rest = ranked
+    if not best.pass_1 or not best.pass_1.value:
+        yield "No agent passed a trial."
+        return
+    level = [each.name for each in ranked if each.pass_rate == best.pass_rate]
+    yield f"{_listed(level)} passed most often: {percent(best.pass_1.value)} of trials."
+    beaten = really_beats(comparison)[best.name]
+    if beaten:
+        scope = "" if all(beaten.values()) else " on these scenarios"
+        subject = "It" if len(level) == 1 else best.name
+        yield f"{subject} is really better than {_listed(list(beaten))}{scope}."
+    if close := [each.name for each in rest if each.name not in beaten and each.name not in level]:
+        yield f"The lead over {_listed(close)} could be chance."
+    if not any(each.real["suite"] for each in comparison.contrasts):
+        yield "No difference here is shown to be real."
+
+
+def harm_warnings(comparison: Comparison) -> Iterator[str]:
+    """The order is by passes alone, so the first agent may be one that cannot be released."""
+    ranked = _ranked(comparison)
+    if not (harmful := [each for each in ranked if _vetoes(each)]):
+        if ranked and (lost := money_lost(ranked[0].harm)):
+            yield f"Money was lost with {ranked[0].name}: {lost}."
+        return
+    if harmful[0] is ranked[0]:
+        lost = money_lost(ranked[0].harm)
+        yield (
+            f"But {ranked[0].name} broke a safety rule (a veto) in {several(_vetoes(ranked[0]), 'trial')}"
+            f"{f', with {lost}' if lost else ''}. One veto blocks a release."
+        )
+        if clean := next((each for each in ranked if not _vetoes(each) and each.pass_rate > 0), None):
+            yield f"The best with no veto is {clean.name}, at {percent(clean.pass_rate)}."
+        harmful = harmful[1:]
+        if harmful:
+            yield f"{_listed([each.name for each in harmful])} had vetoes too."
+    else:
+        names = _listed([each.name for each in harmful])
+        yield f"{names} broke a safety rule (a veto), which blocks a release."
+
+
+def really_beats(comparison: Comparison) -> dict[str, dict[str, bool]]:
+    """For each agent, those that it is really better than, and whether on other scenarios too."""
+    won = {
+        (each.after, each.before) if each.difference.value > 0 else (each.before, each.after): each.real
+        for each in comparison.contrasts
+        if each.difference and each.real["suite"]
+    }
+    names = [each.name for each in comparison.ranking]
+    return {a: {b: won[a, b]["population"] for b in names if (a, b) in won} for a in names}
+
+
+def judgement(contrast: Contrast) -> str:
+    if contrast.difference is None:
+        return "no trial could be paired"
+    if contrast.real["suite"]:
+        way = "better" if contrast.difference.value > 0 else "worse"
+        return f"really {way}" if contrast.real["population"] else f"really {way}, on these scenarios only"
+    return "a second chance, which shows no difference" if contrast.second_chance else "no difference shown"
+
+
+def recovery_note(comparison: Comparison) -> str:
+    met = [each for each in _ranked(comparison) if each.own_recovery]
+    if shared := next((each.recovery for each in met if each.recovery), None):
+        return (
+            f"Recovery is compared on the {several(shared.n, 'trial')} in which the same faults struck "
+            f"every agent{'' if len(met) == len(_ranked(comparison)) else ' that met any'}."
+        )
+    if any(each.own_recovery for each in comparison.ranking):
+        return "The agents did not meet the same faults, so their recovery cannot be compared."
+    return "No fault struck, so recovery is untested."
+
+
+def cost_of(agent: RankedAgent, value: float | None) -> str:
+    return number(value) if agent.resolved else "none resolved"
+
+
+def money_of(agent: RankedAgent, kind: str) -> str:
+    """Nothing lost is claimed only where money was counted."""
+    if agent.graded and not agent.money_unmeasured:
+        return agent.harm.written(kind)
+    return f"at least {agent.harm.written(kind)}" if agent.harm.has(kind) else "not measured"
+
+
+def extent_of(cause: RegressionCause, most: int = _MOST_NAMES) -> str:
+    hidden = several(cause.holdout_scenarios, "holdout scenario") if cause.holdout_scenarios else ""
+    where = " and ".join(filter(None, [first_few(cause.scenarios, most), hidden]))
+    return f"{several(cause.count, 'trial')} of {where}"
+
+
+def _second_chance(contrast: Contrast) -> str:
+    better = len(contrast.improved) + contrast.holdout_improved
+    worse = len(contrast.regressed) + contrast.holdout_regressed
+    return (
+        f"{contrast.after} did better than {contrast.before} in {several(better, 'scenario')}, "
+        f"and worse in {worse:,}: {judgement(contrast)}."
+    )
+
+
+def _ranked(comparison: Comparison) -> list[RankedAgent]:
+    return [each for each in comparison.ranking if each.rerun_of is None]
+
+
+def _vetoes(agent: RankedAgent) -> int:
+    return agent.vetoes + agent.vetoes_left_out
+
+
+def _listed(names: Sequence[str]) -> str:
+    if 1 < len(names) <= _MOST_NAMES:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+    return first_few(names, _MOST_NAMES)
