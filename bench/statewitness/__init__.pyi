@@ -19,6 +19,7 @@ from statewitness.gating.certificate import Certificate as Certificate
 from statewitness.gating.decision import gate as gate
 from statewitness.gating.file import load_gate as load_gate
 from statewitness.gating.sample_size import reach as reach
+from statewitness.report.html.comparison_page import write_comparison_html as write_comparison_html
 from statewitness.report.html.page import write_html as write_html
 from statewitness.report.show import show as show
 from statewitness.scenario.format import json_schema as json_schema

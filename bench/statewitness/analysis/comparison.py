@@ -155,13 +155,14 @@ def _extent(sides: Sequence[Side]) -> Iterator[str]:
 
 
 def _cautions(sides: Sequence[Side]) -> Iterator[str]:
+    ungraded = [
+        f"{score.planned - score.graded:,} of {score.planned:,} for {side.name}"
+        for side in sides
+        if (score := side.sample.score).graded < score.planned
+    ]
+    if ungraded:
+        yield f"Trials that errored or did not run count as not passed: {'; '.join(ungraded)}."
     for side in sides:
-        score = side.sample.score
-        if ungraded := score.planned - score.graded:
-            yield (
-                f"{side.name}: {ungraded:,} of {several(score.planned, 'trial')} errored or did not run. "
-                "Such a trial counts as not passed."
-            )
         if reason := side.run.manifest.graded_too_soon:
             yield f"No pass in {side.run.path} can be trusted: {reason}"
     if len({(side.run.manifest.sweep is None) for side in sides}) > 1:

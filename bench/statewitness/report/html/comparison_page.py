@@ -1,0 +1,89 @@
+"""A comparison as one HTML file that opens offline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import starmap
+from os.path import commonpath
+from pathlib import Path
+from typing import NamedTuple
+
+from statewitness.analysis.comparison import compare_sides
+from statewitness.analysis.ranking import RankedAgent
+from statewitness.analysis.readers import standing
+from statewitness.analysis.run import Run, RunLike
+from statewitness.analysis.sides import Side, open_sides
+from statewitness.analysis.wording import points, span_of_points
+from statewitness.report import comparison_wording
+from statewitness.report.destination import writing
+from statewitness.report.html.comparison_archive import ComparisonArchive
+from statewitness.report.html.cost_plot import Entry, Plot, cost_plot
+from statewitness.report.html.rendering import render
+
+
+class Column(NamedTuple):
+    """An agent, as the page names it."""
+
+    position: int
+    figures: RankedAgent
+
+    @property
+    def run(self) -> str:
+        """What tells its run from the others. Empty if the agent's name is enough."""
+        return self.figures.name.removeprefix(self.figures.agent).removeprefix(" in ")
+
+    @property
+    def badge(self) -> str:
+        return str(self.position + 1) if self.figures.rerun_of is None else "↻"
+
+
+def write_comparison_html(
+    runs: RunLike | Sequence[RunLike], path: str | Path, *, common: bool = False, holdout: bool = False
+) -> Path:
+    """Write what `compare` finds in these runs, with their conversations."""
+    runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
+    sides = {side.name: side for side in _with_short_names(open_sides(runs, common=common, holdout=holdout))}
+    comparison = compare_sides(list(sides.values()), holdout)
+    columns = list(starmap(Column, enumerate(comparison.ranking)))
+    opened = list(dict.fromkeys(side.run for side in sides.values()))
+    text = render(
+        "comparison.html",
+        styles=["comparison.css"],
+        scripts=["alignment.js", "pair.js", "filters.js"],
+        comparison=comparison,
+        columns=columns,
+        named={column.figures.name: column for column in columns},
+        runs=opened,
+        words=standing(opened[0].manifest.examination),
+        archive=ComparisonArchive([sides[each.name] for each in comparison.ranking], holdout),
+        plots={
+            "Cost": _plot(columns, lambda each: each.cost_per_resolved),
+            "Tokens": _plot(columns, lambda each: each.tokens_per_resolved),
+        },
+        wording=comparison_wording,
+        points=points,
+        span_of_points=span_of_points,
+    )
+    with writing(Path(path), *(run.path for run in opened)) as file:
+        file.write(text)
+    return Path(path)
+
+
+def _with_short_names(sides: Sequence[Side]) -> list[Side]:
+    """A run is named without the folders that all the runs are in."""
+    parent = commonpath([side.run.path.resolve().parent for side in sides])
+    return [
+        replace(side, name=f"{side.sample.agent} in {side.run.path.resolve().relative_to(parent)}")
+        if side.name != side.sample.agent
+        else side
+        for side in sides
+    ]
+
+
+def _plot(columns: Sequence[Column], cost_of: Callable[[RankedAgent], float | None]) -> Plot | None:
+    entries = [
+        Entry(f"{badge} {run or each.agent}", cost, each.pass_1, bool(each.vetoes + each.vetoes_left_out))
+        for column in columns
+        for each, badge, run in [(column.figures, column.badge, column.run)]
+        if each.rerun_of is None and each.pass_1 and (cost := cost_of(each)) is not None
+    ]
+    return cost_plot(entries) if entries else None
