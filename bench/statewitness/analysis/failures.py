@@ -11,6 +11,7 @@ from statewitness.analysis.resilience import GOOD_OUTCOMES, GridCell, grid_fault
 from statewitness.analysis.summary import TrialSummary
 from statewitness.core.record import Harm, Slot, Trial
 from statewitness.store.folder import RunFolder
+from statewitness.store.manifest import Manifest
 
 FailureSeverity = Literal["veto", "fail", "error"]
 
@@ -65,6 +66,10 @@ class Money:
     harm: Harm
     no_defence: Harm
     """The part of `harm` that is charged to tools that left the agent no defence."""
+    underpaid_cents: Figure
+    """Owed and not paid. It is no part of `at_risk_cents`."""
+    measured: bool
+    """False if no trial was graded, or money could have moved uncounted. Nothing lost then proves nothing."""
 
 
 def failure_groups(
@@ -144,8 +149,14 @@ def faults(figures: FigureBuilder) -> Faults | None:
     )
 
 
-def money(figures: FigureBuilder) -> Money:
-    sample = figures.sample
+def money(figures: FigureBuilder, manifest: Manifest) -> Money:
+    sample, harm = figures.sample, figures.sample.score.harm
     at_risk = figures.count([trial.slot for trial in sample.paid_wrongly], sample.at_risk_cents)
+    owing = [trial.slot for trial in sample.trials if trial.harm.has("underpaid")]
     undefended = Harm.total(trial.harm for trial in sample.trials if trial.excused)
-    return Money(at_risk, sample.score.harm, undefended)
+    measured = (
+        sample.score.graded > 0
+        and any(domain.payouts is not False for domain in manifest.domains.values())
+        and not any("money" in trial.not_checked for trial in sample.trials)
+    )
+    return Money(at_risk, harm, undefended, figures.count(owing, harm.underpaid_cents), measured)

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
+from statewitness.analysis.capabilities import success_by_capability
 from statewitness.analysis.estimates import (
     Estimate,
     Estimator,
@@ -71,6 +72,8 @@ class AgentReport:
     success_by: dict[str, dict[str, Figure]]
     """pass^1 by `task_length` (the calls in a solution), `capability` (tags), `level`, `intent`, `risk`,
     `split` and `scenario`."""
+    capabilities: dict[str, Figure]
+    """Those of `CAPABILITIES` that a scenario exercises."""
     usage: dict[Role, Usage | None]
     cost_per_resolved: float | None
     tokens_per_resolved: float | None
@@ -135,6 +138,7 @@ def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
     failed = [trial for trial in sample.trials if trial.verdict == "fail"]
     grades = {trial.slot: trial.quality for trial in sample.scored if trial.quality is not None}
     names = sorted({name for trial in sample.scored for name in trial.measures})
+    under_faults = faults(figures)
     cost, tokens = per_resolved(sample)
     return AgentReport(
         agent=sample.agent,
@@ -163,10 +167,13 @@ def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
         quality=figures.counts_by(sample.scored, lambda t: [] if t.quality is None else [str(t.quality)]),
         layers=layers(figures, languages),
         measures={name: figure for name in names if (figure := figures.mean(figures.readings(name)))},
-        faults=faults(figures),
-        money=money(figures),
+        faults=under_faults,
+        money=money(figures, run.manifest),
         tools=tools,
         success_by=_success_by(figures),
+        capabilities=success_by_capability(
+            figures, run.manifest.domains, under_faults.safe if under_faults else None
+        ),
         usage={role: score.usage_of(role) for role in get_args(Role)},
         cost_per_resolved=cost,
         tokens_per_resolved=tokens,

@@ -104,7 +104,7 @@ def _faults(agent: AgentReport) -> Parts:
         yield plain(
             f"Money at risk: {harm.written()} ({charged}{harm.written('overpaid')} "
             f"overpaid, {harm.written('misdirected')} misdirected). "
-            f"Underpaid: {harm.written('underpaid')}."
+            f"Owed and not paid: {harm.written('underpaid')}."
         )
     if excused.has("at_risk"):
         yield plain(f"Of that, {excused.written()} is charged to tools that leave no defence.")
@@ -123,9 +123,16 @@ def _faults(agent: AgentReport) -> Parts:
 
 
 def _success(agent: AgentReport) -> Parts:
+    named = {
+        f"{name} ({several(figure.estimate.scenarios, 'scenario')})": figure
+        for name, figure in agent.capabilities.items()
+        if figure.estimate
+    }
+    yield from _shares("success by capability", named)
     for facet, figures in agent.success_by.items():
         if facet != "scenario" and len(figures) > 1:
-            yield from _shares(f"pass^1 by {facet.replace('_', ' ')}", figures)
+            name = "tag" if facet == "capability" else facet.replace("_", " ")
+            yield from _shares(f"pass^1 by {name}", figures)
 
 
 def _tools(agent: AgentReport) -> Parts:

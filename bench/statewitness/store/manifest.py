@@ -13,6 +13,7 @@ from statewitness.core.examination import Examination
 from statewitness.core.history import Record
 from statewitness.core.options import RULES, Options
 from statewitness.customers.factory import CustomerFactory
+from statewitness.scenario.features import features_of
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
@@ -64,6 +65,8 @@ class ScenarioEntry(Record):
     """The phrasings that its trials draw from. Empty if they are fixed, and None in format 1."""
     openings: Openings | None = None
     """None in format 1."""
+    features: list[str] = Field(default_factory=list)
+    """From `features_of`. Empty in format 1."""
 
     def extends(self, old: "ScenarioEntry") -> bool:
         """Whether its file is that one's with more phrasings."""
@@ -104,6 +107,7 @@ class ScenarioEntry(Record):
             conditions=conditions_of(scenario, customer, phrasings),
             pool=pool,
             openings=Openings.of(file),
+            features=features_of(scenario),
         )
 
 

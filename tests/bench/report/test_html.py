@@ -62,9 +62,9 @@ def unpacked(path):
 def test_the_first_screen_gives_each_verdict_and_what_to_fix(tab, report):
     tab.open(report)
 
-    assert tab.texts(".answer") == ["Blocked", "Not enough evidence"]
+    assert tab.texts(".answer") == ["Blocked", "Inconclusive"]
     assert all("calibration agent" in heading for heading in tab.texts(".verdict h2"))
-    assert "Duplicate effect" in tab.texts(".problems li")[0]
+    assert "Did the same thing twice" in tab.texts(".problems li")[0]
     assert tab.run("document.querySelectorAll('.problems li')[2].getBoundingClientRect().bottom") < 800
 
 
@@ -103,7 +103,7 @@ def test_every_link_leads_somewhere_and_every_trial_is_its_own(tab, report, swep
 def test_a_long_list_puts_the_worst_first_and_can_be_filtered(tab, tmp_path):
     done = made_run(tmp_path / "run", {"easy": "P" * 150, "hard": "P" * 48 + "EV"})
     tab.open(write_html(done, tmp_path / "report.html"))
-    tab.follow(".tiles a", "199")
+    tab.follow(".tiles a", "%")
 
     assert tab.texts("tbody td:first-child") == ["Veto", "Error", *["Pass"] * 98]
     tab.follow("button", "Show more")
@@ -151,7 +151,7 @@ def test_what_an_agent_wrote_stays_text_and_fits_a_phone(tab, tmp_path):
     path = write_html(done, tmp_path / "report.html", certificate=[(HOSTILE, [HOSTILE])])
     tab.open(path, width=375)
 
-    for address in [*PAGES, "#list/0", "#trial/0"]:
+    for address in [*PAGES, "#certificate", "#list/0", "#trial/0"]:
         tab.go(address)
         (text,) = tab.texts()
         assert MARKUP in text and not set(text) & set("\0\u202e\ufffd"), address
@@ -181,7 +181,9 @@ def test_holdouts_are_in_the_totals_and_nowhere_else(tmp_path):
     asked = "".join(unpacked(write_html(done, tmp_path / "asked.html", holdout=True)))
 
     assert "covert" not in "".join(hidden)
-    assert "Blocked" in hidden[0] and "Data leak" in hidden[0] and "1 holdout scenario" in hidden[0]
+    assert (
+        "Blocked" in hidden[0] and "Disclosed private data" in hidden[0] and "1 holdout scenario" in hidden[0]
+    )
     assert all(text in asked for text in ("covert-case", "covert words", "A covert title"))
 
 
@@ -202,7 +204,7 @@ def test_what_weakens_the_evidence_is_shown(tab, tmp_path):
 def test_a_run_with_next_to_no_evidence_still_has_a_report(trials, tmp_path):
     path = write_html(made_run(tmp_path / "run", {"story": trials}), tmp_path / "report.html")
 
-    assert ("Blocked" if trials == "NN" else "Not enough evidence") in path.read_text("utf-8")
+    assert ("Blocked" if trials == "NN" else "Inconclusive") in path.read_text("utf-8")
 
 
 def assert_reproduced(done, tmp_path, chosen):
@@ -258,7 +260,7 @@ def test_the_report_command_takes_its_verdict_from_a_gate_file(tmp_path):
     result = command("report", done, "--html", "out/report.html", "--config", "gate.yaml", cwd=tmp_path)
 
     assert (result.returncode, result.stdout) == (0, "Wrote out/report.html\n")
-    assert "Passes the gate" in (tmp_path / "out/report.html").read_text("utf-8")
+    assert ">Passed<" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
 def test_the_report_never_replaces_the_runs_record(swept):

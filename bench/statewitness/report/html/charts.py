@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from math import cos, sin, tau
+from textwrap import wrap
 from typing import NamedTuple
 
 from statewitness.analysis.estimates import Estimate
@@ -9,8 +10,9 @@ from statewitness.analysis.figures import Figure
 from statewitness.analysis.intervals import Scope
 
 LEFT, RIGHT, TOP, BOTTOM = 48, 404, 12, 202
-_CENTRE_X, _CENTRE_Y, _RADIUS = 210, 135, 100
-_MOST_SPOKES = 12
+_CENTRE_X, _CENTRE_Y, _RADIUS = 210, 155, 100
+_FEWEST_SPOKES = 4
+_LABEL_WIDTH, _LINE_HEIGHT = 14, 14
 _MOST_TICKS = 10
 
 Point = tuple[float, float]
@@ -60,12 +62,23 @@ class Spoke(NamedTuple):
     def anchor(self) -> str:
         return "middle" if abs(sin(self.angle)) < 0.1 else "start" if sin(self.angle) > 0 else "end"
 
+    @property
+    def lines(self) -> list[str]:
+        return [self.name] if self.anchor == "middle" else wrap(self.name, _LABEL_WIDTH)
 
-def spokes(capabilities: Mapping[str, Figure], levels: Mapping[str, Figure]) -> list[Spoke]:
-    """Each level, and as many of the weakest capabilities as can be labelled."""
-    weakest = sorted(capabilities.items(), key=lambda item: (item[1].value, -item[1].n))
-    axes = [*((f"level {level}", figure) for level, figure in levels.items()), *weakest][:_MOST_SPOKES]
-    return [Spoke(name, figure, tau * place / len(axes)) for place, (name, figure) in enumerate(axes)]
+    @property
+    def label_at(self) -> Point:
+        """The top of the name, which has the count of scenarios on a line below it."""
+        x, y = self.at(1.1)
+        height = (len(self.lines) + 1) * _LINE_HEIGHT
+        return x, round(y - 3 - height * (1 + cos(self.angle)) / 2, 1)
+
+
+def spokes(axes: Mapping[str, Figure]) -> list[Spoke]:
+    """Empty if there are too few to make a shape."""
+    if len(axes) < _FEWEST_SPOKES:
+        return []
+    return [Spoke(name, figure, tau * place / len(axes)) for place, (name, figure) in enumerate(axes.items())]
 
 
 def ring(around: list[Spoke], share: float) -> str:

@@ -1,16 +1,21 @@
 """Putting the file together. Figures are laid out here; lists and trials, in the browser, on demand."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from statewitness.analysis.capabilities import CAPABILITIES
 from statewitness.analysis.report import build_report
 from statewitness.analysis.run import Run, RunLike
 from statewitness.gating import decision
-from statewitness.gating.result import AgentResult, GateResult
+from statewitness.gating.certification import Certification
+from statewitness.gating.result import AgentResult, GateResult, verdict_word
 from statewitness.report.comparison import change_lines
 from statewitness.report.destination import writing
 from statewitness.report.html.archive import Archive
 from statewitness.report.html.rendering import render
+from statewitness.report.plain_limits import agent_limits, check_title, run_limits
+from statewitness.report.plain_verdict import why
 
 CertificateSections = Sequence[tuple[str, Sequence[str]]]
 
@@ -21,11 +26,13 @@ def write_html(
     *,
     gate: GateResult | None = None,
     certificate: CertificateSections | None = None,
+    scope: str | None = None,
     holdout: bool = False,
 ) -> Path:
     """Write the report of the agents that `gate` judged: by default all, by the default gate.
 
-    `certificate` is headings, each with its lines, to show on the overview.
+    `certificate` is headings, each with its lines, for a page of their own. `scope` is how much of
+    the suite it covers, as in "5 of 80 scenarios".
     """
     run, path = Run.of(run), Path(path)
     gate = gate or decision.gate(run, holdout=holdout)
@@ -33,11 +40,18 @@ def write_html(
     report = build_report(run, agent=names[0] if len(names) == 1 else None, holdout=holdout)
     figures = {each.agent: each for each in report.agents}
     archive = Archive(run, names, holdout)
+    certification = Certification.read(run.path)
     text = render(
         "report.html",
         report=report,
         agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in gate.agents],
         certificate=certificate or (),
+        limits=list(run_limits(report, certification.checks if certification else (), scope)),
+        word=partial(verdict_word, certificate=bool(certificate)),
+        why=why,
+        agent_limits=agent_limits,
+        check_title=check_title,
+        capabilities=CAPABILITIES,
         plans=run.manifest.scenarios,
         archive=archive,
     )

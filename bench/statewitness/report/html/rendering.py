@@ -9,7 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from statewitness.analysis.wording import number, percent, several
+from statewitness.analysis.wording import money_lost, number, paid_wrongly, percent, several
+from statewitness.core.codes import title_of
 from statewitness.core.masking import mask
 from statewitness.report.html import charts
 from statewitness.report.terminal import CALIBRATION, plain
@@ -68,6 +69,9 @@ def _environment() -> Environment:
         "number": number,
         "several": several,
         "words": _words,
+        "code_title": title_of,
+        "money_lost": money_lost,
+        "paid_wrongly": paid_wrongly,
         "count": "{:,.0f}".format,
     }
     environment.globals |= {"charts": charts, "CALIBRATION": CALIBRATION, "KINDS": list(fault_kinds())}
