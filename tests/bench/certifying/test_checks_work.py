@@ -166,7 +166,7 @@ def test_a_part_is_cleared_only_if_all_of_it_was_played(project):
         assert "1 of 2 scenarios" in Path("run", name).read_text("utf-8").splitlines()[0]
     assert Path("run/certificate.json").read_text().startswith('{"scope": "1 of 2 scenarios"')
     page = Path("run/report.html").read_text("utf-8")
-    assert page.index("1 of 2 scenarios") < page.index("Passes the gate")
+    assert page.index("1 of 2 scenarios") < page.index(">Certified<")
 
 
 @pytest.mark.parametrize(("first", "second"), [(1, 2), (2, 3)], ids=["a wrong total", "a refusal"])
