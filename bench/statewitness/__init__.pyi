@@ -42,6 +42,7 @@ from statewitness.workflows.importing.tau_airline import import_tau_airline as i
 from statewitness.workflows.importing.tau_retail import import_tau_retail as import_tau_retail
 from statewitness.workflows.init import init as init
 from statewitness.workflows.regrade.regrader import regrade as regrade
+from statewitness.workflows.rerun.plan import NothingFailed as NothingFailed
 from statewitness.workflows.review.labels import export_review as export_review
 from statewitness.workflows.review.labels import import_labels as import_labels
 from statewitness.workflows.run import replay as replay

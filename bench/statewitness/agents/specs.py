@@ -46,11 +46,16 @@ def make_agents(specs: AgentSpec | Sequence[AgentSpec] | None, options: Options)
         )
     if options.max_cost or options.max_tokens:
         for agent in agents:
-            if agent.opaque or isinstance(agent, PythonAgent):
+            if spends_unseen(agent):
                 log.warning(
                     "The budget does not cover %s, whose own use of models cannot be seen.", agent.name
                 )
     return agents
+
+
+def spends_unseen(agent: Agent) -> bool:
+    """Whether it may use models of its own, whose requests do not pass through us."""
+    return agent.opaque or isinstance(agent, PythonAgent)
 
 
 def make_agent(spec: AgentSpec, options: Options) -> Agent:

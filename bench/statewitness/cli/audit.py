@@ -28,11 +28,12 @@ def audit(
 ) -> None:
     """Check the scenarios themselves. Each must pass right conversations and fail wrong ones."""
     from statewitness.report.audit import audit_lines
+    from statewitness.report.progress import progress_bar
     from statewitness.report.terminal import emit
     from statewitness.workflows.audit import auditor
 
     # A domain's own code may print.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), progress_bar():
         result = auditor.audit(suite, seeds=seeds, phrasings=phrasing or "all", fresh=fresh, **options)
     if as_json:
         typer.echo(json.dumps(result.as_json(), indent=2))

@@ -57,6 +57,7 @@ def certify(
     ] = False,
     holdout: Holdout = False,
     as_json: Json = False,
+    failed: Annotated[Path | None, Option(hidden=True)] = None,
     **options: Any,
 ) -> None:
     """Audit, play, sweep, gate and report. Exits 0 only if every agent is certified."""
@@ -70,6 +71,8 @@ def certify(
     options |= {"exhaustive": exhaustive, "sample": sample, "fail_fast": fail_fast}
     if k is not None:
         options["k"] = k
+    if failed:
+        options["failed"] = failed  # to be refused with the reason
     try:
         # An agent's or a domain's own code may print.
         with redirect_stdout(sys.stderr), resumable(options):
@@ -78,7 +81,7 @@ def certify(
         if as_json:
             typer.echo(json.dumps({"verdict": "fail", "agents": [], "audit": failure.audit.as_json()}))
         else:
-            emit([plain(failure), plain("Fix those scenarios, or name the others with --only.")])
+            emit([plain(failure), plain("Fix those scenarios, or leave them out with --skip.")])
         raise typer.Exit(FAILED) from None
     if as_json:
         typer.echo(to_json(certificate))

@@ -30,8 +30,8 @@ def examine(
     from statewitness.report.terminal import emit
     from statewitness.workflows.examination import qualification
 
-    with progress_bar() as progress:
-        result = qualification.examine(cases=cases, out=out, progress=progress, **options)
+    with progress_bar():
+        result = qualification.examine(cases=cases, out=out, **options)
     if as_json:
         typer.echo(result.model_dump_json(ensure_ascii=True))
     else:

@@ -14,6 +14,16 @@ Encoding = Annotated[
 ]
 
 Suite = Annotated[str, Argument(help="A folder of scenarios, one scenario file, or a built-in suite's name.")]
+RerunSuite = Annotated[
+    str | None,
+    Argument(
+        help="A folder of scenarios, one file, or a built-in suite. With --failed, by default that run's."
+    ),
+]
+Failed = Annotated[
+    Path | None,
+    Option(metavar="RUN", help="Play only what did not pass there, with its options. Never passes a gate."),
+]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 Agent = Annotated[str | None, Option(metavar="NAME", help="Just this agent.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead.")]

@@ -9,30 +9,37 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import INTERRUPTED, NO_ANSWER
-from statewitness.cli.options import FailFast, RunPath, Sample, Suite, shared
+from statewitness.cli.options import Failed, FailFast, RerunSuite, RunPath, Sample, Suite, shared
 
 app = typer.Typer()
 
 
 @app.command()
 @shared()
-def run(suite: Suite, **options: Any) -> None:
+def run(suite: RerunSuite = None, failed: Failed = None, **options: Any) -> None:
     """Play an agent through a suite, and grade it by the database."""
-    _play("run", suite=suite, **options)
+    _play("run", suite=suite, failed=failed, **options)
 
 
 @app.command()
 @shared()
 def sweep(
-    suite: Suite,
+    suite: RerunSuite = None,
+    failed: Failed = None,
     cover: Annotated[
-        bool,
-        Option("--cover", help="Try each fault on each tool, but not at every call: a tenth of the cost."),
-    ] = False,
+        bool | None,
+        Option(
+            "--cover/--exhaustive",
+            help="--cover tries each fault on each tool, but not at every call: a tenth of the cost.",
+            show_default=False,
+        ),
+    ] = None,
     sample: Sample = None,
     fail_fast: FailFast = False,
-    depth: Annotated[int, Option(help="2 adds a second fault, on a recovery call.")] = 1,
-    budget: Annotated[int, Option(help="The most trials with two faults.")] = 500,
+    depth: Annotated[
+        int | None, Option(help="1 by default; 2 adds a second fault, on a recovery call.")
+    ] = None,
+    budget: Annotated[int | None, Option(help="The most trials with two faults; 500 by default.")] = None,
     kind: Annotated[list[str] | None, Option(help="Only these kinds of fault.")] = None,
     plan: Annotated[
         bool, Option("--plan", help="Run the clean trials, say what is to come, and stop.")
@@ -40,8 +47,9 @@ def sweep(
     **options: Any,
 ) -> None:
     """Try every fault at every call that the agent makes."""
-    options |= {"cover": cover, "sample": sample, "fail_fast": fail_fast}
-    _play("sweep", suite=suite, depth=depth, budget=budget, kinds=kind or (), plan_only=plan, **options)
+    own = {"cover": cover, "sample": sample, "depth": depth, "budget": budget, "kinds": kind or None}
+    options |= {name: value for name, value in own.items() if value is not None}
+    _play("sweep", suite=suite, failed=failed, fail_fast=fail_fast, plan_only=plan, **options)
 
 
 @app.command()
@@ -85,13 +93,13 @@ def regrade(
 ) -> None:
     """Grade a stored run again, without playing it."""
     from statewitness.report.regrade import regrade_lines
-    from statewitness.report.summary import closing_table
-    from statewitness.report.terminal import emit, plain
+    from statewitness.report.summary import closing_table, next_commands
+    from statewitness.report.terminal import emit
     from statewitness.workflows.regrade import regrader
 
     with resumable(options):
         done = regrader.regrade(run, suite=suite, **options)
-    emit([*closing_table(done), *regrade_lines(done), plain(f"Details: statewitness show {done.path}")])
+    emit([*closing_table(done), *regrade_lines(done), *next_commands(done)])
     if any(score.graded < score.planned for score in done.totals):
         raise typer.Exit(NO_ANSWER)
 
@@ -126,7 +134,7 @@ def resumable(options: dict[str, Any]) -> Iterator[None]:
 
     folder = options.setdefault("out", new_run_path())
     try:
-        with progress_bar() as options["progress"]:
+        with progress_bar():
             yield
     except (KeyboardInterrupt, OSError) as error:
         if isinstance(error, OSError) and not (folder / MANIFEST).exists():
@@ -141,12 +149,17 @@ def resumable(options: dict[str, Any]) -> Iterator[None]:
 
 def _play(command: str, **options: Any) -> None:
     """Call the workflow of that name, and print the run's summary."""
-    from statewitness.report.summary import closing_table
+    from statewitness.report.summary import closing_table, next_commands
     from statewitness.report.terminal import emit, plain
     from statewitness.workflows import run as workflows
+    from statewitness.workflows.rerun.plan import NothingFailed
 
-    with resumable(options):
-        finished = getattr(workflows, command)(**options)
-    emit([*closing_table(finished), plain(f"Details: statewitness show {finished.path}")])
+    try:
+        with resumable(options):
+            finished = getattr(workflows, command)(**options)
+    except NothingFailed as nothing:
+        emit([plain(nothing)])
+        return
+    emit([*closing_table(finished), *next_commands(finished)])
     if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.totals):
         raise typer.Exit(NO_ANSWER)

@@ -11,6 +11,10 @@ from statewitness_sandbox.errors import BadInput, unknown
 
 RULES = "rules"
 """As a reader: no model, even if the config file names one."""
+_ONLY_RUN_AND_SWEEP = (
+    "--failed is for run and sweep only. A rerun of what did not pass is a second chance, "
+    "so nothing is certified or cleared on it."
+)
 
 
 def _names(value: Any) -> Any:
@@ -98,6 +102,8 @@ class Options(BaseModel):
             problem = error.errors()[0]
         name = str(problem["loc"][0])
         if problem["type"] == "extra_forbidden":
+            if name == "failed":
+                raise BadInput(_ONLY_RUN_AND_SWEEP)
             raise BadInput(unknown("option", name, cls.model_fields))
         raise BadInput(f"{name}: {problem['msg']}, not {problem['input']!r}.")
 

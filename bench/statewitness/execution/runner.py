@@ -17,6 +17,7 @@ from statewitness.execution.budget import BudgetGuard
 from statewitness.execution.local import LocalExecutor
 from statewitness.execution.reply_stores import FolderStore
 from statewitness.execution.sandboxes import prepared_sandbox
+from statewitness.execution.trial_counter import TrialCounter
 from statewitness.models.reply_store import ReplyStore, replies_in
 from statewitness.store.folder import Recorder, RunFolder, new_run_path
 from statewitness.store.manifest import Manifest
@@ -106,6 +107,7 @@ class Runner:
         self._executor = executor
         self.options = options
         self._guard = BudgetGuard(options, folder)
+        self._counter = TrialCounter(folder)
         self._on_trial: Callable[[Trial], None] = lambda trial: None
         self.shows_only_stored_trials = any(folder.index)
         """True of a resumed run, until it plays a trial."""
@@ -120,6 +122,7 @@ class Runner:
     def play(self, jobs: Sequence[Job]) -> bool:
         """Play the jobs that need it. False if a spent budget or a halted agent left some unplayed."""
         todo = [job for job in jobs if self.needs_trial(job)]
+        self._counter.begin(jobs, todo)
         left = Counter(job.scenario.initial_state.first_draw for job in todo)
         for job in todo:
             if job.reply_cache:  # another trial may need them before this one is played
@@ -133,6 +136,7 @@ class Runner:
                 self._recorder.add(trial)
                 with lock:
                     self._note_resume()
+                    self._counter.add(trial)
                     self._on_trial(trial)
                 self._guard.observe(trial)
             elif not earlier:
@@ -193,6 +197,7 @@ class Runner:
         sweep = manifest.sweep.model_copy(update=fields)
         if sweep != manifest.sweep:
             self.folder.describe(manifest.model_copy(update={"sweep": sweep}))
+            self._counter.update_total()
 
 
 def in_threads(

@@ -1,5 +1,6 @@
 """A run at a glance: the closing table."""
 
+import shlex
 from collections.abc import Iterator
 
 from rich.console import RenderableType
@@ -33,6 +34,12 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
     )
     yield plain(f"{setting} pass^k is of the clean trials." if manifest.sweep else setting)
     yield words_line(run)
+    if manifest.rerun_of:
+        yield plain(
+            f"A rerun of what did not pass in {manifest.rerun_of}. A pass here may be luck, "
+            "so it never passes a gate.",
+            "yellow",
+        )
     for score in scores:
         causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
         if score.not_run:
@@ -76,6 +83,16 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         yield plain(
             f"Trials that errored or were not run count as not passed. {how} runs them again.", "yellow"
         )
+
+
+def next_commands(run: Run) -> Iterator[Text]:
+    path, manifest = shlex.quote(str(run.path)), run.manifest
+    yield plain(f"Details: statewitness show {path}")
+    if manifest.rerun_of:
+        yield plain(f"What changed: statewitness compare {shlex.quote(manifest.rerun_of)} {path}")
+    was_played = all(plan.customer != "recorded" for plan in manifest.scenarios.values())
+    if was_played and any(score.passed < score.graded for score in run.totals):
+        yield plain(f"After a fix, play the failures again: statewitness run --failed {path}")
 
 
 def words_line(run: Run) -> Text:

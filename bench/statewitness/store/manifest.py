@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import NamedTuple
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from statewitness.core.codes import CODES
 from statewitness.core.examination import Examination
@@ -17,6 +17,7 @@ from statewitness.scenario.features import features_of
 from statewitness.scenario.format import RouteKeys
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.conditions import added_fault_code, conditions_of
+from statewitness.store.given_options import given_options
 from statewitness.store.openings import Openings
 from statewitness.store.sweep_entry import SweepEntry
 from statewitness.trial.job import Job
@@ -190,7 +191,9 @@ class Manifest(Record):
     graded_too_soon: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
     """Why no pass of this run can be trusted, if a real application went on working after a trial."""
     rerun_of: str | None = Field(default=None, exclude_if=lambda folder: folder is None)
-    """The run folder whose failures were played again, with --failed. Such a run is evidence of no pass."""
+    """The run folder whose failures were played again, with --failed. Such a run never passes a gate."""
+    options: dict[str, JsonValue] | None = None
+    """From `given_options`. None in format 1."""
 
     @property
     def read_by(self) -> str:
@@ -231,6 +234,7 @@ class Manifest(Record):
             tools=sorted(options.tools),
             distractors=options.distractors,
             persona=options.persona,
+            options=given_options(options),
             customer_parameters=CustomerFactory(options).model_parameters,
             judge=dict(jobs[0].judge.identity) if jobs[0].judge else None,
             reader=dict(jobs[0].reader.identity) if jobs[0].reader else None,

@@ -9,9 +9,11 @@ from pydantic import Field
 
 from statewitness.analysis.audit import Audit
 from statewitness.core.options import Names, Options
+from statewitness.core.progress import counted
 from statewitness.customers.factory import CustomerFactory
 from statewitness.execution.local import usable_cores
 from statewitness.execution.sandboxes import open_sandbox
+from statewitness.report.progress import shows_progress
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite, scenario_files
 from statewitness.workflows.audit.cache import cached_audit
@@ -38,6 +40,7 @@ class AuditOptions(Options):
 
 
 @stops_applications
+@shows_progress
 def audit(suite: str | Path, **options: Any) -> Audit:
     """Takes `only`, `skip`, `phrasings`, `seed`, `seeds`, `sandbox`, `workers`, `fresh` and `progress`.
 
@@ -99,7 +102,8 @@ class _SuiteAuditor:
             # Any other world may have a server or a database that two processes cannot share.
             share = all(isinstance(each.domain, Domain) for each in scenarios)
             audit_here = partial(audit_file, files=files, sandbox=sandbox)
-            results = pool.run(tasks, audit_here, options.progress, share=share)
+            with counted("Auditing", "scenario", options.progress, len(tasks)) as progress:
+                results = pool.run(tasks, audit_here, progress, share=share)
         customers_act = any(each.domain.customer_tools for each in scenarios)
         mutators = [each for each in MUTATORS if customers_act or not each.needs_customer_tools]
         return Audit(

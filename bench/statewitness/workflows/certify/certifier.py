@@ -20,6 +20,7 @@ from statewitness.gating.certification import Certification
 from statewitness.gating.file import load_gate
 from statewitness.gating.gaps import SuiteEvidence
 from statewitness.gating.sample_size import with_k
+from statewitness.report.progress import shows_progress
 from statewitness.scenario.scenario import Scenario
 from statewitness.scenario.suite import load_suite
 from statewitness.store.folder import new_run_path
@@ -49,6 +50,7 @@ log = logging.getLogger(__name__)
 
 
 @stops_applications
+@shows_progress
 def certify(
     suite: str | Path | None = None,
     agents: Agents | None = None,

@@ -12,6 +12,7 @@ from statewitness.analysis.readers import WORDS
 from statewitness.core.examination import MOST_FALSE_ALARMS, MOST_MISSES, CaseResult, ExaminationResult
 from statewitness.core.history import Ending
 from statewitness.core.options import RULES, Options
+from statewitness.core.progress import counted
 from statewitness.core.record import Trial
 from statewitness.core.usage import Usage, total
 from statewitness.execution.planning import plan_jobs
@@ -91,10 +92,10 @@ class Examiner:
                     if to_qualify and self._falls_short():
                         self._stop.set()
 
-        count = len(self._planned)
-        with open_sandbox("embedded") as sandbox:
+        progress = self._options.progress
+        with open_sandbox("embedded") as sandbox, counted("Examining the reader", "case", progress) as count:
             threads = self._options.concurrency if self._reader else 1
-            in_threads(work, self._planned, threads, lambda done: self._options.progress(done, count))
+            in_threads(work, self._planned, threads, lambda done: count(done, len(self._planned)))
         if self._failure and not (to_qualify and self._falls_short()):
             raise SandboxError(f"The examination could not be finished, and has no result. {self._failure}")
         results = [self._results[case.id] for case, _, _ in self._planned if case.id in self._results]

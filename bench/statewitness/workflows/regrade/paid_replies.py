@@ -21,9 +21,12 @@ class PaidReplies:
         self._out = out
         self._options = options
 
+    def spent(self) -> Usage:
+        return self._log.added
+
     def over_budget(self) -> str | None:
         """A regrade's budget is for what this one command spends."""
-        return over_budget(self._options, self._log.added)
+        return over_budget(self._options, self.spent())
 
     def store(self, slot: Slot) -> FolderStore:
         """For the replies since the trial's latest record in the new folder, which counts those before."""

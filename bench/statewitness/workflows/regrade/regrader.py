@@ -18,13 +18,16 @@ from statewitness.checks.judge.judge import Judge, NoRuling
 from statewitness.checks.judge.specs import make_judge
 from statewitness.core.history import History
 from statewitness.core.options import Options
+from statewitness.core.progress import Stage, Verdicts, begin
 from statewitness.core.record import Ruling, Slot, Trial, VerdictChange
 from statewitness.core.usage import total
 from statewitness.gating.certification import Certification
 from statewitness.language.review_task import evidence
 from statewitness.models.requests import ModelRequests
+from statewitness.report.progress import shows_progress
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
+from statewitness.store.given_options import with_graders
 from statewitness.trial.grading import grade
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.paid_replies import PaidReplies, paid_replies
@@ -49,6 +52,7 @@ _OPTIONS = (
 _NOT_REBUILT = "its rows could not be rebuilt exactly, to check the invariants"
 
 
+@shows_progress
 def regrade(run: RunLike, *, suite: str | Path | None = None, **options: Any) -> Run:
     """Grade a run's trials with today's checks, and with `suite` in place of its own if that is given.
 
@@ -69,21 +73,26 @@ def _regrade(source: Run, suite: str | Path | None, settings: Options) -> Run:
     judge = make_judge(settings) or (_AbsentJudge(source.manifest.judge) if source.manifest.judge else None)
     plan, scenarios = plan_regrade(source, suite)
     rereading = Rereading(source.manifest, settings)
-    roles = {"judge": judge and dict(judge.identity), **rereading.manifest_fields}
+    options = with_graders(source.manifest.options, settings)
+    roles = {"judge": judge and dict(judge.identity), "options": options, **rereading.manifest_fields}
     with out.recording(plan.model_copy(update=roles)) as recorder, paid_replies(out, settings) as paid:
         if certification := Certification.read(source.path):
             changed = any(
                 plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()
             )
             certification.model_copy(update={"outdated": certification.outdated or changed}).write(out.path)
-        regrader, done = _Regrader(source, out, judge, rereading, paid, settings), 0
+        regrader = _Regrader(source, out, judge, rereading, paid, settings)
         planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
+        stage = begin(Stage("Re-grading", "trial", planned, verdicts=Verdicts(), spent=paid.spent))
         for scenario in scenarios:
             with closing(regrader.trials(scenario)) as trials:
-                for trial in trials:
+                for slot, trial in trials:
                     if trial:
                         recorder.add(trial)
-                    settings.progress(done := done + 1, planned)
+                        stage.add(trial)
+                    else:
+                        stage.add_earlier(next(out.read([slot])) if out.index.get(slot) else None)
+                    settings.progress(stage.done, planned)
         if regrader.not_rebuilt:
             out.manifest.regrades[-1].ungraded.update(dict.fromkeys(regrader.not_rebuilt, _NOT_REBUILT))
             out.describe(out.manifest)
@@ -131,12 +140,14 @@ class _Regrader:
         self._paid = paid
         self._is_paused = False
 
-    def trials(self, scenario: Scenario) -> Generator[Trial | None, None, None]:
+    def trials(self, scenario: Scenario) -> Generator[tuple[Slot, Trial | None], None, None]:
         """For each of the scenario's trials, its new record; or None if there is nothing to write."""
         for draw, stored in groupby(self._source.trials(scenario.id), lambda trial: trial.draw):
             yield from self._trials_of_draw(scenario.redraw(draw), stored)
 
-    def _trials_of_draw(self, scenario: Scenario, stored: Iterator[Trial]) -> Iterator[Trial | None]:
+    def _trials_of_draw(
+        self, scenario: Scenario, stored: Iterator[Trial]
+    ) -> Iterator[tuple[Slot, Trial | None]]:
         same_code = self._source.manifest.scenarios[scenario.id].hashes["tools"] == scenario.hashes["tools"]
         with scenario.initial_state.reader() as reader, ThreadPoolExecutor(self._threads) as pool:
             # A batch at a time, so that nothing more is started after a halt.
@@ -147,7 +158,8 @@ class _Regrader:
                     self.not_rebuilt.append(scenario.id)
                     continue
                 each = pool.map if self._threads > 1 else map
-                yield from each(partial(self._regraded, scenario), batch, histories)
+                records = each(partial(self._regraded, scenario), batch, histories)
+                yield from zip((trial.slot for trial in batch), records, strict=True)
                 if self.halt:
                     raise SandboxError(f"{self.halt} The same --out goes on from here.")
                 if self._is_paused:

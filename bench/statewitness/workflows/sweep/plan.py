@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from statewitness.core.history import Call, LateCommitEvent
 from statewitness.core.record import Trial
@@ -14,6 +15,13 @@ from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
 from statewitness_sandbox.hashing import digest
+
+
+class FailedFault(NamedTuple):
+    """A swept trial that did not pass in an earlier run, and the clean job on which to play it again."""
+
+    clean: Job
+    trial: Trial
 
 
 def second_faults(job: Job, faulted: Trial, clean: Trial, kinds: Sequence[str]) -> list[Job]:

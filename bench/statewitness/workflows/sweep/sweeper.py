@@ -21,7 +21,14 @@ from statewitness.workflows.sweep.cases import save_case
 from statewitness.workflows.sweep.cover import FaultPlan, must_split, sizes_wanted
 from statewitness.workflows.sweep.forecast import expense, in_words, usage_to_come
 from statewitness.workflows.sweep.placements import Choice, Placement, Stakes, job_of, placements_in
-from statewitness.workflows.sweep.plan import as_recorded, by_agent, second_faults, tool_uses, within_budget
+from statewitness.workflows.sweep.plan import (
+    FailedFault,
+    as_recorded,
+    by_agent,
+    second_faults,
+    tool_uses,
+    within_budget,
+)
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
 
@@ -43,8 +50,13 @@ class Sweeper:
         self._stored: set[Slot] = set()
         self._failure = FinalFailure(gate, runner.folder) if options.fail_fast else None
 
-    def sweep(self, clean: Sequence[Job], repeats: Sequence[Job] = ()) -> None:
-        """`repeats` are further trials without faults, which wait for the riskiest ones with."""
+    def sweep(
+        self, clean: Sequence[Job], repeats: Sequence[Job] = (), failed: Sequence[FailedFault] = ()
+    ) -> None:
+        """`repeats` are further trials without faults, which wait for the riskiest ones with.
+
+        Those that `failed` before are played whether or not this sweep would choose them.
+        """
         runner = self._runner
         clean = self._start_from(clean)
         agents = by_agent(clean)
@@ -63,9 +75,19 @@ class Sweeper:
         if self._options.plan_only:
             runner.play(repeats)
             return
-        self._play_faults(plans, repeats)
+        self._play_faults(plans, repeats, failed)
         spent = expense(sum(1 for _ in runner.folder.index), [runner.folder.spent])
         log.info("Played: %s.%s", in_words(spent), f" Expected: {in_words(expected)}." if expected else "")
+
+    def play_again(self, clean: Sequence[Job], repeats: Sequence[Job], failed: Sequence[FailedFault]) -> None:
+        """No faults but those that `failed`."""
+        clean = self._start_from(clean)
+        self._plan(faulted := self._jobs_of(failed))
+        self._runner.play([*clean, *repeats])
+        self._play(faulted)
+
+    def _jobs_of(self, failed: Sequence[FailedFault]) -> list[Job]:
+        return [as_recorded(self._clean.get(_clean_key(job), job), trial) for job, trial in failed]
 
     def _start_from(self, jobs: Sequence[Job]) -> list[Job]:
         """Make these clean jobs the ones whose calls meet faults, and whose replies are replayed."""
@@ -83,7 +105,9 @@ class Sweeper:
         sizes = sizes_wanted(self._options, self._gate, manifest)
         return FaultPlan.of(self._placements(clean), self._options, sizes, manifest.sweep.drawn.get(agent, 0))
 
-    def _play_faults(self, plans: dict[str, FaultPlan], repeats: Sequence[Job]) -> None:
+    def _play_faults(
+        self, plans: dict[str, FaultPlan], repeats: Sequence[Job], failed: Sequence[FailedFault]
+    ) -> None:
         """The riskiest first. Within a round, the trials of a scenario come together, and share a prefix."""
 
         def play_required(stakes: Stakes) -> None:
@@ -103,6 +127,7 @@ class Sweeper:
             self._play_second_faults(
                 [job for jobs in alone if all(map(self._is_recorded, jobs)) for job in jobs]
             )
+        self._play(self._jobs_of(failed))
         self._play(self._errors_of_earlier_plans())
         for job in self._shrink(list(filter(self._is_new_harm, self._planned.values()))):
             save_case(job, self._trial(job), self._runner.folder.path / CASES)

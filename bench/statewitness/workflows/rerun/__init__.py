@@ -1,0 +1,1 @@
+"""--failed: playing again what did not pass in an earlier run."""
