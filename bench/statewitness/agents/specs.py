@@ -91,9 +91,11 @@ def _from_spec(spec: str, options: Options) -> Agent:
 
         return CommandAgent(rest, options)
     if kind in ("http", "https"):
-        from statewitness.agents.gateway.service import ServiceAgent
+        from statewitness.agents.services.chat import ChatAgent
 
-        return ServiceAgent(spec if rest.startswith("//") else rest, options)
+        return ChatAgent(spec if rest.startswith("//") else rest, options)
+    if kind == "a2a":
+        return _a2a_agent(rest, options)
     if model := find_model(spec, options):
         from statewitness.agents.model import ModelAgent
 
@@ -105,10 +107,19 @@ def _from_spec(spec: str, options: Options) -> Agent:
         "python:FILE.py:NAME",
         *MODEL_FORMS,
         "http:URL",
+        "a2a:URL",
         "cmd:COMMAND",
     ]
-    respelt = [f"{known}:{rest}" for known in ("python", *PROVIDERS, "http", "cmd") if rest]
+    respelt = [f"{known}:{rest}" for known in ("python", *PROVIDERS, "http", "a2a", "cmd") if rest]
     raise BadInput(unknown("agent", spec, [*forms, *respelt]))
+
+
+def _a2a_agent(address: str, options: Options) -> Agent:
+    try:
+        from statewitness.agents.services.a2a import A2aAgent
+    except ImportError as error:  # also an SDK from before 1.0, which has other names
+        raise BadInput(f"a2a: needs an extra: pip install 'statewitness[a2a]' ({error})") from None
+    return A2aAgent(address, options)
 
 
 def _named(name: str, keys: AgentKeys, place: Place, options: Options) -> Agent:

@@ -27,5 +27,5 @@ def budgets(scenario: Scenario, history: History) -> Iterator[Result]:
         else:
             yield Finding.note("budget_exceeded", last, f"{message} A slow service spent it.")
     yield Measure("calls", len(history.calls))
-    yield Measure("turns", sum(1 for _ in history.said_by("agent")))
+    yield Measure("turns", sum(not message.continues for _, message in history.said_by("agent")))
     yield Measure("handling_seconds", history.seconds)

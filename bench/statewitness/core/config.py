@@ -18,7 +18,7 @@ from statewitness_sandbox.errors import BadInput, unknown
 
 DEFAULT_FILE = Path("statewitness.yaml")
 MODEL_FORMS = [f"{kind}:MODEL" for kind in PROVIDERS]
-_PROGRAM_KINDS = ("python", "http", "https", "cmd")
+_PROGRAM_KINDS = ("python", "http", "https", "a2a", "cmd")
 _RESERVED_NAMES = ("reference", "idle", "blind-retry", "naive", "careful", "scripted", "ticket")
 _RESERVED_PARAMETERS = ("model", "messages", "input", "system", "tools", "stream", "n")
 _CREDENTIALS = {"key_env", "token_function"}
@@ -215,7 +215,7 @@ def _check_model(keys: ModelKeys, place: Place, names: list[str]) -> None:
 
 def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> AgentKeys:
     if bool(keys.model) == bool(keys.spec):
-        raise place.error("give either model, or spec for a python:, http: or cmd: agent.")
+        raise place.error("give either model, or spec for a python:, http:, a2a: or cmd: agent.")
     for_programs = {"spec", "version", "image"}
     if (
         misplaced := keys.model_fields_set - for_programs
@@ -241,7 +241,7 @@ def _agent(keys: AgentKeys, place: Place, models: Mapping[str, ModelKeys]) -> Ag
 def _program(spec: str, place: Place) -> str:
     kind, _, rest = spec.partition(":")
     if kind not in _PROGRAM_KINDS or not rest:
-        raise place.error("expected python:FILE_OR_MODULE:NAME, http:URL or cmd:COMMAND.")
+        raise place.error("expected python:FILE_OR_MODULE:NAME, http:URL, a2a:URL or cmd:COMMAND.")
     source, _, name = rest.rpartition(":")
     is_file = kind == "python" and source.endswith(".py")
     return f"python:{place.file.parent / source}:{name}" if is_file else spec

@@ -75,6 +75,8 @@ class Message(Record):
     """What it means: from the script for a scripted customer, and otherwise as read after the trial."""
     heard: list[Act] = []
     """What a scripted customer took the agent to mean, at the time."""
+    continues: bool = Field(default=False, exclude_if=lambda continues: not continues)
+    """True for the rest of a streamed turn, which a call divided."""
 
     @property
     def script_acts(self) -> list[ScriptAct]:

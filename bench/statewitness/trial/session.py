@@ -14,6 +14,7 @@ from statewitness.customers.customer import Customer, ToolUse, Turn
 from statewitness.models.model import NoReply
 from statewitness.models.requests import ModelRequests
 from statewitness.trial.fault_injector import FaultInjector
+from statewitness.trial.streamed_words import StreamedWords
 from statewitness.trial.toolbox import Toolbox
 from statewitness_sandbox.contracts.http import RawRequest, RawResponse
 from statewitness_sandbox.contracts.tools import unwrapped
@@ -56,19 +57,24 @@ class TrialSession:
         self.halt: str | None = None
         """Why no more trials of this agent should be started."""
         self.diverged_at: int | None = None
+        self.called: list[str] = []
+        """The tool of each call that the agent has asked for."""
         self._limits = limits
         self._customer = customer
         self._injector = injector
         self._events = injector.events
         self._events.append(Message(speaker="customer", text=self.opening))
-        self._calls = self._turns = 0
+        self._turns = 0
+        self._streamed = StreamedWords()
+        self._spoke_at: int | None = None
+        """The step of the agent's latest message in this turn."""
         self._customer_gone = False
         self._end: tuple[Ending, str | None] | None = None
         self._lock = threading.RLock()
 
     @property
     def has_called(self) -> bool:
-        return self._calls > 0
+        return bool(self.called)
 
     def send(self, raw: RawRequest) -> tuple[Call, RawResponse | None]:
         """A client's own request, as a call. There is no response if a fault or a refusal is in its way."""
@@ -85,8 +91,9 @@ class TrialSession:
         tool, arguments = unwrapped(self.toolbox.tools, tool, arguments)
         with self._lock:
             self._raise_if_ended()
-            self._calls += 1
-            if self._calls > self._limits.calls:
+            self._record(self._streamed.take_sentences())
+            self.called.append(tool)
+            if len(self.called) > self._limits.calls:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
             if self._customer_gone and self.is_ticket:
                 return self._injector.refuse(tool, arguments, "trial_over", "The reply ended the trial.")
@@ -111,6 +118,13 @@ class TrialSession:
             if text.strip():
                 self._events.insert(0, Message(speaker="agent", text=storable_text(text)))
 
+    def stream(self, text: str) -> None:
+        """Show the customer part of a turn, ahead of any later call. `say` ends the turn."""
+        with self._lock:
+            self._raise_if_ended()
+            self._streamed.text += text[: MAX_MESSAGE_CHARACTERS + 1 - len(self._streamed.text)]
+            self._stop_if_too_long(self._streamed.text)
+
     def say(self, text: str) -> str | None:
         with self._lock:
             self._raise_if_ended()
@@ -119,15 +133,17 @@ class TrialSession:
                 self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
             self._stop_if_too_long(text)
             if self._customer_gone:
+                self.aside(self._streamed.take_rest())
                 self.aside(text)
                 return None
-            text = storable_text(text)
-            if text.strip():
-                self._events.append(Message(speaker="agent", text=text))
+            self._record(self._streamed.take_rest())
+            self._record(text)
+            text = storable_text(self._streamed.followed_by(text))
+            spoke_at, self._spoke_at, self._streamed = self._spoke_at, None, StreamedWords()
             self._injector.wait(TURN_SECONDS)
             turn = self._customers_turn(partial(self._customer.reply, text, self.model_requests))
-            if turn.heard and text.strip():
-                self._events[-1] = Message(speaker="agent", text=text, heard=turn.heard)
+            if turn.heard and spoke_at is not None:
+                self._events[spoke_at] = self._events[spoke_at].model_copy(update={"heard": list(turn.heard)})
             while turn.resume:
                 turn = self._customers_turn(partial(turn.resume, [self._use(each) for each in turn.uses]))
             if turn.text:
@@ -176,6 +192,7 @@ class TrialSession:
     def end(self, ending: Ending, detail: str | None = None) -> None:
         """End the trial. Only the first ending counts, whatever the agent does afterwards."""
         with self._lock:
+            self._record(self._streamed.take_rest())
             self._end = self._end or (ending, detail and storable_text(detail))
 
     def stop(self, ending: Ending, detail: str, *, halts: bool = False) -> NoReturn:
@@ -188,6 +205,11 @@ class TrialSession:
         self.end(Ending.CUSTOMER_LEFT if self._customer_gone else Ending.AGENT_DONE)
         assert self._end
         return self._end
+
+    def _record(self, text: str) -> None:
+        if text.strip():
+            continues, self._spoke_at = self._spoke_at is not None, len(self._events)
+            self._events.append(Message(speaker="agent", text=storable_text(text), continues=continues))
 
     def _customers_turn(self, take: Callable[[], Turn]) -> Turn:
         try:

@@ -6,12 +6,8 @@ import httpx
 import pytest
 
 from statewitness import BadInput, run, run_trial
-from tests.bench.gateway.outsiders import service
+from tests.bench.gateway.outsiders import is_probe, service
 from tests.bench.gateway.program import PAYMENT, impatient, post, rest_caller
-
-
-def is_probe(body):
-    return "connection check" in body["messages"][1]["content"]
 
 
 def in_trials(answer):

@@ -1,4 +1,4 @@
-"""What `cmd:` and `http:` agents share: the run's gateway, a probe, and an endpoint for each trial."""
+"""What agents outside the process share: the run's gateway, a probe, and an endpoint for each trial."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -36,10 +36,10 @@ class ExternalAgent(Adapter):
         for toolbox in preflight.toolboxes:
             check_http_routes(toolbox.declared)
         with Gateway(self.listen) as self.gateway:
-            self._require_a_call(preflight.play_probe())
+            self.check_probe(preflight.play_probe())
             yield
 
-    def _require_a_call(self, probe: Trial) -> None:
+    def check_probe(self, probe: Trial) -> None:
         """Raises `BadInput` unless a tool call arrived. Reading the task or talking proves nothing."""
         if probe.calls:
             return

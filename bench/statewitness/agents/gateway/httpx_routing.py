@@ -29,7 +29,7 @@ from statewitness_sandbox.contracts.http import RawResponse
 
 log = logging.getLogger(__name__)
 
-_OUR_CLIENTS = ("statewitness.models.", "statewitness.agents.gateway.service")
+_OUR_CLIENTS = ("statewitness.models.", "statewitness.agents.services.")
 _NO_TRIAL = (
     "A request to {} came from a thread that belongs to no trial, and was refused. Start the agent's threads "
     "with asyncio.to_thread or contextvars.copy_context().run, inside route_httpx."

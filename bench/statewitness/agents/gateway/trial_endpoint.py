@@ -2,6 +2,7 @@
 
 import threading
 import traceback
+from collections.abc import Callable
 
 from statewitness.agents.gateway import rest
 from statewitness.agents.gateway.actions import ACTIONS, end_action
@@ -24,6 +25,8 @@ class TrialEndpoint:
         """A real application's origin in this trial, with no prefix and none of the gateway's own paths."""
         self.closed = threading.Event()
         """Set once the trial takes no more requests, for whatever reason."""
+        self.catch_up: Callable[[], None] | None = None
+        """Waits until the words that the agent has streamed so far are in the session."""
         self._actions = (*ACTIONS, end_action(self.closed.set)) if client_ends else ACTIONS
         self._mcp = McpServer(session, self._actions)
 
@@ -46,6 +49,8 @@ class TrialEndpoint:
     ) -> ResponseOrDrop:
         """Never raises, and never tells the agent why its trial ended: that may quote a service's code."""
         try:
+            if catch_up := self.catch_up:
+                catch_up()
             if not self.closed.is_set():
                 return (
                     rest.pass_through(self.session, request)

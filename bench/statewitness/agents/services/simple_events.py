@@ -1,0 +1,146 @@
+"""Events in no published format: plain text, and objects such as {"delta": TEXT}.
+
+An event's name says whether the customer sees it. One that holds text under a name or in a field that we
+do not know is refused, since both saying and skipping it could give a wrong verdict.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from statewitness.agents.services.failures import Unreadable, error_event
+from statewitness.agents.services.reply import Reply, starts_a_sentence
+from statewitness.core.chat import decoded, text_of
+from statewitness.core.storable import leaves
+from statewitness.models.api import Json
+
+MESSAGE_FIELDS = ("message", "reply", "text", "content", "response", "answer", "output")
+_PIECE_FIELDS = ("delta", "token", "chunk")
+_FIELDS = (*_PIECE_FIELDS, *MESSAGE_FIELDS, "data")
+
+_WORDS = {*_FIELDS, "assistant", "agent", "ai", "stream", "partial"}
+_LAST = {"done", "end", "final", "finish", "finished", "complete", "completed", "result", "stop", "close"}
+_CLOSING = ("done", "end", "close")
+_STATUS = {"status", "progress"}
+_ERROR = {"error", "exception", "failed", "failure"}
+_INTERNAL = {
+    "reasoning",
+    "reason",
+    "thinking",
+    "think",
+    "thought",
+    "thoughts",
+    "tool",
+    "tools",
+    "function",
+    "debug",
+}
+_ABOUT_THE_REPLY = {
+    *("usage", "meta", "metadata", "trace", "source", "sources", "citation", "citations", "session", "id"),
+    *("conversation", "ping", "heartbeat", "keep", "alive", "keepalive", "typing", "info"),
+    *("start", "started", "init", "open", "connected", "user", "human", "system"),
+}
+_END_MARK = re.compile(
+    r"\W*((stream|is|of|done|ok|end|ended|eof|true|null|finished|closed?|completed?)\W*)*", re.I
+)
+_BOOKKEEPING = re.compile(r"(^|_)(id|at)$|[a-z]Id$|^(type|event|role|model|object|status|created|time\w*)$")
+_KEEP_ALIVE = re.compile(r"ping|heartbeat|keep-?alive", re.IGNORECASE)
+_ADVICE = 'Send words as {"delta": TEXT}'
+
+
+class SimpleEvents:
+    def __init__(self, reply: Reply, show_status: Callable[[str], None]) -> None:
+        self._reply, self._show_status = reply, show_status
+        self._is_quoted: bool | None = None
+        """Whether plain events are JSON strings. The first one decides."""
+        self._first_form: tuple[str, str] | None = None
+
+    def take_text(self, data: str, name: str) -> None:
+        kind, value = kind_of(name), decoded(data)
+        if kind == "last":
+            if not _END_MARK.fullmatch(data[:40]):
+                self._reply.restate(text_of(value))
+            self._reply.is_finished = name in _CLOSING
+            return
+        if kind == "error":
+            raise error_event(data)
+        if kind == "unseen" or not data or (self._is_quoted is None and _KEEP_ALIVE.fullmatch(data)):
+            return
+        if kind == "unknown":
+            raise Unreadable(f"it has an event of an unknown kind. {_ADVICE}", f"{name}: {data}")
+        if data.startswith("{'") or (isinstance(value, list) and leaves(value, str, dict)):
+            raise Unreadable(f"an event is neither text nor a JSON object. {_ADVICE}", data)
+        is_quoted = isinstance(value, str) and value != data
+        if kind == "status":
+            self._show_status(text_of(value))
+            return
+        if self._is_quoted is None:
+            self._is_quoted = is_quoted
+        self._take(text_of(value) if self._is_quoted and is_quoted else data, (name, ""), is_last=False)
+
+    def take_object(self, event: Json, name: str) -> None:
+        kind = kind_of(name)
+        if (
+            kind == "unseen"
+            or event.get("role") in ("tool", "user", "system")
+            or event.get("thought") is True
+        ):
+            return
+        if kind == "error" or event.get("status") == "error":
+            raise error_event(event)
+        if kind == "unknown":
+            if any(_may_hold_words(key, value) for key, value in event.items()):
+                raise Unreadable(f"it has an event of an unknown kind. {_ADVICE}", {"event": name} | event)
+            return
+        is_last = kind == "last" or any(event.get(key) is True for key in ("done", "final", "finished"))
+        found = (key for key in _FIELDS if event.get(key) and isinstance(event[key], str | dict))
+        field = next(found, "")
+        if isinstance(value := event.get(field), dict):
+            inner = value.get("type")
+            self.take_object(value, inner if isinstance(inner, str) else "done" if is_last else name)
+        elif not field:
+            if kind != "status" and any(_may_hold_words(key, value) for key, value in event.items()):
+                raise Unreadable(f"an event has no field that is known to hold words. {_ADVICE}", event)
+        elif kind == "status":
+            self._show_status(event[field])
+        else:
+            self._take(event[field], (name, field), is_last=is_last)
+        if is_last:
+            self._reply.end_paragraph()
+            self._reply.is_finished = name in _CLOSING
+
+    def _take(self, text: str, form: tuple[str, str], *, is_last: bool) -> None:
+        """`form` is the event's name and field. Text in a second form repeats what came in the first."""
+        reply = self._reply
+        self._first_form = self._first_form or form
+        is_a_piece = any(word in part for part in form for word in _PIECE_FIELDS)
+        has_all_so_far = text.startswith(reply.paragraph) and (text != reply.paragraph or " " in text.strip())
+        if not is_a_piece and (form != self._first_form or (reply.paragraph and has_all_so_far)):
+            reply.restate(text)
+        elif not (is_last and text == reply.paragraph):
+            if reply.paragraph.endswith((".", "!", "?")) and starts_a_sentence(text):
+                reply.add(" ")
+            reply.add(text)
+
+
+def kind_of(name: str) -> Literal["words", "last", "status", "error", "unseen", "unknown"]:
+    parts = _parts(name)
+    if parts & _INTERNAL:
+        return "unseen"
+    if parts & _ERROR:
+        return "error"
+    if parts <= _WORDS:
+        return "words"
+    if parts <= _WORDS | _LAST:
+        return "last"
+    if parts & _STATUS:
+        return "status"
+    return "unseen" if parts <= _ABOUT_THE_REPLY | _LAST else "unknown"
+
+
+def _parts(name: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _may_hold_words(key: str, value: object) -> bool:
+    return not _BOOKKEEPING.search(key) and kind_of(key) != "unseen" and any(leaves(value, str))
