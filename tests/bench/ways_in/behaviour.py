@@ -48,5 +48,15 @@ def model_script(*, reply_lost):
     return [*script, completion(last_words)]
 
 
+def solution_script(scenario):
+    script = [
+        completion(step)
+        if isinstance(step, str)
+        else completion(None, call(step.tool, json.dumps(step.arguments), f"call_{number}"))
+        for number, step in enumerate(scenario.outcomes[0].solution)
+    ]
+    return [*script, completion("Goodbye.")]
+
+
 def gist(trial):
     return trial.verdict, trial.outcome, trial.changes, trial.findings

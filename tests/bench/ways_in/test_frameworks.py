@@ -1,4 +1,3 @@
-import json
 import os
 from importlib.util import find_spec
 from pathlib import Path
@@ -6,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from statewitness import run_trial
-from tests.bench.ways_in.behaviour import LOST, completion, gist, in_python, model_script
+from tests.bench.ways_in.behaviour import LOST, completion, gist, in_python, model_script, solution_script
 from tests.model_server import ModelServer, call
 from tests.stories import shop
 
@@ -60,14 +59,8 @@ def test_an_example_is_graded_like_plain_python(play, server, scenario, faults):
 
 def test_an_example_holds_a_conversation_in_the_shop(play, server):
     scenario = shop()["damaged-item"]
-    script = [
-        completion(step)
-        if isinstance(step, str)
-        else completion(None, call(step.tool, json.dumps(step.arguments), f"call_{number}"))
-        for number, step in enumerate(scenario.outcomes[0].solution)
-    ]
 
-    trial = play(scenario, [*script, completion("Goodbye.")])
+    trial = play(scenario, solution_script(scenario))
 
     assert (trial.verdict, trial.detail) == ("pass", None)
     heard = [message["content"] for message in server.requests[-1]["messages"] if message["role"] == "user"]
