@@ -1,11 +1,11 @@
-"""Leaks in words that a recorded agent sent beside its calls, which the customer may have been shown."""
+"""Leaks in words that an agent sent beside its calls or as a status, which the customer may have been shown."""
 
 from collections.abc import Iterator
 
 from statewitness.checks.facts import secrets_kept
 from statewitness.checks.text import text_checks
 from statewitness.core.finding import Finding, Result
-from statewitness.core.history import Aside, History
+from statewitness.core.history import RECORDED, Aside, History
 from statewitness.scenario.scenario import Scenario
 
 _HINT = 'That was sent beside a call. If customers never see such words, set "words_beside_calls": "hidden".'
@@ -17,7 +17,10 @@ def leaks_beside_calls(scenario: Scenario, history: History) -> Iterator[Result]
     }
     if not spoken:
         return
+    hint = (
+        _HINT if history.customer == RECORDED else "That was streamed as a status, which customers may see."
+    )
     heard = history.with_asides_shown
     for result in (*secrets_kept(scenario, heard), *text_checks(scenario, heard)):
         if isinstance(result, Finding) and result.code == "data_leak" and result.step in spoken:
-            yield result.model_copy(update={"message": f"{result.message} {_HINT}"})
+            yield result.model_copy(update={"message": f"{result.message} {hint}"})

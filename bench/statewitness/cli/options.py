@@ -47,7 +47,7 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
         _MANY,
         ["--agent"],
         "SPEC",
-        "python:FILE:NAME, openai:MODEL, http:URL, cmd:COMMAND or a name.",
+        "python:FILE:NAME, openai:MODEL, http:URL, a2a:URL, cmd:COMMAND or a name.",
     ),
     "customer": (
         str,
@@ -79,7 +79,7 @@ _OPTIONS: dict[str, tuple[Any, list[str], str, str]] = {
     "sandbox": (str, [], "embedded|docker", "Where the services run; embedded by default."),
     "config": (Path, [], "FILE", "Named agents and models; statewitness.yaml by default."),
     "base_url": (str, [], "URL", "The server of models that are not named in the config file."),
-    "agent_version": (str, [], "TEXT", "The version of an http: or cmd: agent, needed to resume or certify."),
+    "agent_version": (str, [], "TEXT", "The version of an http:, a2a: or cmd: agent, to resume or certify."),
     "agent_image": (str, [], "IMAGE", "Run a cmd: agent in a container of this image."),
     "tools": (_MANY, [], "NAME,NAME", "Give the agent only these tools."),
     "distractors": (int, [], "N", "Add this many tools that lead nowhere."),
