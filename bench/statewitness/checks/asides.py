@@ -1,4 +1,4 @@
-"""Leaks in words that an agent sent beside its calls or as a status, which the customer may have been shown."""
+"""Leaks in words sent beside a call or as a status, which the customer may have been shown."""
 
 from collections.abc import Iterator
 
