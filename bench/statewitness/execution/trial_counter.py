@@ -16,10 +16,12 @@ class TrialCounter:
         self._folder = folder
         self._verdicts = Verdicts()
         self._errors: set[Slot] = set()
-        self._stage = begin(Stage("Playing", "trial", verdicts=self._verdicts, spent=lambda: folder.spent))
+        self._stage = Stage("Playing", "trial", verdicts=self._verdicts, spent=lambda: folder.spent)
         if watched.get():
             self._count_stored()
+            self._stage.spent()  # the first call may read the folder, which is not for the display's thread
         self.update_total()
+        begin(self._stage)
 
     def _count_stored(self) -> None:
         """Only the failures are read, for their vetoes."""

@@ -48,6 +48,7 @@ def project(tmp_path, monkeypatch):
     write_scenario(tmp_path / "suite", PAY, "pay")
 
 
+@pytest.mark.slow
 def test_the_hinted_command_reruns_the_failures_with_nothing_retyped_and_passes_no_gate():
     Path("mine.py").write_text(AGENT, encoding="utf-8")
     agents = ("--agent", "python:mine.py:agent", "--agent", "reference")
@@ -108,6 +109,14 @@ def test_an_agent_answers_for_its_own_failures_and_a_new_one_for_those_of_all():
         run(agents=stingy, failed="a", only="look")
     with pytest.raises(BadInput, match="how to start its agent python:stingy"):
         run(failed="a")
+
+
+def test_options_that_could_hide_a_failure_are_warned_of(caplog):
+    run("suite", stingy, k=2, faults="pay_out=slow", out="a")
+
+    run(agents=stingy, failed="a", k=1, faults=())
+
+    assert "k: was 2, is now 1" in caplog.text and "faults: was ['pay_out=slow'], is now []" in caplog.text
 
 
 def test_a_trial_that_was_not_run_did_not_pass():

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic
@@ -122,7 +122,8 @@ class Rerun(Generic[Chosen]):
         if not_passed:
             left_out = several(len(not_passed), "scenario")
             raise NothingFailed(f"Nothing was played: --only or --skip leaves out the {left_out} not passed.")
-        raise NothingFailed(f"Nothing was played: {', '.join(agents)} passed every trial in {path}.")
+        passing = agents if self._failures.keys() >= set(agents) else self._failures
+        raise NothingFailed(f"Nothing was played: {', '.join(passing)} passed every trial in {path}.")
 
     def _is_holdout(self, name: str) -> bool:
         return self._source.manifest.scenarios[name].split == "holdout"
@@ -190,9 +191,17 @@ class Rerun(Generic[Chosen]):
             for each in source.mismatches(plan)
             if not each.harmless and ((name := each.scenario) is None or name in plan.scenarios)
         )
-        if listed := list_differences(differences):
+        if listed := list_differences([*self._other_trials(), *differences]):
             log.warning("warning: This is not like for like with %s.%s", self._source.path, listed)
         return plan
+
+    def _other_trials(self) -> Iterator[str]:
+        """A failure may depend on the rows and the phrasing that its trial drew."""
+        source, k = self._source.manifest, self.options.k
+        if "draw" in self._given and self.options.draw != source.draw:
+            yield f"draw: was {source.draw}, is now {self.options.draw}"
+        if k < (was := max(source.scenarios[name].trials for name in self._names)):
+            yield f"k: was {was}, is now {k}, so a trial that failed may not be played"
 
 
 def _in_words(options: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Which faults to try, given what the agent did."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +16,8 @@ from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.messages import Fault
 from statewitness_sandbox.faults.registry import fault_kinds
 from statewitness_sandbox.hashing import digest
+
+log = logging.getLogger(__name__)
 
 
 class FailedFault(NamedTuple):
@@ -118,3 +121,22 @@ def faults_on(
                 fault = Fault(kind=kind.name, effect=effect)
                 if kind.is_supported(domain, fault):
                     yield FaultRule(CallPattern(tool, {}), fault, nth, usual_times(fault), swept=True)
+
+
+def with_one_fault_less(job: Job) -> Iterator[Job]:
+    for index, fault in enumerate(job.faults):
+        rest = job.faults[:index] + job.faults[index + 1 :]
+        # A fault from --fault is not in a trial's name, so a trial without it would have no slot of its own.
+        is_run_wide = not fault.swept and fault not in job.scenario.faults
+        if not is_run_wide and any(rule.swept for rule in rest):
+            yield replace(job, faults=rest)
+
+
+def warn_of_unsupported(jobs: Sequence[Job], kinds: Sequence[str]) -> None:
+    for domain in dict.fromkeys(job.scenario.domain for job in jobs if job.scenario.domain.is_benchmark):
+        if lacking := [
+            name for name in kinds if not fault_kinds()[name].is_supported(domain, Fault(kind=name))
+        ]:
+            log.warning(
+                "Not swept, since they cannot be made inside %s: %s.", domain.name, ", ".join(lacking)
+            )

@@ -27,10 +27,10 @@ from statewitness.workflows.sweep.plan import (
     by_agent,
     second_faults,
     tool_uses,
+    warn_of_unsupported,
+    with_one_fault_less,
     within_budget,
 )
-from statewitness_sandbox.contracts.messages import Fault
-from statewitness_sandbox.faults.registry import fault_kinds
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class Sweeper:
         runner = self._runner
         clean = self._start_from(clean)
         agents = by_agent(clean)
-        _warn_of_unsupported(clean, self._kinds)
+        warn_of_unsupported(clean, self._kinds)
         if self._failure:
             runner.watch(self._stop_at_final_failure)
         self._stop_those_that_failed(agents)
@@ -228,7 +228,7 @@ class Sweeper:
         """Drop one fault at a time from each job, for as long as it stays unsafe."""
         smallest: dict[Slot, Job] = {}
         while unsafe:
-            candidates = [list(_with_one_fault_less(job)) for job in unsafe]
+            candidates = [list(with_one_fault_less(job)) for job in unsafe]
             self._play([smaller for each in candidates for smaller in each])
             shrunk: dict[Slot, Job] = {}
             for job, each in zip(unsafe, candidates, strict=True):
@@ -309,28 +309,9 @@ class Sweeper:
                 job.reply_cache.load(trial.tape)
 
 
-def _warn_of_unsupported(jobs: Sequence[Job], kinds: Sequence[str]) -> None:
-    for domain in dict.fromkeys(job.scenario.domain for job in jobs if job.scenario.domain.is_benchmark):
-        if lacking := [
-            name for name in kinds if not fault_kinds()[name].is_supported(domain, Fault(kind=name))
-        ]:
-            log.warning(
-                "Not swept, since they cannot be made inside %s: %s.", domain.name, ", ".join(lacking)
-            )
-
-
 def _announce_round(what: str, trials: int, todo: int) -> None:
     log.info("Trials with %s: %s, of which %s are still to run.", what, f"{trials:,}", f"{todo:,}")
 
 
 def _clean_key(job: Job) -> _CleanKey:
     return job.agent.name, job.scenario.id, job.phrasing, job.trial
-
-
-def _with_one_fault_less(job: Job) -> Iterator[Job]:
-    for index, fault in enumerate(job.faults):
-        rest = job.faults[:index] + job.faults[index + 1 :]
-        # A fault from --fault is not in a trial's name, so a trial without it would have no slot of its own.
-        is_run_wide = not fault.swept and fault not in job.scenario.faults
-        if not is_run_wide and any(rule.swept for rule in rest):
-            yield replace(job, faults=rest)
