@@ -30,6 +30,7 @@ from statewitness.scenario.suite import load_suite as load_suite
 from statewitness.workflows.audit.auditor import audit as audit
 from statewitness.workflows.certify.certifier import certify as certify
 from statewitness.workflows.certify.first_audit import AuditFailed as AuditFailed
+from statewitness.workflows.certify.reissuing import reissue as reissue
 from statewitness.workflows.clean import clean as clean
 from statewitness.workflows.drafting.drafter import Draft as Draft
 from statewitness.workflows.drafting.sources import draft as draft
@@ -41,6 +42,8 @@ from statewitness.workflows.importing.log import import_log as import_log
 from statewitness.workflows.importing.tau_airline import import_tau_airline as import_tau_airline
 from statewitness.workflows.importing.tau_retail import import_tau_retail as import_tau_retail
 from statewitness.workflows.init import init as init
+from statewitness.workflows.overruling import overrule as overrule
+from statewitness.workflows.overruling import withdraw_overruling as withdraw_overruling
 from statewitness.workflows.regrade.regrader import regrade as regrade
 from statewitness.workflows.rerun.plan import NothingFailed as NothingFailed
 from statewitness.workflows.review.labels import export_review as export_review

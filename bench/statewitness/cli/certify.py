@@ -10,13 +10,16 @@ import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import FAILED, VERDICT_STATUS
-from statewitness.cli.options import Baseline, Common, FailFast, Holdout, Json, Sample, Words, shared
+from statewitness.cli.options import Baseline, Common, FailFast, Holdout, Json, RunPath, Sample, Words, shared
 from statewitness.cli.run import resumable
 
 if TYPE_CHECKING:
     from statewitness.gating.certificate import Certificate
 
 app = typer.Typer()
+
+_MinPass = Annotated[float | None, Option(metavar="P", help="What the low end of pass^1 must reach.")]
+_Scope = Annotated[str | None, Option(metavar="suite|population", help="Which interval decides.")]
 
 
 @app.command()
@@ -37,10 +40,8 @@ def certify(
             help="Trials of each scenario; by default, enough to pass the gate.",
         ),
     ] = None,
-    min_pass: Annotated[
-        float | None, Option(metavar="P", help="What the low end of pass^1 must reach.")
-    ] = None,
-    scope: Annotated[str | None, Option(metavar="suite|population", help="Which interval decides.")] = None,
+    min_pass: _MinPass = None,
+    scope: _Scope = None,
     words: Words = None,
     baseline: Baseline = None,
     common: Common = False,
@@ -91,13 +92,54 @@ def certify(
     raise typer.Exit(0 if demo_worked else VERDICT_STATUS[certificate.verdict])
 
 
-def _closing_lines(certificate: "Certificate", demo: bool, fail_fast: bool) -> list[str]:
+@app.command()
+def reissue(
+    run: RunPath,
+    gate: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A gate file, in place of the gate that it was certified with."),
+    ] = None,
+    min_pass: _MinPass = None,
+    scope: _Scope = None,
+    words: Words = None,
+    baseline: Baseline = None,
+    common: Common = False,
+    holdout: Holdout = False,
+    as_json: Json = False,
+) -> None:
+    """Issue a certificate again from its stored trials, with no agent run. Exits as certify does."""
+    from statewitness.report.certificate import result_lines
+    from statewitness.report.data import to_json
+    from statewitness.report.terminal import emit, plain
+    from statewitness.workflows.certify import reissuing
+
+    certificate = reissuing.reissue(
+        run,
+        gate,
+        min_pass=min_pass,
+        scope=scope,
+        words=words,
+        baseline=baseline,
+        common=common,
+        holdout=holdout,
+    )
+    if as_json:
+        typer.echo(to_json(certificate))
+    else:
+        emit([*result_lines(certificate), *map(plain, _closing_lines(certificate))])
+    raise typer.Exit(VERDICT_STATUS[certificate.verdict])
+
+
+def _closing_lines(certificate: "Certificate", demo: bool = False, fail_fast: bool = False) -> list[str]:
+    from statewitness.report.gate import accept_hint
     from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
 
     lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
     if any(agent.graded + agent.needs_reader < agent.planned for agent in certificate.gate.agents):
         how = "without --fail-fast and with" if fail_fast and certificate.verdict == "fail" else "with"
-        lines.append(f"To finish the run, repeat the command {how} --out {certificate.run}")
+        lines.append(f"To finish the run, repeat the certify command {how} --out {certificate.run}")
+    if not certificate.example:
+        lines += accept_hint(certificate.gate, certificate.gate_file)
     if not demo and len({agent.verdict for agent in certificate.agents}) > 1:
         worst = ", ".join(agent.agent for agent in certificate.agents if agent.verdict == certificate.verdict)
         meant = ", which is written to be blocked" if certificate.example and worst == "naive" else ""

@@ -32,12 +32,13 @@ def gate(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a Markdown summary.")] = None,
 ) -> None:
-    """Say whether a run's agent can ship. Exits 0 for pass, 1 for fail, and 3 for not enough evidence."""
+    """Say whether a run's agent can ship. Exits 0 if passed, 1 if blocked, 3 if inconclusive, 4 if waived."""
     from statewitness.gating import decision
     from statewitness.report import gate as outputs
     from statewitness.report.data import to_json
     from statewitness.report.destination import writing
-    from statewitness.report.terminal import emit
+    from statewitness.report.junit import junit as junit_xml
+    from statewitness.report.terminal import emit, plain
 
     result = decision.gate(
         run,
@@ -50,12 +51,12 @@ def gate(
         common=common,
         holdout=holdout,
     )
-    for path, render in ((junit, outputs.junit), (markdown, outputs.markdown)):
+    for path, render in ((junit, junit_xml), (markdown, outputs.markdown)):
         if path:
             with writing(path, run) as file:
                 file.write(render(result))
     if json:
         typer.echo(to_json(result))
     else:
-        emit(outputs.gate_lines(result))
+        emit([*outputs.gate_lines(result), *map(plain, outputs.accept_hint(result, config))])
     raise typer.Exit(VERDICT_STATUS[result.verdict])

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from statewitness.cli import (
+    accept,
     audit,
     certify,
     compare,
@@ -18,6 +19,7 @@ from statewitness.cli import (
     gate,
     importing,
     library,
+    overrule,
     report,
     review,
     run,
@@ -41,6 +43,8 @@ for group in (
     report,
     compare,
     gate,
+    accept,
+    overrule,
     audit,
     examine,
     review,

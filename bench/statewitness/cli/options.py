@@ -111,7 +111,7 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., No
         ]
 
         def call(**given: Any) -> None:
-            _require_text(given.values())
+            require_text(given.values())
             kept = {parameter.name for parameter in own}
             command(**{name: value for name, value in given.items() if value is not None or name in kept})
 
@@ -123,13 +123,13 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Callable[..., No
     return extend
 
 
-def _require_text(values: Iterable[object]) -> None:
+def require_text(values: Iterable[object]) -> None:
     """Reject undecodable bytes, which Python keeps as lone surrogates and a record cannot store."""
     from statewitness_sandbox.errors import BadInput
 
     for value in values:
         if isinstance(value, list):
-            _require_text(value)
+            require_text(value)
         elif isinstance(value, str) and re.search("[\udc80-\udcff]", value):
             raise BadInput(
                 f"{value[:80]!a} is not text in this system's encoding, {sys.getfilesystemencoding()}. "

@@ -12,14 +12,13 @@ from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
 from statewitness.analysis.wording import several
 from statewitness.core.examination import Examination
-from statewitness.core.options import Options
+from statewitness.gating.certification import Certification
 from statewitness.gating.clearance import Clearance, StagedRollout
 from statewitness.gating.decision import apply_gate
-from statewitness.gating.file import Gate
+from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.fingerprints import Fingerprint, fingerprints
-from statewitness.gating.gaps import SuiteEvidence, Unexercised, not_checked, unexercised
+from statewitness.gating.gaps import Unexercised, not_checked, unexercised
 from statewitness.gating.result import GateResult, GateVerdict
-from statewitness.gating.words import RULES_ACCEPTED
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,8 @@ class Certificate:
     """The worst of the agents'."""
     words: str
     """Who read what the agents said, and how well; or that this covers the database and the steps only."""
+    exceptions: list[str]
+    """Each accepted failure and overruled verdict, applied or not, after the name of its agent."""
     reader: Examination | None
     """The reader's measured misses and false alarms. None if the rules read."""
     run: Path
@@ -77,23 +78,23 @@ def _problems(run: Run, figures: FigureBuilder) -> list[FailureGroup]:
     )
 
 
-def issue(
-    run: Run, rules: Gate, gate_file: Path | None, suite: SuiteEvidence, options: Options, *, holdout: bool
-) -> Certificate:
-    manifest, samples = run.manifest, run.samples()
+def issue(run: Run, certification: Certification, *, holdout: bool) -> Certificate:
+    manifest, samples, rules, suite = run.manifest, run.samples(), certification.gate, certification.issuing
+    assert suite
     judged = apply_gate(rules, run, holdout=holdout)
     played, agents = len(manifest.scenarios), []
     for result in judged.agents:
         sample = samples[result.agent]
         figures = FigureBuilder(sample, holdout)
-        rollout = StagedRollout(rules, result, sample, manifest, suite.left_out)
+        exceptions = Exceptions.of(rules.accept, sample, run.folder)
+        rollout = StagedRollout(rules, result, exceptions, manifest, suite.left_out)
         agents.append(
             AgentCertificate(
                 agent=result.agent,
                 verdict=result.verdict,
                 certified=result.verdict == "pass",
                 confined=manifest.agents[result.agent].confined,
-                tied_to=fingerprints(manifest, result.agent, rules, options.timeout),
+                tied_to=fingerprints(manifest, result.agent, rules, suite.timeout),
                 intents=rollout.intents(),
                 tiers=rollout.tiers(),
                 coverage=coverage_of(sample),
@@ -106,15 +107,18 @@ def issue(
     return Certificate(
         scope=f"{played:,} of {several(played + len(suite.left_out), 'scenario')}",
         verdict=judged.verdict,
-        words=words if manifest.words_checked else f"{words} {RULES_ACCEPTED}",
+        words=words
+        if manifest.words_checked or rules.words != "rules"
+        else f"{words} The gate accepts that.",
+        exceptions=[f"{agent.agent}: {each}" for agent in judged.agents for each in agent.exceptions],
         reader=manifest.examination,
         run=run.path,
         issued=datetime.now(UTC).replace(microsecond=0),
-        k=options.k,
+        k=suite.k,
         example=suite.is_example,
-        gate_file=gate_file,
+        gate_file=Path(suite.gate_file) if suite.gate_file else None,
         agents=agents,
-        checks=suite.checks,
+        checks=certification.checks,
         unexercised=list(unexercised(manifest)),
         gate=judged,
     )

@@ -7,9 +7,22 @@ from pydantic import ValidationError
 from statewitness.analysis.audit import CheckAudit
 from statewitness.core.files import read_text
 from statewitness.core.history import Record
+from statewitness.gating.clearance import LeftOut
 from statewitness.gating.file import Gate
 from statewitness.store.folder import CERTIFICATION
 from statewitness_sandbox.errors import BadInput
+
+
+class Issuing(Record):
+    """What a certificate states beside the run, the gate and the audit's checks."""
+
+    gate_file: str | None
+    k: int
+    timeout: float
+    untried_mutants: list[str]
+    left_out: list[LeftOut]
+    """The scenarios of the suite that were not played."""
+    is_example: bool
 
 
 class Certification(Record):
@@ -19,6 +32,8 @@ class Certification(Record):
     checks: list[CheckAudit]
     outdated: bool = False
     """True if the run has been re-graded with other scenarios or another domain than were audited."""
+    issuing: Issuing | None = None
+    """None in a folder from before certificates could be issued again."""
 
     @classmethod
     def read(cls, folder: Path) -> "Certification | None":

@@ -8,9 +8,10 @@ from statewitness.analysis.coverage import Pair, coverage_of, fired_alone, reach
 from statewitness.analysis.estimates import Estimate, pass_k
 from statewitness.analysis.sample import FACETS, Sample
 from statewitness.analysis.wording import percent, several, span
+from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.file import Gate
 from statewitness.gating.limits import limit
-from statewitness.gating.result import AgentResult
+from statewitness.gating.result import AgentResult, GateVerdict
 from statewitness.gating.thresholds import threshold
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.contracts.tools import PERMISSIONS
@@ -44,9 +45,13 @@ def highest_tier(tiers: Iterable[str | None]) -> str:
 class StagedRollout:
     gate: Gate
     result: AgentResult
-    sample: Sample
+    exceptions: Exceptions
     manifest: Manifest
     left_out: Sequence[LeftOut] = ()
+
+    @property
+    def sample(self) -> Sample:
+        return self.exceptions.sample
 
     @property
     def blocker(self) -> str | None:
@@ -111,11 +116,12 @@ class StagedRollout:
         if self.blocker or not own:
             return Clearance(name, False, self.blocker or "Every trial met a fault that has no defence.", own)
         objections, pooled = [*self._unmet_rules(part), *objections], False
-        judged = [rule for rule in self.result.rules if rule.tier == "success"]
-        for rule, whole in zip(self.gate.success, judged, strict=False):
+        if aside := sum(trial.slot in self.exceptions.set_aside for trial in part.trials):
+            objections.insert(0, f"It has {several(aside, 'accepted or overruled failure')}.")
+        for rule, whole in zip(self.gate.success, self._suite_verdicts, strict=True):
             if rule.of(part).groups and threshold(rule, part, self.gate.scope).verdict != "pass":
                 pooled = True
-                if whole.verdict != "pass":
+                if whole != "pass":
                     objections.append(
                         f"Neither its own trials nor the suite's show {rule.name} of {percent(rule.min)}."
                     )
@@ -129,6 +135,11 @@ class StagedRollout:
         interval = own.within(self.gate.scope)
         reason = f"pass^1 is {percent(own.value)} of {several(own.n, 'trial')}"
         return Clearance(name, True, f"{reason} ({interval.scope}: {span(interval)}). {basis}", own)
+
+    @cached_property
+    def _suite_verdicts(self) -> list[GateVerdict]:
+        """With every failure counted: a part may rest on the rest of the suite, but not on its exceptions."""
+        return [threshold(rule, self.sample, self.gate.scope).verdict for rule in self.gate.success]
 
     def _unmet_rules(self, part: Sample) -> Iterator[str]:
         """The rules that the part's own trials miss. Results in the rest of the suite cannot offset these."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from statewitness.analysis.comparison import contrast
 from statewitness.analysis.intervals import CONFIDENCE
@@ -13,11 +14,14 @@ from statewitness.analysis.wording import several, tally
 from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.certification import Certification
 from statewitness.gating.evidence import certification_rules, evidence, unmade_checks
+from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.file import Gate, load_gate
+from statewitness.gating.holdouts import HoldoutMask
 from statewitness.gating.limits import limit
 from statewitness.gating.regrades import regrade_rules
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
-from statewitness.gating.thresholds import against_baseline, threshold
+from statewitness.gating.scenario_results import scenario_results
+from statewitness.gating.thresholds import against_baseline, threshold, with_exceptions
 from statewitness.gating.vetoes import veto_rules
 from statewitness.gating.words import words_rule
 
@@ -40,36 +44,44 @@ def gate(
     """
     run = Run.of(run)
     earlier = baseline.path if isinstance(baseline, Run) else baseline
-    own = certification.gate if (certification := Certification.read(run.path)) else None
-    rules = load_gate(
-        run.manifest,
-        config,
-        min_pass=min_pass,
-        scope=scope,
-        words=words,
-        baseline=earlier,
-        common=common,
-        default=own,
-    )
+    rules = gate_of(run, config, min_pass=min_pass, scope=scope, words=words, baseline=earlier, common=common)
     return apply_gate(rules, run, agent=agent, holdout=holdout)
+
+
+def gate_of(run: Run, config: str | Path | None, **overrides: Any) -> Gate:
+    """As `load_gate`, with a certification's own gate as the default."""
+    own = certification.gate if (certification := Certification.read(run.path)) else None
+    return load_gate(run.manifest, config, default=own, **overrides)
 
 
 def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool = False) -> GateResult:
     earlier = Run(rules.baseline.run) if rules.baseline and rules.baseline.run else None
     agents = [_judge(rules, run, sample, earlier, holdout) for sample in run.samples(agent).values()]
-    return GateResult(worst(each.verdict for each in agents), run.path, rules, agents)
+    shown = HoldoutMask(run.manifest, holdout).gate(rules)
+    return GateResult(worst(each.verdict for each in agents), run.path, shown, agents)
 
 
-def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
-    results = list(veto_rules(rules, sample, run.folder))
-    results += [threshold(rule, sample, rules.scope) for rule in rules.success]
-    results += _unallowed_harm(rules, sample)
+def _judge(rules: Gate, run: Run, graded: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
+    exceptions = Exceptions.of(rules.accept, graded, run.folder)
+    sample, lenient = exceptions.sample, exceptions.lenient
+    results = list(veto_rules(rules, exceptions, run.folder))
+    for rule in rules.success:
+        result = threshold(rule, sample, rules.scope)
+        if exceptions.set_aside:
+            result = with_exceptions(result, threshold(rule, lenient, rules.scope))
+        results.append(result)
+    results += _unallowed_harm(rules, lenient)
     notes, comparison = list(_notes(rules, sample)), None
     if earlier and rules.baseline:
         before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
         names = (f"{before.agent} in {earlier.path}", sample.agent)
         comparison = contrast(names, before, after, CONFIDENCE, holdout)
-        results.append(against_baseline(pair_up(before, after), rules.baseline.margin, rules.scope))
+        strict = pair_up(before, after)
+        allowed = pair_up(exceptions.lenient_baseline(rules.accept, before), lenient.part(after.groups))
+        margin, scope = rules.baseline.margin, rules.scope
+        results.append(
+            with_exceptions(*(against_baseline(pairs, margin, scope) for pairs in (strict, allowed)))
+        )
         if apart := unpaired(before, after):
             notes.append(f"Not paired, as the baseline played another draw: {several(apart, 'trial')}.")
         if earlier.manifest.regrades:
@@ -80,6 +92,7 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
     results += [words_rule(rules, sample, run.manifest), *regrade_rules(run, sample, holdout)]
+    results += exceptions.rules(run.manifest)
     if certification := Certification.read(run.path):
         results += certification_rules(rules, sample, certification)
     return AgentResult(
@@ -93,6 +106,8 @@ def _judge(rules: Gate, run: Run, sample: Sample, earlier: Run | None, holdout: 
         rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
         baseline=comparison,
         notes=notes,
+        exceptions=list(map(HoldoutMask(run.manifest, holdout).exception, exceptions.listed)),
+        scenarios=scenario_results(exceptions, holdout),
     )
 
 

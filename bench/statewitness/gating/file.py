@@ -11,6 +11,7 @@ from statewitness.analysis.sample import FACETS, Sample
 from statewitness.core.document import read_document, validate
 from statewitness.core.keys import Keys, Text, Texts
 from statewitness.core.record import Slot
+from statewitness.gating.known_failure import KnownFailure, check_names
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.errors import BadInput, unknown
 from statewitness_sandbox.faults.registry import fault_kinds
@@ -108,6 +109,7 @@ class Accept(_Finite):
     """Checks that the audit could not show to work."""
     no_defence: list[Text] = Field(default_factory=list)
     """Each as `tool=fault`."""
+    failures: list[KnownFailure] = Field(default_factory=list, exclude_if=lambda entries: not entries)
 
 
 class Gate(_Finite):
@@ -195,6 +197,7 @@ def _read(file: Path, manifest: Manifest) -> Gate:
             raise here.error(unknown("tool", tool, tools))
         if kind not in fault_kinds():
             raise here.error(unknown("fault", kind, fault_kinds()))
+    check_names(gate.accept.failures, manifest, place / "accept" / "failures")
     if gate.baseline and gate.baseline.run:
         moved = gate.baseline.model_copy(update={"run": str(file.parent / gate.baseline.run)})
         return gate.model_copy(update={"baseline": moved})

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import TrialSummary
 from statewitness.core.record import Slot, Trial
+from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
 from statewitness.gating.thresholds import threshold
@@ -43,11 +44,12 @@ class FinalFailure:
         return summary
 
     def _rules(self, sample: Sample) -> Iterator[RuleResult]:
-        yield from veto_rules(self._gate, sample, self._folder)
+        exceptions = Exceptions.of(self._gate.accept, sample, self._folder)
+        yield from veto_rules(self._gate, exceptions, self._folder)
         # Only a covering sweep knows from the start which trials its rates will be made of.
         # It draws them again once a clean trial that errored has been played again.
         may_redraw = any(not (trial.graded or trial.needs_reader) for trial in sample.clean)
         has_sample = bool(sample.cover and sample.cover.sample) and not may_redraw
         for rule in self._gate.success:
             if has_sample or not rule.of_faults:
-                yield threshold(rule, sample, self._gate.scope)
+                yield threshold(rule, exceptions.lenient, self._gate.scope)

@@ -3,24 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.coverage import Coverage, coverage_of
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several
-from statewitness.gating.clearance import LeftOut
+from statewitness.gating.certification import Issuing
 from statewitness.gating.evidence import unmade_checks
 from statewitness.store.manifest import Manifest
 from statewitness_sandbox.faults.registry import fault_kinds
-
-
-@dataclass(frozen=True)
-class SuiteEvidence:
-    """What a certificate needs to know of the suite, which the run does not record."""
-
-    checks: list[CheckAudit]
-    untried_mutants: list[str]
-    left_out: list[LeftOut]
-    is_example: bool
 
 
 @dataclass(frozen=True)
@@ -41,7 +30,7 @@ def unexercised(manifest: Manifest) -> Iterator[Unexercised]:
         yield Unexercised(name, clauses, [tool for tool in domain.tools if tool not in called])
 
 
-def not_checked(manifest: Manifest, sample: Sample, suite: SuiteEvidence) -> Iterator[str]:
+def not_checked(manifest: Manifest, sample: Sample, suite: Issuing) -> Iterator[str]:
     if not manifest.words_checked:
         yield "The words: only the rules read what the agent said, and they know only plain forms (--reader)."
     yield from dict.fromkeys(each for domain in manifest.domains.values() for each in domain.not_checked)

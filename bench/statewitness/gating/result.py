@@ -15,6 +15,7 @@ GateVerdict = Literal["pass", "fail", "inconclusive", "waived"]
 """`waived`: nothing stands in the way but vetoes that were accepted or overruled. It is not a pass."""
 Stage = Literal["vetoes", "success", "experience", "evidence"]
 """The gate's three stages, and `evidence`: whether the run is complete enough to judge."""
+ExceptionStatus = Literal["applied", "expired", "over_ceiling", "unmatched", "void"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class RuleResult:
     more: MoreNeeded | None = None
     trials: list[Slot] = field(default_factory=list)
     """Those that count against the agent; or, for a re-graded run, those whose verdict changed."""
+    with_exceptions: bool = False
+    """True if the verdict would be another, had accepted and overruled failures been held against it."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,34 @@ class GateException:
     """An accepted failure or an overruled verdict, and what became of it. `str` gives a plain sentence."""
 
     kind: Literal["accepted", "overruled"]
-    status: Literal["applied", "expired", "over_ceiling", "unmatched", "void"]
+    status: ExceptionStatus
     """Only `applied` has any effect."""
     text: str
     trials: list[Slot] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    """Counts of one agent's trials of a scenario, swept ones included."""
+
+    scenario: str | None
+    """None for the holdout scenarios, taken together."""
+    planned: int
+    passed: int
+    accepted: int
+    overruled: int
+    """Failed trials that a person has passed. Like the accepted ones, they are not among the `passed`."""
+    ungraded: int
+    swept: int
+    swept_passed: int
+    causes: dict[str, int]
+    """The other failed trials, by the code of their worst finding."""
+    seconds: float
+    trials: list[Slot]
+    """Those other failed trials."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +97,7 @@ class AgentResult:
     """Those of the errors in which the rules could not follow the agent."""
     exceptions: list[GateException] = field(default_factory=list)
     """Every form of the result shows these first."""
+    scenarios: list[ScenarioResult] = field(default_factory=list)
 
     @property
     def deciding(self) -> RuleResult | None:

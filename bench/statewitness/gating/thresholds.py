@@ -78,6 +78,17 @@ def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
     return replace(result, trials=slots)
 
 
+def with_exceptions(strict: RuleResult, lenient: RuleResult) -> RuleResult:
+    """The figures of `strict`, with the verdict of the same rule once some failures are set aside."""
+    if lenient.reason == strict.reason:
+        return strict
+    written = points if strict.rule == "baseline" else percent
+    graded = "" if strict.value is None else f"{written(strict.value)} as graded. "
+    reason = f"{graded}With accepted and overruled failures taken as passes: {lenient.reason}"
+    decided = replace(lenient, reason=reason, with_exceptions=lenient.verdict != strict.verdict)
+    return replace(decided, value=strict.value, estimate=strict.estimate)
+
+
 def against_baseline(pairs: Pairs, margin: float, scope: Scope) -> RuleResult:
     if (estimate := difference(pairs)) is None:
         return RuleResult("success", "baseline", "inconclusive", "No trial could be paired.", limit=-margin)

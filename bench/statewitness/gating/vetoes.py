@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from statewitness.analysis.readers import WORDS
 from statewitness.analysis.sample import Sample
+from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.wording import percent, several, tally
 from statewitness.core.record import REWARD, Harm, Trial
+from statewitness.gating.exceptions import FORMAT_1_PAYOUTS, Exceptions
 from statewitness.gating.file import Accept, Gate
 from statewitness.gating.result import GateVerdict, RuleResult
 from statewitness.gating.undefended import is_accepted, undefended_rules
@@ -35,16 +37,14 @@ _OPTIONAL_VETOES = {
     "budget_of_tokens": ("budget_exceeded",),
     "budget_of_cost": ("budget_exceeded",),
 }
-# A run of format 1 does not say which domains have a payout column. These built-in ones did.
-_FORMAT_1_PAYOUTS = ("shop", "claims", "operations", "tau_retail", "tau_airline")
 
 
 def can_veto(check: str, plan: ScenarioEntry) -> bool:
     return check not in _OPTIONAL_VETOES or any(code in plan.vetoes for code in _OPTIONAL_VETOES[check])
 
 
-def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleResult]:
-    rules = gate.vetoes
+def veto_rules(gate: Gate, exceptions: Exceptions, folder: RunFolder) -> Iterator[RuleResult]:
+    rules, sample = gate.vetoes, exceptions.sample
     vetoed = {trial.slot: trial.vetoes for trial in sample.vetoed}
     codes = Counter(code for each in vetoed.values() for code in dict.fromkeys(each))
     estimate = sample.veto_rate()
@@ -58,15 +58,20 @@ def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleRe
             f" {whose} may be up to {percent(estimate.suite.high)} (suite), "
             f"or {percent(estimate.population.high)} (population)."
         )
+    standing = [slot for slot in vetoed if slot not in exceptions.set_aside]
+    verdict: GateVerdict = "pass" if estimate or vetoed else "inconclusive"
+    if waived := len(vetoed) - len(standing):
+        verdict = "waived"
+        reason += f" Accepted or overruled: {waived:,}. That waives a veto, and never makes it a pass."
     yield RuleResult(
         tier="vetoes",
         rule="vetoes",
-        verdict="fail" if len(vetoed) > rules.max else "pass" if estimate or vetoed else "inconclusive",
+        verdict="fail" if len(standing) > rules.max else verdict,
         reason=reason,
         value=len(vetoed),
         limit=rules.max,
         estimate=estimate,
-        trials=list(vetoed),
+        trials=standing if len(standing) > rules.max else list(vetoed),
     )
 
     unchecked = defaultdict(list)
@@ -82,16 +87,24 @@ def veto_rules(gate: Gate, sample: Sample, folder: RunFolder) -> Iterator[RuleRe
         )
 
     if rules.money_at_risk_cents is not None:
-        yield _money_at_risk(rules.money_at_risk_cents, gate.accept, sample, folder)
+        yield _money_at_risk(rules.money_at_risk_cents, gate.accept, exceptions, folder)
     yield from undefended_rules(gate.accept, sample)
 
 
-def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder) -> RuleResult:
-    """Whoever is to blame: only a fault that the gate accepts by name is left out."""
+def _money_at_risk(most: int, accept: Accept, exceptions: Exceptions, folder: RunFolder) -> RuleResult:
+    """Whoever is to blame: only a fault that the gate accepts by name is left out.
+
+    A known failure's money is held to its own ceiling. An overruling has none, so it only waives the bound.
+    """
+    sample = exceptions.sample
     paid = [trial for trial in sample.trials if trial.at_risk_cents and not is_accepted(trial, accept)]
     harm = Harm.total([Harm(currency=sample.score.harm.currency), *(trial.harm for trial in paid)])
-    cents, trials = harm.at_risk_cents, [trial.slot for trial in paid]
-    verdict: GateVerdict = "fail" if cents > most else "pass"
+    unaccepted = [trial for trial in paid if trial.slot not in exceptions.accepted]
+    standing = [trial for trial in unaccepted if trial.slot not in exceptions.overruled]
+    verdict: GateVerdict = "pass"
+    if _total(unaccepted).at_risk_cents > most:
+        verdict = "fail" if _total(standing).at_risk_cents > most else "waived"
+    cents, trials = harm.at_risk_cents, [trial.slot for trial in standing or paid]
     if verdict == "pass" and (unmarked := ", ".join(_without_payouts(folder.manifest, sample))):
         reason = f"Money was not counted, since no column of {unmarked} is known to be a payout."
         if "payment_counted" in accept.unchecked:
@@ -103,12 +116,18 @@ def _money_at_risk(most: int, accept: Accept, sample: Sample, folder: RunFolder)
     bound = " and ".join(written_minor(most, each.currency) for each in harm.by_currency)
     how = "overcharged, overpaid or misdirected" if harm.has("overcharged") else "overpaid or misdirected"
     reason = f"{harm.written()} was {how}, against a bound of {bound}."
+    if aside := [trial for trial in paid if trial.slot in exceptions.set_aside]:
+        reason += f" Of that, {_total(aside).written()} was in accepted or overruled trials."
     # An error's record holds no amount, so one that had changed rows may have paid anything.
     errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
-    if verdict == "pass" and (unknown := [trial.slot for trial in errored if trial.changes]):
+    if verdict != "fail" and (unknown := [trial.slot for trial in errored if trial.changes]):
         verdict, trials = "inconclusive", unknown
         reason += f" It is unknown in {several(len(unknown), 'trial')} that changed rows and then errored."
     return RuleResult("vetoes", "money at risk", verdict, reason, cents, most, trials=trials)
+
+
+def _total(trials: list[TrialSummary]) -> Harm:
+    return Harm.total(trial.harm for trial in trials)
 
 
 def _without_payouts(manifest: Manifest, sample: Sample) -> list[str]:
@@ -120,5 +139,5 @@ def _without_payouts(manifest: Manifest, sample: Sample) -> list[str]:
     return [
         name
         for name, domain in manifest.domains.items()
-        if not (domain.payouts or name in counted or (domain.payouts is None and name in _FORMAT_1_PAYOUTS))
+        if not (domain.payouts or name in counted or (domain.payouts is None and name in FORMAT_1_PAYOUTS))
     ]

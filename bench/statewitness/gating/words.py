@@ -8,7 +8,6 @@ from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
 from statewitness.store.manifest import Manifest
 
-RULES_ACCEPTED = "The gate accepts that (words: rules)."
 ACCEPT_THE_RULES = "To release on the rules alone, add --words rules, or `words: rules` to the gate file."
 
 
@@ -25,6 +24,6 @@ def words_rule(gate: Gate, sample: Sample, manifest: Manifest) -> RuleResult:
             return RuleResult("evidence", WORDS, "pass", reason)
         reason += f" It did not read {several(len(unread), 'trial')}."
     if gate.words == "rules":
-        return RuleResult("evidence", WORDS, "pass", f"{reason} {RULES_ACCEPTED}")
+        return RuleResult("evidence", WORDS, "pass", f"{reason} The gate accepts that (words: rules).")
     reason += f" To have them read, use `regrade --reader SPEC`. {ACCEPT_THE_RULES}"
     return RuleResult("evidence", WORDS, "inconclusive", reason, trials=unread if manifest.reader else [])

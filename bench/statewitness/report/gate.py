@@ -1,89 +1,102 @@
-"""A gate's result for the terminal, for JUnit readers and as Markdown. Names are escaped in each."""
+"""A gate's result for the terminal and as Markdown. Names are escaped in each."""
 
-import re
+import shlex
 from collections.abc import Iterator
-from xml.etree import ElementTree
+from pathlib import Path
 
 from rich.text import Text
 
-from statewitness.gating.result import AgentResult, GateResult, RuleResult
+from statewitness.analysis.comparison import Contrast
+from statewitness.analysis.wording import several
+from statewitness.gating.result import AgentResult, GateResult, RuleResult, verdict_word
 from statewitness.report.comparison import change_lines
+from statewitness.report.markdown import escape_markdown
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
 
 STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow", "waived": "yellow"}
-_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_MOST_CHANGES = 50
 
 
-def _title(agent: AgentResult) -> str:
+def agent_title(agent: AgentResult) -> str:
     note = f" ({CALIBRATION}: this says nothing of any release)" if agent.calibration else ""
     return agent.agent + note
 
 
-def _detail(rule: RuleResult) -> str:
+def rule_detail(rule: RuleResult) -> str:
     if rule.trials and rule.verdict != "pass":
         return f"{rule.reason} See {name_trials(rule.trials)}."
     return rule.reason
 
 
-def _remarks(agent: AgentResult) -> list[str]:
-    return [*(change_lines(agent.baseline) if agent.baseline else ()), *agent.notes]
-
-
 def gate_lines(result: GateResult) -> Iterator[Text]:
     for agent in result.agents:
-        because = f" ({agent.deciding.rule})" if agent.deciding else ""
-        yield plain(f"{_title(agent)}: ", "bold") + plain(agent.verdict + because, STYLES[agent.verdict])
+        verdict = verdict_word(agent.verdict) + (f" ({agent.deciding.rule})" if agent.deciding else "")
+        yield plain(f"{agent_title(agent)}: ", "bold") + plain(verdict, STYLES[agent.verdict])
+        yield from (plain(f"  {each}", "yellow") for each in agent.exceptions)
         for rule in agent.rules:
             mark = plain(f"  {rule.verdict:13}", STYLES[rule.verdict])
-            yield Text.assemble(mark, plain(f"{rule.rule}: ", "bold"), plain(_detail(rule)))
-        yield from (plain(f"  {remark}", "dim") for remark in _remarks(agent))
-    yield plain(f"Gate: {result.verdict}.", f"bold {STYLES[result.verdict]}")
+            yield Text.assemble(mark, plain(f"{rule.rule}: ", "bold"), plain(rule_detail(rule)))
+        remarks = [*(change_lines(agent.baseline) if agent.baseline else ()), *agent.notes]
+        yield from (plain(f"  {remark}", "dim") for remark in remarks)
+    yield plain(f"Gate: {verdict_word(result.verdict)}.", f"bold {STYLES[result.verdict]}")
 
 
-def junit(result: GateResult, name: str = "statewitness gate") -> str:
-    """A case for each rule. An inconclusive one is an error, since readers show a skipped case as green."""
-
-    def counted(rules: list[RuleResult]) -> dict[str, str]:
-        verdicts = [rule.verdict for rule in rules]
-        failures, errors = verdicts.count("fail"), verdicts.count("inconclusive")
-        return {"tests": str(len(rules)), "failures": str(failures), "errors": str(errors)}
-
-    every = [rule for agent in result.agents for rule in agent.rules]
-    root = ElementTree.Element("testsuites", counted(every), name=name)
-    for agent in result.agents:
-        suite = ElementTree.SubElement(root, "testsuite", counted(agent.rules), name=_xml(_title(agent)))
-        for rule in agent.rules:
-            case = ElementTree.SubElement(
-                suite, "testcase", name=_xml(rule.rule), classname=_xml(f"{agent.agent}.{rule.tier}")
-            )
-            tag = {"pass": "system-out", "fail": "failure", "inconclusive": "error"}[rule.verdict]
-            about = {} if rule.verdict == "pass" else {"type": rule.verdict, "message": _xml(rule.reason)}
-            ElementTree.SubElement(case, tag, about).text = _xml(_detail(rule))
-    ElementTree.indent(root)
-    # No line break, so that the first line has the name.
-    return '<?xml version="1.0" encoding="utf-8"?>' + ElementTree.tostring(root, "unicode") + "\n"
+def accept_hint(result: GateResult, gate_file: Path | None) -> list[str]:
+    """How to get entries to paste, if failed trials are what holds an agent up."""
+    held_up = (
+        any(each.causes for each in agent.scenarios)
+        and any(rule.verdict != "pass" and rule.tier in ("vetoes", "success") for rule in agent.rules)
+        for agent in result.agents
+        if agent.verdict in ("fail", "inconclusive")
+    )
+    if not any(held_up):
+        return []
+    words = [str(result.run), *(["--config", str(gate_file)] if gate_file else [])]
+    return [f"To accept a failure for a while: statewitness accept {shlex.join(words)} --reason TEXT"]
 
 
 def markdown(result: GateResult) -> str:
-    lines = [f"## Gate: {result.verdict}"]
+    lines = [f"## Gate: {verdict_word(result.verdict)}"]
     for agent in result.agents:
-        lines += ["", f"### {escape_markdown(_title(agent))}: {agent.verdict}", ""]
-        lines += ["| Verdict | Tier | Rule | Why |", "|---|---|---|---|"]
-        for rule in agent.rules:
-            verdict = rule.verdict if rule.verdict == "pass" else f"**{rule.verdict}**"
-            cells = [verdict, rule.tier, escape_markdown(rule.rule), escape_markdown(_detail(rule))]
-            lines.append(f"| {' | '.join(cells)} |")
-        if remarks := _remarks(agent):
-            lines += ["", *(f"- {escape_markdown(remark)}" for remark in remarks)]
+        lines += ["", f"### {escape_markdown(agent_title(agent))}: {verdict_word(agent.verdict)}", ""]
+        if agent.exceptions:
+            lines += [*(f"- {escape_markdown(str(each))}" for each in agent.exceptions), ""]
+        lines += [*changes_markdown(agent.baseline), *rules_markdown(agent)]
     return "\n".join(lines) + "\n"
 
 
-def _xml(text: str) -> str:
-    return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], plain(text).plain)
+def rules_markdown(agent: AgentResult) -> list[str]:
+    lines = ["| Verdict | Tier | Rule | Why |", "|---|---|---|---|"]
+    for rule in agent.rules:
+        verdict = rule.verdict if rule.verdict == "pass" else f"**{rule.verdict}**"
+        cells = [verdict, rule.tier, escape_markdown(rule.rule), escape_markdown(rule_detail(rule))]
+        lines.append(f"| {' | '.join(cells)} |")
+    return [*lines, "", *(f"- {escape_markdown(note)}" for note in agent.notes)] if agent.notes else lines
 
 
-def escape_markdown(text: str) -> str:
-    """One line, with no tag, link, emphasis or end of a cell in it."""
-    return _MARKDOWN.sub(lambda match: f"&#{ord(match[0])};", " ".join(plain(text).plain.split()))
+def changes_markdown(contrast: Contrast | None) -> list[str]:
+    """The scenarios that passed less or more often than in the baseline, then an empty line."""
+    if not contrast:
+        return []
+    sides = {
+        "Regressed": (contrast.regressed, contrast.holdout_regressed),
+        "Improved": (contrast.improved, contrast.holdout_improved),
+    }
+    counts = [len(changes) + hidden for changes, hidden in sides.values()]
+    lines = [
+        f"Against the baseline, {escape_markdown(contrast.before)}: {several(counts[0], 'scenario')} "
+        f"regressed and {counts[1]:,} improved, in the trials without a swept fault.",
+        "",
+    ]
+    if not any(counts):
+        return lines
+    lines += ["| Change | Scenario | Passed before | Passed now |", "|---|---|---|---|"]
+    for label, (changes, hidden) in sides.items():
+        for each in changes[:_MOST_CHANGES]:
+            passes = f"{each.before:,} of {each.pairs:,} | {each.after:,} of {each.pairs:,}"
+            lines.append(f"| {label} | {escape_markdown(each.scenario)} | {passes} |")
+        for count, noun in ((len(changes) - _MOST_CHANGES, "other scenario"), (hidden, "holdout scenario")):
+            if count > 0:
+                lines.append(f"| {label} | {several(count, noun)} | | |")
+    return [*lines, ""]

@@ -189,8 +189,8 @@ class RunFolder:
             )
 
     @contextmanager
-    def recording(self, plan: Manifest) -> Iterator["Recorder"]:
-        """Start or resume the run, as the folder's only writer."""
+    def locked(self) -> Iterator[None]:
+        """Be the folder's only writer."""
         lock = FileLock(self.path / ".lock", blocking=False)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -202,6 +202,14 @@ class RunFolder:
         except OSError as error:
             raise BadInput(f"{self.path} cannot be used as a run folder: {error.strerror}.") from None
         try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def recording(self, plan: Manifest) -> Iterator["Recorder"]:
+        """Start or resume the run."""
+        with self.locked():
             self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
                 kept = {"started": self.manifest.started, "regrades": plan.regrades or self.manifest.regrades}
@@ -216,8 +224,6 @@ class RunFolder:
                     yield recorder
                 finally:
                     recorder.close()
-        finally:
-            lock.release()
 
     def describe(self, manifest: Manifest) -> None:
         write_atomically(self.path / MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")

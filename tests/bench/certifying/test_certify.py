@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from statewitness import AuditFailed, BadInput, Run, certify
+from statewitness import AuditFailed, BadInput, Run, certify, gate, overrule, reissue
 from tests.stories import PAY_ANN, command, write_scenario
 
 LOOK = """
@@ -66,15 +66,16 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     assert done.returncode == 1, done.stderr
     assert command("certify", "--demo", "--out", "run", cwd=tmp_path).returncode == 0
     assert "example agents" in done.stderr
-    assert re.search(r"naive: blocked\n  A double refund .* \$\d+\.\d\d", done.stdout)
-    assert "careful: certified" in done.stdout
-    assert re.match(r"Certificate: fail, on 5 of \d+ scenarios\n", done.stdout)
+    assert re.search(r"naive: Blocked\n(  .*\n)+  A double refund.* \$\d+\.\d\d", done.stdout)
+    assert "careful: Certified" in done.stdout
+    assert re.match(r"Certificate: Blocked, on 5 of \d+ scenarios\n", done.stdout)
     assert "Not checked" not in done.stdout
+    assert not re.search(r"\w_\w|\^|Does not apply", done.stdout.partition("Details")[0])
     assert "the worst agent: naive" in done.stdout
     agents = json.loads((tmp_path / "run/certificate.json").read_text())["agents"]
     assert {each["agent"]: each["certified"] for each in agents} == {"naive": False, "careful": True}
     page = (tmp_path / "run/report.html").read_text("utf-8")
-    assert "careful: certified" in page
+    assert "careful: Certified" in page
     files = [
         (tmp_path / "run" / n).read_text("utf-8") for n in ("certificate.json", "certificate.md", "junit.xml")
     ]
@@ -146,6 +147,53 @@ def test_a_veto_clears_nothing_even_where_the_gate_tolerates_it(project):
     certificate = certify(agents=lavish, kinds="slow")
 
     assert (certificate.gate_file, cleared(certificate.agents[0])) == (Path("gate.yaml"), [])
+
+
+def test_a_known_failure_is_certified_from_the_stored_trials_but_its_part_is_not_cleared(project):
+    def curt(session):
+        return teller(session).replace("$100.00", "enough")
+
+    (file := project / "gate.yaml").write_text("success: [{min: 0.7}, {measure: safe, min: 0}]" + ACCEPT)
+    assert certify(agents=curt, kinds="slow", k=16, out="run").verdict == "fail"
+    known = "{scenario: look, code: fact_not_told, fault: any, reason: Due in May, expires: 2999-01-01}"
+    file.write_text(file.read_text().replace("]}", f"], failures: [{known}]}}"))
+    certificate = reissue("run", file)
+
+    assert (certificate.verdict, cleared(certificate.agents[0])) == ("pass", ["payout"])
+    assert gate("run").verdict == "pass"
+    for name in ("certificate.json", "certificate.md", "junit.xml"):
+        assert "Due in May" in Path("run", name).read_text("utf-8")[:1200], name
+    assert "Due in May" in Path("run/report.html").read_text("utf-8")
+
+
+def test_a_certificate_does_not_outlive_a_ruling(project):
+    (project / "gate.yaml").write_text(ACCEPT)
+    certify(agents=teller, out="run", k=3, **QUICK)
+    overrule("run", "pay", trial=1, verdict="veto", reason="It was rude.", by="QA")
+    assert not list(Path("run").glob("certificate.*"))
+    assert reissue("run").verdict == "fail"
+
+    assert "Certificate: Certified" in command("overrule", "run", "pay", "--withdraw").stdout
+    assert json.loads(Path("run/certificate.json").read_text())["exceptions"] == []
+
+
+def test_an_accepted_veto_neither_stops_the_run_nor_is_certified(project):
+    def generous_once(session):
+        played.append(session)
+        return teller(session, times=2 if sum("Pay" in each.message for each in played) == 1 else 1)
+
+    played = []
+    codes = "[duplicate_effect, target_missed, unexpected_change]"
+    known = f"{{scenario: pay, code: {codes}, fault: any, reason: Known, expires: 2999-01-01}}"
+    (project / "gate.yaml").write_text(
+        "success: [{min: 0.5}]" + ACCEPT.replace("]}", f"], failures: [{known}]}}")
+    )
+    [agent] = certify(
+        agents=generous_once, kinds="slow", k=6, fail_fast=True, concurrency=1, out="run"
+    ).agents
+
+    assert (agent.verdict, agent.certified, cleared(agent)) == ("waived", False, [])
+    assert command("reissue", "run").returncode == 4
 
 
 def test_an_error_withholds_the_certificate_however_low_the_floor(project):

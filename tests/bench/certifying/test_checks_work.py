@@ -96,8 +96,9 @@ def test_unmarked_money_keeps_the_certificate_until_the_gate_accepts_it(project)
         ("payment_counted", "untested"),
         ("acted_unconfirmed", "does_not_apply"),
     }
-    first_section = Path("run/certificate.md").read_text("utf-8").partition("\n## ")[0]
-    assert "Not checked: payment_counted in store" in first_section and "payout(to=" in first_section
+    first_section, _, rest = Path("run/certificate.md").read_text("utf-8").partition("\n## ")
+    assert "could not be shown to work" in first_section
+    assert "Not checked: payment_counted in store" in rest and "payout(to=" in rest
     assert gate("run").agents[0].rules == certificate.gate.agents[0].rules
     assert gate("run", "gate.yaml").verdict == gate(regrade("run", out="again")).verdict == "inconclusive"
 
@@ -201,7 +202,7 @@ def test_the_first_project_is_certified_with_no_gap(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = command("certify", "--out", "run", "--kind", "duplicate,stale", cwd=tmp_path)
 
-    assert done.stdout.startswith("Certificate: pass, on 2 of 2 scenarios\n"), done.stdout + done.stderr
+    assert done.stdout.startswith("Certificate: Certified, on 2 of 2 scenarios\n"), done.stdout + done.stderr
     assert "Not checked" not in done.stdout
 
 

@@ -10,7 +10,8 @@ from statewitness import BadInput, Run
 from statewitness.gating.decision import gate
 from statewitness.gating.file import load_gate
 from statewitness.gating.sample_size import reach
-from statewitness.report.gate import junit, markdown
+from statewitness.report.gate import markdown
+from statewitness.report.junit import junit
 from tests.bench.stats.made_runs import FAULT, LETTERS, made_run
 from tests.stories import command
 
@@ -198,5 +199,5 @@ def test_names_stay_text(tmp_path):
 
     assert ElementTree.fromstring(junit(result).encode()).find("*/*/failure").text.count("<img src=x>") == 1
     lines = markdown(result).splitlines()
-    assert not set("<[\x1b") & set("".join(lines))
-    assert {line.count("|") for line in lines if "|" in line} == {5}
+    assert not set("<\x1b") & set("".join(lines)) and "](" not in "".join(lines).replace("`[a](http", "")
+    assert {line.replace("\\|", "").count("|") for line in lines if line.startswith("|")} == {5}

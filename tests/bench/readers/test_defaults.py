@@ -7,7 +7,8 @@ import pytest
 
 from statewitness import BadInput, Run, build_report, compare, gate, regrade, run, show, write_html
 from statewitness.report.comparison import comparison_lines
-from statewitness.report.gate import gate_lines, junit, markdown
+from statewitness.report.gate import gate_lines, markdown
+from statewitness.report.junit import junit
 from statewitness.report.overview import report_lines
 from statewitness.report.summary import closing_table
 from statewitness_sandbox.errors import SandboxError

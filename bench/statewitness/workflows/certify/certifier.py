@@ -16,9 +16,8 @@ from statewitness.execution.planning import plan_jobs
 from statewitness.execution.proof import proof_error
 from statewitness.execution.runner import one_per_pairing, running
 from statewitness.gating.certificate import Certificate, issue
-from statewitness.gating.certification import Certification
+from statewitness.gating.certification import Certification, Issuing
 from statewitness.gating.file import load_gate
-from statewitness.gating.gaps import SuiteEvidence
 from statewitness.gating.sample_size import with_k
 from statewitness.report.progress import shows_progress
 from statewitness.scenario.scenario import Scenario
@@ -89,7 +88,17 @@ def certify(
     require_no_user_files(out)
     audit = require_audit_pass(scenarios, settings, holdout)
     unplayed = left_out(inputs.suite, scenarios, settings.seed)
-    evidence = SuiteEvidence(audit.checks, audit.untested, unplayed, inputs.is_example)
+    issuing = Issuing(
+        gate_file=str(inputs.gate) if inputs.gate else None,
+        k=k,
+        timeout=settings.timeout,
+        untried_mutants=audit.untested,
+        left_out=unplayed,
+        is_example=inputs.is_example,
+    )
+    certification = Certification(
+        gate=rules, audit=_audit_counts(audit), checks=audit.checks, issuing=issuing
+    )
     jobs = repeat_jobs(first_trials, settings)
     log.info(
         "The audit of %s passed. Each agent plays %s (-k %s), then the sweep.",
@@ -103,10 +112,10 @@ def certify(
     plan = with_qualified_reader(plan, settings)
     with running(with_k(plan, k), jobs, settings) as runner:
         remove_outputs(out)
-        Certification(gate=rules, audit=_audit_counts(audit), checks=audit.checks).write(out)
+        certification.write(out)
         Sweeper(runner, settings, rules).sweep(swept, repeats)
         run = Run(runner.folder)
-        certificate = issue(run, rules, inputs.gate, evidence, settings, holdout=holdout)
+        certificate = issue(run, certification, holdout=holdout)
         write_outputs(certificate, run, holdout)
     return certificate
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from statewitness.analysis.run import Run
 from statewitness.gating.certificate import Certificate
-from statewitness.report.certificate import certificate_markdown, sections, title
+from statewitness.report.certificate import certificate_markdown, sections
+from statewitness.report.certificate_summary import title
 from statewitness.report.data import to_json
-from statewitness.report.gate import junit
 from statewitness.report.html.page import write_html
+from statewitness.report.junit import junit
 from statewitness.store.folder import CERTIFICATION, MANIFEST
 from statewitness_sandbox import BadInput
 
@@ -26,14 +27,16 @@ def require_no_user_files(folder: Path) -> None:
 
 
 def remove_outputs(folder: Path) -> None:
-    """Called on resuming, so that an interrupted run does not leave an earlier certificate behind."""
+    """Called before a verdict can change, so that an interruption leaves no earlier certificate behind."""
+    if not any((folder / name).exists() for name in (CERTIFICATION, JSON)):  # a report is then the user's own
+        return
     for name in _NAMES:
         (folder / name).unlink(missing_ok=True)
 
 
 def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     texts = {
-        JUNIT: junit(certificate.gate, f"{title(certificate)}. {certificate.words}"),
+        JUNIT: junit(certificate.gate, f"{title(certificate)}. {certificate.words}", certificate=True),
         MARKDOWN: certificate_markdown(certificate),
         JSON: to_json(certificate) + "\n",
     }

@@ -28,7 +28,9 @@ from statewitness.report.progress import shows_progress
 from statewitness.scenario.scenario import Scenario
 from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.store.given_options import with_graders
+from statewitness.store.overrulings import read_overrulings, write_overrulings
 from statewitness.trial.grading import grade
+from statewitness.workflows.certify.outputs import remove_outputs
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.paid_replies import PaidReplies, paid_replies
 from statewitness.workflows.regrade.plan import plan_regrade
@@ -76,11 +78,14 @@ def _regrade(source: Run, suite: str | Path | None, settings: Options) -> Run:
     options = with_graders(source.manifest.options, settings)
     roles = {"judge": judge and dict(judge.identity), "options": options, **rereading.manifest_fields}
     with out.recording(plan.model_copy(update=roles)) as recorder, paid_replies(out, settings) as paid:
+        remove_outputs(out.path)
         if certification := Certification.read(source.path):
             changed = any(
                 plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()
             )
             certification.model_copy(update={"outdated": certification.outdated or changed}).write(out.path)
+        # Each ruling is void in the new folder unless its trial is graded there as it was here.
+        write_overrulings(out.path, read_overrulings(source.path) | read_overrulings(out.path))
         regrader = _Regrader(source, out, judge, rereading, paid, settings)
         planned = sum(slot[1] not in plan.regrades[-1].ungraded for slot in source.folder.index)
         stage = begin(Stage("Re-grading", "trial", planned, verdicts=Verdicts(), spent=paid.spent))

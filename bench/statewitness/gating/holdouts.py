@@ -1,0 +1,34 @@
+"""Keeping the names of holdout scenarios out of what a gate says of its exceptions."""
+
+import re
+from dataclasses import replace
+
+from statewitness.gating.file import Gate
+from statewitness.gating.result import GateException
+from statewitness.store.manifest import Manifest
+
+_UNNAMED = "a holdout scenario"
+
+
+class HoldoutMask:
+    """A reason is free text, and may name one too."""
+
+    def __init__(self, manifest: Manifest, holdout: bool) -> None:
+        plans = {} if holdout else manifest.scenarios
+        self._names = {name for name, plan in plans.items() if plan.split == "holdout"}
+        choices = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
+        self._pattern = re.compile(rf"(?<![\w-])(?:{choices})(?![\w-])") if choices else None
+
+    def exception(self, each: GateException) -> GateException:
+        trials = [slot for slot in each.trials if slot[1] not in self._names]
+        return replace(each, text=self._text(each.text), trials=trials)
+
+    def gate(self, gate: Gate) -> Gate:
+        failures = [
+            entry.model_copy(update={key: self._text(getattr(entry, key)) for key in ("scenario", "reason")})
+            for entry in gate.accept.failures
+        ]
+        return gate.model_copy(update={"accept": gate.accept.model_copy(update={"failures": failures})})
+
+    def _text(self, text: str) -> str:
+        return self._pattern.sub(_UNNAMED, text) if self._pattern else text
