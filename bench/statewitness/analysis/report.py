@@ -153,7 +153,7 @@ def _agent(run: Run, figures: FigureBuilder) -> AgentReport:
         swept=score.swept,
         conversations=score.conversations,
         passed_after_error=score.passed_after_error,
-        caveats=score.caveats,
+        caveats=[*run.manifest.caveats, *score.caveats],
         pass_k=_curve(tallies, all_of_k),
         pass_at_k=_curve(tallies, any_of_k),
         task_done_k=_curve(score.tallies("task_done"), all_of_k),

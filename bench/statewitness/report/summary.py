@@ -34,12 +34,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
     )
     yield plain(f"{setting} pass^k is of the clean trials." if manifest.sweep else setting)
     yield words_line(run)
-    if manifest.rerun_of:
-        yield plain(
-            f"A rerun of what did not pass in {manifest.rerun_of}. A pass here may be luck, "
-            "so it never passes a gate.",
-            "yellow",
-        )
+    yield from (plain(caveat, "yellow") for caveat in manifest.caveats)
     for score in scores:
         causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
         if score.not_run:

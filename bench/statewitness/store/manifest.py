@@ -204,6 +204,12 @@ class Manifest(Record):
         return bool(self.reader and self.examination and self.examination.qualified)
 
     @property
+    def caveats(self) -> list[str]:
+        """What must be said beside any figure of this run."""
+        luck = "A pass here may be luck, so it never passes a gate."
+        return [f"A rerun of what did not pass in {self.rerun_of}. {luck}"] if self.rerun_of else []
+
+    @property
     def sources(self) -> list[str]:
         return [regrade.source for regrade in self.regrades]
 

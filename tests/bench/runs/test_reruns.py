@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from statewitness import BadInput, NothingFailed, Run, certify, gate, regrade, run, sweep
+from statewitness import BadInput, NothingFailed, Run, build_report, certify, gate, regrade, run, sweep
 from tests.bench.certifying.test_certify import LOOK, PAY, stingy, teller
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import command, write_scenario
@@ -77,6 +77,7 @@ def test_the_mark_outlasts_a_resume_and_a_regrade_and_the_folder_is_no_baseline_
     assert (
         gate(resumed, **LENIENT).verdict == gate(regrade("b", out="c"), **LENIENT).verdict == "inconclusive"
     )
+    assert "may be luck" in build_report(resumed).agents[0].caveats[0]
     for play in (run, sweep, lambda *given, **more: certify(*given, **LENIENT, **more)):
         with pytest.raises(BadInput, match="it is a rerun"):
             play("suite", teller, only="pay", k=2, out="b")
