@@ -13,7 +13,6 @@ from statewitness.report.terminal import plain
 from statewitness_sandbox.contracts.domain import DomainContract
 from statewitness_sandbox.contracts.schema import Table
 from statewitness_sandbox.contracts.tools import Tool
-from statewitness_sandbox.sqlite.domain import Domain
 
 Entry = tuple[str, str, str]
 """The heading that it goes under, its first line and the rest."""
@@ -78,8 +77,8 @@ def _signature(name: str, parameters: dict[str, Any]) -> str:
 def _tables(domain: DomainContract) -> Iterator[Entry]:
     for table in domain.tables.values():
         yield "Tables", table.name, ", ".join(_columns(table))
-    for invariant in domain.invariants if isinstance(domain, Domain) else ():
-        yield "Invariants", invariant.rule, ""
+    for rule in domain.invariant_rules:
+        yield "Invariants", rule, ""
 
 
 def _columns(table: Table) -> Iterator[str]:

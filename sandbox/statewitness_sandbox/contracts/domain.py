@@ -84,6 +84,11 @@ class DomainContract(ABC):
         """What the customer can do for themself, as on their phone. None has the name of an agent's tool."""
         return {}
 
+    @property
+    def invariant_rules(self) -> Sequence[str]:
+        """In words."""
+        return ()
+
     def tool_named(self, name: str) -> Tool:
         """The customer's or the agent's."""
         return self.customer_tools.get(name) or self.tools[name]

@@ -68,6 +68,10 @@ class Domain(WorldDefinition):
     def customer_tools(self) -> dict[str, Tool]:
         return {name: tool.contract for name, tool in self.application.tools["customer"].items()}
 
+    @property
+    def invariant_rules(self) -> list[str]:
+        return [invariant.rule for invariant in self.invariants]
+
     def make_background(self, source: str, seed: int, now: datetime, data: Path | None = None) -> SqliteState:
         if self.now and not now.tzinfo:
             now = now.replace(tzinfo=self.now.tzinfo)
