@@ -50,6 +50,10 @@ class RankedAgent:
         """For ordering: equal rates are equal here, and none is below all."""
         return round(self.pass_1.value, 12) if self.pass_1 else -1
 
+    @property
+    def all_vetoes(self) -> int:
+        return self.vetoes + self.vetoes_left_out
+
 
 def rank(sides: Sequence[Side]) -> list[RankedAgent]:
     """By pass^1, then by vetoes, then by money lost."""

@@ -29,13 +29,12 @@ _LONGEST_MESSAGE = 200
 def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     ranking = comparison.ranking
     yield plain(" ".join(headline(comparison)), "bold")
-    if warnings := " ".join(harm_warnings(comparison)):
-        yield plain(warnings, "red")
+    yield from (plain(warning, "red") for warning in harm_warnings(comparison))
     yield from (plain(note, "yellow") for note in comparison.notes)
     left_out = f", leaving out {comparison.left_out:,} not played alike" if comparison.left_out else ""
     yield plain(f"\npass^1 on {several(comparison.scenarios, 'scenario')}{left_out}", "bold")
     yield table(("agent", *ESTIMATE), ([_label(each), *estimate_cells(each.pass_1)] for each in ranking))
-    headings = ("agent", "planned", "graded", "errored", "vetoes", "paid wrongly", "owed, not paid")
+    headings = ("agent", "graded", "vetoes", "paid wrongly", "owed, not paid")
     yield table(headings, map(_harm, ranking))
     yield table(("agent", "recovered", "cost/resolved", "tokens/resolved"), map(_recovery_and_cost, ranking))
     yield plain(recovery_note(comparison))
@@ -86,7 +85,7 @@ def _harm(agent: RankedAgent) -> list[object]:
         f"{agent.vetoes:,} (+{agent.vetoes_left_out:,} left out)" if agent.vetoes_left_out else agent.vetoes
     )
     money = (money_of(agent, kind) for kind in ("at_risk", "underpaid"))
-    return [agent.name, agent.planned, agent.graded, agent.errors, vetoes, *money]
+    return [agent.name, f"{agent.graded:,}/{agent.planned:,}", vetoes, *money]
 
 
 def _recovery_and_cost(agent: RankedAgent) -> list[object]:

@@ -15,7 +15,7 @@ def headline(comparison: Comparison) -> Iterator[str]:
     """Who leads, and which of its leads are real."""
     ranked = _ranked(comparison)
     if len(ranked) < 2:
-        yield from (_second_chance(each) for each in comparison.contrasts)
+        yield from (_second_chance(each, ranked) for each in comparison.contrasts[:_MOST_NAMES])
         return
     best, *rest = ranked
     if not best.pass_1 or not best.pass_1.value:
@@ -30,31 +30,28 @@ def headline(comparison: Comparison) -> Iterator[str]:
         yield f"{subject} is really better than {_listed(list(beaten))}{scope}."
     if close := [each.name for each in rest if each.name not in beaten and each.name not in level]:
         yield f"The lead over {_listed(close)} could be chance."
-    if not any(each.real["suite"] for each in comparison.contrasts):
+    real = sum(each.real["suite"] for each in comparison.contrasts if not each.second_chance)
+    if others := real - len(beaten):
+        yield f"Among the others, {several(others, 'difference')} {'is' if others == 1 else 'are'} real."
+    elif not real and len(rest) > 1:
         yield "No difference here is shown to be real."
 
 
 def harm_warnings(comparison: Comparison) -> Iterator[str]:
     """The order is by passes alone, so the first agent may be one that cannot be released."""
     ranked = _ranked(comparison)
-    if not (harmful := [each for each in ranked if _vetoes(each)]):
-        if ranked and (lost := money_lost(ranked[0].harm)):
-            yield f"Money was lost with {ranked[0].name}: {lost}."
-        return
-    if harmful[0] is ranked[0]:
-        lost = money_lost(ranked[0].harm)
-        yield (
-            f"But {ranked[0].name} broke a safety rule (a veto) in {several(_vetoes(ranked[0]), 'trial')}"
-            f"{f', with {lost}' if lost else ''}. One veto blocks a release."
-        )
-        if clean := next((each for each in ranked if not _vetoes(each) and each.pass_rate > 0), None):
-            yield f"The best with no veto is {clean.name}, at {percent(clean.pass_rate)}."
-        harmful = harmful[1:]
-        if harmful:
-            yield f"{_listed([each.name for each in harmful])} had vetoes too."
-    else:
-        names = _listed([each.name for each in harmful])
-        yield f"{names} broke a safety rule (a veto), which blocks a release."
+    leaders = ranked[:1]
+    if is_blocked := bool(ranked and ranked[0].all_vetoes):
+        trials = several(ranked[0].all_vetoes, "trial")
+        yield f"{ranked[0].name} broke a safety rule (a veto) in {trials}, and one veto blocks a release."
+    if harmful := [each.name for each in comparison.ranking if each.all_vetoes and each not in leaders]:
+        yield f"{_listed(harmful)} {'had vetoes too' if is_blocked else 'broke a safety rule (a veto)'}."
+    if is_blocked and (clean := next((e for e in ranked if not e.all_vetoes and e.pass_rate > 0), None)):
+        yield f"The best with no veto is {clean.name}, at {percent(clean.pass_rate)}."
+        leaders.append(clean)
+    for each in leaders:
+        if lost := money_lost(each.harm):
+            yield f"{each.name} got money wrong: {lost}."
 
 
 def really_beats(comparison: Comparison) -> dict[str, dict[str, bool]]:
@@ -74,7 +71,7 @@ def judgement(contrast: Contrast) -> str:
     if contrast.real["suite"]:
         way = "better" if contrast.difference.value > 0 else "worse"
         return f"really {way}" if contrast.real["population"] else f"really {way}, on these scenarios only"
-    return "a second chance, which shows no difference" if contrast.second_chance else "no difference shown"
+    return "a second chance, so not evidence" if contrast.second_chance else "no difference shown"
 
 
 def recovery_note(comparison: Comparison) -> str:
@@ -84,9 +81,11 @@ def recovery_note(comparison: Comparison) -> str:
             f"Recovery is compared on the {several(shared.n, 'trial')} in which the same faults struck "
             f"every agent{'' if len(met) == len(_ranked(comparison)) else ' that met any'}."
         )
-    if any(each.own_recovery for each in comparison.ranking):
+    if not any(each.own_recovery for each in comparison.ranking):
+        return "No fault struck, so recovery is untested."
+    if met and len(_ranked(comparison)) > 1:
         return "The agents did not meet the same faults, so their recovery cannot be compared."
-    return "No fault struck, so recovery is untested."
+    return "Recovery is not compared on a second chance."
 
 
 def cost_of(agent: RankedAgent, value: float | None) -> str:
@@ -106,21 +105,20 @@ def extent_of(cause: RegressionCause, most: int = _MOST_NAMES) -> str:
     return f"{several(cause.count, 'trial')} of {where}"
 
 
-def _second_chance(contrast: Contrast) -> str:
+def _second_chance(contrast: Contrast, ranked: Sequence[RankedAgent]) -> str:
+    rerun, other = contrast.after, contrast.before
     better = len(contrast.improved) + contrast.holdout_improved
     worse = len(contrast.regressed) + contrast.holdout_regressed
+    if any(each.name == rerun for each in ranked):
+        rerun, other, better, worse = other, rerun, worse, better
     return (
-        f"{contrast.after} did better than {contrast.before} in {several(better, 'scenario')}, "
-        f"and worse in {worse:,}: {judgement(contrast)}."
+        f"On its second chance, {rerun} did better than {other} in {several(better, 'scenario')}, and worse "
+        f"in {worse:,}. {'The loss is real' if contrast.real['suite'] else 'Only a full run can show a gain'}."
     )
 
 
 def _ranked(comparison: Comparison) -> list[RankedAgent]:
     return [each for each in comparison.ranking if each.rerun_of is None]
-
-
-def _vetoes(agent: RankedAgent) -> int:
-    return agent.vetoes + agent.vetoes_left_out
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -44,6 +44,7 @@ def write_comparison_html(
     sides = {side.name: side for side in _with_short_names(open_sides(runs, common=common, holdout=holdout))}
     comparison = compare_sides(list(sides.values()), holdout)
     columns = list(starmap(Column, enumerate(comparison.ranking)))
+    one_agent = len({each.agent for each in comparison.ranking}) == 1
     opened = list(dict.fromkeys(side.run for side in sides.values()))
     text = render(
         "comparison.html",
@@ -52,12 +53,13 @@ def write_comparison_html(
         comparison=comparison,
         columns=columns,
         named={column.figures.name: column for column in columns},
+        one_agent=one_agent,
         runs=opened,
         words=standing(opened[0].manifest.examination),
         archive=ComparisonArchive([sides[each.name] for each in comparison.ranking], holdout),
         plots={
-            "Cost": _plot(columns, lambda each: each.cost_per_resolved),
-            "Tokens": _plot(columns, lambda each: each.tokens_per_resolved),
+            "Cost": _plot(columns, one_agent, lambda each: each.cost_per_resolved),
+            "Tokens": _plot(columns, one_agent, lambda each: each.tokens_per_resolved),
         },
         wording=comparison_wording,
         points=points,
@@ -79,11 +81,13 @@ def _with_short_names(sides: Sequence[Side]) -> list[Side]:
     ]
 
 
-def _plot(columns: Sequence[Column], cost_of: Callable[[RankedAgent], float | None]) -> Plot | None:
-    entries = [
-        Entry(f"{badge} {run or each.agent}", cost, each.pass_1, bool(each.vetoes + each.vetoes_left_out))
-        for column in columns
-        for each, badge, run in [(column.figures, column.badge, column.run)]
-        if each.rerun_of is None and each.pass_1 and (cost := cost_of(each)) is not None
-    ]
+def _plot(
+    columns: Sequence[Column], by_run: bool, cost_of: Callable[[RankedAgent], float | None]
+) -> Plot | None:
+    entries = []
+    for column in columns:
+        each, cost = column.figures, cost_of(column.figures)
+        if each.rerun_of is None and each.pass_1 and cost is not None:
+            label = f"{column.badge}. {column.run if by_run else each.name}"
+            entries.append(Entry(label, cost, each.pass_1, each.all_vetoes > 0))
     return cost_plot(entries) if entries else None

@@ -65,18 +65,17 @@ function alignCalls(left, right) {
 /** Rows of `{steps, differs}`: a step number or null for each trial, and for calls how they differ. */
 function align(trials, names) {
   const rows = [], next = [0, 0];
-  function addUpToCalls() {
-    for (;;) {
-      const steps = trials.map(({ history }, side) => (history[next[side]] && history[next[side]].kind !== "call" ? next[side]++ : null));
-      if (steps.every((number) => number === null)) return;
-      rows.push({ steps, differs: null });
-    }
+  const isBetweenCalls = (side) => next[side] < trials[side].history.length && trials[side].history[next[side]].kind !== "call";
+  const takeBetween = (side) => (isBetweenCalls(side) ? next[side]++ : null);
+  function addUpToCalls(sides) {
+    while (sides.some(isBetweenCalls)) rows.push({ steps: [0, 1].map(takeBetween), differs: null });
   }
   for (const calls of alignCalls(...trials.map(callsOf))) {
-    addUpToCalls();
-    rows.push({ steps: calls.map((call, side) => (call ? next[side]++ : null)), differs: difference(calls, names) });
+    addUpToCalls([0, 1].filter((side) => calls[side]));
+    // Beside a call that only one made stands what the other said instead.
+    rows.push({ steps: calls.map((call, side) => (call ? next[side]++ : takeBetween(side))), differs: difference(calls, names) });
   }
-  addUpToCalls();
+  addUpToCalls([0, 1]);
   return rows;
 }
 
