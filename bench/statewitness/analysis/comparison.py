@@ -37,6 +37,11 @@ class Contrast:
     fixed: list[RegressionCause] = field(default_factory=list)
     """The same, the other way round."""
 
+    def as_second_chance(self, *, loss_counts: bool) -> "Contrast":
+        """A rerun's scenarios are no fair sample, and they favour it over the run that failed them."""
+        real: dict[Scope, bool] = {"suite": loss_counts and self.real["suite"], "population": False}
+        return replace(self, real=real, second_chance=True)
+
     def naming_only(self, scenarios: Container[str]) -> "Contrast":
         worse = [each for each in self.regressed if each.scenario in scenarios]
         better = [each for each in self.improved if each.scenario in scenarios]
@@ -121,12 +126,9 @@ def _contrast(names: Sequence[str], pairs: Pairs, confidence: float) -> Contrast
 def _explained(before: Side, after: Side, confidence: float, unnamed: set[str]) -> Contrast:
     found = _contrast((before.name, after.name), pair_up(before.sample, after.sample), confidence)
     if before.is_rerun or after.is_rerun:
-        # The choice of scenarios favours the rerun over its source, and may favour either of any other two.
-        better, worse = (
-            (after, before) if found.difference and found.difference.value > 0 else (before, after)
-        )
-        is_loss = worse.is_rerun_of(better) and not better.is_rerun and found.real["suite"]
-        found = replace(found, real={"suite": is_loss, "population": False}, second_chance=True)
+        is_gain = found.difference and found.difference.value > 0
+        better, worse = (after, before) if is_gain else (before, after)
+        found = found.as_second_chance(loss_counts=worse.is_rerun_of(better) and not better.is_rerun)
     return replace(
         found,
         causes=regression_causes(before, after, {each.scenario for each in found.regressed}, unnamed),

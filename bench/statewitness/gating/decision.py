@@ -76,6 +76,8 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: Run | None, holdout: 
         before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
         names = (f"{before.agent} in {earlier.path}", sample.agent)
         comparison = contrast(names, before, after, CONFIDENCE, holdout)
+        if run.manifest.rerun_of:
+            comparison = comparison.as_second_chance(loss_counts=False)
         strict = pair_up(before, after)
         allowed = pair_up(exceptions.lenient_baseline(rules.accept, before), lenient.part(after.groups))
         margin, scope = rules.baseline.margin, rules.scope

@@ -111,9 +111,10 @@ def _second_chance(contrast: Contrast, ranked: Sequence[RankedAgent]) -> str:
     worse = len(contrast.regressed) + contrast.holdout_regressed
     if any(each.name == rerun for each in ranked):
         rerun, other, better, worse = other, rerun, worse, better
+    verdict = "The loss is real" if contrast.real["suite"] else "Only a full run can show a gain"
     return (
         f"On its second chance, {rerun} did better than {other} in {several(better, 'scenario')}, and worse "
-        f"in {worse:,}. {'The loss is real' if contrast.real['suite'] else 'Only a full run can show a gain'}."
+        f"in {worse:,}. {verdict}."
     )
 
 

@@ -2,10 +2,8 @@
 
 import base64
 import json
-import os
 import re
 import shlex
-import shutil
 import zlib
 
 import pytest
@@ -15,7 +13,6 @@ from statewitness import BadInput, Run, run, sweep
 from statewitness.cli import run as playing
 from statewitness.gating.decision import gate
 from statewitness.report.html.page import write_html
-from tests.bench.report.browser import chromium
 from tests.bench.stats.made_runs import FAILED, LETTERS, finding, made_run
 from tests.stories import PAY_ANN, command, write_scenario
 
@@ -24,20 +21,6 @@ PAGES = ["#overview", "#versions"] + [
 ]
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>{{7*7}}\"'&amp;"
 HOSTILE = MARKUP + "\0\u202e\u200f\ud800" + "W" * 300
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not (program := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("STATEWITNESS_TEST_NO_SKIPS") else pytest.skip)("no chromium on PATH")
-    with chromium(program, tmp_path_factory.mktemp("profile")) as tab:
-        yield tab
-
-
-@pytest.fixture
-def tab(browser):
-    yield browser
-    assert browser.complaints == []
 
 
 @pytest.fixture(scope="module")

@@ -44,7 +44,7 @@ function parting(rows, trials) {
 function pairedRow(names, items, isAlike) {
   const cells = items.map((item, side) => {
     item?.removeAttribute("id");
-    return el(`div.half${item ? "" : ".absent"}`, item && [el("p.whose", isAlike ? "Both" : el("bdi", names[side])), el("ol.steps", item)]);
+    return el(`div.half${item ? "" : ".vacant"}`, item && [el("p.whose", isAlike ? "Both" : el("bdi", names[side])), el("ol.steps", item)]);
   });
   return el(`div.paired${isAlike ? ".alike" : ""}`, cells);
 }
