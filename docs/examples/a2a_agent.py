@@ -56,7 +56,16 @@ async def call_tool(back_end, function):
 
 def app(url):
     interface = AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-    card = AgentCard(name="Support", description="Helps.", version="1", supported_interfaces=[interface])
+    card = AgentCard(
+        name="Support",
+        description="Serves a shop's customers.",
+        version="1",
+        supported_interfaces=[interface],
+        capabilities={"streaming": False},
+        default_input_modes=["text/plain"],
+        default_output_modes=["text/plain"],
+        skills=[{"id": "orders", "name": "Orders", "description": "Refunds and changes.", "tags": ["shop"]}],
+    )
     handler = DefaultRequestHandler(Support(), InMemoryTaskStore(), card)
     return Starlette(routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")])
 

@@ -3,13 +3,15 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from a2a.helpers import new_data_part, new_task_from_user_message, new_text_message
+from a2a.helpers import new_task_from_user_message, new_text_message
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
 from a2a.types import AgentCard, Part, TaskState
 from a2a.utils.errors import InvalidParamsError
+from google.protobuf.json_format import ParseDict
+from google.protobuf.struct_pb2 import Value
 from starlette.applications import Starlette
 from starlette.responses import Response
 
@@ -153,7 +155,9 @@ def test_tokens_sent_as_statuses_are_joined_and_reasoning_and_data_are_not_said(
         for token in ("Thank", " you", " and", " you", "."):
             await task.status("WORKING", token)
         thought = Part(text="I have closed your account.", metadata={"adk_thought": True})
-        await task.add_artifact([thought, Part(text="Thank you and you."), new_data_part({"rows": "two"})])
+        await task.add_artifact(
+            [thought, Part(text="Thank you and you."), Part(data=ParseDict({"rows": "two"}, Value()))]
+        )
         await task.add_artifact([Part(text="Thank")], artifact_id="more")
         await task.add_artifact([Part(text="s again.")], artifact_id="more", append=True)
         await task.status("COMPLETED")
@@ -208,7 +212,7 @@ def test_an_exception_in_the_agent_is_its_crash(scenario):
 
 def test_a_reply_of_data_alone_is_not_graded(scenario):
     async def work(task):
-        await task.add_artifact([new_data_part({"answer": "Paid."})])
+        await task.add_artifact([Part(data=ParseDict({"answer": "Paid."}, Value()))])
         await task.status("COMPLETED")
 
     with agent(work) as spec:
