@@ -25,12 +25,21 @@ def gate(
     ] = None,
     words: Words = None,
     baseline: Baseline = None,
+    previous: Annotated[
+        Path | None,
+        Option(
+            metavar="RUN", help="Say what changed since this run, if it exists. Only a clear fall blocks."
+        ),
+    ] = None,
     common: Common = False,
     agent: Agent = None,
     holdout: Holdout = False,
     json: Json = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a Markdown summary.")] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the HTML report, with this verdict.")
+    ] = None,
 ) -> None:
     """Say whether a run's agent can ship. Exits 0 if passed, 1 if blocked, 3 if inconclusive, 4 if waived."""
     from statewitness.gating import decision
@@ -47,6 +56,7 @@ def gate(
         scope=scope,
         words=words,
         baseline=baseline,
+        previous=previous,
         agent=agent,
         common=common,
         holdout=holdout,
@@ -55,6 +65,10 @@ def gate(
         if path:
             with writing(path, run) as file:
                 file.write(render(result))
+    if html:
+        from statewitness.report.html.page import write_html
+
+        write_html(run, html, gate=result, holdout=holdout)
     if json:
         typer.echo(to_json(result))
     else:

@@ -5,13 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from statewitness.analysis.comparison import contrast
-from statewitness.analysis.intervals import CONFIDENCE
-from statewitness.analysis.pairing import pair_up, unpaired
 from statewitness.analysis.run import Run, RunLike
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.wording import several, tally
-from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.certification import Certification
 from statewitness.gating.evidence import certification_rules, evidence, unmade_checks
 from statewitness.gating.exceptions import Exceptions
@@ -19,9 +15,10 @@ from statewitness.gating.file import Gate, load_gate
 from statewitness.gating.holdouts import HoldoutMask
 from statewitness.gating.limits import limit
 from statewitness.gating.regrades import regrade_rules
+from statewitness.gating.regression import RegressionCheck
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, worst
 from statewitness.gating.scenario_results import scenario_results
-from statewitness.gating.thresholds import against_baseline, threshold, with_exceptions
+from statewitness.gating.thresholds import threshold, with_exceptions
 from statewitness.gating.vetoes import veto_rules
 from statewitness.gating.words import words_rule
 
@@ -34,6 +31,7 @@ def gate(
     scope: str | None = None,
     words: str | None = None,
     baseline: RunLike | None = None,
+    previous: RunLike | None = None,
     agent: str | None = None,
     common: bool = False,
     holdout: bool = False,
@@ -43,9 +41,9 @@ def gate(
     With no file, a certification is held to its own gate, and any other run to the default one.
     """
     run = Run.of(run)
-    earlier = baseline.path if isinstance(baseline, Run) else baseline
+    earlier, last = (each.path if isinstance(each, Run) else each for each in (baseline, previous))
     rules = gate_of(run, config, min_pass=min_pass, scope=scope, words=words, baseline=earlier, common=common)
-    return apply_gate(rules, run, agent=agent, holdout=holdout)
+    return apply_gate(rules, run, previous=Path(last) if last else None, agent=agent, holdout=holdout)
 
 
 def gate_of(run: Run, config: str | Path | None, **overrides: Any) -> Gate:
@@ -54,14 +52,16 @@ def gate_of(run: Run, config: str | Path | None, **overrides: Any) -> Gate:
     return load_gate(run.manifest, config, default=own, **overrides)
 
 
-def apply_gate(rules: Gate, run: Run, *, agent: str | None = None, holdout: bool = False) -> GateResult:
-    earlier = Run(rules.baseline.run) if rules.baseline and rules.baseline.run else None
+def apply_gate(
+    rules: Gate, run: Run, *, previous: Path | None = None, agent: str | None = None, holdout: bool = False
+) -> GateResult:
+    earlier = RegressionCheck(rules, run, previous, holdout)
     agents = [_judge(rules, run, sample, earlier, holdout) for sample in run.samples(agent).values()]
     shown = HoldoutMask(run.manifest, holdout).gate(rules)
     return GateResult(worst(each.verdict for each in agents), run.path, shown, agents)
 
 
-def _judge(rules: Gate, run: Run, graded: Sample, earlier: Run | None, holdout: bool) -> AgentResult:
+def _judge(rules: Gate, run: Run, graded: Sample, earlier: RegressionCheck, holdout: bool) -> AgentResult:
     exceptions = Exceptions.of(rules.accept, graded, run.folder)
     sample, lenient = exceptions.sample, exceptions.lenient
     results = list(veto_rules(rules, exceptions, run.folder))
@@ -71,27 +71,8 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: Run | None, holdout: 
             result = with_exceptions(result, threshold(rule, lenient, rules.scope))
         results.append(result)
     results += _unallowed_harm(rules, lenient)
-    notes, comparison = list(_notes(rules, sample)), None
-    if earlier and rules.baseline:
-        before, after = both_sides(rules.baseline, earlier, run.path, run.manifest, sample)
-        names = (f"{before.agent} in {earlier.path}", sample.agent)
-        comparison = contrast(names, before, after, CONFIDENCE, holdout)
-        if run.manifest.rerun_of:
-            comparison = comparison.as_second_chance(loss_counts=False)
-        strict = pair_up(before, after)
-        allowed = pair_up(exceptions.lenient_baseline(rules.accept, before), lenient.part(after.groups))
-        margin, scope = rules.baseline.margin, rules.scope
-        results.append(
-            with_exceptions(*(against_baseline(pairs, margin, scope) for pairs in (strict, allowed)))
-        )
-        if apart := unpaired(before, after):
-            notes.append(f"Not paired, as the baseline played another draw: {several(apart, 'trial')}.")
-        if earlier.manifest.regrades:
-            notes.append(f"The baseline was re-graded from {earlier.manifest.sources[-1]}.")
-        if left_out := len(sample.scenarios) - len(after.scenarios):
-            notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
-    elif rules.baseline:
-        results.append(RuleResult("success", "baseline", "inconclusive", NO_BASELINE))
+    regression = earlier.of(exceptions)
+    results += regression.rules
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
     results += [words_rule(rules, sample, run.manifest), *regrade_rules(run, sample, holdout)]
     results += exceptions.rules(run.manifest)
@@ -106,8 +87,8 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: Run | None, holdout: 
         errors=sample.score.errors,
         needs_reader=sample.score.needs_reader,
         rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
-        baseline=comparison,
-        notes=notes,
+        baseline=regression.contrast,
+        notes=[*regression.notes, *_notes(rules, sample)],
         exceptions=list(map(HoldoutMask(run.manifest, holdout).exception, exceptions.listed)),
         scenarios=scenario_results(exceptions, holdout),
     )

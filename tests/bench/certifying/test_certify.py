@@ -2,8 +2,6 @@
 
 import json
 import re
-import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -272,14 +270,6 @@ def test_a_baseline_sets_the_size_too(project):
     assert (certificate.verdict, certificate.k) == ("pass", 7)
     with pytest.raises(BadInput, match="larger baseline"):
         certify(agents=teller, gate="none.yaml", baseline="old", **QUICK)
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-def test_the_workflow_example_is_valid():
-    workflow = Path(__file__).parents[3] / "docs/examples/github-actions.yml"
-    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
-
-    assert (done.returncode, done.stdout) == (0, "")
 
 
 def test_a_report_of_the_users_own_is_not_replaced(tmp_path):

@@ -170,6 +170,22 @@ def test_a_baseline_allows_only_its_margin(judged, tmp_path):
     assert verdicts == ["pass", "inconclusive", "fail"]
 
 
+def test_a_previous_run_blocks_only_for_a_fall_that_is_shown(judged, tmp_path):
+    old = made_run(tmp_path / "old", {"a": GOOD * 3})
+    other_world = made_run(tmp_path / "other", {"a": GOOD * 3}, seed=7)
+
+    def against(previous, failures):
+        agent = judged({"a": "F" * failures + "P" * (120 - failures)}, min_pass=0.1, previous=previous)
+        return agent.verdict, agent.notes[0].partition(" than")[0].partition(":")[0]
+
+    assert against(old, 30)[0] == "fail"
+    assert against(old, 5) == ("pass", "Shown neither to be worse")
+    assert against(tmp_path / "none", 30) == ("pass", "Not compared with a previous run")
+    assert against(other_world, 30) == ("pass", "Not compared with the previous run")
+    with pytest.raises(BadInput, match="has a baseline already"):
+        judged({"a": GOOD}, baseline=old, previous=old)
+
+
 @pytest.mark.parametrize(
     ("file", "problem"),
     [
