@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from statewitness.agents.recorded_messages import Called
+from statewitness.agents.logs.turns import Called
 from statewitness.agents.recordings import Recording
 from statewitness.core.chat import decoded, result_text
 from statewitness.core.history import ToolCall

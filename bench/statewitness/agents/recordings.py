@@ -1,6 +1,6 @@
-"""Reading recorded conversations: our own JSON lines, or a τ-bench or τ²-bench results file."""
+"""Reading recorded conversations: whole ones, traces, or a τ-bench or τ²-bench results file."""
 
-import json
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,19 +8,23 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from statewitness.agents.recorded_messages import (
-    ONLY_CHAT_FORMAT,
-    Called,
-    Said,
-    holds_calls,
-    holds_messages_or_calls,
-    turns_of,
-)
+from statewitness.agents.logs.bodies import INSTRUCTION_KEYS
+from statewitness.agents.logs.files import TORN, Entry, entries_of, refuse_torn
+from statewitness.agents.logs.messages import events_of
+from statewitness.agents.logs.spans import labels_in
+from statewitness.agents.logs.turns import Called, Said, turns_of
+from statewitness.agents.logs.unread import malformed_as_bad_input, refuse_unread
 from statewitness.agents.recorded_tasks import RecordedTask, task_of
-from statewitness.core.files import read_text
+from statewitness.agents.recorded_traces import TracedConversation, TraceReader
 from statewitness.core.history import Ending
 from statewitness_sandbox.errors import BadInput
 
+_FORMATS = (
+    "These formats are read: OpenAI chat and Responses, Anthropic, Bedrock, Gemini, the AI SDK, "
+    "OpenTelemetry (OTLP JSON), Langfuse, LangSmith and τ-bench."
+)
+_MESSAGES_KEYS = ("messages", "traj", "contents", "input")
+_REDACTED = re.compile(r"[\[<(]\W*(redacted|truncated|masked|scrubbed)\b|\.\.\.\W*truncated", re.IGNORECASE)
 _TAU2_ENDINGS = {
     "max_steps": Ending.STEP_LIMIT,
     "too_many_errors": Ending.STEP_LIMIT,
@@ -31,14 +35,14 @@ _TAU2_ENDINGS = {
     "infrastructure_error": Ending.PROVIDER_ERROR,
     "unexpected_error": Ending.PROVIDER_ERROR,
 }
-# Tool definitions and gold calls look like calls, but the agent did not make them.
-_DEFINITION_KEYS = ("tools", "functions", "tool_choice")
+# Gold calls look like calls, but the agent did not make them.
 _TAU_GOLD_KEYS = ("task", "info", "reward_info")
 
 
 @dataclass(frozen=True)
 class Recording:
     scenario: str
+    """Empty if the file names none."""
     place: str
     turns: list[Said | Called]
     ending: Ending | None
@@ -48,6 +52,8 @@ class Recording:
     draw: int = 0
     hides_asides: bool = False
     """Whether the customer is known not to have seen the words that were sent beside calls."""
+    span_names: frozenset[str] = frozenset()
+    """Of the steps in its traces, if it was read from any."""
 
     @property
     def calls(self) -> list[Called]:
@@ -63,6 +69,23 @@ class Recording:
                     "the customer can use here."
                 )
 
+    def check_span_names(self, tools: Collection[str]) -> None:
+        """Raises `BadInput` if its traces show that one of these tools ran, and it has no such call."""
+        if ran := sorted(self.span_names.intersection(tools) - {call.tool for call in self.calls}):
+            raise BadInput(
+                f"{self.place}: a span is named after the tool {ran[0]}, but the conversation has no call of "
+                "it. If it is no part of the conversation, leave it out with --ignore-span NAME."
+            )
+
+    def check_unredacted(self) -> None:
+        """Raises `BadInput` if a tracing library removed some of what the agent said or sent."""
+        own = [self.words_of("agent"), self.words_of("aside"), *(str(each.arguments) for each in self.calls)]
+        if self.span_names and (found := _REDACTED.search("\n".join(own))):
+            raise BadInput(
+                f"{self.place}: some of the agent's words or arguments were removed ({found[0]!r}), "
+                "so it cannot be graded. Log them in full."
+            )
+
     def words_of(self, speaker: str) -> str:
         return "\n".join(t.text for t in self.turns if isinstance(t, Said) and t.speaker == speaker)
 
@@ -70,8 +93,8 @@ class Recording:
 class _Conversation(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    scenario: str = Field(validation_alias=AliasChoices("scenario", "task_id"))
-    messages: list[dict[str, Any]] = Field(validation_alias=AliasChoices("messages", "traj"))
+    scenario: str = Field("", validation_alias=AliasChoices("scenario", "task_id"))
+    messages: list[Any] = Field(validation_alias=AliasChoices(*_MESSAGES_KEYS))
     termination_reason: str | None = None
     info: Any = None
     task: Any = None
@@ -79,8 +102,13 @@ class _Conversation(BaseModel):
     words_beside_calls: Literal["shown", "hidden"] | None = None
 
 
-def read_conversations(path: Path) -> list[Recording]:
-    recordings = [recording_of(place, entry) for place, entry in entries_of(path)]
+def read_conversations(path: Path, ignore_spans: Collection[str] = ()) -> list[Recording]:
+    """Raises `BadInput` if any cannot be read, since that one might have failed."""
+    recordings = []
+    for each in recordings_in(entries_of(path), ignore_spans):
+        if isinstance(each, BadInput):
+            raise each
+        recordings.append(each)
     if not recordings:
         raise BadInput(f"{path} holds no conversations.")
     # τ-bench leaves the task out of a trial that raised.
@@ -88,59 +116,59 @@ def read_conversations(path: Path) -> list[Recording]:
     return [replace(each, task=each.task or tasks.get(each.scenario)) for each in recordings]
 
 
-def entries_of(path: Path) -> Iterator[tuple[str, object]]:
-    text, decoder = read_text(path), json.JSONDecoder()
-    position, line = 0, 1
-    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-        line += text.count("\n", position, start)
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise BadInput(f"{path}:{line}: not valid JSON: {error}.") from None
-        many = _simulations(value) if isinstance(value, dict) else value
-        if isinstance(many, list):
-            yield from ((f"{path}: conversation {index}", entry) for index, entry in enumerate(many))
-        else:
-            yield f"{path}:{line}", value
-        line += text.count("\n", start, position)
+def recordings_in(entries: list[Entry], ignore_spans: Collection[str]) -> Iterator[Recording | BadInput]:
+    """For a torn line, or a trace that cannot be read, the reason. Traces come after whole conversations."""
+    traces = TraceReader()
+    for place, entry in entries:
+        if entry is TORN:
+            yield BadInput(f"{place}: not valid JSON.")
+        elif not isinstance(entry, dict):
+            raise BadInput(f'{place}: expected a conversation: {{"messages": [...]}}. {_FORMATS}')
+        elif "task_id" in entry or not traces.add(entry, place):
+            with malformed_as_bad_input(place):
+                yield _recording_of(place, entry)
+    if traces.is_used:
+        refuse_torn(entries)
+    for each in traces.conversations(ignore_spans):
+        yield each if isinstance(each, BadInput) else _traced_recording(each)
 
 
-def _simulations(results: dict[str, Any]) -> object:
-    """The conversations of a τ²-bench results file, each with its `task`."""
-    simulations, listed = results.get("simulations"), results.get("tasks")
-    if not isinstance(simulations, list) or not isinstance(listed, list):
-        return simulations
-    tasks = {str(task.get("id")): task for task in listed if isinstance(task, dict)}
-    return [
-        each | {"task": tasks.get(str(each.get("task_id")))} if isinstance(each, dict) else each
-        for each in simulations
-    ]
+def _traced_recording(traced: TracedConversation) -> Recording:
+    labels = _validated(traced.labels | {"messages": []}, traced.place)
+    ending = Ending.PROVIDER_ERROR if traced.ends_in_failure else None
+    hides = labels.words_beside_calls == "hidden"
+    return Recording(
+        labels.scenario, traced.place, traced.turns, ending, None, labels.draw, hides, traced.span_names
+    )
 
 
-def recording_of(place: str, entry: object) -> Recording:
+def _recording_of(place: str, entry: dict[str, Any]) -> Recording:
+    named = labels_in(entry.get("metadata"), entry.get("requestMetadata")).get("scenario")
+    conversation = _validated(
+        {"scenario": named} | entry if named and "task_id" not in entry else entry, place
+    )
+    info = conversation.info if isinstance(conversation.info, dict) else {}
     try:
-        conversation = _Conversation.model_validate(entry)
-        info = conversation.info if isinstance(conversation.info, dict) else {}
         task = task_of(info.get("task") or conversation.task)
     except ValidationError as error:
         raise BadInput(f"{place}: {_explain(error)}") from None
-    assert isinstance(entry, dict)
     is_tau = task is not None or ("task_id" in entry and "reward_info" in entry | info)
-    _refuse_unread_keys(entry, place, is_tau=is_tau)
-    turns = turns_of(conversation.messages, place, is_tau=is_tau)
+    key = next(key for key in _MESSAGES_KEYS if key in entry)
+    refuse_unread(entry, {key, *INSTRUCTION_KEYS, *(_TAU_GOLD_KEYS if is_tau else ())}, place)
+    if entry.get("previous_response_id"):
+        raise BadInput(f"{place}: it goes on from a previous response. Log each request with its response.")
+    turns = turns_of(events_of(conversation.messages, f"{place}: {key}", is_tau=is_tau))
     # τ passes a message that has calls to its environment, and never to its customer.
     hides = conversation.words_beside_calls == "hidden" if conversation.words_beside_calls else is_tau
     ending = _ending(conversation, info)
     return Recording(conversation.scenario, place, turns, ending, task, conversation.draw, hides)
 
 
-def _refuse_unread_keys(entry: dict[str, Any], place: str, *, is_tau: bool) -> None:
-    read = "messages" if "messages" in entry else "traj"
-    for key, value in entry.items():
-        if key == read or (is_tau and key in _TAU_GOLD_KEYS):
-            continue
-        if holds_calls(value) if key in _DEFINITION_KEYS else holds_messages_or_calls({key: value}):
-            raise BadInput(f"{place}: {key!r} holds messages or calls. Only those under {read} are read.")
+def _validated(entry: dict[str, Any], place: str) -> _Conversation:
+    try:
+        return _Conversation.model_validate(entry)
+    except ValidationError as error:
+        raise BadInput(f"{place}: {_explain(error)}") from None
 
 
 def _ending(conversation: _Conversation, info: dict[str, Any]) -> Ending | None:
@@ -155,9 +183,7 @@ def _explain(error: ValidationError) -> str:
     problem = error.errors()[0]
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
     path = "".join(steps).lstrip(".")
-    if not path:
-        return 'expected a conversation: {"scenario": ID, "messages": [...]}.'
     if problem["type"] == "missing" and isinstance(problem["input"], dict):
         found = f"{path} is missing. The keys here are: {', '.join(problem['input']) or 'none'}."
-        return f"{found} {ONLY_CHAT_FORMAT}" if path == "messages" else found
+        return f"{found} {_FORMATS}" if path == "messages" else found
     return f"{path}: {problem['msg']}."

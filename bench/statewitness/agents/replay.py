@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from statewitness.agents.recorded_messages import Called, Said
+from statewitness.agents.logs.turns import Called, Said
 from statewitness.agents.recorded_results import ResultComparer
 from statewitness.agents.recordings import Recording
 from statewitness.core.chat import arguments_of, result_text
@@ -42,6 +42,8 @@ class Replay(Adapter):
         self._recording = recording
         self._customer_tools = scenario.domain.customer_tools
         recording.check_customer_tools(self._customer_tools)
+        recording.check_span_names(scenario.domain.tools)
+        recording.check_unredacted()
         self._solution_arguments = [call.arguments for each in scenario.outcomes for call in each.calls]
         opening = scenario.ticket or next(iter(scenario.script.opens.values() if scenario.script else [""]))
         turns = _merged(recording.turns)

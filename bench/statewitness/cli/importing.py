@@ -14,6 +14,17 @@ app.add_typer(importers, name="import")
 
 NewSuite = Annotated[Path, Option(metavar="SUITE", help="The folder to make.")]
 DomainName = Annotated[str, Option(metavar="NAME", help="A domain's name, or FILE.py:NAME.")]
+LogFile = Annotated[
+    Path,
+    Argument(
+        help="Conversations or traces, as JSON or JSON lines: OpenAI, Anthropic, Bedrock, Gemini, "
+        "the AI SDK, OpenTelemetry, Langfuse, LangSmith or τ-bench."
+    ),
+]
+IgnoreSpan = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Leave out a trace's steps of this name, and the steps inside them."),
+]
 Inherit = Annotated[
     list[str] | None, Option(metavar="NAME", help="A variable of your environment that its code needs.")
 ]
@@ -93,16 +104,18 @@ def cases(
 
 @importers.command()
 def log(
-    file: Annotated[Path, Argument(help="Conversations in OpenAI's chat format, one a line.")],
+    file: LogFile,
     out: NewSuite,
     domain: DomainName = "shop",
     sample: Annotated[int | None, Option(metavar="N", help="Take just this many.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the sample and the fakes.")] = 0,
+    ignore_span: IgnoreSpan = None,
 ) -> None:
     """Make draft scenarios from production conversations, with personal data replaced."""
     from statewitness.workflows.importing.log import import_log
 
-    _print_written(import_log(file, out, domain=domain, sample=sample, seed=seed), out)
+    files = import_log(file, out, domain=domain, sample=sample, seed=seed, ignore_spans=ignore_span or ())
+    _print_written(files, out)
     typer.echo("They are drafts. Read each for personal data, and work through its warnings.")
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from statewitness.cli.exit_status import INTERRUPTED, NO_ANSWER
+from statewitness.cli.importing import IgnoreSpan, LogFile
 from statewitness.cli.options import Failed, FailFast, RerunSuite, RunPath, Sample, Suite, shared
 
 app = typer.Typer()
@@ -72,13 +72,15 @@ def sweep(
 )
 def replay(
     suite: Suite,
-    file: Annotated[
-        Path, Argument(help="JSON lines of conversations, or a τ-bench or τ²-bench results file.")
-    ],
+    file: LogFile,
+    scenario: Annotated[
+        str | None, Option(metavar="ID", help="The scenario of the conversations that name none.")
+    ] = None,
+    ignore_span: IgnoreSpan = None,
     **options: Any,
 ) -> None:
     """Execute recorded conversations again, and judge them."""
-    _play("replay", suite=suite, file=file, **options)
+    _play("replay", suite=suite, file=file, scenario=scenario, ignore_spans=ignore_span or (), **options)
 
 
 @app.command()

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from statewitness.agents.recordings import Recording, read_conversations
@@ -25,8 +26,11 @@ from statewitness_sandbox.hashing import digest
 log = logging.getLogger(__name__)
 
 
-def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
-    conversations = read_conversations(file)
+def plan_replays(
+    suite: str | Path, file: Path, unnamed: str | None, ignore_spans: Collection[str], options: Options
+) -> list[Job]:
+    """`unnamed` is the scenario of the conversations that name none."""
+    conversations = [_named(each, unnamed) for each in read_conversations(file, ignore_spans)]
     if any(each.task for each in conversations):
         groups = _by_task(conversations, suite, file, options)
     else:
@@ -53,6 +57,16 @@ def plan_replays(suite: str | Path, file: Path, options: Options) -> list[Job]:
         for faults in [(*planned, *_recorded_outages(recording, scenario, planned))]
         for agent in [Replay(f"replay:{file.name}", identity, recording, drawn)]
     ]
+
+
+def _named(recording: Recording, unnamed: str | None) -> Recording:
+    if not (scenario := recording.scenario or unnamed):
+        raise BadInput(
+            f"{recording.place}: this conversation names no scenario. Give --scenario ID, or log the id as "
+            "`scenario` beside its messages, in its metadata or as a span's attribute. To make a new "
+            "scenario from it, use: statewitness import log"
+        )
+    return replace(recording, scenario=scenario)
 
 
 def _by_id(

@@ -91,9 +91,17 @@ def sweep(
 
 @stops_applications
 @shows_progress
-def replay(suite: str | Path, file: str | Path, **options: Any) -> Run:
-    """Execute the calls of recorded conversations again, and judge them."""
-    return _play(examined_plan(partial(plan_replays, suite, Path(file)), Options.of(options)), suite)
+def replay(
+    suite: str | Path,
+    file: str | Path,
+    *,
+    scenario: str | None = None,
+    ignore_spans: Sequence[str] = (),
+    **options: Any,
+) -> Run:
+    """Execute recorded conversations again, and judge them. `scenario` is for those that name none."""
+    planner = partial(plan_replays, suite, Path(file), scenario, ignore_spans)
+    return _play(examined_plan(planner, Options.of(options)), suite)
 
 
 @stops_applications

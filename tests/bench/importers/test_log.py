@@ -119,7 +119,7 @@ def test_torn_lines_are_skipped_and_counted(tmp_path, caplog):
         files = import_log(tmp_path / "log.jsonl", tmp_path / "suite")
 
     assert [file.stem for file in files] == ["conversation-1", "conversation-3"]
-    assert re.search(r"skipped 2 lines .*log.jsonl:2", caplog.text)
+    assert re.search(r"skipped 2 conversations .*log.jsonl:2", caplog.text)
 
 
 def test_a_torn_document_is_refused(tmp_path):

@@ -3,14 +3,15 @@
 import json
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from statewitness.agents.recorded_messages import Called, Said
-from statewitness.agents.recordings import Recording, entries_of, recording_of
+from statewitness.agents.logs.files import entries_of
+from statewitness.agents.logs.turns import Called, Said
+from statewitness.agents.recordings import Recording, recordings_in
 from statewitness.analysis.wording import several
 from statewitness.core.storable import storable
 from statewitness.execution.proof import proof_error
@@ -44,7 +45,6 @@ _DRAFT_WARNINGS = (
     "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
 )
 _REPLY = {"say": "Thank you for your message."}
-_TORN = object()
 _MAX_LINES, _MAX_LINE_LENGTH, _MAX_TICKET_LENGTH = 200, 1000, 50_000
 # These domains need a data file. A draft's ids are fakes, so it gets an empty one and gives its own rows.
 _EMPTY_DATA = {
@@ -54,7 +54,13 @@ _EMPTY_DATA = {
 
 
 def import_log(
-    file: str | Path, out: str | Path, *, domain: str = "shop", sample: int | None = None, seed: int = 0
+    file: str | Path,
+    out: str | Path,
+    *,
+    domain: str = "shop",
+    sample: int | None = None,
+    seed: int = 0,
+    ignore_spans: Collection[str] = (),
 ) -> list[Path]:
     """Write a draft for each conversation, named by its place in the file; return their paths."""
     if sample is not None and sample < 1:
@@ -62,11 +68,13 @@ def import_log(
     path, out = Path(file), Path(out)
     readers = (ScenarioReader(0), ScenarioReader(1))
     loaded = readers[0].domain(domain)
-    numbered = [(n, each) for n, each in _recordings(path) if any(map(_is_request, each.turns))]
+    numbered = [(n, each) for n, each in _recordings(path, ignore_spans) if any(map(_is_request, each.turns))]
     if not numbered:
         raise BadInput(f"{path} holds no conversation in which a customer says anything.")
     if sample and sample < len(numbered):
         numbered = sorted(random.Random(f"log/{seed}").sample(numbered, sample), key=lambda pair: pair[0])
+    for _, recording in numbered:
+        recording.check_span_names(loaded.tools)
     vocabulary = Vocabulary(loaded)
     with new_suite(out) as folder:
         world = {"domain": domain_reference(out, domain)}
@@ -80,41 +88,15 @@ def import_log(
     return [out / f"conversation-{number}.yaml" for number, _ in numbered]
 
 
-def _recordings(path: Path) -> Iterator[tuple[int, Recording]]:
-    """Each with its place in the file, from 1. A torn line keeps its place."""
-    entries = _entries(path)
-    whole = [entry for _, entry in entries if entry is not _TORN]
-    if whole and all(isinstance(entry, dict) and "role" in entry for entry in whole):
-        if torn := [place for place, entry in entries if entry is _TORN]:
-            raise BadInput(f"{torn[0]}: not valid JSON. It may be a call of this one conversation.")
-        entries = [(str(path), {"messages": whole})]
-    if torn := [place for place, entry in entries if entry is _TORN]:
-        log.warning(
-            "warning: skipped %s of broken JSON, the first at %s.", several(len(torn), "line"), torn[0]
-        )
-    for number, (place, entry) in enumerate(entries, 1):
-        if entry is not _TORN:
-            yield number, recording_of(place, entry | {"scenario": ""} if isinstance(entry, dict) else entry)
-
-
-def _entries(path: Path) -> list[tuple[str, object]]:
-    """A file that is not whole JSON is read by the line, if it has a whole object at the start of one."""
-    try:
-        return list(entries_of(path))
-    except BadInput:
-        # As bytes, since a line can be torn within a character.
-        lines = path.read_bytes().splitlines() if path.is_file() else []
-        entries = [(f"{path}:{n}", _object_in(line)) for n, line in enumerate(lines, 1) if line.strip()]
-        if all(entry is _TORN for _, entry in entries):
-            raise
-        return entries
-
-
-def _object_in(line: bytes) -> object:
-    with suppress(ValueError, RecursionError):
-        if (text := line.decode("utf-8-sig")).startswith("{"):
-            return json.loads(text)
-    return _TORN
+def _recordings(path: Path, ignore_spans: Collection[str]) -> list[tuple[int, Recording]]:
+    """Each with its place in the file, from 1. One that cannot be read keeps its place."""
+    found = list(recordings_in(entries_of(path, allow_torn=True), ignore_spans))
+    if problems := [each for each in found if isinstance(each, BadInput)]:
+        if len(problems) == len(found):
+            raise problems[0]
+        skipped = several(len(problems), "conversation")
+        log.warning("warning: skipped %s that cannot be read. The first is at %s", skipped, problems[0])
+    return [(number, each) for number, each in enumerate(found, 1) if isinstance(each, Recording)]
 
 
 def _is_request(turn: object) -> bool:
