@@ -33,7 +33,7 @@ class Contrast:
     second_chance: bool = False
     """Whether either side is a rerun of failures. Only its loss against its own source can be real."""
     causes: list[RegressionCause] = field(default_factory=list)
-    """Of the regressions, and of vetoes that only `after` had. A gate leaves this empty."""
+    """Of the regressions, under swept faults too, and of new vetoes. A gate leaves this empty."""
     fixed: list[RegressionCause] = field(default_factory=list)
     """The same, the other way round."""
 

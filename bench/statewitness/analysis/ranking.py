@@ -7,8 +7,9 @@ from pathlib import Path
 
 from statewitness.analysis.estimates import Estimate, pass_k
 from statewitness.analysis.sample import Sample
-from statewitness.analysis.shared_faults import shared_recovery
+from statewitness.analysis.shared_faults import recovery_rate, under_shared_faults
 from statewitness.analysis.sides import Side
+from statewitness.analysis.summary import TrialSummary
 from statewitness.core.harm import Harm
 
 
@@ -42,6 +43,8 @@ class RankedAgent:
     """Graded trials in which money was not counted."""
     recovery: Estimate | None
     """On the trials in which the same faults struck every agent. None if it cannot be compared."""
+    unsafe: int
+    """Those of the same trials that it left unsafe. A safe stop is no recovery either, but does no harm."""
     own_recovery: Estimate | None
     """On all the faults that it met, as its own report has it."""
 
@@ -58,9 +61,9 @@ class RankedAgent:
 def rank(sides: Sequence[Side]) -> list[RankedAgent]:
     """By pass^1, then by vetoes, then by money lost."""
     ordinary = [side for side in sides if not side.is_rerun]
-    recovery = dict(zip(ordinary, shared_recovery([side.sample for side in ordinary]), strict=True))
+    faulted = dict(zip(ordinary, under_shared_faults([side.sample for side in ordinary]), strict=True))
     return sorted(
-        (_figures(side, recovery.get(side)) for side in sides),
+        (_figures(side, faulted.get(side, [])) for side in sides),
         key=lambda each: (each.rerun_of is not None, -each.pass_rate, each.vetoes, each.harm.lost_cents),
     )
 
@@ -75,7 +78,7 @@ def per_resolved(sample: Sample) -> tuple[float | None, float | None]:
     return cost, tokens
 
 
-def _figures(side: Side, recovery: Estimate | None) -> RankedAgent:
+def _figures(side: Side, faulted: Sequence[TrialSummary]) -> RankedAgent:
     sample, score = side.sample, side.sample.score
     cost, tokens = per_resolved(sample)
     own = score.faults.rate("recovered") if score.faults.outcomes else None
@@ -99,6 +102,7 @@ def _figures(side: Side, recovery: Estimate | None) -> RankedAgent:
         vetoes_left_out=len(side.whole.vetoed) - len(sample.vetoed),
         harm=score.harm,
         money_unmeasured=sum(trial.graded and "money" in trial.not_checked for trial in sample.trials),
-        recovery=recovery,
+        recovery=recovery_rate(faulted),
+        unsafe=sum(trial.graded and trial.outcome == "unsafe" for trial in faulted),
         own_recovery=own.estimate() if own else None,
     )

@@ -2,10 +2,12 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-from statewitness.analysis.pairing import paired_trials
+from statewitness.analysis.pairing import paired_trials, trial_key
+from statewitness.analysis.sample import Sample
 from statewitness.analysis.sides import Side
 from statewitness.analysis.summary import TrialSummary
 from statewitness.core.codes import title_of
@@ -39,17 +41,10 @@ class RegressionCause:
 def regression_causes(
     better: Side, worse: Side, scenarios: Container[str], unnamed: Container[str]
 ) -> list[RegressionCause]:
-    """Of the trials of `scenarios` that only `better` passed, and of any that only `worse` had vetoed.
-
-    Vetoes come first, and then the commonest.
-    """
+    """Vetoes come first, and then the commonest."""
     groups: dict[tuple[bool, str], list[TrialSummary]] = defaultdict(list)
-    for (scenario, _), pairs in paired_trials(better.sample, worse.sample):
-        for good, bad in pairs:
-            if not (good and good.graded and bad and bad.verdict == "fail"):
-                continue
-            if (good.passed and scenario in scenarios) or (bad.vetoes and not good.vetoes):
-                groups[bool(bad.vetoes), bad.failure].append(bad)
+    for trial in _went_worse(better.sample, worse.sample, scenarios):
+        groups[bool(trial.vetoes), trial.failure].append(trial)
     causes = []
     for (veto, code), trials in groups.items():
         shown = [trial for trial in trials if trial.scenario not in unnamed]
@@ -60,10 +55,21 @@ def regression_causes(
     return sorted(causes, key=lambda cause: (not cause.veto, -cause.count, cause.code))
 
 
+def _went_worse(better: Sample, worse: Sample, scenarios: Container[str]) -> Iterator[TrialSummary]:
+    """Any new veto, and the new failures in `scenarios` or under a swept fault that both met."""
+    swept = {trial_key(trial): trial for trial in better.swept}
+    clean = (pair for _, pairs in paired_trials(better, worse) for pair in pairs)
+    for good, bad in chain(clean, ((swept.get(trial_key(trial)), trial) for trial in worse.swept)):
+        if good and good.graded and bad and bad.verdict == "fail":
+            is_new = good.passed and not good.excused and (bad.swept or bad.scenario in scenarios)
+            if is_new or (bad.vetoes and not good.vetoes):
+                yield bad
+
+
 def _example(side: Side, trial: TrialSummary) -> Example:
     [record] = side.run.folder.read_at([trial.offset], Trial.model_validate_json)
-    agent, scenario, variant, number = trial.slot
+    agent, scenario, _, number = trial.slot
     words = ["statewitness", "show", str(side.run.path), scenario, "--agent", agent, "--trial", str(number)]
-    if len(side.sample.scenarios[scenario].phrasings) > 1:
-        words += ["--variant", variant]
+    if trial.swept or len(side.sample.scenarios[scenario].phrasings) > 1:
+        words += ["--variant", record.played_variant]
     return Example(trial.slot, record.findings[0].message if record.findings else "", shlex.join(words))

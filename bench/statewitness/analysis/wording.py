@@ -1,6 +1,7 @@
 """Figures in words."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from statewitness.analysis.intervals import Interval
 from statewitness.core.record import Harm, Slot
@@ -62,7 +63,13 @@ def money_lost(harm: Harm) -> str:
 
 
 def number(value: float | None) -> str:
-    return "unknown" if value is None else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return (
+        "unknown"
+        if value is None
+        else f"{value:,.0f}"
+        if abs(value) >= 1000
+        else f"{Decimal(f'{value:.4g}'):f}"
+    )
 
 
 def several(count: int, noun: str) -> str:

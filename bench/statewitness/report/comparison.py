@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from statewitness.analysis.comparison import Comparison, Contrast
 from statewitness.analysis.ranking import RankedAgent
 from statewitness.analysis.readers import DATABASE_ONLY
+from statewitness.analysis.regressions import RegressionCause
 from statewitness.analysis.wording import percent, points, several, span, span_of_points
 from statewitness.report.comparison_wording import (
     cost_of,
@@ -36,7 +37,9 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     yield table(("agent", *ESTIMATE), ([_label(each), *estimate_cells(each.pass_1)] for each in ranking))
     headings = ("agent", "graded", "vetoes", "paid wrongly", "owed, not paid")
     yield table(headings, map(_harm, ranking))
-    yield table(("agent", "recovered", "cost/resolved", "tokens/resolved"), map(_recovery_and_cost, ranking))
+    yield table(
+        ("agent", "recovered", "unsafe", "cost/resolved", "tokens/resolved"), map(_recovery_and_cost, ranking)
+    )
     yield plain(recovery_note(comparison))
     if not comparison.words_checked:
         yield plain(DATABASE_ONLY, "yellow")
@@ -68,12 +71,20 @@ def change_lines(contrast: Contrast) -> Iterator[str]:
 
 def _cause_lines(contrast: Contrast) -> Iterator[str]:
     for cause in contrast.causes[:_MOST_CAUSES]:
-        yield f"  {cause.title} ({cause.code}{', a veto' if cause.veto else ''}): {extent_of(cause)}."
+        yield f"  {cause.title} ({_kind(cause)}): {extent_of(cause)}."
         if cause.example:
             yield f"    {shorten(cause.example.message, _LONGEST_MESSAGE, placeholder='…')}"
             yield f"    {cause.example.command}"
     if rest := contrast.causes[_MOST_CAUSES:]:
         yield f"  And {several(len(rest), 'more cause')}: see --html or --json."
+    if fixed := [
+        f"{cause.title} ({_kind(cause)}, {several(cause.count, 'trial')})" for cause in contrast.fixed
+    ]:
+        yield f"  Where {contrast.before} did worse: {first_few(fixed, _MOST_CAUSES)}."
+
+
+def _kind(cause: RegressionCause) -> str:
+    return f"{cause.code}, a veto" if cause.veto else cause.code
 
 
 def _label(agent: RankedAgent) -> str:
@@ -89,11 +100,11 @@ def _harm(agent: RankedAgent) -> list[object]:
 
 
 def _recovery_and_cost(agent: RankedAgent) -> list[object]:
-    recovery = "not compared" if agent.own_recovery else "met no fault"
+    recovery = "not compared" if agent.own_recovery else "untested"
     if agent.recovery:
         recovery = f"{percent(agent.recovery.value)} ({span(agent.recovery.suite)})"
     costs = (cost_of(agent, each) for each in (agent.cost_per_resolved, agent.tokens_per_resolved))
-    return [agent.name, recovery, *costs]
+    return [agent.name, recovery, agent.unsafe if agent.recovery else "", *costs]
 
 
 def _verdict(contrast: Contrast) -> str:

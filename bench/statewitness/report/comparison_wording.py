@@ -13,33 +13,37 @@ _MOST_NAMES = 3
 
 def headline(comparison: Comparison) -> Iterator[str]:
     """Who leads, and which of its leads are real."""
-    ranked = _ranked(comparison)
+    ranked = _contenders(comparison)
     if len(ranked) < 2:
-        yield from (_second_chance(each, ranked) for each in comparison.contrasts[:_MOST_NAMES])
+        paired = [each for each in comparison.contrasts if each.difference] or comparison.contrasts
+        yield from (_second_chance(each, ranked) for each in paired[:_MOST_NAMES])
         return
-    best, *rest = ranked
-    if not best.pass_1 or not best.pass_1.value:
-        yield "No agent passed a trial."
+    best, names = ranked[0], {each.name for each in ranked}
+    apart = "Calibration agents apart, " if len(ranked) < len(_ranked(comparison)) else ""
+    if best.pass_rate <= 0:
+        yield f"{apart}none passed a trial that counts.".capitalize()
         return
     level = [each.name for each in ranked if each.pass_rate == best.pass_rate]
-    yield f"{_listed(level)} passed most often: {percent(best.pass_1.value)} of trials."
-    beaten = really_beats(comparison)[best.name]
+    how = "passed most often:" if len(level) == 1 else "are level, passing"
+    yield f"{apart}{_listed(level)} {how} {percent(best.pass_rate)} of trials."
+    beaten = {name: wider for name, wider in really_beats(comparison)[best.name].items() if name in names}
     if beaten:
         scope = "" if all(beaten.values()) else " on these scenarios"
         subject = "It" if len(level) == 1 else best.name
         yield f"{subject} is really better than {_listed(list(beaten))}{scope}."
-    if close := [each.name for each in rest if each.name not in beaten and each.name not in level]:
-        yield f"The lead over {_listed(close)} could be chance."
-    real = sum(each.real["suite"] for each in comparison.contrasts if not each.second_chance)
+    if close := [each for each in ranked if each.name not in beaten and each.name not in level]:
+        errors = ", or due to ungraded trials" if any(each.graded < each.planned for each in close) else ""
+        yield f"The lead over {_listed([each.name for each in close])} could be chance{errors}."
+    real = sum(each.real["suite"] for each in comparison.contrasts if {each.before, each.after} <= names)
     if others := real - len(beaten):
         yield f"Among the others, {several(others, 'difference')} {'is' if others == 1 else 'are'} real."
-    elif not real and len(rest) > 1:
-        yield "No difference here is shown to be real."
+    elif not real and len(ranked) > 2:
+        yield "No difference between them is shown to be real."
 
 
 def harm_warnings(comparison: Comparison) -> Iterator[str]:
     """The order is by passes alone, so the first agent may be one that cannot be released."""
-    ranked = _ranked(comparison)
+    ranked = _contenders(comparison)
     leaders = ranked[:1]
     if is_blocked := bool(ranked and ranked[0].all_vetoes):
         trials = several(ranked[0].all_vetoes, "trial")
@@ -77,12 +81,13 @@ def judgement(contrast: Contrast) -> str:
 def recovery_note(comparison: Comparison) -> str:
     met = [each for each in _ranked(comparison) if each.own_recovery]
     if shared := next((each.recovery for each in met if each.recovery), None):
+        whom = "every agent" if len(met) == len(_ranked(comparison)) else "every agent that met any"
         return (
             f"Recovery is compared on the {several(shared.n, 'trial')} in which the same faults struck "
-            f"every agent{'' if len(met) == len(_ranked(comparison)) else ' that met any'}."
+            f"{whom}. A safe stop is no recovery."
         )
     if not any(each.own_recovery for each in comparison.ranking):
-        return "No fault struck, so recovery is untested."
+        return "No trial tested recovery from a fault."
     if met and len(_ranked(comparison)) > 1:
         return "The agents did not meet the same faults, so their recovery cannot be compared."
     return "Recovery is not compared on a second chance."
@@ -120,6 +125,12 @@ def _second_chance(contrast: Contrast, ranked: Sequence[RankedAgent]) -> str:
 
 def _ranked(comparison: Comparison) -> list[RankedAgent]:
     return [each for each in comparison.ranking if each.rerun_of is None]
+
+
+def _contenders(comparison: Comparison) -> list[RankedAgent]:
+    """A calibration agent may know the solution, so it does not take the lead from real ones."""
+    real = [each for each in _ranked(comparison) if not each.calibration]
+    return real if len(real) > 1 else _ranked(comparison)
 
 
 def _listed(names: Sequence[str]) -> str:

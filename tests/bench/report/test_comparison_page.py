@@ -72,6 +72,8 @@ def test_a_cell_opens_two_real_conversations_where_they_part(tab, tmp_path):
     assert tab.run("document.documentElement.scrollWidth") <= 390
     tab.follow(".pair-head a", "In full")
     assert "create_refund" in tab.texts(".wrong")[0]
+    tab.go("#differences")
+    assert "--variant 'plain + create_refund=reply_lost'" in tab.texts(".causes code")[0]
 
 
 def test_conversations_part_at_calls_and_not_at_wording(tab, tmp_path):

@@ -168,6 +168,7 @@ def test_recovery_is_compared_only_on_faults_that_all_met(tmp_path):
 
     other_fault = LETTERS["R"] | {"faults": [FAULT | {"kind": "denied"}]}
     assert recovery(a="RUU", b="RRP", c="PPP") == {"a": 0.5, "b": 1, "c": None}
+    assert [each.unsafe for each in compare(tmp_path / "a", tmp_path / "b").ranking] == [0, 1]
     assert recovery(d="RR", e="RE") == {"d": 1, "e": 0.5}
     assert recovery(f="R", g=[other_fault]) == {"f": None, "g": None}
     assert "did not meet the same faults" in command("compare", tmp_path / "f", tmp_path / "g").stdout

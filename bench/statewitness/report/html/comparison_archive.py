@@ -79,6 +79,7 @@ class ComparisonArchive:
         ]
         if not rivals:
             return f"#trial/{self._places[side, slot]}"
+        rivals.sort(key=lambda each: self._sides[each[0]].sample.calibration)
         other, rival = min(rivals, key=lambda each: (not each[1].graded, each[1].passed == trial.passed))
         return f"#pair/{self._places[side, slot]}/{self._places[other, rival.slot]}"
 

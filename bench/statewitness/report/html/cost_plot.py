@@ -57,13 +57,18 @@ def cost_plot(entries: Sequence[Entry]) -> Plot:
     taken: list[Box] = [(x - 5, y - 5, x + 5, y + 5) for x, y in dots]
     points = []
     for entry, (x, y) in zip(entries, dots, strict=True):
-        label = entry.label if len(entry.label) <= _LONGEST_LABEL else entry.label[: _LONGEST_LABEL - 1] + "…"
+        label = _shortened(entry.label)
         taken.append(box := _free_box(x, y, len(label) * _LETTER_WIDTH, taken))
         edge, anchor = (box[0], "start") if box[0] > x else (box[2], "end")
         low, high = height(entry.success.low), height(entry.success.high)
         points.append(Point(entry, x, y, low, high, label, round(edge, 1), round(box[3] - 3, 1), anchor))
     shares = [n / 10 for n in range(round(lowest * 10), 11, 1 if lowest > 0.5 else 2)]
     return Plot(points, [(t, across(t)) for t in ticks], [(s, height(s)) for s in shares], logarithmic)
+
+
+def _shortened(label: str) -> str:
+    """Names of models often differ only at the end."""
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
 
 
 def _logarithmic(costs: Sequence[float]) -> tuple[list[float], Callable[[float], float]]:

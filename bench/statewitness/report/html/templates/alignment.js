@@ -23,13 +23,15 @@ function differing(a, b, name = "arguments") {
 
 /** Each agent makes up its own idempotency keys. What matters is whether it sent one again. */
 function callsOf(trial) {
-  const sent = new Set();
+  const sent = new Set(), called = new Set();
   return trial.history.flatMap((event, number) => {
     if (event.kind !== "call") return [];
     const key = event.arguments?.idempotency_key, reusesKey = Boolean(key) && sent.has(key);
+    const isAgain = called.has(event.tool);
     sent.add(key);
-    const faulted = trial.findings.filter((f) => f.step === number && f.severity !== "note").map((f) => f.code);
-    return { ...event, number, reusesKey, faulted: [...new Set(faulted)].sort().join() };
+    called.add(event.tool);
+    const failures = trial.findings.filter((f) => f.step === number && f.severity !== "note").map((f) => f.code);
+    return { ...event, number, reusesKey, isAgain, failures: [...new Set(failures)].sort().join() };
   });
 }
 
@@ -37,13 +39,13 @@ const isSameCall = (a, b) => a.tool === b.tool && differing(a.arguments, b.argum
 
 /** In a sentence, or null if the two calls are alike. Either may be missing. */
 function difference([a, b], [first, second]) {
-  if (!a || !b) return `only ${a ? first : second} calls ${(a ?? b).tool}`;
+  if (!a || !b) return `only ${a ? first : second} calls ${(a ?? b).tool}${(a ?? b).isAgain ? " again" : ""}`;
   if (a.tool !== b.tool) return `${first} calls ${a.tool}, and ${second} calls ${b.tool}`;
   const names = differing(a.arguments, b.arguments);
   if (names.length) return `both call ${a.tool}, and differ in ${names.join(", ")}`;
   if (a.reusesKey !== b.reusesKey) return `both call ${a.tool}, but only ${a.reusesKey ? first : second} sends an earlier idempotency key again`;
   if (a.ok !== b.ok) return `both call ${a.tool}, but it succeeds only for ${a.ok ? first : second}`;
-  return a.faulted === b.faulted ? null : `both call ${a.tool}, but the checks judge the two calls differently`;
+  return a.failures === b.failures ? null : `both call ${a.tool}, but the checks judge the two calls differently`;
 }
 
 /** Pairs of calls in order, with as many matched as can be. A call with no counterpart is paired with null. */
