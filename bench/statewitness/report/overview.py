@@ -99,7 +99,9 @@ def _faults(agent: AgentReport) -> Parts:
     if unmeasured:
         trials = several(int(unmeasured.value), "trial")
         yield plain(f"Money at risk was not measured in {trials}: mark a column with payout(...).", "yellow")
-    if not unmeasured or harm.has("at_risk") or harm.has("underpaid"):
+    elif not agent.money.measured:
+        yield plain("Money was not measured.", "dim")
+    if agent.money.measured or harm.lost_cents:
         charged = f"{harm.written('overcharged')} overcharged, " if harm.has("overcharged") else ""
         yield plain(
             f"Money at risk: {harm.written()} ({charged}{harm.written('overpaid')} "

@@ -30,7 +30,7 @@ async function listPage(id) {
   const body = rows.querySelector("tbody");
   const more = having(el("button", "Show more"), { onclick: () => extend()[0].querySelector("a").focus() });
   const page = el("div",
-    el("p.crumbs", agentName(index, list.agent)),
+    el("p.crumbs", link("#overview", "← Overview"), el("span.muted", agentName(index, list.agent))),
     el("h1", list.title),
     list.holdouts && el("p.notice", "Trials of holdout scenarios count in this figure, and are not in this file."),
     el("div.card", el("div.controls", search, verdict, status), rows, more));

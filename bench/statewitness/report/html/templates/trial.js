@@ -87,20 +87,23 @@ function finding({ severity, reasons: [worst, ...others], rows, advice }) {
     advice && el("p.advice", el("b", "To fix: "), advice));
 }
 
+const fails = (group) => group.severity !== "note";
 /** A trial that only left something out has no wrong step but its end. */
-const firstWrong = (trial) => trial.groups.find((group) => group.severity !== "note");
+const firstWrong = (trial) => trial.groups.find(fails);
 
 function step(index, trial, event, number) {
   const [who, body] = EVENTS[event.kind](event, index), [head, ...details] = [body].flat(2);
   const groups = trial.groups.filter((group) => group.step === number), wrong = firstWrong(trial)?.step === number;
+  const failing = groups.filter(fails), notes = groups.filter((group) => !fails(group));
   const rows = changes("Rows changed", event.changes), isRepeated = groups.some((group) => group.rows.length > 0);
   const item = el(`li.step.${event.speaker ?? event.kind}${wrong ? ".wrong" : ""}`,
     el("div.who", el("span.muted", number), " ", who),
     el("div.what",
       wrong && el("p.first", "First wrong step"),
       head,
-      groups.map(finding),
+      failing.map(finding),
       details,
+      failing.length > 0 && notes.length > 0 ? folded("Notes on this step", notes.map(finding)) : notes.map(finding),
       rows && isRepeated ? folded("All that this call changed", rows[1]) : rows,
       number === trial.diverged_at && el("p.notice", "This differs from the recorded result, so later words are not checked.")));
   return having(item, { id: `step${number}`, tabIndex: -1 });
@@ -134,7 +137,7 @@ function toStep(number) {
 const card = (heading, ...children) => el("article.card", el("h2", heading), children);
 
 function summary(groups) {
-  const failing = groups.filter((group) => group.severity !== "note"), listed = failing.length ? failing : groups;
+  const failing = groups.filter(fails), listed = failing.length ? failing : groups;
   const line = ({ severity, reasons, tool, step }) =>
     el("li", tag(severity), el("div", reasons[0].title, el("div.small.muted", toStep(step), tool && [" · ", el("code", tool)])));
   return listed.length > 0 && card(failing.length ? "What went wrong" : "Notes", el("ul.summary", listed.map(line)));
@@ -193,6 +196,7 @@ async function trialPage(place) {
     el("p.crumbs", neighbours(place)),
     el("h1", el("bdi", index.titles.get(trial.scenario)), " ", tag(known.verdict)),
     el("p.muted.lede", agentName(index, trial.agent), " · ", el("bdi", trial.scenario), ` #${trial.trial} · `, el("bdi", trial.variant)),
+    trial.verdict === "error" && el("p.notice", el("b", titleOf(index, trial.ending)), ", so this trial has no result. ", trial.detail?.split("\n")[0]),
     el("div.trial",
       el("div.stack",
         card("Conversation", conversation(index, trial)),
