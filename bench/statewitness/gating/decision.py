@@ -57,8 +57,9 @@ def apply_gate(
 ) -> GateResult:
     earlier = RegressionCheck(rules, run, previous, holdout)
     agents = [_judge(rules, run, sample, earlier, holdout) for sample in run.samples(agent).values()]
-    shown = HoldoutMask(run.manifest, holdout).gate(rules)
-    return GateResult(worst(each.verdict for each in agents), run.path, shown, agents)
+    mask = HoldoutMask(run.manifest, rules, holdout)
+    agents = [replace(each, exceptions=list(map(mask.exception, each.exceptions))) for each in agents]
+    return GateResult(worst(each.verdict for each in agents), run.path, mask.gate(rules), agents)
 
 
 def _judge(rules: Gate, run: Run, graded: Sample, earlier: RegressionCheck, holdout: bool) -> AgentResult:
@@ -89,7 +90,7 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: RegressionCheck, hold
         rules=[replace(result, trials=sample.shown(result.trials, holdout)) for result in results],
         baseline=regression.contrast,
         notes=[*regression.notes, *_notes(rules, sample)],
-        exceptions=list(map(HoldoutMask(run.manifest, holdout).exception, exceptions.listed)),
+        exceptions=exceptions.listed,
         scenarios=scenario_results(exceptions, holdout),
     )
 

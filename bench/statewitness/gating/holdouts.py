@@ -1,10 +1,13 @@
 """Keeping the names of holdout scenarios out of what a gate says of its exceptions."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from statewitness.gating.file import Gate
 from statewitness.gating.result import GateException
+from statewitness.gating.suite_files import may_be_holdout, suite_files
 from statewitness.store.manifest import Manifest
 
 _UNNAMED = "a holdout scenario"
@@ -13,9 +16,8 @@ _UNNAMED = "a holdout scenario"
 class HoldoutMask:
     """A reason is free text, and may name one too."""
 
-    def __init__(self, manifest: Manifest, holdout: bool) -> None:
-        plans = {} if holdout else manifest.scenarios
-        self._names = {name for name, plan in plans.items() if plan.split == "holdout"}
+    def __init__(self, manifest: Manifest, gate: Gate, holdout: bool) -> None:
+        self._names = set() if holdout else set(_holdouts(manifest, gate))
         choices = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
         self._pattern = re.compile(rf"(?<![\w-])(?:{choices})(?![\w-])") if choices else None
 
@@ -32,3 +34,10 @@ class HoldoutMask:
 
     def _text(self, text: str) -> str:
         return self._pattern.sub(_UNNAMED, text) if self._pattern else text
+
+
+def _holdouts(manifest: Manifest, gate: Gate) -> Iterator[str]:
+    yield from (name for name, plan in manifest.scenarios.items() if plan.split == "holdout")
+    if unplayed := {entry.scenario for entry in gate.accept.failures} - manifest.scenarios.keys():
+        files = suite_files(manifest.suite, Path()) or {}
+        yield from (name for name in unplayed & files.keys() if may_be_holdout(files[name]))

@@ -1,13 +1,11 @@
 """An entry of a gate file's `accept.failures`: its keys, what it matches, and the names that it may use."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
 from functools import cached_property
-from pathlib import Path
 
 from pydantic import Field, field_validator
 
@@ -15,15 +13,15 @@ from statewitness.analysis.summary import TrialSummary
 from statewitness.core.history import FaultRecord
 from statewitness.core.keys import Keys, Text, Texts
 from statewitness.core.place import Place
-from statewitness.scenario.suite import scenario_files
+from statewitness.gating.suite_files import may_be_holdout, suite_files
 from statewitness.store.manifest import Manifest
 from statewitness_sandbox.contracts.currencies import CURRENCIES, to_minor
-from statewitness_sandbox.errors import BadInput, unknown
+from statewitness_sandbox.errors import unknown
 from statewitness_sandbox.faults.registry import fault_kinds
 
 NO_FAULT = "none"
 ANY_FAULT = "any"
-_AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,3})?) ?([A-Za-z]{3})")
+_AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,3})?)\s?([A-Za-z]{3})")
 _MISSPELT = 0.85
 
 
@@ -116,11 +114,11 @@ def check_names(entries: list[KnownFailure], manifest: Manifest, place: Place) -
     plans = manifest.scenarios
     tools = {tool for domain in manifest.domains.values() for tool in domain.tools}
     all_played = all(entry.scenario in plans for entry in entries)
-    suite = None if all_played else _suite_ids(manifest.suite, place.file.parent)
+    suite = None if all_played else suite_files(manifest.suite, place.file.parent)
     for index, entry in enumerate(entries):
         here, played = place / index, entry.scenario in plans
         if not played and suite is not None and entry.scenario not in suite:
-            nameable = [name for name in suite if name not in plans or plans[name].split != "holdout"]
+            nameable = [name for name, file in suite.items() if not may_be_holdout(file)]
             raise (here / "scenario").error(unknown("scenario", entry.scenario, nameable))
         for code in entry.code:
             _check_name("code", code, manifest.advice, played, here / "code")
@@ -139,24 +137,3 @@ def _check_name(kind: str, name: str, known: Collection[str], is_complete: bool,
     """A scenario that was not played may have a domain, and so tools and codes, that the run lacks."""
     if name not in known and (is_complete or get_close_matches(name, known, cutoff=_MISSPELT)):
         raise place.error(unknown(kind, name, sorted(known)))
-
-
-def _suite_ids(suite: str, project: Path) -> list[str] | None:
-    """The scenarios of the run's suite and of the project around it. None if the suite is not here."""
-    try:
-        ids = list(scenario_files(suite))
-    except BadInput:
-        return None
-    for folder in _surrounding_folders(Path(suite).resolve(), project.resolve()):
-        with suppress(BadInput):
-            ids += scenario_files(folder)
-    return list(dict.fromkeys(ids))
-
-
-def _surrounding_folders(suite: Path, project: Path) -> Iterator[Path]:
-    if (project / "scenarios").is_dir():
-        yield project / "scenarios"
-    if suite.exists() and project in suite.parents:
-        yield project / suite.relative_to(project).parts[0]
-    if suite.is_file():
-        yield from suite.parent.glob("*.y*ml")

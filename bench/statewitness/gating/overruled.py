@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import FindingSummary, TrialSummary
 from statewitness.core.record import Trial
+from statewitness.gating.known_failure import fired_faults
 from statewitness.gating.result import GateException
 from statewitness.store.folder import RunFolder
 from statewitness.store.overrulings import Overruling, read_overrulings, record_digest
@@ -22,7 +23,8 @@ def rulings_on(sample: Sample, folder: RunFolder) -> Iterator[tuple[Overruling, 
     for ruling in rulings:
         offsets = [trials[ruling.slot].offset] if ruling.slot in trials else []
         record = next(folder.read_at(offsets, Trial.model_validate_json), None)
-        under = " under a fault" if record and any(fault.fired for fault in record.faults) else ""
+        tools = dict.fromkeys(fault.tool for fault in fired_faults(trials[ruling.slot])) if record else {}
+        under = f" under a fault of {' and '.join(tools)}" if tools else ""
         subject = f"trial {ruling.trial} of {ruling.scenario}{under}"
         who, verdict = f"{ruling.by} on {ruling.at:%Y-%m-%d}", _VERDICTS[ruling.verdict]
         if record and record_digest(record) == ruling.record:

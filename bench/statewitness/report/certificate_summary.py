@@ -71,7 +71,11 @@ def limits(certificate: Certificate) -> Iterator[str]:
 
 
 def summary(agent: AgentCertificate, result: AgentResult, gate: Gate) -> Iterator[str]:
-    yield _MEANINGS[agent.verdict]
+    aside = sum(each.accepted + each.overruled for each in result.scenarios)
+    if agent.certified and aside:
+        yield f"It met the gate's rules with {several(aside, 'failed trial')} accepted or overruled."
+    else:
+        yield _MEANINGS[agent.verdict]
     thresholds = iter(gate.success)  # which are the first rules of their stage, in this order
     for rule in result.rules:
         threshold = next(thresholds, None) if rule.tier == "success" else None

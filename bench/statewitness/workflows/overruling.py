@@ -1,5 +1,6 @@
 """A person's ruling on one trial's verdict, and withdrawing it."""
 
+import shlex
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import get_args
@@ -80,6 +81,9 @@ def withdraw_overruling(
     with run.folder.locked():
         rulings = read_overrulings(run.path)
         own = [slot for slot in rulings if slot[1] == scenario]
+        if not own:
+            ruled = sorted({slot[1] for slot in rulings})
+            raise BadInput(f"{run.path} has no such ruling: {unknown('scenario', scenario, ruled)}")
         drawn = {
             each.slot: each.played_variant for each in run.folder.read(filter(run.folder.index.get, own))
         }
@@ -111,7 +115,7 @@ def _only(slots: list[Slot], what: str) -> Slot:
     if not slots:
         raise BadInput(f"There is no such {what}.")
     if len(slots) > 1:
-        choices = (f"--agent {s[0]!r} --variant {s[2]!r} --trial {s[3]}" for s in slots)
+        choices = (shlex.join(["--agent", s[0], "--variant", s[2], "--trial", str(s[3])]) for s in slots)
         raise BadInput(f"More than one {what} fits. Choose one:{list_differences(choices)}")
     return slots[0]
 

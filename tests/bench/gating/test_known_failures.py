@@ -171,6 +171,26 @@ def test_an_entry_for_another_part_of_the_project_is_no_error(judged, tmp_path):
     assert "not played in this run" in str(agent.exceptions[0])
 
 
+def test_a_holdout_that_was_not_played_is_not_named_either(judged, tmp_path):
+    write_scenario(tmp_path / "suite", "split: holdout", "kept-back")
+    [said] = judged(GOOD, entry(scenario="kept-back"), suite=str(tmp_path / "suite")).exceptions
+    with pytest.raises(BadInput) as error:
+        judged(GOOD, entry(scenario="kept-bak"), suite=str(tmp_path / "suite"))
+
+    assert "a holdout scenario" in str(said) and "kept-back" not in f"{said} {error.value}"
+
+
+def test_a_sweep_cannot_be_safe_on_accepted_failures_alone(judged):
+    def verdict(letters):
+        swept = {"faults": [FAULT | {"swept": True}], "trial": 0}
+        trials = [LETTERS[each] | swept | {"variant": f"plain + {n}"} for n, each in enumerate(letters)]
+        sweep = {"kinds": ["reply_lost"], "depth": 1, "budget": 1, "planned": {"ours": len(letters)}}
+        known = entry(code="unsafe_stop", fault="pay_out=reply_lost")
+        return judged([*GOOD, *trials], known, facts={"b": {"trials": 40}}, sweep=sweep).verdict
+
+    assert [verdict("RRU"), verdict("RUU")] == ["pass", "inconclusive"]
+
+
 def test_the_entries_that_it_prints_can_be_pasted(tmp_path):
     unpaid = LETTERS["U"] | {"underpaid_cents": 250, "currency": "EUR"}
     scenarios = {"a": counted([*GOOD, *"FFVVUU", unpaid]), "kept-back": counted(GOOD + "V")}
