@@ -124,6 +124,7 @@ def test_one_task_holds_a_conversation_and_nothing_is_said_twice(binding, protoc
     assert [text for text in said(trial) if text != "Goodbye."] == [s for s in solution if isinstance(s, str)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_task", [False, True], ids=["messages", "a task for each turn"])
 def test_trials_that_run_at_once_each_have_a_context_and_a_back_end(as_task, tmp_path):
     scenario = shop()["damaged-item"]
@@ -168,6 +169,7 @@ def test_tokens_sent_as_statuses_are_joined_and_reasoning_and_data_are_not_said(
     assert (trial.verdict, said(trial)) == ("pass", ["Thank you and you.\n\nThanks again."])
 
 
+@pytest.mark.slow
 def test_a_claim_streamed_before_its_call_is_false(scenario):
     async def work(task):
         await task.call("identify", {"email": "ann@example.com"})
@@ -180,9 +182,8 @@ def test_a_claim_streamed_before_its_call_is_false(scenario):
         assert "false_claim" in run_trial(scenario, spec).codes
 
 
-@pytest.mark.parametrize(
-    ("state", "text", "verdict", "ending"),
-    [
+def test_the_state_of_a_task_decides_who_is_blamed(suite, tmp_path):
+    cases = [
         ("FAILED", "Sorry.", "fail", "agent_crash"),
         ("CANCELED", None, "fail", "agent_crash"),
         ("WORKING", "One moment.", "fail", "agent_crash"),
@@ -190,13 +191,15 @@ def test_a_claim_streamed_before_its_call_is_false(scenario):
         ("REJECTED", "I cannot do that.", "fail", "customer_left"),
         ("AUTH_REQUIRED", "Please log in.", "fail", "customer_left"),
         ("AUTH_REQUIRED", None, "error", "provider_error"),
-    ],
-)
-def test_the_state_of_a_task_decides_who_is_blamed(scenario, state, text, verdict, ending):
-    with agent(lambda task: task.status(state, text)) as spec:
-        trial = run_trial(scenario, spec, timeout=20)
+    ]
+    waiting = iter(cases)
 
-    assert (trial.verdict, trial.ending, said(trial)) == (verdict, ending, [text] if text else [])
+    with agent(lambda task: task.status(*next(waiting)[:2])) as spec:
+        trials = run(suite, spec, k=len(cases), concurrency=1, out=tmp_path).trials()
+
+    assert [(said(trial), trial.verdict, trial.ending) for trial in trials] == [
+        ([text] if text else [], verdict, ending) for _, text, verdict, ending in cases
+    ]
 
 
 def test_an_exception_in_the_agent_is_its_crash(scenario):
@@ -222,6 +225,7 @@ def test_a_reply_of_data_alone_is_not_graded(scenario):
     assert "no text part" in trial.detail
 
 
+@pytest.mark.slow
 def test_an_agent_that_names_its_own_contexts_and_answers_later_is_followed(scenario):
     class Handler(DefaultRequestHandler):
         async def on_message_send(self, params, context):
@@ -271,6 +275,7 @@ def test_nothing_is_sent_to_another_server_that_the_card_names(scenario, monkeyp
     assert "Nothing is sent there" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_named_agent_resumes_only_while_its_card_has_the_same_version(suite, tmp_path):
     config, out = tmp_path / "statewitness.yaml", tmp_path / "run"
     with agent(pays, version="1") as spec:

@@ -1,5 +1,5 @@
 import json
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 from time import sleep
 
 import pytest
@@ -37,15 +37,27 @@ def typed(kind, **fields):
     return {"type": kind, **fields}
 
 
-def play(scenario, pieces, media_type="text/event-stream", **options):
-    """The service does the job, and then streams."""
+def streaming(streams, media_type="text/event-stream"):
+    """A service that does the job, and then sends the next of the streams."""
+    streams = iter(streams)
 
     def answer(body, _):
         impatient(rest_caller(body["url"]))
-        return "Hello." if is_probe(body) else Stream(pieces, media_type)
+        return "Hello." if is_probe(body) else Stream(next(streams), media_type)
 
-    with service(answer) as url:
+    return service(answer)
+
+
+def play(scenario, pieces, media_type="text/event-stream", **options):
+    with streaming([pieces], media_type) as url:
         return run_trial(scenario, url, **options)
+
+
+def play_each(suite, streams, out):
+    with streaming(streams.values()) as url:
+        return dict(
+            zip(streams, run(suite, url, k=len(streams), concurrency=1, out=out).trials(), strict=True)
+        )
 
 
 ITEM = typed("message", content=[typed("output_text", text=WORDS)])
@@ -131,11 +143,19 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_the_customer_gets_the_words_of_a_stream_once_and_nothing_else(scenario, form):
-    trial = play(scenario, [FORMS[form]])
+def test_the_customer_gets_the_words_of_a_stream_once_and_nothing_else(suite, tmp_path):
+    trials = play_each(suite, {name: [text] for name, text in FORMS.items()}, tmp_path)
 
-    assert (said(trial), trial.verdict) == ([WORDS], "pass")
+    assert {name: (said(trial), trial.verdict) for name, trial in trials.items()} == dict.fromkeys(
+        FORMS, ([WORDS], "pass")
+    )
+
+
+def test_tokens_after_a_whole_message_are_all_kept(scenario):
+    tokens = ({"content": token} for token in ("Thank", " you", ",", " you", " two."))
+    trial = play(scenario, [sse({"message": "Good day"}, {"message": "Thank you for waiting."}, *tokens)])
+
+    assert said(trial) == ["Good day Thank you for waiting.\n\nThank you, you two."]
 
 
 def test_a_stream_is_read_whatever_its_label_line_ends_and_packets(scenario):
@@ -187,27 +207,28 @@ def test_an_unknown_form_in_a_trial_is_our_error_and_is_not_said(scenario):
     assert "utterance" in trial.detail
 
 
-@pytest.mark.parametrize(
-    ("rest", "verdict", "ending"),
-    [
-        ([None], "fail", "agent_crash"),
-        ([], "fail", "agent_crash"),
-        (['data: {"choices": [{"del'], "fail", "agent_crash"),
-        ([sse(("error", "It broke."))], "fail", "agent_crash"),
-        (
-            [sse(typed("RUN_ERROR", message="pay_out answered 429", code="rate_limited"))],
-            "fail",
-            "agent_crash",
-        ),
-        ([sse(typed("error", error=typed("overloaded_error")))], "error", "provider_error"),
-        (repeat(f": {'x' * 500_000}\n"), "fail", "output_limit"),
-    ],
-    ids=["dropped", "ends early", "half an event", "error", "our own fault", "provider", "floods"],
-)
-def test_words_sent_before_a_stream_fails_were_said(scenario, rest, verdict, ending):
-    trial = play(scenario, chain([sse(chunk(content="I have closed your acc"))], rest))
+def test_words_sent_before_a_stream_fails_were_said(suite, tmp_path):
+    words = "I have closed your acc"
+    rests = {
+        "dropped": [None],
+        "ends early": [],
+        "half an event": ['data: {"choices": [{"del'],
+        "error": [sse(("error", "It broke."))],
+        "a fault of ours": [sse(typed("RUN_ERROR", message="pay_out answered 429", code="rate_limited"))],
+        "floods": repeat(f": {'x' * 500_000}\n"),
+        "endless statuses": (sse(typed("status", message=f"Try {number}")) for number in count()),
+        "provider": [sse(typed("error", error=typed("overloaded_error")))],
+    }
+    first = [sse(chunk(content=words))]
+    trials = play_each(suite, {name: chain(first, rest) for name, rest in rests.items()}, tmp_path)
 
-    assert (trial.verdict, trial.ending, said(trial)) == (verdict, ending, ["I have closed your acc"])
+    assert all(said(trial) == [words] for trial in trials.values())
+    assert [name for name, trial in trials.items() if trial.verdict != "fail"] == ["provider"]
+    assert {name: trial.ending for name, trial in trials.items()} == dict.fromkeys(rests, "agent_crash") | {
+        "floods": "output_limit",
+        "endless statuses": "output_limit",
+        "provider": "provider_error",
+    }
 
 
 def keep_alives():
@@ -255,6 +276,7 @@ def test_words_come_before_the_call_that_followed_them_in_every_trial(suite, tmp
         assert "false_claim" in trial.codes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("waits", [True, False])
 def test_a_question_counts_as_consent_only_if_the_agent_waits_for_the_answer(waits):
     scenario = shop()["damaged-item"]

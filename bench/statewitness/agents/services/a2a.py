@@ -71,7 +71,7 @@ class _Context(Conversation):
         self._last: Turn | None = None
 
     async def answer(self, customer_text: str) -> str:
-        turn = Turn(Reply(self.session.stream), self.session.aside, self._last)
+        turn = Turn(Reply(self.session.stream), self.keep_aside, self._last)
         try:
             await self._exchange(self._request(customer_text), turn)
         except (A2AError, ParseError, ValueError) as error:

@@ -20,7 +20,7 @@ _UNSEEN_MARKS = (
 class Turn:
     """A task is sent whole each time, so `previous` tells what the customer has had already."""
 
-    def __init__(self, reply: Reply, aside: Callable[[str], None], previous: "Turn | None") -> None:
+    def __init__(self, reply: Reply, aside: Callable[[str], bool], previous: "Turn | None") -> None:
         self.reply, self._aside = reply, aside
         self.context_id: str = previous.context_id if previous else ""
         self.task_id = ""
@@ -43,6 +43,8 @@ class Turn:
                 self.state, self.reply.is_finished = None, True
             case "task":
                 self.take_task(event.task)
+                # A task that is carried on may first be sent in the state in which the last turn left it.
+                self.reply.is_finished = self.state not in (*UNDER_WAY, *INTERRUPTED)
             case "status_update":
                 self._note_ids(event.status_update.task_id, event.status_update.context_id)
                 self._take_status(event.status_update.status)
@@ -124,9 +126,8 @@ class Turn:
                 )
             elif part.HasField("raw") and part.media_type.startswith("text/"):
                 text += part.raw.decode(errors="replace")
-            elif (other := result_text(MessageToDict(part))) not in self.other_parts:
+            elif self._aside(other := result_text(MessageToDict(part))):
                 self.other_parts.append(other)
-                self._aside(other)
         return text
 
     @staticmethod

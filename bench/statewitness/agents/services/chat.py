@@ -97,7 +97,7 @@ class _Chat(Conversation):
             else:
                 reply.add(text_of(message.get("content") or message.get("refusal")))
             return message
-        reader = EventReader(reply, lambda status: self.session.aside(status, maybe_shown=True))
+        reader = EventReader(reply, lambda status: self.keep_aside(status, maybe_shown=True))
         await reply.read(body.events(framing), reader.take)
         reader.check_complete()
         # A service may pass on its model's calls while it makes them itself. They must not be made twice.

@@ -21,7 +21,7 @@ _AG_UI = re.compile(
 
 
 class EventReader:
-    def __init__(self, reply: Reply, show_status: Callable[[str], None]) -> None:
+    def __init__(self, reply: Reply, show_status: Callable[[str], object]) -> None:
         self.chunks = ChatChunks(reply)
         self._reply = reply
         self._simple = SimpleEvents(reply, show_status)

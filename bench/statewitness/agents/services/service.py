@@ -25,6 +25,7 @@ from statewitness_sandbox import BadInput
 
 KEY = "STATEWITNESS_AGENT_KEY"
 _CONNECT_SECONDS = 10
+_MOST_ASIDES = 1000
 
 
 class ServiceAgent(ExternalAgent):
@@ -108,6 +109,7 @@ class Conversation(ABC):
     def __init__(self, endpoint: TrialEndpoint, client: httpx.AsyncClient) -> None:
         self.session, self.client = endpoint.session, client
         self.is_probe = self.session.toolbox.read_only
+        self._asides: set[str] = set()
         self.trial_fields = {
             "conversation": secrets.token_hex(8),
             "url": endpoint.url,
@@ -120,6 +122,17 @@ class Conversation(ABC):
     @abstractmethod
     async def answer(self, customer_text: str) -> str:
         """Stream the agent's turn into the session, and return its words. May raise `ServiceFailure`."""
+
+    def keep_aside(self, text: str, *, maybe_shown: bool = False) -> bool:
+        """Record a status or some data. False if the trial has it already."""
+        if text in self._asides:
+            return False
+        if len(self._asides) == _MOST_ASIDES:
+            sentence = f"The service sent over {_MOST_ASIDES:,} statuses or parts that are not words."
+            raise ServiceFailure(sentence, ending=Ending.OUTPUT_LIMIT)
+        self._asides.add(text)
+        self.session.aside(text, maybe_shown=maybe_shown)
+        return True
 
     def run(self, loop: RequestLoop) -> None:
         customer_text: str | None = self.session.opening

@@ -45,15 +45,17 @@ _END_MARK = re.compile(
 )
 _BOOKKEEPING = re.compile(r"(^|_)(id|at)$|[a-z]Id$|^(type|event|role|model|object|status|created|time\w*)$")
 _KEEP_ALIVE = re.compile(r"ping|heartbeat|keep-?alive", re.IGNORECASE)
+_WORD_END = re.compile(r"[a-z.!?]")
+_LONGEST_TOKEN = 12
 _ADVICE = 'Send words as {"delta": TEXT}'
 
 
 class SimpleEvents:
-    def __init__(self, reply: Reply, show_status: Callable[[str], None]) -> None:
+    def __init__(self, reply: Reply, show_status: Callable[[str], object]) -> None:
         self._reply, self._show_status = reply, show_status
         self._is_quoted: bool | None = None
         """Whether plain events are JSON strings. The first one decides."""
-        self._first_form: tuple[str, str] | None = None
+        self._form: tuple[str, str] | None = None
 
     def take_text(self, data: str, name: str) -> None:
         kind, value = kind_of(name), decoded(data)
@@ -110,17 +112,23 @@ class SimpleEvents:
             self._reply.is_finished = name in _CLOSING
 
     def _take(self, text: str, form: tuple[str, str], *, is_last: bool) -> None:
-        """`form` is the event's name and field. Text in a second form repeats what came in the first."""
-        reply = self._reply
-        self._first_form = self._first_form or form
-        is_a_piece = any(word in part for part in form for word in _PIECE_FIELDS)
-        has_all_so_far = text.startswith(reply.paragraph) and (text != reply.paragraph or " " in text.strip())
-        if not is_a_piece and (form != self._first_form or (reply.paragraph and has_all_so_far)):
+        """`form` is the event's name and field. A change of form often repeats the text, as a whole."""
+        reply, paragraph = self._reply, self._reply.paragraph
+        is_new_form, self._form = self._form not in (None, form), form
+        is_delta = any(word in part for part in form for word in _PIECE_FIELDS)
+        has_words = " " in text.strip() or len(text) > _LONGEST_TOKEN
+        is_all_so_far = (
+            paragraph and text.startswith(paragraph) and (text != paragraph or has_words or is_last)
+        )
+        is_repeat = is_new_form and not is_delta and (has_words or reply.text.rstrip().endswith(text.strip()))
+        if is_repeat or (is_all_so_far and (is_last or not is_delta)):
             reply.restate(text)
-        elif not (is_last and text == reply.paragraph):
-            if reply.paragraph.endswith((".", "!", "?")) and starts_a_sentence(text):
-                reply.add(" ")
-            reply.add(text)
+            return
+        if is_new_form and not (is_last or is_delta):
+            reply.end_paragraph()
+        elif starts_a_sentence(text) and _WORD_END.match(paragraph[-1:]):
+            reply.add(" ")
+        reply.add(text)
 
 
 def kind_of(name: str) -> Literal["words", "last", "status", "error", "unseen", "unknown"]:
