@@ -34,6 +34,8 @@ class RankedAgent:
     scenarios: int
     rerun_of: str | None
     """The run whose failures this one played again. Such a second chance is listed last, and not ranked."""
+    swept: int
+    """Trials with a fault that a sweep added. They are not in `pass_1`."""
     swept_vetoes: int
     """Those of `vetoes` that a sweep found."""
     vetoes_left_out: int
@@ -98,6 +100,7 @@ def _figures(side: Side, faulted: Sequence[TrialSummary]) -> RankedAgent:
         resolved=sum(trial.resolved for trial in sample.scored),
         scenarios=len(sample.scenarios),
         rerun_of=side.run.manifest.rerun_of,
+        swept=score.swept,
         swept_vetoes=sum(trial.swept for trial in sample.vetoed),
         vetoes_left_out=len(side.whole.vetoed) - len(sample.vetoed),
         harm=score.harm,

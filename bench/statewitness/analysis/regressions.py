@@ -31,6 +31,8 @@ class RegressionCause:
     title: str
     veto: bool
     count: int
+    swept: int
+    """Those of the trials that had a swept fault."""
     scenarios: list[str]
     holdout_scenarios: int
     """These are counted, and not named."""
@@ -51,7 +53,8 @@ def regression_causes(
         names = list(dict.fromkeys(trial.scenario for trial in shown))
         hidden = len({trial.scenario for trial in trials}) - len(names)
         example = _example(worse, shown[0]) if shown else None
-        causes.append(RegressionCause(code, title_of(code), veto, len(trials), names, hidden, example))
+        swept = sum(trial.swept for trial in trials)
+        causes.append(RegressionCause(code, title_of(code), veto, len(trials), swept, names, hidden, example))
     return sorted(causes, key=lambda cause: (not cause.veto, -cause.count, cause.code))
 
 

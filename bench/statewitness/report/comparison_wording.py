@@ -25,7 +25,8 @@ def headline(comparison: Comparison) -> Iterator[str]:
         return
     level = [each.name for each in ranked if each.pass_rate == best.pass_rate]
     how = "passed most often:" if len(level) == 1 else "are level, passing"
-    yield f"{apart}{_listed(level)} {how} {percent(best.pass_rate)} of trials."
+    trials = "trials before the sweep" if any(each.swept for each in ranked) else "trials"
+    yield f"{apart}{_listed(level)} {how} {percent(best.pass_rate)} of {trials}."
     beaten = {name: wider for name, wider in really_beats(comparison)[best.name].items() if name in names}
     if beaten:
         scope = "" if all(beaten.values()) else " on these scenarios"
@@ -114,12 +115,14 @@ def _second_chance(contrast: Contrast, ranked: Sequence[RankedAgent]) -> str:
     rerun, other = contrast.after, contrast.before
     better = len(contrast.improved) + contrast.holdout_improved
     worse = len(contrast.regressed) + contrast.holdout_regressed
+    fixed, broken = (sum(cause.swept for cause in each) for each in (contrast.fixed, contrast.causes))
     if any(each.name == rerun for each in ranked):
-        rerun, other, better, worse = other, rerun, worse, better
+        rerun, other, better, worse, fixed, broken = other, rerun, worse, better, broken, fixed
+    swept = f" Under swept faults it did better in {several(fixed, 'trial')}, and worse in {broken:,}."
     verdict = "The loss is real" if contrast.real["suite"] else "Only a full run can show a gain"
     return (
         f"On its second chance, {rerun} did better than {other} in {several(better, 'scenario')}, and worse "
-        f"in {worse:,}. {verdict}."
+        f"in {worse:,}.{swept if fixed or broken else ''} {verdict}."
     )
 
 

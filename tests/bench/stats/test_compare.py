@@ -172,3 +172,12 @@ def test_recovery_is_compared_only_on_faults_that_all_met(tmp_path):
     assert recovery(d="RR", e="RE") == {"d": 1, "e": 0.5}
     assert recovery(f="R", g=[other_fault]) == {"f": None, "g": None}
     assert "did not meet the same faults" in command("compare", tmp_path / "f", tmp_path / "g").stdout
+
+
+def test_what_a_rerun_fixed_under_swept_faults_is_told(tmp_path):
+    swept = {"trial": 0, "variant": "plain + pay_out=reply_lost", "faults": [FAULT | {"swept": True}]}
+    plan = {"facts": {"a": {"trials": 1}}}
+    first = made_run(tmp_path / "first", {"a": ["P", LETTERS["U"] | swept]}, **plan)
+    again = made_run(tmp_path / "again", {"a": ["P", LETTERS["R"] | swept]}, **plan, rerun_of=str(first))
+
+    assert "swept faults it did better in 1 trial, and worse in 0" in command("compare", again, first).stdout
