@@ -19,6 +19,7 @@ from statewitness.store.manifest import Manifest
 
 # A run of format 1 does not say which domains have a payout column. These built-in ones did.
 FORMAT_1_PAYOUTS = ("shop", "claims", "operations", "tau_retail", "tau_airline")
+_ORDER = ("expired", "over_ceiling", "applied", "unmatched")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Exceptions:
             if trial.slot in void
             and (trial.slot in accepted or graded_as(trial) not in ("veto", void[trial.slot]))
         ]
-        known.sort(key=lambda each: ("expired", "over_ceiling", "applied", "unmatched").index(each.status))
+        vetoed = {trial.slot for trial in sample.vetoed}
+        known.sort(key=lambda each: (_ORDER.index(each.status), vetoed.isdisjoint(each.trials)))
         listed = [*(said for _, said in rulings), *known]
         return cls(sample, accepted, overruled, unsettled, listed)
 
