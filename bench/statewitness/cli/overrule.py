@@ -46,9 +46,7 @@ def overrule(
         raise BadInput(f"A ruling needs {' and '.join(missing)}.")
     else:
         ruling = overruling.overrule(run, scenario, **said, **which)
-    outcome = (
-        "stands as it was graded" if withdraw else f"is now a {ruling.verdict} for gates and certificates"
-    )
+    outcome = "stands as it was graded" if withdraw else f"now has the verdict {ruling.verdict} in every gate"
     emit([plain(f"{trial_name(ruling.slot)} by {ruling.agent} {outcome}.")])
     if (certification := Certification.read(run)) and certification.issuing:
         emit([plain(f"Issued again. {title(reissue(run))}.")])
