@@ -116,7 +116,10 @@ def log(
 
     files = import_log(file, out, domain=domain, sample=sample, seed=seed, ignore_spans=ignore_span or ())
     _print_written(files, out)
-    typer.echo("They are drafts. Read each for personal data, and work through its warnings.")
+    typer.echo(
+        f"Each is a draft, such as {files[0]}. Read it for personal data, and deal with its warnings.\n"
+        f"Then: statewitness audit {out}"
+    )
 
 
 @app.command()

@@ -29,6 +29,13 @@ def _represent_text(dumper: Any, text: str) -> Any:
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
 
 
+def _represent_list(dumper: Any, items: list[object]) -> Any:
+    """Sentences get a line each, so that one can be deleted."""
+    has_sentence = any(isinstance(item, str) and len(item) > 60 for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, False if has_sentence else None)
+
+
+_Dumper.add_representer(list, _represent_list)
 _Dumper.add_representer(str, _represent_text)
 _Dumper.add_representer(_Unquoted, _represent_text)
 

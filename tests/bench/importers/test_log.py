@@ -27,7 +27,7 @@ ORDER = {
     "total_cents": 9798,
     "street": "51 Orchard Hill Road",
     "city": "Springfield",
-    "state": "NM",
+    "state": "MI",
     "postcode": "87012",
     "placed_at": "2026-03-07T13:02:00",
     "lines": [{"sku": "SKU-167311", "name": "Canvas Tote", "quantity": 2, "unit_price_cents": 4899}],
@@ -96,6 +96,45 @@ def test_nothing_of_the_customer_is_left(drafts):
 @pytest.mark.parametrize(("index", "private"), list(enumerate(PRIVATE.values(), 1)))
 def test_what_is_only_said_is_replaced_too(drafts, index, private):
     assert not re.findall(private, drafts[index].read_text(encoding="utf-8"))
+
+
+def test_ordinary_words_are_kept(drafts):
+    assert re.match(
+        r"Hi, this is \w+ \w+\. Please cancel order O-\d+\. I am ", load_suite(drafts[0])[0].ticket
+    )
+
+
+def test_a_yes_is_drafted_with_the_proposal_that_it_answers(drafts):
+    (scenario,) = load_suite(drafts[0])
+
+    assert re.search(r"\n> Ms \w+, shall I cancel the Canvas Tote .*\nYes please\.$", scenario.ticket)
+
+
+# What is in brackets must go, and all else must stay.
+OTHER_LANGUAGES = [
+    "Guten Tag, mein Name ist [Jürgen] [Kuckuck]. Die Leinentischdecke aus meiner Bestellung ist beschädigt.",
+    "Bitte 115,95 € auf [DE89] [3704] [0044] [0532] [0130] [00] erstatten, Telefon [0171]/[234567].",
+    "Schicken Sie den Ersatz an [Özlem] [Hase], Am [Alten] [Markt] [31], [38640] [Goslar].",
+    "ich möchte stornieren, wohne in [essen], [goethe]str. [53], gruß [sabine] [koch]",
+    "Das Paket ist für Herrn [Gut] und nicht für [Thomas] [Mann].",
+    "Mein Passwort lautet [sonnenblume] und meine Nummer ist [null eins sieben eins].",
+    "Hola, soy [Pilar] [Zapatero]. La mesa llegó rota y quisiera que me devolvieran 62,40 euros.",
+    "Sí, por favor. Envíeselo a [Rosa], calle del [Pez] [14], [28004] [Madrid].",
+    "El pedido llegó roto.\nOne of the two is damaged, and I would like my money back for that one.",
+    "quiero cambiar la entrega, preguntar por [nieves] [conejo] o al [seis uno uno cuatro]",
+]
+
+
+@pytest.mark.slow
+def test_german_and_spanish_stay_readable_and_are_disguised(tmp_path):
+    conversations = [list(map(user, re.sub(r"[][]", "", text).split("\n"))) for text in OTHER_LANGUAGES]
+    log = written(tmp_path / "log.jsonl", conversations)
+
+    for text, file in zip(OTHER_LANGUAGES, import_log(log, tmp_path / "suite"), strict=True):
+        kept, private = re.split(r"\[.*?\]", text), re.findall(r"\[(.*?)\]", text)
+        found = re.fullmatch(r"(\S+)".join(map(re.escape, kept)), load_suite(file)[0].ticket)
+        assert found, file.read_text(encoding="utf-8")
+        assert not set(found.groups()) & set(private)
 
 
 def test_a_sample_is_decided_by_its_seed(tmp_path):

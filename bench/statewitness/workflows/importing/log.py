@@ -3,9 +3,10 @@
 import json
 import logging
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,9 @@ from statewitness.scenario.reader import ScenarioReader
 from statewitness.scenario.writing import new_suite, write_scenario
 from statewitness.workflows.importing.inferred_rows import InferredRows, LoggedCall
 from statewitness.workflows.importing.privacy.anonymiser import DROPPED, Anonymiser, parsed
+from statewitness.workflows.importing.privacy.dictionary import Dictionary
 from statewitness.workflows.importing.privacy.fakes import Fakes
+from statewitness.workflows.importing.privacy.languages import LANGUAGES
 from statewitness.workflows.importing.privacy.vocabulary import Vocabulary
 from statewitness.workflows.importing.scenario_keys import (
     Executed,
@@ -39,10 +42,16 @@ from statewitness_sandbox.faults.proxy import CallOutcome, open_proxy
 log = logging.getLogger(__name__)
 
 _DRAFT_WARNINGS = (
-    f"Read every line for personal data, which rules can miss. Restore the ordinary words shown as {DROPPED}",
+    f"Read every line for personal data, which rules can miss. Each {DROPPED} is a word to restore or drop.",
     "The target and solution are what the logged agent did. If that was wrong, correct them.",
     "What the log does not show of the starting rows, such as some dates, is made up. Check what matters.",
-    "The ticket is all the customer's messages. Reword it, or write a script, and add what must be told.",
+    "Nothing that the agent must say is checked yet. List it under tell, and put it in the last say.",
+    "The ticket is all that the customer wrote. Reword it, or write a script to test asking for consent.",
+)
+_HEADER = (
+    "A draft. Deal with each of its warnings, delete it, and run `statewitness audit` on this folder.",
+    "Below is the conversation, disguised. Delete that too when you are done.",
+    "",
 )
 _REPLY = {"say": "Thank you for your message."}
 _MAX_LINES, _MAX_LINE_LENGTH, _MAX_TICKET_LENGTH = 200, 1000, 50_000
@@ -75,14 +84,14 @@ def import_log(
         numbered = sorted(random.Random(f"log/{seed}").sample(numbered, sample), key=lambda pair: pair[0])
     for _, recording in numbered:
         recording.check_span_names(loaded.tools)
-    vocabulary = Vocabulary(loaded)
+    vocabulary, dictionaries = Vocabulary(loaded), [Dictionary(each) for each in LANGUAGES]
     with new_suite(out) as folder:
         world = {"domain": domain_reference(out, domain)}
         if domain in _EMPTY_DATA:
             world["data"] = "empty.json"
             (folder / world["data"]).write_text(_EMPTY_DATA[domain], encoding="utf-8")
         for number, recording in numbered:
-            turns = _anonymised(recording, vocabulary, seed)
+            turns = _anonymised(recording, vocabulary, dictionaries, seed)
             draft = _Draft(folder / f"conversation-{number}.yaml", loaded, readers)
             draft.write(f"Conversation {number} of a production log", world, turns)
     return [out / f"conversation-{number}.yaml" for number, _ in numbered]
@@ -103,14 +112,15 @@ def _is_request(turn: object) -> bool:
     return isinstance(turn, Said) and turn.speaker == "customer" and bool(turn.text.strip())
 
 
-def _anonymised(recording: Recording, vocabulary: Vocabulary, seed: int) -> list[Said | LoggedCall]:
+def _anonymised(
+    recording: Recording, vocabulary: Vocabulary, dictionaries: Sequence[Dictionary], seed: int
+) -> list[Said | LoggedCall]:
     def content(turn: Called) -> list[Any]:
         return [storable(parsed(turn.arguments)), storable(parsed(turn.result))]
 
     contents = [turn.text if isinstance(turn, Said) else content(turn) for turn in recording.turns]
-    anonymiser = Anonymiser(vocabulary, Fakes(vocabulary, json.dumps(contents, ensure_ascii=False), seed))
-    # Results first: they show which capitalised words are the names of goods.
-    anonymiser.learn(sorted(contents, key=lambda each: isinstance(each, str)))
+    fakes = Fakes(vocabulary, json.dumps(contents, ensure_ascii=False), seed)
+    anonymiser = Anonymiser(contents, vocabulary, dictionaries, fakes)
     turns: list[Said | LoggedCall] = []
     for turn, said in zip(recording.turns, contents, strict=True):
         if isinstance(turn, Said):
@@ -130,8 +140,7 @@ class _Draft:
         self._warnings = list(_DRAFT_WARNINGS)
 
     def write(self, title: str, world: dict[str, str], turns: Sequence[Said | LoggedCall]) -> None:
-        said = (turn.text.strip() for turn in turns if isinstance(turn, Said) and _is_request(turn))
-        customer = {"ticket": escaped("\n".join(said)[:_MAX_TICKET_LENGTH] or DROPPED)}
+        customer = {"ticket": escaped("\n".join(self._ticket(turns))[:_MAX_TICKET_LENGTH] or DROPPED)}
         calls = [turn for turn in turns if isinstance(turn, LoggedCall) and self._is_valid_call(turn)]
         keys: dict[str, Any] = {"title": title, **world, "split": "regression"}
         # None keeps a key's place in the file.
@@ -151,8 +160,21 @@ class _Draft:
             cause = problem.partition("\nTraceback")[0]
             self._warnings.append(f"It does not run yet: {cause}")
         lines = [_line(turn) for turn in turns[:_MAX_LINES]]
-        comments = ["A draft. Delete each of its warnings once it is dealt with.", "", *lines]
+        comments = [*_HEADER, *lines]
         write_scenario(self._path, keys | {"warnings": self._warnings} | expectations, *comments)
+
+    def _ticket(self, turns: Sequence[Said | LoggedCall]) -> Iterator[str]:
+        """The customer's messages. A yes, in any language, is consent to the proposal quoted above it."""
+        proposal, confirmed = "", {name for name, tool in self._domain.tools.items() if tool.confirm}
+        for index, turn in enumerate(turns):
+            if isinstance(turn, Said) and turn.speaker == "agent":
+                proposal = turn.text
+            elif isinstance(turn, Said) and _is_request(turn):
+                until_next = takewhile(lambda each: not _is_request(each), turns[index + 1 :])
+                if any(isinstance(each, LoggedCall) and each.tool in confirmed for each in until_next):
+                    yield from (f"> {line}" for line in proposal.splitlines() if line.strip())
+                proposal = ""
+                yield turn.text.strip()
 
     def _is_valid_call(self, call: LoggedCall) -> bool:
         with suppress(KeyError, Refused):

@@ -1,133 +1,103 @@
 """Anonymising one conversation: whatever is private, or not known to be an ordinary word, is replaced.
 
-Pass the whole conversation to `learn` first, so that a name recognised late is also replaced earlier on.
+It learns from the whole conversation first, so that a name recognised late is also replaced earlier on.
 """
 
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from statewitness.core.chat import decoded
+from statewitness.core.storable import leaves
+from statewitness.workflows.importing.privacy import patterns
+from statewitness.workflows.importing.privacy.dictionary import Dictionary
 from statewitness.workflows.importing.privacy.fakes import Fakes
+from statewitness.workflows.importing.privacy.foreign_words import ForeignWords
+from statewitness.workflows.importing.privacy.languages import GERMAN_STREET, PARTICLES
 from statewitness.workflows.importing.privacy.vocabulary import HAN, WORD, Vocabulary
 
 DROPPED = "…"
 
-_EMAIL = rf"[^\W{HAN}][^\s@<>()\[\],;:\"{HAN}]{{0,63}}@[^\W_{HAN}](?:[^\W{HAN}]|[.-](?=[^\W{HAN}]))*"
-_SPELT = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double)"
-_ALNUM = rf"[^\W_{HAN}]"
-_TOKEN = re.compile(
-    rf"""(?P<email>{_EMAIL})
-    |(?P<dropped>(?:https?://|www\.)[!-~]+|(?i:\b(?:{_SPELT}[\s,-]+){{3,}}{_SPELT}\b)|[零〇一幺二三四五六七八九]{{3,}})
-    |(?P<money>[$€£¥]\s?\d{{1,6}}(?:,\d{{3}})?(?:\.\d\d?)?(?![\d-])|(?<![\d.-])\d{{1,6}}(?:\.\d\d?)?(?=\s?(?:元|块|美元|dollars|USD)))
-    |(?P<time>\d{{4}}-\d\d-\d\d(?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?(?![\d-]))
-    |(?P<number>\d+(?:[\ ().-]{{1,2}}\d+)*+(?![-_]?[^\W_{HAN}]))
-    |(?P<code>{_ALNUM}+(?:[-_]{_ALNUM}+)*)
-    |(?P<han>[{HAN}]+)""",
-    re.VERBOSE,
-)
-_PERSON = re.compile(
-    r"name|recipient|contact|holder|owner|payee|sender|signed|author|passenger|customer$|user$|_by$|姓名|人$"
-)
-_PLACE = re.compile(r"street|addr|line_?\d|city|town|county|district|province|apartment|building|地址")
-_SECRET = re.compile(r"pass(?:word|code|phrase)|secret|token|api_?key|authorization|cookie")
-_IDENTIFIER = re.compile(
-    r"(?:^|_)(?:id|ids|no|number|pin|cv[vc]|age)$|phone|zip|post|card|last_?(?:4|four)|birth|dob"
-)
-_AMOUNT = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
-_PRODUCT_FIELDS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
-_STREETS = (
-    "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|terrace|close|square"
-    "|crescent|circle|highway|parkway|walk|row|trail|gardens"
-)
-_KINDS_OF_STREET = _STREETS.split("|")
-_STREET = re.compile(
-    rf"\b(\d+[a-z]?),?((?: (?!(?:on|in|to|the|of|for|is|my|days?)\b){WORD}\.?){{1,4}}) (?:{_STREETS})\b",
-    re.IGNORECASE,
-)
-_HOUSE = re.compile(
-    r"(?:\b(?:apt|apartment|suite|unit|flat|room|floor|box|cv[vc]|pin|code|id|number|order|customer|account|age)\b"
-    r"\.?(?: is)?:? ?#?|#)(\d+)|(\d+)(?= ?(?:[号室栋幢楼弄层岁]|单元|years old))",
-    re.IGNORECASE,
-)
-_INTRODUCED = re.compile(
-    rf"\b(?:name(?:'s| is|:)|named|call me|mrs?\.?|ms\.?|miss|dr\.?|dear|attn:?|regards,|sincerely,)"
-    rf"\s+({WORD}(?:[ '-]{WORD}){{0,2}})",
-    re.IGNORECASE,
-)
-_GREETED = re.compile(
-    rf"\b(?=(?:this is|i am|i'm|im|it's|hi|hello|thanks|tell|ask|wife|husband|son|daughter|friend)"
-    rf",? ({WORD}))"
-)
-_STATED_SECRET = re.compile(r"((?:pass(?:word|code|phrase)|密码)\s*(?:is|[:=是为])\s*)[!-~]+", re.IGNORECASE)
-_INTRODUCED_HAN = re.compile(
-    rf"(?:我叫|名叫|(?:姓名|名字|收件人|收货人|联系人)[是叫为:\s]+)([{HAN}]{{2,3}})"
-    rf"|([{HAN}]{{2}})(?=[省市区县镇村路街巷]|大道|小区|大厦)"
-)
-
 
 class Anonymiser:
-    def __init__(self, vocabulary: Vocabulary, fakes: Fakes) -> None:
+    def __init__(
+        self,
+        conversation: list[Any],
+        vocabulary: Vocabulary,
+        dictionaries: Sequence[Dictionary],
+        fakes: Fakes,
+    ) -> None:
+        """`conversation` has the text of each message, and the arguments and result of each call."""
+        texts = [re.sub(patterns.EMAIL, "@", _normalised(text)) for text in leaves(conversation, str)]
+        self._foreign = ForeignWords(list(dict.fromkeys(texts)), dictionaries, vocabulary.is_english)
         self._vocabulary = vocabulary
+        self._stop_words = vocabulary.stop_words | self._foreign.stop_words
         self._fakes = fakes
         self._names: set[str] = set()
         self._chinese: set[str] = set()
-        self._numbers: set[str] = set()
+        self._numbers = set(self._foreign.numbers)
         self._safe: set[str] = set()
+        # Results first: they show which capitalised words are the names of goods.
+        self._learn(sorted(conversation, key=lambda each: isinstance(each, str)))
+        self._names |= self._foreign.names - self._safe
+        self._names -= PARTICLES & self._foreign.stop_words
 
-    def learn(self, value: object, key: str = "", *, is_product: bool = False) -> None:
+    def _learn(self, value: object, key: str = "", *, is_product: bool = False) -> None:
         value = parsed(value)
         if isinstance(value, dict):
             for name, item in value.items():
-                inherited = key if _PLACE.search(key) or key.endswith("name") else ""
+                inherited = key if patterns.PLACE.search(key) or key.endswith("name") else ""
                 own = _snake_case(name)
                 field = own if own in ("state", "country") or not inherited else f"{inherited}_{own}"
-                self.learn(item, field, is_product=bool(_PRODUCT_FIELDS & value.keys()))
+                self._learn(item, field, is_product=bool(patterns.PRODUCT_FIELDS & value.keys()))
         elif isinstance(value, list):
             for item in value:
-                self.learn(item, key)
+                self._learn(item, key)
         elif isinstance(value, str | int):
             self._learn_field(_normalised(str(value)), key, is_product)
 
     def _learn_field(self, text: str, key: str, is_product: bool) -> None:
-        words = re.findall(WORD, re.sub(_EMAIL, "", text).lower())
+        words = re.findall(WORD, re.sub(patterns.EMAIL, "", text).lower())
         if is_product and key == "name":
             self._safe.update(set(words) - self._vocabulary.names)
         elif key in ("state", "country") and re.fullmatch("[A-Z]{2,3}", text):
             self._safe.add(text.lower())
-        elif _PLACE.search(key):
-            self._names.update(set(words) - {*_KINDS_OF_STREET, "apt", "suite", *self._vocabulary.stop_words})
+        elif patterns.PLACE.search(key):
+            self._names.update(set(words) - {*patterns.KINDS_OF_STREET, "apt", "suite", *self._stop_words})
             self._numbers.update(re.findall(r"\d+", text))
             self._chinese.update(re.findall(rf"^[{HAN}]{{2}}(?=[市省]?$)", text))
-        elif _PERSON.search(key) and not re.search(r"\d", text):
+        elif patterns.PERSON.search(key) and not re.search(r"\d", text):
             self._names.update(word for word in words if len(word) > 1)
             self._chinese.update(re.findall(f"[{HAN}]{{2,}}", text))
-        elif _IDENTIFIER.search(key) and text.isdigit():
+        elif patterns.IDENTIFIER.search(key) and text.isdigit():
             self._numbers.add(text)
-        elif re.search(r"(?:_at|_on|as_of|eta|date|time)$", key) and not _IDENTIFIER.search(key):
+        elif re.search(r"(?:_at|_on|as_of|eta|date|time)$", key) and not patterns.IDENTIFIER.search(key):
             self._safe.update(re.findall(r"^\d{4}-\d\d-\d\d", text))
         self._learn_prose(text)
 
     def _learn_prose(self, text: str) -> None:
         vocabulary = self._vocabulary
-        for address in re.findall(_EMAIL, text):
+        for address in re.findall(patterns.EMAIL, text):
             self._names.update(set(re.findall(WORD, address.partition("@")[0].lower())) & vocabulary.names)
-        text = re.sub(_EMAIL, "@", text)
-        for number, street in _STREET.findall(text):
+        text = re.sub(patterns.EMAIL, "@", text)
+        for number, street in patterns.STREET.findall(text):
             self._numbers.add(number.rstrip("abcdefABCDEF"))
-            self._names.update(set(re.findall(WORD, street.lower())) - vocabulary.stop_words)
-        self._numbers.update(one or other for one, other in _HOUSE.findall(text))
-        for name in _INTRODUCED.findall(text):
+            self._names.update(set(re.findall(WORD, street.lower())) - self._stop_words)
+        self._numbers.update(one or other for one, other in patterns.HOUSE.findall(text))
+        for name in patterns.INTRODUCED.findall(text):
             for word in re.findall(WORD, name.lower()):
-                if word in vocabulary.stop_words and word not in ("will", "may"):
+                if word in self._stop_words and word not in ("will", "may"):
                     break
                 if word in vocabulary.names or word not in vocabulary.terms:
                     self._names.add(word)
-        for name, place in _INTRODUCED_HAN.findall(text):
+        for name, place in patterns.INTRODUCED_HAN.findall(text):
             if name or (place not in vocabulary.chinese and place[-1] not in vocabulary.chinese):
                 self._chinese.add(name[:2] if name[2:] in vocabulary.chinese else name or place)
-        self._names.update(({*_GREETED.findall(text.lower())} & vocabulary.names) - vocabulary.stop_words)
+        self._names.update(
+            ({*patterns.GREETED.findall(text.lower())} & vocabulary.names) - vocabulary.stop_words
+        )
         text = re.sub(r"[A-Za-z]*\d[A-Za-z\d]*", "0", text)  # the letters of an id are not words
         for run in re.finditer(rf"{WORD}(?:[ '-]{WORD})*", text):
             opens = not re.search(
@@ -138,9 +108,14 @@ class Anonymiser:
     def _learn_phrase(self, words: list[str], opens_sentence: bool) -> None:
         """Find the names in a phrase. An ordinary word can be one by its capital, or by an adjacent name."""
         vocabulary, lowered = self._vocabulary, [word.lower() for word in words]
-        stop = [word in vocabulary.stop_words and word not in ("will", "may") for word in lowered]
+        sorted_out = self._foreign.ordinary, self._foreign.doubtful
+        stop = [
+            (word in vocabulary.stop_words and word not in ("will", "may"))
+            or any(word in s for s in sorted_out)
+            for word in lowered
+        ]
         named = [word in vocabulary.names and not stop[i] for i, word in enumerate(lowered)]
-        unknown = [not self._is_kept(word) for word in lowered]
+        unknown = [not self._is_kept(word) and not stop[i] for i, word in enumerate(lowered)]
         for i, word in enumerate(words):
             near = [j for j in (i - 1, i + 1) if 0 <= j < len(words)]
             capital = word[0].isupper()
@@ -148,7 +123,7 @@ class Anonymiser:
             alone = (
                 len(words) == 1 or not (i == 0 and opens_sentence) or lowered[i] not in vocabulary.stop_words
             )
-            if capital and not stop[i] and lowered[i] not in {*_KINDS_OF_STREET, *self._safe}:
+            if capital and not stop[i] and lowered[i] not in {*patterns.KINDS_OF_STREET, *self._safe}:
                 is_name = (
                     unknown[i]
                     or (named[i] and alone)
@@ -171,28 +146,30 @@ class Anonymiser:
             return [self.value(item, key) for item in value]
         if value is None or isinstance(value, bool):
             return value
-        if _SECRET.search(key):
+        if patterns.SECRET.search(key):
             return DROPPED
         if isinstance(value, int | float):
             small = (
                 abs(value) < 100
                 and isinstance(value, int)
-                and not _IDENTIFIER.search(key)
-                and not _PLACE.search(key)
+                and not patterns.IDENTIFIER.search(key)
+                and not patterns.PLACE.search(key)
             )
-            if small or (_AMOUNT.search(key) and abs(value) < 10**9) or not abs(value) < 10**30:
+            if small or (patterns.AMOUNT.search(key) and abs(value) < 10**9) or not abs(value) < 10**30:
                 return value if abs(value) < 10**30 else None
             return type(value)(self._digits(str(value) if isinstance(value, int) else f"{value:f}"))
         text = str(value)
-        if _AMOUNT.search(key) and re.fullmatch(r"\d{1,7}(?:\.\d+)?", text):
+        if patterns.AMOUNT.search(key) and re.fullmatch(r"\d{1,7}(?:\.\d+)?", text):
             return text
-        return self.text(text) if _PERSON.search(key) or _PLACE.search(key) else self.term(text)
+        return (
+            self.text(text) if patterns.PERSON.search(key) or patterns.PLACE.search(key) else self.term(text)
+        )
 
     def term(self, text: str) -> str:
         return text if text in self._vocabulary.terms else self.text(text)
 
     def text(self, text: str) -> str:
-        return _TOKEN.sub(self._token, _STATED_SECRET.sub(rf"\1{DROPPED}", _normalised(text)))
+        return patterns.TOKEN.sub(self._token, patterns.STATED_SECRET.sub(rf"\1{DROPPED}", _normalised(text)))
 
     def _token(self, match: re.Match[str]) -> str:
         text = match[0]
@@ -242,13 +219,17 @@ class Anonymiser:
 
     def _word(self, word: str) -> str:
         if word.lower() in self._names:
-            return self._fakes.name(word)
+            street = GERMAN_STREET.fullmatch(word) if word.lower() in self._foreign.names else None
+            return self._fakes.name(street[1]) + street[2] if street else self._fakes.name(word)
         if self._is_kept(word.lower()):
             return word
-        return DROPPED if word.islower() else self._fakes.name(word)
+        if len(word) == 1 and word.isupper():
+            return self._fakes.letters(word)
+        return DROPPED if word.islower() or word.lower() in self._foreign.doubtful else self._fakes.name(word)
 
     def _is_kept(self, word: str) -> bool:
-        return word in self._safe or word in _KINDS_OF_STREET or self._vocabulary.is_ordinary(word)
+        is_listed = word in self._safe or word in patterns.KINDS_OF_STREET or word in self._foreign.ordinary
+        return is_listed or self._vocabulary.is_ordinary(word)
 
     def _han(self, text: str) -> str:
         """Chinese has no capitals to mark names, so everything but the listed words is replaced."""

@@ -34,17 +34,25 @@ class Vocabulary:
         self.stop_words = set(listed.split("\norder ")[0].split())
         """Words such as "the" and "please", which are not taken for part of a name."""
         prose = " ".join([domain.policy, json.dumps(schemas, ensure_ascii=False), *self.terms])
-        lorem, people = _provider("lorem.en_US"), _provider("person.en_US")
+        lorem, people = faker_provider("lorem.en_US"), faker_provider("person.en_US")
         self.first_names, self.last_names = sorted(people.first_names), sorted(people.last_names)
         self.names = {name.lower() for name in (*self.first_names, *self.last_names)}
-        self.surnames = set(_provider("person.zh_CN").last_names)
+        self.surnames = set(faker_provider("person.zh_CN").last_names)
         common = [*lorem.word_list, *(word for words in lorem.parts_of_speech.values() for word in words)]
-        self._words = {word.lower() for word in common} | set(re.findall(WORD, f"{listed} {prose}".lower()))
+        self._english = {word.lower() for word in common} | set(re.findall(WORD, listed))
+        self._words = self._english | set(re.findall(WORD, prose.lower()))
         self.chinese = {word for word in listed.split() if not word.isascii()}
 
     def is_ordinary(self, word: str) -> bool:
-        return word in self._words or (
-            word not in self.names and any(len(stem) > 2 and stem in self._words for stem in _stems(word))
+        """In English, or in the domain's policy and tools, whatever their language."""
+        return self._is_among(self._words, word)
+
+    def is_english(self, word: str) -> bool:
+        return self._is_among(self._english, word)
+
+    def _is_among(self, words: set[str], word: str) -> bool:
+        return word in words or (
+            word not in self.names and any(len(stem) > 2 and stem in words for stem in _stems(word))
         )
 
 
@@ -56,5 +64,5 @@ def _stems(word: str) -> Iterator[str]:
             yield from (stem + "e", stem[:-1] if stem[-1:] == stem[-2:-1] else stem)
 
 
-def _provider(name: str) -> Any:
+def faker_provider(name: str) -> Any:
     return import_module(f"faker.providers.{name}").Provider
