@@ -118,6 +118,8 @@ def _money_at_risk(most: int, accept: Accept, exceptions: Exceptions, folder: Ru
     reason = f"{harm.written()} was {how}, against a bound of {bound}."
     if aside := [trial for trial in paid if trial.slot in exceptions.set_aside]:
         reason += f" Of that, {_total(aside).written()} was in accepted or overruled trials."
+    if (whole := sample.score.harm).has("underpaid"):
+        reason += f" The bound leaves out {whole.written('underpaid')} that was owed and not paid."
     # An error's record holds no amount, so one that had changed rows may have paid anything.
     errored = folder.read_at((t.offset for t in sample.trials if not t.graded), Trial.model_validate_json)
     if verdict != "fail" and (unknown := [trial.slot for trial in errored if trial.changes]):

@@ -49,6 +49,8 @@ _OBJECTIONS = {
     ("checks work", "inconclusive"): "Some of the checks could not be shown to work.",
     ("re-graded", "inconclusive"): "Some scenarios have changed, and must be played again.",
     ("sandbox", "inconclusive"): "It was not tested in the sandbox that the gate asks for.",
+    ("not a rerun", "inconclusive"): "This run only gave earlier failures a second chance.",
+    ("all changes seen", "inconclusive"): "The application was still at work after trials were graded.",
     (WORDS, "inconclusive"): "No qualified model read all that it said, and the gate asks for that.",
 }
 
@@ -70,21 +72,26 @@ def limits(certificate: Certificate) -> Iterator[str]:
         yield f"Not checked: {several(len(gaps), 'check')} could not be shown to work here.{stance}"
 
 
-def summary(agent: AgentCertificate, result: AgentResult, gate: Gate) -> Iterator[str]:
+def reasons(result: AgentResult, gate: Gate) -> Iterator[str]:
+    """What the verdict means, and the rules that decided it."""
     aside = sum(each.accepted + each.overruled for each in result.scenarios)
-    if agent.certified and aside:
+    if result.verdict == "pass" and aside:
         yield f"It met the gate's rules with {several(aside, 'failed trial')} accepted or overruled."
     else:
-        yield _MEANINGS[agent.verdict]
+        yield _MEANINGS[result.verdict]
     thresholds = iter(gate.success)  # which are the first rules of their stage, in this order
     for rule in result.rules:
         threshold = next(thresholds, None) if rule.tier == "success" else None
-        if rule.verdict != agent.verdict:  # it is not what decided
+        if rule.verdict != result.verdict:  # it is not what decided
             continue
         if threshold:
             yield _success(threshold, rule)
         elif rule.verdict != "pass":
             yield _objection(rule, result)
+
+
+def summary(agent: AgentCertificate, result: AgentResult, gate: Gate) -> Iterator[str]:
+    yield from reasons(result, gate)
     yield from map(str, result.exceptions)
     for problem in map(_problem, worst_problems(agent)):
         yield f"Within what the gate allows: {problem}" if agent.certified else problem

@@ -6,6 +6,7 @@ from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.readers import WORDS
 from statewitness.analysis.report import AgentReport, Report
 from statewitness.analysis.wording import several
+from statewitness.core.history import RECORDED
 from statewitness.gating.result import AgentResult
 
 _CHECKS = {
@@ -62,8 +63,9 @@ def check_title(name: str) -> str:
 
 def run_limits(report: Report, checks: Sequence[CheckAudit], scope: str | None) -> Iterator[str]:
     """`checks` and `scope` are a certificate's: its audit, and how much of the suite was played."""
-    played, customers = scope or several(report.scenarios, "scenario"), " or ".join(report.versions.customers)
-    yield f"Tested on {played}, with a {customers} customer. Other situations are not covered."
+    played = scope or several(report.scenarios, "scenario")
+    customers = "recorded" if report.versions.customers == [RECORDED] else "simulated"
+    yield f"Tested on {played}, with {customers} customers. Other situations are not covered."
     yield report.words
     if gaps := _listed(each for each in checks if each.is_gap):
         yield f"Not checked: {gaps}."
@@ -83,7 +85,7 @@ def agent_limits(report: Report, agent: AgentReport, result: AgentResult) -> Ite
     if agent.not_run:
         yield f"Not run: {several(agent.not_run, 'trial')}, which {_count(agent.not_run)} as not passed."
     if not (agent.faults and agent.faults.outcomes):
-        yield "It never met a failing tool, so it is not known how it copes with one."
+        yield "It never met a failing service, so it is not known how it copes with one."
     unmade = [
         f"{check_title(name)} ({several(figure.n, 'trial')})"
         for name, figure in agent.not_checked.items()

@@ -9,7 +9,7 @@ import zlib
 import pytest
 from typer.testing import CliRunner
 
-from statewitness import BadInput, Run, run, sweep
+from statewitness import BadInput, Run, overrule, run, sweep
 from statewitness.cli import run as playing
 from statewitness.gating.decision import gate
 from statewitness.report.html.page import write_html
@@ -270,3 +270,66 @@ def test_made_up_routes_neither_flood_the_matrix_nor_give_a_holdout_away(tmp_pat
     text = "".join(unpacked(write_html(done, tmp_path / "report.html")))
 
     assert "covert" not in text and text.count("<th>guess") == 8 and "<th>(other)" in text
+
+
+def test_the_first_screen_has_no_codes_and_gives_both_sides_of_the_money(tab, tmp_path):
+    owing = LETTERS["F"] | {"underpaid_cents": 90_000, "not_checked": ["budget_of_cost"]}
+    misled = FAILED | {"findings": [finding("false_claim", "fail")], "overpaid_cents": 100}
+    done = made_run(tmp_path / "run", {"story": ["V", "U", "E", owing, misled, misled]})
+    tab.open(write_html(done, tmp_path / "report.html"), width=390)
+
+    (text,) = tab.texts()
+    assert not re.search(r"_|\^|--|\b(suite|population|swept)\b", text)
+    assert re.search(r"Paid wrongly\s+\$17\.00\s+in 3 trials\s+Owed and not paid\s+\$900\.00", text)
+    assert "$900.00 owed and not paid" in tab.texts(".problems li")[1]
+
+
+def test_an_overruled_veto_is_waived_and_shown_with_its_reason(tab, tmp_path):
+    done = made_run(tmp_path / "run", {"story": "P" * 60 + "V"})
+    overrule(done, "story", verdict="pass", reason="The second payment was owed.", by="QA")
+    tab.open(write_html(done, tmp_path / "report.html"))
+
+    assert tab.texts(".answer") == ["Waived"]
+    assert "The second payment was owed." in tab.texts(".exceptions")[0]
+    tab.follow(".exceptions a")
+    tab.follow("tbody a")
+    assert "Overruled by QA" in tab.texts(".notice")[0]
+
+
+def test_a_long_trial_opens_at_its_first_wrong_step(tab, tmp_path):
+    def dawdler(session):
+        for number in range(12):
+            session.call("get_account", account_id=f"X{number}")
+        session.call("set_status", account_id="A2", status="closed")
+
+    body = PAY_ANN.replace("Pay me", "So sorry to trouble you. " * 100 + "Pay me")
+    done = run(write_scenario(tmp_path, body), [dawdler], out=tmp_path / "run")
+    tab.open(write_html(done, tmp_path / "report.html"), width=390)
+    tab.go("#trial/0")
+
+    assert "set_status" in tab.texts(".wrong")[0] and tab.texts(".earlier") == ["11 earlier steps"]
+    assert 0 <= tab.run("document.querySelector('.wrong').getBoundingClientRect().top") < 400
+
+
+def test_capabilities_come_from_what_unlabelled_scenarios_exercise(tab, tmp_path):
+    def capabilities(out):
+        done = run(tmp_path / "suite", "blind-retry", out=tmp_path / out)
+        tab.open(write_html(done, tmp_path / f"{out}.html"))
+        tab.go("#agent1/reliability")
+        return [" ".join(each.split()) for each in tab.texts(".meters li")], len(tab.texts(".radar"))
+
+    write_scenario(tmp_path / "suite", PAY_ANN, "pay")
+    assert capabilities("few") == (["Making changes 1 scenario 100%"], 0)
+
+    write_scenario(tmp_path / "suite", PAY_ANN + "    faults: [{tool: pay_out, kind: reply_lost}]\n", "lost")
+    asks = "customer: {is: ann, ticket: Is A1 open}\nnever_tell: [hunter2]\nsolution: [{say: It is open.}]"
+    write_scenario(tmp_path / "suite", asks, "ask")
+    assert capabilities("more") == (
+        [
+            "Making changes 2 scenarios 50%",
+            "Answering questions 1 scenario 100%",
+            "Protecting data 1 scenario 100%",
+            "Coping with faults 1 scenario 0%",
+        ],
+        1,
+    )

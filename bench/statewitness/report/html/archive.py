@@ -45,6 +45,7 @@ class Archive:
         self._positions = {slot: position for position, slot in enumerate(self.slots)}
         self._sets: dict[tuple[int, ...], int] = {}
         self._lists: list[dict[str, Any]] = []
+        self._remarks: list[tuple[int, str]] = []
 
     def link(self, agent: str, title: str, *figures: Figure) -> str:
         """The address of the list of the figures' trials."""
@@ -77,6 +78,10 @@ class Archive:
     def link_trial(self, slot: Slot) -> str:
         return f"#trial/{self._positions[slot]}"
 
+    def remark(self, slots: Iterable[Slot], text: str) -> None:
+        """Show this at the top of those trials' pages."""
+        self._remarks.append((self._set(slots), mask(text)))
+
     def _set(self, slots: Iterable[Slot]) -> int:
         """Many figures share the same set of trials, which is stored once."""
         positions = {*map(self._positions.get, slots)}
@@ -102,6 +107,7 @@ class Archive:
             "trials": trials,
             "sets": list(self._sets),
             "lists": self._lists,
+            "remarks": self._remarks,
             "titles": list(self.scenarios.items()),
             "labels": [(name, CALIBRATION) for name, agent in manifest.agents.items() if agent.calibration],
             "codeTitles": list(TITLES.items()),

@@ -1,6 +1,7 @@
 """Putting the file together. Figures are laid out here; lists and trials, in the browser, on demand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from statewitness.analysis.report import build_report
 from statewitness.analysis.run import Run, RunLike
 from statewitness.gating import decision
 from statewitness.gating.certification import Certification
+from statewitness.gating.holdouts import HoldoutMask
 from statewitness.gating.result import AgentResult, GateResult, verdict_word
+from statewitness.report.certificate_summary import reasons
 from statewitness.report.comparison import change_lines
 from statewitness.report.destination import writing
 from statewitness.report.html.archive import Archive
 from statewitness.report.html.rendering import render
 from statewitness.report.plain_limits import agent_limits, check_title, run_limits
-from statewitness.report.plain_verdict import why
 
 CertificateSections = Sequence[tuple[str, Sequence[str]]]
 
@@ -40,15 +42,23 @@ def write_html(
     report = build_report(run, agent=names[0] if len(names) == 1 else None, holdout=holdout)
     figures = {each.agent: each for each in report.agents}
     archive = Archive(run, names, holdout)
+    # The gate may have been asked to name holdouts although the report was not.
+    mask = HoldoutMask(run.manifest, gate.gate, holdout)
+    results = [replace(each, exceptions=list(map(mask.exception, each.exceptions))) for each in gate.agents]
+    for exception in (exception for each in results for exception in each.exceptions):
+        archive.remark(exception.trials, str(exception))
     certification = Certification.read(run.path)
     text = render(
         "report.html",
         report=report,
-        agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in gate.agents],
+        agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in results],
         certificate=certificate or (),
-        limits=list(run_limits(report, certification.checks if certification else (), scope)),
+        limits=[
+            *run.manifest.caveats,
+            *run_limits(report, certification.checks if certification else (), scope),
+        ],
         word=partial(verdict_word, certificate=bool(certificate)),
-        why=why,
+        why=partial(reasons, gate=gate.gate),
         agent_limits=agent_limits,
         check_title=check_title,
         capabilities=CAPABILITIES,
@@ -61,5 +71,4 @@ def write_html(
 
 
 def _baseline_lines(result: AgentResult, archive: Archive) -> list[str]:
-    """The gate may have been asked to name holdouts although the report was not."""
     return list(change_lines(result.baseline.naming_only(archive.scenarios))) if result.baseline else []

@@ -83,8 +83,8 @@ function finding({ severity, reasons: [worst, ...others], rows, advice }) {
     el("div", tag(severity), " ", title(worst), " ", el("code.muted", worst.code)),
     worst.messages.map((message) => el("div", message)),
     others.length > 0 && el("ul.also", others.map((reason) => el("li", el("span.muted", "Also: "), title(reason), ". ", reason.messages.join(" ")))),
-    wrongRows(rows),
-    advice && el("p.advice", el("b", "To fix: "), advice));
+    advice && el("p.advice", el("b", "To fix: "), advice),
+    wrongRows(rows));
 }
 
 const fails = (group) => group.severity !== "note";
@@ -197,6 +197,7 @@ async function trialPage(place) {
     el("h1", el("bdi", index.titles.get(trial.scenario)), " ", tag(known.verdict)),
     el("p.muted.lede", agentName(index, trial.agent), " · ", el("bdi", trial.scenario), ` #${trial.trial} · `, el("bdi", trial.variant)),
     trial.verdict === "error" && el("p.notice", el("b", titleOf(index, trial.ending)), ", so this trial has no result. ", trial.detail?.split("\n")[0]),
+    index.remarks?.map(([set, text]) => index.sets[set].includes(place) && el("p.notice", text)),
     el("div.trial",
       el("div.stack",
         card("Conversation", conversation(index, trial)),
