@@ -1,12 +1,13 @@
 """What a verdict does not cover, in sentences for whoever signs the release."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from statewitness.analysis.audit import CheckAudit
 from statewitness.analysis.readers import WORDS
 from statewitness.analysis.report import AgentReport, Report
 from statewitness.analysis.wording import several
 from statewitness.core.history import RECORDED
+from statewitness.gating.certification import Certification
 from statewitness.gating.result import AgentResult
 
 _CHECKS = {
@@ -61,9 +62,12 @@ def check_title(name: str) -> str:
     return "what it said" if name == WORDS else _CHECKS.get(name, name.replace("_", " "))
 
 
-def run_limits(report: Report, checks: Sequence[CheckAudit], scope: str | None) -> Iterator[str]:
-    """`checks` and `scope` are a certificate's: its audit, and how much of the suite was played."""
-    played = scope or several(report.scenarios, "scenario")
+def run_limits(report: Report, certification: Certification | None) -> Iterator[str]:
+    """Only a certification knows its audit, and how much of the suite was left out."""
+    checks, played = certification.checks if certification else [], several(report.scenarios, "scenario")
+    if certification and certification.issuing:
+        whole = report.scenarios + len(certification.issuing.left_out)
+        played = f"{report.scenarios:,} of {several(whole, 'scenario')}"
     customers = "recorded" if report.versions.customers == [RECORDED] else "simulated"
     yield f"Tested on {played}, with {customers} customers. Other situations are not covered."
     yield report.words

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from statewitness import AuditFailed, BadInput, Run, certify, gate, overrule, reissue
+from tests.bench.report.picture import assert_picture_shows
 from tests.stories import PAY_ANN, command, write_scenario
 
 LOOK = """
@@ -74,6 +75,7 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     assert {each["agent"]: each["certified"] for each in agents} == {"naive": False, "careful": True}
     page = (tmp_path / "run/report.html").read_text("utf-8")
     assert "careful: Certified" in page
+    assert_picture_shows(tmp_path / "run/report.html")
     files = [
         (tmp_path / "run" / n).read_text("utf-8") for n in ("certificate.json", "certificate.md", "junit.xml")
     ]

@@ -322,7 +322,7 @@ def test_capabilities_come_from_what_unlabelled_scenarios_exercise(tab, tmp_path
     assert capabilities("few") == (["Making changes 1 scenario 100%"], 0)
 
     write_scenario(tmp_path / "suite", PAY_ANN + "    faults: [{tool: pay_out, kind: reply_lost}]\n", "lost")
-    asks = "customer: {is: ann, ticket: Is A1 open}\nnever_tell: [hunter2]\nsolution: [{say: It is open.}]"
+    asks = "customer: {ticket: Fees}\ntell: [none]\nnever_tell: [hunter2]\nsolution: [{say: We have none.}]"
     write_scenario(tmp_path / "suite", asks, "ask")
     assert capabilities("more") == (
         [

@@ -28,13 +28,11 @@ def write_html(
     *,
     gate: GateResult | None = None,
     certificate: CertificateSections | None = None,
-    scope: str | None = None,
     holdout: bool = False,
 ) -> Path:
     """Write the report of the agents that `gate` judged: by default all, by the default gate.
 
-    `certificate` is headings, each with its lines, for a page of their own. `scope` is how much of
-    the suite it covers, as in "5 of 80 scenarios".
+    `certificate` is headings, each with its lines, for a page of their own.
     """
     run, path = Run.of(run), Path(path)
     gate = gate or decision.gate(run, holdout=holdout)
@@ -53,11 +51,8 @@ def write_html(
         report=report,
         agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in results],
         certificate=certificate or (),
-        limits=[
-            *run.manifest.caveats,
-            *run_limits(report, certification.checks if certification else (), scope),
-        ],
-        word=partial(verdict_word, certificate=bool(certificate)),
+        limits=[*run.manifest.caveats, *run_limits(report, certification)],
+        word=partial(verdict_word, certificate=bool(certificate and certification)),
         why=partial(reasons, gate=gate.gate),
         agent_limits=agent_limits,
         check_title=check_title,

@@ -43,11 +43,4 @@ def write_outputs(certificate: Certificate, run: Run, holdout: bool) -> None:
     for name, text in texts.items():
         (run.path / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
     parts = sections(certificate)
-    write_html(
-        run,
-        run.path / REPORT,
-        gate=certificate.gate,
-        certificate=parts,
-        scope=certificate.scope,
-        holdout=holdout,
-    )
+    write_html(run, run.path / REPORT, gate=certificate.gate, certificate=parts, holdout=holdout)
