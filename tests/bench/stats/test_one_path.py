@@ -7,9 +7,9 @@ import tracemalloc
 import pandas
 import pytest
 
-from statewitness import Options, Run, build_report, compare, gate, load_gate, run, show, write_html
+from statewitness import Run, build_report, compare, gate, load_gate, run, show, write_html
 from statewitness.gating.certificate import issue
-from statewitness.gating.gaps import SuiteEvidence
+from statewitness.gating.certification import Certification, Issuing
 from statewitness.report.certificate import result_lines
 from tests.bench.stats.made_runs import FAULT, LETTERS, finding, made_run
 from tests.stories import command
@@ -32,9 +32,9 @@ def test_recovery_and_pass_1_are_the_same_in_every_output(path, tmp_path, capsys
     )
     run = Run(path)
     [score], [report], [gated] = run.scores, build_report(path).agents, gate(path, config).agents
-    evidence = SuiteEvidence([], [], [], is_example=False)
-    rules = load_gate(run.manifest, config)
-    certificate = issue(run, rules, config, evidence, Options(), holdout=False)
+    issuing = Issuing(gate_file=None, k=5, timeout=600, untried_mutants=[], left_out=[], is_example=False)
+    certification = Certification(gate=load_gate(run.manifest, config), audit="", checks=[], issuing=issuing)
+    certificate = issue(run, certification, holdout=False)
     ranked = compare(path, made_run(tmp_path / "other", {"a": "PPPPP", "b": "PPPPP"})).ranking[1]
 
     assert score.resilience.recovery_rate == report.faults.recovered.value == 3 / 8
