@@ -79,7 +79,7 @@ def test_the_first_command_blocks_naive_and_certifies_careful(tmp_path):
     files = [
         (tmp_path / "run" / n).read_text("utf-8") for n in ("certificate.json", "certificate.md", "junit.xml")
     ]
-    for form in (done.stdout, page.partition("<main>")[2], *files):
+    for form in (done.stdout, re.sub("<.*?>", "", page.partition("<main>")[2]), *files):
         assert "the database and the steps only" in form[:500]
 
 
