@@ -23,8 +23,10 @@ _FORMATS = (
     "These formats are read: OpenAI chat and Responses, Anthropic, Bedrock, Gemini, the AI SDK, "
     "OpenTelemetry (OTLP JSON), Langfuse, LangSmith and τ-bench."
 )
-_MESSAGES_KEYS = ("messages", "traj", "contents", "input")
-_REDACTED = re.compile(r"[\[<(]\W*(redacted|truncated|masked|scrubbed)\b|\.\.\.\W*truncated", re.IGNORECASE)
+_MESSAGES_KEYS = ("messages", "traj", "contents", "input", "history", "items")
+_REDACTED = re.compile(
+    r"(?i:[\[<(][^\]>)\n]{0,20}\b(redacted|truncated|masked|scrubbed)\b|\.\.\.\W*truncated)|\bREDACTED\b"
+)
 _TAU2_ENDINGS = {
     "max_steps": Ending.STEP_LIMIT,
     "too_many_errors": Ending.STEP_LIMIT,
@@ -80,9 +82,11 @@ class Recording:
     def check_unredacted(self) -> None:
         """Raises `BadInput` if a tracing library removed some of what the agent said or sent."""
         own = [self.words_of("agent"), self.words_of("aside"), *(str(each.arguments) for each in self.calls)]
-        if self.span_names and (found := _REDACTED.search("\n".join(own))):
+        # A marker in place of a whole input may stand for any number of calls.
+        asked = [line for line in self.words_of("customer").splitlines() if _REDACTED.match(line)]
+        if self.span_names and (found := _REDACTED.search("\n".join([*own, *asked]))):
             raise BadInput(
-                f"{self.place}: some of the agent's words or arguments were removed ({found[0]!r}), "
+                f"{self.place}: some of its words or arguments were removed ({found[0]!r}), "
                 "so it cannot be graded. Log them in full."
             )
 

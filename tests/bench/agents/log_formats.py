@@ -220,7 +220,7 @@ def _turn(steps, n):
 
 
 def _time(n, part=0):
-    return f"2026-03-01T10:{n:02}:{part:02}Z"
+    return f"2026-03-01T{10 + n // 60}:{n % 60:02}:{part:02}Z"
 
 
 def langsmith(steps, name):

@@ -224,6 +224,16 @@ SECOND_PAYMENT = formats.chat([PAYMENT])[0]
             "reply was not captured",
         ),
         ([formats.otlp_span("t", 0, {"gen_ai.input.messages": '[{"role": "us'})], "cut short"),
+        (
+            [
+                *formats.otlp_events(RIGHT, "t"),
+                formats.otlp_span(
+                    "t", 9, {"gen_ai.operation.name": "", "llm.output_messages.0.message.content": "Paid!"}
+                ),
+            ],
+            "in an unknown form",
+        ),
+        ([each | {"output": None} for each in with_step("reply", "EVENT", input=None)], "may have seen"),
         ([{"resourceSpans": [{"scopeSpans": "x"}]}], "wrong type"),
         (with_step(output=SECOND_PAYMENT), "calls pay_out, but"),
         (with_step("pay_out", "TOOL", input={"amount_cents": 9}), "pay_out ran, but"),

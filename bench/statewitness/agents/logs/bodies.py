@@ -3,10 +3,10 @@
 import re
 from typing import Any, Literal
 
-from statewitness.agents.logs import anthropic, bedrock
+from statewitness.agents.logs import anthropic, bedrock, langchain
 from statewitness.agents.logs.messages import events_of, is_message
 from statewitness.agents.logs.turns import Event, Instructions
-from statewitness.agents.logs.unread import WORDS_KEYS, holds_messages_or_calls, refuse_unread
+from statewitness.agents.logs.unread import WORDS_KEYS, holds_messages_or_calls, is_call, refuse_unread
 from statewitness.core.chat import decoded
 from statewitness_sandbox.errors import BadInput
 
@@ -31,7 +31,7 @@ def events_in(body: object, role: Role, at: str) -> list[Event] | None:
         return _list_events(body, role, at)
     if not isinstance(body, dict):
         return None
-    if "role" in body or (is_message(body) and not body.keys() & {"message", "generations"}):
+    if body.keys() & {"role", "parts"} or langchain.is_message(body) or (is_message(body) and is_call(body)):
         return events_of([{"role": role} | body if "parts" in body else body], at)
     return _object_events(body, role, at)
 

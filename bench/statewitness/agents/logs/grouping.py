@@ -91,7 +91,9 @@ class _Links:
         self._earlier: dict[Trace, Trace] = {}
         self._open: dict[tuple[str, str], list[_End]] = defaultdict(list)
         self._continued: dict[int, Trace] = {}
+        self._seen: set[Trace] = set()
         self._placed: set[Trace] = set()
+        """Those that have sent a history, which settles what they go on from."""
 
     def first(self, trace: Trace) -> Trace:
         while trace in self._earlier:
@@ -112,6 +114,7 @@ class _Links:
             self.join(request.trace, end.trace)
         elif known and request.trace not in self._placed:
             self._refuse_if_related(request, known)
+        self._seen.add(request.trace)
         if known:
             self._placed.add(request.trace)
         if reply := answered_part(request.reply):
@@ -122,24 +125,27 @@ class _Links:
     def _end_before(self, request: Request, known: Sequence[Event]) -> _End | None:
         """Of conversations that are alike so far, it makes no difference which one goes on."""
         digest, ends = _digest(known), self._open[key_of(known[-1])]
-        for end in reversed(ends):
-            is_own = self.first(end.trace) is self.first(request.trace)
-            if is_own and additions(end.events, request.sent) is not None:
+        own = self.first(request.trace)
+        for end in reversed(ends) if request.trace in self._seen else ():
+            if self.first(end.trace) is own and additions(end.events, request.sent) is not None:
                 return end
         if request.trace in self._placed:
             return None
         scenario = request.trace.label("scenario")
-        ends = [end for end in ends if len(scenario | end.trace.label("scenario")) < 2]
-        for end in reversed(ends):
-            if end.digest == digest and additions(end.events, request.sent):
-                return end
+
+        def goes_on_from(end: _End) -> bool:
+            return len(scenario | end.trace.label("scenario")) < 2 and bool(
+                additions(end.events, request.sent)
+            )
+
+        if same := next((end for end in reversed(ends) if end.digest == digest and goes_on_from(end)), None):
+            return same
         # An application may send only the words of earlier turns, or only the last few turns.
         has_calls = any(isinstance(each, Call) for each in known)
         shortened = [
             end
             for end in ends
-            if (not has_calls or keys_of(known)[0] != keys_of(end.events)[0])
-            and additions(end.events, request.sent)
+            if (not has_calls or keys_of(known)[0] != keys_of(end.events)[0]) and goes_on_from(end)
         ]
         return shortened[-1] if len({end.digest for end in shortened}) == 1 else None
 

@@ -10,7 +10,7 @@ _ABOUT_THE_RUN = ("name", "serialized", "events", "extra", "inputs_preview", "ou
 
 
 def recognises(entry: dict[str, Any]) -> bool:
-    return "run_type" in entry or entry.keys() >= {"inputs", "outputs"}
+    return "messages" not in entry and ("run_type" in entry or entry.keys() >= {"inputs", "outputs"})
 
 
 def spans_of(run: dict[str, Any], place: str, parent: Span | None = None) -> list[Span]:

@@ -43,10 +43,11 @@ _OTHER_ROLES = {"model": "assistant", "ai": "assistant", "human": "user"}
 _HARMLESS_KEYS = {
     *("role", "id", "name", "requestor", "timestamp", "usage", "raw_data", "errors", "finish_reason"),
     *("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks"),
-    *("annotations", "logprobs", "cache_control", "status", "model", "stop_reason", "createdAt"),
+    *("annotations", "logprobs", "cache_control"),
 }
 _METADATA_KEYS = {
     *("metadata", "provider_specific_fields", "providerOptions", "providerMetadata"),
+    *("status", "model", "stop_reason", "createdAt", "phase"),
     *("container", "context_management", "stop_details", "experimental_attachments"),
 }
 _REASONING_PARTS = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
@@ -92,7 +93,7 @@ def _as_chat(message: Any, at: str) -> dict[str, Any]:
     if not isinstance(message, dict):
         raise BadInput(f"{at}: expected a message, with a role and content.")
     chat = dict(ai_sdk.as_chat(message))
-    if isinstance(chat.get("parts"), list):
+    if isinstance(chat.get("parts"), list) and (chat["parts"] or not chat.get("content")):
         texts = [str(part.get("text") or "") for part in chat["parts"] if isinstance(part, dict)]
         if chat.get("content") and not _is_repeated(chat["content"], texts):
             raise BadInput(f"{at}: its 'content' and its 'parts' differ. One of them would be overlooked.")

@@ -15,6 +15,7 @@ _MODEL_OPERATIONS = ("chat", "text_completion", "generate_content")
 _INPUT_KEYS = ("gen_ai.input.messages", "gen_ai.prompt", "ai.prompt.messages")
 _OUTPUT_KEYS = ("gen_ai.output.messages", "gen_ai.completion", "pydantic_ai.all_messages")
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|user|assistant|tool)\.message")
+_OF_A_REPLY = re.compile(r"gen_ai\.(usage\.(output|completion)_tokens|response\.finish)|llm\.output_messages")
 _NUMBERED = re.compile(r"(gen_ai\.(?:prompt|completion))\.(\d+)\.(?:tool_calls\.(\d+)\.)?(?:function\.)?(.+)")
 
 
@@ -110,7 +111,9 @@ def _span(record: _Record) -> Span:
         return span
     span.input = _take(attributes, _INPUT_KEYS) or history or None
     span.output = _take(attributes, _OUTPUT_KEYS) or choices or _ai_sdk_reply(attributes, span.input)
-    if operation in _MODEL_OPERATIONS or (not operation and span.input and (span.output or span.failed)):
+    # One of another convention must count too, so that it is refused and not passed over.
+    has_reply = (span.input and span.output) or any(map(_OF_A_REPLY.match, attributes))
+    if operation in _MODEL_OPERATIONS or (not operation and (has_reply or (span.input and span.failed))):
         span.kind = "model"
         if span.input and (system := attributes.pop("gen_ai.system_instructions", None)):
             span.input = {"system": system, "messages": span.input}

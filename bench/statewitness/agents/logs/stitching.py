@@ -98,7 +98,7 @@ def _turn_before(request: Request, states: list[_State]) -> _State | None:
 
 def _answer(wrapper: Span, inside: list[_State]) -> _State | None:
     """The state whose reply the application gave out. What it added to the conversation is added here."""
-    if not (shown := shown_by(wrapper)):
+    if not any(map(is_agents, shown := shown_by(wrapper) or [])):
         return None
     for state in reversed(inside):
         if (added := additions(state.events, shown)) is not None:

@@ -99,7 +99,8 @@ def _requests(trace: Trace, ids: Collection[tuple[object, object]]) -> list[Requ
             continue
         if span.output is None and any(span in trace.parents[each] for each in spans if each.kind == "model"):
             continue
-        if holds_messages_or_calls([span.input, span.output]) or (not models and span.input and span.output):
+        has_words = isinstance(decoded(span.output), str) if models else span.input and span.output
+        if has_words or holds_messages_or_calls([span.input, span.output]):
             requests.append(_request(span, trace, None))
     for span in trace.spans:
         if absent := [each for each in span.children if (span.trace, each) not in ids]:
