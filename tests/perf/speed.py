@@ -1,4 +1,4 @@
-"""The speed benchmarks, each against its peer if that peer's Python is named. See docs/speed.md."""
+"""The speed benchmarks, each against its peer if that peer's Python is named. See README.md beside it."""
 
 import argparse
 import multiprocessing

@@ -1,4 +1,4 @@
-"""Confidence intervals in closed form. docs/statistics.md gives the reasons and the measured coverage."""
+"""Confidence intervals in closed form. docs/reference/statistics.md gives the reasons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

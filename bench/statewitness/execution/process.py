@@ -1,7 +1,7 @@
 """A worker process on this machine, and the pipes to it.
 
 A pool from `concurrent.futures` or loky plays one trial a process. This plays many, which matters for an
-agent that both waits and computes: such a run takes 40% less time on two cores (see docs/scale.md).
+agent that both waits and computes: such a run takes 40% less time on two cores.
 """
 
 import logging

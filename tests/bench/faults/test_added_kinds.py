@@ -9,7 +9,7 @@ import pytest
 from statewitness import Run
 from tests.stories import command, write_scenario
 
-PAGE = (Path(__file__).parents[3] / "docs" / "faults.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/reference/faults.md").read_text(encoding="utf-8")
 (EXAMPLE,) = [code for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL) if "WireFault" in code]
 
 

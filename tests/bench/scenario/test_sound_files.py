@@ -80,6 +80,6 @@ def test_shipped_scenarios_fit_the_schema_for_editors():
 
 
 def test_the_documented_example_works(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/how-to/write-scenarios.md").read_text(encoding="utf-8")
     (tmp_path / "example.yaml").write_text(re.findall(r"```yaml\n(.*?)```", page, re.S)[0], encoding="utf-8")
     assert run_trial(load_suite(tmp_path)[0], "reference").verdict == "pass"
