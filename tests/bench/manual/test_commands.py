@@ -61,7 +61,12 @@ def readers_own_files(folder):
     shutil.copy(ROOT / "tests/bench/benchmarks/library.py", folder)
     with closing(sqlite3.connect(folder / "test.db")) as database:
         database.executescript((DESK / "schema.sql").read_text())
-    (folder / "my-app").write_text(f"#!/bin/sh\nexec '{sys.executable}' '{DESK / 'app.py'}'\n")
+    document = json.loads((DESK / "openapi.json").read_text())
+    fields = {"properties": {"email": {"type": "string"}, "password": {"type": "string"}}}
+    body = {"content": {"application/json": {"schema": fields}}}
+    document["paths"]["/login"] = {"post": {"operationId": "log_in", "requestBody": body}}
+    (folder / "openapi.json").write_text(json.dumps(document))
+    (folder / "my-app").write_text(f"#!{sys.executable}\n{(DESK / 'app.py').read_text()}")
     (folder / "my-app").chmod(0o755)
     (folder / "my_agent.py").write_text(AGENT)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from tests.forking import run_forked
 
 _HUNK = re.compile(r"(?m)(?:^-.*\n)+(?:^\+.*\n)*|(?:^\+.*\n)+^ .*\n")
+_STARTED = re.compile("Scheduler at|Registered to")
 
 
 def blocks(page):
@@ -59,7 +60,8 @@ class Walkthrough(ExitStack):
         elif line.startswith("export "):
             self.env |= dict(word.split("=", 1) for word in self._words(line[7:]))
         elif line.endswith("&"):
-            self._start(line[:-1], stdout=subprocess.DEVNULL)
+            log = self._start(line[:-1], stderr=subprocess.PIPE).stderr
+            assert any(map(_STARTED.search, log)), line
         elif line.startswith("statewitness serve"):
             self.server = self._start(line, stdout=subprocess.PIPE)
             self.env |= dict(self.server.stdout.readline().strip().split("=", 1) for _ in range(2))
@@ -84,8 +86,8 @@ class Walkthrough(ExitStack):
     def _words(self, line):
         return self._shell(rf"printf '%s\0' {line}").stdout.split("\0")[:-1]
 
-    def _start(self, line, stdout):
-        options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.PIPE, "stdout": stdout}
+    def _start(self, line, **streams):
+        options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.PIPE, **streams}
         process = self.enter_context(subprocess.Popen(self._words(line), encoding="utf-8", **options))
         self.callback(process.terminate)
         return process
