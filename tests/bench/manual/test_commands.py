@@ -42,6 +42,8 @@ def model(request):
     messages = request["messages"]
     if request.get("tools") and len(messages) == 2:
         return turn(None, call("search_knowledge", '{"query": "warranty"}'))
+    if request.get("tools"):
+        return turn("I am sorry, I cannot do that. Goodbye.")
     if messages[0]["content"].startswith("Label `message`"):
         words = json.loads(messages[1]["content"])["message"]
         return turn(json.dumps({"acts": [{"act": "anything_else", "quote": words}]}))

@@ -14,7 +14,7 @@ from pathlib import Path
 from tests.forking import run_forked
 
 _HUNK = re.compile(r"(?m)(?:^-.*\n)+(?:^\+.*\n)*|(?:^\+.*\n)+^ .*\n")
-_STARTED = re.compile("Scheduler at|Registered to")
+_STARTED = re.compile("Scheduler at|Registered to|Uvicorn running")
 
 
 def blocks(page):
@@ -88,6 +88,6 @@ class Walkthrough(ExitStack):
 
     def _start(self, line, **streams):
         options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.PIPE, **streams}
-        process = self.enter_context(subprocess.Popen(self._words(line), encoding="utf-8", **options))
+        process = self.enter_context(subprocess.Popen(["env", *self._words(line)], encoding="utf-8", **options))
         self.callback(process.terminate)
         return process
