@@ -73,6 +73,8 @@ def _from_spec(spec: str, options: Options) -> Agent:
     config = load_config(options)
     if spec in config.agents:
         return _named(spec, config.agents[spec], config.places[spec], options)
+    if options.agent_image and kind != "cmd":
+        log.warning("%s is not confined: only a cmd: agent is run in an image.", mask(spec))
     if spec in _CALIBRATION:
         return _CALIBRATION[spec]()
     if spec in examples.NAMES:
