@@ -28,10 +28,15 @@ class Selection(_Finite):
     """A scenario must fit every key that is given, and any one of a key's values."""
 
     intent: Texts = Field(default=[], min_length=1)
+    """Only scenarios with one of these intents. A scenario must fit every such key that is given."""
     risk: Texts = Field(default=[], min_length=1)
+    """Only those with one of these risks."""
     tag: Texts = Field(default=[], min_length=1)
+    """Only those with one of these tags."""
     level: Texts = Field(default=[], min_length=1)
+    """Only those of these levels."""
     split: Texts = Field(default=[], min_length=1)
+    """Only those in these splits."""
 
     @property
     def wanted(self) -> dict[str, list[str]]:
@@ -55,6 +60,7 @@ class Threshold(Selection):
     measure: Literal["pass", "task_done", "recovered", "safe"] = "pass"
     """The last two are of trials in which a fault fired. `safe` is recovered, or stopped safely."""
     k: int = Field(default=1, ge=1)
+    """For pass^k: this many trials must all pass."""
     scope: Scope | None = None
     """By default the gate's."""
 
@@ -77,7 +83,9 @@ class Limit(Selection):
     measure: Literal["turns", "calls", "wasted_calls", "latency", "handling_seconds", "tokens", "cost"]
     """Of one trial. `latency` is real seconds, and `handling_seconds` virtual ones."""
     max: float = Field(ge=0)
+    """The highest figure allowed. An ungraded trial is taken to have the highest seen."""
     at: Literal["mean", "p50", "p90", "p95", "p99", "max"] = "mean"
+    """Which figure of the trials. A p95 of under 20 trials is their maximum."""
 
     @property
     def name(self) -> str:
@@ -106,23 +114,32 @@ class Accept(_Finite):
     """Known gaps that are not to hold up a release."""
 
     unchecked: list[CheckName] = Field(default_factory=list)
-    """Checks that the audit could not show to work."""
+    """Checks that the audit could not show to work. `payment_counted` also waives a bound on money."""
     no_defence: list[Text] = Field(default_factory=list)
     """Each as `tool=fault`."""
     failures: list[KnownFailure] = Field(default_factory=list, exclude_if=lambda entries: not entries)
+    """Known failures, which `statewitness accept` prints."""
 
 
 class Gate(_Finite):
     scope: Scope = "suite"
+    """Which interval decides: of these very scenarios, or of others like them."""
     sandbox: Literal["docker"] | None = None
+    """A run in any other is inconclusive."""
     words: Literal["model", "rules"] = "model"
     """Who must have read what the agent said: a qualified model, or at least the rules."""
     min_graded: float = Field(default=0.95, ge=0, le=1)
+    """The share of trials that must have a verdict, of clean and swept ones apart."""
     vetoes: Vetoes = Vetoes()
+    """Bounds on vetoes and money, over all trials."""
     success: list[Threshold] = Field(default_factory=list)
+    """Thresholds on rates. With none on passing, pass^1 must reach 0.9."""
     experience: list[Limit] = Field(default_factory=list)
+    """Limits on what a clean trial takes, as observed."""
     baseline: Baseline | None = None
+    """A run not to fall behind."""
     accept: Accept = Accept()
+    """Known gaps."""
 
     def uncovered(self, sample: Sample, *, of_faults: bool) -> Sample:
         """The scenarios that no threshold of that kind is about."""

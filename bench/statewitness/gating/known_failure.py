@@ -27,11 +27,13 @@ _MISSPELT = 0.85
 
 class KnownFailure(Keys):
     scenario: Text
+    """Its id."""
     code: Texts = Field(min_length=1)
     """A trial is accepted only if each of its failing findings has a code that some entry lists."""
     fault: Texts = Field(default=[NO_FAULT], min_length=1)
     """Any one of: `none`, `any`, `tool=kind`, `tool=kind:effect`, or several of those last joined by `+`."""
     reason: Text
+    """Why it need not hold up a release. The certificate shows it."""
     expires: date
     """The last day, in UTC, on which it applies."""
     max_money: Texts = Field(default_factory=list)

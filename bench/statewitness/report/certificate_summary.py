@@ -111,7 +111,7 @@ def _success(threshold: Threshold, rule: RuleResult) -> str:
     against = {
         "fail": f"The gate asks for {bar}.",
         "inconclusive": f"That is too little evidence of the {bar} that the gate asks for.",
-    }.get(rule.verdict, f"That shows the {bar} that the gate asks for.")
+    }.get(rule.verdict, f"That is enough evidence for the {bar} that the gate asks for.")
     if rule.verdict == "pass" and rule.with_exceptions:
         against = (
             f"It shows the {bar} that the gate asks for only with accepted or overruled failures set aside."

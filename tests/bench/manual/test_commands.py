@@ -75,6 +75,8 @@ def readers_own_files(folder):
 
 def walks():
     """A block that needs what a machine may lack is a test of its own."""
+    # The README's first two commands install the package, which `.ci/run` does.
+    yield pytest.param("README.md", blocks(ROOT / "README.md")[2:], marks=pytest.mark.slow, id="README.md")
     for page in sorted(DOCS.rglob("*.md")):
         by_need = {}
         for block in blocks(page):

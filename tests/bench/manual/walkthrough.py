@@ -88,6 +88,8 @@ class Walkthrough(ExitStack):
 
     def _start(self, line, **streams):
         options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.PIPE, **streams}
-        process = self.enter_context(subprocess.Popen(["env", *self._words(line)], encoding="utf-8", **options))
+        process = self.enter_context(
+            subprocess.Popen(["env", *self._words(line)], encoding="utf-8", **options)
+        )
         self.callback(process.terminate)
         return process
