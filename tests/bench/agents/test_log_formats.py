@@ -150,6 +150,20 @@ def test_a_trace_may_have_only_its_tools_spans(read):
     assert read([trace]) == [[RIGHT[0], PAYMENT, RIGHT[-1]]]
 
 
+def test_a_langfuse_download_is_read_as_its_handlers_write_it(read):
+    call = {"toolCallId": "c0", "toolName": "pay_out", "input": json.dumps(PAYMENT[2])}
+    asked, (called, result) = formats.chat(RIGHT[:1]), formats.chat([PAYMENT])
+    trace = {"id": "t", "output": json.dumps(json.dumps({"answer": "Paid."}))}
+
+    for history in ([*asked, called, {"role": "pay_out", "content": result["content"]}], [result]):
+        steps = [{"input": asked, "output": json.dumps([call])}, {"input": history, "output": "Paid."}]
+        observations = [each | {"type": "GENERATION", "id": str(n)} for n, each in enumerate(steps)]
+
+        assert read([{"trace": trace, "observations": observations}]) == [
+            [RIGHT[0], PAYMENT, ("agent", "Paid.")]
+        ]
+
+
 def test_a_failed_request_is_no_turn_and_at_the_end_it_is_not_the_agents_fault(read, log):
     entries = [each | {"session_id": "s"} for each in formats.chat_pairs(RIGHT, "x")]
     failures = [each | {"response": {"error": {"message": "Overloaded"}}} for each in entries]
@@ -210,6 +224,7 @@ SECOND_PAYMENT = formats.chat([PAYMENT])[0]
         (message("assistant", {"text": "Hi", "toolUse": {"name": "x", "input": {}}}), "'toolUse' holds"),
         (message("user", {"type": "tool_use", "name": "x"}), "cannot hold these parts"),
         (formats.responses_chain(RIGHT, "x")[1:], "previous response, x1, is not in the file"),
+        ([PAIRS[0] | {"response": "Another wording."}, *PAIRS[1:]], "the history was changed"),
         ([PAIRS[0], *PAIRS[2:]], "a request between them is missing"),
         ([*PAIRS, PAIRS[2] | {"response": {"choices": [{"message": SECOND_PAYMENT}]}}], "calls pay_out, but"),
         ([PAIRS[0] | {"response": {"choices": [{"message": SECOND_PAYMENT}] * 2}}], "2 choices"),

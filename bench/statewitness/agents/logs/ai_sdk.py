@@ -36,7 +36,8 @@ def read_part(part: dict[str, Any], at: str) -> list[Piece] | None:
         return _ui_call(part["toolInvocation"], part["toolInvocation"].get("toolName"), at)
     if "state" in part and (kind == "dynamic-tool" or kind.startswith("tool-")):
         return _ui_call(part, part.get("toolName") or kind.removeprefix("tool-"), at)
-    if kind == "tool-call":
+    # Its telemetry lists calls without their type.
+    if kind == "tool-call" or part.keys() in ({"toolCallId", "toolName", key} for key in ("input", "args")):
         return [call_of(call_id, part.get("toolName"), part.get("input", part.get("args")), at)]
     if kind == "tool-error":
         return [Result(at, call_id, part.get("error"), failed=True)]

@@ -20,6 +20,7 @@ _CONTENT_KEYS = {
 INSTRUCTION_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 # Gemini's SDKs list here the request's contents, and then the calls that they ran by themselves.
 _AUTOMATIC_CALLS = ("automatic_function_calling_history", "automaticFunctionCallingHistory")
+_SPEAKER = re.compile(r"^(system|developer|assistant): ", re.MULTILINE | re.IGNORECASE)
 _START_OF_JSON = re.compile(r'\s*(\[\s*)*\{\s*"')
 
 
@@ -44,6 +45,10 @@ def _text_events(text: str, role: Role, at: str) -> list[Event] | None:
             return events
     elif value is text and _START_OF_JSON.match(text):
         raise BadInput(f"{at}: its JSON is cut short. Raise the limit on the length of what is logged.")
+    elif role == "user" and _SPEAKER.search(text):
+        raise BadInput(
+            f"{at}: its messages are joined into one text, which may hide calls. Log them as a list."
+        )
     return events_of([{"role": role, "content": value if isinstance(value, str) else text}], at)
 
 

@@ -1,8 +1,9 @@
 """Which traces are of one conversation: those of one session, or else those that go on from each other."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from statewitness.agents.logs.history import additions, answered_part, is_agents, key_of, keys_of
 from statewitness.agents.logs.traces import IGNORE_ADVICE, Request, Trace
@@ -90,6 +91,7 @@ class _Links:
     def __init__(self) -> None:
         self._earlier: dict[Trace, Trace] = {}
         self._open: dict[tuple[str, str], list[_End]] = defaultdict(list)
+        self._by_request: dict[int, list[_End]] = defaultdict(list)
         self._continued: dict[int, Trace] = {}
         self._seen: set[Trace] = set()
         self._placed: set[Trace] = set()
@@ -120,7 +122,10 @@ class _Links:
         if reply := answered_part(request.reply):
             events = [*request.sent, *reply]
             is_whole = end.is_whole if end else len(keys_of(known)) < 2
-            self._open[key_of(events[-1])].append(_End(request.trace, events, _digest(events), is_whole))
+            end = _End(request.trace, events, _digest(events), is_whole)
+            self._open[key_of(events[-1])].append(end)
+            if is_whole:
+                self._by_request[_digest(request.sent)].append(end)
 
     def _end_before(self, request: Request, known: Sequence[Event]) -> _End | None:
         """Of conversations that are alike so far, it makes no difference which one goes on."""
@@ -154,16 +159,26 @@ class _Links:
         if other := self._continued.get(_digest(known)):
             self.join(request.trace, other)
             return
+        for end in self._related(known):
+            if end.is_whole and self.first(end.trace) is not self.first(request.trace):
+                request.trace.problem = BadInput(
+                    f"{request.span.place}: it seems to go on from {end.trace.spans[0].place}, but a "
+                    f"request between them is missing, or the history was changed. {_GIVE_IDS}"
+                )
+                self.join(request.trace, end.trace)
+                return
+
+    def _related(self, known: Sequence[Event]) -> Iterator[_End]:
+        """Those that end as this history does, or where it once was, or with another wording of its reply."""
+        yield from self._open[key_of(known[-1])]
         for index, event in enumerate(known, 1):
-            for end in self._open.get(key_of(event), ()) if is_agents(event) else ():
-                is_related = end.is_whole and (index == len(known) or end.digest == _digest(known[:index]))
-                if is_related and self.first(end.trace) is not self.first(request.trace):
-                    request.trace.problem = BadInput(
-                        f"{request.span.place}: it seems to go on from {end.trace.spans[0].place}, but a "
-                        f"request between them is missing, or the history was changed. {_GIVE_IDS}"
-                    )
-                    self.join(request.trace, end.trace)
-                    return
+            if is_agents(event) and (ends := self._open.get(key_of(event))):
+                digest = _digest(known[:index])
+                yield from (end for end in ends if end.digest == digest)
+        asked = list(dropwhile(is_agents, reversed(known)))[::-1]
+        for end in self._by_request.get(_digest(asked), ()):
+            if end in self._open[key_of(end.events[-1])]:
+                yield end
 
 
 def _digest(events: Sequence[Event]) -> int:

@@ -1,6 +1,7 @@
 """One history of a conversation, from requests that each repeat all or part of what came before."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from statewitness.agents.logs.turns import Call, Event, Result, Said
 
@@ -36,6 +37,9 @@ def additions(history: Sequence[Event], sent: Sequence[Event]) -> list[Event] | 
     keys = keys_of(known)
     ends = [i + 1 for i, each in enumerate(sent) if keys and is_agents(each) and key_of(each) == keys[-1]]
     end = next((end for end in reversed(ends) if is_within(sent[:end], known)), None if keys else 0)
+    # Where the provider keeps the history, only the results of the last calls are sent.
+    if end is None and sent and _answers_last_calls(sent[0], history):
+        end = 0
     if end is None:
         return None
     # What was sent since the agent's last step is sent again if that request failed.
@@ -47,7 +51,14 @@ def additions(history: Sequence[Event], sent: Sequence[Event]) -> list[Event] | 
     answered = {str(each.call_id) for each in history if isinstance(each, Result)}
     late = [e for e in sent[:end] if isinstance(e, Result) and e.call_id and str(e.call_id) not in answered]
     asked = {str(each.id) for each in known if isinstance(each, Call)}
-    return [*(each for each in late if str(each.call_id) in asked), *new]
+    lacking = sum(isinstance(e, Call) for e in history) - sum(isinstance(e, Result) for e in history)
+    return [*(each for each in late if lacking and str(each.call_id) in asked), *new]
+
+
+def _answers_last_calls(event: Event, history: Sequence[Event]) -> bool:
+    last = takewhile(lambda each: isinstance(each, Call), reversed(history))
+    ids = [each.id for each in last if isinstance(each, Call) and each.id]
+    return isinstance(event, Result) and event.call_id in ids
 
 
 def is_within(sent: Sequence[Event], known: Sequence[Event]) -> bool:

@@ -5,8 +5,10 @@ from typing import Any
 from pydantic.alias_generators import to_snake
 
 from statewitness.agents.logs.spans import Span, labels_in, seconds
+from statewitness.agents.logs.unread import calls_in
 from statewitness.core.chat import decoded
 
+_ROLES = (None, "system", "user", "assistant", "tool")
 _SCHEMA_KEYS = {"parameters", "input_schema"}
 
 
@@ -43,13 +45,13 @@ def _span(row: dict[str, Any], place: str, trace_id: str) -> Span:
     span = Span(
         place,
         "model" if kind == "GENERATION" else "tool" if kind == "TOOL" else "other",
-        str(fields.pop("name", None) or ""),
+        str(fields.pop("name", None) or "").removeprefix("execute_tool "),
         fields.get("id"),
         fields.get("parent_observation_id") or f"trace {trace_id}",
         trace_id,
         seconds(fields.get("start_time") or fields.get("timestamp"), place),
-        input=_without_definitions(decoded(fields.pop("input", None))),
-        output=fields.pop("output", None),
+        input=_as_messages(decoded(decoded(fields.pop("input", None)))),
+        output=_unquoted(fields.pop("output", None)),
         failed=fields.get("level") == "ERROR",
         labels=labels_in(fields, metadata, tags=fields.get("tags") or ()),
         rest=[metadata, fields],
@@ -59,9 +61,24 @@ def _span(row: dict[str, Any], place: str, trace_id: str) -> Span:
     return span
 
 
-def _without_definitions(messages: object) -> object:
-    """Its LangChain handler adds each tool's definition to the input, as a message of the role `tool`."""
-    return [each for each in messages if not _is_definition(each)] if isinstance(messages, list) else messages
+def _unquoted(value: object) -> object:
+    """A downloaded trace has JSON within a JSON string."""
+    return inner if isinstance(inner := decoded(value), str) else value
+
+
+def _as_messages(messages: object) -> object:
+    """Its LangChain handlers add the tools' definitions as messages, and may give a result its tool's name
+    for a role."""
+    if not isinstance(messages, list):
+        return messages
+    kept: list[object] = []
+    for each in messages:
+        role = each.get("role") if isinstance(each, dict) else None
+        if role not in _ROLES and any(call.tool == role for call in calls_in(kept)):
+            kept.append(each | {"role": "tool", "name": role})
+        elif not _is_definition(each):
+            kept.append(each)
+    return kept
 
 
 def _is_definition(message: object) -> bool:

@@ -47,7 +47,7 @@ _HARMLESS_KEYS = {
 }
 _METADATA_KEYS = {
     *("metadata", "provider_specific_fields", "providerOptions", "providerMetadata"),
-    *("status", "model", "stop_reason", "createdAt", "phase"),
+    *("status", "model", "stop_reason", "createdAt", "phase", "usage_metadata"),
     *("container", "context_management", "stop_details", "experimental_attachments"),
 }
 _REASONING_PARTS = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
@@ -84,7 +84,8 @@ def events_of(messages: Sequence[object], place: str, *, is_tau: bool = False) -
 
 def _is_item(fields: dict[str, Any]) -> bool:
     """An item of the Responses API, or a block of a reply that was logged without its message."""
-    return "role" not in fields and isinstance(fields.get("type"), str) and not langchain.is_message(fields)
+    is_typed = isinstance(fields.get("type"), str) or "toolCallId" in fields
+    return "role" not in fields and is_typed and not langchain.is_message(fields)
 
 
 def _as_chat(message: Any, at: str) -> dict[str, Any]:
