@@ -1,6 +1,7 @@
 """Reading recorded conversations: whole ones, traces, or a τ-bench or τ²-bench results file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -81,10 +82,13 @@ class Recording:
 
     def check_unredacted(self) -> None:
         """Raises `BadInput` if a tracing library removed some of what the agent said or sent."""
-        own = [self.words_of("agent"), self.words_of("aside"), *(str(each.arguments) for each in self.calls)]
+        said = [turn for turn in self.turns if isinstance(turn, Said)]
         # A marker in place of a whole input may stand for any number of calls.
-        asked = [line for line in self.words_of("customer").splitlines() if _REDACTED.match(line)]
-        if self.span_names and (found := _REDACTED.search("\n".join([*own, *asked]))):
+        markers = [_REDACTED.match(t.text) for t in said if t.speaker != "customer" or self.span_names]
+        if self.span_names:
+            own = [self.words_of("agent"), self.words_of("aside"), *(str(c.arguments) for c in self.calls)]
+            markers += map(_REDACTED.search, own)
+        if found := next(filter(None, markers), None):
             raise BadInput(
                 f"{self.place}: some of its words or arguments were removed ({found[0]!r}), "
                 "so it cannot be graded. Log them in full."
@@ -122,19 +126,39 @@ def read_conversations(path: Path, ignore_spans: Collection[str] = ()) -> list[R
 
 def recordings_in(entries: list[Entry], ignore_spans: Collection[str]) -> Iterator[Recording | BadInput]:
     """For a torn line, or a trace that cannot be read, the reason. Traces come after whole conversations."""
-    traces = TraceReader()
-    for place, entry in entries:
+    traces, snapshots = TraceReader(), _earlier_snapshots(entries)
+    for index, (place, entry) in enumerate(entries):
         if entry is TORN:
             yield BadInput(f"{place}: not valid JSON.")
         elif not isinstance(entry, dict):
             raise BadInput(f'{place}: expected a conversation: {{"messages": [...]}}. {_FORMATS}')
         elif "task_id" in entry or not traces.add(entry, place):
             with malformed_as_bad_input(place):
-                yield _recording_of(place, entry)
+                recording = _recording_of(place, entry)
+            if index not in snapshots:
+                yield recording
     if traces.is_used:
         refuse_torn(entries)
     for each in traces.conversations(ignore_spans):
         yield each if isinstance(each, BadInput) else _traced_recording(each)
+
+
+def _earlier_snapshots(entries: list[Entry]) -> set[int]:
+    """The indexes of entries whose messages only begin those of another entry of the same session."""
+    sessions: dict[tuple[str, object], list[tuple[int, list[object]]]] = defaultdict(list)
+    for index, (_, entry) in enumerate(entries):
+        if isinstance(entry, dict) and "task_id" not in entry:
+            labels = labels_in(entry, entry.get("metadata"))
+            messages = next((entry[key] for key in _MESSAGES_KEYS if key in entry), None)
+            if "session" in labels and isinstance(messages, list):
+                sessions[labels["session"], labels.get("scenario")].append((index, messages))
+    return {
+        index
+        for group in sessions.values()
+        for longest in [max((messages for _, messages in group), key=len)]
+        for index, messages in group
+        if len(messages) < len(longest) and longest[: len(messages)] == messages
+    }
 
 
 def _traced_recording(traced: TracedConversation) -> Recording:

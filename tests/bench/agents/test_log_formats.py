@@ -122,6 +122,12 @@ def test_an_application_may_send_less_than_the_whole_history(read, shorten, sess
     assert read(timed) == [steps]
 
 
+def test_a_session_that_was_saved_after_each_turn_is_one_conversation(read):
+    saved = [{"session_id": "s", "messages": formats.chat(RIGHT[:end])} for end in (2, None)]
+
+    assert read([*saved, saved[0] | {"session_id": "t"}]) == [RIGHT, RIGHT[:2]]
+
+
 def test_parallel_calls_without_ids_get_their_own_results(read):
     calls = [{"functionCall": {"name": name, "args": {"n": n}}} for n, name in enumerate("aba")]
     results = [
@@ -273,6 +279,7 @@ def test_what_has_no_place_in_a_conversation_is_refused_with_the_cause(read, ent
     ("entries", "problem"),
     [
         (formats.langfuse([*RIGHT[:-1], ("agent", "You have [REDACTED].")], "x"), "were removed"),
+        ([{"messages": formats.otel([*RIGHT[:-1], ("agent", "<redacted>")])}], "were removed"),
         (changed(formats.langfuse(UNPAID, "x"), 0, name="pay_out"), "named after the tool pay_out"),
     ],
 )

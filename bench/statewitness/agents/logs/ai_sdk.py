@@ -37,7 +37,7 @@ def read_part(part: dict[str, Any], at: str) -> list[Piece] | None:
     if "state" in part and (kind == "dynamic-tool" or kind.startswith("tool-")):
         return _ui_call(part, part.get("toolName") or kind.removeprefix("tool-"), at)
     # Its telemetry lists calls without their type.
-    if kind == "tool-call" or part.keys() in ({"toolCallId", "toolName", key} for key in ("input", "args")):
+    if kind == "tool-call" or set(part) - {"input", "args"} == {"toolCallId", "toolName"}:
         return [call_of(call_id, part.get("toolName"), part.get("input", part.get("args")), at)]
     if kind == "tool-error":
         return [Result(at, call_id, part.get("error"), failed=True)]

@@ -49,7 +49,7 @@ _DRAFT_WARNINGS = (
     "The ticket is all that the customer wrote. Reword it, or write a script to test asking for consent.",
 )
 _HEADER = (
-    "A draft. Deal with each of its warnings, delete it, and run `statewitness audit` on this folder.",
+    "A draft. Deal with each warning, delete `warnings`, and run `statewitness audit` on this folder.",
     "Below is the conversation, disguised. Delete that too when you are done.",
     "",
 )
