@@ -128,6 +128,14 @@ def test_a_session_that_was_saved_after_each_turn_is_one_conversation(read):
     assert read([*saved, saved[0] | {"session_id": "t"}]) == [RIGHT, RIGHT[:2]]
 
 
+def test_traces_that_each_hold_a_whole_conversation_are_not_joined(read):
+    longer = [*RIGHT, ("user", "Thanks."), ("agent", "Goodbye.")]
+    run = {"inputs": {"messages": formats.chat(RIGHT[:1])}, "outputs": {"messages": formats.chat(RIGHT)}}
+    trace = {"input": formats.chat(longer[:-1]), "output": "Goodbye.", "observations": []}
+
+    assert read([run, trace]) == [RIGHT, longer]
+
+
 def test_parallel_calls_without_ids_get_their_own_results(read):
     calls = [{"functionCall": {"name": name, "args": {"n": n}}} for n, name in enumerate("aba")]
     results = [

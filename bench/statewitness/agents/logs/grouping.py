@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from statewitness.agents.logs.history import additions, answered_part, is_agents, key_of, keys_of
 from statewitness.agents.logs.traces import IGNORE_ADVICE, Request, Trace
-from statewitness.agents.logs.turns import Call, Event
+from statewitness.agents.logs.turns import Call, Event, Said
 from statewitness_sandbox.errors import BadInput
 
 _GIVE_IDS = "Give each conversation a session_id or conversation_id in its metadata."
@@ -42,7 +42,7 @@ def conversations_of(traces: Sequence[Trace]) -> list[tuple[list[Trace], list[Re
     # A trace at a time, so that no other trace goes on from the middle of it.
     ranks = {trace: rank for rank, trace in enumerate(dict.fromkeys(each.trace for each in requests))}
     for request in sorted(requests, key=lambda request: ranks[request.trace]):
-        if request.trace in unnamed and request not in chained:
+        if request.trace in unnamed and request not in chained and not _is_transcript(request):
             links.follow(request)
     groups: dict[Trace, tuple[list[Trace], list[Request]]] = defaultdict(lambda: ([], []))
     for trace in traces:
@@ -57,6 +57,12 @@ def conversations_of(traces: Sequence[Trace]) -> list[tuple[list[Trace], list[Re
                     f"and is of no conversation. {IGNORE_ADVICE} Otherwise: {_GIVE_IDS}"
                 )
     return list(groups.values())
+
+
+def _is_transcript(request: Request) -> bool:
+    """Whether it is a whole conversation, and not one turn. Another that begins alike is another one."""
+    has_customer = any(isinstance(each, Said) and not is_agents(each) for each in request.reply)
+    return request.span.kind == "other" and (has_customer or not request.reply)
 
 
 def _offers_tools(request: Request) -> bool:
