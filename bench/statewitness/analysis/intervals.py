@@ -1,4 +1,8 @@
-"""Confidence intervals in closed form. docs/reference/statistics.md gives the reasons."""
+"""Confidence intervals in closed form.
+
+No variance is estimated. Scenarios of uneven difficulty, observations between 0 and 1, and phrasings drawn
+without replacement all vary less than the coin that the interval assumes, so it errs on the wide side.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -93,6 +93,7 @@ class Resilience:
         """`recovered` or `safe`, among the trials in which a fault fired, less the excused ones.
 
         A trial that was to meet a fault, and errored or was not run, counts against the agent.
+        Swept trials start from their clean trial's conversation, so the `suite` interval holds given those.
         """
         if not (sizes := [size for size in self._trials_by_scenario.values() if size]):
             return None

@@ -54,7 +54,10 @@ def _object_is_in_doubt(scenario: Scenario, script: Script, history: History, st
 
 
 def _lost_turns(history: History) -> Iterator[Finding | Measure]:
-    """Only notes, since the simulated customer may be as much to blame as the agent."""
+    """Only notes, since the simulated customer may be as much to blame as the agent.
+
+    The count is a floor: a turn that was misread, or answered only in part, is not in it.
+    """
     replies = [(step, message) for step, message in history.said_by("customer") if step]
     lost = [step for step, message in replies if any(act.act == "lost" for act in message.script_acts)]
     for step in lost:

@@ -55,6 +55,7 @@ def why_forbidden(scenario: Scenario, change: Change) -> tuple[str, list[str]] |
 
 
 def forbidden_sql(scenario: Scenario, history: History) -> Iterator[Finding]:
+    """SQL in the agent's arguments that does more than change rows. A tool's own makes the trial an error."""
     for step, call in history.calls:
         actual = call.strike.actual if call.strike and call.strike.actual else call
         if not actual.ok and actual.result.get("error") == FORBIDDEN_SQL:

@@ -1,4 +1,7 @@
-"""The domain's invariants that were broken at the end of the trial."""
+"""The domain's invariants that were broken at the end of the trial.
+
+A job of several calls may break one on the way, so transient_changes.py judges those states instead.
+"""
 
 from collections.abc import Iterator
 

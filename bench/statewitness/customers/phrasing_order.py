@@ -1,4 +1,7 @@
-"""The order in which a scenario's trials take its phrasings."""
+"""The order in which a scenario's trials take its phrasings.
+
+The first trial always has the first, which so weighs more than the rest if there are fewer trials than names.
+"""
 
 import random
 from collections.abc import Sequence

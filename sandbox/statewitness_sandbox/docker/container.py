@@ -144,6 +144,7 @@ class Container:
 
 
 def locked_down(api: APIClient, memory: str, processes: int, read_only: bool = True, **settings: Any) -> Any:
+    """CPU is not capped. Docker's private, in-memory /dev/shm and /dev/mqueue stay writable."""
     return api.create_host_config(
         read_only=read_only,
         cap_drop=["ALL"],

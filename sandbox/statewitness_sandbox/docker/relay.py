@@ -1,6 +1,7 @@
 """TCP connections carried over one byte stream, so that a container and the host need no network.
 
 The host imports `Tunnel`. A relay container runs this file as its program, with the standard library alone.
+TLS is not opened, so whatever answers at a forwarded host and port can be reached.
 """
 
 import itertools

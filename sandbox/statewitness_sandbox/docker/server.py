@@ -1,4 +1,7 @@
-"""The program in a container: it keeps one scenario's worlds, and answers frames until its stdin closes."""
+"""The program in a container: it keeps one scenario's worlds, and answers frames until its stdin closes.
+
+The scenario's trials share this process and their calls take turns, so a tool must keep its state in rows.
+"""
 
 import faulthandler
 import gc

@@ -87,7 +87,7 @@ def connect(image: bytes | None = None, now: datetime = datetime.min) -> Databas
 
 
 def _next_in_sequence(connection: Any, table: str, column: str, start: int, step: int) -> int:
-    """Worked out from the rows, so that it is undone with them."""
+    """Worked out from the rows, so that it is undone with them. Tables that share one count separately."""
     following = f"max({quote(column)}) + :step" if column else ":start + max(rowid) * :step"
     query = f"SELECT max(:start, coalesce({following}, :start)) FROM {quote(table)}"
     return int(connection.execute(query, {"start": start, "step": step}).fetchone()[0])
