@@ -23,7 +23,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
     rows = []
     for score in scores:
         counts = (score.planned, score.graded, score.errors, score.passed)
-        rates = (f"{score.rate(k):.3f}".replace("nan", "n/a") for k in ks)
+        rates = (_rate(score.rate(k)) for k in ks)
         rows.append([agent_label(score.agent, score.calibration), *counts, *rates])
     headings = ["agent", "planned", "graded", "errored", "passed", *(f"pass^{k}" for k in ks)]
     yield table(headings, rows, no_wrap=True)
@@ -92,3 +92,8 @@ def next_commands(run: Run) -> Iterator[Text]:
 
 def words_line(run: Run) -> Text:
     return plain(standing(run.manifest.examination), "" if run.manifest.words_checked else "yellow")
+
+
+def _rate(rate: float) -> str:
+    """Only all trials read 1.000."""
+    return ">0.999" if 0.999 < rate < 1 else f"{rate:.3f}".replace("nan", "n/a")
