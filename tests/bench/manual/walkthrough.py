@@ -14,6 +14,7 @@ from pathlib import Path
 from tests.forking import run_forked
 
 _HUNK = re.compile(r"(?m)(?:^-.*\n)+(?:^\+.*\n)*|(?:^\+.*\n)+^ .*\n")
+_COMMAND = re.compile(r"(?m)^.*<<'END'\n(?:.*\n)*?END$|^.+$")
 _STARTED = re.compile("Scheduler at|Registered to|Uvicorn running")
 
 
@@ -41,7 +42,7 @@ class Walkthrough(ExitStack):
                 with chdir(self.folder):
                     exec(text, {})
             elif language == "sh":
-                for line in text.replace("\\\n", "").splitlines():
+                for line in _COMMAND.findall(text):
                     self._enter(line)
 
     def _patch(self, file, diff):
