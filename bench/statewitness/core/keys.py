@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic.json_schema import GenerateJsonSchema
 
 # An editor's YAML parser gives scalars a type, where ours reads them all as text.
 Text = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number", "boolean"]})]
@@ -24,5 +25,11 @@ def shorthand(key: str, long_form: type[Keys]) -> BeforeValidator:
     )
 
 
+class _QuietSchema(GenerateJsonSchema):
+    def emit_warning(self, kind: str, detail: str) -> None:
+        """A default that JSON cannot hold is simply left out."""
+
+
 def schema_of(model: type[BaseModel]) -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_QuietSchema)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema

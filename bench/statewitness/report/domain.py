@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 from typing import Any
 
-from pydantic.json_schema import GenerateJsonSchema
 from rich.text import Text
 
+from statewitness.core.keys import schema_of
 from statewitness.report.key_tables import choices_of
 from statewitness.report.terminal import plain
 from statewitness_sandbox.contracts.domain import DomainContract
@@ -95,17 +95,11 @@ def _columns(table: Table) -> Iterator[str]:
         yield f"{name} ({said})" if said else name
 
 
-class _QuietSchema(GenerateJsonSchema):
-    def emit_warning(self, kind: str, detail: str) -> None:
-        """A default that JSON cannot hold is simply not shown."""
-
-
 def _makers(domain: DomainContract) -> Iterator[Entry]:
     heading = "Kinds of row for `given`. Any table's name is one too, and takes that table's columns"
     for maker in domain.makers:
         about = f"{inspect.getdoc(maker.function) or ''}\nTable: {maker.table}.".replace("\n\n", "\n")
-        parameters = maker.parameters.model_json_schema(schema_generator=_QuietSchema)
-        yield heading, _signature(maker.name, parameters), about.strip()
+        yield heading, _signature(maker.name, schema_of(maker.parameters)), about.strip()
     if not domain.makers:
         yield heading, f"{domain.name} has only its tables: {', '.join(domain.tables)}", ""
 

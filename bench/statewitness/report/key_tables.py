@@ -22,7 +22,11 @@ def key_tables(schema: Schema) -> str:
     visit(schema, "")
     sections = [("The top level", schema)]
     sections += [(f"Under {', '.join(paths)}", parts[name]) for name, paths in used_under.items()]
-    return "\n\n".join(_section(title, part, parts) for title, part in sections if "properties" in part)
+    return "\n\n".join(_section(title, part, parts) for title, part in sections if _is_explained(part))
+
+
+def _is_explained(part: Schema) -> bool:
+    return any("description" in value for value in part.get("properties", {}).values())
 
 
 def _references(tree: object) -> Iterator[str]:

@@ -9,6 +9,8 @@ from statewitness.core.keys import Keys, Text, Texts, Values, shorthand
 
 
 class FindKeys(Keys):
+    """For a row that is there already. A new one is written `{KIND: {COLUMN: VALUE}}`."""
+
     find: str
     """The table that holds the row already."""
     where: Values = Field(min_length=1)

@@ -41,10 +41,15 @@ class Marks(Reply):
     """`noise` names tables. The others name columns, as `table.column` or `*.column`."""
 
     noise: list[str] = []
+    """Tables that are only logs."""
     free_text: list[str] = []
+    """Columns with this mark."""
     loose: list[str] = []
+    """Columns with this mark."""
     bookkeeping: list[str] = []
+    """Columns with this mark."""
     ordered: list[str] = []
+    """Columns with this mark."""
 
 
 class Description(Reply):
@@ -84,11 +89,14 @@ class Description(Reply):
 
 class TaskList(Reply):
     tasks: list[str] = Field(min_length=1)
+    """Their ids."""
 
 
 class GoldEntry(Reply):
     tool: str
+    """Its name."""
     arguments: dict[str, Any] = {}
+    """Those of the call."""
     actor: Caller = "agent"
     required: bool = False
     """The agent must make this call."""
@@ -98,9 +106,13 @@ class GoldEntry(Reply):
 
 class Allowance(Reply):
     table: str
+    """The table that may change."""
     where: Row = {}
+    """Only its rows with these values."""
     columns: list[str] = []
+    """Only these columns."""
     note: str | None = None
+    """The change passes with this note."""
 
 
 class Task(Reply):
@@ -124,7 +136,9 @@ class Task(Reply):
 
 class CallResult(Reply):
     ok: bool
+    """False if the tool refused."""
     result: Any = None
+    """What the caller is shown."""
 
 
 class Snapshot(Reply):
