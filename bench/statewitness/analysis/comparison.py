@@ -8,11 +8,10 @@ from typing import get_args
 
 from statewitness.analysis.estimates import Estimate
 from statewitness.analysis.intervals import CONFIDENCE, Scope
-from statewitness.analysis.pairing import Pairs, ScenarioChange, difference, pair_up, scenario_changes
+from statewitness.analysis.pairing import ScenarioChange, difference, pair_up, scenario_changes
 from statewitness.analysis.ranking import RankedAgent, rank
 from statewitness.analysis.regressions import RegressionCause, regression_causes
 from statewitness.analysis.run import RunLike
-from statewitness.analysis.sample import Sample
 from statewitness.analysis.sides import Side, holdouts_of, open_sides
 from statewitness.analysis.wording import several
 
@@ -33,7 +32,7 @@ class Contrast:
     second_chance: bool = False
     """Whether either side is a rerun of failures. Only its loss against its own source can be real."""
     causes: list[RegressionCause] = field(default_factory=list)
-    """Of the regressions, under swept faults too, and of new vetoes. A gate leaves this empty."""
+    """Of the regressions, under swept faults too, and of new vetoes."""
     fixed: list[RegressionCause] = field(default_factory=list)
     """The same, the other way round."""
 
@@ -49,6 +48,8 @@ class Contrast:
             self,
             regressed=worse,
             improved=better,
+            causes=[each.naming_only(scenarios) for each in self.causes],
+            fixed=[each.naming_only(scenarios) for each in self.fixed],
             holdout_regressed=self.holdout_regressed + len(self.regressed) - len(worse),
             holdout_improved=self.holdout_improved + len(self.improved) - len(better),
         )
@@ -83,7 +84,7 @@ def compare_sides(sides: Sequence[Side], holdout: bool) -> Comparison:
     confidence = _each_confidence(len(pairs) - with_rerun or with_rerun)
     unnamed = set() if holdout else holdouts_of([side.run for side in sides])
     contrasts = [
-        _explained(a, b, _each_confidence(with_rerun) if a.is_rerun or b.is_rerun else confidence, unnamed)
+        contrast(a, b, _each_confidence(with_rerun) if a.is_rerun or b.is_rerun else confidence, unnamed)
         for a, b in pairs
     ]
     ranking = rank(sides)
@@ -104,27 +105,17 @@ def compare_sides(sides: Sequence[Side], holdout: bool) -> Comparison:
     )
 
 
-def contrast(
-    names: Sequence[str], before: Sample, after: Sample, confidence: float, holdout: bool
-) -> Contrast:
-    shown = {name for name, plan in after.scenarios.items() if holdout or plan.split != "holdout"}
-    return _contrast(names, pair_up(before, after), confidence).naming_only(shown)
-
-
 def _each_confidence(pairs: int) -> float:
     return 1 - (1 - CONFIDENCE) / pairs
 
 
-def _contrast(names: Sequence[str], pairs: Pairs, confidence: float) -> Contrast:
+def contrast(before: Side, after: Side, confidence: float, unnamed: set[str]) -> Contrast:
+    pairs = pair_up(before.sample, after.sample)
     estimate = difference(pairs, confidence)
     moved = sorted(scenario_changes(pairs), key=lambda each: -abs(each.after - each.before) / each.pairs)
-    worse, better = [s for s in moved if s.after < s.before], [s for s in moved if s.after > s.before]
+    fell, rose = [s for s in moved if s.after < s.before], [s for s in moved if s.after > s.before]
     real = {scope: estimate is not None and estimate.within(scope).excludes(0) for scope in get_args(Scope)}
-    return Contrast(names[0], names[1], estimate, real, worse, better)
-
-
-def _explained(before: Side, after: Side, confidence: float, unnamed: set[str]) -> Contrast:
-    found = _contrast((before.name, after.name), pair_up(before.sample, after.sample), confidence)
+    found = Contrast(before.name, after.name, estimate, real, fell, rose)
     if before.is_rerun or after.is_rerun:
         is_gain = found.difference and found.difference.value > 0
         better, worse = (after, before) if is_gain else (before, after)

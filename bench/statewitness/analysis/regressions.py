@@ -3,7 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from statewitness.analysis.pairing import paired_trials, trial_key
@@ -38,6 +38,12 @@ class RegressionCause:
     """These are counted, and not named."""
     example: Example | None
     """None if all are holdouts."""
+
+    def naming_only(self, scenarios: Container[str]) -> "RegressionCause":
+        names = [name for name in self.scenarios if name in scenarios]
+        hidden = self.holdout_scenarios + len(self.scenarios) - len(names)
+        example = self.example if self.example and self.example.trial[1] in scenarios else None
+        return replace(self, scenarios=names, holdout_scenarios=hidden, example=example)
 
 
 def regression_causes(

@@ -37,7 +37,7 @@ class Run:
 
     def trials(self, scenario: str | None = None, agent: str | None = None) -> Iterator[Trial]:
         """The last attempt at each trial, in the order planned."""
-        self._require_known("scenario", scenario, self.manifest.scenarios)
+        self.require_scenario(scenario)
         self._require_known("agent", agent, self.manifest.agents)
         slots = [
             slot for slot in self.folder.index if agent in (None, slot[0]) and scenario in (None, slot[1])
@@ -106,6 +106,13 @@ class Run:
 
         columns, rows = self.table(table, holdout=holdout)
         return pandas.DataFrame(rows, columns=columns)
+
+    def require_scenario(self, name: str | None) -> None:
+        """Raises `BadInput` for one that the run did not plan. No holdout is suggested in its place."""
+        if name not in self.manifest.scenarios:
+            self._require_known(
+                "scenario", name, sorted(self.manifest.scenarios.keys() - self.manifest.holdouts)
+            )
 
     def _require_known(self, kind: str, name: str | None, known: Collection[str]) -> None:
         if name is not None and name not in known:

@@ -49,7 +49,7 @@ def open_sides(runs: Sequence[RunLike], *, common: bool, holdout: bool) -> list[
 
 def holdouts_of(runs: Sequence[Run]) -> set[str]:
     """The scenarios that any of the runs holds out."""
-    return {name for run in runs for name, plan in run.manifest.scenarios.items() if plan.split == "holdout"}
+    return {name for run in runs for name in run.manifest.holdouts}
 
 
 def _compared_groups(runs: Sequence[Run], common: bool, unnamed: set[str]) -> dict[Run, list[Group]]:

@@ -33,7 +33,7 @@ def accept(
     from statewitness.gating.suggestions import suggest_entries
     from statewitness.report.known_failures import entries_yaml
     from statewitness.report.terminal import plain
-    from statewitness_sandbox.errors import BadInput, unknown
+    from statewitness_sandbox.errors import BadInput
 
     require_text([reason])
     today, opened = datetime.now(UTC).date(), Run(run)
@@ -42,11 +42,10 @@ def accept(
         raise BadInput(f"--expires {last_day} has passed, so the entries would accept nothing.")
     if not reason.strip():
         raise BadInput("--reason is empty. Say why these failures need not hold up a release.")
-    if scenario is not None and scenario not in opened.manifest.scenarios:
-        raise BadInput(f"{run}: " + unknown("scenario", scenario, opened.manifest.scenarios))
+    opened.require_scenario(scenario)
     rules = gate_of(opened, config)
     found = suggest_entries(opened, rules, scenario, agent, reason, last_day, holdout)
-    advice = "No failure is left to accept."
+    advice = "No entry can accept what failed." if found.notes else "No failure is left to accept."
     if found.entries:
         text, where = entries_yaml(found.entries, rules if config else None)
         typer.echo(text, nl=False)

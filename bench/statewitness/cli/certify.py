@@ -132,9 +132,9 @@ def reissue(
 
 def _closing_lines(certificate: "Certificate", demo: bool = False, fail_fast: bool = False) -> list[str]:
     from statewitness.report.gate import accept_hint
-    from statewitness.workflows.certify.outputs import MARKDOWN, REPORT
+    from statewitness.store.folder import CERTIFICATE_MARKDOWN, REPORT
 
-    lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / MARKDOWN}"]
+    lines = [f"Report: {certificate.run / REPORT}", f"Certificate: {certificate.run / CERTIFICATE_MARKDOWN}"]
     if any(agent.graded + agent.needs_reader < agent.planned for agent in certificate.gate.agents):
         how = "without --fail-fast and with" if fail_fast and certificate.verdict == "fail" else "with"
         lines.append(f"To finish the run, repeat the certify command {how} --out {certificate.run}")

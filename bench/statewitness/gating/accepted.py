@@ -62,8 +62,8 @@ class Acceptance:
     """The offsets of the trials whose money is unknown."""
     today: date
 
-    def exceptions(self) -> list[GateException]:
-        """What became of each entry. The trials of those that are `applied` are the accepted ones."""
+    def apply(self) -> tuple[Entries, list[GateException]]:
+        """The entries in force, and what became of each. The `applied` ones hold the accepted trials."""
         live = {index: entry for index, entry in enumerate(self.entries) if entry.expires >= self.today}
         failed = [trial for trials in self.failed.values() for trial in trials]
         refused: dict[int, GateException] = {}
@@ -95,7 +95,8 @@ class Acceptance:
                 idle["not played in this run"].append(index)
             else:
                 idle["covered by another entry" if matched else "no trial failed in that way"].append(index)
-        return [*found, *(self._unused(indexes, "unmatched", why, ()) for why, indexes in idle.items())]
+        found += [self._unused(indexes, "unmatched", why, ()) for why, indexes in idle.items()]
+        return live, found
 
     def _excess(self, entry: KnownFailure, trials: Sequence[TrialSummary]) -> str | None:
         if unknown := sum(trial.offset in self.uncounted for trial in trials):
@@ -105,7 +106,7 @@ class Acceptance:
         if over := {name: cents for name, cents in lost.items() if cents > entry.ceilings.get(name, 0)}:
             ceiling = {name: entry.ceilings.get(name, 0) for name in over}
             where = several(len(trials), "trial")
-            return f"{_written(over)} was lost in {where}, over its ceiling of {_written(ceiling)}"
+            return f"{written(over)} was lost in {where}, over its ceiling of {written(ceiling)}"
         return None
 
     def _unused(
@@ -127,7 +128,7 @@ def _applied(entry: KnownFailure, trials: Sequence[TrialSummary]) -> GateExcepti
     if vetoed := sum(bool(trial.vetoes) for trial in trials):
         text += f", {vetoed:,} with a veto"
     if lost := money_lost(trials):
-        text += f", losing {_written(lost)} of an allowed {_written(entry.ceilings)}"
+        text += f", losing {written(lost)} of an allowed {written(entry.ceilings)}"
     text += f'. Reason: "{entry.reason}"'
     return GateException("accepted", "applied", text, [trial.slot for trial in trials])
 
@@ -147,5 +148,5 @@ def _titles(codes: Iterable[str]) -> str:
     return "; ".join(title[:1].lower() + title[1:] for title in map(title_of, sorted(codes)))
 
 
-def _written(amounts: Mapping[str, int]) -> str:
+def written(amounts: Mapping[str, int]) -> str:
     return " and ".join(written_minor(cents, currency) for currency, cents in amounts.items())

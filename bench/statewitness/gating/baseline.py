@@ -13,7 +13,7 @@ NO_BASELINE = "The gate asks for a baseline, and none was given. Add --baseline 
 
 
 def both_sides(
-    rule: Baseline, earlier: Run, path: Path, plan: Manifest, ours: Sample
+    rule: Baseline, earlier: Run, path: Path, plan: Manifest, ours: Sample, holdout: bool = False
 ) -> tuple[Sample, Sample]:
     """The baseline's trials and the candidate's, on the scenarios that they share."""
     if source := earlier.manifest.rerun_of:
@@ -33,5 +33,8 @@ def both_sides(
             f"{name} in {path} would be its own baseline, and could never fall behind. "
             "Give an earlier run, or judge another of this run's agents with --agent."
         )
-    groups = common_groups([(earlier.path, earlier.manifest), (path, plan)], common=rule.common)
+    unnamed = set() if holdout else earlier.manifest.holdouts | plan.holdouts
+    groups = common_groups(
+        [(earlier.path, earlier.manifest), (path, plan)], common=rule.common, unnamed=unnamed
+    )
     return earlier.samples(name)[name].part(groups), ours.part(groups)

@@ -19,6 +19,7 @@ from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.fingerprints import Fingerprint, fingerprints
 from statewitness.gating.gaps import Unexercised, not_checked, unexercised
 from statewitness.gating.result import GateResult, GateVerdict
+from statewitness.gating.revisions import revisions
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Certificate:
     """Who read what the agents said, and how well; or that this covers the database and the steps only."""
     exceptions: list[str]
     """Each accepted failure and overruled verdict, applied or not, after the name of its agent."""
+    revisions: list[str]
+    """Whether it was issued again, the trials were graded again, or the gate was changed after them."""
     reader: Examination | None
     """The reader's measured misses and false alarms. None if the rules read."""
     run: Path
@@ -57,6 +60,8 @@ class Certificate:
     k: int
     example: bool
     gate_file: Path | None
+    gate_options: list[str]
+    """Those that overrode the gate, such as "--min-pass 0.8"."""
     agents: list[AgentCertificate]
     checks: list[CheckAudit]
     """Whether each check works in each domain."""
@@ -78,7 +83,7 @@ def _problems(run: Run, figures: FigureBuilder) -> list[FailureGroup]:
     )
 
 
-def issue(run: Run, certification: Certification, *, holdout: bool) -> Certificate:
+def issue(run: Run, certification: Certification, *, holdout: bool, unread: str | None = None) -> Certificate:
     manifest, samples, rules, suite = run.manifest, run.samples(), certification.gate, certification.issuing
     assert suite
     judged = apply_gate(rules, run, holdout=holdout)
@@ -111,12 +116,14 @@ def issue(run: Run, certification: Certification, *, holdout: bool) -> Certifica
         if manifest.words_checked or rules.words != "rules"
         else f"{words} The gate accepts that.",
         exceptions=[f"{agent.agent}: {each}" for agent in judged.agents for each in agent.exceptions],
+        revisions=list(revisions(run, certification.first_gate, unread)),
         reader=manifest.examination,
         run=run.path,
         issued=datetime.now(UTC).replace(microsecond=0),
         k=suite.k,
         example=suite.is_example,
         gate_file=Path(suite.gate_file) if suite.gate_file else None,
+        gate_options=[f"{flag} {value}".strip() for flag, value in suite.gate_options.items()],
         agents=agents,
         checks=certification.checks,
         unexercised=list(unexercised(manifest)),

@@ -10,7 +10,7 @@ from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.wording import several
 from statewitness.core.record import FaultOutcome, Slot
-from statewitness.gating.accepted import Acceptance, cover
+from statewitness.gating.accepted import Acceptance, Entries, cover
 from statewitness.gating.file import Accept
 from statewitness.gating.overruled import as_failed, graded_as, rulings_on
 from statewitness.gating.result import GateException, RuleResult
@@ -32,6 +32,8 @@ class Exceptions:
     unsettled: list[Slot]
     """Those that a person failed, whose ruling is void, and which would now get off more lightly."""
     listed: list[GateException]
+    in_force: Entries
+    """The known failures that have neither expired nor gone over their ceiling."""
 
     @classmethod
     def of(cls, accept: Accept, graded: Sample, folder: RunFolder) -> "Exceptions":
@@ -47,7 +49,7 @@ class Exceptions:
                 if has_unknown_money(trial, accept, folder.manifest):
                     uncounted.add(trial.offset)
         entries = Acceptance(accept.failures, failed, frozenset(uncounted), datetime.now(UTC).date())
-        known = entries.exceptions()
+        in_force, known = entries.apply()
         accepted = frozenset(slot for each in known if each.status == "applied" for slot in each.trials)
         void = {r.slot: r.verdict for r, said in rulings if said.status == "void" and r.verdict != "pass"}
         unsettled = [
@@ -59,7 +61,7 @@ class Exceptions:
         vetoed = {trial.slot for trial in sample.vetoed}
         known.sort(key=lambda each: (_ORDER.index(each.status), vetoed.isdisjoint(each.trials)))
         listed = [*(said for _, said in rulings), *known]
-        return cls(sample, accepted, overruled, unsettled, listed)
+        return cls(sample, accepted, overruled, unsettled, listed, in_force)
 
     @cached_property
     def set_aside(self) -> frozenset[Slot]:
@@ -71,10 +73,10 @@ class Exceptions:
         """What rules decide on: `sample`, with the trials that are set aside taken as passes."""
         return as_passed(self.sample, self.set_aside)
 
-    def lenient_baseline(self, accept: Accept, before: Sample) -> Sample:
+    def lenient_baseline(self, before: Sample) -> Sample:
         """The baseline gets the same allowance, or a known failure would be a gain that hides a loss."""
         failed = [trial for trial in before.clean if trial.verdict == "fail"]
-        known = cover(dict(enumerate(accept.failures)), failed)
+        known = cover(self.in_force, failed)
         aside = {(trial.group, trial.slot[3]) for trial in self.sample.clean if trial.slot in self.set_aside}
         paired = [trial for trial in failed if (trial.group, trial.slot[3]) in aside]
         return as_passed(before, {trial.slot for trials in (*known.values(), paired) for trial in trials})

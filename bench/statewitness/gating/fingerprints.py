@@ -57,6 +57,11 @@ def fingerprints(manifest: Manifest, agent: str, gate: Gate, timeout: float) -> 
         Fingerprint("judge", "declared", manifest.judge["version"] if manifest.judge else "none"),
         Fingerprint("reader", "declared", manifest.read_by),
         Fingerprint("gate", "hashed", digest(gate.model_dump(exclude={"baseline": {"run"}}))),
+        *(
+            [Fingerprint("baseline", "declared", gate.baseline.run)]
+            if gate.baseline and gate.baseline.run
+            else []
+        ),
     ]
 
 

@@ -37,7 +37,7 @@ class HoldoutMask:
 
 
 def _holdouts(manifest: Manifest, gate: Gate) -> Iterator[str]:
-    yield from (name for name, plan in manifest.scenarios.items() if plan.split == "holdout")
+    yield from manifest.holdouts
     if unplayed := {entry.scenario for entry in gate.accept.failures} - manifest.scenarios.keys():
         files = suite_files(manifest.suite, Path()) or {}
         yield from (name for name in unplayed & files.keys() if may_be_holdout(files[name]))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import FindingSummary, TrialSummary
 from statewitness.core.record import Trial
+from statewitness.gating.accepted import money_lost, written
 from statewitness.gating.known_failure import fired_faults
 from statewitness.gating.result import GateException
 from statewitness.store.folder import RunFolder
@@ -29,6 +30,8 @@ def rulings_on(sample: Sample, folder: RunFolder) -> Iterator[tuple[Overruling, 
         who, verdict = f"{ruling.by} on {ruling.at:%Y-%m-%d}", _VERDICTS[ruling.verdict]
         if record and record_digest(record) == ruling.record:
             graded = _VERDICTS[graded_as(record)]
+            if lost := money_lost([trials[ruling.slot]]):
+                graded += f", and lost {written(lost)}"
             text = f'Overruled by {who}: {subject} is {verdict}, not {graded}. Reason: "{ruling.reason}"'
             yield ruling, GateException("overruled", "applied", text, [ruling.slot])
         else:

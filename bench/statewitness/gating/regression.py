@@ -7,6 +7,7 @@ from statewitness.analysis.comparison import Contrast, contrast
 from statewitness.analysis.intervals import CONFIDENCE
 from statewitness.analysis.pairing import pair_up, unpaired
 from statewitness.analysis.run import Run
+from statewitness.analysis.sides import Side, holdouts_of
 from statewitness.analysis.wording import several
 from statewitness.gating.baseline import NO_BASELINE, both_sides
 from statewitness.gating.exceptions import Exceptions
@@ -24,50 +25,39 @@ class Regression:
 
 
 class RegressionCheck:
-    """A `previous` run can block an agent that is shown to be worse. It never leaves a gate inconclusive."""
+    """A `previous` run only blocks a fall that is shown, unless the gate asks for a baseline."""
 
     def __init__(self, gate: Gate, run: Run, previous: Path | None, holdout: bool) -> None:
         self._gate, self._run, self._previous, self._holdout = gate, run, previous, holdout
-        self._rule = gate.baseline
-        if previous:
-            if gate.baseline and gate.baseline.run:
-                raise BadInput(f"The gate has a baseline already, {gate.baseline.run}. Leave out --previous.")
-            self._rule = (gate.baseline or Baseline()).model_copy(
-                update={"run": str(previous), "common": True}
-            )
-        self._earlier = Run(self._rule.run) if self._rule and self._rule.run and not previous else None
+        baseline = gate.baseline.run if gate.baseline else None
+        if previous and baseline:
+            raise BadInput(f"The gate has a baseline already, {baseline}. Leave out --previous.")
+        self._earlier = Run(baseline) if baseline else None
 
     def of(self, exceptions: Exceptions) -> Regression:
-        if not self._rule:
-            return Regression()
+        rule = self._gate.baseline
         if self._previous:
-            return self._against_previous(self._rule, self._previous, exceptions)
-        if not self._earlier:
-            return Regression([RuleResult("success", "baseline", "inconclusive", NO_BASELINE)])
-        return self._against(self._rule, self._earlier, exceptions)
+            found = self._against_previous(rule or Baseline(common=True), self._previous, exceptions)
+            return found if rule else _only_if_decided(found)
+        if not rule:
+            return Regression()
+        return self._against(rule, self._earlier, exceptions) if self._earlier else _undecided(NO_BASELINE)
 
     def _against_previous(self, rule: Baseline, path: Path, exceptions: Exceptions) -> Regression:
         if not path.exists():
-            return Regression(notes=[f"Not compared with a previous run: there is none at {path}."])
+            return _undecided(f"Not compared with a previous run: there is none at {path}.")
         try:
             self._earlier = self._earlier or Run(path)
-            found = self._against(rule, self._earlier, exceptions)
+            return self._against(rule, self._earlier, exceptions)
         except BadInput as error:
-            why = str(error).partition("\n")[0]  # the rest may name holdout scenarios
-            return Regression(notes=[f"Not compared with the previous run: {why}"])
-        [result] = found.rules
-        if result.verdict != "inconclusive":
-            return found
-        note = f"Shown neither to be worse than the previous run nor to be as good: {result.reason}"
-        return replace(found, rules=[], notes=[note, *found.notes])
+            why, *differences = (line.strip() for line in str(error).splitlines())
+            listed = f" ({'; '.join(differences)})" if differences else ""
+            return _undecided(f"Not compared with the previous run: {why}{listed}")
 
     def _against(self, rule: Baseline, earlier: Run, exceptions: Exceptions) -> Regression:
-        sample, notes = exceptions.sample, []
-        before, after = both_sides(rule, earlier, self._run.path, self._run.manifest, sample)
-        allowed = (
-            exceptions.lenient_baseline(self._gate.accept, before),
-            exceptions.lenient.part(after.groups),
-        )
+        run, sample, notes = self._run, exceptions.sample, []
+        before, after = both_sides(rule, earlier, run.path, run.manifest, sample, self._holdout)
+        allowed = (exceptions.lenient_baseline(before), exceptions.lenient.part(after.groups))
         strict, lenient = (
             against_baseline(pair_up(*sides), rule.margin, self._gate.scope)
             for sides in ((before, after), allowed)
@@ -78,8 +68,27 @@ class RegressionCheck:
             notes.append(f"The baseline was re-graded from {earlier.manifest.sources[-1]}.")
         if left_out := len(sample.scenarios) - len(after.scenarios):
             notes.append(f"The baseline is compared without {several(left_out, 'scenario')}.")
-        names = (f"{before.agent} in {earlier.path}", sample.agent)
-        changes = contrast(names, before, after, CONFIDENCE, self._holdout)
-        if self._run.manifest.rerun_of:
-            changes = changes.as_second_chance(loss_counts=False)
+        if dropped := len(earlier.manifest.scenarios.keys() - sample.scenarios.keys()):
+            notes.append(f"The baseline has {several(dropped, 'scenario')} that this run did not play.")
+        if earlier.manifest.sweep and not run.manifest.sweep:
+            notes.append("The baseline had a fault sweep, and this run has none.")
+        changes = contrast(
+            Side(f"{before.agent} in {earlier.path}", earlier, before, before),
+            Side(sample.agent, run, after, sample),
+            CONFIDENCE,
+            set() if self._holdout else holdouts_of([earlier, run]),
+        )
         return Regression([with_exceptions(strict, lenient)], changes, notes)
+
+
+def _undecided(reason: str) -> Regression:
+    return Regression([RuleResult("success", "baseline", "inconclusive", reason)])
+
+
+def _only_if_decided(found: Regression) -> Regression:
+    """An inconclusive rule becomes a note."""
+    [result] = found.rules
+    if result.verdict != "inconclusive":
+        return found
+    lead = "Shown neither to be worse than the previous run nor to be as good: " if found.contrast else ""
+    return replace(found, rules=[], notes=[lead + result.reason, *found.notes])

@@ -176,6 +176,7 @@ def _details(agent: AgentCertificate, result: AgentResult) -> Iterator[str]:
 
 
 def _gate(certificate: Certificate) -> str:
+    name = f"the gate in {certificate.gate_file}" if certificate.gate_file else "the default gate"
     if certificate.gate_file == EXAMPLE_GATE:
-        return "the example gate"
-    return f"the gate in {certificate.gate_file}" if certificate.gate_file else "the default gate"
+        name = "the example gate"
+    return f"{name}, with {' '.join(certificate.gate_options)}" if certificate.gate_options else name

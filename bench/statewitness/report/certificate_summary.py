@@ -64,8 +64,9 @@ def agent_heading(agent: AgentCertificate) -> str:
 
 
 def limits(certificate: Certificate) -> Iterator[str]:
-    """Who read the words, and how many checks stand behind no verdict. Every form gives these first."""
+    """Who read the words, what was revised, and how many checks do not work. Every form gives these first."""
     yield certificate.words
+    yield from certificate.revisions
     if gaps := {each.check for each in certificate.checks if each.is_gap}:
         accepted = len(gaps & {*certificate.gate.gate.accept.unchecked})
         stance = f" The gate accepts going without {accepted:,}." if accepted else ""

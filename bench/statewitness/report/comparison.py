@@ -51,7 +51,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     for contrast in comparison.contrasts:
         yield plain(f"{contrast.after} against {contrast.before}: {_verdict(contrast)}")
         yield from (plain(f"  {line}") for line in change_lines(contrast))
-        yield from map(plain, _cause_lines(contrast))
+        if fixed := [f"{c.title} ({_kind(c)}, {several(c.count, 'trial')})" for c in contrast.fixed]:
+            yield plain(f"  Where {contrast.before} did worse: {first_few(fixed, _MOST_CAUSES)}.")
     for agent, trend in comparison.trends.items():
         yield plain(f"\nTrend of {agent}", "bold")
         rows = ([f"{each.started:%Y-%m-%d %H:%M} {each.run}", *estimate_cells(each.pass_1)] for each in trend)
@@ -67,20 +68,18 @@ def change_lines(contrast: Contrast) -> Iterator[str]:
         parts = [first_few(names, _MOST_SCENARIOS), several(hidden, "holdout scenario") if hidden else ""]
         if any(parts):
             yield f"{label}: {'; '.join(filter(None, parts))}."
+    yield from cause_lines(contrast)
 
 
-def _cause_lines(contrast: Contrast) -> Iterator[str]:
+def cause_lines(contrast: Contrast) -> Iterator[str]:
+    """Each cause's example is indented beneath it."""
     for cause in contrast.causes[:_MOST_CAUSES]:
-        yield f"  {cause.title} ({_kind(cause)}): {extent_of(cause)}."
+        yield f"{cause.title} ({_kind(cause)}): {extent_of(cause)}."
         if cause.example:
-            yield f"    {shorten(cause.example.message, _LONGEST_MESSAGE, placeholder='…')}"
-            yield f"    {cause.example.command}"
+            yield f"  {shorten(cause.example.message, _LONGEST_MESSAGE, placeholder='…')}"
+            yield f"  {cause.example.command}"
     if rest := contrast.causes[_MOST_CAUSES:]:
-        yield f"  And {several(len(rest), 'more cause')}: see --html or --json."
-    if fixed := [
-        f"{cause.title} ({_kind(cause)}, {several(cause.count, 'trial')})" for cause in contrast.fixed
-    ]:
-        yield f"  Where {contrast.before} did worse: {first_few(fixed, _MOST_CAUSES)}."
+        yield f"And {several(len(rest), 'more cause')}: see --json."
 
 
 def _kind(cause: RegressionCause) -> str:

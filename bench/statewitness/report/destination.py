@@ -8,14 +8,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from statewitness.store.folder import MANIFEST, TRIALS
+from statewitness.store.folder import CERTIFICATION, MANIFEST, TRIALS
 from statewitness.store.overrulings import OVERRULINGS
 from statewitness_sandbox.errors import BadInput
 
 
 @contextmanager
 def writing(path: Path, *runs: Path) -> Iterator[TextIO]:
-    if path.resolve() in ((run / name).resolve() for run in runs for name in (MANIFEST, TRIALS, OVERRULINGS)):
+    records = (MANIFEST, TRIALS, OVERRULINGS, CERTIFICATION)
+    if path.resolve() in ((run / name).resolve() for run in runs for name in records):
         raise BadInput(f"{path} is the run's own record. Write to another file.")
     target = path.resolve()
     # A pipe or a device is written in place. A file is replaced whole, so that a failure keeps the old one.

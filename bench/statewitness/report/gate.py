@@ -9,7 +9,7 @@ from rich.text import Text
 from statewitness.analysis.comparison import Contrast
 from statewitness.analysis.wording import several
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, verdict_word
-from statewitness.report.comparison import change_lines
+from statewitness.report.comparison import cause_lines, change_lines
 from statewitness.report.markdown import escape_markdown
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
@@ -76,7 +76,7 @@ def rules_markdown(agent: AgentResult) -> list[str]:
 
 
 def changes_markdown(contrast: Contrast | None) -> list[str]:
-    """The scenarios that passed less or more often than in the baseline, then an empty line."""
+    """What went worse or better than in the baseline, then an empty line."""
     if not contrast:
         return []
     sides = {
@@ -89,6 +89,11 @@ def changes_markdown(contrast: Contrast | None) -> list[str]:
         f"regressed and {counts[1]:,} improved, in the trials without a swept fault.",
         "",
     ]
+    if contrast.causes:
+        causes = [
+            f"{'  -' if c[0] == ' ' else '-'} {escape_markdown(c.strip())}" for c in cause_lines(contrast)
+        ]
+        lines += ["Trials that went worse, under swept faults too:", "", *causes, ""]
     if not any(counts):
         return lines
     lines += ["| Change | Scenario | Passed before | Passed now |", "|---|---|---|---|"]

@@ -142,7 +142,11 @@ class ScenarioReader:
         file, colon, attribute = name.rpartition(":")
         if not colon and name not in self._installed:
             raise BadInput(unknown("domain", name, self._installed))
-        source = f"{(folder / file).resolve()}:{attribute}" if file.endswith(".py") else name
+        source = (
+            f"{nearest_file(file, folder) or (folder / file).resolve()}:{attribute}"
+            if file.endswith(".py")
+            else name
+        )
         source = self._installed.get(name, source)
         if source not in self._domains:
             if not isinstance(domain := load_object(source), WorldDefinition):
@@ -278,12 +282,16 @@ def _is_backend(domain: str) -> bool:
     return domain.lower().endswith((".yaml", ".yml", ".json"))
 
 
-def _find_backend_file(name: str, folder: Path) -> Path:
+def nearest_file(name: str, folder: Path) -> Path | None:
     """Relative to a scenario's folder, or else to the nearest one above it."""
-    for each in (folder.resolve(), *folder.resolve().parents):
-        if (each / name).is_file():
-            return (each / name).resolve()
-    raise BadInput(missing(folder / name))
+    paths = (each / name for each in (folder.resolve(), *folder.resolve().parents))
+    return next((path.resolve() for path in paths if path.is_file()), None)
+
+
+def _find_backend_file(name: str, folder: Path) -> Path:
+    if not (found := nearest_file(name, folder)):
+        raise BadInput(missing(folder / name))
+    return found
 
 
 def file_hash(file: ScenarioFile) -> str:

@@ -32,6 +32,11 @@ TRIALS = "trials.jsonl"
 REPLIES = "replies.jsonl"
 CASES = "cases"
 CERTIFICATION = "certification.json"
+CERTIFICATE_JSON = "certificate.json"
+CERTIFICATE_MARKDOWN = "certificate.md"
+JUNIT = "junit.xml"
+REPORT = "report.html"
+CERTIFICATE_FILES = (CERTIFICATE_JSON, CERTIFICATE_MARKDOWN, JUNIT, REPORT)
 _MOST_DIFFERENCES = 6
 _USAGES_ADDED_AT_ONCE = 1000
 _DAMAGED = "%s:%d is cut off or damaged. Its trial counts as not run."
@@ -175,12 +180,20 @@ class RunFolder:
                         "Delete it, and its trial counts as not run."
                     ) from None
 
+    @property
+    def is_empty(self) -> bool:
+        """True if it holds no trial or paid reply, so that any run may use it."""
+        files = (self.path / TRIALS, self.path / REPLIES)
+        return not any(file.exists() and file.stat().st_size for file in files)
+
+    def remove_certificate(self) -> None:
+        """Call it before a verdict can change, so that an interruption leaves no earlier one behind."""
+        # Without either of these, a report is the user's own.
+        if any((self.path / name).exists() for name in (CERTIFICATION, CERTIFICATE_JSON)):
+            for name in CERTIFICATE_FILES:
+                (self.path / name).unlink(missing_ok=True)
+
     def _require_same_run(self, plan: Manifest) -> None:
-        """Refuse a folder that holds another run's trials. One with no trial or paid reply can be reused."""
-        if not any(
-            file.exists() and file.stat().st_size for file in (self.path / TRIALS, self.path / REPLIES)
-        ):
-            return
         if not (self.path / MANIFEST).exists():
             raise BadInput(f"{self.path} has trials but no {MANIFEST} to say what of. Use another --out.")
         if listed := list_differences(self.manifest.differences(plan)):
@@ -210,8 +223,12 @@ class RunFolder:
     def recording(self, plan: Manifest) -> Iterator["Recorder"]:
         """Start or resume the run."""
         with self.locked():
-            self._require_same_run(plan)
+            if not self.is_empty:
+                self._require_same_run(plan)
             if (self.path / MANIFEST).exists():
+                self.remove_certificate()
+                if self.is_empty:  # its audit was of another plan
+                    (self.path / CERTIFICATION).unlink(missing_ok=True)
                 kept = {"started": self.manifest.started, "regrades": plan.regrades or self.manifest.regrades}
                 if plan.sweep and self.manifest.sweep:
                     kept["sweep"] = plan.sweep.model_copy(update={"drawn": self.manifest.sweep.drawn})

@@ -210,6 +210,10 @@ class Manifest(Record):
         return [f"A rerun of what did not pass in {self.rerun_of}. {luck}"] if self.rerun_of else []
 
     @property
+    def holdouts(self) -> set[str]:
+        return {name for name, plan in self.scenarios.items() if plan.split == "holdout"}
+
+    @property
     def sources(self) -> list[str]:
         return [regrade.source for regrade in self.regrades]
 

@@ -17,7 +17,6 @@ from statewitness.store.overrulings import (
     record_digest,
     write_overrulings,
 )
-from statewitness.workflows.certify.outputs import remove_outputs
 from statewitness_sandbox.errors import BadInput, unknown
 
 
@@ -82,7 +81,7 @@ def withdraw_overruling(
         rulings = read_overrulings(run.path)
         own = [slot for slot in rulings if slot[1] == scenario]
         if not own:
-            ruled = sorted({slot[1] for slot in rulings})
+            ruled = sorted({slot[1] for slot in rulings} - run.manifest.holdouts)
             raise BadInput(f"{run.path} has no such ruling: {unknown('scenario', scenario, ruled)}")
         drawn = {
             each.slot: each.played_variant for each in run.folder.read(filter(run.folder.index.get, own))
@@ -121,5 +120,5 @@ def _only(slots: list[Slot], what: str) -> Slot:
 
 
 def _store(run: Run, rulings: dict[Slot, Overruling]) -> None:
-    remove_outputs(run.path)
+    run.folder.remove_certificate()
     write_overrulings(run.path, rulings)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from statewitness import AuditFailed, BadInput, Run, certify, gate, overrule, reissue
+from statewitness import AuditFailed, BadInput, Run, certify, gate, overrule, regrade, reissue, run, sweep
 from tests.bench.report.picture import assert_picture_shows
 from tests.stories import PAY_ANN, command, write_scenario
 
@@ -175,6 +175,40 @@ def test_a_certificate_does_not_outlive_a_ruling(project):
 
     assert "Certificate: Certified" in command("overrule", "run", "pay", "--withdraw").stdout
     assert json.loads(Path("run/certificate.json").read_text())["exceptions"] == []
+
+
+def test_a_certificate_does_not_outlive_more_trials(project):
+    (project / "gate.yaml").write_text(ACCEPT)
+    certify(agents=teller, out="run", k=3, **QUICK)
+    sweep("scenarios", teller, kinds="slow", cover=True, k=4, out="run")
+
+    assert not list(Path("run").glob("certificate.*"))
+    assert reissue("run").k == 4
+
+    Path("run/trials.jsonl").unlink()
+    run("scenarios", teller, only="look", out="run")
+    with pytest.raises(BadInput, match="no audit"):
+        reissue("run")
+
+
+def test_a_certificate_opens_with_what_was_changed_after_its_trials(project):
+    def first_screen(folder="run"):
+        return Path(folder, "certificate.md").read_text("utf-8").partition("##")[0]
+
+    (project / "gate.yaml").write_text("success: [{min: 0.3}, {measure: safe, min: 0}]" + ACCEPT)
+    options = {"agents": stingy, "kinds": "slow", "k": 6, "out": "run"}
+    first = certify(**options)
+    assert (first.verdict, first.revisions) == ("inconclusive", [])
+
+    for loosen in (lambda: certify(min_pass=0.1, **options), lambda: reissue("run", min_pass=0.05)):
+        assert loosen().verdict == "pass"
+        assert "By the first gate, the result is Inconclusive." in first_screen()
+    assert "any change to the agent, the scenarios or the gate file" in first_screen()
+    assert "the gate in gate.yaml, with --min-pass 0.05." in Path("run/certificate.md").read_text("utf-8")
+    assert "By the first gate" in Path("run/report.html").read_text("utf-8").partition("<article")[0]
+
+    reissue(regrade("run", out="again"), "gate.yaml")
+    assert "graded again" in first_screen("again") and "first gate" not in first_screen("again")
 
 
 def test_an_accepted_veto_neither_stops_the_run_nor_is_certified(project):

@@ -217,3 +217,28 @@ def test_names_stay_text(tmp_path):
     lines = markdown(result).splitlines()
     assert not set("<\x1b") & set("".join(lines)) and "](" not in "".join(lines).replace("`[a](http", "")
     assert {line.replace("\\|", "").count("|") for line in lines if line.startswith("|")} == {5}
+
+
+def test_a_previous_run_does_not_excuse_a_gate_that_asks_for_a_baseline(judged, tmp_path):
+    def against(previous, trials):
+        return outcome(judged({"a": trials}, "baseline: {margin: 0.05}", previous=previous))
+
+    old = made_run(tmp_path / "old", {"a": GOOD * 3})
+
+    assert against(old, GOOD * 3) == ("pass", None)
+    assert against(old, "F" * 4 + "P" * 116) == ("inconclusive", "baseline")
+    assert against(tmp_path / "none", GOOD * 3) == ("inconclusive", "baseline")
+
+
+def test_a_refused_baseline_says_why_and_names_no_holdout(judged, tmp_path):
+    facts = {"secret": {"split": "holdout"}}
+    old = made_run(tmp_path / "old", {"a": GOOD, "secret": GOOD}, facts=facts)
+    other = made_run(tmp_path / "other", {"a": GOOD}, seed=7)
+
+    with pytest.raises(BadInput, match="a holdout scenario differs") as refusal:
+        judged({"a": GOOD}, baseline=old)
+    assert "secret" not in str(refusal.value)
+    assert "seed: was 7, is now 0" in judged({"a": GOOD}, previous=other).notes[0]
+    assert (
+        "The baseline has 1 scenario that this run did not play." in judged({"a": GOOD}, previous=old).notes
+    )

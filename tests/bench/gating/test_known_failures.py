@@ -140,6 +140,16 @@ def test_a_known_failure_neither_regresses_nor_hides_a_regression(judged, tmp_pa
     assert against("flaky", "PF" * 60, "F" * 40 + GOOD * 2) == "fail"
 
 
+def test_an_expired_entry_does_not_turn_an_old_failure_into_a_regression(judged, tmp_path):
+    made_run(tmp_path / "old", {"a": GOOD * 3, "b": "FP" * 60}, domains=BANK)
+    rules = {"success": [{"min": 0.1}], "baseline": {"run": "old"}}
+
+    assert statuses(judged("FP" * 60, entry(expires="2001-01-01"), a=GOOD * 3, rules=rules)) == (
+        "pass",
+        ["expired"],
+    )
+
+
 @pytest.mark.parametrize(
     ("keys", "problem"),
     [

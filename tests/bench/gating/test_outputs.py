@@ -7,11 +7,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from statewitness import gate
+from statewitness import gate, write_html
 from statewitness.report.gate import markdown
 from statewitness.report.junit import junit
 from statewitness.report.markdown import escape_markdown
-from tests.bench.stats.made_runs import made_run
+from tests.bench.stats.made_runs import FAULT, LETTERS, made_run
 
 PIECES = [*"\\`*_~|<>[]()!#&$@:.-+= a1", "http://", "www.", "&amp;", "<b>", "](x)", "1. ", "`c`", "\n"]
 
@@ -69,3 +69,19 @@ def test_any_text_stays_text(text):
         assert len(tokens) == blocks and {token.type for token in inline} <= {"text", "code_inline"}
         shown = "".join(token.content for token in inline)
         assert shown.replace("`", "").split() == text.replace("`", "").split()
+
+
+def test_a_regression_under_a_swept_fault_is_listed_by_cause(tmp_path):
+    def swept(name, letter):
+        fault = LETTERS[letter] | {"variant": "plain + pay_out=reply_lost", "trial": 0}
+        fault["faults"] = [FAULT | {"swept": True}]
+        facts = {"a": {"trials": 4}, "unseen-case": {"trials": 4, "split": "holdout"}}
+        return made_run(tmp_path / name, {each: [*"PPPP", fault] for each in facts}, facts=facts)
+
+    old, new = swept("old", "R"), swept("new", "U")
+    text = markdown(gate(new, previous=old))
+    page = write_html(new, tmp_path / "page.html", gate=gate(new, previous=old, holdout=True))
+
+    for each in (text, page.read_text("utf-8")):
+        assert "(unsafe_stop): 2 trials of a and 1 holdout scenario." in each
+        assert "unseen-case" not in each

@@ -1,6 +1,7 @@
 """A person can overrule one verdict, for as long as its record stays as it is."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -46,6 +47,17 @@ def test_an_overruled_veto_or_loss_is_only_waived(tmp_path):
         overrule(path, "a", verdict="pass", **WHY)
 
         assert standing(path, config=file) == ("waived", ["applied"])
+        assert "and lost $" in str(gate(path).agents[0].exceptions[0])
+
+
+def test_a_misspelt_scenario_is_not_corrected_to_a_holdout(tmp_path):
+    path = made_run(tmp_path / "run", {"secret": "F"}, facts={"secret": {"split": "holdout"}})
+    overrule(path, "secret", verdict="pass", **WHY)
+
+    for attempt in (partial(overrule, verdict="pass", **WHY), withdraw_overruling):
+        with pytest.raises(BadInput) as refusal:
+            attempt(path, "secre")
+        assert "secret" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from statewitness import BadInput, NothingFailed, Run, build_report, certify, gate, regrade, run, sweep
+from statewitness import (
+    BadInput,
+    NothingFailed,
+    Run,
+    build_report,
+    certify,
+    gate,
+    overrule,
+    regrade,
+    run,
+    sweep,
+)
 from tests.bench.certifying.test_certify import LOOK, PAY, stingy, teller
 from tests.model_server import Answer, ModelServer, turn
 from tests.stories import command, write_scenario
@@ -198,3 +209,30 @@ def test_a_run_of_the_first_release_is_rerun_on_the_draw_that_it_played(monkeypa
     again = run(failed="run")
 
     assert set(again.manifest.scenarios) == failures and {trial.draw for trial in again.trials()} == {0}
+
+
+def test_a_trial_that_a_person_failed_is_played_again():
+    done = run("suite", teller, out="a")
+    overrule(done, "look", verdict="fail", reason="Too curt.", by="QA")
+
+    assert played(run(agents=teller, failed=done, out="b")) == [("look", "plain", "pass")]
+
+
+def test_a_run_whose_passes_cannot_be_trusted_is_not_said_to_have_passed():
+    done = run("suite", teller, out="a")
+    done.folder.describe(done.manifest.model_copy(update={"graded_too_soon": "It went on working."}))
+
+    with pytest.raises(BadInput, match="play it all again"):
+        run(agents=teller, failed=done, out="b")
+
+
+def test_saved_cases_go_with_their_project_to_another_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "here"))
+    done = sweep("scenarios", "blind-retry", only="cancel-in-time", kinds="reply_lost,denied", out="runs/a")
+    shutil.copytree(done.path / "cases", "scenarios/regressions")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "here").rename(tmp_path / "there")
+
+    assert {each[2] for each in played(run("there/scenarios/regressions", "blind-retry", out="b"))} == {
+        "fail"
+    }

@@ -28,11 +28,12 @@ def write_html(
     *,
     gate: GateResult | None = None,
     certificate: CertificateSections | None = None,
+    revisions: Sequence[str] = (),
     holdout: bool = False,
 ) -> Path:
     """Write the report of the agents that `gate` judged: by default all, by the default gate.
 
-    `certificate` is headings, each with its lines, for a page of their own.
+    `certificate` is headings, each with its lines, for a page of their own. Its `revisions` open the report.
     """
     run, path = Run.of(run), Path(path)
     gate = gate or decision.gate(run, holdout=holdout)
@@ -51,7 +52,7 @@ def write_html(
         report=report,
         agents=[(figures[each.agent], each, _baseline_lines(each, archive)) for each in results],
         certificate=certificate or (),
-        limits=[*run.manifest.caveats, *run_limits(report, certification)],
+        limits=[*run.manifest.caveats, *revisions, *run_limits(report, certification)],
         word=partial(verdict_word, certificate=bool(certificate and certification)),
         why=partial(reasons, gate=gate.gate),
         agent_limits=agent_limits,

@@ -16,7 +16,7 @@ from statewitness.execution.planning import plan_jobs
 from statewitness.execution.proof import proof_error
 from statewitness.execution.runner import one_per_pairing, running
 from statewitness.gating.certificate import Certificate, issue
-from statewitness.gating.certification import Certification, Issuing
+from statewitness.gating.certification import Certification, Issuing, gate_options
 from statewitness.gating.file import load_gate
 from statewitness.gating.sample_size import with_k
 from statewitness.report.progress import shows_progress
@@ -30,7 +30,7 @@ from statewitness.trial.job import Job
 from statewitness.workflows.certify.defaults import choose_inputs
 from statewitness.workflows.certify.first_audit import require_audit_pass
 from statewitness.workflows.certify.left_out import left_out
-from statewitness.workflows.certify.outputs import remove_outputs, require_no_user_files, write_outputs
+from statewitness.workflows.certify.outputs import require_no_user_files, write_outputs
 from statewitness.workflows.certify.planning import (
     check_agents,
     choose_cover,
@@ -79,9 +79,14 @@ def certify(
     scenarios = load_suite(inputs.suite, only=settings.only, skip=settings.skip, seed=settings.seed)
     first_trials = _plan_first_trials(scenarios, players, settings, holdout)
     plan = with_version(Manifest.of(first_trials, str(inputs.suite), settings, sweep), settings.agent_version)
-    rules = load_gate(
-        plan, inputs.gate, min_pass=min_pass, scope=scope, words=words, baseline=baseline, common=common
-    )
+    overrides: dict[str, Any] = {
+        "min_pass": min_pass,
+        "scope": scope,
+        "words": words,
+        "baseline": baseline,
+        "common": common,
+    }
+    rules = load_gate(plan, inputs.gate, **overrides)
     k = choose_k(rules, plan, out, settings.k if "k" in options else None)
     settings = settings.model_copy(update={"k": k, "out": out})
 
@@ -90,6 +95,7 @@ def certify(
     unplayed = left_out(inputs.suite, scenarios, settings.seed)
     issuing = Issuing(
         gate_file=str(inputs.gate) if inputs.gate else None,
+        gate_options=gate_options(**overrides),
         k=k,
         timeout=settings.timeout,
         untried_mutants=audit.untested,
@@ -111,13 +117,20 @@ def certify(
     announce_guesses(swept, repeats, settings, rules, plan)
     plan = with_qualified_reader(plan, settings)
     with running(with_k(plan, k), jobs, settings) as runner:
-        remove_outputs(out)
+        certification = certification.following(_earlier_certification(out))
         certification.write(out)
         Sweeper(runner, settings, rules).sweep(swept, repeats)
         run = Run(runner.folder)
         certificate = issue(run, certification, holdout=holdout)
         write_outputs(certificate, run, holdout)
     return certificate
+
+
+def _earlier_certification(out: Path) -> Certification | None:
+    try:
+        return Certification.read(out)
+    except BadInput:  # certifying again is how a damaged one is mended
+        return None
 
 
 def _audit_counts(audit: Audit) -> str:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from statewitness.analysis.run import Run, RunLike
 from statewitness.gating.certificate import Certificate, issue
-from statewitness.gating.certification import Certification
+from statewitness.gating.certification import Certification, gate_options
 from statewitness.gating.decision import gate_of
-from statewitness.workflows.certify.outputs import remove_outputs, write_outputs
+from statewitness.workflows.certify.outputs import write_outputs
 from statewitness_sandbox.errors import BadInput
 
 
@@ -29,13 +29,26 @@ def reissue(
                 f"{run.path} was not made by this version's certify, so there is no audit to issue a "
                 "certificate on. Use certify, or gate."
             )
-        rules = gate_of(
-            run, gate, min_pass=min_pass, scope=scope, words=words, baseline=baseline, common=common
-        )
-        issuing = certification.issuing.model_copy(update={"gate_file": str(gate)} if gate else {})
-        certification = certification.model_copy(update={"gate": rules, "issuing": issuing})
-        certificate = issue(run, certification, holdout=holdout)
-        remove_outputs(run.path)
+        overrides = {
+            "min_pass": min_pass,
+            "scope": scope,
+            "words": words,
+            "baseline": baseline,
+            "common": common,
+        }
+        rules, stored = gate_of(run, gate, **overrides), certification.issuing
+        now = {
+            "gate_file": str(gate) if gate else stored.gate_file,
+            "gate_options": ({} if gate else stored.gate_options) | gate_options(**overrides),
+            "k": max(plan.trials for plan in run.manifest.scenarios.values()),  # a sweep may have raised it
+        }
+        changed = certification.model_copy(update={"gate": rules, "issuing": stored.model_copy(update=now)})
+        certification = changed.following(certification)
+        unread = "the agent or the scenarios"
+        if stored.gate_file and not gate:
+            unread = "the agent, the scenarios or the gate file"
+        certificate = issue(run, certification, holdout=holdout, unread=unread)
+        run.folder.remove_certificate()
         certification.write(run.path)
         write_outputs(certificate, run, holdout)
     return certificate

@@ -30,7 +30,6 @@ from statewitness.store.folder import RunFolder, new_run_path
 from statewitness.store.given_options import with_graders
 from statewitness.store.overrulings import read_overrulings, write_overrulings
 from statewitness.trial.grading import grade
-from statewitness.workflows.certify.outputs import remove_outputs
 from statewitness.workflows.regrade.changes import verdict_change
 from statewitness.workflows.regrade.paid_replies import PaidReplies, paid_replies
 from statewitness.workflows.regrade.plan import plan_regrade
@@ -78,7 +77,6 @@ def _regrade(source: Run, suite: str | Path | None, settings: Options) -> Run:
     options = with_graders(source.manifest.options, settings)
     roles = {"judge": judge and dict(judge.identity), "options": options, **rereading.manifest_fields}
     with out.recording(plan.model_copy(update=roles)) as recorder, paid_replies(out, settings) as paid:
-        remove_outputs(out.path)
         if certification := Certification.read(source.path):
             changed = any(
                 plan.scenarios[name].hashes != old.hashes for name, old in source.manifest.scenarios.items()

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from statewitness.analysis.run import Run
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import TrialSummary
+from statewitness.gating.exceptions import Exceptions
+from statewitness.gating.file import Accept
+from statewitness_sandbox.errors import BadInput
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,16 @@ class Failures:
 
     @classmethod
     def by_agent(cls, run: Run) -> dict[str, "Failures"]:
-        return {name: cls._of(sample, bool(run.manifest.sweep)) for name, sample in run.samples().items()}
+        """A trial did not pass if either the checks or a person failed it."""
+        manifest = run.manifest
+        if manifest.graded_too_soon:
+            raise BadInput(
+                f"No pass in {run.path} can be trusted, so play it all again. {manifest.graded_too_soon}"
+            )
+        return {
+            name: cls._of(Exceptions.of(Accept(), sample, run.folder).sample, bool(manifest.sweep))
+            for name, sample in run.samples().items()
+        }
 
     @classmethod
     def _of(cls, sample: Sample, is_sweep: bool) -> "Failures":

@@ -8,6 +8,7 @@ from statewitness.core.document import read_document
 from statewitness.core.history import Call, FaultRecord
 from statewitness.core.record import Trial
 from statewitness.scenario.faults import FaultRule, usual_times
+from statewitness.scenario.reader import nearest_file
 from statewitness.scenario.writing import as_typed, write_scenario
 from statewitness.trial.job import Job
 from statewitness_sandbox.contracts.world import HostedDomain
@@ -29,7 +30,7 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
                 shutil.copyfile(original, copy)
             keys[key] = copy.relative_to(folder).as_posix()
     if ".py:" in keys["domain"] or isinstance(scenario.domain, HostedDomain):
-        keys["domain"] = scenario.initial_state.source
+        keys["domain"] = _domain_from(folder, scenario.initial_state.source)
     entries = list(zip(scenario.faults, keys.get("faults", []), strict=True))
     names = ", ".join(str(rule) for rule in job.faults if rule.swept)
     keys["title"] = f"{keys['title']} (with {names})"
@@ -46,6 +47,17 @@ def save_case(job: Job, trial: Trial, folder: Path) -> Path:
     setting = f"--seed {scenario.initial_state.seed}"
     write_scenario(path, keys, f"Unsafe for {trial.agent!r} with {setting}: {trial.findings[0].code}.")
     return path
+
+
+def _domain_from(folder: Path, source: str) -> str:
+    """By its path within the project, which holds in any folder of any checkout. Else by its full path."""
+    file = Path(source.rpartition(":")[0] if ".py:" in source else source)
+    for project in (Path.cwd().resolve(), file.parent):
+        if file.is_relative_to(project) and folder.resolve().is_relative_to(project):
+            name = file.relative_to(project).as_posix()
+            if nearest_file(name, folder) == file:
+                return name + source.removeprefix(str(file))
+    return source
 
 
 def _as_fired(entry: dict[str, object], rule: FaultRule, record: FaultRecord, trial: Trial) -> list[object]:
