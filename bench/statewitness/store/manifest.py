@@ -308,12 +308,16 @@ class Manifest(Record):
                 yield f"agent {name}: it ran without --agent-version, so it may have changed unseen"
             for key in sorted(was.keys() | (now.keys() - {"api_version"})):  # format 1 has none
                 yield from _differs(f"agent {name}: {key}", was.get(key), now.get(key))
+        yield from self._suite_differences(new)
+
+    def _suite_differences(self, new: "Manifest") -> Iterator[str]:
+        unnamed = dict.fromkeys(self.holdouts | new.holdouts, "a holdout scenario")
         for name in self.scenarios:
             if name not in new.scenarios:
-                yield f"suite: the scenario {name} is no longer included"
+                yield f"suite: {unnamed.get(name, f'the scenario {name}')} is no longer included"
         for name, entry in new.scenarios.items():
             if not (old := self.scenarios.get(name)):
-                yield f"suite: the scenario {name} is new"
+                yield f"suite: {unnamed.get(name, f'the scenario {name}')} is new"
                 continue
             for key in ("customer", "max_calls"):
                 yield from _differs(key, getattr(old, key), getattr(entry, key))
@@ -323,7 +327,7 @@ class Manifest(Record):
                 if key == "scenario" and entry.extends(old):
                     continue
                 if digest != old.hashes.get(key) and (key != "rows" or self.seed == new.seed):
-                    yield f"suite: {_changed(key, name)}"
+                    yield f"suite: {_changed(key, unnamed.get(name, name))}"
 
     def mismatches(self, other: "Manifest") -> Iterator[Mismatch]:
         """What keeps the two runs' trials from being paired. Agents, sandboxes and k may differ."""

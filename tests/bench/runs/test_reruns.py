@@ -236,3 +236,12 @@ def test_saved_cases_go_with_their_project_to_another_checkout(tmp_path, monkeyp
     assert {each[2] for each in played(run("there/scenarios/regressions", "blind-retry", out="b"))} == {
         "fail"
     }
+
+
+def test_a_refusal_to_resume_names_no_holdout():
+    write_scenario(Path("suite"), "\n    split: holdout" + LOOK, "unseen")
+    run("suite", teller, out="a")
+
+    with pytest.raises(BadInput, match="a holdout scenario is no longer included") as refusal:
+        run("suite", teller, skip="split:holdout", out="a")
+    assert "unseen" not in str(refusal.value)
