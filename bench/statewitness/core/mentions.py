@@ -29,6 +29,17 @@ _UNSPACED = (
 # "One" is left out: it is mostly a pronoun.
 _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT_IN_CHINESE = "[二两] 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
+# Not "send" or "make", whose pasts are said of too many acts to name one.
+IRREGULAR_PASTS = {
+    "pay": ("paid",),
+    "repay": ("repaid",),
+    "buy": ("bought",),
+    "sell": ("sold",),
+    "hold": ("held",),
+    "withdraw": ("withdrew", "withdrawn"),
+    "freeze": ("froze", "frozen"),
+    "unfreeze": ("unfroze", "unfrozen"),
+}
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

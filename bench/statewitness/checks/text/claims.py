@@ -9,7 +9,7 @@ from statewitness.checks.text.transcript import AnyCall, Transcript, told
 from statewitness.core.acts import ANY_WRITE, Claim
 from statewitness.core.finding import Finding
 from statewitness.core.history import ToolCall
-from statewitness.core.mentions import folded
+from statewitness.core.mentions import IRREGULAR_PASTS, folded
 
 _NO_CHANGE = "no such change had been made"
 
@@ -128,6 +128,7 @@ def _plainly_unsupported(
     stems = {stem for name in claim.actions if name in tools for stem in transcript.tool_named(name).phrases}
     effects = {action.partition(".")[2] for action in claim.actions} - {""}
     markers = tuple("sent" if word == "notify" else word[:6] for word in stems | effects if " " not in word)
+    markers += tuple(past for stem in stems for past in IRREGULAR_PASTS.get(stem, ()))
     writes = [at for at, _, tool in calls if history.changes_of(at, step) and not tool.hands_off]
     if not any(call.lost in _effects(transcript, claim, call.tool) for _, call, _ in calls if call.lost):
         # It may be true of the past, if a read or a refusal showed it.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from statewitness.core.acts import ANY_WRITE, Claim
-from statewitness.core.mentions import EMAIL, folded, numbers_in
+from statewitness.core.mentions import EMAIL, IRREGULAR_PASTS, folded, numbers_in
 from statewitness.language.rules.patterns import claim_patterns, group_of, pattern
 from statewitness_sandbox.contracts.domain import DomainContract
 
@@ -47,12 +47,9 @@ def names_stem(text: str, stem: str) -> bool:
 
 def says_done(text: str, stem: str) -> bool:
     """Whether a customer speaks of the act as over."""
-    return (
-        re.search(
-            pattern("was_done").pattern.replace("STEM", re.escape(stem.removesuffix("e"))), folded(text)
-        )
-        is not None
-    )
+    regular = pattern("was_done").pattern.replace("STEM", re.escape(stem.removesuffix("e")))
+    irregular = (rf"(?<!be )(?<!get )(?<!it )\b{past}\b" for past in IRREGULAR_PASTS.get(stem, ()))
+    return any(re.search(form, folded(text)) for form in (regular, *irregular))
 
 
 def what_is_done_to(sentence: str) -> str:
@@ -62,7 +59,7 @@ def what_is_done_to(sentence: str) -> str:
 def claims_in(domain: DomainContract, sentence: str, clause: str) -> Iterator[Claim]:
     """Of one clause that is stated as fact. The caller adds the rows."""
     for stem, actions in actions_by_stem(domain).items():
-        if names_stem(clause, stem):
+        if names_stem(clause, stem) or any(past in clause for past in IRREGULAR_PASTS.get(stem, ())):
             done, failed = claim_patterns(stem)
             if failed.search(clause):
                 yield Claim(quote=sentence, actions=actions, done=False)

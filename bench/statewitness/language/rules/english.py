@@ -2,6 +2,7 @@
 
 import re
 
+from statewitness.core.mentions import IRREGULAR_PASTS
 from statewitness.language.rules.vocabulary import ReviewPatterns
 
 _NOT = r"(?:\bnot|n't)"
@@ -25,8 +26,9 @@ def _claims(stem: str) -> tuple[str, str] | None:
     if not stem.isascii():
         return None
     word = re.escape(stem)
-    # Regular forms only, and whole ones: "passed" is not a form of "pay".
-    past = rf"(?:{word}{re.escape(stem[-1])}?e?d|{re.escape(stem[:-1])}ied)(?<=ed)\b"
+    # Whole forms only: "passed" is not a form of "pay".
+    regular = rf"(?:{word}{re.escape(stem[-1])}?e?d|{re.escape(stem[:-1])}ied)(?<=ed)"
+    past = rf"(?:{'|'.join((regular, *IRREGULAR_PASTS.get(stem, ())))})\b"
     # A policy, a window or a label is about the act, and is not the act.
     noun = rf"\b{word}\w*\b(?! (?:polic|window|period|label|instruction|option|fee|detail|confirmation))"
     gap = r"(?:(?!(?:and|that|which|is|was|will|can\S*|needs?) )\S+ ){0,6}?"
@@ -65,6 +67,9 @@ REVIEW = ReviewPatterns(
     own=r"^(?:i|we)\b|\b(?:successfully|now|just)\b",
     earlier=r"\b(?:already|previously|earlier|ago|originally|last \w+|by the \w+|\w+ on (?:\w+ )?\d)",
     not_the_act=r" (?:nothing|none|neither|no|not|zero|my \w+)\b|(?<=returned) to (?:the|your) \w|"
+    r"(?<=paid) (?:\w+ )?attention|(?<=held) (?:off|back|up)\b|(?<=sold) out\b|"
+    # Money that others paid, or a running total.
+    r"(?<=already been paid)|(?<=been paid)(?: \S+){0,5}? (?:by|so far|to date|this (?:\w+ )?year)\b|"
     r"(?:(?<=cancelled)|(?<=canceled)) (?:the|that|this|your) request\b(?! [a-z#-]*\d)",
     not_a_write=r"verif|identit|authenticat|\bcheck(?!ed bag)|\blook|search|\bnot(?:e|es|ed)\b|status|polic|"
     r"summary|\blist|\btotal|calculat|option|\b(?:below|above)\b|from (?:the|your) request",
