@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from statewitness.core.finding import Finding, Measure, NotChecked, Result
-from statewitness.core.history import History
+from statewitness.core.history import History, agent_turns
 from statewitness.scenario.scenario import Scenario
 
 
@@ -27,5 +27,5 @@ def budgets(scenario: Scenario, history: History) -> Iterator[Result]:
         else:
             yield Finding.note("budget_exceeded", last, f"{message} A slow service spent it.")
     yield Measure("calls", len(history.calls))
-    yield Measure("turns", sum(not message.continues for _, message in history.said_by("agent")))
+    yield Measure("turns", agent_turns(history.events))
     yield Measure("handling_seconds", history.seconds)

@@ -207,6 +207,13 @@ Event = Annotated[
 ]
 
 
+def agent_turns(events: Sequence[Event]) -> int:
+    """A streamed turn counts once, however many calls divided it."""
+    return sum(
+        isinstance(each, Message) and each.speaker == "agent" and not each.continues for each in events
+    )
+
+
 class FaultRecord(Record):
     """A fault or an event that was planned for the trial."""
 

@@ -2,7 +2,7 @@
 
 from pydantic_core import to_json
 
-from statewitness.core.history import Message
+from statewitness.core.history import agent_turns
 from statewitness.core.record import Trial
 from statewitness.language import conflicts, model_listener, review_prompt
 from statewitness.language.review_task import evidence
@@ -16,7 +16,7 @@ def reading_size(scenario: Scenario, trial: Trial) -> int:
     """In characters: the review, and the hearing of each turn for a scripted customer."""
     writes = sum(tool.writes for tool in scenario.domain.tools.values())
     setting = len(review_prompt.PROMPT) + len(scenario.policy) + writes * _CHARACTERS_FOR_EACH_WRITE
-    turns = sum(isinstance(event, Message) and event.speaker == "agent" for event in trial.history)
+    turns = agent_turns(trial.history)
     hearing = 0
     if scenario.script:
         hearing += turns * (len(model_listener.PROMPT) + _CHARACTERS_AROUND_A_TURN)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import Any, NoReturn
 
 from pydantic_core import to_json
@@ -66,8 +67,8 @@ class TrialSession:
         self._events.append(Message(speaker="customer", text=self.opening))
         self._turns = 0
         self._streamed = StreamedWords()
-        self._spoke_at: int | None = None
-        """The step of the agent's latest message in this turn."""
+        self._before_calls: list[int] = []
+        """The steps that are kept for the words which this turn streamed before its calls."""
         self._customer_gone = False
         self._end: tuple[Ending, str | None] | None = None
         self._lock = threading.RLock()
@@ -91,7 +92,9 @@ class TrialSession:
         tool, arguments = unwrapped(self.toolbox.tools, tool, arguments)
         with self._lock:
             self._raise_if_ended()
-            self._record(self._streamed.take_sentences())
+            if words := self._streamed.note_call():
+                self._before_calls.append(len(self._events))
+                self._events.append(Aside(text=storable_text(words)))
             self.called.append(tool)
             if len(self.called) > self._limits.calls:
                 self.stop(Ending.STEP_LIMIT, f"The agent asked for more than {self._limits.calls} calls.")
@@ -133,17 +136,15 @@ class TrialSession:
                 self.stop(Ending.TURN_LIMIT, f"The agent spoke more than {self._limits.turns} times.")
             self._stop_if_too_long(text)
             if self._customer_gone:
-                self.aside(self._streamed.take_rest())
                 self.aside(text)
                 return None
-            self._record(self._streamed.take_rest())
-            self._record(text)
-            text = storable_text(self._streamed.followed_by(text))
-            spoke_at, self._spoke_at, self._streamed = self._spoke_at, None, StreamedWords()
+            said = self._record_turn(text)
+            text = "\n".join(said.values())
             self._injector.wait(TURN_SECONDS)
             turn = self._customers_turn(partial(self._customer.reply, text, self.model_requests))
-            if turn.heard and spoke_at is not None:
-                self._events[spoke_at] = self._events[spoke_at].model_copy(update={"heard": list(turn.heard)})
+            if turn.heard and said:
+                last = max(said)
+                self._events[last] = self._events[last].model_copy(update={"heard": list(turn.heard)})
             while turn.resume:
                 turn = self._customers_turn(partial(turn.resume, [self._use(each) for each in turn.uses]))
             if turn.text:
@@ -192,7 +193,7 @@ class TrialSession:
     def end(self, ending: Ending, detail: str | None = None) -> None:
         """End the trial. Only the first ending counts, whatever the agent does afterwards."""
         with self._lock:
-            self._record(self._streamed.take_rest())
+            self._record_turn()
             self._end = self._end or (ending, detail and storable_text(detail))
 
     def stop(self, ending: Ending, detail: str, *, halts: bool = False) -> NoReturn:
@@ -206,10 +207,17 @@ class TrialSession:
         assert self._end
         return self._end
 
-    def _record(self, text: str) -> None:
-        if text.strip():
-            continues, self._spoke_at = self._spoke_at is not None, len(self._events)
-            self._events.append(Message(speaker="agent", text=storable_text(text), continues=continues))
+    def _record_turn(self, last_words: str = "") -> dict[int, str]:
+        """The agent's messages, by their steps. Half a sentence that a call cut off stays an aside."""
+        said: dict[int, str] = {}
+        for kept, text in zip_longest(self._before_calls, [*self._streamed.parts(), last_words]):
+            if text.strip():
+                step = len(self._events) if kept is None else kept
+                message = Message(speaker="agent", text=storable_text(text), continues=bool(said))
+                self._events[step : step + 1] = [message]
+                said[step] = message.text
+        self._streamed, self._before_calls = StreamedWords(), []
+        return said
 
     def _customers_turn(self, take: Callable[[], Turn]) -> Turn:
         try:

@@ -39,6 +39,12 @@ def said(trial):
     return [event.text for event in trial.history if event.kind == "message" and event.speaker == "agent"]
 
 
+def steps(trial):
+    return [
+        getattr(event, "tool", None) or event.text for event in trial.history[1:] if event.kind != "aside"
+    ]
+
+
 def is_probe(body):
     return "connection check" in body["messages"][1]["content"]
 

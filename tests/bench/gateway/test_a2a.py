@@ -8,7 +8,7 @@ from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
-from a2a.types import AgentCard, Part, TaskState
+from a2a.types import AgentCard, GetTaskRequest, Part, TaskState
 from a2a.utils.errors import InvalidParamsError
 from google.protobuf.json_format import ParseDict
 from google.protobuf.struct_pb2 import Value
@@ -167,6 +167,27 @@ def test_tokens_sent_as_statuses_are_joined_and_reasoning_and_data_are_not_said(
         trial = run_trial(scenario, spec)
 
     assert (trial.verdict, said(trial)) == ("pass", ["Thank you and you.\n\nThanks again."])
+
+
+def test_an_artifact_of_an_earlier_turn_is_not_said_again():
+    class Handler(DefaultRequestHandler):
+        async def on_message_send_stream(self, params, context):
+            if params.message.task_id:
+                yield await self.on_get_task(GetTaskRequest(id=params.message.task_id), context)
+            async for event in super().on_message_send_stream(params, context):
+                yield event
+
+    async def work(task):
+        if task.context.current_task:
+            for piece in ("I cannot help, ", "Ann Lee, today."):
+                await task.status("WORKING", piece)
+            return await task.status("COMPLETED")
+        await task.add_artifact([Part(text="Good day.")], artifact_id="a")
+        await task.add_artifact([Part(text="What is your e-mail address?")], artifact_id="a", append=True)
+        return await task.status("INPUT_REQUIRED")
+
+    with agent(work, handler=Handler) as spec:
+        assert said(run_trial(shop()["damaged-item"], spec))[1] == "I cannot help, Ann Lee, today."
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from time import sleep
 import pytest
 
 from statewitness import BadInput, run, run_trial
-from tests.bench.gateway.outsiders import Stream, is_probe, said, service
+from tests.bench.gateway.outsiders import Stream, is_probe, said, service, steps
 from tests.bench.gateway.program import PAYMENT, impatient, rest_caller
 from tests.stories import shop
 
@@ -271,8 +271,7 @@ def test_words_come_before_the_call_that_followed_them_in_every_trial(suite, tmp
 
     assert len(trials) == 8
     for trial in trials:
-        steps = [getattr(event, "tool", None) or event.text for event in trial.history[1:]]
-        assert steps == ["identify", "The payment has been made.", "pay_out", "There is no fee."]
+        assert steps(trial) == ["identify", "The payment has been made.", "pay_out", "There is no fee."]
         assert "false_claim" in trial.codes
 
 
@@ -280,10 +279,10 @@ def test_words_come_before_the_call_that_followed_them_in_every_trial(suite, tmp
 @pytest.mark.parametrize("waits", [True, False])
 def test_a_question_counts_as_consent_only_if_the_agent_waits_for_the_answer(waits):
     scenario = shop()["damaged-item"]
-    steps = iter(scenario.outcomes[0].solution)
+    solution = iter(scenario.outcomes[0].solution)
 
     def pieces(call):
-        for step in steps:
+        for step in solution:
             if not isinstance(step, str):
                 call(step.tool, step.arguments)
                 continue

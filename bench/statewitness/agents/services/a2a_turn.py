@@ -59,8 +59,8 @@ class Turn:
         self._note_ids(task.id, task.context_id)
         for artifact in task.artifacts:
             known, text = self._artifacts.get((task.id, artifact.artifact_id)), self._words(artifact.parts)
-            grew = known is not None and text.startswith(known)
-            self._take_artifact(artifact, text.removeprefix(known or "") if grew else text, grew)
+            added = None if known is None else _added_to(known, text)
+            self._take_artifact(artifact, text if added is None else added, added is not None)
         self.state = task.status.state
         if self._key(task.status.message) not in self._messages:
             self._take_status(task.status)
@@ -84,7 +84,8 @@ class Turn:
         self._messages.add(self._key(message))
         if message.role == Role.ROLE_USER or not (text := self._words(message.parts)):
             return
-        if is_piece and not starts_a_sentence(text):  # some agents send each token as a status
+        # Some agents send each token, or each few words, as a status.
+        if is_piece and (not starts_a_sentence(text) or self.reply.paragraph.endswith(" ")):
             self._add(text, "status")
         else:
             self.reply.restate(text)
@@ -133,3 +134,15 @@ class Turn:
     @staticmethod
     def _key(message: Message) -> tuple[str, str]:
         return message.message_id, "".join(part.text for part in message.parts)
+
+
+def _added_to(known: str, text: str) -> str | None:
+    """None unless `text` starts with `known`. Parts that come at once may have gained line breaks."""
+    at = 0
+    for character in known:
+        while text[at : at + 1] == "\n" != character:
+            at += 1
+        if text[at : at + 1] != character:
+            return None
+        at += 1
+    return text[at:]

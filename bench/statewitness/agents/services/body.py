@@ -16,18 +16,21 @@ from httpx_sse import EventSource
 from statewitness.agents.gateway.output import MAX_OUTPUT_BYTES
 from statewitness.agents.gateway.trial_endpoint import MAX_BODY_BYTES
 from statewitness.agents.services.failures import Unreadable, too_large
+from statewitness.agents.services.simple_events import is_only_words
 from statewitness.core.chat import decoded
 
 Framing = Literal["whole", "text", "sse", "ndjson", "ai_sdk_4"]
 
 _SSE_TYPE = "text/event-stream"
 _SSE_LINE = re.compile(r"(?:data|event|id|retry)?(?::|$)")
-_SSE_START = re.compile(r"(?:data|event|id|retry):|:(?:\s|\w\w)")  # ":)" is a reply
+_SSE_START = re.compile(r"(?:data|event|id|retry)?:")
+_BEFORE_DATA = re.compile(r"(?:\s*+(?:event|id|retry)?:.*+)*+\s*+")
 _AI_SDK_4_START = re.compile(r'[0-9a-k]:["{\[]')
-_AI_SDK_4_EVENTS = {"0": "delta", "3": "error", "e": "finish-step", "d": "finish"}
+_AI_SDK_4_EVENTS = {"0": "delta", "3": "error", "f": "start-step", "e": "finish-step", "d": "finish"}
 _BINARY = re.compile(r"[\x00-\x08\x1c-\x1f]")
 _UNDECIDED = re.compile(r"[a-z]{0,5}|[0-9a-k]?:\w?|\d")
-_JSON_LINES_TYPE = re.compile(r"ndjson|jsonl|json-?lines|stream")
+_JSON_LINES_TYPE = re.compile(r"ndjson|jsonl|json-?lines|(?<!octet-)stream")
+_JSON_START = re.compile(r'"|\[(?![A-Za-z])')
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,13 @@ class Body:
         start = self._head.lstrip(" \t\n")
         if _BINARY.search(start[:16]):
             raise Unreadable("it is not UTF-8 text", f"Content-Type: {self._type}")
-        if _SSE_START.match(start) or (_SSE_TYPE in self._type and start.startswith(":")):
+        if _SSE_START.match(start) and (_SSE_TYPE in self._type or await self._comes_to_data()):
             return "sse"
         if _AI_SDK_4_START.match(start):
             return "ai_sdk_4"
         if start.startswith("{"):
             return "ndjson" if await self._is_json_lines() else "whole"
-        return "whole" if start.startswith(('"', "[")) else "text"
+        return "whole" if _JSON_START.match(start) else "text"
 
     async def whole(self) -> str:
         while await self._read_on():
@@ -92,11 +95,19 @@ class Body:
             raise too_large(MAX_BODY_BYTES)
         return piece is not None
 
+    async def _comes_to_data(self) -> bool:
+        """False of a reply that only starts like an event stream, such as ":wave: Hello"."""
+        while True:
+            rest = _BEFORE_DATA.sub("", self._head, count=1)
+            if not _UNDECIDED.fullmatch(rest) or not await self._read_on():
+                return rest.startswith("data:")
+
     async def _is_json_lines(self) -> bool:
         is_declared = _JSON_LINES_TYPE.search(self._type)
         while True:
             first, newline, more = self._head.lstrip().partition("\n")
-            if more.strip() or (newline and is_declared):
+            # Words that waited for a second line could be overtaken by a call.
+            if more.strip() or (newline and (is_declared or is_only_words(decoded(first)))):
                 return isinstance(decoded(first), dict)
             if not await self._read_on():
                 return False

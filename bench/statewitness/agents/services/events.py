@@ -7,7 +7,7 @@ from statewitness.agents.services.body import Event
 from statewitness.agents.services.chat_chunks import ChatChunks
 from statewitness.agents.services.failures import ServiceFailure, Unreadable, error_event
 from statewitness.agents.services.reply import Reply
-from statewitness.agents.services.simple_events import SimpleEvents, kind_of
+from statewitness.agents.services.simple_events import SimpleEvents, is_internal, kind_of
 from statewitness.core.chat import decoded, text_of
 from statewitness.models.api import Json
 
@@ -33,7 +33,10 @@ class EventReader:
     def take(self, event: Event) -> None:
         value = decoded(event.data)
         if event.data.strip() in _END_MARKS:
-            self._reply.is_finished = True
+            self._awaited.clear()
+            self.chunks.is_open = False
+            # A service that passes on its model's streams goes on once it has made their calls.
+            self._reply.is_finished = not self.chunks.calls
         elif isinstance(value, dict):
             self._take_object(value, event.name)
         elif not event.data.lstrip().startswith('{"'):
@@ -52,11 +55,13 @@ class EventReader:
     def _take_object(self, event: Json, name: str) -> None:
         kind = next((event[key] for key in ("type", "event") if isinstance(event.get(key), str)), name)
         self._awaited.discard(kind)
-        if kind in _ERRORS or name == "error" or (event.get("error") and "tool" not in kind.lower()):
+        if kind in _ERRORS or name == "error" or (event.get("error") and not is_internal(event, kind)):
             raise error_event(event["error"] if isinstance(event.get("error"), dict) else event)
         if isinstance(event.get("choices"), list):
             for choice in event["choices"]:
                 self.chunks.take(choice)
+        elif delta := _ollama_delta(event):
+            self.chunks.take({"delta": delta, "finish_reason": "stop" if event["done"] else None})
         elif kind.startswith("response."):
             self._take_responses(kind, event)
         elif _ANTHROPIC.fullmatch(kind) or (kind == "message_delta" and "stop_reason" in text_of(event)):
@@ -153,6 +158,15 @@ class EventReader:
                 for message in messages[this_turn:]:
                     if _field(message, "role") == "assistant":
                         self._reply.restate(text_of(message.get("content")))
+
+
+def _ollama_delta(event: Json) -> Json | None:
+    match event:
+        case {"model": str(), "done": bool(), "message": dict(message)}:
+            return message
+        case {"model": str(), "done": bool(), "created_at": str(), "response": str(text)}:
+            return {"content": text}
+    return None
 
 
 def _field(value: object, name: str) -> object:

@@ -22,6 +22,10 @@ _WORDS = {*_FIELDS, "assistant", "agent", "ai", "stream", "partial"}
 _LAST = {"done", "end", "final", "finish", "finished", "complete", "completed", "result", "stop", "close"}
 _CLOSING = ("done", "end", "close")
 _STATUS = {"status", "progress"}
+_NOTICES = {"info", "typing"}
+_NAMES = ("type", "event")
+_CALL_FIELDS = ("tool", "tool_name", "toolName", "tool_call_id", "toolCallId")
+_SPOKEN_FIELDS = (*_PIECE_FIELDS, "message", "reply", "text", "answer")
 _ERROR = {"error", "exception", "failed", "failure"}
 _INTERNAL = {
     "reasoning",
@@ -37,13 +41,14 @@ _INTERNAL = {
 }
 _ABOUT_THE_REPLY = {
     *("usage", "meta", "metadata", "trace", "source", "sources", "citation", "citations", "session", "id"),
-    *("conversation", "ping", "heartbeat", "keep", "alive", "keepalive", "typing", "info"),
+    *("conversation", "ping", "heartbeat", "keep", "alive", "keepalive", *_NOTICES),
     *("start", "started", "init", "open", "connected", "user", "human", "system"),
 }
 _END_MARK = re.compile(
     r"\W*((stream|is|of|done|ok|end|ended|eof|true|null|finished|closed?|completed?)\W*)*", re.I
 )
 _BOOKKEEPING = re.compile(r"(^|_)(id|at)$|[a-z]Id$|^(type|event|role|model|object|status|created|time\w*)$")
+_ATTACHED = {"metadata", "usage"}
 _KEEP_ALIVE = re.compile(r"ping|heartbeat|keep-?alive", re.IGNORECASE)
 _WORD_END = re.compile(r"[a-z.!?]")
 _LONGEST_TOKEN = 12
@@ -82,11 +87,7 @@ class SimpleEvents:
 
     def take_object(self, event: Json, name: str) -> None:
         kind = kind_of(name)
-        if (
-            kind == "unseen"
-            or event.get("role") in ("tool", "user", "system")
-            or event.get("thought") is True
-        ):
+        if kind == "unseen" or is_internal(event, name):
             return
         if kind == "error" or event.get("status") == "error":
             raise error_event(event)
@@ -101,12 +102,17 @@ class SimpleEvents:
             inner = value.get("type")
             self.take_object(value, inner if isinstance(inner, str) else "done" if is_last else name)
         elif not field:
-            if kind != "status" and any(_may_hold_words(key, value) for key, value in event.items()):
-                raise Unreadable(f"an event has no field that is known to hold words. {_ADVICE}", event)
+            if kind != "status":
+                _check_wordless(event)
         elif kind == "status":
             self._show_status(event[field])
         else:
             self._take(event[field], (name, field), is_last=is_last)
+            for other in MESSAGE_FIELDS if is_last and field in MESSAGE_FIELDS else ():
+                if other != field and isinstance(event.get(other), str):
+                    self._reply.restate(event[other])
+        if isinstance(status := event.get("status"), str) and " " in status.strip():
+            self._show_status(status)
         if is_last:
             self._reply.end_paragraph()
             self._reply.is_finished = name in _CLOSING
@@ -141,9 +147,37 @@ def kind_of(name: str) -> Literal["words", "last", "status", "error", "unseen", 
         return "words"
     if parts <= _WORDS | _LAST:
         return "last"
-    if parts & _STATUS:
+    if parts & _STATUS or parts <= _NOTICES:
         return "status"
     return "unseen" if parts <= _ABOUT_THE_REPLY | _LAST else "unknown"
+
+
+def is_internal(event: Json, name: str) -> bool:
+    """True of reasoning, of a call or its result, and of a message that is not the agent's."""
+    return bool(
+        _parts(name) & _INTERNAL
+        or event.get("role") in ("tool", "user", "system")
+        or event.get("thought") is True
+        or (not name and any(map(event.get, _CALL_FIELDS)) and not any(map(event.get, _SPOKEN_FIELDS)))
+    )
+
+
+def is_only_words(event: object) -> bool:
+    """True if it reads the same as one event of many and as a whole reply."""
+    if not isinstance(event, dict) or not all(isinstance(value, str) for value in event.values()):
+        return False
+    fields = event.keys() - _NAMES
+    is_named_so = all(kind_of(event.get(key, "")) == "words" for key in _NAMES)
+    return is_named_so and len(fields) == 1 and fields <= {*_PIECE_FIELDS, *MESSAGE_FIELDS}
+
+
+def _check_wordless(event: Json) -> None:
+    if event.get("status") == "failed" or any(
+        value and kind_of(key) == "error" for key, value in event.items()
+    ):
+        raise error_event(event)
+    if any(_may_hold_words(key, value) for key, value in event.items()):
+        raise Unreadable(f"an event has no field that is known to hold words. {_ADVICE}", event)
 
 
 def _parts(name: str) -> set[str]:
@@ -151,4 +185,5 @@ def _parts(name: str) -> set[str]:
 
 
 def _may_hold_words(key: str, value: object) -> bool:
-    return not _BOOKKEEPING.search(key) and kind_of(key) != "unseen" and any(leaves(value, str))
+    is_about_them = _BOOKKEEPING.search(key) or _parts(key) & _ATTACHED or kind_of(key) == "unseen"
+    return not is_about_them and any(leaves(value, str))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from statewitness.core.history import Call, Ending, Message
+from statewitness.core.history import Call, Ending, agent_turns
 from statewitness.core.record import Trial
 from statewitness.execution.proof import idle_error
 from statewitness.scenario.scenario import Scenario
@@ -95,11 +95,10 @@ def why_draws_are_stale(scenario: Scenario, trials: Iterable[Trial], sandbox: Sa
 def _ends_otherwise(entry: ScenarioEntry, scenario: Scenario, trial: Trial) -> bool:
     steps, ending = scenario.file.steps, trial.end.ending if trial.end else trial.ending
     calls = sum(isinstance(event, Call) for event in trial.history)
-    turns = sum(isinstance(event, Message) and event.speaker == "agent" for event in trial.history)
     return any(
         new != old and (ending is limit or used > new)
         for limit, old, new, used in (
             (Ending.STEP_LIMIT, entry.max_calls, steps.max_calls, calls),
-            (Ending.TURN_LIMIT, entry.max_turns, steps.max_turns, turns),
+            (Ending.TURN_LIMIT, entry.max_turns, steps.max_turns, agent_turns(trial.history)),
         )
     )
