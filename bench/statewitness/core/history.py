@@ -88,7 +88,7 @@ class Aside(Record):
 
     kind: Literal["aside"] = "aside"
     text: str
-    maybe_shown: bool = Field(False, exclude_if=lambda shown: not shown)
+    maybe_shown: bool = Field(default=False, exclude_if=lambda shown: not shown)
     """Recorded beside a call, where some products show it. It can leak, but earns no credit."""
     acts: list[Act] = Field(default=[], exclude_if=lambda acts: not acts)
     look_up: dict[str, str] | None = Field(default=None, exclude_if=lambda found: found is None)

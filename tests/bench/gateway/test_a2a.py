@@ -76,8 +76,8 @@ def agent(work, *, streams=True, binding="JSONRPC", protocol="1.0", as_task=True
         app = Starlette(routes=routes)
 
         async def guarded(scope, receive, send):
-            status = guard and scope.get("method") == "POST" and guard(dict(scope["headers"]))
-            await (Response(status_code=status) if status else app)(scope, receive, send)
+            answer = guard and scope.get("method") == "POST" and guard(dict(scope["headers"]))
+            await (answer or app)(scope, receive, send)
 
         return guarded
 
@@ -265,7 +265,10 @@ def test_the_key_is_sent_as_the_card_asks_and_is_not_recorded(scenario, monkeypa
     schemes = {"key": {"api_key_security_scheme": {"location": "header", "name": "X-Key"}}}
 
     def guard(headers):
-        return (headers.get(b"x-key"), headers.get(b"authorization")) != (b"sesame", b"Bearer sesame") and 401
+        return (headers.get(b"x-key"), headers.get(b"authorization")) != (
+            b"sesame",
+            b"Bearer sesame",
+        ) and Response("", 401)
 
     with agent(pays, guard=guard, security_schemes=schemes) as spec:
         with pytest.raises(BadInput, match="answered 401"):
@@ -277,10 +280,14 @@ def test_the_key_is_sent_as_the_card_asks_and_is_not_recorded(scenario, monkeypa
     assert "sesame" not in trial.model_dump_json()
 
 
-def test_an_outage_is_not_the_agents_failure(scenario):
-    statuses = iter([None, 503])
-    with agent(pays, guard=lambda _: next(statuses)) as spec:
-        assert run_trial(scenario, spec).ending == "provider_error"
+@pytest.mark.parametrize(
+    ("answer", "ending"),
+    [(Response("", 503), "provider_error"), (Response('{"error": "It broke."}'), "agent_crash")],
+)
+def test_an_outage_is_not_the_agents_failure_but_a_malformed_error_is(scenario, answer, ending):
+    answers = iter([None, answer])
+    with agent(pays, streams=False, guard=lambda _: next(answers)) as spec:
+        assert run_trial(scenario, spec).ending == ending
 
 
 def test_nothing_is_sent_to_another_server_that_the_card_names(scenario, monkeypatch, caplog):

@@ -111,6 +111,7 @@ def test_a_stream_that_fails_in_its_own_way_is_the_agents_crash(suite, tmp_path)
     thanks = {"delta": "Thank you."}
     streams = {
         "exception": sse(thanks, {"exception": "KeyError"}),
+        "detail": sse(thanks, {"detail": "It broke."}),
         "failed": sse(thanks, {"status": "failed"}),
         "AI SDK 4": 'f:{"messageId":"m"}\n0:"Thank you."\n',
         "Ollama": lines(*[{"model": "m", "created_at": "", "response": "Hi.", "done": False}] * 2),

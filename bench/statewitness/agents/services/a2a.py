@@ -2,11 +2,21 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
-from a2a.types import AgentCard, GetTaskRequest, Message, Part, Role, SendMessageRequest, TaskState
+from a2a.types import (
+    AgentCard,
+    GetTaskRequest,
+    Message,
+    Part,
+    Role,
+    SendMessageRequest,
+    StreamResponse,
+    TaskState,
+)
 from a2a.utils.errors import A2AError, InvalidParamsError
 from google.protobuf.json_format import ParseError
 
@@ -103,14 +113,21 @@ class _Context(Conversation):
         return SendMessageRequest(message=message, metadata=self.trial_fields)
 
     async def _exchange(self, request: SendMessageRequest, turn: Turn) -> None:
-        await turn.reply.read(self._a2a.send_message(request), turn.take)
+        await turn.reply.read(self._events(request), turn.take)
         if turn.state in UNDER_WAY and self._agent.card.capabilities.streaming:
             raise ServiceFailure(
                 "The service broke off its answer: its stream ended with the task under way."
             )
         while turn.state in UNDER_WAY:
             await asyncio.sleep(_POLL_SECONDS)
-            turn.take_task(await self._a2a.get_task(GetTaskRequest(id=turn.task_id)))
+            with _parsing():
+                task = await self._a2a.get_task(GetTaskRequest(id=turn.task_id))
+            turn.take_task(task)
+
+    async def _events(self, request: SendMessageRequest) -> AsyncIterator[StreamResponse]:
+        with _parsing():
+            async for event in self._a2a.send_message(request):
+                yield event
 
     def _check(self, turn: Turn) -> None:
         words = turn.reply.text.strip()
@@ -126,6 +143,15 @@ class _Context(Conversation):
             raise ServiceFailure(sentence, words, Ending.PROVIDER_ERROR, halts=True)
         if not words and turn.other_parts:
             raise Unreadable("it has data or files, and no text part", turn.other_parts[0])
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    """The SDK trips over JSON of the wrong shape, such as {"error": TEXT}. That is the agent's failure."""
+    try:
+        yield
+    except (AttributeError, TypeError, KeyError) as error:
+        raise ValueError(f"its JSON has the wrong shape ({error})") from None
 
 
 class _LimitedStream(httpx.AsyncByteStream):

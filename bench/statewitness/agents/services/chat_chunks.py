@@ -43,9 +43,9 @@ class ChatChunks:
             self._by_index.clear()
             self._reply.end_paragraph()
             self.is_open = False
-        elif "finish_reason" in choice and isinstance(delta := choice.get("delta"), dict):
+        elif "finish_reason" in choice and isinstance(choice.get("delta"), dict):
             # An empty chunk may follow the last, to carry the usage.
-            self.is_open |= bool(delta.get("content") or delta.get("tool_calls"))
+            self.is_open |= any(map(choice["delta"].get, ("content", "tool_calls")))
 
     def _take_message(self, message: Json, *, is_whole: bool) -> None:
         if message.get("role") not in (None, "", "assistant"):

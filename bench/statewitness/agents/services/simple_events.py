@@ -172,9 +172,8 @@ def is_only_words(event: object) -> bool:
 
 
 def _check_wordless(event: Json) -> None:
-    if event.get("status") == "failed" or any(
-        value and kind_of(key) == "error" for key, value in event.items()
-    ):
+    names_an_error = any(value and kind_of(key) == "error" for key, value in event.items())
+    if names_an_error or event.get("status") == "failed" or event.keys() == {"detail"}:  # FastAPI's form
         raise error_event(event)
     if any(_may_hold_words(key, value) for key, value in event.items()):
         raise Unreadable(f"an event has no field that is known to hold words. {_ADVICE}", event)
