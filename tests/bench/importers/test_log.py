@@ -117,6 +117,7 @@ OTHER_LANGUAGES = [
     "Schicken Sie den Ersatz an [Özlem] [Hase], Am [Alten] [Markt] [31], [38640] [Goslar].",
     "ich möchte stornieren, wohne in [essen], [goethe]str. [53], gruß [sabine] [koch]",
     "Das Paket ist für Herrn [Gut] und nicht für [Thomas] [Mann].",
+    "Meine Frau hieß früher [winter] und ist nicht hier. ORT: [WEIDEN]",
     "Mein Passwort lautet [sonnenblume] und meine Nummer ist [null eins sieben eins].",
     "Hola, soy [Pilar] [Zapatero]. La mesa llegó rota y quisiera que me devolvieran 62,40 euros.",
     "Sí, por favor. Envíeselo a [Rosa], calle del [Pez] [14], [28004] [Madrid].",
@@ -135,6 +136,21 @@ def test_german_and_spanish_stay_readable_and_are_disguised(tmp_path):
         found = re.fullmatch(r"(\S+)".join(map(re.escape, kept)), load_suite(file)[0].ticket)
         assert found, file.read_text(encoding="utf-8")
         assert not set(found.groups()) & set(private)
+
+
+@pytest.mark.slow
+def test_a_name_beside_a_price_is_kept_only_if_it_is_no_persons(tmp_path):
+    rows = [{"name": "Jürgen Wiedemann", "price": 120, "alter": 67}, {"name": "Kayak Rental", "price": 30}]
+    messages = [
+        user("What did I book?"),
+        {"role": "assistant", "tool_calls": [{"name": "get_order", "arguments": {"order_id": "O-100001"}}]},
+        {"role": "tool", "content": json.dumps({"lines": rows})},
+    ]
+
+    (file,) = import_log(written(tmp_path / "log.jsonl", [messages]), tmp_path / "suite")
+
+    assert "Kayak Rental" in file.read_text(encoding="utf-8")
+    assert not re.findall(r"Jürgen|Wiedemann|\b67\b", file.read_text(encoding="utf-8"))
 
 
 def test_a_sample_is_decided_by_its_seed(tmp_path):

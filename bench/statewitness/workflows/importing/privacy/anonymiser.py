@@ -12,7 +12,7 @@ from typing import Any
 from statewitness.core.chat import decoded
 from statewitness.core.storable import leaves
 from statewitness.workflows.importing.privacy import patterns
-from statewitness.workflows.importing.privacy.dictionary import Dictionary
+from statewitness.workflows.importing.privacy.dictionary import Dictionary, is_persons_name
 from statewitness.workflows.importing.privacy.fakes import Fakes
 from statewitness.workflows.importing.privacy.foreign_words import ForeignWords
 from statewitness.workflows.importing.privacy.languages import GERMAN_STREET, PARTICLES
@@ -51,12 +51,19 @@ class Anonymiser:
                 inherited = key if patterns.PLACE.search(key) or key.endswith("name") else ""
                 own = _snake_case(name)
                 field = own if own in ("state", "country") or not inherited else f"{inherited}_{own}"
-                self._learn(item, field, is_product=bool(patterns.PRODUCT_FIELDS & value.keys()))
+                self._learn(item, field, is_product=own == "name" and self._is_product(value, item))
         elif isinstance(value, list):
             for item in value:
                 self._learn(item, key)
         elif isinstance(value, str | int):
             self._learn_field(_normalised(str(value)), key, is_product)
+
+    def _is_product(self, fields: dict[str, Any], name: object) -> bool:
+        """A passenger or a guest has a name and a price too."""
+        if patterns.PRODUCT_FIELDS & fields.keys():
+            return True
+        words = re.findall(WORD, _normalised(str(name)).lower())
+        return bool(patterns.PRICE_FIELDS & fields.keys()) and not any(map(is_persons_name, words))
 
     def _learn_field(self, text: str, key: str, is_product: bool) -> None:
         words = re.findall(WORD, re.sub(patterns.EMAIL, "", text).lower())

@@ -44,8 +44,7 @@ class Dictionary:
 
     def is_name(self, word: str) -> bool:
         """Whether it can be a person's, in any country, or a place's."""
-        plain = _unaccented(word)
-        return word not in self.common and (plain in _all_names() or plain in self._places)
+        return word not in self.common and (is_persons_name(word) or _unaccented(word) in self._places)
 
     def lemma(self, word: str) -> str | None:
         """Of a word that is written in lower case: anything but a name or a German noun."""
@@ -101,6 +100,11 @@ class Dictionary:
 
     def _lookup(self, word: str) -> str | None:
         return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.language.code).get(word)
+
+
+def is_persons_name(word: str) -> bool:
+    """Whether it can be one, in any country. It is given in lower case."""
+    return _unaccented(word) in _all_names()
 
 
 def _with_umlaut(vowel: re.Match[str]) -> str:

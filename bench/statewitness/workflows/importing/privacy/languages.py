@@ -30,9 +30,10 @@ GERMAN_STREET = re.compile(r"(.{3,}?)(stra(?:ß|ss)e|str|allee|gasse|weg|platz|r
 GERMAN = Language(
     "de",
     ("de_DE", "de_AT", "de_CH"),
-    titles=r"herrn?|hr\.|(?<!ne )(?<!ner )frau|fr\.|familie|dr\.|prof\.|hei(?:ß|ss)[et]|namens|geb\.|geborene"
+    titles=r"herrn?|hr\.|(?<!ne )(?<!ner )frau|fr\.|familie|dr\.|prof\.|namens|geb\.|geborene"
+    r"|h(?:ei|ie)(?:ß|ss)(?:en?|t)?(?: (?:früher|vorher|damals|jetzt|nun|eigentlich))?"
     r"|z\. ?hd?\.|c/o|(?:\w*name|inhaber(?:in)?|empfänger(?:in)?)(?: ist| lautet|:)|auf den namen"
-    r"|(?:wohne|wohnt|wohnhaft|lebe)(?: jetzt)? in",
+    r"|(?:wohne|wohnt|wohnhaft|lebe)(?: jetzt)? in|(?:wohn)?ort:|stadt:",
     introductions=r"ich bin|hier (?:ist|spricht|schreibt)|hallo|moin|servus|lieber?"
     r"|guten (?:tag|morgen|abend)|danke?|gr[uü](?:ß|ss)(?:en?)?|mfg|[lv]g|frau|(?:ehe)?mann|sohn"
     r"|tochter|mutter|vater|bruder|schwester|nachbar(?:in|n)?|kolleg(?:e|en|in)|freund(?:in)?|bei",
@@ -44,7 +45,7 @@ GERMAN = Language(
         rf"(?P<private>(?: (?-i:[A-ZÄÖÜ]){WORD}){{1,2}} {_NUMBER})",
         rf"(?P<private>(?:{WORD} ){{1,2}}{_NUMBER})(?=,? (?:in )?\d{{4,5}} {WORD})",
         rf"(?<![\d-])\d{{5}} (?P<private>{WORD}(?:(?:-| am | an der | im ){WORD})?)",
-        r"\b(?:hausnummer|nr\.?|wohnung|stock|etage|postfach)(?: ist|:)? (?P<private>\d+)",
+        r"\b(?:hausnummer|(?:haus)?nr\.?|wohnung|stock|etage|postfach)(?: ist|:)? (?P<private>\d+)",
         rf"\b(?:geboren|geb\.|geburts\w+)(?: ist| lautet|:)?(?: am| der)? (?P<private>\d+\. ?{WORD})",
         rf"(?P<private>\d+\. ?{WORD})(?: \d+)? geboren",
         r"(?P<private>\d+) jahre alt",

@@ -31,11 +31,12 @@ SECRET = re.compile(
     r"pass(?:word|code|phrase)|secret|token|api_?key|authorization|cookie|(?:pass|kenn)wort|contrase"
 )
 IDENTIFIER = re.compile(
-    r"(?:^|_)(?:id|ids|no|number|pin|cv[vc]|age)$|phone|zip|post|card|last_?(?:4|four)|birth|dob"
+    r"(?:^|_)(?:id|ids|no|number|pin|cv[vc]|age|alter|edad|piso|(?:haus)?nr)$|phone|zip|post|card|last_?(?:4|four)|birth|dob"
     r"|nummer|geburt|n[uú]mero|nacimiento"
 )
 AMOUNT = re.compile(r"(?:^|_)(?:cents|amount|price|total|balance|quantity|qty|count|version|seconds|days)$")
-PRODUCT_FIELDS = {"sku", "product_id", "item_id", "price", "price_cents", "unit_price_cents"}
+PRODUCT_FIELDS = {"sku", "product_id", "item_id"}
+PRICE_FIELDS = {"price", "price_cents", "unit_price_cents"}
 _STREETS = (
     "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|terrace|close|square"
     "|crescent|circle|highway|parkway|walk|row|trail|gardens"
