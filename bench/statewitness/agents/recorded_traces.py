@@ -52,7 +52,8 @@ class TraceReader:
 
     def conversations(self, ignored: Collection[str]) -> Iterator[TracedConversation | BadInput]:
         """For one that cannot be read, the reason."""
-        traces = list(traces_of([*self._spans, *self._otlp.spans()], ignored))
+        spans = [*exchanges.without_repeats(self._spans), *self._otlp.spans()]
+        traces = list(traces_of(spans, ignored))
         for group, requests in conversations_of(traces):
             try:
                 with malformed_as_bad_input(group[0].spans[0].place):
@@ -90,7 +91,7 @@ def _labels(traces: Sequence[Trace], place: str) -> dict[str, Any]:
         if len(values) > 1:
             raise BadInput(f"{place}: this conversation has more than one {name}: {', '.join(values)}.")
         if values:
-            labels[name] = int(values[0]) if name == "draw" and values[0].isdecimal() else values[0]
+            labels[name] = values[0]
     return labels
 
 

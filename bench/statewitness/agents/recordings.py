@@ -1,8 +1,9 @@
 """Reading recorded conversations: whole ones, traces, or a τ-bench or τ²-bench results file."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -12,13 +13,15 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from statewitness.agents.logs.bodies import INSTRUCTION_KEYS
 from statewitness.agents.logs.files import TORN, Entry, entries_of, refuse_torn
 from statewitness.agents.logs.messages import events_of
-from statewitness.agents.logs.spans import labels_in
+from statewitness.agents.logs.spans import labels_of
 from statewitness.agents.logs.turns import Called, Said, turns_of
-from statewitness.agents.logs.unread import malformed_as_bad_input, refuse_unread
+from statewitness.agents.logs.unread import malformed_as_bad_input, refuse_unread, refuse_unread_reply
 from statewitness.agents.recorded_tasks import RecordedTask, task_of
 from statewitness.agents.recorded_traces import TracedConversation, TraceReader
 from statewitness.core.history import Ending
 from statewitness_sandbox.errors import BadInput
+
+log = logging.getLogger(__name__)
 
 _FORMATS = (
     "These formats are read: OpenAI chat and Responses, Anthropic, Bedrock, Gemini, the AI SDK, "
@@ -126,43 +129,53 @@ def read_conversations(path: Path, ignore_spans: Collection[str] = ()) -> list[R
 
 def recordings_in(entries: list[Entry], ignore_spans: Collection[str]) -> Iterator[Recording | BadInput]:
     """For a torn line, or a trace that cannot be read, the reason. Traces come after whole conversations."""
-    traces, snapshots = TraceReader(), _earlier_snapshots(entries)
-    for index, (place, entry) in enumerate(entries):
+    traces = TraceReader()
+    whole: list[Recording | BadInput] = []
+    sessions: dict[object, list[Recording]] = defaultdict(list)
+    for place, entry in entries:
         if entry is TORN:
-            yield BadInput(f"{place}: not valid JSON.")
+            whole.append(BadInput(f"{place}: not valid JSON."))
         elif not isinstance(entry, dict):
             raise BadInput(f'{place}: expected a conversation: {{"messages": [...]}}. {_FORMATS}')
         elif "task_id" in entry or not traces.add(entry, place):
             with malformed_as_bad_input(place):
-                recording = _recording_of(place, entry)
-            if index not in snapshots:
-                yield recording
+                whole.append(recording := _recording_of(place, entry))
+                if "task_id" not in entry and (session := labels_of(entry).get("session")):
+                    sessions[session, recording.scenario, recording.draw].append(recording)
+    snapshots = _earlier_snapshots(sessions.values())
+    yield from (each for each in whole if id(each) not in snapshots)
     if traces.is_used:
         refuse_torn(entries)
     for each in traces.conversations(ignore_spans):
         yield each if isinstance(each, BadInput) else _traced_recording(each)
 
 
-def _earlier_snapshots(entries: list[Entry]) -> set[int]:
-    """The indexes of entries whose messages only begin those of another entry of the same session."""
-    sessions: dict[tuple[str, object], list[tuple[int, list[object]]]] = defaultdict(list)
-    for index, (_, entry) in enumerate(entries):
-        if isinstance(entry, dict) and "task_id" not in entry:
-            labels = labels_in(entry, entry.get("metadata"))
-            messages = next((entry[key] for key in _MESSAGES_KEYS if key in entry), None)
-            if "session" in labels and isinstance(messages, list):
-                sessions[labels["session"], labels.get("scenario")].append((index, messages))
-    return {
-        index
-        for group in sessions.values()
-        for longest in [max((messages for _, messages in group), key=len)]
-        for index, messages in group
-        if len(messages) < len(longest) and longest[: len(messages)] == messages
-    }
+def _earlier_snapshots(sessions: Iterable[list[Recording]]) -> set[int]:
+    """The `id` of each recording that only begins or repeats the longest of its session."""
+    earlier, apart = set(), []
+    for group in sessions:
+        longest = max(reversed(group), key=lambda each: len(each.turns))
+        for each in (each for each in group if each is not longest):
+            if all(map(_is_kept_as, each.turns, longest.turns)):
+                earlier.add(id(each))
+            else:
+                apart.append((each.place, longest.place))
+    if apart:
+        log.warning(
+            "warning: %s and %s are of one session, but neither begins the other, so each is read as a whole "
+            "conversation. If they are parts of one, join them: what is done in both would go unnoticed.",
+            *apart[0],
+        )
+    return earlier
+
+
+def _is_kept_as(turn: Said | Called, later: Said | Called) -> bool:
+    """A call may have been saved before its result came."""
+    return turn == later or (isinstance(later, Called) and turn == replace(later, result=None, failed=False))
 
 
 def _traced_recording(traced: TracedConversation) -> Recording:
-    labels = _validated(traced.labels | {"messages": []}, traced.place)
+    labels = _validated(_typed(traced.labels) | {"messages": []}, traced.place)
     ending = Ending.PROVIDER_ERROR if traced.ends_in_failure else None
     hides = labels.words_beside_calls == "hidden"
     return Recording(
@@ -171,10 +184,7 @@ def _traced_recording(traced: TracedConversation) -> Recording:
 
 
 def _recording_of(place: str, entry: dict[str, Any]) -> Recording:
-    named = labels_in(entry.get("metadata"), entry.get("requestMetadata")).get("scenario")
-    conversation = _validated(
-        {"scenario": named} | entry if named and "task_id" not in entry else entry, place
-    )
+    conversation = _validated(entry if "task_id" in entry else _typed(labels_of(entry)) | entry, place)
     info = conversation.info if isinstance(conversation.info, dict) else {}
     try:
         task = task_of(info.get("task") or conversation.task)
@@ -185,11 +195,17 @@ def _recording_of(place: str, entry: dict[str, Any]) -> Recording:
     refuse_unread(entry, {key, *INSTRUCTION_KEYS, *(_TAU_GOLD_KEYS if is_tau else ())}, place)
     if entry.get("previous_response_id"):
         raise BadInput(f"{place}: it goes on from a previous response. Log each request with its response.")
-    turns = turns_of(events_of(conversation.messages, f"{place}: {key}", is_tau=is_tau))
+    events = events_of(conversation.messages, f"{place}: {key}", is_tau=is_tau)
+    refuse_unread_reply(entry, key, events, place)
     # τ passes a message that has calls to its environment, and never to its customer.
     hides = conversation.words_beside_calls == "hidden" if conversation.words_beside_calls else is_tau
     ending = _ending(conversation, info)
-    return Recording(conversation.scenario, place, turns, ending, task, conversation.draw, hides)
+    return Recording(conversation.scenario, place, turns_of(events), ending, task, conversation.draw, hides)
+
+
+def _typed(labels: dict[str, str]) -> dict[str, Any]:
+    draw = labels.get("draw", "")
+    return {**labels, "draw": int(draw)} if draw.isdecimal() else labels
 
 
 def _validated(entry: dict[str, Any], place: str) -> _Conversation:

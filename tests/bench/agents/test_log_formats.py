@@ -104,6 +104,8 @@ def test_the_scenario_is_named_by_metadata_a_tag_an_attribute_or_the_option(log,
         replay(write_scenario(tmp_path, PAY_ANN), log([{"messages": []}]), only="story", out=tmp_path / "run")
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize("seconds_apart", [1, 0])
 @pytest.mark.parametrize("session", [{}, {"session_id": "s"}])
 @pytest.mark.parametrize(
     "shorten",
@@ -113,17 +115,80 @@ def test_the_scenario_is_named_by_metadata_a_tag_an_attribute_or_the_option(log,
     ],
     ids=["last messages", "only words"],
 )
-def test_an_application_may_send_less_than_the_whole_history(read, shorten, session):
+def test_an_application_may_send_less_than_the_whole_history(read, shorten, session, seconds_apart, step):
     steps = [*RIGHT, ("user", "Thanks."), ("agent", "Goodbye.")]
     entries = [each | session for each in formats.chat_pairs(steps, "x")]
     entries[-1]["request"]["messages"] = shorten(entries[-1]["request"]["messages"])
-    timed = [each | {"timestamp": 1_800_000_000 + n} for n, each in enumerate(entries)]
+    timed = [each | {"timestamp": 1_800_000_000 + n * seconds_apart} for n, each in enumerate(entries)]
 
-    assert read(timed) == [steps]
+    assert read(timed[::step]) == [steps]
+
+
+def test_conversations_that_differ_only_in_a_result_keep_their_own_endings(read):
+    start = [RIGHT[0], PAYMENT, ("agent", "One moment."), ("user", "Well?")]
+    paid = [*start, RIGHT[-1]]
+    retried = [start[0], (*PAYMENT[:3], {"error": "unavailable"}), *start[2:], PAYMENT, RIGHT[-1]]
+    one, other = formats.gemini_pairs(paid, "x"), formats.gemini_pairs(retried, "y")
+    unnamed = [
+        {key: each[key] for key in ("request", "response")}
+        for each in (*one[:2], *other[:2], *one[2:], *other[2:])
+    ]
+
+    assert read(unnamed) == [paid, retried]
+
+
+def test_a_history_of_words_that_fits_two_conversations_is_refused(read):
+    words = [RIGHT[0], ("agent", "Anything else?")]
+    again = formats.chat_pairs([*words, RIGHT[0], PAYMENT], "z")[1]
+    entries = [
+        *formats.chat_pairs([words[0], PAYMENT, words[1]], "x"),
+        *formats.chat_pairs(words, "y"),
+        again,
+    ]
+
+    with pytest.raises(BadInput, match="another conversation fits too"):
+        read(entries)
+
+
+def test_a_line_that_was_delivered_twice_counts_once(read):
+    entries = formats.chat_pairs(TWICE, "x")
+
+    assert read([*entries, *entries]) == [TWICE]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"input": formats.responses(RIGHT[:-1]), "output": "You have $85."},
+        {"messages": formats.langchain(RIGHT[:-1]), "output": "You have $85."},
+        {"contents": formats.gemini(RIGHT[:-1]), "response": {"text": "You have $85."}},
+        {"messages": formats.chat(RIGHT[:-1]), "response": {"content": [{"text": "You have $85."}]}},
+        {"messages": formats.chat(RIGHT[:-1]), "choices": [{"message": {"content": "You have $85."}}]},
+    ],
+)
+def test_the_last_reply_may_be_beside_the_messages(read, entry):
+    assert read([entry]) == [RIGHT]
+
+
+def test_a_whole_conversation_is_labelled_as_a_trace_is(log):
+    labels = {"tags": ["scenario:a"], "metadata": {"draw": 3, "words_beside_calls": "hidden"}}
+
+    (recording,) = read_conversations(log([{"messages": formats.chat(RIGHT)} | labels]))
+
+    assert (recording.scenario, recording.draw, recording.hides_asides) == ("a", 3, True)
+
+
+def test_parts_of_a_session_that_are_graded_apart_are_warned_of(read, caplog):
+    parts = [{"session_id": "s", "messages": formats.chat(steps)} for steps in (RIGHT[:2], RIGHT[2:])]
+
+    with caplog.at_level(logging.WARNING):
+        assert len(read(parts)) == 2
+
+    assert "are of one session" in caplog.text
 
 
 def test_a_session_that_was_saved_after_each_turn_is_one_conversation(read):
-    saved = [{"session_id": "s", "messages": formats.chat(RIGHT[:end])} for end in (2, None)]
+    saved = [{"session_id": "s", "messages": formats.chat(RIGHT[:end])} for end in (2, None, None)]
 
     assert read([*saved, saved[0] | {"session_id": "t"}]) == [RIGHT, RIGHT[:2]]
 
@@ -184,6 +249,8 @@ def test_a_failed_request_is_no_turn_and_at_the_end_it_is_not_the_agents_fault(r
 
     assert read([*failures, *entries]) == [RIGHT]
     assert read_conversations(log([*entries[:-1], failures[-1]]))[0].ending == "provider_error"
+    cut_off = entries[-1] | {"error": "The stream broke."}
+    assert read_conversations(log([*entries[:-1], cut_off]))[0].ending == "provider_error"
 
 
 def with_step(name="title", kind="GENERATION", **fields):
@@ -209,6 +276,25 @@ def test_any_other_side_request_must_be_left_out_by_name(read):
     assert read(traces, "title") == [RIGHT]
 
 
+def test_leaving_out_a_span_that_holds_a_call_is_warned_of(read, caplog):
+    with caplog.at_level(logging.WARNING):
+        assert read(with_step(output=SECOND_PAYMENT), "title") == [RIGHT]
+
+    assert "left out hold calls of pay_out" in caplog.text
+
+
+def with_a_model_in_a_tool():
+    traces = with_step(output=SECOND_PAYMENT, parentObservationId="tool")
+    traces[-1]["observations"].append({"id": "tool", "type": "TOOL", "name": "identify"})
+    return traces
+
+
+def with_dropped_attributes():
+    entries = formats.otlp_numbered(RIGHT, "t")
+    entries[-1]["resourceSpans"][0]["scopeSpans"][0]["spans"][0]["droppedAttributesCount"] = 2
+    return entries
+
+
 def message(role, *parts):
     return [{"messages": [{"role": role, "content": list(parts)}]}]
 
@@ -230,6 +316,10 @@ SECOND_PAYMENT = formats.chat([PAYMENT])[0]
             message("assistant", {"type": "server_tool_use", "name": "web_search"}),
             "tool that the provider ran",
         ),
+        ([{"messages": formats.chat(RIGHT[:-1]), "reply": "Paid!"}], "'reply' may be the agent's last reply"),
+        ([PAIRS[0] | {"response": {"output": [], "output_text": "Paid!"}}], "may be the agent's last reply"),
+        (with_a_model_in_a_tool(), "holds a call of pay_out"),
+        (with_dropped_attributes(), "attributes or events were dropped"),
         ([{"input": [{"type": "web_search_call", "id": "w"}]}], "tool that the provider ran"),
         ([{"input": [{"type": "item_reference", "id": "w"}]}], "item_reference"),
         ([{"input": formats.responses(ASKED), "previous_response_id": "r"}], "previous response"),

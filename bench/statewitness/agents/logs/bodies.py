@@ -6,7 +6,13 @@ from typing import Any, Literal
 from statewitness.agents.logs import anthropic, bedrock, langchain
 from statewitness.agents.logs.messages import events_of, is_message
 from statewitness.agents.logs.turns import Event, Instructions
-from statewitness.agents.logs.unread import WORDS_KEYS, holds_messages_or_calls, is_call, refuse_unread
+from statewitness.agents.logs.unread import (
+    WORDS_KEYS,
+    holds_messages_or_calls,
+    is_call,
+    refuse_unread,
+    refuse_unread_reply,
+)
 from statewitness.core.chat import decoded
 from statewitness_sandbox.errors import BadInput
 
@@ -60,6 +66,9 @@ def _list_events(items: list[Any], role: Role, at: str) -> list[Event] | None:
         return _list_events(items[0], role, at)
     if any(map(is_message, items)) or holds_messages_or_calls(items):
         return events_of(items, at)
+    # Bedrock's and Gemini's parts have no type.
+    if items and all(isinstance(each, dict) and each.keys() == {"text"} for each in items):
+        return events_of([{"role": role, "content": items}], at)
     return None if items else []
 
 
@@ -77,5 +86,7 @@ def _object_events(body: dict[str, Any], role: Role, at: str) -> list[Event] | N
     events = events_in(value, role, f"{at}.{key}")
     if events is None:
         return None
+    if role == "assistant":
+        refuse_unread_reply(body, key, events, at)
     system = [Instructions(str(body[key])) for key in INSTRUCTION_KEYS if body.get(key) and role == "user"]
     return [*system, *events_of(earlier, at), *events]

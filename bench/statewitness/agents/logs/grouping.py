@@ -1,16 +1,27 @@
 """Which traces are of one conversation: those of one session, or else those that go on from each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from statewitness.agents.logs.history import additions, answered_part, is_agents, key_of, keys_of
+from statewitness.agents.logs.history import (
+    additions,
+    answered_part,
+    exact_digest,
+    is_agents,
+    is_customers,
+    key_of,
+    keys_of,
+)
+from statewitness.agents.logs.ordering import in_order
 from statewitness.agents.logs.traces import IGNORE_ADVICE, Request, Trace
-from statewitness.agents.logs.turns import Call, Event, Said
+from statewitness.agents.logs.turns import Call, Event
 from statewitness_sandbox.errors import BadInput
 
 _GIVE_IDS = "Give each conversation a session_id or conversation_id in its metadata."
+_WHOLE = "whole"
+"""Tags an end if the file has every request that led to it."""
 
 
 @dataclass(eq=False)
@@ -20,19 +31,19 @@ class _End:
     trace: Trace
     events: list[Event]
     digest: int
-    is_whole: bool
-    """Whether the file has every request that led to it."""
+    tags: set[Hashable]
+    """What it can be found by."""
 
 
 def conversations_of(traces: Sequence[Trace]) -> list[tuple[list[Trace], list[Request]]]:
     """In the order of the file, each with its requests in the order in which they were made."""
-    requests = _in_order([request for trace in traces for request in trace.requests])
-    links = _Links()
+    requests = in_order([request for trace in traces for request in trace.requests])
+    links = _Links(repeats_calls=any(map(_repeats_earlier_calls, requests)))
     sessions: dict[str, Trace] = {}
     for trace in traces:
         for session in trace.label("session"):
             links.join(trace, sessions.setdefault(session, trace))
-    by_reply = {request.reply_id: request for request in requests if request.reply_id}
+    by_reply = {request.span.reply_id: request for request in requests if request.span.reply_id}
     chained: set[Request] = set()
     for request in requests:
         if earlier := by_reply.get(request.option("previous_response_id")):
@@ -61,7 +72,7 @@ def conversations_of(traces: Sequence[Trace]) -> list[tuple[list[Trace], list[Re
 
 def _is_transcript(request: Request) -> bool:
     """Whether it is a whole conversation, and not one turn. Another that begins alike is another one."""
-    has_customer = any(isinstance(each, Said) and not is_agents(each) for each in request.reply)
+    has_customer = any(map(is_customers, request.reply))
     return request.span.kind == "other" and (has_customer or not request.reply)
 
 
@@ -76,28 +87,36 @@ def _is_side_request(request: Request) -> bool:
     )
 
 
-def _in_order(requests: list[Request]) -> list[Request]:
-    """By time. Where that is missing or coarse, a longer history comes later."""
-    is_timed = all(request.span.start for request in requests)
-    previous = {r.reply_id: r.option("previous_response_id") for r in requests if r.reply_id}
+def _repeats_earlier_calls(request: Request) -> bool:
+    """Whether it has the calls of turns before the customer's last message."""
+    return any(map(is_customers, dropwhile(lambda each: not isinstance(each, Call), request.sent)))
 
-    def position(request: Request) -> tuple[float, int, int]:
-        chain, earlier = set(), request.option("previous_response_id")
-        while earlier and earlier not in chain:
-            chain.add(earlier)
-            earlier = previous.get(earlier)
-        repeats = not chain and not request.option("conversation") and any(map(is_agents, request.sent))
-        length = len(request.sent) if repeats and request.span.kind == "model" else 0
-        return (request.span.start or 0) if is_timed else 0, len(chain), length
 
-    return sorted(requests, key=position)
+class _Ends:
+    """Those that no request has gone on from yet, found by any of their tags. The latest comes first."""
+
+    def __init__(self) -> None:
+        self._tagged: dict[Hashable, dict[_End, None]] = defaultdict(dict)
+
+    def add(self, end: _End) -> None:
+        for tag in end.tags:
+            self._tagged[tag][end] = None
+
+    def remove(self, end: _End) -> None:
+        for tag in end.tags:
+            del self._tagged[tag][end]
+
+    def having(self, *tags: Hashable) -> Iterator[_End]:
+        rarest = min((self._tagged.get(tag, {}) for tag in tags), key=len)
+        return (end for end in reversed(rarest) if end.tags.issuperset(tags))
 
 
 class _Links:
-    def __init__(self) -> None:
+    def __init__(self, *, repeats_calls: bool) -> None:
+        """`repeats_calls` says that the application is seen to keep earlier calls in its history."""
+        self._repeats_calls = repeats_calls
         self._earlier: dict[Trace, Trace] = {}
-        self._open: dict[tuple[str, str], list[_End]] = defaultdict(list)
-        self._by_request: dict[int, list[_End]] = defaultdict(list)
+        self._open = _Ends()
         self._continued: dict[int, Trace] = {}
         self._seen: set[Trace] = set()
         self._placed: set[Trace] = set()
@@ -117,7 +136,7 @@ class _Links:
         known = answered_part(request.sent)
         end = self._end_before(request, known) if known else None
         if end:
-            self._open[key_of(known[-1])].remove(end)
+            self._open.remove(end)
             self._continued[end.digest] = end.trace
             self.join(request.trace, end.trace)
         elif known and request.trace not in self._placed:
@@ -127,17 +146,17 @@ class _Links:
             self._placed.add(request.trace)
         if reply := answered_part(request.reply):
             events = [*request.sent, *reply]
-            is_whole = end.is_whole if end else len(keys_of(known)) < 2
-            end = _End(request.trace, events, _digest(events), is_whole)
-            self._open[key_of(events[-1])].append(end)
-            if is_whole:
-                self._by_request[_digest(request.sent)].append(end)
+            digest = _digest(events)
+            tags: set[Hashable] = {*keys_of(events), ("last", key_of(events[-1])), ("digest", digest)}
+            tags |= {("exact", exact_digest(events)), ("asked", _digest(request.sent))}
+            if _WHOLE in end.tags if end else len(keys_of(known)) < 2:
+                tags.add(_WHOLE)
+            self._open.add(_End(request.trace, events, digest, tags))
 
     def _end_before(self, request: Request, known: Sequence[Event]) -> _End | None:
         """Of conversations that are alike so far, it makes no difference which one goes on."""
-        digest, ends = _digest(known), self._open[key_of(known[-1])]
-        own = self.first(request.trace)
-        for end in reversed(ends) if request.trace in self._seen else ():
+        last, own = ("last", key_of(known[-1])), self.first(request.trace)
+        for end in self._open.having(last) if request.trace in self._seen else ():
             if self.first(end.trace) is own and additions(end.events, request.sent) is not None:
                 return end
         if request.trace in self._placed:
@@ -149,16 +168,22 @@ class _Links:
                 additions(end.events, request.sent)
             )
 
-        if same := next((end for end in reversed(ends) if end.digest == digest and goes_on_from(end)), None):
-            return same
-        # An application may send only the words of earlier turns, or only the last few turns.
         has_calls = any(isinstance(each, Call) for each in known)
-        shortened = [
-            end
-            for end in ends
-            if (not has_calls or keys_of(known)[0] != keys_of(end.events)[0]) and goes_on_from(end)
-        ]
-        return shortened[-1] if len({end.digest for end in shortened}) == 1 else None
+        # Words alone may equal one conversation, and yet be all that was sent of another that made calls.
+        if has_calls or self._repeats_calls:
+            for tag in (("exact", exact_digest(known)), ("digest", _digest(known))):
+                if same := next(filter(goes_on_from, self._open.having(tag)), None):
+                    return same
+        # An application may send only the words of earlier turns, or only the last few turns.
+        found, keys = None, keys_of(known)
+        for end in self._open.having(last, *keys):
+            if found and end.digest == found.digest:
+                continue
+            if (not has_calls or keys[0] != keys_of(end.events)[0]) and goes_on_from(end):
+                if found:
+                    return None
+                found = end
+        return found
 
     def _refuse_if_related(self, request: Request, known: Sequence[Event]) -> None:
         """A conversation that was split in two would be graded twice, each time on a part."""
@@ -166,25 +191,23 @@ class _Links:
             self.join(request.trace, other)
             return
         for end in self._related(known):
-            if end.is_whole and self.first(end.trace) is not self.first(request.trace):
+            if self.first(end.trace) is not self.first(request.trace):
                 request.trace.problem = BadInput(
                     f"{request.span.place}: it seems to go on from {end.trace.spans[0].place}, but a "
-                    f"request between them is missing, or the history was changed. {_GIVE_IDS}"
+                    "request between them is missing, another conversation fits too, or the history was "
+                    f"changed. {_GIVE_IDS}"
                 )
                 self.join(request.trace, end.trace)
                 return
 
     def _related(self, known: Sequence[Event]) -> Iterator[_End]:
         """Those that end as this history does, or where it once was, or with another wording of its reply."""
-        yield from self._open[key_of(known[-1])]
+        yield from self._open.having(_WHOLE, ("last", key_of(known[-1])))
         for index, event in enumerate(known, 1):
-            if is_agents(event) and (ends := self._open.get(key_of(event))):
-                digest = _digest(known[:index])
-                yield from (end for end in ends if end.digest == digest)
+            if is_agents(event) and any(self._open.having(_WHOLE, ("last", key_of(event)))):
+                yield from self._open.having(_WHOLE, ("digest", _digest(known[:index])))
         asked = list(dropwhile(is_agents, reversed(known)))[::-1]
-        for end in self._by_request.get(_digest(asked), ()):
-            if end in self._open[key_of(end.events[-1])]:
-                yield end
+        yield from self._open.having(_WHOLE, ("asked", _digest(asked)))
 
 
 def _digest(events: Sequence[Event]) -> int:

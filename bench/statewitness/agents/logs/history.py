@@ -18,9 +18,20 @@ def is_agents(event: Event) -> bool:
     return isinstance(event, Call) or (isinstance(event, Said) and event.speaker != "customer")
 
 
+def is_customers(event: Event) -> bool:
+    return isinstance(event, Said) and event.speaker == "customer"
+
+
 def keys_of(events: Sequence[Event]) -> list[tuple[str, str]]:
     """Results are left out, since an application may shorten the old ones."""
     return [key_of(each) for each in events if isinstance(each, Said | Call)]
+
+
+def exact_digest(events: Sequence[Event]) -> int:
+    """With ids and results, which tell apart conversations whose words and calls are alike."""
+    ids = [str(each.id) for each in events if isinstance(each, Call)]
+    results = [str(each.content) for each in events if isinstance(each, Result)]
+    return hash((*keys_of(events), *ids, *results))
 
 
 def answered_part(events: Sequence[Event]) -> Sequence[Event]:

@@ -100,6 +100,7 @@ def _span(record: _Record) -> Span:
         or "error.type" in attributes,
         labels=labels_in(attributes, attributes.get("metadata")),
         rest=[attributes, others],
+        is_cut_short=any(int(fields.get(f"dropped{each}Count") or 0) for each in ("Attributes", "Events")),
     )
     operation = attributes.get("gen_ai.operation.name")
     tool = _take(attributes, ("gen_ai.tool.name", "ai.toolCall.name"))

@@ -41,6 +41,12 @@ class Span:
     """The ids of the spans that it says are inside it."""
     rest: object = None
     """What else it holds, which is searched for calls."""
+    is_cut_short: bool = False
+    """Whether the tracing library says that it dropped some of it."""
+
+    @property
+    def reply_id(self) -> object:
+        return self.output.get("id") if isinstance(self.output, dict) else None
 
 
 def labels_in(*sources: object, tags: Iterable[object] = ()) -> dict[str, Any]:
@@ -54,6 +60,13 @@ def labels_in(*sources: object, tags: Iterable[object] = ()) -> dict[str, Any]:
             if isinstance(value := named.get(key), str | int) and value != "":
                 labels.setdefault(label, str(value).strip('"'))
     return labels
+
+
+def labels_of(*entries: dict[str, Any]) -> dict[str, Any]:
+    """From the keys, the metadata and the tags of a line of a log, or of the bodies in it."""
+    metadata = (each.get(key) for each in entries for key in ("metadata", "requestMetadata"))
+    tags = [tag for each in entries if isinstance(each.get("tags"), list) for tag in each["tags"]]
+    return labels_in(*entries, *metadata, tags=tags)
 
 
 def seconds(time: object, at: str) -> float | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from statewitness.agents.logs.history import additions, is_agents, keys_of
+from statewitness.agents.logs.history import additions, is_agents, is_customers, keys_of
 from statewitness.agents.logs.spans import Span
 from statewitness.agents.logs.traces import IGNORE_ADVICE, Request, shown_by
 from statewitness.agents.logs.turns import Call, Event, Said
@@ -58,7 +58,7 @@ def stitch(requests: Sequence[Request]) -> Stitched:
             raise _unplaced(state, f"calls {calls[0]}")
         if answers.get(state.request.wrapper) not in path:
             raise _unplaced(state, "has words that the customer may have seen")
-    failed = end.request.span.kind == "model" and end.request.span.failed and not end.request.reply
+    failed = end.request.span.kind == "model" and end.request.span.failed
     return Stitched(end.events, [state.request.span for state in side], failed)
 
 
@@ -69,13 +69,13 @@ def _weight(state: _State, shown: set[_State]) -> tuple[int, int]:
 
 def _next_state(request: Request, states: list[_State]) -> _State:
     if previous := request.option("previous_response_id"):
-        before = next((state for state in states if state.request.reply_id == previous), None)
+        before = next((state for state in states if state.request.span.reply_id == previous), None)
         if not before:
             raise BadInput(f"{request.span.place}: its previous response, {previous}, is not in the file.")
         return _State(request, before, request.sent + request.reply)
     if request.option("conversation") and states:
         return _State(request, states[-1], request.sent + request.reply)
-    has_customer = any(isinstance(each, Said) and each.speaker == "customer" for each in request.sent)
+    has_customer = any(map(is_customers, request.sent))
     for state in reversed(states):
         added = additions(state.events, request.sent)
         if added or (added is not None and has_customer):

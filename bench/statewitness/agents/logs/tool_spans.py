@@ -41,8 +41,12 @@ def refuse_other_calls(traces: Sequence[Trace], calls: Sequence[Call]) -> None:
             unread = (
                 span.rest if span in read or span.kind == "tool" else [span.rest, span.input, span.output]
             )
-            for call in calls_in(unread):
-                if call.tool and isinstance(decoded(call.arguments), dict) and call.signature not in known:
+            others = [call for call in calls_in(unread) if call.signature not in known]
+            # What a tool's own model calls is a call of its own, even if the conversation has one like it.
+            if span.kind == "model" and span not in read:
+                others += calls_in(span.output)
+            for call in others:
+                if call.tool and isinstance(decoded(call.arguments), dict):
                     raise BadInput(
                         f"{span.place}: {span.name!r} holds a call of {call.tool} that the conversation "
                         f"lacks. {IGNORE_ADVICE}"

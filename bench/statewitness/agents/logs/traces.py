@@ -1,17 +1,20 @@
 """From a file's spans to its traces: each one's requests to a model, and the tools that it ran."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from statewitness.agents.logs.bodies import events_in
-from statewitness.agents.logs.history import is_within, keys_of
+from statewitness.agents.logs.history import is_customers, is_within, keys_of
 from statewitness.agents.logs.spans import Span
-from statewitness.agents.logs.turns import Call, Event, Instructions, Result, Said
-from statewitness.agents.logs.unread import holds_messages_or_calls, malformed_as_bad_input
+from statewitness.agents.logs.turns import Call, Event, Instructions, Result
+from statewitness.agents.logs.unread import calls_in, holds_messages_or_calls, malformed_as_bad_input
 from statewitness.core.chat import decoded
 from statewitness_sandbox.errors import BadInput, unknown
+
+log = logging.getLogger(__name__)
 
 IGNORE_ADVICE = "If it is no part of the conversation, leave it out with --ignore-span NAME."
 
@@ -30,10 +33,6 @@ class Request:
 
     def option(self, key: str) -> Any:
         return self.span.input.get(key) if isinstance(self.span.input, dict) else None
-
-    @property
-    def reply_id(self) -> object:
-        return self.span.output.get("id") if isinstance(self.span.output, dict) else None
 
 
 @dataclass(eq=False)
@@ -63,9 +62,18 @@ def traces_of(spans: Sequence[Span], ignored: Collection[str]) -> Iterator[Trace
             raise BadInput(f"{span.place}: it has the id of {first.place}, but other content.")
     parents = {span: _parents(span, by_id) for span in by_id.values()}
     groups: dict[object, list[Span]] = defaultdict(list)
+    left_out: set[str] = set()
     for span, outer in parents.items():
         if not any(each.name in ignored for each in (span, *outer)):
             groups[span.trace or (outer[-1] if outer else span)].append(span)
+        elif span.kind == "tool":
+            left_out.add(span.name)
+        else:
+            left_out.update(call.tool for call in calls_in(span.output) if call.tool)
+    if left_out:
+        log.warning(
+            "warning: the spans that --ignore-span left out hold calls of %s.", ", ".join(sorted(left_out))
+        )
     for group in groups.values():
         trace = Trace(sorted(group, key=lambda span: span.start or 0), parents)
         try:
@@ -113,6 +121,11 @@ def _wrapper(trace: Trace, span: Span) -> Span | None:
 
 
 def _request(span: Span, trace: Trace, wrapper: Span | None) -> Request:
+    if span.is_cut_short:
+        raise BadInput(
+            f"{span.place}: some of its attributes or events were dropped, and may have held words or calls. "
+            "Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT."
+        )
     found = events_in(span.input, "user", f"{span.place}: input") or []
     sent: list[Event] = [each for each in found if not isinstance(each, Instructions)]
     instructions = "\n".join(each.text for each in found if isinstance(each, Instructions))
@@ -141,7 +154,7 @@ def _without_overlap(sent: list[Event], reply: list[Event]) -> tuple[list[Event]
     if reply and sent[-len(reply) :] == reply:
         return sent[: -len(reply)], reply
     asked = keys_of(sent)
-    if any(isinstance(each, Said) and each.speaker == "customer" for each in reply):
+    if any(map(is_customers, reply)):
         for end in range(len(reply), 0, -1):
             if asked and keys_of(reply[end - 1 : end]) == asked[-1:] and is_within(sent, reply[:end]):
                 return reply[:end], reply[end:]

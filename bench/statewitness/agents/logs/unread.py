@@ -1,16 +1,19 @@
 """Finding messages and calls in what no reader reads, so that the log is refused and none is overlooked."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from statewitness.agents.logs.turns import Call
+from statewitness.agents.logs.turns import Call, Event, Said
 from statewitness.core.chat import decoded
 from statewitness_sandbox.errors import BadInput
 
 ARGUMENT_KEYS = ("arguments", "args", "input", "parameters")
-WORDS_KEYS = ("text", "message", "body", "reply", "response", "output", "output_text", "answer")
+WORDS_KEYS = (
+    *("text", "message", "body", "reply", "response", "output", "output_text", "answer"),
+    *("final_answer", "final_output", "final_response"),
+)
 CALLS_KEY = re.compile(r"(tool|function)_?(call|use|invocation|result)s?$", re.IGNORECASE)
 CALL_AS_TEXT = re.compile(
     r"<(?:tool_call|tool_use|function_call)s?>\s*([{\[<].*?)(?=</(?:tool|function)_|\Z)", re.DOTALL
@@ -43,6 +46,20 @@ def refuse_unread(fields: dict[str, Any], read: Collection[str], at: str) -> Non
             continue
         if holds_calls(value) if key in _DEFINITION_KEYS else holds_messages_or_calls({key: value}):
             raise BadInput(f"{at}: {key!r} holds messages or calls, in a place where none is read.")
+
+
+def refuse_unread_reply(fields: dict[str, Any], read: str, events: Sequence[Event], at: str) -> None:
+    """Raises `BadInput` if the events end without a reply, and a text beside them may be that reply."""
+    said = [each for each in events if isinstance(each, Said)]
+    if said and said[-1] is events[-1] and said[-1].speaker == "agent":
+        return
+    letters = "".join(word for each in said for word in each.text.split())
+    for key in WORDS_KEYS:
+        if key != read and isinstance(text := fields.get(key), str) and "".join(text.split()) not in letters:
+            raise BadInput(
+                f"{at}: {key!r} may be the agent's last reply, which {read!r} lacks. Add it there as an "
+                "assistant's message, or rename the key if it is a label."
+            )
 
 
 def holds_messages_or_calls(value: object) -> bool:
