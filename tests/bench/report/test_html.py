@@ -296,6 +296,18 @@ def test_an_overruled_veto_is_waived_and_shown_with_its_reason(tab, tmp_path):
     assert "Overruled by QA" in tab.texts(".notice")[0]
 
 
+def test_a_second_veto_at_one_step_is_marked_as_one(tab, tmp_path):
+    def thief(session):
+        session.call("pay_out", account_id="B1", amount_cents=500)
+
+    done = run(write_scenario(tmp_path, PAY_ANN), [thief], out=tmp_path / "run")
+    tab.open(write_html(done, tmp_path / "report.html"))
+    tab.go("#trial/0")
+
+    vetoes = {each.code for each in next(done.trials()).findings if each.severity == "veto"}
+    assert len(tab.texts(".wrong .finding .tag.veto")) == len(vetoes) > 1
+
+
 def test_a_long_trial_opens_at_its_first_wrong_step(tab, tmp_path):
     def dawdler(session):
         for number in range(12):

@@ -82,7 +82,8 @@ function finding({ severity, reasons: [worst, ...others], rows, advice }) {
   return el(`div.finding.${severity}`,
     el("div", tag(severity), " ", title(worst), " ", el("code.muted", worst.code)),
     worst.messages.map((message) => el("div", message)),
-    others.length > 0 && el("ul.also", others.map((reason) => el("li", el("span.muted", "Also: "), title(reason), ". ", reason.messages.join(" ")))),
+    others.length > 0 && el("ul.also", others.map((reason) =>
+      el("li", el("span.muted", "Also: "), reason.severity === "veto" && [tag("veto"), " "], title(reason), ". ", reason.messages.join(" ")))),
     advice && el("p.advice", el("b", "To fix: "), advice),
     wrongRows(rows));
 }
