@@ -40,4 +40,4 @@ def create_project(
         return create_backend_project(folder, Launch.of(start, database, openapi, mcp, unconfined))
     sources = (path for path in sorted(_PROJECT.rglob("*.*")) if "__pycache__" not in path.parts)
     files = write_new({folder / path.relative_to(_PROJECT): path.read_text("utf-8") for path in sources})
-    return NewProject(files, f"In {folder}, try: statewitness run scenarios --agent reference")
+    return NewProject(files, f"In {folder}, try: statewitness run scenarios")
