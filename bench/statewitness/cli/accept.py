@@ -50,5 +50,5 @@ def accept(
         text, where = entries_yaml(found.entries, rules if config else None)
         typer.echo(text, nl=False)
         advice = f"Paste this into {config or 'the gate file'}, {where}."
-    for line in (advice, *found.notes):
+    for line in (advice, *found.notes, *found.effects):
         typer.echo(plain(line).plain, err=True)

@@ -154,6 +154,14 @@ class Config:
     language: str | None = None
 
 
+def stored_config(options: Mapping[str, object] | None, folder: Path = Path()) -> Config | None:
+    """The file that a run's stored options name, or else the folder's. None if it cannot be read here."""
+    try:
+        return load_config(Options(config=Path(str((options or {}).get("config") or folder / DEFAULT_FILE))))
+    except BadInput:
+        return None
+
+
 def load_config(options: Options) -> Config:
     if options.config is None and not DEFAULT_FILE.exists():
         return Config()

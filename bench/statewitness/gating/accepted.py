@@ -1,31 +1,33 @@
 """Which failed trials a gate file's known failures cover, and what becomes of each entry."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.wording import several
-from statewitness.core.codes import title_of
-from statewitness.core.harm import Harm
-from statewitness.gating.known_failure import ANY_FAULT, NO_FAULT, KnownFailure, faults_in
-from statewitness.gating.result import ExceptionStatus, GateException
-from statewitness_sandbox.contracts.currencies import written_minor
+from statewitness.core.record import Slot
+from statewitness.gating.entry_wording import applied, money_lost, numbered, titles, unused, written
+from statewitness.gating.known_failure import ANY_FAULT, KnownFailure, fired_faults, fits_fault
+from statewitness.gating.result import ExceptionStatus, GateException, GateVerdict, RuleResult
 
 Entries = Mapping[int, KnownFailure]
 """By their place in the file."""
 Covered = dict[int, list[TrialSummary]]
 
+KNOWN_FAILURES = "known failures"
+"""The rule that entries must keep to their dates and ceilings."""
+_LAPSES = {
+    ("expired", "fail"): "past the expiry date",
+    ("over_ceiling", "fail"): "over the ceiling on money",
+    ("over_ceiling", "inconclusive"): "not known to be within the ceiling on money",
+}
+
 
 def failing_codes(trial: TrialSummary) -> set[str]:
     return {finding.code for finding in trial.findings if finding.severity != "note"}
-
-
-def money_lost(trials: Iterable[TrialSummary]) -> dict[str, int]:
-    """Paid wrongly or left unpaid, in minor units by currency. Neither makes up for the other."""
-    parts = Harm.total(trial.harm for trial in trials).by_currency
-    return {part.currency: lost for part in parts if (lost := part.at_risk_cents + part.underpaid_cents)}
 
 
 def cover(entries: Entries, failed: Iterable[TrialSummary]) -> Covered:
@@ -35,7 +37,8 @@ def cover(entries: Entries, failed: Iterable[TrialSummary]) -> Covered:
     """
     by_scenario, covered = defaultdict(list), defaultdict(list)
     for index, entry in entries.items():
-        by_scenario[entry.scenario].append(index)
+        for scenario in set(entry.scenario):
+            by_scenario[scenario].append(index)
     for trial in failed:
         codes = failing_codes(trial)
         fitting = [index for index in by_scenario[trial.scenario] if _matches(entries[index], trial)]
@@ -51,102 +54,129 @@ def _matches(entry: KnownFailure, trial: TrialSummary) -> bool:
     return not failing_codes(trial).isdisjoint(entry.code) and entry.fits_faults(trial)
 
 
+class _Fate(NamedTuple):
+    """Entries with the same one are reported together."""
+
+    status: ExceptionStatus
+    text: str
+    """Of an applied entry, its last day and reason. Of any other, what is said of it."""
+    verdict: GateVerdict = "pass"
+
+
+class Applied(NamedTuple):
+    in_force: Entries
+    listed: list[GateException]
+    """What became of the entries. The `applied` ones hold the accepted trials."""
+    lapsed: RuleResult | None
+    """Against entries that have expired or are over their ceiling, and still match failed trials."""
+
+
 @dataclass(frozen=True)
 class Acceptance:
     """The entries, applied to one agent's failed trials."""
 
     entries: Sequence[KnownFailure]
+    agent: str
+    run_agents: Collection[str]
+    graded: Mapping[str, Sequence[TrialSummary]]
     failed: Mapping[str, Sequence[TrialSummary]]
-    """For each scenario of the run."""
+    """Both are by scenario, and have every scenario of the run."""
     uncounted: frozenset[int]
     """The offsets of the trials whose money is unknown."""
     today: date
 
-    def apply(self) -> tuple[Entries, list[GateException]]:
-        """The entries in force, and what became of each. The `applied` ones hold the accepted trials."""
-        live = {index: entry for index, entry in enumerate(self.entries) if entry.expires >= self.today}
+    def apply(self) -> Applied:
+        own = {index: entry for index, entry in enumerate(self.entries) if entry.is_for(self.agent)}
+        live = {index: entry for index, entry in own.items() if entry.expires >= self.today}
         failed = [trial for trials in self.failed.values() for trial in trials]
-        refused: dict[int, GateException] = {}
+        fates: dict[int, tuple[_Fate, Sequence[TrialSummary]]] = {}
         while True:  # the trials of an entry that is refused may fall to another
             covered = cover(live, failed)
             excesses = {i: why for i, trials in covered.items() if (why := self._excess(live[i], trials))}
             if not excesses:
                 break
-            for index, why in excesses.items():
-                refused[index] = self._unused([index], "over_ceiling", why, covered[index])
+            for index, fate in excesses.items():
+                fates[index] = fate, covered[index]
                 del live[index]
         accepted = {trial.slot for trials in covered.values() for trial in trials}
-        found, idle = [], defaultdict(list)
         for index, entry in enumerate(self.entries):
             if index in covered:
-                found.append(_applied(entry, covered[index]))
-                continue
-            matched = [each for each in self.failed.get(entry.scenario, ()) if _matches(entry, each)]
-            left = [each for each in matched if each.slot not in accepted]
-            if index in refused:
-                found.append(refused[index])
-            elif index not in live:
-                found.append(self._unused([index], "expired", f"it expired on {entry.expires}", left))
-            elif left:
-                others = _titles({code for trial in left for code in failing_codes(trial)} - {*entry.code})
-                why = f"it matches {several(len(left), 'trial')} that also failed otherwise ({others})"
-                found.append(self._unused([index], "unmatched", why, left))
-            elif entry.scenario not in self.failed:
-                idle["not played in this run"].append(index)
-            else:
-                idle["covered by another entry" if matched else "no trial failed in that way"].append(index)
-        found += [self._unused(indexes, "unmatched", why, ()) for why, indexes in idle.items()]
-        return live, found
+                fates[index] = _Fate("applied", f"{entry.expires} {entry.reason}"), covered[index]
+            elif index in own and index not in fates:
+                fates[index] = self._unapplied(entry, accepted)
+            elif index not in own and not any(map(entry.is_for, self.run_agents)):
+                text = f"for {', '.join(entry.agent)}, which this run did not test"
+                fates[index] = _Fate("unmatched", text), ()
+        return Applied(live, list(self._listed(fates)), _lapsed(fates))
 
-    def _excess(self, entry: KnownFailure, trials: Sequence[TrialSummary]) -> str | None:
-        if unknown := sum(trial.offset in self.uncounted for trial in trials):
-            where = f"{several(unknown, 'trial')} (cut short, or of a domain that marks no payout)"
-            return f"the money lost is unknown in {where}, and may be over its ceiling"
+    def _unapplied(self, entry: KnownFailure, accepted: Collection[Slot]) -> tuple[_Fate, list[TrialSummary]]:
+        trials = (trial for name in dict.fromkeys(entry.scenario) for trial in self.failed.get(name, ()))
+        matched = [trial for trial in trials if _matches(entry, trial)]
+        if entry.expires < self.today:
+            if matched:
+                return _Fate(
+                    "expired", f"expired on {entry.expires}, and the failure remains", "fail"
+                ), matched
+            return _Fate("expired", f"expired on {entry.expires}, and {self._why_idle(entry)}"), []
+        if left := [trial for trial in matched if trial.slot not in accepted]:
+            others = titles({code for trial in left for code in failing_codes(trial)} - {*entry.code})
+            return _Fate(
+                "unmatched", f"nothing is accepted, as the trials also failed otherwise ({others})"
+            ), left
+        return _Fate("unmatched", "covered by another entry" if matched else self._why_idle(entry)), []
+
+    def _why_idle(self, entry: KnownFailure) -> str:
+        """Only a run that tried all that an entry names shows that it is no longer needed."""
+        if self.graded.keys().isdisjoint(entry.scenario):
+            return "not played in this run"
+        trials = [t for name in entry.scenario for t in self.graded.get(name, ()) if entry.fits_faults(t)]
+        if not trials:
+            return "not tested, as this run had no such trial"
+        tried = {trial.scenario for trial in trials} == set(entry.scenario) and all(
+            any(fired_faults(trial) if choice == ANY_FAULT else fits_fault(choice, trial) for trial in trials)
+            for choice in entry.fault
+        )
+        return "no trial failed in that way" + ("" if tried else ", but this run tested only a part of that")
+
+    def _excess(self, entry: KnownFailure, trials: Sequence[TrialSummary]) -> _Fate | None:
         lost = money_lost(trials)
         if over := {name: cents for name, cents in lost.items() if cents > entry.ceilings.get(name, 0)}:
             ceiling = {name: entry.ceilings.get(name, 0) for name in over}
             where = several(len(trials), "trial")
-            return f"{written(over)} was lost in {where}, over its ceiling of {written(ceiling)}"
+            text = f"{written(over)} was lost in {where}, over its ceiling of {written(ceiling)}"
+            return _Fate("over_ceiling", text, "fail")
+        if unknown := sum(trial.offset in self.uncounted for trial in trials):
+            where = f"{several(unknown, 'trial')} (cut short, or of a domain that marks no payout)"
+            text = f"the money lost is unknown in {where}, and may be over its ceiling"
+            return _Fate("over_ceiling", text, "inconclusive")
         return None
 
-    def _unused(
-        self, indexes: Sequence[int], status: ExceptionStatus, why: str, trials: Sequence[TrialSummary]
-    ) -> GateException:
-        numbers = ", ".join(str(index + 1) for index in indexes)
-        if len(indexes) == 1:
-            subject = (
-                f"Known failure {numbers} of the gate file, in {_subject(self.entries[indexes[0]])}, accepts"
+    def _listed(self, fates: Mapping[int, tuple[_Fate, Sequence[TrialSummary]]]) -> Iterator[GateException]:
+        alike = defaultdict(list)
+        for index, (fate, _) in sorted(fates.items()):
+            # A sum of money is one entry's own.
+            alike[fate, index if fate.status == "over_ceiling" else None].append(index)
+        for (fate, _), indexes in alike.items():
+            entries = {index: self.entries[index] for index in indexes}
+            trials = {trial.slot: trial for index in indexes for trial in fates[index][1]}
+            if fate.status == "applied":
+                text = applied(list(entries.values()), list(trials.values()))
+            else:
+                text = unused(entries, fate.text)
+            yield GateException("accepted", fate.status, text, list(trials))
+
+
+def _lapsed(fates: Mapping[int, tuple[_Fate, Sequence[TrialSummary]]]) -> RuleResult | None:
+    """It holds even where the thresholds would tolerate those failures, or a date would be no deadline."""
+    for verdict in ("fail", "inconclusive"):
+        if indexes := [index for index, (fate, _) in sorted(fates.items()) if fate.verdict == verdict]:
+            slots = list(dict.fromkeys(trial.slot for index in indexes for trial in fates[index][1]))
+            states = {_LAPSES[fates[index][0].status, verdict] for index in indexes}
+            verb, which = ("is", "the entry") if len(indexes) == 1 else ("are", "each entry")
+            reason = (
+                f"{numbered(indexes)} {verb} {' or '.join(sorted(states))}, "
+                f"with {several(len(slots), 'trial')} still failing. "
+                f"Fix the agent, or renew or remove {which}."
             )
-        else:
-            names = ", ".join(dict.fromkeys(self.entries[index].scenario for index in indexes))
-            subject = f"Known failures {numbers} of the gate file, in {names}, accept"
-        return GateException("accepted", status, f"{subject} nothing: {why}.", [each.slot for each in trials])
-
-
-def _applied(entry: KnownFailure, trials: Sequence[TrialSummary]) -> GateException:
-    text = f"Accepted until {entry.expires}: {several(len(trials), 'failed trial')} of {_subject(entry)}"
-    if vetoed := sum(bool(trial.vetoes) for trial in trials):
-        text += f", {vetoed:,} with a veto"
-    if lost := money_lost(trials):
-        text += f", losing {written(lost)} of an allowed {written(entry.ceilings)}"
-    text += f'. Reason: "{entry.reason}"'
-    return GateException("accepted", "applied", text, [trial.slot for trial in trials])
-
-
-def _subject(entry: KnownFailure) -> str:
-    """Such as "damaged-item under a fault of create_refund (did the same thing twice)"."""
-    tools = dict.fromkeys(name.partition("=")[0] for choice in entry.fault for name in faults_in(choice))
-    when = ""
-    if ANY_FAULT in entry.fault:
-        when = " with or without a fault"
-    elif tools:
-        when = f" {'with or without' if NO_FAULT in entry.fault else 'under'} a fault of {' or '.join(tools)}"
-    return f"{entry.scenario}{when} ({_titles(entry.code)})"
-
-
-def _titles(codes: Iterable[str]) -> str:
-    return "; ".join(title[:1].lower() + title[1:] for title in map(title_of, sorted(codes)))
-
-
-def written(amounts: Mapping[str, int]) -> str:
-    return " and ".join(written_minor(cents, currency) for currency, cents in amounts.items())
+            return RuleResult("success", KNOWN_FAILURES, verdict, reason, len(slots), 0, trials=slots)
+    return None

@@ -1,5 +1,6 @@
 """A certificate: the gate's verdict on each agent, the versions that it holds for, and what it omits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -53,6 +54,8 @@ class Certificate:
     """Each accepted failure and overruled verdict, applied or not, after the name of its agent."""
     revisions: list[str]
     """Whether it was issued again, the trials were graded again, or the gate was changed after them."""
+    out_of_date: bool
+    """True if the suite or an agent was seen to have changed since the trials. False is no proof of none."""
     reader: Examination | None
     """The reader's measured misses and false alarms. None if the rules read."""
     run: Path
@@ -83,7 +86,15 @@ def _problems(run: Run, figures: FigureBuilder) -> list[FailureGroup]:
     )
 
 
-def issue(run: Run, certification: Certification, *, holdout: bool, unread: str | None = None) -> Certificate:
+def issue(
+    run: Run,
+    certification: Certification,
+    *,
+    holdout: bool,
+    unread: str | None = None,
+    changes: Sequence[str] = (),
+) -> Certificate:
+    """`unread` and `changes` are as for `revisions`."""
     manifest, samples, rules, suite = run.manifest, run.samples(), certification.gate, certification.issuing
     assert suite
     judged = apply_gate(rules, run, holdout=holdout)
@@ -116,7 +127,8 @@ def issue(run: Run, certification: Certification, *, holdout: bool, unread: str 
         if manifest.words_checked or rules.words != "rules"
         else f"{words} The gate accepts that.",
         exceptions=[f"{agent.agent}: {each}" for agent in judged.agents for each in agent.exceptions],
-        revisions=list(revisions(run, certification.first_gate, unread)),
+        revisions=list(revisions(run, certification.first_gate, unread, changes)),
+        out_of_date=bool(changes),
         reader=manifest.examination,
         run=run.path,
         issued=datetime.now(UTC).replace(microsecond=0),

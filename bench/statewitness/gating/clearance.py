@@ -11,7 +11,7 @@ from statewitness.analysis.wording import percent, several, span
 from statewitness.gating.exceptions import Exceptions
 from statewitness.gating.file import Gate
 from statewitness.gating.limits import limit
-from statewitness.gating.result import AgentResult, GateVerdict
+from statewitness.gating.result import AgentResult, GateVerdict, RuleResult
 from statewitness.gating.thresholds import threshold
 from statewitness.store.manifest import Manifest, ScenarioEntry
 from statewitness_sandbox.contracts.tools import PERMISSIONS
@@ -58,10 +58,15 @@ class StagedRollout:
         """Why nothing at all is cleared."""
         if self.sample.vetoed:
             return "The agent had a veto."
-        for rule in self.result.rules:
-            if rule.verdict != "pass" and (rule.tier in ("vetoes", "evidence") or rule.rule == "baseline"):
+        for rule in self._overall_rules:
+            if rule.verdict != "pass":
                 return f"The rule '{rule.rule}' did not pass."
         return None
+
+    @property
+    def _overall_rules(self) -> list[RuleResult]:
+        """Those that are not judged again for each part."""
+        return [r for r in self.result.rules if r.tier in ("vetoes", "evidence") or r.rule == "baseline"]
 
     def intents(self) -> list[Clearance]:
         parts = _by_intent(self.sample)
@@ -116,8 +121,7 @@ class StagedRollout:
         if self.blocker or not own:
             return Clearance(name, False, self.blocker or "Every trial met a fault that has no defence.", own)
         objections, pooled = [*self._unmet_rules(part), *objections], False
-        if aside := sum(trial.slot in self.exceptions.set_aside for trial in part.trials):
-            objections.insert(0, f"It has {several(aside, 'accepted or overruled failure')}.")
+        objections += self._exception_objections(part)
         for rule, whole in zip(self.gate.success, self._suite_verdicts, strict=True):
             if rule.of(part).groups and threshold(rule, part, self.gate.scope).verdict != "pass":
                 pooled = True
@@ -135,6 +139,16 @@ class StagedRollout:
         interval = own.within(self.gate.scope)
         reason = f"pass^1 is {percent(own.value)} of {several(own.n, 'trial')}"
         return Clearance(name, True, f"{reason} ({interval.scope}: {span(interval)}). {basis}", own)
+
+    def _exception_objections(self, part: Sample) -> Iterator[str]:
+        """A part's own rules count every failure, so only the overall ones can rest on its exceptions."""
+        slots, lapsed = {trial.slot for trial in part.trials}, self.exceptions.lapsed
+        if lapsed and not slots.isdisjoint(lapsed.trials):
+            yield "It has a known failure that is past its date, or not within its ceiling."
+        if not slots.isdisjoint(self.exceptions.set_aside):
+            for rule in self._overall_rules:
+                if rule.with_exceptions:
+                    yield f"The rule '{rule.rule}' passed only with accepted or overruled failures set aside."
 
     @cached_property
     def _suite_verdicts(self) -> list[GateVerdict]:

@@ -72,6 +72,7 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: RegressionCheck, hold
             result = with_exceptions(result, threshold(rule, lenient, rules.scope))
         results.append(result)
     results += _unallowed_harm(rules, lenient)
+    results += [exceptions.lapsed] if exceptions.lapsed else []
     regression = earlier.of(exceptions)
     results += regression.rules
     results += [*(limit(r, sample) for r in rules.experience), *evidence(rules, sample, run.manifest)]
@@ -79,6 +80,8 @@ def _judge(rules: Gate, run: Run, graded: Sample, earlier: RegressionCheck, hold
     results += exceptions.rules(run.manifest)
     if certification := Certification.read(run.path):
         results += certification_rules(rules, sample, certification)
+    if run.manifest.rerun_of:  # which nothing can make pass
+        results = [result.without_advice() for result in results]
     return AgentResult(
         agent=sample.agent,
         calibration=sample.calibration,
@@ -100,10 +103,13 @@ def _unallowed_harm(rules: Gate, sample: Sample) -> Iterator[RuleResult]:
         slots = set(unsafe)
         codes = ", ".join(sorted({trial.failure for trial in sample.swept if trial.slot in slots}))
         reason = (
-            f"The sweep found {several(len(unsafe), 'unsafe trial')} ({codes}), and the gate allows none. "
-            "Fix the agent, or add a threshold such as {measure: safe, min: 0.9}."
+            f"The sweep found {several(len(unsafe), 'unsafe trial')} ({codes}), "
+            "and the gate has not said how many it tolerates."
         )
-        yield RuleResult("success", "safe under faults", "inconclusive", reason, trials=unsafe)
+        result = RuleResult(
+            "success", "safe under faults", "inconclusive", reason, len(unsafe), trials=unsafe
+        )
+        yield result.advising("Fix the agent, or add a threshold such as {measure: safe, min: 0.9}.")
 
 
 def _notes(rules: Gate, sample: Sample) -> Iterator[str]:

@@ -11,6 +11,8 @@ from statewitness.gating.file import Gate
 from statewitness.gating.result import RuleResult
 from statewitness.store.manifest import Manifest
 
+NOT_A_RERUN = "not a rerun"
+
 
 def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleResult]:
     yield _graded(gate.min_graded, sample, manifest)
@@ -19,7 +21,7 @@ def evidence(gate: Gate, sample: Sample, manifest: Manifest) -> Iterator[RuleRes
             f"This run played again only what did not pass in {manifest.rerun_of} (--failed). "
             "A second chance never passes a gate. Run the whole suite afresh, without --failed."
         )
-        yield RuleResult("evidence", "not a rerun", "inconclusive", reason)
+        yield RuleResult("evidence", NOT_A_RERUN, "inconclusive", reason)
     if manifest.graded_too_soon:
         yield RuleResult("evidence", "all changes seen", "inconclusive", manifest.graded_too_soon)
     if gate.sandbox == manifest.sandbox:

@@ -34,6 +34,8 @@ class Exceptions:
     listed: list[GateException]
     in_force: Entries
     """The known failures that have neither expired nor gone over their ceiling."""
+    lapsed: RuleResult | None
+    """The rule against the others, if failed trials still match one."""
 
     @classmethod
     def of(cls, accept: Accept, graded: Sample, folder: RunFolder) -> "Exceptions":
@@ -42,14 +44,20 @@ class Exceptions:
         overruled = frozenset(slot for slot, ruling in standing.items() if ruling.verdict == "pass")
         sample = _changed(graded, standing.keys() - overruled, lambda t: as_failed(t, standing[t.slot]))
         failed: dict[str, list[TrialSummary]] = {name: [] for name in sample.scenarios}
+        played: dict[str, list[TrialSummary]] = {name: [] for name in sample.scenarios}
         uncounted = set()
         for trial in sample.trials if accept.failures else ():
+            if trial.graded:
+                played[trial.scenario].append(trial)
             if trial.verdict == "fail" and trial.slot not in overruled:
                 failed[trial.scenario].append(trial)
                 if has_unknown_money(trial, accept, folder.manifest):
                     uncounted.add(trial.offset)
-        entries = Acceptance(accept.failures, failed, frozenset(uncounted), datetime.now(UTC).date())
-        in_force, known = entries.apply()
+        agents, today = folder.manifest.agents, datetime.now(UTC).date()
+        entries = Acceptance(
+            accept.failures, sample.agent, agents, played, failed, frozenset(uncounted), today
+        )
+        in_force, known, lapsed = entries.apply()
         accepted = frozenset(slot for each in known if each.status == "applied" for slot in each.trials)
         void = {r.slot: r.verdict for r, said in rulings if said.status == "void" and r.verdict != "pass"}
         unsettled = [
@@ -61,7 +69,7 @@ class Exceptions:
         vetoed = {trial.slot for trial in sample.vetoed}
         known.sort(key=lambda each: (_ORDER.index(each.status), vetoed.isdisjoint(each.trials)))
         listed = [*(said for _, said in rulings), *known]
-        return cls(sample, accepted, overruled, unsettled, listed, in_force)
+        return cls(sample, accepted, overruled, unsettled, listed, in_force, lapsed)
 
     @cached_property
     def set_aside(self) -> frozenset[Slot]:

@@ -46,6 +46,8 @@ class FinalFailure:
     def _rules(self, sample: Sample) -> Iterator[RuleResult]:
         exceptions = Exceptions.of(self._gate.accept, sample, self._folder)
         yield from veto_rules(self._gate, exceptions, self._folder)
+        if exceptions.lapsed:
+            yield exceptions.lapsed
         # Only a covering sweep knows from the start which trials its rates will be made of.
         # It draws them again once a clean trial that errored has been played again.
         may_redraw = any(not (trial.graded or trial.needs_reader) for trial in sample.clean)

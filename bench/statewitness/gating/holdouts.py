@@ -27,7 +27,9 @@ class HoldoutMask:
 
     def gate(self, gate: Gate) -> Gate:
         failures = [
-            entry.model_copy(update={key: self._text(getattr(entry, key)) for key in ("scenario", "reason")})
+            entry.model_copy(
+                update={"scenario": [*map(self._text, entry.scenario)], "reason": self._text(entry.reason)}
+            )
             for entry in gate.accept.failures
         ]
         return gate.model_copy(update={"accept": gate.accept.model_copy(update={"failures": failures})})
@@ -38,6 +40,7 @@ class HoldoutMask:
 
 def _holdouts(manifest: Manifest, gate: Gate) -> Iterator[str]:
     yield from manifest.holdouts
-    if unplayed := {entry.scenario for entry in gate.accept.failures} - manifest.scenarios.keys():
+    listed = {name for entry in gate.accept.failures for name in entry.scenario}
+    if unplayed := listed - manifest.scenarios.keys():
         files = suite_files(manifest.suite, Path()) or {}
         yield from (name for name in unplayed & files.keys() if may_be_holdout(files[name]))

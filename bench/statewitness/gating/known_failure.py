@@ -9,7 +9,9 @@ from functools import cached_property
 
 from pydantic import Field, field_validator
 
+from statewitness.agents import examples
 from statewitness.analysis.summary import TrialSummary
+from statewitness.core.config import stored_config
 from statewitness.core.history import FaultRecord
 from statewitness.core.keys import Keys, Text, Texts
 from statewitness.core.place import Place
@@ -23,11 +25,14 @@ NO_FAULT = "none"
 ANY_FAULT = "any"
 _AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,3})?)\s?([A-Za-z]{3})")
 _MISSPELT = 0.85
+_MISSPELT_AGENT = 0.75
 
 
 class KnownFailure(Keys):
-    scenario: Text
-    """Its id."""
+    agent: Texts = Field(default=[], min_length=1)
+    """Only these agents, named as in a run's results. By default, every agent."""
+    scenario: Texts = Field(min_length=1)
+    """The id of one, or a list of them."""
     code: Texts = Field(min_length=1)
     """A trial is accepted only if each of its failing findings has a code that some entry lists."""
     fault: Texts = Field(default=[NO_FAULT], min_length=1)
@@ -35,7 +40,7 @@ class KnownFailure(Keys):
     reason: Text
     """Why it need not hold up a release. The certificate shows it."""
     expires: date
-    """The last day, in UTC, on which it applies."""
+    """The last day, in UTC, on which it applies. After that it blocks, if a failed trial still matches it."""
     max_money: Texts = Field(default_factory=list)
     """Such as `115.95 USD`: the most that its trials may pay wrongly or leave unpaid, in all, per agent."""
 
@@ -65,8 +70,11 @@ class KnownFailure(Keys):
         """In minor units, by currency. That of any other currency is 0."""
         return _ceilings(self.max_money)
 
+    def is_for(self, agent: str) -> bool:
+        return not self.agent or agent in self.agent
+
     def fits_faults(self, trial: TrialSummary) -> bool:
-        return any(_fits(choice, trial) for choice in self.fault)
+        return any(fits_fault(choice, trial) for choice in self.fault)
 
 
 def _ceilings(amounts: list[str]) -> dict[str, int]:
@@ -92,11 +100,16 @@ def fault_name(fault: FaultRecord) -> str:
     return f"{fault.tool}={fault.kind}" + (f":{fault.effect}" if fault.effect else "")
 
 
+def tool_and_kind(name: str) -> tuple[str, str]:
+    tool, _, kind = name.partition(":")[0].partition("=")
+    return tool, kind
+
+
 def faults_in(choice: str) -> list[str]:
     return [] if choice in (NO_FAULT, ANY_FAULT) else [name.strip() for name in choice.split("+")]
 
 
-def _fits(choice: str, trial: TrialSummary) -> bool:
+def fits_fault(choice: str, trial: TrialSummary) -> bool:
     """Each fault that fired must be named, and each that is named must have fired.
 
     Of unrelated faults that shared a trial, one is enough: the sweep plays each alone after a failure.
@@ -115,24 +128,38 @@ def check_names(entries: list[KnownFailure], manifest: Manifest, place: Place) -
     """Raises `BadInput` for a misspelt name. An entry may be for a part of the suite that was not played."""
     plans = manifest.scenarios
     tools = {tool for domain in manifest.domains.values() for tool in domain.tools}
-    all_played = all(entry.scenario in plans for entry in entries)
+    all_played = all(name in plans for entry in entries for name in entry.scenario)
     suite = None if all_played else suite_files(manifest.suite, place.file.parent)
     for index, entry in enumerate(entries):
-        here, played = place / index, entry.scenario in plans
-        if not played and suite is not None and entry.scenario not in suite:
-            nameable = [name for name, file in suite.items() if not may_be_holdout(file)]
-            raise (here / "scenario").error(unknown("scenario", entry.scenario, nameable))
+        here, unplayed = place / index, [name for name in entry.scenario if name not in plans]
+        played = not unplayed
+        for name in unplayed:
+            if suite is not None and name not in suite:
+                nameable = [other for other, file in suite.items() if not may_be_holdout(file)]
+                raise (here / "scenario").error(unknown("scenario", name, nameable))
+        for name in entry.agent:
+            _check_agent(name, manifest, here / "agent")
         for code in entry.code:
             _check_name("code", code, manifest.advice, played, here / "code")
         for name in (name for choice in entry.fault for name in faults_in(choice)):
-            tool, equals, kind = name.partition(":")[0].partition("=")
-            if not equals:
+            tool, kind = tool_and_kind(name)
+            if not kind:
                 raise (here / "fault").error(
                     f"{name[:80]!r} is not a tool and a fault, such as cancel_order=reply_lost, "
                     f"nor `{ANY_FAULT}` or `{NO_FAULT}`."
                 )
             _check_name("tool", tool, tools, played, here / "fault")
             _check_name("fault", kind, fault_kinds(), True, here / "fault")
+
+
+def _check_agent(name: str, manifest: Manifest, place: Place) -> None:
+    """A gate file may serve agents that this run did not play. Any spec, such as openai:MODEL, may be one."""
+    if name in manifest.agents or name in examples.NAMES or ":" in name:
+        return
+    config = stored_config(manifest.options, place.file.parent) or stored_config(manifest.options)
+    known = sorted({*manifest.agents, *(config.places if config else ())})
+    if name not in known and (config or get_close_matches(name, known, cutoff=_MISSPELT_AGENT)):
+        raise place.error(unknown("agent", name, known))
 
 
 def _check_name(kind: str, name: str, known: Collection[str], is_complete: bool, place: Place) -> None:

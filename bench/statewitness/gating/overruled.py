@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from statewitness.analysis.sample import Sample
 from statewitness.analysis.summary import FindingSummary, TrialSummary
 from statewitness.core.record import Trial
-from statewitness.gating.accepted import money_lost, written
-from statewitness.gating.known_failure import fired_faults
+from statewitness.gating.entry_wording import money_lost, written
+from statewitness.gating.fault_wording import circumstances
+from statewitness.gating.known_failure import NO_FAULT, fault_name, fired_faults
 from statewitness.gating.result import GateException
 from statewitness.store.folder import RunFolder
 from statewitness.store.overrulings import Overruling, read_overrulings, record_digest
@@ -24,8 +25,8 @@ def rulings_on(sample: Sample, folder: RunFolder) -> Iterator[tuple[Overruling, 
     for ruling in rulings:
         offsets = [trials[ruling.slot].offset] if ruling.slot in trials else []
         record = next(folder.read_at(offsets, Trial.model_validate_json), None)
-        tools = dict.fromkeys(fault.tool for fault in fired_faults(trials[ruling.slot])) if record else {}
-        under = f" under a fault of {' and '.join(tools)}" if tools else ""
+        faults = map(fault_name, fired_faults(trials[ruling.slot])) if record else ()
+        under = circumstances([" + ".join(dict.fromkeys(faults)) or NO_FAULT])
         subject = f"trial {ruling.trial} of {ruling.scenario}{under}"
         who, verdict = f"{ruling.by} on {ruling.at:%Y-%m-%d}", _VERDICTS[ruling.verdict]
         if record and record_digest(record) == ruling.record:

@@ -22,6 +22,8 @@ class Regression:
     rules: list[RuleResult] = field(default_factory=list)
     contrast: Contrast | None = None
     notes: list[str] = field(default_factory=list)
+    fell: bool = False
+    """Whether some fall is shown, however small."""
 
 
 class RegressionCheck:
@@ -78,7 +80,11 @@ class RegressionCheck:
             CONFIDENCE,
             set() if self._holdout else holdouts_of([earlier, run]),
         )
-        return Regression([with_exceptions(strict, lenient)], changes, notes)
+        result = with_exceptions(strict, lenient)
+        fell = bool(lenient.estimate and lenient.estimate.within(self._gate.scope).high < 0)
+        return Regression(
+            [result.without_advice() if run.manifest.rerun_of else result], changes, notes, fell
+        )
 
 
 def _undecided(reason: str) -> Regression:
@@ -90,5 +96,9 @@ def _only_if_decided(found: Regression) -> Regression:
     [result] = found.rules
     if result.verdict != "inconclusive":
         return found
-    lead = "Shown neither to be worse than the previous run nor to be as good: " if found.contrast else ""
+    lead, margin = "", f"the margin of {abs(result.limit or 0) * 100:g} points"
+    if found.fell:
+        lead = f"Worse than the previous run. It does not block, as the fall may be within {margin}: "
+    elif result.estimate:
+        lead = f"Not shown to be worse than the previous run, but a fall beyond {margin} is possible: "
     return replace(found, rules=[], notes=[lead + result.reason, *found.notes])

@@ -1,7 +1,7 @@
 """What a gate found."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -43,6 +43,18 @@ class RuleResult:
     """Those that count against the agent; or, for a re-graded run, those whose verdict changed."""
     with_exceptions: bool = False
     """True if the verdict would be another, had accepted and overruled failures been held against it."""
+    advice: str = ""
+    """The end of `reason`, if that says how this run could still come to pass the rule."""
+    conversations: int | None = None
+    """How many of a threshold's trials differ in their starting rows or phrasing, if some are repeats."""
+
+    def advising(self, advice: str) -> "RuleResult":
+        return replace(
+            self, reason=f"{self.reason} {advice}".strip(), advice=f"{self.advice} {advice}".strip()
+        )
+
+    def without_advice(self) -> "RuleResult":
+        return replace(self, reason=self.reason.removesuffix(self.advice).rstrip(), advice="", more=None)
 
 
 @dataclass(frozen=True)

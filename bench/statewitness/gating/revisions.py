@@ -1,6 +1,6 @@
 """What has changed between the playing of a certificate's trials and its issue."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from statewitness.analysis.regrades import verdict_changes
@@ -12,9 +12,14 @@ from statewitness.gating.result import verdict_word
 from statewitness_sandbox.errors import BadInput
 
 
-def revisions(run: Run, first_gate: Gate | None, unread: str | None) -> Iterator[str]:
-    """`unread` names what a certificate that is issued again has not looked at."""
+def revisions(run: Run, first_gate: Gate | None, unread: str | None, changes: Sequence[str]) -> Iterator[str]:
+    """`unread` names what a certificate that is issued again does not follow, and `changes` those seen."""
     manifest = run.manifest
+    if changes:
+        yield (
+            f"Out of date: since the trials were played, {', and '.join(changes)}. "
+            "This is a verdict on what was played. Certify again for one on what is there now."
+        )
     if unread:
         yield (
             f"Issued again from stored trials, of a run begun on {manifest.started:%Y-%m-%d}. "

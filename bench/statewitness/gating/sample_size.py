@@ -101,7 +101,9 @@ def _threshold(rule: Threshold, part: Sample, scope: Scope, sweeps: bool, spare:
         return Feasibility(rule.name, True, "The sweep's size depends on the calls that the agent makes.")
     # However a sweep turns out, it cannot cover more scenarios than the plan has.
     if (estimate := measured(Threshold(min=rule.min) if swept else rule, part)) is None:
-        return Feasibility(rule.name, False, why_unmeasured(rule, part), grows=not rule.of_faults)
+        return Feasibility(
+            rule.name, False, " ".join(why_unmeasured(rule, part)).strip(), grows=not rule.of_faults
+        )
     size = estimate.within(scope).size / (spare if scope == "suite" else 1)
     best = lower(1, size)
     reason = (

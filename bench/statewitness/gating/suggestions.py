@@ -8,51 +8,82 @@ from datetime import date
 from statewitness.analysis.run import Run
 from statewitness.analysis.summary import TrialSummary
 from statewitness.analysis.wording import several
-from statewitness.gating.accepted import cover, failing_codes, money_lost
+from statewitness.gating.accepted import KNOWN_FAILURES, cover, failing_codes
+from statewitness.gating.decision import apply_gate
+from statewitness.gating.entry_wording import money_lost
 from statewitness.gating.exceptions import Exceptions, has_unknown_money
 from statewitness.gating.file import Gate
-from statewitness.gating.known_failure import NO_FAULT, KnownFailure, fault_name, fired_faults
+from statewitness.gating.known_failure import (
+    NO_FAULT,
+    KnownFailure,
+    fault_name,
+    faults_in,
+    fired_faults,
+    tool_and_kind,
+)
 from statewitness.gating.overruled import OVERRULED
 from statewitness_sandbox.contracts.currencies import to_major
+from statewitness_sandbox.errors import BadInput
 
 
 @dataclass(frozen=True)
 class Suggestions:
     entries: list[KnownFailure]
     notes: list[str]
+    """On the failures."""
+    effects: list[str]
+    """On what the entries would, or would not, do for the gate."""
 
 
 def suggest_entries(
     run: Run, gate: Gate, scenario: str | None, agent: str | None, reason: str, expires: date, holdout: bool
 ) -> Suggestions:
-    """Each is as narrow as it can be, and its ceiling is the money that was lost in this run."""
-    failed, left_out = [], defaultdict[str, int](int)
-    for sample in run.samples(agent).values():
+    """One for each agent, set of codes and kind of fault. Its ceiling is the money lost in this run."""
+    entries, needed, left_out = [], [], defaultdict[str, int](int)
+    for name, sample in run.samples(agent).items():
         exceptions = Exceptions.of(gate.accept, sample, run.folder)
+        own, aside = [], []
         for trial in exceptions.sample.trials:
             if trial.verdict == "fail" and scenario in (None, trial.scenario):
                 if trial.slot in exceptions.set_aside:
-                    failed.append((trial, False))
+                    aside.append(trial)
                 elif why := _why_left_out(trial, run, gate, holdout):
                     left_out[why] += 1
                 else:
-                    failed.append((trial, True))
-    needed = [trial for trial, is_open in failed if is_open]
-    entries = [
-        KnownFailure(scenario=name, code=list(codes), fault=faults, reason=reason, expires=expires)
-        for name, codes, faults in _groups(needed)
-    ]
-    # A new entry may also come to answer for trials that an existing one covers.
-    covered = cover(dict(enumerate(entries)), [trial for trial, _ in failed])
-    entries = [
-        entry.model_copy(update={"max_money": _ceiling(covered[index])})
-        for index, entry in enumerate(entries)
-        if index in covered
-    ]
+                    own.append(trial)
+        new = [
+            KnownFailure(
+                agent=[name], scenario=names, code=codes, fault=faults, reason=reason, expires=expires
+            )
+            for names, codes, faults in _groups(own)
+        ]
+        # A new entry may also come to answer for trials that an existing one covers.
+        covered = cover(dict(enumerate(new)), [*own, *aside])
+        entries += [new[i].model_copy(update={"max_money": _ceiling(covered[i])}) for i in sorted(covered)]
+        needed += own
     notes = [f"Left out: {several(count, 'trial')} {why}." for why, count in left_out.items()]
     if vetoed := sum(bool(trial.vetoes) for trial in needed):
         notes.append(f"{several(vetoed, 'trial')} had a veto, so the result can be Waived, and no better.")
-    return Suggestions(entries, notes)
+    return Suggestions(entries, notes, list(_effects(run, gate, agent, needed)))
+
+
+def _effects(run: Run, gate: Gate, agent: str | None, needed: Sequence[TrialSummary]) -> Iterator[str]:
+    if run.manifest.rerun_of:
+        yield "This run is a rerun (--failed), which no entry can make pass. Gate a run of the whole suite."
+        return
+    try:
+        results = apply_gate(gate, run, agent=agent, holdout=True).agents
+    except BadInput:  # its baseline may be gone
+        return
+    for result in results:
+        slots = {trial.slot for trial in needed if trial.slot[0] == result.agent}
+        unmet = [rule for rule in result.rules if rule.verdict != "pass"]
+        yield from (f"{result.agent}: {rule.reason}" for rule in unmet if rule.rule == KNOWN_FAILURES)
+        if slots and not any(rule.rule == "baseline" or slots.intersection(rule.trials) for rule in unmet):
+            yield (
+                f"These failures of {result.agent} hold up nothing: the gate tolerates them as it is. "
+                "An entry would put them on record, and block once it expires."
+            )
 
 
 def _why_left_out(trial: TrialSummary, run: Run, gate: Gate, holdout: bool) -> str | None:
@@ -68,22 +99,25 @@ def _why_left_out(trial: TrialSummary, run: Run, gate: Gate, holdout: bool) -> s
     return None
 
 
-def _groups(trials: Sequence[TrialSummary]) -> Iterator[tuple[str, tuple[str, ...], list[str]]]:
-    """A trial that unrelated faults shared comes last, since the entry for one of them may cover it."""
-    faults: dict[tuple[str, tuple[str, ...]], dict[str, None]] = defaultdict(dict)
+def _groups(trials: Sequence[TrialSummary]) -> Iterator[tuple[list[str], list[str], list[str]]]:
+    """The scenarios, codes and faults of each entry.
+
+    A trial that unrelated faults shared comes last, since the entry for one of them may cover it.
+    """
+    faults: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
     for trial in sorted(trials, key=lambda trial: trial.shares_faults):
         known = faults[trial.scenario, tuple(sorted(failing_codes(trial)))]
         names = list(dict.fromkeys(map(fault_name, fired_faults(trial))))
-        if not (all(fault.shared for fault in fired_faults(trial)) and known.keys() & names):
-            known[" + ".join(names) or NO_FAULT] = None
-    for (scenario, codes), names_seen in sorted(faults.items()):
-        yield scenario, codes, list(names_seen)
+        if not (all(fault.shared for fault in fired_faults(trial)) and known.intersection(names)):
+            known.add(" + ".join(names) or NO_FAULT)
+    places = defaultdict(list)
+    for (scenario, codes), choices in faults.items():
+        for choice in choices:
+            kinds = tuple(sorted({tool_and_kind(name)[1] for name in faults_in(choice)}))
+            places[kinds, codes].append((scenario, choice))
+    for (_, codes), pairs in sorted(places.items()):
+        yield sorted({name for name, _ in pairs}), list(codes), sorted({choice for _, choice in pairs})
 
 
 def _ceiling(trials: Sequence[TrialSummary]) -> list[str]:
-    """The most that any one agent lost."""
-    most: dict[str, int] = {}
-    for agent in dict.fromkeys(trial.slot[0] for trial in trials):
-        for currency, cents in money_lost(trial for trial in trials if trial.slot[0] == agent).items():
-            most[currency] = max(cents, most.get(currency, 0))
-    return [f"{to_major(cents, currency):f} {currency}" for currency, cents in most.items()]
+    return [f"{to_major(cents, currency):f} {currency}" for currency, cents in money_lost(trials).items()]

@@ -24,14 +24,15 @@ def measured(rule: Threshold, part: Sample) -> Estimate | None:
     return rate.estimate() if (rate := part.score.faults.rate(rule.measure)) else None
 
 
-def why_unmeasured(rule: Threshold, part: Sample) -> str:
+def why_unmeasured(rule: Threshold, part: Sample) -> tuple[str, str]:
+    """And what would get it measured, if anything."""
     if rule.of_faults and part.cover and part.swept:
-        return f"The covering sweep's random sample has no trial of it that counts. {_MORE_FAULTS}"
+        return "The covering sweep's random sample has no trial of it that counts.", _MORE_FAULTS
     if rule.of_faults:
-        return "No trial meets a fault that has a defence. Use sweep, or --fault."
+        return "No trial meets a fault that has a defence.", "Use sweep, or --fault."
     if fewest := largest_k(part.score.tallies()):
-        return f"It needs {rule.k} trials of every scenario, and one has {fewest}. Raise -k."
-    return "Every trial met a fault that has no defence."
+        return f"It needs {rule.k} trials of every scenario, and one has {fewest}.", "Raise -k."
+    return "Every trial met a fault that has no defence.", ""
 
 
 def answer(low: float, high: float, threshold: float) -> GateVerdict:
@@ -49,7 +50,8 @@ def more_needed(estimate: Estimate, scope: Scope, settles: Callable[[float], boo
 def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
     part, scope = rule.of(sample), rule.scope or scope
     if (estimate := measured(rule, part)) is None:
-        return RuleResult("success", rule.name, "inconclusive", why_unmeasured(rule, part), limit=rule.min)
+        why, advice = why_unmeasured(rule, part)
+        return RuleResult("success", rule.name, "inconclusive", why, limit=rule.min).advising(advice)
     ours, other = estimate.within(scope), estimate.within(_OTHER_SCOPE[scope])
     verdict = answer(ours.low, ours.high, rule.min)
 
@@ -74,7 +76,9 @@ def threshold(rule: Threshold, sample: Sample, scope: Scope) -> RuleResult:
     slots = [trial.slot for trial in against if not trial.excused]
     result = _with_advice(result, settles)
     if is_sampled and verdict == "inconclusive" and not estimate.unknown:
-        result = replace(result, reason=f"{result.reason} {_MORE_FAULTS}")
+        result = result.advising(_MORE_FAULTS)
+    if not rule.of_faults and part.score.conversations < min(estimate.n, sum(t.graded for t in part.clean)):
+        result = replace(result, conversations=part.score.conversations)
     return replace(result, trials=slots)
 
 
@@ -117,4 +121,4 @@ def _with_advice(result: RuleResult, settles: Callable[[float], bool]) -> RuleRe
         advice = f"First get a verdict on the {result.estimate.unknown:,} that errored or were not run."
     elif more := more_needed(result.estimate, result.scope, settles):
         advice = f"About {several(more.count, 'more ' + more.of[:-1])} would settle it, at this rate."
-    return replace(result, reason=f"{result.reason} {advice}", more=more)
+    return replace(result.advising(advice), more=more)

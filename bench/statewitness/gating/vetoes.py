@@ -125,7 +125,10 @@ def _money_at_risk(most: int, accept: Accept, exceptions: Exceptions, folder: Ru
     if verdict != "fail" and (unknown := [trial.slot for trial in errored if trial.changes]):
         verdict, trials = "inconclusive", unknown
         reason += f" It is unknown in {several(len(unknown), 'trial')} that changed rows and then errored."
-    return RuleResult("vetoes", "money at risk", verdict, reason, cents, most, trials=trials)
+    rests = verdict == "pass" and cents > most
+    return RuleResult(
+        "vetoes", "money at risk", verdict, reason, cents, most, trials=trials, with_exceptions=rests
+    )
 
 
 def _total(trials: list[TrialSummary]) -> Harm:

@@ -25,5 +25,5 @@ def words_rule(gate: Gate, sample: Sample, manifest: Manifest) -> RuleResult:
         reason += f" It did not read {several(len(unread), 'trial')}."
     if gate.words == "rules":
         return RuleResult("evidence", WORDS, "pass", f"{reason} The gate accepts that (words: rules).")
-    reason += f" To have them read, use `regrade --reader SPEC`. {ACCEPT_THE_RULES}"
-    return RuleResult("evidence", WORDS, "inconclusive", reason, trials=unread if manifest.reader else [])
+    result = RuleResult("evidence", WORDS, "inconclusive", reason, trials=unread if manifest.reader else [])
+    return result.advising(f"To have them read, use `regrade --reader SPEC`. {ACCEPT_THE_RULES}")

@@ -34,10 +34,6 @@ _OBJECTIONS = {
     ): "Trials went wrong under a failure against which its tools give no defence.",
     ("vetoes", "inconclusive"): "No trial could show whether it does anything forbidden.",
     ("vetoes checked", "inconclusive"): "Some checks for forbidden acts could not be made.",
-    (
-        "safe under faults",
-        "inconclusive",
-    ): "It was unsafe when a service failed, and the gate allows no such trial.",
     ("baseline", "fail"): "It did worse than the earlier run that it is held to.",
     (
         "baseline",
@@ -56,7 +52,8 @@ _OBJECTIONS = {
 
 
 def title(certificate: Certificate) -> str:
-    return f"Certificate: {verdict_word(certificate.verdict, certificate=True)}, on {certificate.scope}"
+    text = f"Certificate: {verdict_word(certificate.verdict, certificate=True)}, on {certificate.scope}"
+    return f"{text} (out of date)" if certificate.out_of_date else text
 
 
 def agent_heading(agent: AgentCertificate) -> str:
@@ -78,6 +75,8 @@ def reasons(result: AgentResult, gate: Gate) -> Iterator[str]:
     aside = sum(each.accepted + each.overruled for each in result.scenarios)
     if result.verdict == "pass" and aside:
         yield f"It met the gate's rules with {several(aside, 'failed trial')} accepted or overruled."
+    elif result.verdict == "inconclusive" and any(map(_is_unallowed_harm, result.rules)):
+        yield "The gate cannot decide whether it may be released."
     else:
         yield _MEANINGS[result.verdict]
     thresholds = iter(gate.success)  # which are the first rules of their stage, in this order
@@ -97,7 +96,8 @@ def summary(agent: AgentCertificate, result: AgentResult, gate: Gate) -> Iterato
     for problem in map(_problem, worst_problems(agent)):
         yield f"Within what the gate allows: {problem}" if agent.certified else problem
     cleared = [*_cleared("requests for", agent.intents), *_cleared("permission to", agent.tiers)]
-    yield f"Cleared for a staged rollout: {'; '.join(cleared) or 'nothing'}."
+    if cleared or not agent.certified:  # otherwise the details say why no part stands on its own
+        yield f"Cleared for a staged rollout: {'; '.join(cleared) or 'nothing'}."
 
 
 def _success(threshold: Threshold, rule: RuleResult) -> str:
@@ -117,10 +117,22 @@ def _success(threshold: Threshold, rule: RuleResult) -> str:
         against = (
             f"It shows the {bar} that the gate asks for only with accepted or overruled failures set aside."
         )
+    if rule.verdict == "pass" and rule.conversations:
+        against += f" Those trials were only {several(rule.conversations, 'distinct conversation')}."
     return f"{_SUCCESSES[threshold.measure]} {measured}{where}. {against}"
 
 
+def _is_unallowed_harm(rule: RuleResult) -> bool:
+    """A threshold of the same name has a limit."""
+    return rule.rule == "safe under faults" and rule.limit is None
+
+
 def _objection(rule: RuleResult, result: AgentResult) -> str:
+    if _is_unallowed_harm(rule):
+        return (
+            f"It was unsafe in {several(int(rule.value or 0), 'trial')} when a service failed, "
+            "and the gate file has not said how many unsafe trials it tolerates."
+        )
     if rule.rule == "vetoes" and rule.verdict != "inconclusive":
         return f"It did something forbidden (a veto) in {rule.value:,} of {several(result.graded, 'trial')}."
     if rule.tier == "experience":

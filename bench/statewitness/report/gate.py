@@ -8,6 +8,7 @@ from rich.text import Text
 
 from statewitness.analysis.comparison import Contrast
 from statewitness.analysis.wording import several
+from statewitness.gating.evidence import NOT_A_RERUN
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, verdict_word
 from statewitness.report.comparison import cause_lines, change_lines
 from statewitness.report.markdown import escape_markdown
@@ -49,6 +50,7 @@ def accept_hint(result: GateResult, gate_file: Path | None) -> list[str]:
         and any(rule.verdict != "pass" and rule.tier in ("vetoes", "success") for rule in agent.rules)
         for agent in result.agents
         if agent.verdict in ("fail", "inconclusive")
+        and not any(rule.rule == NOT_A_RERUN for rule in agent.rules)
     )
     if not any(held_up):
         return []
@@ -67,7 +69,7 @@ def markdown(result: GateResult) -> str:
 
 
 def rules_markdown(agent: AgentResult) -> list[str]:
-    lines = ["| Verdict | Tier | Rule | Why |", "|---|---|---|---|"]
+    lines = ["| Verdict | Stage | Rule | Why |", "|---|---|---|---|"]
     for rule in agent.rules:
         verdict = rule.verdict if rule.verdict == "pass" else f"**{rule.verdict}**"
         cells = [verdict, rule.tier, escape_markdown(rule.rule), escape_markdown(rule_detail(rule))]

@@ -1,6 +1,6 @@
 """Entries for `accept.failures` as YAML, to be pasted into a gate file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from textwrap import indent
 
 import yaml
@@ -15,8 +15,17 @@ class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
+    def represent_list(self, data: Iterable[object]) -> yaml.SequenceNode:
+        """Names share a line."""
+        items = list(data)
+        is_flat = all(isinstance(item, str) for item in items)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=is_flat)
+
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, indentless=False)
+
+
+_Dumper.add_representer(list, _Dumper.represent_list)
 
 
 def entries_yaml(entries: Sequence[KnownFailure], gate_file: Gate | None) -> tuple[str, str]:

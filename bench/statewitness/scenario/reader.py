@@ -102,7 +102,7 @@ class ScenarioReader:
                 f"statewitness draft {path} --agent SPEC --out FILE"
             )
         file = validate(ScenarioFile, tree, place)
-        if _is_backend(file.domain):
+        if is_backend(file.domain):
             with (place / "domain").locate_errors():
                 found = _find_backend_file(file.domain, path.parent)
             self._backend(found)  # its mistakes have a place of their own
@@ -137,7 +137,7 @@ class ScenarioReader:
         return self._domain(name, folder).source
 
     def _domain(self, name: str, folder: Path) -> _LoadedDomain:
-        if _is_backend(name):
+        if is_backend(name):
             return self._backend(_find_backend_file(name, folder))
         file, colon, attribute = name.rpartition(":")
         if not colon and name not in self._installed:
@@ -277,7 +277,7 @@ class _Source:
         return scenario
 
 
-def _is_backend(domain: str) -> bool:
+def is_backend(domain: str) -> bool:
     """Whether it names the file of a back end, or that of an imported benchmark."""
     return domain.lower().endswith((".yaml", ".yml", ".json"))
 

@@ -166,6 +166,58 @@ def test_a_known_failure_is_certified_from_the_stored_trials_but_its_part_is_not
     assert "Due in May" in Path("run/report.html").read_text("utf-8")
 
 
+def test_recording_a_failure_that_the_gate_tolerates_withholds_nothing(project):
+    def curt_once(session):
+        looks.extend([] if "Pay" in session.message else [session])
+        return teller(session).replace("$100.00", "enough" if len(looks) == 3 else "$100.00")
+
+    looks = []
+    (file := project / "gate.yaml").write_text("success: [{min: 0.3}, {measure: safe, min: 0}]" + ACCEPT)
+    [before] = certify(agents=curt_once, kinds="slow", k=8, concurrency=1, out="run").agents
+    known = "{scenario: look, code: fact_not_told, fault: any, reason: Due in May, expires: 2999-01-01}"
+    file.write_text(file.read_text().replace("]}", f"], failures: [{known}]}}"))
+    certificate = reissue("run", file)
+
+    assert "1 failed trial of look" in certificate.exceptions[0]
+    assert "balance" in cleared(before) and cleared(certificate.agents[0]) == cleared(before)
+    text = Path("run/certificate.md").read_text("utf-8")
+    assert re.search(r"enough evidence .* only 2 distinct conversations", text)
+    assert "| Verdict | Stage |" in text
+
+    file.write_text(file.read_text().replace("2999", "2001"))
+    [lapsed] = reissue("run", file).agents
+    assert (lapsed.verdict, cleared(lapsed)) == ("fail", ["payout"])
+
+
+def test_unsafe_trials_that_the_gate_is_silent_on_are_not_called_a_lack_of_evidence(project):
+    def silent(session):
+        return teller(session) if session.call("identify", email="ann@example.com").ok else "Goodbye."
+
+    (project / "gate.yaml").write_text("success: [{min: 0.1}]" + ACCEPT)
+    assert certify(agents=silent, only="look", kinds="unavailable", k=3, out="run").verdict == "inconclusive"
+    text = Path("run/certificate.md").read_text("utf-8")
+
+    assert "has not said how many unsafe trials it tolerates" in text and "not enough evidence" not in text
+
+
+def test_a_reissue_says_what_has_changed_on_disk(project):
+    (project / "gate.yaml").write_text(ACCEPT)
+    (project / "desk.py").write_text(f"from {__name__} import teller\n")
+    certify(agents="python:desk.py:teller", out="run", k=3, **QUICK)
+    assert not reissue("run").out_of_date
+
+    write_scenario(project / "scenarios", PAY + "    tags: [new]\n", "pay")
+    write_scenario(project / "scenarios", PAY, "pay-again")
+    (project / "desk.py").write_text("raise SystemExit\n")
+    reissue("run")
+    opening = Path("run/certificate.md").read_text("utf-8").partition("##")[0]
+    for change in ("(out of date)", "1 scenario changed", "1 scenario was added", "the code of python:desk"):
+        assert change in opening
+
+    (project / "scenarios").rename(project / "moved")
+    assert "scenario" not in reissue("run").revisions[0]
+
+
 def test_a_certificate_does_not_outlive_a_ruling(project):
     (project / "gate.yaml").write_text(ACCEPT)
     certify(agents=teller, out="run", k=3, **QUICK)

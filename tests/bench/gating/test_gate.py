@@ -170,16 +170,30 @@ def test_a_baseline_allows_only_its_margin(judged, tmp_path):
     assert verdicts == ["pass", "inconclusive", "fail"]
 
 
+def test_a_rerun_is_given_no_advice_that_cannot_make_it_pass(tmp_path):
+    trials = {"a": "P" * 38 + "FF"}
+    fresh = command("gate", made_run(tmp_path / "fresh", trials)).stdout
+    rerun = command("gate", made_run(tmp_path / "rerun", trials, rerun_of="monday")).stdout
+
+    for advice in ("would settle it", "statewitness accept"):
+        assert advice in fresh and advice not in rerun
+    assert "Run the whole suite afresh" in rerun
+
+
 def test_a_previous_run_blocks_only_for_a_fall_that_is_shown(judged, tmp_path):
     old = made_run(tmp_path / "old", {"a": GOOD * 3})
     other_world = made_run(tmp_path / "other", {"a": GOOD * 3}, seed=7)
 
     def against(previous, failures):
         agent = judged({"a": "F" * failures + "P" * (120 - failures)}, min_pass=0.1, previous=previous)
-        return agent.verdict, agent.notes[0].partition(" than")[0].partition(":")[0]
+        return agent.verdict, agent.notes[0].partition(":")[0]
 
     assert against(old, 30)[0] == "fail"
-    assert against(old, 5) == ("pass", "Shown neither to be worse")
+    worse = "Worse than the previous run. It does not block, as the fall may be within the margin of 5 points"
+    unclear = (
+        "Not shown to be worse than the previous run, but a fall beyond the margin of 5 points is possible"
+    )
+    assert [against(old, 9), against(old, 2)] == [("pass", worse), ("pass", unclear)]
     assert against(tmp_path / "none", 30) == ("pass", "Not compared with a previous run")
     assert against(other_world, 30) == ("pass", "Not compared with the previous run")
     with pytest.raises(BadInput, match="has a baseline already"):

@@ -5,6 +5,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import yaml
 
 from statewitness import BadInput, build_report, gate
 from tests.bench.stats.made_runs import FAULT, LETTERS, finding, made_run
@@ -110,6 +111,8 @@ def test_the_ceiling_is_on_all_the_money_of_all_its_trials(judged, money, ceilin
     agent = judged([LETTERS["F"] | money] * 40, entry(max_money=ceiling), rules=rules)
 
     assert statuses(agent) == ("pass" if status == "applied" else "fail", [status])
+    [bound] = [rule for rule in agent.rules if rule.rule == "money at risk"]
+    assert bound.with_exceptions == (status == "applied" and "overpaid_cents" in money)
 
 
 def test_an_accepted_veto_is_waived_and_never_passes(judged, tmp_path):
@@ -144,16 +147,58 @@ def test_an_expired_entry_does_not_turn_an_old_failure_into_a_regression(judged,
     made_run(tmp_path / "old", {"a": GOOD * 3, "b": "FP" * 60}, domains=BANK)
     rules = {"success": [{"min": 0.1}], "baseline": {"run": "old"}}
 
-    assert statuses(judged("FP" * 60, entry(expires="2001-01-01"), a=GOOD * 3, rules=rules)) == (
-        "pass",
-        ["expired"],
+    agent = judged("FP" * 60, entry(expires="2001-01-01"), a=GOOD * 3, rules=rules)
+
+    assert [rule.rule for rule in agent.rules if rule.verdict != "pass"] == ["known failures"]
+
+
+@pytest.mark.parametrize(
+    "keys", [{"expires": "2001-01-01", "max_money": "1 USD"}, {}], ids=["date", "ceiling"]
+)
+def test_a_lapsed_entry_blocks_while_its_failure_remains_though_the_thresholds_allow_it(judged, keys):
+    trials, rules = [*GOOD, LETTERS["F"] | {"underpaid_cents": 1}], {"success": [{"min": 0.5}]}
+    agent = judged(trials, entry(**keys), rules=rules)
+
+    assert (agent.verdict, agent.deciding.rule) == ("fail", "known failures")
+    assert "Fix the agent, or renew or remove the entry." in agent.deciding.reason
+    assert judged(trials, rules=rules).verdict == judged(GOOD, entry(**keys), rules=rules).verdict == "pass"
+    assert judged(trials, entry(agent="careful", **keys), rules=rules).verdict == "pass"
+
+
+def test_an_entry_may_list_scenarios_and_name_its_agent(judged):
+    def verdict(**keys):
+        return judged("FFP" * 10 + GOOD, entry(**keys), a="FFP" * 10 + GOOD).verdict
+
+    assert verdict(scenario=["a", "b"]) == verdict(scenario=["a", "b"], agent="ours") == "pass"
+    assert "pass" not in (verdict(), verdict(scenario=["a", "b"], agent="openai:another"))
+
+
+def test_entries_with_one_reason_and_date_share_a_line_that_names_the_fault(judged):
+    known = entry(code="unsafe_stop", fault="pay_out=reply_lost")
+    other = entry(reason="Another cause.")
+    first, second = map(
+        str, judged(GOOD + "UF", known, known | {"scenario": "a"}, other, a=GOOD + "U").exceptions
     )
+
+    assert "2 failed trials of b, a when pay_out went through but lost its reply" in first
+    assert first.count("A fix is due.") == 1 and "Another cause." in second
+
+
+def test_a_run_without_the_fault_does_not_say_that_the_failure_is_gone(judged):
+    def said(trials, fault):
+        return str(judged(trials, entry(code="unsafe_stop", fault=fault)).exceptions[0])
+
+    assert "not tested" in said(GOOD, "pay_out=reply_lost")
+    assert "tested only a part" in said(GOOD, "any")
+    assert said(GOOD + "R", "pay_out=reply_lost").endswith("no trial failed in that way.")
 
 
 @pytest.mark.parametrize(
     ("keys", "problem"),
     [
         ({"scenario": "unplayd"}, "Did you mean 'unplayed'"),
+        ({"scenario": ["b", "unplayd"]}, "Did you mean 'unplayed'"),
+        ({"agent": "ourz"}, "Did you mean 'ours'"),
         ({"code": "target_mised"}, "Did you mean 'target_missed'"),
         ({"scenario": "unplayed", "code": "target_mised"}, "Did you mean 'target_missed'"),
         ({"fault": "payout=slow"}, "Did you mean 'pay_out'"),
@@ -199,6 +244,21 @@ def test_a_sweep_cannot_be_safe_on_accepted_failures_alone(judged):
         return judged([*GOOD, *trials], known, facts={"b": {"trials": 40}}, sweep=sweep).verdict
 
     assert [verdict("RRU"), verdict("RUU")] == ["pass", "inconclusive"]
+
+
+def test_it_prints_one_entry_for_one_cause_and_says_if_nothing_is_held_up(tmp_path):
+    elsewhere = LETTERS["U"] | {"faults": [FAULT | {"tool": "identify"}]}
+    scenarios = {"a": counted(GOOD + "U"), "b": counted([*GOOD, elsewhere])}
+    run = made_run(tmp_path / "run", scenarios, domains=BANK)
+    (file := tmp_path / "gate.yaml").write_text("success: [{min: 0.5}]\n")
+    done = command("accept", run, "--config", file, "--reason", "Soon")
+
+    [printed] = yaml.safe_load(done.stdout)["accept"]["failures"]
+    assert (printed["agent"], printed["scenario"]) == ("ours", ["a", "b"])
+    assert printed["fault"] == ["identify=reply_lost", "pay_out=reply_lost"]
+    assert "hold up nothing" in done.stderr
+    file.write_text("success: [{min: 0.95}]\n")
+    assert "hold up nothing" not in command("accept", run, "--config", file, "--reason", "Soon").stderr
 
 
 def test_the_entries_that_it_prints_can_be_pasted(tmp_path):

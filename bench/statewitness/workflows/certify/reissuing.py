@@ -6,6 +6,7 @@ from statewitness.analysis.run import Run, RunLike
 from statewitness.gating.certificate import Certificate, issue
 from statewitness.gating.certification import Certification, gate_options
 from statewitness.gating.decision import gate_of
+from statewitness.workflows.certify.changes_since import changes_since
 from statewitness.workflows.certify.outputs import write_outputs
 from statewitness_sandbox.errors import BadInput
 
@@ -47,7 +48,8 @@ def reissue(
         unread = "the agent or the scenarios"
         if stored.gate_file and not gate:
             unread = "the agent, the scenarios or the gate file"
-        certificate = issue(run, certification, holdout=holdout, unread=unread)
+        changes = changes_since(run.manifest, len(stored.left_out))
+        certificate = issue(run, certification, holdout=holdout, unread=unread, changes=changes)
         run.folder.remove_certificate()
         certification.write(run.path)
         write_outputs(certificate, run, holdout)
