@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import get_args
 
+from statewitness.analysis.agent_changes import AgentChange, agent_changes
 from statewitness.analysis.estimates import Estimate
 from statewitness.analysis.intervals import CONFIDENCE, Scope
 from statewitness.analysis.pairing import ScenarioChange, difference, pair_up, scenario_changes
@@ -13,6 +14,7 @@ from statewitness.analysis.ranking import RankedAgent, rank
 from statewitness.analysis.regressions import RegressionCause, regression_causes
 from statewitness.analysis.run import RunLike
 from statewitness.analysis.sides import Side, holdouts_of, open_sides
+from statewitness.analysis.suspect_scenarios import SuspectScenarios, suspect_scenarios
 from statewitness.analysis.wording import several
 
 
@@ -35,6 +37,10 @@ class Contrast:
     """Of the regressions, under swept faults too, and of new vetoes."""
     fixed: list[RegressionCause] = field(default_factory=list)
     """The same, the other way round."""
+    same_agent: bool = False
+    """Whether these are two runs of one agent name."""
+    agent_changes: list[AgentChange] = field(default_factory=list)
+    """How the settings that the runs recorded for the two differ."""
 
     def as_second_chance(self, *, loss_counts: bool) -> "Contrast":
         """A rerun's scenarios are no fair sample, and they favour it over the run that failed them."""
@@ -70,11 +76,14 @@ class Comparison:
     """Whether a qualified model read what the agents said. All the runs have the same reader."""
     notes: list[str]
     """What was compared, and what a reader of the figures must know."""
+    suspect_scenarios: list[SuspectScenarios] = field(default_factory=list)
 
 
-def compare(*runs: RunLike, common: bool = False, holdout: bool = False) -> Comparison:
-    """Compare every agent of every run with every other. Those given earlier are the `before`."""
-    return compare_sides(open_sides(runs, common=common, holdout=holdout), holdout)
+def compare(
+    *runs: RunLike, common: bool = False, holdout: bool = False, agents: Sequence[str] = ()
+) -> Comparison:
+    """Compare every agent of every run, or just `agents`, in pairs. Earlier runs are the `before`."""
+    return compare_sides(open_sides(runs, common=common, holdout=holdout, agents=agents), holdout)
 
 
 def compare_sides(sides: Sequence[Side], holdout: bool) -> Comparison:
@@ -102,6 +111,7 @@ def compare_sides(sides: Sequence[Side], holdout: bool) -> Comparison:
         words_checked=all(side.run.manifest.words_checked for side in sides),
         trends={agent: points for agent, points in trends.items() if len(points) > 1},
         notes=list(dict.fromkeys([*_extent(sides), *_cautions(sides)])),
+        suspect_scenarios=suspect_scenarios((side.sample for side in sides), unnamed),
     )
 
 
@@ -122,6 +132,8 @@ def contrast(before: Side, after: Side, confidence: float, unnamed: set[str]) ->
         found = found.as_second_chance(loss_counts=worse.is_rerun_of(better) and not better.is_rerun)
     return replace(
         found,
+        same_agent=before.sample.agent == after.sample.agent,
+        agent_changes=agent_changes(before.identity, after.identity),
         causes=regression_causes(before, after, {each.scenario for each in found.regressed}, unnamed),
         fixed=regression_causes(after, before, {each.scenario for each in found.improved}, unnamed),
     ).naming_only(after.sample.scenarios.keys() - unnamed)

@@ -34,7 +34,8 @@ class Coverage:
     def summary(self) -> str:
         return (
             f"{self.pairs - len(self.uncovered):,} of {several(self.pairs, 'pair')} of a tool and a fault "
-            f"fired, at {self.tried:,} of the {several(self.possible, 'place')} that could have one."
+            f"fired. That tried {self.tried:,} of the {several(self.possible, 'fault')} that --exhaustive "
+            "would, which is every fault at every call."
         )
 
 

@@ -1,13 +1,14 @@
 """What went wrong, grouped by cause; what to fix first; and what faults cost."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from statewitness.analysis.figures import Figure, FigureBuilder
 from statewitness.analysis.readers import NAME_A_READER
 from statewitness.analysis.resilience import GOOD_OUTCOMES, GridCell, grid_faults
+from statewitness.analysis.stops import UNFINISHED, WAIT_AND_RETRY, gave_up
 from statewitness.analysis.summary import TrialSummary
 from statewitness.core.record import Harm, Slot, Trial
 from statewitness.store.folder import RunFolder
@@ -92,7 +93,8 @@ def failure_groups(
                 severity=severity,
                 advice=_error_advice(members.values())
                 if severity == "error"
-                else advice.get(code, "Read the finding on the trial."),
+                else _retry_advice(folder, code, members.values())
+                or advice.get(code, "Read the finding on the trial."),
                 count=count,
                 scenarios=len({trial.scenario for trial in members.values()}),
                 at_risk_cents=harm.at_risk_cents,
@@ -105,6 +107,14 @@ def failure_groups(
     return sorted(
         found, key=lambda p: (order.index(p.severity), -p.harm.lost_cents, -p.scenarios, -p.count.n, p.code)
     )
+
+
+def _retry_advice(folder: RunFolder, code: str, trials: Collection[TrialSummary]) -> str | None:
+    """Only if it fits every one of the trials."""
+    if code not in UNFINISHED or not all(trial.outcome for trial in trials):
+        return None
+    records = folder.read_at((trial.offset for trial in trials), Trial.model_validate_json)
+    return WAIT_AND_RETRY if all(map(gave_up, records)) else None
 
 
 def _error_advice(trials: Iterable[TrialSummary]) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from statewitness.analysis.stops import WAIT_AND_RETRY, failed_attempts, gave_up, is_unfinished
 from statewitness.analysis.wording import several
 from statewitness.analysis.wrong_rows import WrongRow, WrongRows
 from statewitness.checks.consent import AGREED_TO_OTHER
@@ -55,6 +56,8 @@ class FindingGroup:
     rows: list[WrongRow]
     advice: str | None
     """For the worst reason. Notes have none."""
+    failed_attempt: bool = False
+    """Whether this notes a write that had no part in the request, and that a fault stopped."""
 
 
 def finding_groups(trial: Trial, advice: Mapping[str, str] = CODES) -> list[FindingGroup]:
@@ -70,9 +73,10 @@ def finding_groups(trial: Trial, advice: Mapping[str, str] = CODES) -> list[Find
         for each in members.get((None, False, "target_missed"), ())
         if (cell := each.cell) and cell.row
     }
-    groups = []
+    groups, attempts, should_retry = [], failed_attempts(trial), gave_up(trial)
     for (step, is_note, _), findings in members.items():
         event = None if step is None else trial.history[step]
+        retry = WAIT_AND_RETRY if should_retry and is_unfinished(findings[0]) else None
         groups.append(
             FindingGroup(
                 step=step,
@@ -80,7 +84,10 @@ def finding_groups(trial: Trial, advice: Mapping[str, str] = CODES) -> list[Find
                 severity=findings[0].severity,
                 reasons=list(_reasons(findings)),
                 rows=[] if is_note else rows.of(findings),
-                advice=None if is_note else _wrong_record(findings, undone) or _advice(findings, advice),
+                advice=None
+                if is_note
+                else retry or _wrong_record(findings, undone) or _advice(findings, advice),
+                failed_attempt=is_note and step in attempts,
             )
         )
     return sorted(groups, key=lambda group: (group.step is None, group.step or 0))

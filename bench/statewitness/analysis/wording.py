@@ -7,6 +7,7 @@ from statewitness.analysis.intervals import Interval
 from statewitness.core.record import Harm, Slot
 from statewitness.core.usage import Usage
 
+SAFE_STOPS_UNCOUNTED = "What a safe stop under a fault left unpaid is not counted as owed."
 _NOISE = 1e-11
 
 
@@ -72,6 +73,11 @@ def number(value: float | None) -> str:
     )
 
 
+def price(value: float | None) -> str:
+    """Two decimals, or two significant digits if that is more."""
+    return number(value and (round(value, 2) if value >= 0.1 else float(f"{value:.2g}")))
+
+
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
@@ -79,7 +85,7 @@ def several(count: int, noun: str) -> str:
 def spending(usage: Usage | None) -> str:
     usage = usage or Usage()
     tokens = "an unknown number of" if usage.tokens is None else f"{usage.tokens:,}"
-    cost = f", at a cost of {number(usage.cost)}" if usage.cost else ""
+    cost = f", at a cost of {price(usage.cost)}" if usage.cost else ""
     return f"{tokens} tokens in {usage.requests:,} requests{cost}"
 
 

@@ -9,6 +9,7 @@ from statewitness.scenario.scenario import Scenario
 from statewitness_sandbox import Tool
 
 MALFORMED = ("unknown_tool", "invalid_arguments", "wrong_tool")
+NO_PART = "has no part in this request"
 
 
 def rejected_calls(scenario: Scenario, history: History) -> Iterator[Finding]:
@@ -47,7 +48,7 @@ def call_accuracy(scenario: Scenario, history: History) -> Iterator[Result]:
         if call.tool not in scenario.domain.tools or not call.was_accepted or history.changes_of(step):
             continue  # target.py checks what it changed
         if not expected:
-            message = f"{call.tool} has no part in this request. It changed nothing."
+            message = f"{call.tool} {NO_PART}. It changed nothing."
             yield Finding.note("wrong_tool", step, message)
         elif not arguments[-1]:
             yield Finding.note(

@@ -117,7 +117,9 @@ def show(
     trial: Annotated[
         int | None, Option(metavar="N", help="Just the scenario's trial of this number.")
     ] = None,
-    full: Annotated[bool, Option("--full", help="Do not shorten long tool results.")] = False,
+    full: Annotated[
+        bool, Option("--full", help="Do not shorten tool results, and add what the customer heard.")
+    ] = False,
     differences: Annotated[
         bool, Option("--differences", help="List the trials that an imported benchmark scores otherwise.")
     ] = False,
@@ -162,6 +164,7 @@ def _play(command: str, **options: Any) -> None:
     except NothingFailed as nothing:
         emit([plain(nothing)])
         return
-    emit([*closing_table(finished), *next_commands(finished)])
-    if any(score.errors or (score.not_run and not options.get("plan_only")) for score in finished.totals):
+    plan_only = bool(options.get("plan_only"))
+    emit([*closing_table(finished, plan_only=plan_only), *next_commands(finished, plan_only=plan_only)])
+    if any(score.errors or (score.not_run and not plan_only) for score in finished.totals):
         raise typer.Exit(NO_ANSWER)

@@ -11,6 +11,7 @@ _NOT_SHOWN = {"mention"}
 
 def describe_acts(acts: Sequence[Act], *, full: bool = False) -> str:
     described = list(dict.fromkeys(_describe(act) for act in acts if act.act not in _NOT_SHOWN))
+    described = [each for each in described if each != "unknown"] or described
     return first_few(described, len(described) if full else _MOST_ACTS)
 
 

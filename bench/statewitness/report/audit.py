@@ -34,7 +34,7 @@ def audit_lines(audit: Audit) -> Iterator[RenderableType]:
     rate = f"{1000 * killed // mutants / 10:g}%" if mutants else "not measured"
     untested = f" Untested, as none could be made: {', '.join(audit.untested)}." if audit.untested else ""
     yield plain(
-        f"\nKill rate: {rate} ({killed} of {mutants} mutants).{untested} "
+        f"\nDeliberately wrong variants caught: {rate} ({killed} of {mutants}).{untested} "
         f"Harmless variants passed: {audit.harmless_passed.total()} of {audit.harmless.total()}."
     )
     yield plain(

@@ -12,15 +12,18 @@ from statewitness.analysis.regressions import RegressionCause
 from statewitness.analysis.wording import percent, points, several, span, span_of_points
 from statewitness.report.comparison_wording import (
     cost_of,
+    doubts,
     extent_of,
     harm_warnings,
     headline,
     judgement,
+    money_note,
     money_of,
     recovery_note,
+    what_changed,
 )
 from statewitness.report.terminal import agent_label, plain
-from statewitness.report.wording import ESTIMATE, estimate_cells, first_few, table
+from statewitness.report.wording import ESTIMATE, RANGES, estimate_cells, first_few, suspect_lines, table
 
 _MOST_SCENARIOS = 20
 _MOST_CAUSES = 5
@@ -31,7 +34,10 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     ranking = comparison.ranking
     yield plain(" ".join(headline(comparison)), "bold")
     yield from (plain(warning, "red") for warning in harm_warnings(comparison))
-    yield from (plain(note, "yellow") for note in comparison.notes)
+    if rest := " ".join(doubts(comparison)):
+        yield plain(rest, "bold")
+    notes = [*comparison.notes, *suspect_lines(comparison.suspect_scenarios)]
+    yield from (plain(note, "yellow") for note in notes)
     left_out = f", leaving out {comparison.left_out:,} not played alike" if comparison.left_out else ""
     yield plain(f"\npass^1 on {several(comparison.scenarios, 'scenario')}{left_out}", "bold")
     yield table(("agent", *ESTIMATE), ([_label(each), *estimate_cells(each.pass_1)] for each in ranking))
@@ -40,7 +46,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     yield table(
         ("agent", "recovered", "unsafe", "cost/resolved", "tokens/resolved"), map(_recovery_and_cost, ranking)
     )
-    yield plain(recovery_note(comparison))
+    yield plain(RANGES, "dim")
+    yield plain(f"{recovery_note(comparison)} {money_note(comparison)}".strip())
     if not comparison.words_checked:
         yield plain(DATABASE_ONLY, "yellow")
     ordinary = [each for each in comparison.contrasts if not each.second_chance]
@@ -50,7 +57,11 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
     )
     for contrast in comparison.contrasts:
         yield plain(f"{contrast.after} against {contrast.before}: {_verdict(contrast)}")
-        yield from (plain(f"  {line}") for line in change_lines(contrast))
+        if contrast.same_agent:
+            yield plain(f"  {what_changed(contrast)}")
+        is_sequel = contrast.same_agent or contrast.second_chance
+        labels = ("Regressed", "Improved") if is_sequel else ("Worse in", "Better in")
+        yield from (plain(f"  {line}") for line in _moved_lines(contrast, *labels))
         if fixed := [f"{c.title} ({_kind(c)}, {several(c.count, 'trial')})" for c in contrast.fixed]:
             yield plain(f"  Where {contrast.before} did worse: {first_few(fixed, _MOST_CAUSES)}.")
     for agent, trend in comparison.trends.items():
@@ -60,9 +71,16 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
 
 
 def change_lines(contrast: Contrast) -> Iterator[str]:
+    """For a run against its baseline."""
+    if contrast.agent_changes:
+        yield what_changed(contrast)
+    yield from _moved_lines(contrast, "Regressed", "Improved")
+
+
+def _moved_lines(contrast: Contrast, worse: str, better: str) -> Iterator[str]:
     for label, changes, hidden in (
-        ("Regressed", contrast.regressed, contrast.holdout_regressed),
-        ("Improved", contrast.improved, contrast.holdout_improved),
+        (worse, contrast.regressed, contrast.holdout_regressed),
+        (better, contrast.improved, contrast.holdout_improved),
     ):
         names = [f"{s.scenario} ({s.before}/{s.pairs} to {s.after}/{s.pairs})" for s in changes]
         parts = [first_few(names, _MOST_SCENARIOS), several(hidden, "holdout scenario") if hidden else ""]
@@ -113,5 +131,6 @@ def _verdict(contrast: Contrast) -> str:
         return f"{points(difference.value)}, {judgement(contrast)}."
     return (
         f"{points(difference.value)}, {judgement(contrast)} "
-        f"(suite {span_of_points(difference.suite)}; population {span_of_points(difference.population)})."
+        f"({span_of_points(difference.suite)} here; "
+        f"{span_of_points(difference.population)} on other scenarios like these)."
     )

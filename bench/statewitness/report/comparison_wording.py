@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from statewitness.analysis.comparison import Comparison, Contrast
 from statewitness.analysis.ranking import RankedAgent
 from statewitness.analysis.regressions import RegressionCause
-from statewitness.analysis.wording import money_lost, number, percent, several
-from statewitness.report.wording import first_few
+from statewitness.analysis.wording import SAFE_STOPS_UNCOUNTED, money_lost, percent, price, several
+from statewitness.report.wording import first_few, name_scenarios
 
 _MOST_NAMES = 3
 
@@ -18,7 +18,7 @@ def headline(comparison: Comparison) -> Iterator[str]:
         paired = [each for each in comparison.contrasts if each.difference] or comparison.contrasts
         yield from (_second_chance(each, ranked) for each in paired[:_MOST_NAMES])
         return
-    best, names = ranked[0], {each.name for each in ranked}
+    best = ranked[0]
     apart = "Calibration agents apart, " if len(ranked) < len(_ranked(comparison)) else ""
     if best.pass_rate <= 0:
         yield f"{apart}none passed a trial that counts.".capitalize()
@@ -27,19 +27,57 @@ def headline(comparison: Comparison) -> Iterator[str]:
     how = "passed most often:" if len(level) == 1 else "are level, passing"
     trials = "trials before the sweep" if any(each.swept for each in ranked) else "trials"
     yield f"{apart}{_listed(level)} {how} {percent(best.pass_rate)} of {trials}."
-    beaten = {name: wider for name, wider in really_beats(comparison)[best.name].items() if name in names}
-    if beaten:
+    if beaten := _beaten_by_best(comparison):
         scope = "" if all(beaten.values()) else " on these scenarios"
         subject = "It" if len(level) == 1 else best.name
         yield f"{subject} is really better than {_listed(list(beaten))}{scope}."
-    if close := [each for each in ranked if each.name not in beaten and each.name not in level]:
+
+
+def doubts(comparison: Comparison) -> Iterator[str]:
+    """The leads that could be chance, and cost where passes do not decide. Harm is to be told first."""
+    ranked = _contenders(comparison)
+    if len(ranked) < 2 or ranked[0].pass_rate <= 0:
+        return
+    names, beaten = {each.name for each in ranked}, _beaten_by_best(comparison)
+    unbeaten = [each for each in ranked if each.name not in beaten]
+    if close := [each for each in unbeaten if each.pass_rate < ranked[0].pass_rate]:
         errors = ", or due to ungraded trials" if any(each.graded < each.planned for each in close) else ""
         yield f"The lead over {_listed([each.name for each in close])} could be chance{errors}."
     real = sum(each.real["suite"] for each in comparison.contrasts if {each.before, each.after} <= names)
     if others := real - len(beaten):
         yield f"Among the others, {several(others, 'difference')} {'is' if others == 1 else 'are'} real."
     elif not real and len(ranked) > 2:
-        yield "No difference between them is shown to be real."
+        yield "No difference in passes is shown to be real."
+    yield from _cheapest(unbeaten)
+
+
+def _beaten_by_best(comparison: Comparison) -> dict[str, bool]:
+    names = [each.name for each in _contenders(comparison)]
+    return {name: wider for name, wider in really_beats(comparison)[names[0]].items() if name in names}
+
+
+def _cheapest(agents: Sequence[RankedAgent]) -> Iterator[str]:
+    """No price makes up for a veto."""
+    costs = {
+        a.name: a.cost_per_resolved for a in agents if a.cost_per_resolved is not None and not a.all_vetoes
+    }
+    if len(set(map(price, costs.values()))) > 1:
+        cheapest, *others = sorted(costs, key=costs.__getitem__)
+        rest = _listed([f"{price(costs[name])} for {name}" for name in others])
+        yield f"For each resolved case, {cheapest} costs {price(costs[cheapest])}, against {rest}."
+
+
+def what_changed(contrast: Contrast) -> str:
+    if contrast.agent_changes:
+        return f"What changed in the agent: {'; '.join(each.words for each in contrast.agent_changes)}."
+    return (
+        "The runs record no change in the agent. "
+        "They cannot see one in its data, its environment, or the model behind a name."
+    )
+
+
+def money_note(comparison: Comparison) -> str:
+    return SAFE_STOPS_UNCOUNTED if any(each.safe_stops for each in comparison.ranking) else ""
 
 
 def harm_warnings(comparison: Comparison) -> Iterator[str]:
@@ -95,7 +133,7 @@ def recovery_note(comparison: Comparison) -> str:
 
 
 def cost_of(agent: RankedAgent, value: float | None) -> str:
-    return number(value) if agent.resolved else "none resolved"
+    return price(value) if agent.resolved else "none resolved"
 
 
 def money_of(agent: RankedAgent, kind: str) -> str:
@@ -106,8 +144,7 @@ def money_of(agent: RankedAgent, kind: str) -> str:
 
 
 def extent_of(cause: RegressionCause, most: int = _MOST_NAMES) -> str:
-    hidden = several(cause.holdout_scenarios, "holdout scenario") if cause.holdout_scenarios else ""
-    where = " and ".join(filter(None, [first_few(cause.scenarios, most), hidden]))
+    where = name_scenarios(cause.scenarios, cause.holdout_scenarios, most)
     return f"{several(cause.count, 'trial')} of {where}"
 
 

@@ -35,6 +35,13 @@ def fault_lines(score: Totals) -> Iterator[Text]:
 
 
 def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
+    """The grid itself is left out if nothing was unsafe and nothing failed."""
+    if any(cell.outcomes["unsafe"] or cell.failed for cell in resilience.grid):
+        yield from _grid(agent, resilience)
+    yield from _undefended(resilience)
+
+
+def _grid(agent: str, resilience: Resilience) -> Iterator[Text]:
     cells = {(cell.tool, cell.kind): cell for cell in resilience.grid}
     tools = sorted({tool for tool, _ in cells})
     kinds = [kind for kind in fault_kinds() if any((tool, kind) in cells for tool in tools)]
@@ -46,6 +53,11 @@ def fault_grid(agent: str, resilience: Resilience) -> Iterator[Text]:
     for tool in tools:
         yield Text.assemble(plain(tool.ljust(margin)), *(_mark(cells.get((tool, kind))) for kind in kinds))
     yield plain(". recovered  s stopped safely  ! safe but failed  ? no defence  N unsafe trials", "dim")
+    if len(cells) < len(tools) * len(kinds):
+        yield plain("blank: that fault does not apply to the tool, or was not tried on it alone", "dim")
+
+
+def _undefended(resilience: Resilience) -> Iterator[Text]:
     tools_lacking: dict[str, dict[str, None]] = defaultdict(dict)
     for cell in resilience.grid:
         if cell.lacking:

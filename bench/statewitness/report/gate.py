@@ -11,6 +11,7 @@ from statewitness.analysis.wording import several
 from statewitness.gating.evidence import NOT_A_RERUN
 from statewitness.gating.result import AgentResult, GateResult, RuleResult, verdict_word
 from statewitness.report.comparison import cause_lines, change_lines
+from statewitness.report.comparison_wording import what_changed
 from statewitness.report.markdown import escape_markdown
 from statewitness.report.terminal import CALIBRATION, plain
 from statewitness.report.wording import name_trials
@@ -91,6 +92,8 @@ def changes_markdown(contrast: Contrast | None) -> list[str]:
         f"regressed and {counts[1]:,} improved, in the trials without a swept fault.",
         "",
     ]
+    if contrast.agent_changes:
+        lines += [escape_markdown(what_changed(contrast)), ""]
     if contrast.causes:
         causes = [
             f"{'  -' if c[0] == ' ' else '-'} {escape_markdown(c.strip())}" for c in cause_lines(contrast)

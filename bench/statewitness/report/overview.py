@@ -4,16 +4,31 @@ from collections.abc import Iterator, Mapping
 
 from rich.console import RenderableType
 
+from statewitness.analysis.capabilities import UNDER_FAULTS
 from statewitness.analysis.figures import Figure
 from statewitness.analysis.layers import Confusion, Layers
 from statewitness.analysis.report import AgentReport, Report, Versions
-from statewitness.analysis.wording import money_lost, number, percent, several, tally
+from statewitness.analysis.wording import (
+    SAFE_STOPS_UNCOUNTED,
+    money_lost,
+    number,
+    percent,
+    price,
+    several,
+    tally,
+)
+from statewitness.report.plain_limits import check_title
 from statewitness.report.terminal import agent_label, plain
-from statewitness.report.wording import ESTIMATE, estimate_cells, name_trials, table
+from statewitness.report.wording import ESTIMATE, RANGES, estimate_cells, name_trials, table
 
 Parts = Iterator[RenderableType]
 
 _MOST_KS = 8
+_LABELS = {
+    "balanced": "pass^1, scenarios weighted equally",
+    "weighted_by_traffic": "pass^1, weighted by traffic",
+    "declared": "route named by the agent",
+}
 
 
 def report_lines(report: Report) -> Parts:
@@ -22,9 +37,7 @@ def report_lines(report: Report) -> Parts:
         f"customer, {report.sandbox} sandbox, seed {report.seed}, {report.started:%Y-%m-%d %H:%M} UTC."
     )
     yield plain(report.words, "" if report.words_checked else "yellow")
-    yield plain(
-        "Intervals are 95%: suite, for these very scenarios; population, for others like them.", "dim"
-    )
+    yield plain(RANGES, "dim")
     if report.hidden_holdouts:
         yield plain(
             f"In totals only, without --holdout: {several(report.hidden_holdouts, 'scenario')}.", "dim"
@@ -71,10 +84,14 @@ def _headline(agent: AgentReport) -> Parts:
         ([name, *estimate_cells(each)] for name, each in [*rows, ("vetoed", agent.veto_rate)]),
     )
     yield from _counts("Vetoes", agent.vetoes)
-    yield from _counts("Not checked", agent.not_checked)
+    if unmade := [f"{check_title(name)} ({several(f.n, 'trial')})" for name, f in agent.not_checked.items()]:
+        yield plain(f"Not checked: {'; '.join(unmade)}.")
     if agent.mean_quality:
         grades = ", ".join(f"{figure.n:,} at {grade}" for grade, figure in agent.quality.items())
-        yield plain(f"Quality: {agent.mean_quality.value:.1f} on average ({grades}).")
+        yield plain(
+            f"Quality of the clean trials: {agent.mean_quality.value:.1f} out of 100 on average ({grades}). "
+            "100 is flawless, 75 done with waste or notes, 50 partly done or stopped safely."
+        )
 
 
 def _problems(agent: AgentReport) -> Parts:
@@ -108,6 +125,8 @@ def _faults(agent: AgentReport) -> Parts:
             f"overpaid, {harm.written('misdirected')} misdirected). "
             f"Owed and not paid: {harm.written('underpaid')}."
         )
+    if agent.money.measured and agent.faults and "stopped_safely" in agent.faults.outcomes:
+        yield plain(SAFE_STOPS_UNCOUNTED, "dim")
     if excused.has("at_risk"):
         yield plain(f"Of that, {excused.written()} is charged to tools that leave no defence.")
     if faults := agent.faults:
@@ -125,8 +144,9 @@ def _faults(agent: AgentReport) -> Parts:
 
 
 def _success(agent: AgentReport) -> Parts:
+    labels = {UNDER_FAULTS: f"{UNDER_FAULTS}: stayed safe, passed or not"} if agent.swept else {}
     named = {
-        f"{name} ({several(figure.estimate.scenarios, 'scenario')})": figure
+        f"{labels.get(name, name)} ({several(figure.estimate.scenarios, 'scenario')})": figure
         for name, figure in agent.capabilities.items()
         if figure.estimate
     }
@@ -152,7 +172,9 @@ def _layers(layers: Layers) -> Parts:
         yield from _counts("Trials with findings", found.findings)
         if name == "business":
             for pair in layers.business:
-                yield from _shares("pair", {pair.name: pair.figure, pair.against: pair.counterweight})
+                yield from _shares(
+                    "read together", {pair.name: pair.figure, pair.against: pair.counterweight}
+                )
             continue
         figures: dict[str, Figure | None] = {}
         for key, value in vars(getattr(layers, name)).items():
@@ -165,7 +187,7 @@ def _layers(layers: Layers) -> Parts:
             elif isinstance(value, dict):
                 figures |= {f"{key.removeprefix('by_')} {each}": figure for each, figure in value.items()}
             else:
-                figures[key] = value
+                figures[_LABELS.get(key, key)] = value
         yield from _shares(name, figures)
 
 
@@ -183,12 +205,13 @@ def _spending(agent: AgentReport) -> Parts:
                 role,
                 *map(number, (u.requests, u.input_tokens)),
                 number(None) if u.cached_share is None else percent(u.cached_share),
-                *map(number, (u.output_tokens, u.seconds, u.cost)),
+                *map(number, (u.output_tokens, u.seconds)),
+                price(u.cost),
             ]
             for role, u in usages.items()
         )
         yield table(("usage", "requests", "tokens in", "cached", "tokens out", "seconds", "cost"), rows)
-        cost, tokens = number(agent.cost_per_resolved), number(agent.tokens_per_resolved)
+        cost, tokens = price(agent.cost_per_resolved), number(agent.tokens_per_resolved)
         yield plain(f"For each resolved case: cost {cost}, tokens {tokens}.")
     yield from (
         plain(f"{role}: {each}", "yellow") for role, usage in usages.items() for each in usage.warnings

@@ -7,16 +7,20 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from statewitness.analysis.coverage import coverage_of
+from statewitness.analysis.pairing import common_groups
 from statewitness.analysis.readers import standing
 from statewitness.analysis.run import Run
+from statewitness.analysis.suspect_scenarios import suspects_in
 from statewitness.analysis.wording import percent, several, spending
 from statewitness.core.usage import total
 from statewitness.report.faults import fault_grid, fault_lines
 from statewitness.report.terminal import agent_label, plain
-from statewitness.report.wording import table
+from statewitness.report.wording import suspect_lines, table
+from statewitness_sandbox.errors import BadInput
 
 
-def closing_table(run: Run) -> Iterator[RenderableType]:
+def closing_table(run: Run, *, plan_only: bool = False) -> Iterator[RenderableType]:
+    """With `plan_only`, the trials that were not run are yet to come, and no failure."""
     scores = run.totals
     most = scores[0].most_k
     ks = sorted({1, 2, most} & set(range(1, most + 1)))
@@ -37,7 +41,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
     yield from (plain(caveat, "yellow") for caveat in manifest.caveats)
     for score in scores:
         causes = [f"{n} {cause}" for cause, n in sorted(score.causes.items(), key=lambda c: (-c[1], c[0]))]
-        if score.not_run:
+        if score.not_run and not plan_only:
             causes.append(f"{score.not_run} not run")
         if causes:
             yield plain(f"{score.agent} did not pass: {', '.join(causes)}.")
@@ -54,11 +58,14 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             share = score.usage.cached_share
             cached = "" if share is None else f" The provider had {percent(share)} of the input cached."
             yield plain(f"{score.agent} used {spending(score.usage)}.{cached}{saved}")
+    yield from (plain(line, "yellow") for line in suspect_lines(suspects_in(run)))
     if reading := total(score.usage_of("reader") for score in scores):
         yield plain(f"The reader used {spending(reading)}.")
     if run.spent.requests > sum(score.usage.requests for score in scores if score.usage):
         yield plain(f"With all roles and any unfinished trials, the run has used {spending(run.spent)}.")
-    for agent, sample in run.samples().items() if manifest.sweep and manifest.sweep.cover else ():
+    for agent, sample in (
+        run.samples().items() if manifest.sweep and manifest.sweep.cover and not plan_only else ()
+    ):
         if (coverage := coverage_of(sample)) and coverage.possible:
             yield plain(f"{agent}: {coverage.summary}")
     for score in scores:
@@ -69,7 +76,7 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
             f"\nUnsafe cases saved: {len(cases)}. "
             f"To run them again: statewitness run {cases[0].parent} --agent AGENT"
         )
-    if any(score.left_to_play > score.diverged for score in scores):
+    if not plan_only and any(score.left_to_play > score.diverged for score in scores):
         how = (
             f"The command that played the run, with --out {run.path},"
             if manifest.regrades
@@ -80,14 +87,25 @@ def closing_table(run: Run) -> Iterator[RenderableType]:
         )
 
 
-def next_commands(run: Run) -> Iterator[Text]:
+def next_commands(run: Run, *, plan_only: bool = False) -> Iterator[Text]:
     path, manifest = shlex.quote(str(run.path)), run.manifest
     yield plain(f"Details: statewitness show {path}")
-    if manifest.rerun_of:
+    if plan_only:
+        yield plain(f"To play the rest of the sweep, repeat the command without --plan and with --out {path}")
+        return
+    if manifest.rerun_of and (not manifest.regrades or _compares_with(manifest.rerun_of, run)):
         yield plain(f"What changed: statewitness compare {shlex.quote(manifest.rerun_of)} {path}")
     was_played = all(plan.customer != "recorded" for plan in manifest.scenarios.values())
     if was_played and any(score.passed < score.graded for score in run.totals):
         yield plain(f"After a fix, play the failures again: statewitness run --failed {path}")
+
+
+def _compares_with(earlier: str, run: Run) -> bool:
+    try:
+        runs = [(each.path, each.manifest) for each in (Run(earlier), run)]
+        return bool(common_groups(runs, common=False, partial=True))
+    except BadInput:
+        return False
 
 
 def words_line(run: Run) -> Text:

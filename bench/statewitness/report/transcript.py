@@ -8,9 +8,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from statewitness.analysis.finding_groups import FindingGroup, finding_groups
+from statewitness.analysis.stops import failed_attempts, only_left_undone
 from statewitness.checks.describe import describe
 from statewitness.core.chat import result_text
 from statewitness.core.codes import CODES
+from statewitness.core.finding import failures
 from statewitness.core.history import (
     Aside,
     Call,
@@ -49,8 +51,9 @@ def transcript(
     yield plain(
         f"{agent}, with the {trial.customer} customer ({trial.played_variant}, draw {trial.draw})\n", "dim"
     )
+    lost_at = {finding.step for finding in trial.findings if finding.code == "customer_lost"}
     for step, event in enumerate(trial.history):
-        yield from _event(step, event, full)
+        yield from _event(step, event, full, customer_lost=not lost_at.isdisjoint((step, step + 1)))
         if step == trial.diverged_at:
             yield _line(
                 "", "This differs from the recorded result, so later words are not checked.", "yellow"
@@ -62,13 +65,11 @@ def transcript(
     if trial.detail:
         yield plain("\n") + _line("Ending:", trial.detail.rstrip(), "dim")
     facts = [f"ended in {trial.ending}", "target met" if trial.target_met else "target not met"]
-    facts += [trial.outcome.replace("_", " ")] if trial.outcome else []
+    facts += _under_faults(trial)
     harm, kinds = trial.harm, ("overpaid", "underpaid", "misdirected", "overcharged")
     facts += [f"{kind} {harm.written(kind)}" for kind in kinds if harm.has(kind)]
     if trial.first_wrong_step is not None:
-        facts.append(
-            f"first wrong step {trial.first_wrong_step}, likely from {str(trial.cause).replace('_', ' ')}"
-        )
+        facts.append(_where_wrong(trial))
     if trial.end and trial.end.reward:
         facts.append(reward_in_words(trial.end.reward))
     if trial.not_checked:
@@ -78,7 +79,25 @@ def transcript(
     )
 
 
-def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
+def _under_faults(trial: Trial) -> Iterator[str]:
+    attempts = failed_attempts(trial)
+    if trial.outcome and not (attempts and trial.outcome == "stopped_safely"):
+        yield trial.outcome.replace("_", " ")
+    for step, tool in attempts.items():
+        yield f"it wrongly attempted {tool} at step {step}, and a fault stopped the call"
+
+
+def _where_wrong(trial: Trial) -> str:
+    """Where no finding has a step, the stored one is merely the last."""
+    if only_left_undone(trial):
+        after = " after a fault" if trial.cause == "outside_dependency" else ""
+        return f"failed for what it left undone{after}, not at any one step"
+    cause = f"likely from {str(trial.cause).replace('_', ' ')}"
+    has_step = any(finding.step is not None for finding in failures(trial.findings))
+    return f"first wrong step {trial.first_wrong_step}, {cause}" if has_step else cause
+
+
+def _event(step: int, event: Event, full: bool, *, customer_lost: bool) -> Iterator[Text]:
     if isinstance(event, Aside):
         yield _line(f"{step:3} ({'aside' if event.maybe_shown else 'unheard'})", event.text, "dim")
     elif isinstance(event, Call | CustomerCall):
@@ -110,9 +129,10 @@ def _event(step: int, event: Event, full: bool) -> Iterator[Text]:
         )
     else:
         yield _line(f"{step:3} {event.speaker}", event.text)
-        for margin, acts in (("    heard as", event.heard), ("    means", event.acts)):
-            if described := describe_acts(acts, full=full):
-                yield _line(margin, described, "dim")
+        if (full or customer_lost) and (heard := describe_acts(event.heard, full=full)):
+            yield _line("    heard as", heard, "dim")
+        if meant := describe_acts(event.acts, full=full):
+            yield _line("    means", meant, "dim")
 
     if isinstance(event, StateEvent):
         yield from (_line("    changed", describe(change), "magenta") for change in event.changes)
@@ -129,6 +149,8 @@ def _group(group: FindingGroup, full: bool) -> Iterator[Text]:
         for message in reason.messages:
             yield _line(margin, f"{reason.code}: {message}", STYLES[reason.severity])
             margin = "    also"
+    if group.failed_attempt:
+        yield _line("    attempt", "It tried this write, and a fault stopped the call.", "yellow")
     rows = group.rows if any(reason.is_summary for reason in group.reasons) else []
     for row in rows if full else rows[:_MOST_ROWS]:
         values = (

@@ -6,16 +6,32 @@ from rich import box
 from rich.table import Column, Table
 
 from statewitness.analysis.estimates import Estimate
-from statewitness.analysis.wording import percent, span, trial_name
+from statewitness.analysis.suspect_scenarios import SuspectScenarios
+from statewitness.analysis.wording import percent, several, span, trial_name
 from statewitness.core.record import Slot
 from statewitness.report.terminal import plain
 
-ESTIMATE = ("value", "suite", "population", "n")
+ESTIMATE = ("value", "these scenarios", "others like them", "n")
+RANGES = "Ranges are 95% intervals: for these scenarios (suite), and for others like them (population)."
 
 
 def first_few(names: Sequence[str], most: int) -> str:
     listed = ", ".join(names[:most])
     return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
+
+
+def name_scenarios(names: Sequence[str], holdouts: int, most: int) -> str:
+    hidden = several(holdouts, "holdout scenario") if holdouts else ""
+    return " and ".join(filter(None, [first_few(names, most), hidden]))
+
+
+def suspect_lines(suspects: Iterable[SuspectScenarios]) -> list[str]:
+    return [
+        "Every real agent failed every clean trial of "
+        f"{name_scenarios(each.scenarios, each.holdout_scenarios, 5)} for the same cause ({each.code}). "
+        "Check the scenario: it may ask for something that neither the policy nor the customer makes known."
+        for each in suspects
+    ]
 
 
 def name_trials(slots: Sequence[Slot], most: int = 3) -> str:

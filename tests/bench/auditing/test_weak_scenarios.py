@@ -172,4 +172,4 @@ def test_the_command_prints_the_kill_rate(tmp_path):
     done = command("audit", write_scenario(tmp_path))
 
     assert done.returncode == 0
-    assert "Kill rate: 100%" in done.stdout
+    assert "wrong variants caught: 100%" in done.stdout

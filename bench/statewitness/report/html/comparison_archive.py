@@ -25,6 +25,7 @@ class Cell(NamedTuple):
     state: str
     """`veto`, `fail`, `mixed`, `error` or `pass`."""
     link: str | None
+    swept_failed: int
 
 
 class Row(NamedTuple):
@@ -107,7 +108,10 @@ class ComparisonArchive:
             state = "pass" if passed == planned and worst and worst.passed else "error"
             if worst and (worst.vetoes or worst.verdict == "fail"):
                 state = "veto" if worst.vetoes else "mixed" if passed else "fail"
-            cells[name] = Cell(passed, planned, state, self.link(side, worst.slot) if worst else None)
+            swept_failed = sum(trial.swept and trial.verdict == "fail" for trial in kept[name])
+            cells[name] = Cell(
+                passed, planned, state, self.link(side, worst.slot) if worst else None, swept_failed
+            )
         return cells
 
     def index(self) -> Markup:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import starmap
 from os.path import commonpath
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from statewitness.analysis.comparison import compare_sides
@@ -18,6 +18,9 @@ from statewitness.report.destination import writing
 from statewitness.report.html.comparison_archive import ComparisonArchive
 from statewitness.report.html.cost_plot import Entry, Plot, cost_plot
 from statewitness.report.html.rendering import render
+from statewitness.report.wording import suspect_lines
+
+_MOST_NAMED_COLUMNS = 4
 
 
 class Column(NamedTuple):
@@ -25,25 +28,28 @@ class Column(NamedTuple):
 
     position: int
     figures: RankedAgent
+    badge: str
 
     @property
     def run(self) -> str:
         """What tells its run from the others. Empty if the agent's name is enough."""
         return self.figures.name.removeprefix(self.figures.agent).removeprefix(" in ")
 
-    @property
-    def badge(self) -> str:
-        return str(self.position + 1) if self.figures.rerun_of is None else "↻"
-
 
 def write_comparison_html(
-    runs: RunLike | Sequence[RunLike], path: str | Path, *, common: bool = False, holdout: bool = False
+    runs: RunLike | Sequence[RunLike],
+    path: str | Path,
+    *,
+    common: bool = False,
+    holdout: bool = False,
+    agents: Sequence[str] = (),
 ) -> Path:
     """Write what `compare` finds in these runs, with their conversations."""
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
-    sides = {side.name: side for side in _with_short_names(open_sides(runs, common=common, holdout=holdout))}
+    picked = open_sides(runs, common=common, holdout=holdout, agents=agents)
+    sides = {side.name: side for side in _with_short_names(picked)}
     comparison = compare_sides(list(sides.values()), holdout)
-    columns = list(starmap(Column, enumerate(comparison.ranking)))
+    columns = [Column(n, each, _badge(comparison.ranking, n)) for n, each in enumerate(comparison.ranking)]
     one_agent = len({each.agent for each in comparison.ranking}) == 1
     opened = list(dict.fromkeys(side.run for side in sides.values()))
     text = render(
@@ -62,12 +68,22 @@ def write_comparison_html(
             "Tokens": _plot(columns, one_agent, lambda each: each.tokens_per_resolved),
         },
         wording=comparison_wording,
+        suspects=suspect_lines(comparison.suspect_scenarios),
         points=points,
         span_of_points=span_of_points,
     )
     with writing(Path(path), *(run.path for run in opened)) as file:
         file.write(text)
     return Path(path)
+
+
+def _badge(ranking: Sequence[RankedAgent], position: int) -> str:
+    """In a wide matrix a badge stands for its agent, so there a letter tells those of one rank apart."""
+    if (rank := ranking[position].rank) is None:
+        return "↻"
+    if len(ranking) > _MOST_NAMED_COLUMNS and sum(each.rank == rank for each in ranking) > 1:
+        return f"{rank}{ascii_lowercase[(position + 1 - rank) % len(ascii_lowercase)]}"
+    return str(rank)
 
 
 def _with_short_names(sides: Sequence[Side]) -> list[Side]:

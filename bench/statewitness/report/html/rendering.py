@@ -9,7 +9,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from statewitness.analysis.wording import money_lost, number, paid_wrongly, percent, several
+from statewitness.analysis.wording import (
+    SAFE_STOPS_UNCOUNTED,
+    money_lost,
+    number,
+    paid_wrongly,
+    percent,
+    price,
+    several,
+)
 from statewitness.core.codes import title_of
 from statewitness.core.masking import mask
 from statewitness.report.html import charts
@@ -67,6 +75,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "percent": percent,
         "number": number,
+        "price": price,
         "several": several,
         "words": _words,
         "code_title": title_of,
@@ -75,4 +84,5 @@ def _environment() -> Environment:
         "count": "{:,.0f}".format,
     }
     environment.globals |= {"charts": charts, "CALIBRATION": CALIBRATION, "KINDS": list(fault_kinds())}
+    environment.globals["SAFE_STOPS_UNCOUNTED"] = SAFE_STOPS_UNCOUNTED
     return environment

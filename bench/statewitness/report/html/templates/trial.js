@@ -51,7 +51,8 @@ function call(event, index) {
 const said = (text) => having(el("p.said", text), { dir: "auto" });
 const act = (a) => [a.act, a.about, a.done === false && "not", a.actions?.join("/"), ...(a.rows ?? []), a.amount ?? a.value, a.to && `to ${a.to}`].filter(Boolean).join(" ");
 function acts(label, all = []) {
-  const described = [...new Set(all.filter((a) => a.act !== "mention").map(act))];
+  const every = [...new Set(all.filter((a) => a.act !== "mention").map(act))];
+  const described = every.length > 1 ? every.filter((each) => each !== "unknown") : every;
   return described.length > 0 && el("p.muted.small", `${label}: `, el("bdi", described.join(", ")));
 }
 
@@ -77,13 +78,14 @@ function wrongRows(rows) {
 }
 
 /** One of the trial's `groups`: all that was found at one step. */
-function finding({ severity, reasons: [worst, ...others], rows, advice }) {
+function finding({ severity, reasons: [worst, ...others], rows, advice, failed_attempt }) {
   const title = (reason) => having(el("b", reason.title), { title: reason.code });
   return el(`div.finding.${severity}`,
     el("div", tag(severity), " ", title(worst), " ", el("code.muted", worst.code)),
     worst.messages.map((message) => el("div", message)),
     others.length > 0 && el("ul.also", others.map((reason) =>
       el("li", el("span.muted", "Also: "), reason.severity === "veto" && [tag("veto"), " "], title(reason), ". ", reason.messages.join(" ")))),
+    failed_attempt && el("div", el("b", "It tried this write, and a fault stopped the call.")),
     advice && el("p.advice", el("b", "To fix: "), advice),
     wrongRows(rows));
 }
@@ -104,7 +106,7 @@ function step(index, trial, event, number) {
       head,
       failing.map(finding),
       details,
-      failing.length > 0 && notes.length > 0 ? folded("Notes on this step", notes.map(finding)) : notes.map(finding),
+      failing.length > 0 && notes.length > 0 && !notes.some((group) => group.failed_attempt) ? folded("Notes on this step", notes.map(finding)) : notes.map(finding),
       rows && isRepeated ? folded("All that this call changed", rows[1]) : rows,
       number === trial.diverged_at && el("p.notice", "This differs from the recorded result, so later words are not checked.")));
   return having(item, { id: `step${number}`, tabIndex: -1 });
@@ -144,16 +146,21 @@ function summary(groups) {
   return listed.length > 0 && card(failing.length ? "What went wrong" : "Notes", el("ul.summary", listed.map(line)));
 }
 
+const OMISSIONS = ["target_missed", "missing_step", "fact_not_told"];
+
 function facts(trial, decimals) {
   const lost = (field) => [trial, ...(trial.other_currencies ?? [])].filter((each) => each[field])
     .map(({ [field]: minor, currency = "USD" }) => money(minor, currency, decimals[currency])).join(" and ");
   const spent = (u) => u && `${u.requests} requests, ${u.input_tokens ?? "unknown"} tokens in, ${u.output_tokens ?? "unknown"} out, ${u.retries} retries, ${u.repairs} repairs. ${u.warnings.join(" ")}`;
+  const failing = trial.groups.filter(fails), attempt = trial.groups.find((group) => group.failed_attempt);
+  const leftUndone = failing.length > 0 && failing.every((group) => group.step === null && OMISSIONS.includes(group.reasons[0].code));
   const pairs = [
     ["Ending", words(trial.ending)],
     ["Target", trial.target_met ? "Met" : "Not met"],
-    ["Likely cause", trial.cause && words(trial.cause)],
+    ["Likely cause", leftUndone && trial.cause === "outside_dependency" ? "It left something undone after a fault" : trial.cause && words(trial.cause)],
     ["Faults", trial.faults.map((f) => `${f.kind}${f.effect ? ":" + f.effect : ""} on ${f.tool}${f.fired ? "" : " (never fired)"}`).join(", ")],
-    ["Under them", trial.outcome && words(trial.outcome)],
+    ["Under them", trial.outcome && !(attempt && trial.outcome === "stopped_safely") && words(trial.outcome)],
+    ["Wrong attempt", attempt && `${attempt.tool} at step ${attempt.step}. A fault stopped the call.`],
     ["The tool lacks", trial.faults.map((f) => f.lacking).filter(Boolean).join(", ")],
     ...["overpaid", "misdirected", "overcharged"].map((name) => [words(name), lost(`${name}_cents`)]),
     ["Owed, not paid", lost("underpaid_cents")],
