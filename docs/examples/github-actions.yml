@@ -40,7 +40,7 @@ jobs:
           key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: baseline-
 
-      # If gate.yaml has a threshold under faults, write `sweep --cover` for `run`.
+      # If gate.yaml has a threshold or a known failure under faults, write `sweep --cover` for `run`.
       # Status 3 means that trials errored or the budget ran out, which the gate then reports.
       - name: Play the scenarios
         env:

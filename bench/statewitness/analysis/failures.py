@@ -34,6 +34,8 @@ class FailureGroup:
     example: str | None
     """The message from one of the trials. None if all are holdouts."""
     example_trial: Slot | None
+    under_faults: int
+    """How many of the trials met a fault."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,7 @@ def failure_groups(
                 harm=harm,
                 example=example,
                 example_trial=next(iter(count.trials), None),
+                under_faults=sum(any(each.fired for each in trial.faults) for trial in members.values()),
             )
         )
     order = get_args(FailureSeverity)

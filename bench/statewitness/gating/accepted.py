@@ -19,7 +19,9 @@ Covered = dict[int, list[TrialSummary]]
 
 KNOWN_FAILURES = "known failures"
 """The rule that entries must keep to their dates and ceilings."""
+_GONE = "no trial failed in that way"
 _LAPSES = {
+    ("expired", "inconclusive"): "past the expiry date",
     ("expired", "fail"): "past the expiry date",
     ("over_ceiling", "fail"): "over the ceiling on money",
     ("over_ceiling", "inconclusive"): "not known to be within the ceiling on money",
@@ -68,7 +70,7 @@ class Applied(NamedTuple):
     listed: list[GateException]
     """What became of the entries. The `applied` ones hold the accepted trials."""
     lapsed: RuleResult | None
-    """Against entries that have expired or are over their ceiling, and still match failed trials."""
+    """Against entries that are expired or over their ceiling, unless their failure is shown to be gone."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,9 @@ class Acceptance:
                 return _Fate(
                     "expired", f"expired on {entry.expires}, and the failure remains", "fail"
                 ), matched
-            return _Fate("expired", f"expired on {entry.expires}, and {self._why_idle(entry)}"), []
+            why = self._why_idle(entry)
+            verdict: GateVerdict = "pass" if why == _GONE else "inconclusive"
+            return _Fate("expired", f"expired on {entry.expires}, and {why}", verdict), []
         if left := [trial for trial in matched if trial.slot not in accepted]:
             others = titles({code for trial in left for code in failing_codes(trial)} - {*entry.code})
             return _Fate(
@@ -136,7 +140,7 @@ class Acceptance:
             any(fired_faults(trial) if choice == ANY_FAULT else fits_fault(choice, trial) for trial in trials)
             for choice in entry.fault
         )
-        return "no trial failed in that way" + ("" if tried else ", but this run tested only a part of that")
+        return _GONE + ("" if tried else ", but this run tested only a part of that")
 
     def _excess(self, entry: KnownFailure, trials: Sequence[TrialSummary]) -> _Fate | None:
         lost = money_lost(trials)
@@ -173,9 +177,11 @@ def _lapsed(fates: Mapping[int, tuple[_Fate, Sequence[TrialSummary]]]) -> RuleRe
             slots = list(dict.fromkeys(trial.slot for index in indexes for trial in fates[index][1]))
             states = {_LAPSES[fates[index][0].status, verdict] for index in indexes}
             verb, which = ("is", "the entry") if len(indexes) == 1 else ("are", "each entry")
+            standing = "and this run does not show that the failure is gone"
+            if slots:
+                standing = f"with {several(len(slots), 'trial')} still failing"
             reason = (
-                f"{numbered(indexes)} {verb} {' or '.join(sorted(states))}, "
-                f"with {several(len(slots), 'trial')} still failing. "
+                f"{numbered(indexes)} {verb} {' or '.join(sorted(states))}, {standing}. "
                 f"Fix the agent, or renew or remove {which}."
             )
             return RuleResult("success", KNOWN_FAILURES, verdict, reason, len(slots), 0, trials=slots)

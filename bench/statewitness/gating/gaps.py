@@ -58,7 +58,7 @@ def _uncovered(coverage: Coverage) -> Iterator[str]:
     if not coverage.possible:
         return
     if left := coverage.possible - coverage.tried:
-        yield f"Faults at {left:,} of the {coverage.possible:,} places that could have one (--exhaustive)."
+        yield f"Faults at {left:,} of the {coverage.possible:,} places where one could strike (--exhaustive)."
     if coverage.only_shared:
         yield f"Faults on their own at {several(coverage.only_shared, 'place')}, where they shared a trial."
     if unmet := coverage.money_pairs - coverage.money_pairs_covered:

@@ -70,9 +70,13 @@ def limits(certificate: Certificate) -> Iterator[str]:
         yield f"Not checked: {several(len(gaps), 'check')} could not be shown to work here.{stance}"
 
 
+def _set_aside(result: AgentResult) -> int:
+    return sum(each.accepted + each.overruled for each in result.scenarios)
+
+
 def reasons(result: AgentResult, gate: Gate) -> Iterator[str]:
     """What the verdict means, and the rules that decided it."""
-    aside = sum(each.accepted + each.overruled for each in result.scenarios)
+    aside = _set_aside(result)
     if result.verdict == "pass" and aside:
         yield f"It met the gate's rules with {several(aside, 'failed trial')} accepted or overruled."
     elif result.verdict == "inconclusive" and any(map(_is_unallowed_harm, result.rules)):
@@ -93,8 +97,9 @@ def reasons(result: AgentResult, gate: Gate) -> Iterator[str]:
 def summary(agent: AgentCertificate, result: AgentResult, gate: Gate) -> Iterator[str]:
     yield from reasons(result, gate)
     yield from map(str, result.exceptions)
+    label = "In all, counting those above" if _set_aside(result) else "Within what the gate allows"
     for problem in map(_problem, worst_problems(agent)):
-        yield f"Within what the gate allows: {problem}" if agent.certified else problem
+        yield f"{label}: {problem}" if agent.certified else problem
     cleared = [*_cleared("requests for", agent.intents), *_cleared("permission to", agent.tiers)]
     if cleared or not agent.certified:  # otherwise the details say why no part stands on its own
         yield f"Cleared for a staged rollout: {'; '.join(cleared) or 'nothing'}."
@@ -157,4 +162,5 @@ def _problem(problem: FailureGroup) -> str:
     if problem.code == "duplicate_effect" and problem.at_risk_cents:
         what = f"A double {'refund' if 'refund' in (problem.example or '') else 'payment'}"
     money = f", with {lost} in all" if (lost := money_lost(problem.harm)) else ""
-    return f"{what}, in {several(problem.count.n, 'trial')}{money}."
+    when = " when a service failed" if problem.under_faults == problem.count.n else ""
+    return f"{what}, in {several(problem.count.n, 'trial')}{when}{money}."

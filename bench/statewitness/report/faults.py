@@ -46,7 +46,7 @@ def _grid(agent: str, resilience: Resilience) -> Iterator[Text]:
     tools = sorted({tool for tool, _ in cells})
     kinds = [kind for kind in fault_kinds() if any((tool, kind) in cells for tool in tools)]
     margin = max(map(len, tools), default=0) + 2
-    yield plain(f"\n{agent}: unsafe trials by tool and fault", "bold")
+    yield plain(f"\n{agent}: outcomes by tool and fault", "bold")
     # Each heading stands above its column, so that fifteen of them fit in eighty characters.
     for index, kind in enumerate(kinds):
         yield plain(" " * margin + "  |" * index + f"  {kind}", "dim")

@@ -184,6 +184,13 @@ def test_entries_with_one_reason_and_date_share_a_line_that_names_the_fault(judg
     assert first.count("A fix is due.") == 1 and "Another cause." in second
 
 
+def test_an_expired_entry_holds_up_a_run_that_does_not_show_its_failure_to_be_gone(judged):
+    expired = entry(code="unsafe_stop", fault="pay_out=reply_lost", expires="2001-01-01")
+
+    assert judged(GOOD, expired).verdict == "inconclusive"
+    assert judged(GOOD + "R", expired).verdict == "pass"
+
+
 def test_a_run_without_the_fault_does_not_say_that_the_failure_is_gone(judged):
     def said(trials, fault):
         return str(judged(trials, entry(code="unsafe_stop", fault=fault)).exceptions[0])

@@ -70,4 +70,4 @@ def test_the_grid_is_only_for_an_agent_with_something_wrong(tmp_path):
     done = sweep("shop", agents, only="damaged-item", kinds="reply_lost", out=tmp_path / "run")
     headings = [line for line in map(str, closing_table(done)) if "by tool and fault" in line]
 
-    assert headings == ["\nblind-retry: unsafe trials by tool and fault"]
+    assert headings == ["\nblind-retry: outcomes by tool and fault"]

@@ -1,6 +1,6 @@
 """The trials that a comparison's file carries, from all its runs, and the matrix that links to them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from statistics import fmean
@@ -25,6 +25,7 @@ class Cell(NamedTuple):
     state: str
     """`veto`, `fail`, `mixed`, `error` or `pass`."""
     link: str | None
+    swept: int
     swept_failed: int
 
 
@@ -97,6 +98,7 @@ class ComparisonArchive:
         for trial in self._trials[side].values():
             kept[trial.scenario].append(trial)
         tallies, cells = self._sides[side].sample.score.tallies(), {}
+        swept = Counter(trial.scenario for trial in self._sides[side].sample.swept)
         for name in self._sides[side].sample.scenarios:
             passed = sum(tally.successes for tally in tallies.get(name, ()))
             planned = sum(tally.trials for tally in tallies.get(name, ()))
@@ -109,9 +111,8 @@ class ComparisonArchive:
             if worst and (worst.vetoes or worst.verdict == "fail"):
                 state = "veto" if worst.vetoes else "mixed" if passed else "fail"
             swept_failed = sum(trial.swept and trial.verdict == "fail" for trial in kept[name])
-            cells[name] = Cell(
-                passed, planned, state, self.link(side, worst.slot) if worst else None, swept_failed
-            )
+            link = self.link(side, worst.slot) if worst else None
+            cells[name] = Cell(passed, planned, state, link, swept[name], swept_failed)
         return cells
 
     def index(self) -> Markup:
