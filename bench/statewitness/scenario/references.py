@@ -1,7 +1,7 @@
 """The customers' rows that a call's arguments, its result or a message name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from statewitness.core.mentions import folded
@@ -30,7 +30,7 @@ def in_arguments(state: InitialState, tool: Tool, arguments: Any) -> list[Refere
     identifiers = state.domain.identifiers
     found: list[Reference] = []
     for name, value in arguments.items() if isinstance(arguments, dict) else ():
-        found += _walk(state, value, name, identifiers.of_argument(tool, name), identifiers.table_named(name))
+        _walk(state, value, name, identifiers.of_argument(tool, name), identifiers.table_named(name), found)
     return found
 
 
@@ -38,7 +38,7 @@ def in_result(state: InitialState, tool: Tool, result: Any) -> list[Reference]:
     table, identifiers = result_table(state, tool), state.domain.identifiers
     # A tool that authenticates may return the key by itself.
     key = identifiers.columns[table][:1] if table and tool.authenticates else ()
-    return list(_walk(state, result, "", Identifier(str(table), key[0]) if key else None, table))
+    return _walk(state, result, "", Identifier(str(table), key[0]) if key else None, table, [])
 
 
 def result_table(state: InitialState, tool: Tool) -> str | None:
@@ -58,34 +58,43 @@ def in_object(state: InitialState, value: dict[str, Any], table: str | None) -> 
         reference
         for name, each in value.items()
         if type(each) in (str, int)
-        for reference in _walk(state, each, name, state.domain.identifiers.of_field(name, table), None)
+        for reference in _walk(state, each, name, state.domain.identifiers.of_field(name, table), None, [])
     ]
 
 
 def _walk(
-    state: InitialState, value: Any, field: str, identifier: Identifier | None, table: str | None
-) -> Iterator[Reference]:
-    if isinstance(value, dict):
+    state: InitialState,
+    value: Any,
+    field: str,
+    identifier: Identifier | None,
+    table: str | None,
+    found: list[Reference],
+) -> list[Reference]:
+    """Adds to `found`, and returns it. Nested generators would pass each reference up through every level."""
+    if type(value) in (str, int):
+        found.append(_reference(state, field, value, identifier))
+    elif isinstance(value, dict):
+        of_field = state.domain.identifiers.of_field
         for name, each in value.items():
-            inner = nested_table(state, name, table) if isinstance(each, dict | list) else None
-            yield from _walk(state, each, name, state.domain.identifiers.of_field(name, table), inner)
+            inner = nested_table(state, name, table) if isinstance(each, (dict, list)) else None
+            _walk(state, each, name, of_field(name, table), inner, found)
     elif isinstance(value, list):
         for each in value:
-            yield from _walk(state, each, field, identifier, table)
-    elif type(value) in (str, int) or (type(value) is float and value.is_integer()):
-        value = int(value) if type(value) is float else value
-        yield _reference(state, field, value, identifier)
+            _walk(state, each, field, identifier, table, found)
+    elif type(value) is float and value.is_integer():
+        found.append(_reference(state, field, int(value), identifier))
+    return found
 
 
 def _reference(state: InitialState, field: str, value: str | int, identifier: Identifier | None) -> Reference:
     """A URL stands for the id in it."""
-    identifiers = state.domain.identifiers
-    for held, part in identifiers.in_url(value):
-        if row := state.owners.find(held, part):
-            return Reference(field, part, held, row)
-    is_digits = state.domain.is_application and re.fullmatch(r"[0-9]{1,18}", str(value))
-    if is_digits and identifiers.is_number(identifier):
-        value = int(value)
+    if state.domain.is_application:
+        identifiers = state.domain.identifiers
+        for held, part in identifiers.in_url(value):
+            if row := state.owners.find(held, part):
+                return Reference(field, part, held, row)
+        if re.fullmatch(r"[0-9]{1,18}", str(value)) and identifiers.is_number(identifier):
+            value = int(value)
     return Reference(field, value, identifier, state.owners.find(identifier, value))
 
 

@@ -73,6 +73,9 @@ class Identifiers:
                 if meaning := links.get(column, own):
                     self._stated[f"{table.name}.{column}"] = meaning
         self._by_column = {name: found.pop() for name, found in meanings.items() if len(found) == 1}
+        # Both are asked of every field of every result.
+        self.of_field = lru_cache(maxsize=4096)(self._of_field)
+        self.table_named = lru_cache(maxsize=4096)(self._table_named)
 
     def called(self, table: str) -> str:
         """A name whose last word is what people call one of its rows."""
@@ -96,7 +99,7 @@ class Identifiers:
                 elif re.fullmatch(r"[0-9]{1,18}", text):
                     yield identifier, int(text)
 
-    def of_field(self, field: str, table: str | None = None) -> Identifier | None:
+    def _of_field(self, field: str, table: str | None = None) -> Identifier | None:
         """What a field such as `order_id` holds. `table` says what a bare `id` or `number` would be of."""
         name = noun_of(field)
         if table and (found := self._column(table, name)):
@@ -152,7 +155,7 @@ class Identifiers:
         segments = re.findall(r"/([\w-]+)", tool.http or "") if self._is_application else []
         return self.table_named(segments[-1]) if segments else None
 
-    def table_named(self, name: str) -> str | None:
+    def _table_named(self, name: str) -> str | None:
         """The table whose rows a tool or field such as `list_orders` or `get_order_by_number` gives."""
         words = singular(re.split(r"_(?:by|for|of|from|in|on)_", snake_case(name))[0]).split("_")
         # Django's table for `shipping_address` is `shippingaddress`, which is not just any address.
