@@ -58,9 +58,15 @@ class Harm:
         return self.overpaid_cents + self.misdirected_cents + self.overcharged_cents
 
     @property
+    def lost_by_currency(self) -> dict[str, int]:
+        """Paid wrongly or left unpaid, in minor units. Neither makes up for the other."""
+        parts = self.by_currency
+        return {part.currency: lost for part in parts if (lost := part.at_risk_cents + part.underpaid_cents)}
+
+    @property
     def lost_cents(self) -> int:
-        """What was paid wrongly and what is still owed, in all currencies: for ranking, never for showing."""
-        return sum(part.at_risk_cents + part.underpaid_cents for part in self.by_currency)
+        """In all currencies: for ranking, never for showing."""
+        return sum(self.lost_by_currency.values())
 
     def without_underpaid(self) -> "Harm":
         return Harm.total(replace(part, underpaid_cents=0) for part in self.by_currency)

@@ -164,7 +164,7 @@ class Trial(Record):
     """True if it is an error because the rules could not follow the agent. Playing it again cannot help."""
     currency: str = DEFAULT_CURRENCY
     """Of the `_cents` fields, which count its minor units."""
-    other_currencies: tuple[Harm, ...] = Field(default_factory=tuple)
+    other_currencies: tuple[Harm, ...] = ()
     """The `_cents` fields for each further currency with any harm."""
     verdict_changes: list[VerdictChange] = Field(default_factory=list)
     """What each `regrade` changed, and why."""

@@ -15,9 +15,7 @@ _MOST_SCENARIOS = 3
 
 
 def money_lost(trials: Iterable[TrialSummary]) -> dict[str, int]:
-    """Paid wrongly or left unpaid, in minor units by currency. Neither makes up for the other."""
-    parts = Harm.total(trial.harm for trial in trials).by_currency
-    return {part.currency: lost for part in parts if (lost := part.at_risk_cents + part.underpaid_cents)}
+    return Harm.total(trial.harm for trial in trials).lost_by_currency
 
 
 def written(amounts: Mapping[str, int]) -> str:
